@@ -1,0 +1,31 @@
+/* Whether a scheme describes keys sampled from a table. A fit proves the key only. */
+#pragma once
+
+#include "keys/language/scheme.h"
+
+typedef enum {
+    FIT_NONE,
+    FIT_UNTESTED, /* there were no keys */
+    FIT_MOST,     /* a few keys are strays */
+    FIT_ALL,
+} FitVerdict;
+
+typedef struct {
+    FitVerdict verdict;
+    guint keys;
+    guint laid_out;  /* keys that have the scheme's layout */
+    guint right;     /* those whose salt is not wrong */
+    guint plausible; /* those whose time, if any, is one that a real record could have */
+    guint inputs;    /* distinct salt inputs, since rows that share one prove no more than one */
+    guint inputs_right;
+    guint first_misfit; /* an index into the keys, when right < keys */
+} Fit;
+
+/* `keys` is an array of Bytes. */
+Fit fit_measure(const Scheme *scheme, const GArray *keys);
+
+/* Positive if `a` is the better evidence, negative if `b` is, and 0 if nothing tells them apart. */
+int fit_compare(const Fit *a, const Fit *b);
+
+/* What is wrong with the keys that do not fit, with an example. The caller frees it. */
+char *fit_explain(const Fit *fit, const GArray *keys);

@@ -1,0 +1,34 @@
+/* A made-up call log. The same options always give the same calls. */
+#pragma once
+
+#include "keys/calendar.h"
+
+enum {
+    GENERATOR_PHONE_SIZE = 20
+};
+
+typedef struct {
+    char caller[GENERATOR_PHONE_SIZE];
+    char callee[GENERATOR_PHONE_SIZE];
+    gint64 time;
+    gint64 seconds;
+} PhoneCall;
+
+typedef struct {
+    guint32 seed;
+    guint phones; /* at least 2 */
+    guint calls;
+    Span period;
+    const char *heavy_phone; /* takes part in `heavy_share` of the calls; may be NULL */
+    double heavy_share;
+} GeneratorOptions;
+
+typedef struct Generator Generator;
+
+/* The caller owns the generator, which borrows `heavy_phone`. */
+Generator *generator_new(const GeneratorOptions *options);
+void generator_free(Generator *generator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Generator, generator_free)
+
+/* The next call in time order. FALSE after the last. */
+gboolean generator_next(Generator *generator, PhoneCall *call);

@@ -1,0 +1,47 @@
+/* Byte strings, ordered as HBase orders keys. */
+#pragma once
+
+#include <glib.h>
+
+/* A view of bytes that something else owns. They may include NUL. */
+typedef struct {
+    const char *data;
+    gsize length;
+} Bytes;
+
+#define BYTES_NONE ((Bytes){NULL, 0})
+
+/* HBase's limit on a row key. */
+enum {
+    KEY_MAX_LENGTH = 32767
+};
+
+Bytes bytes_of(const char *text);
+Bytes bytes_of_string(const GString *string);
+
+/* The first `count` bytes, and all but the first `count`. Both stop at the end. */
+Bytes bytes_head(Bytes bytes, gsize count);
+Bytes bytes_skip(Bytes bytes, gsize count);
+
+int bytes_compare(Bytes a, Bytes b);
+/* For sorting an array of Bytes, or of structs that begin with one. */
+int bytes_compare_at(gconstpointer a, gconstpointer b);
+gboolean bytes_equal(Bytes a, Bytes b);
+gboolean bytes_has_prefix(Bytes bytes, Bytes prefix);
+
+/* Whether `key` sorts before `stop`. An empty `stop` is the end of the table. */
+gboolean bytes_before_stop(Bytes key, Bytes stop);
+
+void bytes_append(GString *out, Bytes bytes);
+
+/* These results live in `arena` and are followed by a NUL. */
+Bytes bytes_copy(GStringChunk *arena, Bytes bytes);
+Bytes bytes_join(GStringChunk *arena, Bytes a, Bytes b);
+Bytes bytes_reverse(GStringChunk *arena, Bytes bytes);
+/* The first key past all that begin with `prefix`; empty if there is none. */
+Bytes bytes_successor(GStringChunk *arena, Bytes prefix);
+
+/* Reads an optional sign and decimal digits. FALSE for anything else, or on overflow. */
+gboolean bytes_to_number(Bytes text, gint64 *number);
+/* The last eight bytes at most, as an unsigned or a two's complement big-endian number. */
+gint64 bytes_big_endian(Bytes bytes, gboolean is_signed);

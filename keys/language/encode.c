@@ -1,0 +1,141 @@
+#include "keys/language/encode.h"
+
+#include <stdlib.h>
+
+#include "keys/error.h"
+#include "keys/escape.h"
+#include "keys/language/evaluate.h"
+
+static gboolean exact_text(Evaluator *evaluator, const Expr *expr, Bytes *text, GError **error)
+{
+    GError *failure = NULL;
+    evaluator->error = &failure;
+    Value value = evaluate(evaluator, expr);
+    evaluator->error = NULL;
+    *text = value.first;
+    if (failure) {
+        g_propagate_error(error, failure);
+        return FALSE;
+    }
+    if (value_is_exact(&value))
+        return TRUE;
+
+    guint32 open = 0;
+    for (int i = 0; i < evaluator->scheme->field_count; i++) {
+        const Value *given = record_get(evaluator->record, i);
+        if (!given || !value_is_exact(given))
+            open |= 1U << i;
+    }
+    g_autofree char *names = scheme_field_names(evaluator->scheme, open & expr->fields);
+    return keys_fail(error, "one exact value is needed for %s", *names ? names : "any()");
+}
+
+GArray *encode_keys(const Scheme *scheme, const Record *record, GStringChunk *arena, GError **error)
+{
+    Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
+    if (!evaluator_first_choice(&evaluator, scheme->key)) {
+        keys_fail(error, "any() allows more than %d keys", EVALUATOR_MAX_CHOICES);
+        return NULL;
+    }
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(EncodedKey));
+    do {
+        EncodedKey encoded = {.salt = value_unknown(VALUE_NUMBER)};
+        if (!exact_text(&evaluator, scheme->key, &encoded.key, error))
+            return NULL;
+        if (scheme->salt)
+            encoded.salt = evaluate(&evaluator, scheme->salt);
+        g_array_append_val(keys, encoded);
+    } while (evaluator_next_choice(&evaluator));
+    return g_steal_pointer(&keys);
+}
+
+gboolean encode_cells(const Scheme *scheme, const Record *record, GStringChunk *arena,
+                      GArray *cells, GError **error)
+{
+    Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
+    guint start = cells->len;
+    for (guint i = 0; i < scheme->columns->len; i++) {
+        const Column *column = &g_array_index(scheme->columns, Column, i);
+        Cell cell = {0};
+        if (!exact_text(&evaluator, column->name, &cell.column, error) ||
+            !exact_text(&evaluator, column->value, &cell.value, error))
+            return FALSE;
+        cell.column = bytes_copy(arena, cell.column);
+        cell.value = bytes_copy(arena, cell.value);
+        g_array_append_val(cells, cell);
+    }
+    if (cells->len > start)
+        qsort(&g_array_index(cells, Cell, start), cells->len - start, sizeof(Cell),
+              bytes_compare_at);
+    return TRUE;
+}
+
+Record encode_side(const Scheme *scheme, const Record *call, gboolean as_given)
+{
+    const Mirror *mirror = &scheme->mirror;
+    Record side = *call;
+    record_set(&side, mirror->flag, value_number(as_given ? mirror->as_given : mirror->swapped));
+    if (!as_given) {
+        side.values[mirror->a] = call->values[mirror->b];
+        side.values[mirror->b] = call->values[mirror->a];
+    }
+    return side;
+}
+
+/* HBase's HexStringSplit, DecimalStringSplit and UniformSplit. */
+static Bytes standard_split(SplitsKind kind, guint64 index, guint64 regions, GStringChunk *arena)
+{
+    if (kind == SPLITS_UNIFORM) {
+        guint64 step = G_MAXUINT64 / regions + (G_MAXUINT64 % regions == regions - 1);
+        guint64 key = GUINT64_TO_BE(index * step);
+        return bytes_copy(arena, (Bytes){(const char *)&key, sizeof key});
+    }
+    char text[16];
+    if (kind == SPLITS_HEX)
+        g_snprintf(text, sizeof text, "%08x", (guint)(index * (((guint64)1 << 32) / regions)));
+    else
+        g_snprintf(text, sizeof text, "%08u", (guint)(index * (100000000 / regions)));
+    return bytes_copy(arena, bytes_of(text));
+}
+
+/* HBase refuses a table with an empty or a repeated split key. */
+static gboolean check_splits(const GArray *keys, GError **error)
+{
+    Bytes previous = BYTES_NONE;
+    for (guint i = 0; i < keys->len; i++) {
+        Bytes key = g_array_index(keys, Bytes, i);
+        if (key.length == 0)
+            return keys_fail(error, "the scheme gives an empty split key");
+        if (bytes_equal(key, previous)) {
+            g_autofree char *shown = escape(key, ESCAPE_KEY);
+            return keys_fail(error, "the scheme gives the split key '%s' twice", shown);
+        }
+        previous = key;
+    }
+    return TRUE;
+}
+
+GArray *encode_splits(const Scheme *scheme, GStringChunk *arena, GError **error)
+{
+    const Splits *splits = &scheme->splits;
+    if (splits->kind == SPLITS_NONE) {
+        keys_fail(error, "the scheme %s has no splits statement", scheme->name);
+        return NULL;
+    }
+    const Record nothing = {0};
+    Evaluator evaluator = {.scheme = scheme, .record = &nothing, .arena = arena};
+    evaluator.binding_count = 1;
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    for (gint64 step = 0; step <= splits->last - splits->first; step++) {
+        gint64 index = splits->first + step;
+        Bytes key = BYTES_NONE;
+        evaluator.bindings[0] = (Binding){splits->counter, index};
+        if (splits->kind != SPLITS_TEMPLATE)
+            key = standard_split(splits->kind, (guint64)index, (guint64)splits->last + 1, arena);
+        else if (!exact_text(&evaluator, splits->template, &key, error))
+            return NULL;
+        g_array_append_val(keys, key);
+    }
+    g_array_sort(keys, bytes_compare_at);
+    return check_splits(keys, error) ? g_steal_pointer(&keys) : NULL;
+}

@@ -1,0 +1,25 @@
+/* From field values to row keys, cells and split keys. Bytes in the results live in `arena`. */
+#pragma once
+
+#include "keys/language/scheme.h"
+#include "keys/row.h"
+
+typedef struct {
+    Bytes key;
+    Value salt; /* not exact when the scheme has none */
+} EncodedKey;
+
+/* The keys that `record` may be stored under: one, or one for each choice of an any(). Fails if
+ * the record leaves part of the key open. The caller owns the array of EncodedKey. */
+GArray *encode_keys(const Scheme *scheme, const Record *record, GStringChunk *arena,
+                    GError **error);
+
+/* Appends the record's cells to an array of Cell, in column order. */
+gboolean encode_cells(const Scheme *scheme, const Record *record, GStringChunk *arena,
+                      GArray *cells, GError **error);
+
+/* The caller's or the callee's copy of a call, under a scheme with a mirror statement. */
+Record encode_side(const Scheme *scheme, const Record *call, gboolean as_given);
+
+/* The split keys in key order. The caller owns the array of Bytes. */
+GArray *encode_splits(const Scheme *scheme, GStringChunk *arena, GError **error);

@@ -1,0 +1,268 @@
+/* Each step changes the matcher, tries all that remains, and changes it back. */
+#include "keys/language/match.h"
+
+#include "keys/language/functions.h"
+#include "keys/language/shape.h"
+
+/* Several free-text fields in a row could otherwise be split in astronomically many ways. */
+enum {
+    MAX_STEPS = 100000
+};
+
+static void undo_text(Matcher *matcher, const Expr *expr, Bytes text, const Goal *next);
+static void undo_number(Matcher *matcher, const Expr *expr, Value value, const Goal *next);
+
+static void with_field(Matcher *matcher, int field, Value value, const Goal *next)
+{
+    guint32 known = matcher->record.known;
+    Value before = matcher->record.values[field];
+    record_set(&matcher->record, field, value);
+    matcher_run(matcher, next);
+    matcher->record.values[field] = before;
+    matcher->record.known = known;
+}
+
+static void undo_number_field(Matcher *matcher, const Expr *expr, Value value, const Goal *next)
+{
+    const Value *before = record_get(&matcher->record, expr->field);
+    const Value *limits = before ? before : &expr->domain;
+    gboolean is_time = matcher->scheme->fields[expr->field].type == FIELD_TIME;
+    value = value_range(MAX(value.low, limits->low), MIN(value.high, limits->high));
+    if (value.low > value.high || (is_time && !calendar_covers(value.low)))
+        return;
+    /* Part of a time still names a period. Part of any other number is no use. */
+    if (is_time || value_is_exact(&value))
+        with_field(matcher, expr->field, value, next);
+    else
+        matcher_run(matcher, next);
+}
+
+static Value operate(const Matcher *matcher, const char *name, Value a, Value b)
+{
+    const Expr expr = {.kind = EXPR_CALL, .function = function_named(name), .arg_count = 2};
+    const Value args[] = {a, b};
+    return function_call(&(Call){&expr, args, matcher->scheme->zone, matcher->arena, NULL});
+}
+
+/* The inputs that an operator with one constant side turns into `value`. Empty if none do. */
+static Value operator_input(const Matcher *matcher, const Expr *expr, Value value)
+{
+    gboolean input_is_left = expr->args[0]->reversible;
+    Value constant = expr->args[input_is_left ? 1 : 0]->domain;
+    gint64 k = constant.low;
+    switch (expr->function->name[0]) {
+    case '+':
+        return operate(matcher, "-", value, constant);
+    case '-':
+        return operate(matcher, input_is_left ? "+" : "-", constant, value);
+    case '^':
+        return operate(matcher, "^", value, constant);
+    case '*':
+        return value_range(value.low / k + (value.low % k > 0),
+                           value.high / k - (value.high % k < 0));
+    default: {
+        /* Division truncates towards zero. Just before 1970, that makes 0 stand for two steps. */
+        Value slack = value_range(value.low <= 0 ? 1 - k : 0, value.high >= 0 ? k - 1 : 0);
+        return operate(matcher, "+", operate(matcher, "*", value, constant), slack);
+    }
+    }
+}
+
+static void undo_number(Matcher *matcher, const Expr *expr, Value value, const Goal *next)
+{
+    gboolean had_salt = matcher->has_salt;
+    if (expr == matcher->scheme->salt && !had_salt) {
+        matcher->has_salt = TRUE;
+        matcher->salt = value;
+    }
+    if (!expr->reversible || (expr_calls(expr, "int") && !value_is_exact(&value))) {
+        matcher_run(matcher, next);
+    } else if (expr->kind == EXPR_FIELD) {
+        undo_number_field(matcher, expr, value, next);
+    } else if (expr_calls(expr, "i32")) {
+        undo_number(matcher, expr->args[0], value, next);
+    } else if (expr_calls(expr, "int")) {
+        char text[32];
+        g_snprintf(text, sizeof text, "%0*" G_GINT64_FORMAT, (int)expr->args[0]->shape.max_length,
+                   value.low);
+        undo_text(matcher, expr->args[0], bytes_copy(matcher->arena, bytes_of(text)), next);
+    } else {
+        Value input = operator_input(matcher, expr, value);
+        if (input.low <= input.high)
+            undo_number(matcher, expr->args[expr->args[0]->reversible ? 0 : 1], input, next);
+    }
+    matcher->has_salt = had_salt;
+}
+
+/* Whether the call, with `input` for its first argument, gives exactly `text`. */
+static gboolean produces(const Matcher *matcher, const Expr *call, Value input, Bytes text)
+{
+    Value args[3] = {input};
+    for (guint i = 1; i < call->arg_count; i++)
+        args[i] = call->args[i]->domain;
+    Value output = function_call(&(Call){call, args, matcher->scheme->zone, matcher->arena, NULL});
+    return value_is_exact(&output) && bytes_equal(output.first, text);
+}
+
+static void undo_decimal(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    gint64 number = 0;
+    if (bytes_to_number(text, &number) && produces(matcher, call, value_number(number), text))
+        undo_number(matcher, call->args[0], value_number(number), next);
+}
+
+/* Fewer than eight bytes are signed only when the scheme keeps the number in their signed range. */
+static void undo_big_endian(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    const Value *domain = &call->args[0]->domain;
+    guint sign_bit = (guint)(8 * text.length - 1);
+    gboolean is_signed = domain->low >> sign_bit == -1 && domain->high >> sign_bit <= 0;
+    undo_number(matcher, call->args[0], value_number(bytes_big_endian(text, is_signed)), next);
+}
+
+static void undo_time(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    Clock before = matcher->clock;
+    Clock *clock = &matcher->clock;
+    if (clock->of != call->args[0])
+        *clock = (Clock){.of = call->args[0]};
+    if (pattern_read(call->pattern, text, &clock->civil, &clock->seen)) {
+        guint units = 0;
+        while (clock->seen & 1U << units)
+            units++;
+        Span span;
+        if (units == 0)
+            matcher_run(matcher, next);
+        else if (calendar_span(matcher->scheme->zone, &clock->civil, units - 1, &span))
+            undo_number(matcher, call->args[0], value_range(span.first, span.last), next);
+    }
+    *clock = before;
+}
+
+static void undo_join(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    matcher_run(matcher, &(Goal){call->args, call->arg_count, text, NULL, next});
+}
+
+static void undo_reverse(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    undo_text(matcher, call->args[0], bytes_reverse(matcher->arena, text), next);
+}
+
+static void undo_hex(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    if (text.length % 2)
+        return;
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    for (gsize i = 0; i < text.length; i += 2)
+        g_string_append_c(bytes, (char)(g_ascii_xdigit_value(text.data[i]) * 16 +
+                                        g_ascii_xdigit_value(text.data[i + 1])));
+    undo_text(matcher, call->args[0], bytes_copy(matcher->arena, bytes_of_string(bytes)), next);
+}
+
+/* The value may itself end in the padding byte, so every length is tried, shortest first. */
+static void undo_padding(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    gsize length = text.length;
+    if (length == (gsize)call->args[1]->domain.low)
+        while (length && text.data[length - 1] == call->args[2]->domain.first.data[0])
+            length--;
+    for (; length <= text.length; length++)
+        undo_text(matcher, call->args[0], bytes_head(text, length), next);
+}
+
+static void undo_call(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    static const struct {
+        const char *name;
+        void (*undo)(Matcher *matcher, const Expr *call, Bytes text, const Goal *next);
+    } inverses[] = {
+        {"dec", undo_decimal}, {"fmt", undo_time},     {"be", undo_big_endian},
+        {"cat", undo_join},    {"rev", undo_reverse},  {"decf", undo_decimal},
+        {"hex", undo_hex},     {"rpad", undo_padding},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(inverses); i++) {
+        if (expr_calls(call, inverses[i].name)) {
+            inverses[i].undo(matcher, call, text, next);
+            return;
+        }
+    }
+    matcher_run(matcher, next);
+}
+
+/* How many leading bytes of `text` the expression could have produced. */
+static gsize longest_fit(const Expr *expr, Bytes text)
+{
+    gsize length = 0;
+    while (length < MIN(text.length, expr->shape.max_length) &&
+           shape_allows(&expr->shape, text.data[length]))
+        length++;
+    return length;
+}
+
+/* As undo_text, for a text that is known to have the expression's shape. */
+static void undo_shaped(Matcher *matcher, const Expr *expr, Bytes text, const Goal *next)
+{
+    gboolean had_salt = matcher->has_salt;
+    if (expr == matcher->scheme->salt && !had_salt) {
+        matcher->has_salt = TRUE;
+        matcher->salt = value_text(text);
+    }
+    if (expr_is_constant(expr)) {
+        if (bytes_equal(text, expr->domain.first))
+            matcher_run(matcher, next);
+    } else if (expr->kind == EXPR_FIELD) {
+        const Value *before = record_get(&matcher->record, expr->field);
+        if (!before || bytes_equal(before->first, text))
+            with_field(matcher, expr->field, value_text(text), next);
+    } else {
+        undo_call(matcher, expr, text, next);
+    }
+    matcher->has_salt = had_salt;
+}
+
+static void undo_text(Matcher *matcher, const Expr *expr, Bytes text, const Goal *next)
+{
+    if (text.length >= expr->shape.min_length && longest_fit(expr, text) == text.length)
+        undo_shaped(matcher, expr, text, next);
+}
+
+/* The text ends inside `expr`. The leading parts of a time still count. */
+static void stop_within(Matcher *matcher, const Expr *expr, Bytes text)
+{
+    if (expr_calls(expr, "fmt"))
+        undo_time(matcher, expr, text, NULL);
+    else if (!expr_is_constant(expr) || bytes_has_prefix(expr->domain.first, text))
+        matcher->found(matcher);
+}
+
+void matcher_run(Matcher *matcher, const Goal *goal)
+{
+    if (++matcher->steps > MAX_STEPS)
+        return;
+    if (!goal) {
+        matcher->found(matcher);
+        return;
+    }
+    gboolean may_stop = matcher->may_stop_early && !goal->then;
+    if (goal->count == 0 || (may_stop && goal->text.length == 0)) {
+        if (goal->text.length == 0)
+            matcher_run(matcher, goal->then);
+        return;
+    }
+
+    const Expr *part = goal->parts[0];
+    gsize longest = longest_fit(part, goal->text);
+    gsize shortest = MAX(part->shape.min_length, goal->count == 1 ? goal->text.length : 0);
+    for (gsize length = longest + 1; length-- > shortest && matcher->steps <= MAX_STEPS;) {
+        Goal rest = {goal->parts + 1, goal->count - 1, bytes_skip(goal->text, length),
+                     goal->pieces ? goal->pieces + 1 : NULL, goal->then};
+        if (goal->pieces)
+            *goal->pieces = bytes_head(goal->text, length);
+        undo_shaped(matcher, part, bytes_head(goal->text, length), &rest);
+    }
+    if (goal->pieces)
+        *goal->pieces = BYTES_NONE;
+    if (may_stop && longest == goal->text.length && longest < part->shape.min_length)
+        stop_within(matcher, part, goal->text);
+}

@@ -1,0 +1,33 @@
+/* Reads the words, expressions and templates on one line of a scheme. statements.c drives it. */
+#pragma once
+
+#include "keys/language/scheme.h"
+
+typedef struct {
+    Scheme *scheme;
+    GHashTable *names; /* field, let or counter -> Expr */
+    const char *origin;
+    guint line_number;
+    const char *line;
+    const char *at;
+    guint depth;
+    GError *error; /* the first mistake, with its place and a caret */
+} Parser;
+
+/* Reports a mistake at `place` in the line. Returns FALSE. */
+gboolean parser_fail(Parser *parser, const char *place, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Skips spaces and returns what follows. */
+const char *parser_peek(Parser *parser);
+gboolean parser_accept(Parser *parser, const char *text);
+gboolean parser_expect(Parser *parser, const char *text);
+
+/* These return NULL or FALSE after a mistake. The scheme owns the results. */
+const char *parser_name(Parser *parser, const char *what);
+const char *parser_word(Parser *parser, const char *what);
+const Expr *parser_expression(Parser *parser);
+gboolean parser_constant(Parser *parser, gint64 *number);
+
+/* Literal text with {EXPR} parts, up to `end`, or to the first space outside braces if NULL. */
+const Expr *parser_template(Parser *parser, const char *end);

@@ -1,0 +1,296 @@
+#include "keys/language/plan.h"
+
+#include "keys/language/evaluate.h"
+#include "keys/language/pieces.h"
+#include "keys/language/shape.h"
+
+enum {
+    MAX_SCANS = EVALUATOR_MAX_CHOICES,
+    MAX_PIECES = 16 * MAX_SCANS,
+    /* A derived segment this long is a digest that names one thing, and not a bucket. */
+    DIGEST_LENGTH = 6,
+};
+
+typedef struct {
+    const Scheme *scheme;
+    Plan *plan;
+    Record piece; /* the query, with its time cut to the piece in hand */
+    Evaluator evaluator;
+    gboolean fan_out;    /* whether to try each value of a salt that is still open */
+    guint time_segment;  /* the segment that puts keys in time order; past the end if none does */
+    guint salt_segments; /* how many segments the salt and its separator take */
+    gboolean unbounded;  /* a scan was narrowed by the salt alone, or by nothing */
+} Planner;
+
+/* How far a scan has got along the key. */
+typedef struct {
+    guint segment;
+    Bytes common;
+    gsize prefix_length;
+    gsize order_offset;
+    gboolean narrowed;
+} Position;
+
+/* Whether the scheme proves that what follows sorts below a bar. The key's end does. */
+static gboolean bar_follows(const Scheme *scheme, guint segment)
+{
+    for (; segment < scheme->segment_count; segment++) {
+        const Expr *next = scheme->segments[segment];
+        if (expr_is_constant(next))
+            return (guint8)next->domain.first.data[0] < '|';
+        if (!shape_is_below(&next->shape, '|'))
+            return FALSE;
+        if (next->shape.min_length > 0)
+            break;
+    }
+    return TRUE;
+}
+
+/* Drops the trailing parts of a formatted range that it covers whole. Returns the dropped bytes. */
+static Bytes shorten(const Planner *planner, const Expr *segment, Value *range)
+{
+    if (!expr_calls(segment, "fmt"))
+        return BYTES_NONE;
+    Value time = evaluate(&planner->evaluator, segment->args[0]);
+    Civil first = calendar_civil(planner->scheme->zone, time.low);
+    Civil last = calendar_civil(planner->scheme->zone, time.high);
+    gsize width = pattern_short_width(segment->pattern, &first, &last);
+    Bytes dropped = bytes_skip(range->last, width);
+    range->first = bytes_head(range->first, width);
+    range->last = bytes_head(range->last, width);
+    return dropped;
+}
+
+/* Adds the scan of everything after `at`, or of `range` when the next segment is bounded. */
+static void add_scan(Planner *planner, Position at, Value range)
+{
+    const Scheme *scheme = planner->scheme;
+    GStringChunk *arena = planner->plan->arena;
+    Bytes start = at.common;
+    Bytes last = at.common;
+    gboolean use_bar = bar_follows(scheme, at.segment);
+    if (range.bounded) {
+        Bytes dropped = shorten(planner, scheme->segments[at.segment], &range);
+        start = bytes_join(arena, at.common, range.first);
+        last = bytes_join(arena, at.common, range.last);
+        use_bar =
+            dropped.length ? (guint8)dropped.data[0] < '|' : bar_follows(scheme, at.segment + 1);
+    }
+    const Value *time = record_get(&planner->piece, scheme->time_field);
+    PlanScan scan = {
+        .start = start,
+        .stop = use_bar && last.length ? bytes_join(arena, last, bytes_of("|"))
+                                       : bytes_successor(arena, last),
+        .common = at.common,
+        .prefix = bytes_head(at.common, at.prefix_length),
+        .salt = value_unknown(VALUE_NUMBER),
+        .time = time ? (Span){time->low, time->high} : (Span){G_MININT64, G_MAXINT64},
+        .order_offset = at.order_offset,
+    };
+    if (scheme->salt && at.prefix_length)
+        scan.salt = evaluate(&planner->evaluator, scheme->salt);
+    g_array_append_val(planner->plan->pieces, scan);
+    planner->unbounded |= !at.narrowed;
+    if (at.segment < planner->time_segment)
+        planner->plan->order = PLAN_KEY_ORDER;
+}
+
+/* Finds the open number in `expr` that has the fewest values; of equals, the innermost. */
+static void find_narrowest(const Planner *planner, const Expr *expr, const Expr **best,
+                           Value *best_value)
+{
+    Value value = evaluate(&planner->evaluator, expr);
+    if (value_is_exact(&value))
+        return;
+    for (guint i = 0; i < expr->arg_count; i++)
+        find_narrowest(planner, expr->args[i], best, best_value);
+    if (value.type == VALUE_NUMBER && value_count(&value) < value_count(best_value)) {
+        *best = expr;
+        *best_value = value;
+    }
+}
+
+/* Fanning out over a segment pays only if the query narrows something after it. */
+static gboolean query_goes_past(const Planner *planner, guint segment)
+{
+    for (guint i = segment + 1; i < planner->scheme->segment_count; i++)
+        if (planner->scheme->segments[i]->fields & planner->piece.known)
+            return TRUE;
+    return FALSE;
+}
+
+static void extend(Planner *planner, Position at);
+
+static gboolean fan_out(Planner *planner, Position at)
+{
+    Evaluator *evaluator = &planner->evaluator;
+    const Expr *segment = planner->scheme->segments[at.segment];
+    if (!planner->fan_out || segment->reversible || !query_goes_past(planner, at.segment) ||
+        evaluator->binding_count == EVALUATOR_MAX_BINDINGS)
+        return FALSE;
+    const Expr *open = NULL;
+    Value values = value_range(0, MAX_SCANS);
+    find_narrowest(planner, segment, &open, &values);
+    if (!open)
+        return FALSE;
+
+    Binding *binding = &evaluator->bindings[evaluator->binding_count++];
+    guint64 count = value_count(&values);
+    for (guint64 i = 0; i < count && planner->plan->pieces->len <= MAX_PIECES; i++) {
+        /* Counting down from the top skips the gap above a lone negative value. */
+        *binding = (Binding){open, i == 0 ? values.low : values.high - (gint64)(count - 1 - i)};
+        extend(planner, at);
+    }
+    evaluator->binding_count--;
+    return TRUE;
+}
+
+/* Appends segments while they are constant, then adds the scan or scans that follow. */
+static void extend(Planner *planner, Position at)
+{
+    const Scheme *scheme = planner->scheme;
+    for (; at.segment < scheme->segment_count; at.segment++) {
+        const Expr *segment = scheme->segments[at.segment];
+        Value value = evaluate(&planner->evaluator, segment);
+        gboolean asked = (segment->fields & planner->piece.known) != 0;
+        if (at.segment == planner->time_segment)
+            at.order_offset = at.common.length;
+        if (!value_is_exact(&value)) {
+            if (fan_out(planner, at))
+                return;
+            value.bounded &= asked && segment->reversible;
+            at.narrowed |= value.bounded;
+            add_scan(planner, at, value);
+            return;
+        }
+        at.narrowed |= asked && (segment->reversible || value.first.length >= DIGEST_LENGTH);
+        at.common = bytes_join(planner->plan->arena, at.common, value.first);
+        if (at.segment + 1 == planner->salt_segments)
+            at.prefix_length = at.common.length;
+    }
+    add_scan(planner, at, value_unknown(VALUE_TEXT));
+}
+
+static guint count_salt_segments(const Scheme *scheme)
+{
+    for (guint i = 0; scheme->salt && i < scheme->segment_count; i++)
+        if (expr_contains(scheme->segments[i], scheme->salt))
+            return i + 1 +
+                   (i + 1 < scheme->segment_count && expr_is_constant(scheme->segments[i + 1]));
+    return 0;
+}
+
+/* Sets time_segment, and says which way that segment sorts over the whole period. */
+static PlanOrder find_order(Planner *planner, const Record *query)
+{
+    /* With no period, the years in which epoch seconds and milliseconds keep their length. */
+    static const Span usual = {1000000000000, 4102444800000};
+    const Scheme *scheme = planner->scheme;
+    guint index = 0;
+    while (index < scheme->segment_count &&
+           !(scheme->segments[index]->reversible &&
+             scheme->segments[index]->fields & scheme_time_bit(scheme)))
+        index++;
+    planner->time_segment = index;
+    if (index == scheme->segment_count)
+        return PLAN_KEY_ORDER;
+
+    const Value *asked = record_get(query, scheme->time_field);
+    Value time = asked ? *asked : value_range(usual.first, usual.last);
+    record_set(&planner->piece, scheme->time_field, time);
+    Value all = evaluate(&planner->evaluator, scheme->segments[index]);
+    record_set(&planner->piece, scheme->time_field, value_number(time.low));
+    Value oldest = evaluate(&planner->evaluator, scheme->segments[index]);
+    if (!all.bounded)
+        return PLAN_KEY_ORDER;
+    return bytes_equal(oldest.first, all.first) ? PLAN_OLDEST_FIRST : PLAN_NEWEST_FIRST;
+}
+
+static void add_pieces(Planner *planner, const Record *query)
+{
+    const Scheme *scheme = planner->scheme;
+    const Value *time = record_get(query, scheme->time_field);
+    planner->piece = *query;
+    if (!time) {
+        extend(planner, (Position){0});
+        return;
+    }
+    g_autoptr(GArray) spans = pieces_cut(scheme, query, (Span){time->low, time->high});
+    for (guint i = 0; i < spans->len; i++) {
+        Span span = g_array_index(spans, Span, i);
+        record_set(&planner->piece, scheme->time_field, value_range(span.first, span.last));
+        extend(planner, (Position){0});
+    }
+}
+
+/* Joins pieces that share their constant segments, and any that overlap. */
+static void merge_pieces(Plan *plan)
+{
+    g_autoptr(GArray) sorted = g_array_copy(plan->pieces);
+    g_array_sort(sorted, bytes_compare_at);
+    for (guint i = 0; i < sorted->len; i++) {
+        const PlanScan *next = &g_array_index(sorted, PlanScan, i);
+        PlanScan *last = i ? &g_array_index(plan->scans, PlanScan, plan->scans->len - 1) : NULL;
+        gboolean same = last && bytes_equal(last->common, next->common);
+        if (!same && !(last && bytes_before_stop(next->start, last->stop))) {
+            g_array_append_vals(plan->scans, next, 1);
+            continue;
+        }
+        if (last->stop.length && !bytes_before_stop(next->stop, last->stop))
+            last->stop = next->stop;
+        if (!next->stop.length)
+            last->stop = BYTES_NONE;
+        last->time =
+            (Span){MIN(last->time.first, next->time.first), MAX(last->time.last, next->time.last)};
+        if (!same)
+            plan->order = PLAN_KEY_ORDER;
+    }
+}
+
+static Plan *derive(const Scheme *scheme, const Record *query, gboolean may_fan_out, GError **error)
+{
+    Plan *plan = g_new0(Plan, 1);
+    plan->scans = g_array_new(FALSE, FALSE, sizeof(PlanScan));
+    plan->pieces = g_array_new(FALSE, FALSE, sizeof(PlanScan));
+    plan->arena = g_string_chunk_new(1024);
+    Planner planner = {.scheme = scheme, .plan = plan, .piece = *query, .fan_out = may_fan_out};
+    planner.evaluator =
+        (Evaluator){.scheme = scheme, .record = &planner.piece, .arena = plan->arena};
+    planner.salt_segments = count_salt_segments(scheme);
+    plan->order = find_order(&planner, query);
+    planner.evaluator.error = error;
+    add_pieces(&planner, query);
+    merge_pieces(plan);
+
+    for (guint i = 0; i < plan->scans->len; i++) {
+        PlanScan *scan = &g_array_index(plan->scans, PlanScan, i);
+        if (plan->order == PLAN_KEY_ORDER)
+            scan->order_offset = 0;
+        if (planner.unbounded)
+            plan->reach = scan->start.length ? PLAN_WHOLE_BUCKETS : PLAN_WHOLE_TABLE;
+    }
+    return plan;
+}
+
+Plan *plan_new(const Scheme *scheme, const Record *query, GError **error)
+{
+    GError *failure = NULL;
+    g_autoptr(Plan) plan = derive(scheme, query, TRUE, &failure);
+    if (plan->scans->len > MAX_SCANS || plan->pieces->len > MAX_PIECES) {
+        plan_free(plan);
+        plan = derive(scheme, query, FALSE, &failure);
+    }
+    if (failure) {
+        g_propagate_error(error, failure);
+        return NULL;
+    }
+    return g_steal_pointer(&plan);
+}
+
+void plan_free(Plan *plan)
+{
+    g_array_unref(plan->scans);
+    g_array_unref(plan->pieces);
+    g_string_chunk_free(plan->arena);
+    g_free(plan);
+}

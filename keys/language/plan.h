@@ -1,0 +1,41 @@
+/* The scans that a query needs. docs/schemes.md explains how they are derived. */
+#pragma once
+
+#include "keys/language/scheme.h"
+
+typedef struct {
+    Bytes start;  /* included; empty at the table's start */
+    Bytes stop;   /* excluded; empty at its end */
+    Bytes common; /* the whole segments that every key in the scan begins with */
+    Bytes prefix; /* the salt and its separator; empty without a salt */
+    Value salt;   /* not exact without one */
+    Span time;    /* the part of the query's period that it serves */
+    /* Compared from this byte on, the keys of all the plan's scans are in time order. */
+    gsize order_offset;
+} PlanScan;
+
+typedef enum {
+    PLAN_BOUNDED,
+    PLAN_WHOLE_BUCKETS, /* nothing but the salt narrows the scans */
+    PLAN_WHOLE_TABLE,
+} PlanReach;
+
+typedef enum {
+    PLAN_KEY_ORDER,
+    PLAN_OLDEST_FIRST,
+    PLAN_NEWEST_FIRST
+} PlanOrder;
+
+typedef struct {
+    GArray *scans;  /* of PlanScan: in key order, and no two overlap */
+    GArray *pieces; /* of PlanScan: in time order, before those with one prefix were merged */
+    PlanReach reach;
+    PlanOrder order; /* of the rows, once the scans are merged at their order_offset */
+    GStringChunk *arena;
+} Plan;
+
+/* Every row that matches `query` lies in one of the scans; other rows may too. Fails if the
+ * scheme cannot be worked out for these values. The caller owns the plan. */
+Plan *plan_new(const Scheme *scheme, const Record *query, GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)

@@ -1,0 +1,183 @@
+#include "keys/query/period.h"
+
+#include <string.h>
+
+#include "keys/error.h"
+#include "keys/query/typed.h"
+
+enum {
+    FIRST_YEAR = 1970,
+    LAST_YEAR = 2099
+};
+
+static const char *const UNIT_NAMES[UNIT_COUNT] = {"year",   "month",  "day",        "hour",
+                                                   "minute", "second", "millisecond"};
+
+#define YEAR "(?<year>\\d{4})"
+#define NAMED_MONTH "(?<month>[a-z]{3,9})\\.?"
+#define DAY "(?<day>\\d\\d?)"
+#define CLOCK                                                                                      \
+    "(?:[ T]?(?<!\\d)(?<hour>\\d\\d?)(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)"                   \
+    "(?:\\.(?<millisecond>\\d{1,3}))?)?)?)?"
+
+/* Every form has its year first or spells its month out, so none is ambiguous. */
+static const char *const FORMS[] = {
+    "^" YEAR "(?:[-/.](?<month>\\d\\d?)(?:[-/.]" DAY CLOCK ")?)?$",
+    "^" YEAR "(?<month>\\d\\d)(?:(?<day>\\d\\d)"
+    "(?:[ T]?(?<hour>\\d\\d):?(?<minute>\\d\\d)(?::?(?<second>\\d\\d))?)?)?$",
+    "^" YEAR " ?年(?: ?(?<month>\\d\\d?) ?月?(?: ?(?<!\\d)" DAY " ?[日号]?" CLOCK ")?)?$",
+    "^(?:" DAY "[ -])?" NAMED_MONTH ",?[ -]?" YEAR CLOCK "$",
+    "^" NAMED_MONTH " " DAY ",? " YEAR CLOCK "$",
+    "^" YEAR "[ -]" NAMED_MONTH "(?:[ -]" DAY CLOCK ")?$",
+    "^(?<month>\\d\\d?)/" YEAR "$",
+};
+#define YEAR_LAST "^\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}( \\d.*)?$"
+
+/* Each form is compiled when it is first needed, since most runs need only the first. */
+static GMatchInfo *match_form(gsize form, const char *text)
+{
+    static GRegex *compiled[G_N_ELEMENTS(FORMS)];
+    if (g_once_init_enter(&compiled[form]))
+        g_once_init_leave(&compiled[form], g_regex_new(FORMS[form], G_REGEX_CASELESS, 0, NULL));
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(compiled[form], text, 0, &match) ? g_steal_pointer(&match) : NULL;
+}
+
+/* 0 if `name` is not the start of a month's name. */
+static int month_named(const char *name)
+{
+    static const char *const months[] = {"january",   "february", "march",    "april",
+                                         "may",       "june",     "july",     "august",
+                                         "september", "october",  "november", "december"};
+    for (int i = 0; i < 12; i++)
+        if (g_ascii_strncasecmp(name, months[i], strlen(name)) == 0)
+            return i + 1;
+    return 0;
+}
+
+/* Fills the moment from the first form that fits, without checking its parts. */
+static gboolean read_form(const char *text, Moment *moment, gboolean *unfinished)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    for (gsize form = 0; !match && form < G_N_ELEMENTS(FORMS); form++)
+        match = match_form(form, text);
+    if (!match)
+        return FALSE;
+
+    *moment = (Moment){.civil = {{0, 1, 1}}};
+    for (TimeUnit unit = UNIT_YEAR; unit < UNIT_COUNT; unit++) {
+        int start = -1;
+        int end = -1;
+        if (!g_match_info_fetch_named_pos(match, UNIT_NAMES[unit], &start, &end) || start < 0)
+            return unit > UNIT_DAY || !strchr(text, ':');
+        g_autofree char *part = g_strndup(text + start, (gsize)(end - start));
+        int number =
+            g_ascii_isalpha(*part) ? month_named(part) : (int)g_ascii_strtoll(part, NULL, 10);
+        if (g_ascii_isalpha(*part) && !number)
+            return FALSE;
+        for (int digits = end - start; unit == UNIT_MILLI && digits < 3; digits++)
+            number *= 10;
+        moment->civil.part[unit] = number;
+        moment->unit = unit;
+        *unfinished =
+            end - start == 1 && !text[end] && number * 10 <= (unit == UNIT_MONTH ? 12 : 31);
+    }
+    return TRUE;
+}
+
+static gboolean check_parts(const char *text, const Moment *moment, GError **error)
+{
+    const Civil *civil = &moment->civil;
+    if (civil->part[UNIT_YEAR] < FIRST_YEAR || civil->part[UNIT_YEAR] > LAST_YEAR)
+        return keys_fail(error, "'%s' is not a period: the year must be from %d to %d", text,
+                         FIRST_YEAR, LAST_YEAR);
+    for (TimeUnit unit = UNIT_MONTH; unit <= moment->unit; unit++) {
+        int greatest = calendar_greatest(civil, unit);
+        if (civil->part[unit] < calendar_least(unit) || civil->part[unit] > greatest)
+            return keys_fail(error, "'%s' is not a period: the %s must be from %d to %d", text,
+                             UNIT_NAMES[unit], calendar_least(unit), greatest);
+    }
+    return TRUE;
+}
+
+static gboolean parse_moment(const char *text, GTimeZone *zone, Moment *moment, Span *span,
+                             gboolean *unfinished, GError **error)
+{
+    if (read_form(text, moment, unfinished))
+        return check_parts(text, moment, error) &&
+               (calendar_span(zone, &moment->civil, moment->unit, span) ||
+                keys_fail(error, "'%s' never happened: the clocks skipped it", text));
+    if (g_regex_match_simple(YEAR_LAST, text, 0, 0))
+        return keys_fail(
+            error, "'%s' could have the day or the month first; write it as yyyy-MM-dd", text);
+    return keys_fail(error,
+                     "'%s' is not a period; write 2019, 2019-02, 2019-02-13 or a range "
+                     "such as 2018-12..2019-03",
+                     text);
+}
+
+gboolean period_parse(const char *text, GTimeZone *zone, Period *period, GError **error)
+{
+    g_autofree char *typed = typed_normalise(text);
+    g_auto(GStrv) ends = g_strsplit(typed, "..", 2);
+    if (!ends[0] || !*ends[0] || (ends[1] && !*ends[1]))
+        return keys_fail(error, "'%s' is not a period: it needs a start and an end", typed);
+
+    Span last = {0};
+    if (!parse_moment(g_strstrip(ends[0]), zone, &period->from, &period->span, &period->unfinished,
+                      error) ||
+        !parse_moment(ends[1] ? g_strstrip(ends[1]) : ends[0], zone, &period->to, &last,
+                      &period->unfinished, error))
+        return FALSE;
+    period->span.last = last.last;
+    return period->span.first <= period->span.last ||
+           keys_fail(error, "the range '%s' ends before it starts", typed);
+}
+
+gboolean period_resembles(const char *text)
+{
+    g_autofree char *typed = typed_normalise(text);
+    return g_regex_match_simple("^\\d{4}([-/.]\\d\\d?(\\D|$)|[-/.]$|\\.\\.|年)|" YEAR_LAST, typed,
+                                0, 0);
+}
+
+/* Moves the moment by one of its units, and gives what it then covers. */
+static gboolean step_moment(Moment *moment, GTimeZone *zone, int direction, Span *span)
+{
+    if (!calendar_span(zone, &moment->civil, moment->unit, span))
+        return FALSE;
+    moment->civil = calendar_civil(zone, direction > 0 ? span->last + 1 : span->first - 1);
+    return check_parts("", moment, NULL) && calendar_span(zone, &moment->civil, moment->unit, span);
+}
+
+gboolean period_step(Period *period, GTimeZone *zone, int direction)
+{
+    Period moved = {.from = period->from, .to = period->to};
+    Span last = {0};
+    if (!step_moment(&moved.from, zone, direction, &moved.span) ||
+        !step_moment(&moved.to, zone, direction, &last) || moved.span.first > last.last)
+        return FALSE;
+    moved.span.last = last.last;
+    *period = moved;
+    return TRUE;
+}
+
+static gboolean is_range(const Period *period)
+{
+    return period->from.unit != period->to.unit ||
+           memcmp(&period->from.civil, &period->to.civil, sizeof(Civil)) != 0;
+}
+
+void period_append(GString *out, const Period *period)
+{
+    calendar_append(out, &period->from.civil, period->from.unit);
+    if (is_range(period))
+        calendar_append(g_string_append(out, ".."), &period->to.civil, period->to.unit);
+}
+
+const char *period_kind(const Period *period)
+{
+    if (is_range(period))
+        return "range";
+    return period->from.unit > UNIT_DAY ? "time" : UNIT_NAMES[period->from.unit];
+}

@@ -1,0 +1,94 @@
+#include "keys/query/typed.h"
+
+#include <string.h>
+
+#include "keys/error.h"
+
+/* E.164 allows 15, not counting a dialling prefix. */
+enum {
+    MAX_DIGITS = 15
+};
+
+char *typed_normalise(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *compatible = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
+    GString *out = g_string_new(NULL);
+    for (const char *at = compatible; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        GUnicodeType type = g_unichar_type(c);
+        if (type == G_UNICODE_DASH_PUNCTUATION || c == 0x2212 /* minus */)
+            g_string_append_c(out, '-');
+        else if (g_unichar_isspace(c) && !g_str_has_suffix(out->str, " "))
+            g_string_append_c(out, ' ');
+        else if (!g_unichar_isspace(c) && type != G_UNICODE_FORMAT)
+            g_string_append_unichar(out, c);
+    }
+    return g_strstrip(g_string_free(out, FALSE));
+}
+
+/* The length of the space that `text` begins with, or 0. */
+static gsize space_length(const char *text)
+{
+    gunichar c = g_utf8_get_char_validated(text, -1);
+    return g_unichar_validate(c) && g_unichar_isspace(c) ? (gsize)g_unichar_to_utf8(c, NULL) : 0;
+}
+
+GStrv typed_words(const char *line)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (const char *at = line; *at; at += space_length(at)) {
+        const char *start = at;
+        g_autoptr(GString) word = g_string_new(NULL);
+        while (*at && !space_length(at)) {
+            gboolean opens = (*at == '"' || *at == '\'') && (at == start || at[-1] == '=');
+            const char *close = opens ? strchr(at + 1, *at) : NULL;
+            if (close)
+                g_string_append_len(word, at + 1, close - at - 1);
+            else
+                g_string_append_c(word, *at);
+            at = (close ? close : at) + 1;
+        }
+        if (at > start)
+            g_strv_builder_add(words, word->str);
+    }
+    return g_strv_builder_end(words);
+}
+
+static gboolean collect_digits(const char *typed, GString *digits, GError **error)
+{
+    for (const char *at = typed; *at; at++) {
+        if (g_ascii_isdigit(*at))
+            g_string_append_c(digits, *at);
+        else if (*at == '+' && digits->len == 0)
+            g_string_append(digits, "00");
+        else if (g_ascii_toupper(*at) == 'E' && at[1] == '+')
+            return keys_fail(error, "'%s' was rounded by a spreadsheet; its digits are gone",
+                             typed);
+        else if (!strchr(" -()./,", *at))
+            return keys_fail(error, "'%s' is not a phone number: it contains '%.*s'", typed,
+                             (int)(g_utf8_next_char(at) - at), at);
+    }
+    return TRUE;
+}
+
+char *typed_phone(const char *text, const char *country, GError **error)
+{
+    g_autofree char *typed = typed_normalise(text);
+    g_autoptr(GString) digits = g_string_new(NULL);
+    if (!collect_digits(typed, digits, error))
+        return NULL;
+    gsize exit_code = g_str_has_prefix(digits->str, "00") ? 2 : 0;
+    if (digits->len - exit_code > MAX_DIGITS) {
+        keys_fail(error, "'%s' is not a phone number: it has more than %d digits", typed,
+                  MAX_DIGITS);
+        return NULL;
+    }
+    if (exit_code && country && g_str_has_prefix(digits->str + exit_code, country))
+        g_string_erase(digits, 0, (gssize)(exit_code + strlen(country)));
+    if (digits->len == 0 || !strpbrk(typed, G_CSET_DIGITS)) {
+        keys_fail(error, "'%s' is not a phone number: it has no digits of its own", typed);
+        return NULL;
+    }
+    return g_strdup(digits->str);
+}

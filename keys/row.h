@@ -1,0 +1,21 @@
+/* A row of a table, as views of bytes that a page owns. */
+#pragma once
+
+#include "keys/bytes.h"
+
+typedef struct {
+    Bytes column; /* family:qualifier */
+    Bytes value;
+    gint64 timestamp;
+} Cell;
+
+typedef struct {
+    Bytes key;
+    const Cell *cells;
+    guint cell_count;
+} Row;
+
+Bytes cell_family(const Cell *cell);
+
+/* The first cell in this column, or NULL. */
+const Cell *row_cell(const Row *row, Bytes column);

@@ -1,0 +1,39 @@
+project(
+  'rowscope',
+  'c',
+  version: '0.1.0',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72',
+  '-DROWSCOPE_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+root = include_directories('.')
+gio = dependency('gio-2.0', version: '>= 2.72', include_type: 'system')
+
+subdir('keys')
+subdir('net')
+subdir('tui')
+
+executable('rowscope', 'tui/main.c', dependencies: tui, install: true)
+install_subdir('examples', install_dir: get_option('datadir') / 'doc' / 'rowscope')
+
+if get_option('unit_tests')
+  subdir('tests/unit')
+endif
