@@ -1,0 +1,29 @@
+/* What can go wrong in asking a cluster. Cancellation is G_IO_ERROR_CANCELLED. */
+#pragma once
+
+#include <gio/gio.h>
+
+#define NET_ERROR net_error_quark()
+GQuark net_error_quark(void);
+
+typedef enum {
+    NET_ERROR_UNREACHABLE,
+    NET_ERROR_CLOSED,
+    NET_ERROR_TIMED_OUT,
+    NET_ERROR_MALFORMED,
+    NET_ERROR_TOO_LARGE,
+    NET_ERROR_UNKNOWN_METHOD,
+    NET_ERROR_INTERNAL, /* the gateway failed, and only its own log says why */
+    NET_ERROR_REFUSED,  /* HBase answered with an exception */
+    NET_ERROR_NO_TABLE,
+    NET_ERROR_DISABLED,
+    NET_ERROR_MISFIT, /* the scheme does not describe the table's keys */
+} NetError;
+
+/* Sets `error`, unless it is set already, and returns FALSE. */
+gboolean net_fail(GError **error, NetError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+gboolean net_error_is(const GError *error, NetError code);
+
+/* Moves `*failure`, if there is one, to `error`. TRUE if there was none. */
+gboolean net_succeeded(GError **failure, GError **error);

@@ -1,0 +1,116 @@
+#include "net/jobs/context.h"
+
+#include <math.h>
+
+#include "keys/error.h"
+#include "net/error.h"
+
+#define SERVICES "1|2"
+#define TRANSPORTS "plain|framed"
+#define PROTOCOLS "binary|compact"
+
+enum {
+    DEFAULT_TIMEOUT = 10,
+    MAX_TIMEOUT = 86400,
+    TABLES_NAMED = 8, /* in the message that asks for one */
+};
+
+const JobOption CONTEXT_OPTIONS[] = {
+    {"connect", 'c', "TARGET", "HOST[:PORT] of a Thrift gateway, or demo ($ROWSCOPE_CONNECT)"},
+    {"table", 't', "NAME", "NAME or NAMESPACE:NAME; not needed if there is one table"},
+    {"scheme", 's', "NAME-OR-FILE", "the key scheme (the built-in one that fits; offline, calls)"},
+    {"set", 0, "NAME=N", "replace a let of the scheme; may be repeated"},
+    {"timeout", 0, "SECONDS", "deadline for each call to the gateway (10)"},
+    {"thrift", 0, SERVICES, "insist on this service (found by probing)"},
+    {"transport", 0, TRANSPORTS, "try only this transport"},
+    {"protocol", 0, PROTOCOLS, "try only this protocol"},
+    {"verbose", 0, NULL, "keep Java's stack traces in error messages"},
+    {0},
+};
+
+void context_clear(Context *context)
+{
+    g_clear_object(&context->cancellable);
+    g_clear_pointer(&context->source, source_unref);
+    g_clear_pointer(&context->table, g_free);
+    g_clear_pointer(&context->regions, regions_free);
+    g_clear_pointer(&context->scheme, scheme_unref);
+}
+
+static gboolean read_source_options(const Request *request, SourceOptions *options, GError **error)
+{
+    const char *timeout = request_option(request, "timeout");
+    char *end = NULL;
+    *options = (SourceOptions){.timeout = timeout ? g_ascii_strtod(timeout, &end) : DEFAULT_TIMEOUT,
+                               .verbose = request_option(request, "verbose") != NULL};
+    if (timeout && (*end || isnan(options->timeout) || options->timeout <= 0 ||
+                    options->timeout > MAX_TIMEOUT))
+        return keys_fail(error, "--timeout takes seconds, above 0 and at most %d, not '%s'",
+                         MAX_TIMEOUT, timeout);
+    return request_choice(request, "thrift", SERVICES, &options->service, error) &&
+           request_choice(request, "transport", TRANSPORTS, &options->transport, error) &&
+           request_choice(request, "protocol", PROTOCOLS, &options->protocol, error);
+}
+
+gboolean context_check_options(const Context *context, GError **error)
+{
+    SourceOptions options;
+    const char *named = request_option(context->request, "table");
+    g_autofree char *table = named ? table_name_parse(named, error) : NULL;
+    return (table || !named) && read_source_options(context->request, &options, error);
+}
+
+gboolean context_is_online(const Context *context)
+{
+    return context->source || request_option(context->request, "connect");
+}
+
+gboolean context_need_source(Context *context, GError **error)
+{
+    SourceOptions options;
+    if (!context_is_online(context))
+        return keys_fail(error, "say where to connect with -c HOST[:PORT], -c demo or "
+                                "$ROWSCOPE_CONNECT");
+    if (!context->source && read_source_options(context->request, &options, error))
+        context->source = source_open(request_option(context->request, "connect"), &options,
+                                      context->cancellable, error);
+    return context->source != NULL;
+}
+
+static char *only_table(const Context *context, GError **error)
+{
+    g_autoptr(GPtrArray) names = source_tables(context->source, context->cancellable, error);
+    if (!names)
+        return NULL;
+    if (names->len == 1)
+        return g_strdup(g_ptr_array_index(names, 0));
+    if (names->len == 0) {
+        net_fail(error, NET_ERROR_NO_TABLE, "%s has no tables, or none that you may see",
+                 context->source->label);
+        return NULL;
+    }
+    g_autoptr(GString) some = g_string_new(NULL);
+    for (guint i = 0; i < MIN(names->len, TABLES_NAMED); i++)
+        g_string_append_printf(some, "%s%s", i ? ", " : "", (const char *)names->pdata[i]);
+    keys_fail(error, "%s has %u tables; choose one with -t: %s%s", context->source->label,
+              names->len, some->str, names->len > TABLES_NAMED ? ", ..." : "");
+    return NULL;
+}
+
+gboolean context_need_table(Context *context, GError **error)
+{
+    const char *named = request_option(context->request, "table");
+    if (!context_need_source(context, error))
+        return FALSE;
+    if (!context->table)
+        context->table = named ? table_name_parse(named, error) : only_table(context, error);
+    return context->table != NULL;
+}
+
+gboolean context_need_regions(Context *context, GError **error)
+{
+    if (!context->regions && context_need_table(context, error))
+        context->regions =
+            source_regions(context->source, context->table, context->cancellable, error);
+    return context->regions != NULL;
+}

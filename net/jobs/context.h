@@ -1,0 +1,43 @@
+/* What a job works with. Each part is found from the request when it is first needed, unless the
+ * caller, who may have it already, has filled it in. The context owns them all. */
+#pragma once
+
+#include "keys/analysis/fit.h"
+#include "net/jobs/request.h"
+#include "net/jobs/sink.h"
+#include "net/source/source.h"
+
+/* The options that every job takes. */
+extern const JobOption CONTEXT_OPTIONS[];
+
+typedef struct {
+    const Request *request; /* borrowed */
+    GCancellable *cancellable;
+    Source *source;
+    char *table;
+    Regions *regions;
+    Scheme *scheme;
+    Fit fit; /* FIT_NONE until the scheme has been checked against the table and has passed */
+} Context;
+
+void context_clear(Context *context);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Context, context_clear)
+
+/* Refuses a bad value in CONTEXT_OPTIONS, whether or not the job would use it. */
+gboolean context_check_options(const Context *context, GError **error);
+
+/* Whether there is a source, or one to connect to. */
+gboolean context_is_online(const Context *context);
+
+gboolean context_need_source(Context *context, GError **error);
+/* With the source. Without --table, the only table that there is. */
+gboolean context_need_table(Context *context, GError **error);
+/* With the table. */
+gboolean context_need_regions(Context *context, GError **error);
+
+/* The scheme that was named; else the built-in one that fits the table; else, offline, the
+ * default, with a note that it is assumed. */
+gboolean context_need_scheme(Context *context, Sink *sink, GError **error);
+
+/* With the table and the scheme. A scheme that does not fit is NET_ERROR_MISFIT. */
+gboolean context_need_fit(Context *context, Sink *sink, GError **error);

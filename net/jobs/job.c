@@ -1,0 +1,53 @@
+#include "net/jobs/job.h"
+
+#include "keys/error.h"
+#include "net/error.h"
+
+const Job *const JOBS[] = {
+    &TABLES_JOB, &REGIONS_JOB, &LOOKUP_JOB, &BILL_JOB,   &SCAN_JOB,    &GET_JOB,
+    &KEY_JOB,    &PLAN_JOB,    &DECODE_JOB, &SPLITS_JOB, &SCHEMES_JOB, NULL,
+};
+
+const Job *job_named(const char *name)
+{
+    const Job *const *job = JOBS;
+    while (*job && !g_str_equal((*job)->name, name))
+        job++;
+    return *job;
+}
+
+JobStatus job_status_of(const GError *error)
+{
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return JOB_CANCELLED;
+    if (error->domain == KEYS_ERROR)
+        return JOB_BAD_INPUT;
+    return net_error_is(error, NET_ERROR_MISFIT) ? JOB_MISFIT : JOB_FAILED;
+}
+
+static gboolean check_arguments(const Request *request, GError **error)
+{
+    const Job *job = request->job;
+    const char *first = request_arguments(request)[0];
+    if (!job->arguments)
+        return !first ||
+               keys_fail(error, "%s takes no arguments, but was given '%s'", job->name, first);
+    return first || job->arguments[0] == '[' ||
+           keys_fail(error, "%s needs %s, as in: rowscope %s %s", job->name, job->arguments,
+                     job->name, job->example);
+}
+
+JobStatus job_run(Context *context, Sink *sink, GError **error)
+{
+    const Request *request = context->request;
+    GError *failure = NULL;
+    if (!check_arguments(request, &failure) || !context_check_options(context, &failure) ||
+        !request->job->run(context, sink, &failure)) {
+        JobStatus status = job_status_of(failure);
+        g_propagate_error(error, failure);
+        return status != JOB_CANCELLED && sink->row_count ? JOB_PARTIAL : status;
+    }
+    if (sink->worst == FINDING_REJECTED)
+        return JOB_PARTIAL;
+    return sink->worst == FINDING_FAIL || sink->row_count == 0 ? JOB_NOTHING : JOB_DONE;
+}

@@ -1,0 +1,40 @@
+/* A question put to a source through a scheme. It returns data, never text, so the command line
+ * and the interface can each show any job. */
+#pragma once
+
+#include "net/jobs/context.h"
+
+struct Job {
+    const char *name;
+    const char *arguments; /* for the help; NULL if it takes none, and in [] if they are optional */
+    const char *summary;
+    const char *example;
+    const JobOption *options; /* beyond CONTEXT_OPTIONS; may be NULL */
+    const JobColumn *columns;
+    gboolean (*run)(Context *context, Sink *sink, GError **error);
+};
+
+/* Every job, ending with NULL. Each is defined in the file of its name. */
+extern const Job *const JOBS[];
+extern const Job TABLES_JOB, REGIONS_JOB, LOOKUP_JOB, BILL_JOB, SCAN_JOB, GET_JOB, KEY_JOB,
+    PLAN_JOB, DECODE_JOB, SPLITS_JOB, SCHEMES_JOB;
+
+/* NULL if there is none. */
+const Job *job_named(const char *name);
+
+/* How a job ended. The numbers are the program's exit codes. */
+typedef enum {
+    JOB_DONE = 0,
+    JOB_NOTHING = 1, /* complete and empty, or a check failed */
+    JOB_BAD_INPUT = 2,
+    JOB_FAILED = 3,
+    JOB_PARTIAL = 4,
+    JOB_MISFIT = 5,
+    JOB_CANCELLED = 130,
+} JobStatus;
+
+/* Runs the job of the context's request. `error` is set whenever it stopped short. */
+JobStatus job_run(Context *context, Sink *sink, GError **error);
+
+/* The status for an error that came before any row. */
+JobStatus job_status_of(const GError *error);

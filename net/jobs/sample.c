@@ -1,0 +1,109 @@
+#include "net/jobs/sample.h"
+
+#include "net/error.h"
+#include "net/source/cursor.h"
+
+enum {
+    KEYS_PER_PART = 8,
+    MIDDLE_PARTS = 6, /* besides the table's two ends */
+    PLACES = 4,       /* of a key, in which the space between two keys is divided */
+};
+
+static CursorScan part(const Context *context, Bytes start, Bytes stop)
+{
+    Scan scan = {.table = context->table, .start = start, .stop = stop, .keys_only = TRUE};
+    return (CursorScan){.scan = scan, .limit = KEYS_PER_PART};
+}
+
+static gboolean read_parts(const Context *context, const CursorScan *parts, guint count,
+                           GStringChunk *arena, GArray *keys, GError **error)
+{
+    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
+    g_array_append_vals(scans, parts, count);
+    g_autoptr(Cursor) cursor = cursor_new(context->source, scans, context->cancellable);
+    GError *failure = NULL;
+    for (const Row *row; (row = cursor_next(cursor, &failure));)
+        g_array_append_vals(keys, (Bytes[]){bytes_copy(arena, row->key)}, 1);
+    return net_succeeded(&failure, error);
+}
+
+gboolean sample_range(const Context *context, Bytes start, Bytes stop, GStringChunk *arena,
+                      GArray *keys, GError **error)
+{
+    return read_parts(context, (CursorScan[]){part(context, start, stop)}, 1, arena, keys, error);
+}
+
+static guint8 byte_at(Bytes key, gsize index)
+{
+    return index < key.length ? (guint8)key.data[index] : 0;
+}
+
+/* The key `share` of the way from `low` to `high`. Where both have a digit, it counts in tens. */
+static Bytes between(Bytes low, Bytes high, double share, GStringChunk *arena)
+{
+    gsize common = 0;
+    while (common < low.length && byte_at(low, common) == byte_at(high, common))
+        common++;
+    guint bases[PLACES];
+    guint64 from = 0;
+    guint64 to = 0;
+    for (gsize i = 0; i < PLACES; i++) {
+        guint8 a = byte_at(low, common + i);
+        guint8 b = byte_at(high, common + i);
+        bases[i] = g_ascii_isdigit(a) && g_ascii_isdigit(b) ? 10 : 256;
+        from = from * bases[i] + (bases[i] == 10 ? a % 16U : a);
+        to = to * bases[i] + (bases[i] == 10 ? b % 16U : b);
+    }
+    guint64 point = from + (guint64)(share * (double)(MAX(to, from) - from));
+    char places[PLACES];
+    for (gsize i = PLACES; i-- > 0; point /= bases[i])
+        places[i] = (char)(point % bases[i] + (bases[i] == 10 ? '0' : 0));
+    return bytes_join(arena, bytes_head(low, common), (Bytes){places, PLACES});
+}
+
+/* Reads from region starts between two keys, or from evenly spaced keys if there are too few. */
+static gboolean read_middle(const Context *context, Bytes low, Bytes high, GStringChunk *arena,
+                            GArray *keys, GError **error)
+{
+    RegionRange range = regions_crossed(context->regions, low, high);
+    guint starts = range.last - range.first;
+    CursorScan parts[MIDDLE_PARTS];
+    Bytes stop = high;
+    for (guint i = MIDDLE_PARTS; i > 0; i--) {
+        double share = (double)i / (MIDDLE_PARTS + 1);
+        Bytes start =
+            starts >= MIDDLE_PARTS
+                ? regions_at(context->regions, range.first + 1 + (guint)(share * starts))->start
+                : between(low, high, share, arena);
+        parts[i - 1] = part(context, start, stop);
+        stop = start;
+    }
+    return read_parts(context, parts, MIDDLE_PARTS, arena, keys, error);
+}
+
+GArray *sample_table(Context *context, GStringChunk *arena, GError **error)
+{
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    if (!context_need_table(context, error) ||
+        !sample_range(context, BYTES_NONE, BYTES_NONE, arena, keys, error))
+        return NULL;
+    if (keys->len < KEYS_PER_PART)
+        return g_steal_pointer(&keys);
+
+    Bytes low = bytes_join(arena, g_array_index(keys, Bytes, keys->len - 1), (Bytes){"", 1});
+    CursorScan last = part(context, low, BYTES_NONE);
+    last.scan.reversed = TRUE;
+    if (!read_parts(context, &last, 1, arena, keys, error))
+        return NULL;
+    Bytes high = g_array_index(keys, Bytes, keys->len - 1);
+    if (keys->len == 2 * KEYS_PER_PART && bytes_compare(low, high) < 0 &&
+        (!context_need_regions(context, error) ||
+         !read_middle(context, low, high, arena, keys, error)))
+        return NULL;
+
+    g_array_sort(keys, bytes_compare_at);
+    for (guint i = keys->len - 1; i > 0; i--)
+        if (bytes_equal(g_array_index(keys, Bytes, i), g_array_index(keys, Bytes, i - 1)))
+            g_array_remove_index(keys, i);
+    return g_steal_pointer(&keys);
+}

@@ -1,0 +1,78 @@
+#include "net/jobs/sink.h"
+
+Datum datum_bool(gboolean value)
+{
+    return (Datum){.type = DATUM_BOOL, .number = value};
+}
+
+Datum datum_number(gint64 number)
+{
+    return (Datum){.type = DATUM_NUMBER, .number = number};
+}
+
+Datum datum_text(const char *text)
+{
+    return text ? (Datum){.type = DATUM_TEXT, .bytes = bytes_of(text)} : DATUM_NONE;
+}
+
+Datum datum_key(Bytes key)
+{
+    return (Datum){.type = DATUM_KEY, .bytes = key};
+}
+
+Datum datum_value(Bytes value)
+{
+    return (Datum){.type = DATUM_VALUE, .bytes = value};
+}
+
+Datum datum_salt(const Value *salt)
+{
+    if (!value_is_exact(salt))
+        return DATUM_NONE;
+    return salt->type == VALUE_NUMBER ? datum_number(salt->low) : datum_key(salt->first);
+}
+
+Datum datum_salt_check(SaltCheck check)
+{
+    return check == SALT_UNKNOWN ? DATUM_NONE : datum_bool(check == SALT_RIGHT);
+}
+
+Datum datum_fields(const Record *record)
+{
+    return (Datum){.type = DATUM_FIELDS, .record = record};
+}
+
+Datum datum_cells(const Row *row)
+{
+    return (Datum){.type = DATUM_CELLS, .row = row};
+}
+
+void sink_begin(Sink *sink, const Heading *heading)
+{
+    sink->begin(sink, heading);
+}
+
+gboolean sink_row(Sink *sink, const Datum *data, GError **error)
+{
+    sink->row_count++;
+    return sink->row(sink, data, error);
+}
+
+void sink_finding(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    sink->worst = MAX(sink->worst, level);
+    sink->finding(sink, &(Finding){level, check, text});
+}
+
+gboolean sink_is_past_limit(Sink *sink, guint64 limit)
+{
+    if (limit == 0 || sink->row_count < limit)
+        return FALSE;
+    sink_finding(sink, FINDING_NOTE, CHECK_MORE_ROWS,
+                 "stopped at --limit %" G_GUINT64_FORMAT "; there are more rows", limit);
+    return TRUE;
+}

@@ -1,0 +1,26 @@
+/* Reads several scans as one ordered stream of rows. It pages by key, keeps a few connections busy
+ * ahead of its reader, and holds a bounded number of pages. */
+#pragma once
+
+#include "net/source/source.h"
+
+typedef struct {
+    Scan scan;
+    /* Rows of all the scans are merged by their keys from this byte on; 0 is key order. */
+    gsize order_offset;
+    guint64 limit; /* the most rows to read from this scan; 0 for all */
+} CursorScan;
+
+typedef struct Cursor Cursor;
+
+/* `scans` is an array of CursorScan, whose bytes the cursor borrows. A reversed scan must be the
+ * only one. The caller owns the cursor. */
+Cursor *cursor_new(Source *source, const GArray *scans, GCancellable *cancellable);
+
+/* Cancels whatever is still in flight. */
+void cursor_free(Cursor *cursor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_free)
+
+/* The next row, valid until the next call. NULL at the end, and after a failure, which sets
+ * `error`. No row that sorts before a delivered one is ever missing. */
+const Row *cursor_next(Cursor *cursor, GError **error);

@@ -1,0 +1,207 @@
+#include "net/source/gateway.h"
+
+#include "keys/error.h"
+#include "net/error.h"
+#include "net/source/handshake.h"
+#include "net/source/meta.h"
+
+typedef struct {
+    Source source;
+    Endpoint endpoint;
+    const Service *service;
+    char *mode;
+    GAsyncQueue *idle; /* of Wire, the most recently used first */
+} Gateway;
+
+/* A connection, which goes back to the pool at the end of the scope. */
+typedef struct {
+    Gateway *gateway;
+    const Service *service;
+    Wire *wire;
+} Lease;
+
+static Lease lease_take(Source *source, GCancellable *cancellable)
+{
+    Gateway *gateway = (Gateway *)source;
+    Wire *wire = g_async_queue_try_pop(gateway->idle);
+    if (!wire)
+        wire = wire_new(&gateway->endpoint);
+    wire_prepare(wire, cancellable);
+    return (Lease){gateway, gateway->service, wire};
+}
+
+static void lease_return(Lease *lease)
+{
+    g_async_queue_push_front(lease->gateway->idle, lease->wire);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lease, lease_return)
+
+static GPtrArray *list_tables(Source *source, GCancellable *cancellable, GError **error)
+{
+    g_auto(Lease) lease = lease_take(source, cancellable);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    return lease.service->tables(lease.wire, names, error) ? g_steal_pointer(&names) : NULL;
+}
+
+static TableInfo *describe(Source *source, const char *table, GCancellable *cancellable,
+                           GError **error)
+{
+    g_auto(Lease) lease = lease_take(source, cancellable);
+    g_autoptr(TableInfo) info = table_info_new();
+    g_autoptr(GError) failure = NULL;
+    if (lease.service->describe(lease.wire, table, info, &failure))
+        return g_steal_pointer(&info);
+    if (net_error_is(failure, NET_ERROR_NO_TABLE))
+        source_fail_no_table(source, table, error);
+    else
+        net_succeeded(&failure, error);
+    return NULL;
+}
+
+static Regions *list_regions(Source *source, const char *table, GCancellable *cancellable,
+                             GError **error)
+{
+    g_auto(Lease) lease = lease_take(source, cancellable);
+    g_autoptr(Regions) regions = regions_new();
+    GError *failure = NULL;
+    meta_read_regions(lease.service, lease.wire, table, regions, &failure);
+    /* A hosted service may keep meta to itself, and meta does not list its own region. */
+    if (failure ? net_error_is(failure, NET_ERROR_REFUSED) : regions->items->len == 0) {
+        g_clear_error(&failure);
+        g_array_set_size(regions->items, 0);
+        lease.service->locations(lease.wire, table, regions, &failure);
+    }
+    return net_succeeded(&failure, error) ? g_steal_pointer(&regions) : NULL;
+}
+
+/* The filter language has no escapes: bytes go in as they are, with each quote doubled. */
+static GString *compose_filter(const Scan *scan)
+{
+    GString *filter = g_string_new(NULL);
+    if (scan->filter.length) {
+        bytes_append(g_string_append_c(filter, '('), scan->filter);
+        g_string_append_c(filter, ')');
+    }
+    if (scan->column_prefix.length) {
+        g_string_append(filter, filter->len ? " AND ColumnPrefixFilter('" : "ColumnPrefixFilter('");
+        for (gsize i = 0; i < scan->column_prefix.length; i++) {
+            char byte = scan->column_prefix.data[i];
+            g_string_append_c(byte == '\'' ? g_string_append_c(filter, byte) : filter, byte);
+        }
+        g_string_append(filter, "')");
+    }
+    /* Keeping only the first cell would hide the others from the filters before it. */
+    if (scan->keys_only)
+        g_string_append(filter, filter->len ? " AND KeyOnlyFilter()"
+                                            : "FirstKeyOnlyFilter() AND KeyOnlyFilter()");
+    return filter;
+}
+
+/* A key just below `key`. No key is next below it, so a few may still lie between them. */
+static Bytes just_below(GStringChunk *arena, Bytes key)
+{
+    if (key.length == 0)
+        return key;
+    guint8 last = (guint8)key.data[key.length - 1];
+    Bytes front = bytes_head(key, key.length - 1);
+    const char lower[] = {(char)(last - 1), '\xFF', '\xFF', '\xFF'};
+    return last ? bytes_join(arena, front, (Bytes){lower, sizeof lower}) : front;
+}
+
+/* Removes the rows that a reversed scan's looser bounds let through. */
+static void trim(Page *page, const Scan *scan, guint rows)
+{
+    if (page->rows->len && !bytes_before_stop(page_row(page, 0)->key, scan->stop))
+        g_array_remove_index(page->rows, 0);
+    guint kept = 0;
+    while (kept < page->rows->len && bytes_compare(page_row(page, kept)->key, scan->start) >= 0)
+        kept++;
+    page->more = kept >= rows;
+    g_array_set_size(page->rows, MIN(kept, rows));
+}
+
+static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
+                   GError **error)
+{
+    g_auto(Lease) lease = lease_take(source, cancellable);
+    g_autoptr(Page) page = page_new();
+    g_autoptr(GString) filter = compose_filter(scan);
+    Scan sent = *scan;
+    sent.filter = bytes_of_string(filter);
+    /* HBase's reversed scan includes its high end and leaves out its low end. */
+    if (scan->reversed) {
+        sent.start = scan->stop;
+        sent.stop = just_below(page->arena, scan->start);
+    }
+
+    g_autoptr(GError) failure = NULL;
+    if (!lease.service->scan(lease.wire, &sent, rows + (scan->reversed ? 1 : 0), page, &failure)) {
+        if (scan->filter.length && net_error_is(failure, NET_ERROR_INTERNAL))
+            keys_fail(error, "the gateway could not parse --filter; it takes the likes of "
+                             "ValueFilter(=,'binary:1') AND PrefixFilter('176_')");
+        else
+            net_succeeded(&failure, error);
+        return NULL;
+    }
+    page_seal(page);
+    page->more = page->rows->len == rows;
+    if (scan->reversed)
+        trim(page, scan, rows);
+    for (guint i = 0; scan->keys_only && i < page->rows->len; i++)
+        g_array_index(page->rows, Row, i).cell_count = 0;
+    return g_steal_pointer(&page);
+}
+
+static Page *get(Source *source, const char *table, Bytes key, GCancellable *cancellable,
+                 GError **error)
+{
+    g_auto(Lease) lease = lease_take(source, cancellable);
+    g_autoptr(Page) page = page_new();
+    if (!lease.service->get(lease.wire, table, key, page, error))
+        return NULL;
+    page_seal(page);
+    return g_steal_pointer(&page);
+}
+
+static void clear(Source *source)
+{
+    Gateway *gateway = (Gateway *)source;
+    for (Wire *wire; (wire = g_async_queue_try_pop(gateway->idle));)
+        wire_free(wire);
+    g_async_queue_unref(gateway->idle);
+    endpoint_clear(&gateway->endpoint);
+    g_free(gateway->mode);
+}
+
+static const SourceOps GATEWAY_OPS = {
+    .tables = list_tables,
+    .describe = describe,
+    .regions = list_regions,
+    .fetch = fetch,
+    .get = get,
+    .clear = clear,
+};
+
+Source *gateway_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
+                     GError **error)
+{
+    Gateway *gateway = g_atomic_rc_box_new0(Gateway);
+    g_autoptr(Source) source = &gateway->source;
+    Endpoint *endpoint = &gateway->endpoint;
+    source->ops = &GATEWAY_OPS;
+    gateway->idle = g_async_queue_new();
+    *endpoint = (Endpoint){.timeout = options->timeout, .verbose = options->verbose};
+    if (!endpoint_parse(endpoint, target, error))
+        return NULL;
+    Wire *wire = handshake(endpoint, options, &gateway->service, cancellable, error);
+    if (!wire)
+        return NULL;
+
+    g_async_queue_push(gateway->idle, wire);
+    gateway->mode = g_strconcat(gateway->service->name, endpoint->framed ? ", framed" : "",
+                                endpoint->compact ? ", compact" : "", NULL);
+    source->label = endpoint->label;
+    source->mode = gateway->mode;
+    source->runs_filters = TRUE;
+    return g_steal_pointer(&source);
+}

@@ -1,0 +1,27 @@
+/* A batch of rows and the memory behind them. */
+#pragma once
+
+#include "keys/row.h"
+
+typedef struct {
+    GArray *rows;  /* of Row; their cells are valid once the page is sealed */
+    gboolean more; /* the scan may have rows beyond these */
+    gsize size;    /* about how much memory the rows take */
+    GArray *cells;
+    guint cells_taken; /* by the rows so far */
+    GStringChunk *arena;
+} Page;
+
+Page *page_new(void);
+void page_free(Page *page);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
+
+/* A copy of `bytes` that lasts as long as the page. */
+Bytes page_keep(Page *page, Bytes bytes);
+
+/* Add a row's cells, then the row. The bytes must last as long as the page. */
+void page_add_cell(Page *page, Cell cell);
+void page_add_row(Page *page, Bytes key);
+void page_seal(Page *page);
+
+const Row *page_row(const Page *page, guint index);

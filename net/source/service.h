@@ -1,0 +1,28 @@
+/* HBase's two Thrift services, as the same five questions on one connection. The field numbers
+ * are those of Hbase.thrift and hbase.thrift in the hbase-thrift jar. */
+#pragma once
+
+#include "net/source/source.h"
+#include "net/wire/wire.h"
+
+typedef struct {
+    const char *name;
+    /* Adds escaped names. */
+    gboolean (*tables)(Wire *wire, GPtrArray *names, GError **error);
+    /* A missing table is NET_ERROR_NO_TABLE. */
+    gboolean (*describe)(Wire *wire, const char *table, TableInfo *info, GError **error);
+    gboolean (*locations)(Wire *wire, const char *table, Regions *regions, GError **error);
+    /* The bounds and `filter` go to HBase as they are: a reversed scan runs down from `start`. */
+    gboolean (*scan)(Wire *wire, const Scan *scan, guint rows, Page *page, GError **error);
+    gboolean (*get)(Wire *wire, const char *table, Bytes key, Page *page, GError **error);
+} Service;
+
+extern const Service THRIFT1_SERVICE;
+extern const Service THRIFT2_SERVICE;
+
+/* Ends a row that was read from a reply, which must have given its key. */
+void service_add_row(Wire *wire, Page *page, Bytes key, guint most_rows);
+
+/* Adds a region whose server came as a host and a port. */
+void service_add_region(Regions *regions, Bytes start, Bytes end, Bytes host, gint32 port,
+                        Bytes full_name);

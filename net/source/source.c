@@ -1,0 +1,127 @@
+#include "net/source/source.h"
+
+#include <string.h>
+
+#include "keys/error.h"
+#include "net/error.h"
+#include "net/source/demo.h"
+#include "net/source/gateway.h"
+#include "net/wire/endpoint.h"
+
+Source *source_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
+                    GError **error)
+{
+    if (g_str_equal(target, "demo"))
+        return demo_open(error);
+    return gateway_open(target, options, cancellable, error);
+}
+
+gboolean source_check_target(const char *target, GError **error)
+{
+    Endpoint endpoint = {0};
+    gboolean valid = endpoint_parse(&endpoint, target, error);
+    endpoint_clear(&endpoint);
+    return valid;
+}
+
+Source *source_ref(Source *source)
+{
+    return g_atomic_rc_box_acquire(source);
+}
+
+static void clear(gpointer data)
+{
+    Source *source = data;
+    source->ops->clear(source);
+}
+
+void source_unref(Source *source)
+{
+    g_atomic_rc_box_release_full(source, clear);
+}
+
+gboolean source_fail_no_table(const Source *source, const char *table, GError **error)
+{
+    return net_fail(error, NET_ERROR_NO_TABLE,
+                    "%s has no table '%s'; `rowscope tables` lists those it has", source->label,
+                    table);
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+GPtrArray *source_tables(Source *source, GCancellable *cancellable, GError **error)
+{
+    GPtrArray *names = source->ops->tables(source, cancellable, error);
+    if (names)
+        g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
+TableInfo *source_describe(Source *source, const char *table, GCancellable *cancellable,
+                           GError **error)
+{
+    g_autoptr(TableInfo) info = source->ops->describe(source, table, cancellable, error);
+    if (!info || info->enabled)
+        return g_steal_pointer(&info);
+    net_fail(error, NET_ERROR_DISABLED,
+             "the table '%s' is disabled; `enable '%s'` in hbase shell brings it back", table,
+             table);
+    return NULL;
+}
+
+/* HBase's words for a missing or disabled table vary, down to its bare name. So ask. */
+static void explain(Source *source, const char *table, GError *failure, GCancellable *cancellable,
+                    GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (net_error_is(failure, NET_ERROR_REFUSED)) {
+        TableInfo *info = source_describe(source, table, cancellable, &cause);
+        g_clear_pointer(&info, table_info_free);
+    }
+    if (net_error_is(cause, NET_ERROR_NO_TABLE) || net_error_is(cause, NET_ERROR_DISABLED)) {
+        g_error_free(failure);
+        failure = g_steal_pointer(&cause);
+    }
+    g_propagate_error(error, failure);
+}
+
+Regions *source_regions(Source *source, const char *table, GCancellable *cancellable,
+                        GError **error)
+{
+    g_autoptr(Regions) regions = source->ops->regions(source, table, cancellable, error);
+    if (regions && regions->items->len == 0) {
+        source_fail_no_table(source, table, error);
+        return NULL;
+    }
+    return g_steal_pointer(&regions);
+}
+
+Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
+                   GError **error)
+{
+    if (scan->filter.length && !source->runs_filters) {
+        keys_fail(error, "--filter needs a real HBase, and this is %s", source->label);
+        return NULL;
+    }
+    /* HBase would take equal bounds for a request for that row. */
+    if (!bytes_before_stop(scan->start, scan->stop))
+        return page_new();
+    GError *failure = NULL;
+    Page *page = source->ops->fetch(source, scan, rows, cancellable, &failure);
+    if (!page)
+        explain(source, scan->table, failure, cancellable, error);
+    return page;
+}
+
+Page *source_get(Source *source, const char *table, Bytes key, GCancellable *cancellable,
+                 GError **error)
+{
+    GError *failure = NULL;
+    Page *page = source->ops->get(source, table, key, cancellable, &failure);
+    if (!page)
+        explain(source, table, failure, cancellable, error);
+    return page;
+}

@@ -1,0 +1,58 @@
+/* What a cluster says about a table: its regions and its families. */
+#pragma once
+
+#include "keys/bytes.h"
+
+typedef struct {
+    Bytes start, end;   /* empty at the table's two ends */
+    const char *server; /* host:port, escaped; NULL while the region is not open */
+    const char *name;   /* the encoded name, escaped; NULL if the source does not give it */
+} Region;
+
+typedef struct {
+    GArray *items; /* of Region, in key order */
+    GStringChunk *arena;
+} Regions;
+
+Regions *regions_new(void);
+void regions_free(Regions *regions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regions, regions_free)
+
+/* Copies its arguments. `full_name` is HBase's table,start,id.ENCODED. or empty. */
+void regions_add(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes full_name);
+
+const Region *regions_at(const Regions *regions, guint index);
+
+/* The first and last region that a scan crosses. There must be at least one region. */
+typedef struct {
+    guint first, last;
+} RegionRange;
+RegionRange regions_crossed(const Regions *regions, Bytes start, Bytes stop);
+
+guint regions_count_servers(const Regions *regions);
+
+#define FAMILY_TTL_FOREVER G_MAXINT32
+
+typedef struct {
+    char *name; /* escaped */
+    gint32 ttl; /* seconds */
+    gint32 versions;
+} Family;
+
+typedef struct {
+    gboolean enabled;
+    GArray *families; /* of Family */
+} TableInfo;
+
+TableInfo *table_info_new(void);
+void table_info_free(TableInfo *info);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableInfo, table_info_free)
+
+void table_info_add_family(TableInfo *info, Bytes name, gint32 ttl, gint32 versions);
+
+/* How long each family keeps its cells, in words. The caller frees it. */
+char *table_info_retention(const TableInfo *info);
+
+/* The name as HBase prints it, without "default:". An illegal name is an error. The caller frees
+ * the result. */
+char *table_name_parse(const char *name, GError **error);

@@ -1,0 +1,257 @@
+/* The older service, `Hbase`. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "keys/escape.h"
+#include "net/error.h"
+#include "net/source/service.h"
+
+static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
+{
+    wire_begin(wire, "getTableNames");
+    if (wire_call(wire, T_LIST))
+        for (guint32 count = wire_list(wire, T_STRING); wire_more(wire, &count);)
+            g_ptr_array_add(names, escape(wire_bytes(wire), ESCAPE_VALUE));
+    return wire_end(wire, error);
+}
+
+/* An entry of map<name, ColumnDescriptor>. The name ends in a colon. */
+static void read_family(Wire *wire, TableInfo *info)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+    bytes_append(name, wire_bytes(wire));
+    gint32 ttl = FAMILY_TTL_FOREVER;
+    gint32 versions = 1;
+    for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
+        if (wire_field(&fields, 2, T_I32))
+            versions = wire_i32(wire);
+        else if (wire_field(&fields, 9, T_I32))
+            ttl = wire_i32(wire);
+    }
+    table_info_add_family(info, (Bytes){name->str, strcspn(name->str, ":")}, ttl, versions);
+}
+
+static gboolean read_families(Wire *wire, const char *table, TableInfo *info, GError **error)
+{
+    wire_begin(wire, "getColumnDescriptors");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    if (wire_call(wire, T_MAP))
+        for (guint32 count = wire_map(wire, T_STRING, T_STRUCT); wire_more(wire, &count);)
+            read_family(wire, info);
+    GError *failure = NULL;
+    if (!wire_end(wire, &failure) && strstr(failure->message, "TableNotFoundException"))
+        failure->code = NET_ERROR_NO_TABLE;
+    return net_succeeded(&failure, error);
+}
+
+static gboolean describe(Wire *wire, const char *table, TableInfo *info, GError **error)
+{
+    if (!read_families(wire, table, info, error))
+        return FALSE;
+    wire_begin(wire, "isTableEnabled");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    info->enabled = wire_call(wire, T_BOOL) && wire_bool(wire);
+    return wire_end(wire, error);
+}
+
+/* A replica's name is table,start,id_0001.ENCODED. */
+static gboolean is_replica(Bytes name)
+{
+    static const gsize tail = sizeof "_0001.0123456789abcdef0123456789abcdef." - 1;
+    return name.length > tail && name.data[name.length - tail] == '_';
+}
+
+/* TRegionInfo */
+static void read_region(Wire *wire, Regions *regions)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    Bytes start = BYTES_NONE, end = BYTES_NONE, name = BYTES_NONE, host = BYTES_NONE;
+    gint32 port = 0;
+    for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
+        if (wire_field(&fields, 1, T_STRING))
+            start = bytes_copy(arena, wire_bytes(wire));
+        else if (wire_field(&fields, 2, T_STRING))
+            end = bytes_copy(arena, wire_bytes(wire));
+        else if (wire_field(&fields, 4, T_STRING))
+            name = bytes_copy(arena, wire_bytes(wire));
+        else if (wire_field(&fields, 6, T_STRING))
+            host = bytes_copy(arena, wire_bytes(wire));
+        else if (wire_field(&fields, 7, T_I32))
+            port = wire_i32(wire);
+    }
+    if (name.length == 0)
+        wire_malformed(wire, "a region has no name");
+    else if (!is_replica(name))
+        service_add_region(regions, start, end, host, port, name);
+}
+
+static gboolean locations(Wire *wire, const char *table, Regions *regions, GError **error)
+{
+    wire_begin(wire, "getTableRegions");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    if (wire_call(wire, T_LIST))
+        for (guint32 count = wire_list(wire, T_STRUCT); wire_more(wire, &count);)
+            read_region(wire, regions);
+    return wire_end(wire, error);
+}
+
+/* TCell */
+static void read_cell(Wire *wire, Page *page, Cell *cell)
+{
+    for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
+        if (wire_field(&fields, 1, T_STRING))
+            cell->value = page_keep(page, wire_bytes(wire));
+        else if (wire_field(&fields, 2, T_I64))
+            cell->timestamp = wire_i64(wire);
+    }
+}
+
+/* An entry of map<column, TCell>. */
+static void read_column(Wire *wire, Page *page)
+{
+    Cell cell = {.column = page_keep(page, wire_bytes(wire))};
+    read_cell(wire, page, &cell);
+    if (cell.column.length == 0)
+        wire_malformed(wire, "a cell has no column");
+    page_add_cell(page, cell);
+}
+
+/* HBase's own order, by family and then qualifier, which the gateway's map does not keep. */
+static int compare_cells(const void *a, const void *b)
+{
+    Bytes first = ((const Cell *)a)->column;
+    Bytes second = ((const Cell *)b)->column;
+    int order = bytes_compare(cell_family(a), cell_family(b));
+    return order ? order : bytes_compare(first, second);
+}
+
+static void read_columns(Wire *wire, Page *page)
+{
+    guint first = page->cells->len;
+    for (guint32 count = wire_map(wire, T_STRING, T_STRUCT); wire_more(wire, &count);)
+        read_column(wire, page);
+    if (page->cells->len > first)
+        qsort(&g_array_index(page->cells, Cell, first), page->cells->len - first, sizeof(Cell),
+              compare_cells);
+}
+
+/* The result of a call that returns list<TRowResult>. */
+static gboolean read_rows(Wire *wire, Page *page, guint most, GError **error)
+{
+    guint32 rows = wire_call(wire, T_LIST) ? wire_list(wire, T_STRUCT) : 0;
+    while (wire_more(wire, &rows)) {
+        Bytes key = BYTES_NONE;
+        for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
+            if (wire_field(&fields, 1, T_STRING))
+                key = page_keep(page, wire_bytes(wire));
+            else if (wire_field(&fields, 2, T_MAP))
+                read_columns(wire, page);
+        }
+        service_add_row(wire, page, key, most);
+    }
+    return wire_end(wire, error);
+}
+
+static gboolean open_scanner(Wire *wire, const Scan *scan, guint rows, gint32 *id, GError **error)
+{
+    wire_begin(wire, "scannerOpenWithScan");
+    wire_put_bytes(wire, 1, bytes_of(scan->table));
+    wire_open_struct(wire, 2);
+    wire_put_bytes(wire, 1, scan->start);
+    wire_put_bytes(wire, 2, scan->stop);
+    if (scan->columns) {
+        wire_put_list(wire, 4, T_STRING, scan->columns->len);
+        for (guint i = 0; i < scan->columns->len; i++)
+            wire_put_bytes(wire, WIRE_ITEM, g_array_index(scan->columns, Bytes, i));
+    }
+    wire_put_i32(wire, 5, (gint32)rows); /* caching */
+    if (scan->filter.length)
+        wire_put_bytes(wire, 6, scan->filter);
+    wire_put_bool(wire, 9, scan->reversed);
+    wire_put_bool(wire, 10, FALSE); /* cacheBlocks */
+    wire_close_struct(wire);
+    *id = wire_call(wire, T_I32) ? wire_i32(wire) : 0;
+    return wire_end(wire, error);
+}
+
+/* There is no one-shot scan here, so each page opens, reads and closes a scanner of its own. */
+static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, GError **error)
+{
+    gint32 id = 0;
+    if (!open_scanner(wire, scan, rows, &id, error))
+        return FALSE;
+    wire_begin(wire, "scannerGetList");
+    wire_put_i32(wire, 1, id);
+    wire_put_i32(wire, 2, (gint32)rows);
+    gboolean read = read_rows(wire, page, rows, error);
+    if (wire_is_connected(wire)) {
+        wire_begin(wire, "scannerClose");
+        wire_put_i32(wire, 1, id);
+        wire_call(wire, T_VOID);
+        /* The rows are good all the same, and the gateway expires what it could not close. */
+        wire_end(wire, NULL);
+    }
+    return read;
+}
+
+static gint32 versions_kept(const TableInfo *info, const Cell *cell)
+{
+    g_autofree char *family = escape(cell_family(cell), ESCAPE_VALUE);
+    for (guint i = 0; i < info->families->len; i++)
+        if (g_str_equal(g_array_index(info->families, Family, i).name, family))
+            return g_array_index(info->families, Family, i).versions;
+    return 1;
+}
+
+/* Adds a cell's versions, which this service gives only one column at a time. */
+static gboolean read_versions(Wire *wire, const char *table, Bytes key, Bytes column,
+                              gint32 versions, Page *page, GError **error)
+{
+    wire_begin(wire, "getVer");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    wire_put_bytes(wire, 2, key);
+    wire_put_bytes(wire, 3, column);
+    wire_put_i32(wire, 4, versions);
+    guint32 count = wire_call(wire, T_LIST) ? wire_list(wire, T_STRUCT) : 0;
+    if (count > (guint32)versions)
+        wire_malformed(wire, "it has more versions than were asked for");
+    while (wire_more(wire, &count)) {
+        Cell cell = {.column = column};
+        read_cell(wire, page, &cell);
+        page_add_cell(page, cell);
+    }
+    return wire_end(wire, error);
+}
+
+static gboolean get_row(Wire *wire, const char *table, Bytes key, Page *page, GError **error)
+{
+    g_autoptr(Page) newest = page_new();
+    g_autoptr(TableInfo) info = table_info_new();
+    wire_begin(wire, "getRow");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    wire_put_bytes(wire, 2, key);
+    if (!read_rows(wire, newest, 1, error) || !read_families(wire, table, info, error))
+        return FALSE;
+
+    for (guint i = 0; i < newest->cells->len; i++) {
+        Cell cell = g_array_index(newest->cells, Cell, i);
+        gint32 versions = versions_kept(info, &cell);
+        cell.column = page_keep(page, cell.column);
+        if (versions <= 1)
+            page_add_cell(page, (Cell){cell.column, page_keep(page, cell.value), cell.timestamp});
+        else if (!read_versions(wire, table, key, cell.column, versions, page, error))
+            return FALSE;
+    }
+    if (page->cells->len)
+        page_add_row(page, page_keep(page, key));
+    return TRUE;
+}
+
+const Service THRIFT1_SERVICE = {
+    .name = "Thrift1",
+    .tables = list_tables,
+    .describe = describe,
+    .locations = locations,
+    .scan = scan_rows,
+    .get = get_row,
+};

@@ -1,0 +1,25 @@
+/* Where a gateway is, and how to talk to it. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct {
+    char *host;
+    guint16 port;
+    char *label;    /* host:port, for messages */
+    double timeout; /* seconds allowed for each call */
+    gboolean framed;
+    gboolean compact;
+    gboolean verbose; /* keep Java's stack traces in errors */
+} Endpoint;
+
+/* Fills `host`, `port` and `label` from HOST[:PORT] or [IPV6]:PORT. */
+gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error);
+void endpoint_clear(Endpoint *endpoint);
+
+/* The monotonic time by which a call that starts now must end. */
+gint64 endpoint_deadline(const Endpoint *endpoint);
+
+/* Looks the name up and connects, both by `deadline`. The caller owns the connection. */
+GSocketConnection *endpoint_connect(const Endpoint *endpoint, gint64 deadline,
+                                    GCancellable *cancellable, GError **error);
