@@ -1,0 +1,57 @@
+#include "tui/actions.h"
+
+#include <string.h>
+
+#include "tui/input.h"
+
+const ActionInfo ACTIONS[ACTION_COUNT] = {
+    [ACTION_TYPE] = {"0123456789+(", INPUT_PASTE, "0-9 + (", "start a new query; so does a paste",
+                     "0-9 look up"},
+    [ACTION_EDIT] = {"e", 0, "e", "edit the query, or type one that begins with a letter",
+                     "e edit"},
+    [ACTION_EARLIER] = {"[", 0, "[", "the month before, or the day or year if that was asked",
+                        "[/] month"},
+    [ACTION_LATER] = {"]", 0, "]", "the month after", NULL},
+    [ACTION_UP] = {"k", KEY_UP, "Up k", "move up", NULL},
+    [ACTION_DOWN] = {"j", KEY_DOWN, "Down j", "move down", "j/k scroll"},
+    [ACTION_PAGE_UP] = {"", KEY_PPAGE, "PgUp", "move up a page", NULL},
+    [ACTION_PAGE_DOWN] = {" ", KEY_NPAGE, "PgDn Space", "move down a page", NULL},
+    [ACTION_FIRST] = {"g", KEY_HOME, "Home g", "go to the first line", NULL},
+    [ACTION_LAST] = {"G", KEY_END, "End G", "go to the last line, reading on to reach it", NULL},
+    [ACTION_LEFT] = {"h", KEY_LEFT, "Left h", "go to the previous pane", "h/l pane"},
+    [ACTION_RIGHT] = {"l", KEY_RIGHT, "Right l", "go to the next pane", NULL},
+    [ACTION_OPEN] = {"\r", 0, "Enter", "open a table, a region's rows, a month or a row's cells",
+                     "Enter open"},
+    [ACTION_BACK] = {"\033", 0, "Esc", "cancel what is running, clear the filter, or go back",
+                     "Esc back"},
+    [ACTION_NEXT_VIEW] = {"\t", KEY_BTAB, "Tab", "change view", "Tab view"},
+    [ACTION_FILTER] = {"/", 0, "/", "show only the lines that contain some text", "/ filter"},
+    [ACTION_SORT] = {"s", 0, "s", "sort by the next column", "s sort"},
+    [ACTION_REVERSE] = {"S", 0, "S", "reverse the order", NULL},
+    [ACTION_COPY] = {"y", 0, "y", "copy the shell command, or else the selected line", "y copy"},
+    [ACTION_COPY_KEY] = {"Y", 0, "Y", "copy the selected line's key", NULL},
+    [ACTION_RELOAD] = {"r", KEY_F(5), "r F5", "read again, connecting again if need be",
+                       "r reload"},
+    [ACTION_COMMAND] = {":", 0, ":", "run any command, on this table and by default this query",
+                        ": command"},
+    [ACTION_HELP] = {"?", KEY_F(1), "? F1", "show this help", "? help"},
+    [ACTION_QUIT] = {"q", 0, "q", "quit", "q quit"},
+    [ACTION_INTERRUPT] = {"\003", 0, "Ctrl-C", "quit, even from a prompt", "^C quit"},
+    [ACTION_SUSPEND] = {"\032", 0, "Ctrl-Z", "suspend", NULL},
+    [ACTION_REPAINT] = {"\014", 0, "Ctrl-L", "repaint the screen", NULL},
+    [ACTION_ACCEPT] = {"", 0, "Enter", "in a prompt: run the line", "Enter run"},
+    [ACTION_LEAVE] = {"", 0, "Esc", "in a prompt: leave it", "Esc leave"},
+    [ACTION_HISTORY] = {"", 0, "Up Down", "in a prompt: earlier lines", "Up history"},
+    [ACTION_SEARCH] = {"", 0, "Ctrl-R", "in a prompt: search earlier lines", "^R search"},
+    [ACTION_COMPLETE] = {"", 0, "Tab", "in a prompt: complete a field, phone, command or option",
+                         "Tab complete"},
+};
+
+Action action_for(int code)
+{
+    for (Action action = ACTION_NONE + 1; code && action < ACTION_COUNT; action++)
+        if (code == ACTIONS[action].key ||
+            (code < 0x80 && strchr(ACTIONS[action].characters, code)))
+            return action;
+    return ACTION_NONE;
+}

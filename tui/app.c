@@ -1,0 +1,80 @@
+#include "tui/app.h"
+
+#include "tui/terminal.h"
+#include "tui/views/explore.h"
+#include "tui/views/results.h"
+
+static void free_view(gpointer data)
+{
+    View *view = data;
+    view->ops->free(view);
+}
+
+void app_init(App *app, Workspace *workspace)
+{
+    *app = (App){.workspace = workspace,
+                 .stack = g_ptr_array_new_with_free_func(free_view),
+                 .exit_code = -1};
+    app->tabs[TAB_EXPLORE] = explore_new(app);
+}
+
+void app_clear(App *app)
+{
+    g_ptr_array_unref(app->stack);
+    for (Tab tab = 0; tab < TAB_COUNT; tab++)
+        g_clear_pointer(&app->tabs[tab], free_view);
+    g_free(app->message);
+}
+
+View *app_view(const App *app)
+{
+    return app->stack->len ? g_ptr_array_index(app->stack, app->stack->len - 1)
+                           : app->tabs[app->tab];
+}
+
+void app_show_tab(App *app, Tab tab)
+{
+    g_ptr_array_set_size(app->stack, 0);
+    if (tab == TAB_TABLES && !app->tabs[tab])
+        app->tabs[tab] = results_new(app, request_new(&TABLES_JOB), "Tables");
+    app->tab = tab;
+}
+
+void app_push(App *app, View *view)
+{
+    g_ptr_array_add(app->stack, view);
+}
+
+void app_open_table(App *app, const char *table)
+{
+    workspace_open(app->workspace, table);
+    explore_reset(app->tabs[TAB_EXPLORE]);
+    app_show_tab(app, TAB_EXPLORE);
+}
+
+void app_say(App *app, Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(app->message);
+    app->message = g_strdup_vprintf(format, arguments);
+    app->message_style = style;
+    va_end(arguments);
+}
+
+void app_copy(App *app, const char *text)
+{
+    terminal_copy(text);
+    app_say(app, STYLE_PLAIN, "Sent to the clipboard:\n%s", text);
+}
+
+gboolean app_update(App *app)
+{
+    if (workspace_update(app->workspace)) {
+        explore_reset(app->tabs[TAB_EXPLORE]);
+        if (app->workspace->state == WORKSPACE_NO_TABLE && app->prompt == PROMPT_FOR_NOTHING)
+            app_show_tab(app, TAB_TABLES);
+    }
+    View *view = app_view(app);
+    return view->ops->update && view->ops->update(view);
+}

@@ -1,0 +1,45 @@
+/* The interface's state, and what its views may ask of it. */
+#pragma once
+
+#include "tui/views/view.h"
+#include "tui/workspace.h"
+
+typedef enum {
+    TAB_EXPLORE,
+    TAB_TABLES,
+    TAB_COUNT
+} Tab;
+
+typedef enum {
+    PROMPT_FOR_NOTHING,
+    PROMPT_FOR_QUERY,
+    PROMPT_FOR_FILTER,
+    PROMPT_FOR_COMMAND
+} PromptPurpose;
+
+struct App {
+    Workspace *workspace;
+    View *tabs[TAB_COUNT]; /* each is made when it is first shown */
+    Tab tab;
+    GPtrArray *stack; /* of View, opened over the tab; Esc closes the last */
+    PromptPurpose prompt;
+    char *message; /* shown until the next key */
+    Style message_style;
+    int exit_code; /* -1 until it is time to quit */
+};
+
+/* The app borrows the workspace. */
+void app_init(App *app, Workspace *workspace);
+void app_clear(App *app);
+
+View *app_view(const App *app);
+void app_show_tab(App *app, Tab tab);
+/* The app takes the view. */
+void app_push(App *app, View *view);
+void app_open_table(App *app, const char *table);
+
+void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void app_copy(App *app, const char *text);
+
+/* Takes in what the threads have done. TRUE while any is still at work. */
+gboolean app_update(App *app);

@@ -1,0 +1,141 @@
+#include "tui/commands/command.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "keys/escape.h"
+#include "tui/commands/arguments.h"
+#include "tui/commands/format.h"
+
+typedef struct {
+    Sink sink;
+    const Format *format;
+    Output output;
+    GString *afterword; /* findings made once rows had begun, to follow them */
+    int write_error;
+} Printer;
+
+static void append_message(GString *out, const char *label, const char *text)
+{
+    g_string_append_printf(out, "rowscope: %s", label);
+    escape_append(out, bytes_of(text), ESCAPE_MESSAGE);
+    g_string_append_c(out, '\n');
+}
+
+static void flush_messages(GString *messages)
+{
+    (void)fputs(messages->str, stderr);
+    g_string_truncate(messages, 0);
+}
+
+JobStatus command_fail(const GError *error)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+    append_message(message, "", error->message);
+    flush_messages(message);
+    return job_status_of(error);
+}
+
+static void begin(Sink *sink, const Heading *heading)
+{
+    ((Printer *)sink)->output.grid = grid_new(heading, GRID_LINE_PER_CELL);
+}
+
+static gboolean check_output(Printer *printer, GError **error)
+{
+    if (!printer->write_error && ferror(stdout))
+        printer->write_error = errno;
+    if (printer->write_error && !*error)
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot write the output: %s",
+                    g_strerror(printer->write_error));
+    return !printer->write_error;
+}
+
+static gboolean print_row(Sink *sink, const Datum *data, GError **error)
+{
+    Printer *printer = (Printer *)sink;
+    printer->format->row(&printer->output, data);
+    return check_output(printer, error);
+}
+
+static void print_finding(Sink *sink, const Finding *finding)
+{
+    Printer *printer = (Printer *)sink;
+    append_message(printer->afterword, finding->level == FINDING_WARN ? "warning: " : "",
+                   finding->text);
+    if (!printer->output.grid)
+        flush_messages(printer->afterword);
+}
+
+static sigset_t interrupt_set(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGINT);
+    return set;
+}
+
+/* Cancelling is not safe in a signal handler, so a thread waits for the signal. */
+static gpointer await_interrupt(gpointer cancellable)
+{
+    sigset_t set = interrupt_set();
+    int number = 0;
+    sigwait(&set, &number);
+    g_cancellable_cancel(cancellable);
+    /* The job may be stuck writing to a reader that has stopped reading. */
+    g_usleep(G_USEC_PER_SEC);
+    _exit(JOB_CANCELLED);
+}
+
+static GCancellable *cancel_on_interrupt(void)
+{
+    GCancellable *cancellable = g_cancellable_new();
+    sigset_t set = interrupt_set();
+    pthread_sigmask(SIG_BLOCK, &set, NULL);
+    g_thread_unref(g_thread_new("interrupt", await_interrupt, g_object_ref(cancellable)));
+    return cancellable;
+}
+
+static void finish(Printer *printer, GError **error)
+{
+    if (printer->output.grid && printer->format->end)
+        printer->format->end(&printer->output, *error == NULL);
+    g_clear_pointer(&printer->output.grid, grid_free);
+    (void)fflush(stdout);
+    check_output(printer, error);
+}
+
+JobStatus command_run(const Request *request)
+{
+    /* In the order of FORMATS, after the default. */
+    static const Format *const formats[] = {&TABLE_FORMAT, &TABLE_FORMAT, &CSV_FORMAT,
+                                            &JSONL_FORMAT};
+    g_autoptr(GError) error = NULL;
+    guint format = 0;
+    if (!request_choice(request, "format", FORMATS, &format, &error))
+        return command_fail(error);
+
+    (void)signal(SIGPIPE, SIG_IGN);
+    g_auto(Context) context = {.request = request, .cancellable = cancel_on_interrupt()};
+    g_autoptr(GString) afterword = g_string_new(NULL);
+    Printer printer = {.sink = {.begin = begin, .row = print_row, .finding = print_finding},
+                       .format = formats[format],
+                       .output = {.stream = stdout},
+                       .afterword = afterword};
+    JobStatus status = job_run(&context, &printer.sink, &error);
+    finish(&printer, &error);
+    /* The reader, such as `head`, has had all that it wanted. */
+    if (printer.write_error == EPIPE)
+        return JOB_DONE;
+
+    if (error)
+        append_message(afterword, "", status == JOB_CANCELLED ? "interrupted" : error->message);
+    if (error && printer.sink.row_count && !printer.write_error)
+        g_string_append_printf(
+            afterword, "rowscope: the answer is incomplete, after %" G_GUINT64_FORMAT " rows\n",
+            printer.sink.row_count);
+    flush_messages(afterword);
+    return printer.write_error ? JOB_PARTIAL : status;
+}

@@ -1,0 +1,144 @@
+#include "tui/dispatch.h"
+
+#include "tui/prompts.h"
+#include "tui/terminal.h"
+#include "tui/views/explore.h"
+#include "tui/views/text.h"
+#include "tui/widgets/prompt.h"
+
+enum {
+    WHEEL_LINES = 3
+};
+
+static void show_help(App *app)
+{
+    g_autoptr(GString) text = g_string_new(
+        "A query is a phone and a period, with NAME=VALUE for any other field:\n"
+        "  131 1234 1234 2019-02     13112341234 2019     13112341234 2018-12..2019-03 flag=1\n"
+        "A query of one scan runs as it is typed. Several scans wait for Enter.\n"
+        "A * marks each region that the scans cross. `:help` lists the commands.\n");
+    for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++)
+        g_string_append_printf(text, "\n%-11s %s", ACTIONS[action].label, ACTIONS[action].help);
+    prompts_leave(app);
+    if (!g_str_equal(app_view(app)->title, "Help"))
+        app_push(app, text_view_new(app, "Help", text->str));
+}
+
+static void copy_selected(App *app, const List *list, gboolean only_key)
+{
+    const ListItem *item = list ? list_selected(list) : NULL;
+    if (!item)
+        return;
+    g_autofree char *line = g_strjoinv("  ", item->cells);
+    app_copy(app, only_key ? item->cells[list->key_column] : line);
+}
+
+static void go_back(App *app)
+{
+    if (app->stack->len)
+        g_ptr_array_set_size(app->stack, (int)app->stack->len - 1);
+    else
+        app_show_tab(app, TAB_EXPLORE);
+}
+
+/* What an action does when the view has no meaning of its own for it. */
+static void act_by_default(App *app, Action action, const Input *input)
+{
+    View *view = app_view(app);
+    List *list = view->ops->list(view);
+    switch (action) {
+    case ACTION_TYPE:
+        prompts_open_query(app, "");
+        prompts_feed(app, input);
+        break;
+    case ACTION_EDIT:
+        prompts_open_query(app, NULL);
+        break;
+    case ACTION_FILTER:
+        prompts_open_filter(app);
+        break;
+    case ACTION_COMMAND:
+        prompts_open_command(app);
+        break;
+    case ACTION_COPY:
+    case ACTION_COPY_KEY:
+        copy_selected(app, list, action == ACTION_COPY_KEY);
+        break;
+    case ACTION_BACK:
+        go_back(app);
+        break;
+    case ACTION_NEXT_VIEW:
+        app_show_tab(app, (app->tab + 1) % TAB_COUNT);
+        break;
+    case ACTION_HELP:
+        show_help(app);
+        break;
+    case ACTION_QUIT:
+    case ACTION_INTERRUPT:
+        app->exit_code = action == ACTION_QUIT ? JOB_DONE : JOB_CANCELLED;
+        break;
+    case ACTION_SUSPEND:
+        terminal_suspend();
+        break;
+    case ACTION_REPAINT:
+        terminal_resize();
+        break;
+    default:
+        if (list)
+            list_act(list, action);
+    }
+}
+
+static void act(App *app, Action action, const Input *input)
+{
+    View *view = app_view(app);
+    List *list = view->ops->list(view);
+    if (action == ACTION_BACK && list && list->filter)
+        list_set_filter(list, NULL);
+    else if (!view->ops->act || !view->ops->act(view, action))
+        act_by_default(app, action, input);
+}
+
+/* The keys that keep their meaning while a prompt is open. */
+static gboolean works_in_prompt(const App *app, Action action, int code)
+{
+    gboolean in_query = app->prompt == PROMPT_FOR_QUERY && !prompt_is_busy();
+    if (action == ACTION_EARLIER || action == ACTION_LATER)
+        return in_query && explore_has_period(app->tabs[TAB_EXPLORE]);
+    if (action == ACTION_HELP)
+        return in_query || code != '?';
+    return action == ACTION_INTERRUPT || action == ACTION_SUSPEND || action == ACTION_REPAINT ||
+           code == KEY_PPAGE || code == KEY_NPAGE;
+}
+
+static void click(App *app, const Input *input)
+{
+    View *view = app_view(app);
+    prompts_leave(app);
+    if (view->ops->click)
+        view->ops->click(view, input->y, input->x);
+    else
+        list_click(view->ops->list(view), input->y, input->x);
+}
+
+void dispatch_input(App *app, const Input *input)
+{
+    Action action = action_for(input->code);
+    /* Full-width digits start a query too. */
+    if (input->code == INPUT_OTHER && (guint8)input->text->str[0] >= 0x80)
+        action = ACTION_TYPE;
+    g_clear_pointer(&app->message, g_free);
+
+    if (input->code == INPUT_CLICK) {
+        click(app, input);
+    } else if (input->code == INPUT_WHEEL_UP || input->code == INPUT_WHEEL_DOWN) {
+        for (int i = 0; i < WHEEL_LINES; i++)
+            act(app, input->code == INPUT_WHEEL_UP ? ACTION_UP : ACTION_DOWN, input);
+    } else if (app->prompt == PROMPT_FOR_NOTHING || works_in_prompt(app, action, input->code)) {
+        if (action == ACTION_EARLIER || action == ACTION_LATER)
+            prompts_leave(app);
+        act(app, action, input);
+    } else {
+        prompts_feed(app, input);
+    }
+}

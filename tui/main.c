@@ -1,0 +1,75 @@
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "keys/error.h"
+#include "tui/commands/arguments.h"
+#include "tui/commands/command.h"
+#include "tui/commands/usage.h"
+#include "tui/loop.h"
+
+static gboolean take_argument(Request *request, const char *option, const char *word,
+                              GError **error)
+{
+    if (request_option(request, option))
+        return keys_fail(error, "'%s' and --%s both say the same thing; give one", word, option);
+    request_add_option(request, option, word);
+    return TRUE;
+}
+
+/* rowscope HOST [TABLE], or rowscope -c HOST [TABLE] */
+static gboolean read_interface_arguments(Request *request, GError **error)
+{
+    const char *const *words = request_arguments(request);
+    gboolean on_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    if (!on_terminal && words[0] && !g_str_equal(words[0], "demo") && !strpbrk(words[0], ".:"))
+        return arguments_fail_unknown(words[0], error);
+    if (!on_terminal)
+        return keys_fail(error, "the interface needs a terminal; `rowscope --help` lists the "
+                                "commands for scripts");
+    if (words[0] && (words[1] || !request_option(request, "connect")) &&
+        !take_argument(request, "connect", *words++, error))
+        return FALSE;
+    return !words[0] || take_argument(request, "table", words[0], error);
+}
+
+static void connect_by_default(Request *request)
+{
+    const char *target = g_getenv("ROWSCOPE_CONNECT");
+    if (target && *target && !request_option(request, "connect"))
+        request_add_option(request, "connect", target);
+}
+
+static int print_usage(const Job *job, FILE *stream, JobStatus status)
+{
+    g_autofree char *text = usage_text(job);
+    (void)fputs(text, stream);
+    return (int)status;
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    /* Only the character set: messages and numbers are the same everywhere. */
+    (void)setlocale(LC_CTYPE, "");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Request) request = arguments_parse((const char *const *)argv + 1, &error);
+    if (!request)
+        return (int)command_fail(error);
+    if (request_option(request, "help"))
+        return print_usage(request->job, stdout, JOB_DONE);
+    if (request_option(request, "version")) {
+        (void)puts("rowscope " ROWSCOPE_VERSION);
+        return JOB_DONE;
+    }
+
+    gboolean has_host = !request->job && request_arguments(request)[0];
+    if (!has_host)
+        connect_by_default(request);
+    if (request->job)
+        return (int)command_run(request);
+    if (!has_host && !request_option(request, "connect"))
+        return print_usage(NULL, stderr, JOB_BAD_INPUT);
+    int status = read_interface_arguments(request, &error) ? loop_run(request, &error) : 0;
+    return error ? (int)command_fail(error) : status;
+}

@@ -1,0 +1,16 @@
+/* Taking over the terminal, and giving it back however the program ends. */
+#pragma once
+
+#include <glib.h>
+
+gboolean terminal_start(gboolean mouse, GError **error);
+void terminal_stop(void);
+
+/* Stops the program, as Ctrl-Z does, and returns once it is continued. */
+void terminal_suspend(void);
+
+/* Follows a change in the window's size, and repaints everything at the next refresh. */
+void terminal_resize(void);
+
+/* Asks the terminal to put `text` on the clipboard. It may refuse without a word. */
+void terminal_copy(const char *text);

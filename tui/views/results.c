@@ -1,0 +1,160 @@
+#include "tui/views/results.h"
+
+#include "tui/app.h"
+
+static const char *const PLACE_OPTIONS[] = {"connect", "table", "scheme", "set"};
+
+typedef struct {
+    View view;
+    Feed *feed;
+    Request *place; /* those of PLACE_OPTIONS that the request itself had */
+} Results;
+
+static Request *request_at(const Job *job, const Request *from)
+{
+    Request *request = request_new(job);
+    for (gsize i = 0; from && i < G_N_ELEMENTS(PLACE_OPTIONS); i++)
+        request_inherit(request, from, PLACE_OPTIONS[i]);
+    return request;
+}
+
+static gboolean is_elsewhere(const Request *request)
+{
+    return request_option(request, "connect") || request_option(request, "table");
+}
+
+void results_open_range(App *app, const Request *from, const char *start, const char *stop,
+                        const char *title)
+{
+    Request *request = request_at(&SCAN_JOB, from);
+    request_add_option(request, "start", start);
+    request_add_option(request, "stop", stop);
+    /* The first and last regions are open-ended, and the view reads only what it shows. */
+    request_add_option(request, "full-scan", "");
+    if (!is_elsewhere(request) && app->workspace->context.fit.verdict >= FIT_MOST)
+        request_add_option(request, "decode", "");
+    app_push(app, results_new(app, request, title));
+}
+
+void results_open_row(App *app, const Request *from, const char *key)
+{
+    Request *request = request_at(&GET_JOB, from);
+    request_add_argument(request, key);
+    app_push(app, results_new(app, request, key));
+}
+
+void results_draw_feed(Feed *feed, Rect area, gboolean focused)
+{
+    Style style = STYLE_PLAIN;
+    g_autofree char *status = feed_status(feed, &style);
+    gboolean calm = style == STYLE_PLAIN || style == STYLE_GOOD;
+    draw_title(rect_take_top(&area, 1), focused && calm ? STYLE_KEY : style, status);
+    const char *findings = feed_findings(feed, &style);
+    if (feed->list->items->len == 0) {
+        draw_wrapped(view_inset(area), style, findings);
+        return;
+    }
+    if (style != STYLE_PLAIN || feed_report(feed)->finished)
+        view_draw_note(&area, style, findings);
+    list_draw(feed->list, area, focused);
+}
+
+/* What the columns leave out of the selected line. */
+static char *hidden_cells(const List *list)
+{
+    const ListItem *item = list_selected(list);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; item && i < list->columns->len; i++) {
+        const ListColumn *column = list_column(list, i);
+        if (column->drawn_width < draw_width(item->cells[i]))
+            g_string_append_printf(text, "%s%s: %s", text->len ? "   " : "", column->title,
+                                   item->cells[i]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void draw(View *view, Rect area)
+{
+    Feed *feed = ((Results *)view)->feed;
+    list_fit_columns(feed->list, area.width);
+    g_autofree char *hidden = hidden_cells(feed->list);
+    view_draw_note(&area, STYLE_FAINT, hidden);
+    results_draw_feed(feed, area, TRUE);
+}
+
+static void open_selected(Results *results)
+{
+    App *app = results->view.app;
+    const List *list = results->feed->list;
+    const ListItem *item = list_selected(list);
+    const Job *job = results->feed->request->job;
+    if (!item || feed_report(results->feed)->bare)
+        return;
+    const char *start = list_cell(list, item, "start");
+    const char *stop = list_cell(list, item, job == &REGIONS_JOB ? "end" : "stop");
+    if (job == &TABLES_JOB && !is_elsewhere(results->place)) {
+        g_autofree char *table = g_strdup(item->cells[0]);
+        app_open_table(app, table); /* which may close this view */
+    } else if (job == &SCHEMES_JOB) {
+        Request *request = request_new(job);
+        request_add_argument(request, item->cells[0]);
+        app_push(app, results_new(app, request, item->cells[0]));
+    } else if (g_str_equal(list_column(list, 0)->title, "key")) {
+        results_open_row(app, results->place, item->cells[0]);
+    } else if (start && stop) {
+        results_open_range(app, results->place, start, stop, "rows");
+    }
+}
+
+static gboolean act(View *view, Action action)
+{
+    Results *results = (Results *)view;
+    if (action == ACTION_OPEN)
+        open_selected(results);
+    else if (action == ACTION_RELOAD)
+        feed_reload(results->feed, NULL);
+    else if (action == ACTION_BACK && feed_is_busy(results->feed))
+        feed_cancel(results->feed);
+    else
+        return feed_act(results->feed, action);
+    return TRUE;
+}
+
+static gboolean update(View *view)
+{
+    Feed *feed = ((Results *)view)->feed;
+    feed_update(feed);
+    return feed_is_busy(feed);
+}
+
+static List *rows_of(View *view)
+{
+    return ((Results *)view)->feed->list;
+}
+
+static void free_results(View *view)
+{
+    feed_free(((Results *)view)->feed);
+    request_free(((Results *)view)->place);
+    g_free(view->title);
+    g_free(view);
+}
+
+static const ViewOps RESULTS_OPS = {
+    .draw = draw,
+    .list = rows_of,
+    .free = free_results,
+    .hints = (const Action[]){ACTION_OPEN, ACTION_BACK, ACTION_FILTER, ACTION_SORT, ACTION_COPY,
+                              ACTION_RELOAD, ACTION_COMMAND, ACTION_NEXT_VIEW, ACTION_NONE},
+    .update = update,
+    .act = act,
+};
+
+View *results_new(App *app, Request *request, const char *title)
+{
+    Results *results = g_new(Results, 1);
+    results->view = (View){&RESULTS_OPS, app, g_strdup(title)};
+    results->place = request_at(NULL, request);
+    results->feed = feed_new(app->workspace, request, NULL);
+    return &results->view;
+}

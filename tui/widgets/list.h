@@ -1,0 +1,72 @@
+/* Lines in columns, with a cursor, a filter and a sort order. */
+#pragma once
+
+#include "tui/actions.h"
+#include "tui/draw.h"
+
+typedef struct {
+    char *title;
+    gboolean minor;    /* the first to go when there is no room */
+    gboolean to_right; /* as numbers are */
+    int width;         /* of its widest cell */
+    gboolean uniform;  /* every line has the same in it */
+    int drawn_width;   /* 0 if it was dropped */
+} ListColumn;
+
+typedef struct {
+    guint64 index; /* the owner's number for it, which is also the unsorted order */
+    GStrv cells;
+    gboolean marked;
+} ListItem;
+
+typedef struct {
+    GArray *columns;  /* of ListColumn */
+    GPtrArray *items; /* of ListItem */
+    GPtrArray *shown; /* those that pass the filter, in order */
+    guint cursor;     /* in `shown` */
+    guint top;
+    Rect area; /* where the lines were last drawn */
+
+    guint key_column; /* names an item, so that the cursor stays on it when the items change */
+    char *anchor;     /* that name, for the item that the cursor was last put on */
+    int sort_column;  /* -1 for the owner's order */
+    gboolean reversed;
+    char *filter; /* NULL for none */
+} List;
+
+List *list_new(void);
+void list_free(List *list);
+
+void list_add_column(List *list, const char *title, gboolean minor, gboolean to_right);
+ListColumn *list_column(const List *list, guint index);
+/* The cell under this title, or NULL. */
+const char *list_cell(const List *list, const ListItem *item, const char *title);
+
+/* The item takes `cells`. After changing `items`, call list_refresh before anything else. */
+ListItem *list_item_new(guint64 index, GStrv cells);
+void list_item_free(gpointer item);
+void list_refresh(List *list);
+
+/* NULL if nothing is shown. */
+const ListItem *list_selected(const List *list);
+/* Moves the cursor to the item with this index, if it is shown, and brings it to the middle. */
+void list_select(List *list, guint64 index);
+/* The cursor will go to the item of this name once there is one. NULL forgets the last. */
+void list_set_anchor(List *list, const char *name);
+void list_set_filter(List *list, const char *filter);
+/* Whether the filter or the order differs from the owner's. */
+gboolean list_is_rearranged(const List *list);
+
+/* Moves or sorts. FALSE for any other action. */
+gboolean list_act(List *list, Action action);
+/* Selects the line at a place on the screen. FALSE if the list is not there. */
+gboolean list_click(List *list, int y, int x);
+
+/* Drawing (list_draw.c): the titles, then the lines. */
+void list_draw(List *list, Rect area, gboolean focused);
+/* Sets the drawn_width of each column, as list_draw does. */
+void list_fit_columns(List *list, int room);
+/* The columns that it would take to show everything. */
+int list_natural_width(const List *list);
+/* Appends what the filter leaves, such as ", 3 match 'abc'", if there is one. */
+void list_append_filter(const List *list, GString *out);
