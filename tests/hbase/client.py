@@ -1,0 +1,78 @@
+"""An independent client: thriftpy2 over HBase's own Thrift2 IDL. It shares no code with rowscope."""
+
+import functools
+import io
+import itertools
+import zipfile
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import thriftpy2
+import thriftpy2.rpc
+
+from tests.hbase.cluster import jars
+
+Cells = dict[bytes, bytes]
+Rows = dict[bytes, Cells]
+
+
+@functools.cache
+def idl() -> Any:
+    with zipfile.ZipFile(next(jars("server").glob("hbase-thrift-*.jar"))) as jar:
+        text = jar.read("org/apache/hadoop/hbase/thrift2/hbase.thrift").decode()
+    return thriftpy2.load_fp(io.StringIO(text), module_name="hbase2_thrift")
+
+
+def table_name(table: str) -> Any:
+    namespace, _, qualifier = table.rpartition(":")
+    return idl().TTableName(ns=(namespace or "default").encode(), qualifier=qualifier.encode())
+
+
+class Client:
+    def __init__(self, port: int) -> None:
+        self.port = port
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        """One call on a new connection, since the gateway drops idle ones."""
+        service = idl().THBaseService
+        connection = thriftpy2.rpc.make_client(service, "127.0.0.1", self.port, timeout=240_000)
+        try:
+            return getattr(connection, method)(*arguments)
+        finally:
+            connection.close()
+
+    def exists(self, table: str) -> bool:
+        return bool(self.call("tableExists", table_name(table)))
+
+    def create(
+        self, table: str, splits: Sequence[bytes] = (), families: str = "f", **family: int
+    ) -> None:
+        columns = [
+            idl().TColumnFamilyDescriptor(name=name.encode(), **family) for name in families.split()
+        ]
+        descriptor = idl().TTableDescriptor(tableName=table_name(table), columns=columns)
+        self.call("createTable", descriptor, list(splits) or None)
+
+    def disable(self, table: str) -> None:
+        self.call("disableTable", table_name(table))
+
+    def drop(self, table: str) -> None:
+        if self.call("isTableEnabled", table_name(table)):
+            self.disable(table)
+        self.call("deleteTable", table_name(table))
+
+    def put(
+        self, table: str, rows: Iterable[tuple[bytes, Cells]], timestamp: int | None = None
+    ) -> None:
+        puts = (
+            idl().TPut(
+                row=key,
+                columnValues=[
+                    idl().TColumnValue(*column.split(b":", 1), value, timestamp)
+                    for column, value in cells.items()
+                ],
+            )
+            for key, cells in rows
+        )
+        while batch := list(itertools.islice(puts, 5000)):
+            self.call("putMultiple", table.encode(), batch)

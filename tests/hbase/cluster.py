@@ -1,0 +1,214 @@
+"""A real HBase on loopback, run from its Maven artifacts."""
+
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rowscope"
+START_SECONDS = 240
+
+OPENED = "java.io java.nio sun.nio.ch java.lang jdk.internal.ref java.lang.reflect java.util"
+OPENED += " java.util.concurrent java.util.regex java.net"
+EXPORTED = "java.base/jdk.internal.misc java.base/sun.net.dns java.base/sun.net.util"
+EXPORTED += " java.security.jgss/sun.security.krb5"
+JAVA_OPTIONS = [
+    "-Xmx2g",
+    "-XX:+UseSerialGC",
+    "-Djava.net.preferIPv4Stack=true",
+    "-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true",
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED.split()),
+    *(f"--add-exports={package}=ALL-UNNAMED" for package in EXPORTED.split()),
+]
+LOG_SETTINGS = """log4j.rootLogger=INFO,out
+log4j.appender.out=org.apache.log4j.ConsoleAppender
+log4j.appender.out.target=System.err
+log4j.appender.out.layout=org.apache.log4j.PatternLayout
+log4j.appender.out.layout.ConversionPattern=%d %p %c{1}: %m%n
+"""
+
+# Each gateway's service package and switches.
+GATEWAYS = {
+    "thrift1": ("thrift", []),
+    "thrift2": ("thrift2", []),
+    "thrift2-framed-compact": ("thrift2", ["-f", "-c"]),
+    "thrift1-framed": ("thrift", ["-hsha"]),
+    "thrift1-compact": ("thrift", ["-c"]),
+    "thrift2-impatient": ("thrift2", ["-t", "1000"]),  # drops a connection idle for a second
+}
+
+
+def jars(name: str) -> Path:
+    """The folder with the class path that `name`/pom.xml describes, fetched on first use."""
+    pom = HERE / name / "pom.xml"
+    folder = CACHE / f"{name}-{hashlib.sha256(pom.read_bytes()).hexdigest()[:12]}"
+    if not folder.exists():
+        print(f"Fetching the HBase {name} with Maven into {folder}", file=sys.stderr)
+        partial = folder.with_suffix(".partial")
+        goal = ["dependency:copy-dependencies", "-DincludeScope=runtime"]
+        command = ["mvn", "-B", "-q", "-f", str(pom), *goal, f"-DoutputDirectory={partial}"]
+        subprocess.run(command, check=True, stdout=sys.stderr)
+        partial.rename(folder)
+    return folder
+
+
+def java() -> str:
+    """Java 17 where Debian installs it, since this HBase does not run on the newest versions."""
+    return str(next(Path("/usr/lib/jvm").glob("java-17-openjdk-*/bin/java"), "java"))
+
+
+def free_port(wanted: int = 0) -> int:
+    with socket.socket() as probe:
+        try:
+            probe.bind(("127.0.0.1", wanted))
+        except OSError:
+            probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@dataclass
+class Cluster:
+    """The processes of one cluster. Its state is a file, so that it can outlive its starter."""
+
+    home: str
+    zookeeper: int = 0
+    pids: dict[str, int] = field(default_factory=dict)
+    ports: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def at(cls, home: Path) -> "Cluster":
+        state = home / "cluster.json"
+        return cls(**json.loads(state.read_text())) if state.exists() else cls(str(home))
+
+    def alive(self, name: str) -> bool:
+        """Whether the recorded process is still ours, and not a stranger that reused its id."""
+        with contextlib.suppress(KeyError, OSError):
+            command = Path(f"/proc/{self.pids[name]}/cmdline").read_bytes()
+            return os.fsencode(f"{self.home}/{name}:") in command
+        return False
+
+    def running(self) -> bool:
+        return self.alive("master") and self.alive("regionserver")
+
+    def start(self) -> None:
+        self.stop()
+        self.zookeeper = free_port()
+        self._spawn("master", ["master.HMaster", "start"], self._server_ports())
+        self._await_log("master", "Master has completed initialization")
+        second = {**self._server_ports(), "hbase.cluster.distributed": "true"}
+        self._spawn("regionserver", ["regionserver.HRegionServer", "start"], second)
+        self._await_log("regionserver", "Serving as")
+
+    def gateway(self, name: str, wanted_port: int = 0) -> int:
+        """The port of one of GATEWAYS, which is started if it is not running."""
+        if not self.alive(name):
+            service, switches = GATEWAYS[name]
+            port = self.ports[name] = self.ports.get(name) or free_port(wanted_port)
+            address = ["-b", "127.0.0.1", "-p", str(port), "--infoport", "-1"]
+            if "-hsha" in switches:
+                # The command line refuses -b for this server type; the setting does the same.
+                address = address[2:]
+            self._spawn(name, [f"{service}.ThriftServer", *address, *switches, "start"], {})
+            self._await(name, lambda: listening(port))
+        return self.ports[name]
+
+    def kill(self, name: str) -> None:
+        if self.alive(name):
+            os.kill(self.pids[name], signal.SIGKILL)
+        while self.alive(name):
+            time.sleep(0.02)
+
+    def stop(self) -> None:
+        """Ends every process and deletes the data."""
+        for name in self.pids:
+            self.kill(name)
+        self.pids, self.ports = {}, {}
+        shutil.rmtree(self.home, ignore_errors=True)
+
+    def shell(self, commands: str) -> str:
+        """What the real `hbase shell` prints for `commands`."""
+        command = [*self._java("shell", "shell", {}), "org.jruby.JarBootstrapMain", "-n"]
+        done = subprocess.run(command, input=commands.encode(), capture_output=True, check=False)
+        if done.returncode:
+            raise RuntimeError(f"hbase shell failed:\n{done.stdout[-2000:]!r}")
+        return done.stdout.decode()
+
+    @staticmethod
+    def _server_ports() -> dict[str, str]:
+        roles = ("master", "master.info", "regionserver", "regionserver.info")
+        return {f"hbase.{role}.port": str(free_port()) for role in roles}
+
+    def _settings(self) -> dict[str, str]:
+        loopback = (
+            "master.ipc.address regionserver.ipc.address master.info.bindAddress "
+            "regionserver.info.bindAddress regionserver.thrift.ipaddress zookeeper.quorum "
+            "zookeeper.property.clientPortAddress"
+        )
+        return {
+            **{f"hbase.{key}": "127.0.0.1" for key in loopback.split()},
+            "hbase.rootdir": Path(self.home, "data").as_uri(),
+            "hbase.tmp.dir": f"{self.home}/tmp",
+            "hbase.zookeeper.property.dataDir": f"{self.home}/zookeeper",
+            "hbase.zookeeper.property.clientPort": str(self.zookeeper),
+            "hbase.unsafe.stream.capability.enforce": "false",
+            "hbase.wal.provider": "filesystem",
+            "hbase.master.hostname": "localhost",
+            "hbase.unsafe.regionserver.hostname": "localhost",
+            "zookeeper.session.timeout.localHBaseCluster": "120000",
+            # Each region's memstore would otherwise reserve 2 MB before holding a row.
+            "hbase.hregion.memstore.mslab.enabled": "false",
+        }
+
+    def _java(self, name: str, artifacts: str, settings: dict[str, str]) -> list[str]:
+        folder = Path(self.home, name)
+        folder.mkdir(parents=True, exist_ok=True)
+        properties = "".join(
+            f"<property><name>{key}</name><value>{value}</value></property>\n"
+            for key, value in {**self._settings(), **settings}.items()
+        )
+        (folder / "hbase-site.xml").write_text(f"<configuration>\n{properties}</configuration>\n")
+        (folder / "log4j.properties").write_text(LOG_SETTINGS)
+        return [java(), *JAVA_OPTIONS, "-cp", f"{folder}:{jars(artifacts)}/*"]
+
+    def _log(self, name: str) -> Path:
+        return Path(self.home, f"{name}.log")
+
+    def _spawn(self, name: str, main: list[str], settings: dict[str, str]) -> None:
+        command = self._java(name, "server", settings)
+        command += [f"org.apache.hadoop.hbase.{main[0]}", *main[1:]]
+        with self._log(name).open("wb") as log:
+            self.pids[name] = subprocess.Popen(
+                command,
+                cwd=self.home,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            ).pid
+        Path(self.home, "cluster.json").write_text(json.dumps(asdict(self)))
+
+    def _await_log(self, name: str, text: str) -> None:
+        self._await(name, lambda: text.encode() in self._log(name).read_bytes())
+
+    def _await(self, name: str, ready: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while not ready():
+            time.sleep(0.2)
+            if not self.alive(name) or time.monotonic() > deadline:
+                tail = self._log(name).read_text(errors="replace")[-3000:]
+                raise RuntimeError(f"HBase's {name} did not start. Its log ends:\n{tail}")

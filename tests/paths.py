@@ -1,0 +1,8 @@
+"""Where ./dev puts things."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+RELEASE = ROOT / "build/release/rowscope"
+CHECKED = ROOT / "build/checked/rowscope"  # built with sanitizers
+KEPT_CLUSTER = ROOT / "build/hbase"
