@@ -111,13 +111,18 @@ static void undo_decimal(Matcher *matcher, const Expr *call, Bytes text, const G
         undo_number(matcher, call->args[0], value_number(number), next);
 }
 
-/* Fewer than eight bytes are signed only when the scheme keeps the number in their signed range. */
+/* Fewer than eight bytes are signed when the scheme keeps the number in their signed range, or
+ * when the key makes no sense otherwise. */
 static void undo_big_endian(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
 {
     const Value *domain = &call->args[0]->domain;
     guint sign_bit = (guint)(8 * text.length - 1);
     gboolean is_signed = domain->low >> sign_bit == -1 && domain->high >> sign_bit <= 0;
-    undo_number(matcher, call->args[0], value_number(bytes_big_endian(text, is_signed)), next);
+    guint before = matcher->readings;
+    gint64 number = bytes_big_endian(text, is_signed);
+    undo_number(matcher, call->args[0], value_number(number), next);
+    if (matcher->readings == before && bytes_big_endian(text, TRUE) != number && domain->low < 0)
+        undo_number(matcher, call->args[0], value_number(bytes_big_endian(text, TRUE)), next);
 }
 
 static void undo_time(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
@@ -233,7 +238,7 @@ static void stop_within(Matcher *matcher, const Expr *expr, Bytes text)
     if (expr_calls(expr, "fmt"))
         undo_time(matcher, expr, text, NULL);
     else if (!expr_is_constant(expr) || bytes_has_prefix(expr->domain.first, text))
-        matcher->found(matcher);
+        matcher_run(matcher, NULL);
 }
 
 void matcher_run(Matcher *matcher, const Goal *goal)
@@ -241,6 +246,7 @@ void matcher_run(Matcher *matcher, const Goal *goal)
     if (++matcher->steps > MAX_STEPS)
         return;
     if (!goal) {
+        matcher->readings++;
         matcher->found(matcher);
         return;
     }

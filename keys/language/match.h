@@ -33,6 +33,7 @@ struct Matcher {
     Value salt;
     Clock clock;
     guint steps;
+    guint readings;
 };
 
 void matcher_run(Matcher *matcher, const Goal *goal);

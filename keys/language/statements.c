@@ -105,9 +105,12 @@ static gboolean read_field_type(Parser *parser, Field *field, Value *domain, Sha
                                         [FIELD_TIME] = "time"};
     const char *place = parser_peek(parser);
     const char *type = parser_name(parser, "a type: digits, phone, text, int or time");
-    field->type = FIELD_DIGITS;
-    while (field->type < G_N_ELEMENTS(names) && g_strcmp0(type, names[field->type]) != 0)
-        field->type++;
+    gsize found = 0;
+    while (found < G_N_ELEMENTS(names) && g_strcmp0(type, names[found]) != 0)
+        found++;
+    if (found == G_N_ELEMENTS(names))
+        return parser_fail(parser, place, "the types are digits, phone, text, int and time");
+    field->type = (FieldType)found;
 
     gint64 number = 0;
     *domain = value_unknown(field->type >= FIELD_INT ? VALUE_NUMBER : VALUE_TEXT);
@@ -129,10 +132,9 @@ static gboolean read_field_type(Parser *parser, Field *field, Value *domain, Sha
         return !parser->error;
     case FIELD_INT:
         return !*parser_peek(parser) || read_range(parser, &domain->low, &domain->high);
-    case FIELD_TIME:
+    default:
         return TRUE;
     }
-    return parser_fail(parser, place, "the types are digits, phone, text, int and time");
 }
 
 static gboolean read_field(Reader *reader)
@@ -417,7 +419,7 @@ static gboolean finish(Reader *reader, const char *first_line, GError **error)
     if (g_str_has_suffix(name, ".scheme"))
         *strrchr(name, '.') = '\0';
     scheme->name = g_string_chunk_insert(scheme->arena, name);
-    if (first_line[0] == '#')
+    if (first_line && first_line[0] == '#')
         scheme->summary = g_strchug(g_string_chunk_insert(scheme->arena, first_line + 1));
     return TRUE;
 }

@@ -7,6 +7,7 @@
 
 enum {
     FIRST_YEAR = 1970,
+    FIRST_YEAR_OF_FULL_TIME = 1900, /* which cannot be mistaken for the end of a phone number */
     LAST_YEAR = 2099
 };
 
@@ -88,9 +89,10 @@ static gboolean read_form(const char *text, Moment *moment, gboolean *unfinished
 static gboolean check_parts(const char *text, const Moment *moment, GError **error)
 {
     const Civil *civil = &moment->civil;
-    if (civil->part[UNIT_YEAR] < FIRST_YEAR || civil->part[UNIT_YEAR] > LAST_YEAR)
+    int first_year = moment->unit >= UNIT_SECOND ? FIRST_YEAR_OF_FULL_TIME : FIRST_YEAR;
+    if (civil->part[UNIT_YEAR] < first_year || civil->part[UNIT_YEAR] > LAST_YEAR)
         return keys_fail(error, "'%s' is not a period: the year must be from %d to %d", text,
-                         FIRST_YEAR, LAST_YEAR);
+                         first_year, LAST_YEAR);
     for (TimeUnit unit = UNIT_MONTH; unit <= moment->unit; unit++) {
         int greatest = calendar_greatest(civil, unit);
         if (civil->part[unit] < calendar_least(unit) || civil->part[unit] > greatest)
