@@ -19,13 +19,13 @@ static char *describe_scheme(const Workspace *workspace, gboolean brief)
                            context->fit.right, context->fit.keys);
 }
 
-/* `detail` runs from 0 to 3, and leaves out less as it grows. */
+/* `detail` runs from 0 to 4, and leaves out less as it grows. */
 static char *header_text(const Workspace *workspace, int detail)
 {
     const Context *context = &workspace->context;
     const char *table =
         context->table ? context->table : request_option(workspace->request, "table");
-    const char *gap = detail > 1 ? "    " : "  ";
+    const char *gap = detail > 2 ? "    " : "  ";
     GString *text = g_string_new(" ");
     g_string_append(text, context->source ? context->source->label
                                           : request_option(workspace->request, "connect"));
@@ -41,9 +41,9 @@ static char *header_text(const Workspace *workspace, int detail)
         if (detail > 0)
             g_string_append_printf(text, ", %u server%s", servers, servers == 1 ? "" : "s");
     }
-    g_autofree char *scheme = describe_scheme(workspace, detail == 0);
+    g_autofree char *scheme = describe_scheme(workspace, detail < 2);
     g_string_append_printf(text, "%s%s", gap, scheme);
-    if (context->source && detail > 2)
+    if (context->source && detail > 3)
         g_string_append_printf(text, "%s%s", gap, context->source->mode);
     g_string_append_printf(text, "%sread-only", gap);
     return g_string_free(text, FALSE);
@@ -51,7 +51,7 @@ static char *header_text(const Workspace *workspace, int detail)
 
 static void draw_header(const Workspace *workspace, Rect line)
 {
-    for (int detail = 3;; detail--) {
+    for (int detail = 4;; detail--) {
         g_autofree char *text = header_text(workspace, detail);
         if (detail == 0 || draw_width(text) <= line.width) {
             Pen pen = pen_at(line, 0);
@@ -94,7 +94,7 @@ static void draw_hints(const App *app, Rect line)
     static const Action command[] = {ACTION_ACCEPT,  ACTION_LEAVE,  ACTION_COMPLETE,
                                      ACTION_HISTORY, ACTION_SEARCH, ACTION_NONE};
     static const Action filter[] = {ACTION_ACCEPT, ACTION_LEAVE, ACTION_NONE};
-    const Action *const hints[] = {app_view(app)->ops->hints, query, filter, command};
+    const Action *const hints[] = {app_view(app)->hints, query, filter, command};
     const char *help = app->prompt == PROMPT_FOR_NOTHING ? ACTIONS[ACTION_HELP].hint : "F1 help";
     const char *quit =
         ACTIONS[app->prompt == PROMPT_FOR_NOTHING ? ACTION_QUIT : ACTION_INTERRUPT].hint;

@@ -12,11 +12,11 @@ enum {
 
 static void show_help(App *app)
 {
-    g_autoptr(GString) text = g_string_new(
-        "A query is a phone and a period, with NAME=VALUE for any other field:\n"
-        "  131 1234 1234 2019-02     13112341234 2019     13112341234 2018-12..2019-03 flag=1\n"
-        "A query of one scan runs as it is typed. Several scans wait for Enter.\n"
-        "A * marks each region that the scans cross. `:help` lists the commands.\n");
+    g_autoptr(GString) text =
+        g_string_new("A query is a phone and a period, with NAME=VALUE for any other field:\n"
+                     "  131 1234 1234 2019-02     13112341234 2018-12..2019-03 flag=1\n"
+                     "A query of one scan runs as it is typed. Several scans wait for Enter.\n"
+                     "A * marks each region that the scans cross. `:help` lists the commands.\n");
     for (Action action = ACTION_NONE + 1; action < ACTION_COUNT; action++)
         g_string_append_printf(text, "\n%-11s %s", ACTIONS[action].label, ACTIONS[action].help);
     prompts_leave(app);

@@ -57,8 +57,8 @@ void draw_start(void)
         return;
     start_color();
     use_default_colors();
-    for (short style = 1; style < STYLE_COUNT; style++)
-        init_pair(style, STYLES[style].colour, -1);
+    for (Style style = 1; style < STYLE_COUNT; style++)
+        init_pair((short)style, STYLES[style].colour, -1);
 }
 
 static void use_style(Style style)

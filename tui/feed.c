@@ -169,12 +169,13 @@ char *feed_status(const Feed *feed, Style *style)
 {
     const RunReport *report = outcome(feed);
     const List *list = feed->list;
+    const char *noun = feed->request->job->noun ? feed->request->job->noun : "row";
     GString *text = g_string_new(NULL);
     if (report->rows)
-        g_string_printf(text, "%" G_GUINT64_FORMAT " row%s, ", report->rows,
+        g_string_printf(text, "%" G_GUINT64_FORMAT " %s%s, ", report->rows, noun,
                         report->rows == 1 ? "" : "s");
     else if (report->finished && !report->failed)
-        g_string_assign(text, "no rows, ");
+        g_string_printf(text, "no %ss, ", noun);
     g_string_append(text, state_of(report, style));
     if (report->finished && !report->failed)
         g_string_append_printf(text, ", %" G_GINT64_FORMAT " ms",

@@ -81,5 +81,6 @@ const Job BILL_JOB = {
     .example = "-c demo 13112341234 2019",
     .options = (const JobOption[]){FULL_SCAN_OPTION, {0}},
     .columns = COLUMNS,
+    .noun = "month",
     .run = run,
 };

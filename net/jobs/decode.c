@@ -73,5 +73,6 @@ const Job DECODE_JOB = {
     .summary = "offline: the fields in a key, and whether its salt is right",
     .example = "'176_13112341234_2019-02-13 12:12:12'",
     .columns = COLUMNS,
+    .noun = "key",
     .run = run,
 };

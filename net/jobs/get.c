@@ -56,5 +56,6 @@ const Job GET_JOB = {
     .summary = "one row: every cell and version, and its size as a KeyValue",
     .example = "-c demo '176_13112341234_2019-02-13 12:12:12'",
     .columns = COLUMNS,
+    .noun = "cell",
     .run = run,
 };

@@ -11,6 +11,7 @@ struct Job {
     const char *example;
     const JobOption *options; /* beyond CONTEXT_OPTIONS; may be NULL */
     const JobColumn *columns;
+    const char *noun; /* what each line of its answer is; "row" if NULL */
     gboolean (*run)(Context *context, Sink *sink, GError **error);
 };
 

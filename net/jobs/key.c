@@ -48,5 +48,6 @@ const Job KEY_JOB = {
     .summary = "offline: the row key for these values",
     .example = "13112341234 '2019-02-13 12:12:12'",
     .columns = COLUMNS,
+    .noun = "key",
     .run = run,
 };

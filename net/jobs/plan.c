@@ -60,5 +60,6 @@ const Job PLAN_JOB = {
     .summary = "offline: the scans that a query needs; with -c, their regions too",
     .example = "13112341234 2019-02",
     .columns = COLUMNS,
+    .noun = "scan",
     .run = run,
 };

@@ -34,5 +34,6 @@ const Job REGIONS_JOB = {
     .summary = "where the table is split, and who serves each part",
     .example = "-c demo",
     .columns = COLUMNS,
+    .noun = "region",
     .run = run,
 };

@@ -41,5 +41,6 @@ const Job SCHEMES_JOB = {
     .summary = "offline: the built-in schemes, or the text of one",
     .example = "calls",
     .columns = COLUMNS,
+    .noun = "scheme",
     .run = run,
 };

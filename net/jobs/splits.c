@@ -23,5 +23,6 @@ const Job SPLITS_JOB = {
     .summary = "offline: the split keys, as a SPLITS_FILE for hbase shell",
     .example = "--set regions=10",
     .columns = COLUMNS,
+    .noun = "key",
     .run = run,
 };

@@ -24,5 +24,6 @@ const Job TABLES_JOB = {
     .summary = "the tables that there are",
     .example = "-c demo",
     .columns = COLUMNS,
+    .noun = "table",
     .run = run,
 };

@@ -144,7 +144,7 @@ static int difference(const char *a, const char *b)
 gboolean arguments_fail_unknown(const char *word, GError **error)
 {
     const Job *closest = JOBS[0];
-    for (const Job *const *job = JOBS; *job; job++)
+    for (const Job *const *job = JOBS + 1; *job; job++)
         if (difference(word, (*job)->name) < difference(word, closest->name))
             closest = *job;
     if (difference(word, closest->name) <= 2)

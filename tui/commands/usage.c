@@ -1,6 +1,29 @@
 #include "tui/commands/usage.h"
 
+#include <string.h>
+
 #include "tui/commands/arguments.h"
+
+enum {
+    WIDTH = 80
+};
+
+/* Ends the line in hand with `words`, from column `indent` on and over more lines if need be. */
+static void append_hanging(GString *text, gsize indent, const char *words)
+{
+    gsize column = strlen(strrchr(text->str, '\n') + 1);
+    g_auto(GStrv) split = g_strsplit(words, " ", -1);
+    for (char **word = split; *word; word++) {
+        if (word == split ? column >= indent : column + 1 + strlen(*word) > WIDTH) {
+            g_string_append_c(text, '\n');
+            column = 0;
+        }
+        gsize gap = column < indent ? indent - column : 1;
+        g_string_append_printf(text, "%*s%s", (int)gap, "", *word);
+        column += gap + strlen(*word);
+    }
+    g_string_append_c(text, '\n');
+}
 
 static void append_options(GString *text, const Job *job)
 {
@@ -11,8 +34,8 @@ static void append_options(GString *text, const Job *job)
         for (const JobOption *option = lists[i]; option && option->name; option++) {
             const char letter[] = {'-', option->letter, ',', '\0'};
             g_autofree char *name = g_strjoin(" ", option->name, option->value, NULL);
-            g_string_append_printf(text, "  %3s --%-23s %s\n", option->letter ? letter : "", name,
-                                   option->help);
+            g_string_append_printf(text, "  %3s --%s", option->letter ? letter : "", name);
+            append_hanging(text, 30, option->help);
         }
     }
 }
@@ -30,7 +53,8 @@ static void append_program(GString *text)
                     "Commands:\n");
     for (const Job *const *job = JOBS; *job; job++) {
         g_autofree char *name = g_strjoin(" ", (*job)->name, (*job)->arguments, NULL);
-        g_string_append_printf(text, "  %-15s %s\n", name, (*job)->summary);
+        g_string_append_printf(text, "  %s", name);
+        append_hanging(text, 18, (*job)->summary);
     }
     append_options(text, NULL);
 }
@@ -40,11 +64,13 @@ static void append_job(GString *text, const Job *job)
     g_string_append_printf(text, "Usage: rowscope %s [OPTIONS]%s%s\n\n%c%s.\n", job->name,
                            job->arguments ? " " : "", job->arguments ? job->arguments : "",
                            g_ascii_toupper(job->summary[0]), job->summary + 1);
+    g_autoptr(GString) fields = g_string_new(NULL);
     append_options(text, job);
     g_string_append(text, "\nFields in jsonl:");
     for (const JobColumn *column = job->columns; column->name; column++)
-        g_string_append_printf(text, " %s", column->name);
-    g_string_append_printf(text, "\n\nExample:\n  rowscope %s %s\n", job->name, job->example);
+        g_string_append_printf(fields, " %s", column->name);
+    append_hanging(text, strlen("Fields in jsonl: "), fields->str + 1);
+    g_string_append_printf(text, "\nExample:\n  rowscope %s %s\n", job->name, job->example);
 }
 
 char *usage_text(const Job *job)

@@ -89,7 +89,7 @@ static void ask(Explore *explore, Inquiry *inquiry)
 
 static Pane answer_pane(const Explore *explore)
 {
-    if (!inquiry_is_bounded(explore->inquiry))
+    if (!explore->inquiry->plan)
         return PANE_REGIONS;
     return inquiry_spans_months(explore->inquiry) ? PANE_MONTHS : PANE_ROWS;
 }
@@ -196,7 +196,8 @@ static void open_selected(Explore *explore)
         results_open_range(explore->view.app, NULL, item->cells[1], item->cells[2], title);
     } else if (explore->focus == PANE_ROWS && item) {
         results_open_row(explore->view.app, NULL, item->cells[0]);
-    } else if (explore->focus == PANE_MONTHS && item && explore->feed && explore->month->query) {
+    } else if (explore->focus == PANE_MONTHS && explore->month && explore->feed &&
+               explore->month->query) {
         open_month(explore);
     } else {
         explore->entered = TRUE;
@@ -286,9 +287,7 @@ static const ViewOps EXPLORE_OPS = {
     .draw = explore_draw,
     .list = focused_list,
     .free = free_explore,
-    .hints = (const Action[]){ACTION_TYPE, ACTION_EARLIER, ACTION_LEFT, ACTION_OPEN, ACTION_COPY,
-                              ACTION_NEXT_VIEW, ACTION_FILTER, ACTION_COMMAND, ACTION_EDIT,
-                              ACTION_SORT, ACTION_RELOAD, ACTION_NONE},
+
     .update = update,
     .act = act,
     .click = click,
@@ -296,8 +295,11 @@ static const ViewOps EXPLORE_OPS = {
 
 View *explore_new(App *app)
 {
+    static const Action hints[] = {ACTION_TYPE, ACTION_EARLIER,   ACTION_LEFT,   ACTION_OPEN,
+                                   ACTION_COPY, ACTION_NEXT_VIEW, ACTION_FILTER, ACTION_COMMAND,
+                                   ACTION_EDIT, ACTION_SORT,      ACTION_RELOAD, ACTION_NONE};
     Explore *explore = g_new0(Explore, 1);
-    explore->view = (View){&EXPLORE_OPS, app, g_strdup("Explore")};
+    explore->view = (View){&EXPLORE_OPS, app, g_strdup("Explore"), hints};
     explore->inquiry = inquiry_new(app->workspace->context.scheme, "");
     explore->regions = list_new();
     explore->months = list_new();

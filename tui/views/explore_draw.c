@@ -206,7 +206,9 @@ static void draw_panes(Explore *explore, Rect area)
                      MAX(MIN(room, area.width * 2 / 5), MIN_REGIONS_WIDTH));
     gboolean both = room >= MIN_REGIONS_WIDTH;
     if (!both)
-        left = explore->focus == PANE_REGIONS && !*explore->inquiry->line ? area.width : 0;
+        left = explore->focus == PANE_REGIONS && explore->view.app->prompt != PROMPT_FOR_QUERY
+                   ? area.width
+                   : 0;
     Rect right = {area.y, area.x + left + both, area.height, area.width - left - both};
     explore->areas[PANE_REGIONS] = (Rect){area.y, area.x, area.height, left};
     share_height(explore, right);

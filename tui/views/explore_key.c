@@ -14,7 +14,7 @@ enum {
 static const PlanScan *first_scan(const Inquiry *inquiry, Record *record)
 {
     *record = inquiry->query ? inquiry->query->record : (Record){0};
-    if (!inquiry->plan)
+    if (!inquiry->query)
         return NULL;
     const PlanScan *scan = &g_array_index(inquiry->plan->pieces, PlanScan, 0);
     if (inquiry->query->has_period)
@@ -124,7 +124,7 @@ static char *title_of(const Explore *explore, gboolean cut)
     if (explore->month && shown->query)
         period_append(g_string_append(title, " for "), &shown->query->period);
     if (cut)
-        g_string_append(title, " (h/l: all)");
+        g_string_append(title, ", h/l shows more");
     else if (shown->plan && shown->plan->scans->len > 1)
         g_string_append_printf(title, ", 1 of %u scans", shown->plan->scans->len);
     return g_string_free(title, FALSE);

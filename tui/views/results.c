@@ -144,16 +144,19 @@ static const ViewOps RESULTS_OPS = {
     .draw = draw,
     .list = rows_of,
     .free = free_results,
-    .hints = (const Action[]){ACTION_OPEN, ACTION_BACK, ACTION_FILTER, ACTION_SORT, ACTION_COPY,
-                              ACTION_RELOAD, ACTION_COMMAND, ACTION_NEXT_VIEW, ACTION_NONE},
+
     .update = update,
     .act = act,
 };
 
 View *results_new(App *app, Request *request, const char *title)
 {
+    static const Action hints[] = {ACTION_OPEN,    ACTION_BACK,      ACTION_FILTER,
+                                   ACTION_SORT,    ACTION_COPY,      ACTION_RELOAD,
+                                   ACTION_COMMAND, ACTION_NEXT_VIEW, ACTION_NONE};
+    gboolean opens_nothing = request->job == &GET_JOB || request->job == &BILL_JOB;
     Results *results = g_new(Results, 1);
-    results->view = (View){&RESULTS_OPS, app, g_strdup(title)};
+    results->view = (View){&RESULTS_OPS, app, g_strdup(title), opens_nothing ? hints + 1 : hints};
     results->place = request_at(NULL, request);
     results->feed = feed_new(app->workspace, request, NULL);
     return &results->view;

@@ -10,7 +10,6 @@ typedef struct {
     void (*draw)(View *view, Rect area);
     List *(*list)(View *view); /* the one that has the keys, or NULL */
     void (*free)(View *view);
-    const Action *hints; /* the most useful first, ending with ACTION_NONE */
 
     /* Optional: */
     gboolean (*update)(View *view);             /* TRUE while a job is at work */
@@ -23,6 +22,7 @@ struct View {
     const ViewOps *ops;
     App *app;
     char *title;
+    const Action *hints; /* the most useful first, ending with ACTION_NONE */
 };
 
 /* The area without a column of margin on either side. */
