@@ -1,4 +1,4 @@
-"""An independent client: thriftpy2 over HBase's own Thrift2 IDL. It shares no code with rowscope."""
+"""A client that shares no code with rowscope: thriftpy2 over HBase's own Thrift2 IDL."""
 
 import functools
 import io

@@ -9,10 +9,13 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+
+from tests.paths import KEPT_CLUSTER
 
 HERE = Path(__file__).parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rowscope"
@@ -56,7 +59,16 @@ def jars(name: str) -> Path:
         print(f"Fetching the HBase {name} with Maven into {folder}", file=sys.stderr)
         partial = folder.with_suffix(".partial")
         goal = ["dependency:copy-dependencies", "-DincludeScope=runtime"]
-        command = ["mvn", "-B", "-q", "-f", str(pom), *goal, f"-DoutputDirectory={partial}"]
+        command = [
+            "mvn",
+            "-B",
+            "-q",
+            "-Dstyle.color=never",
+            "-f",
+            str(pom),
+            *goal,
+            f"-DoutputDirectory={partial}",
+        ]
         subprocess.run(command, check=True, stdout=sys.stderr)
         partial.rename(folder)
     return folder
@@ -86,7 +98,6 @@ class Cluster:
     """The processes of one cluster. Its state is a file, so that it can outlive its starter."""
 
     home: str
-    zookeeper: int = 0
     pids: dict[str, int] = field(default_factory=dict)
     ports: dict[str, int] = field(default_factory=dict)
 
@@ -107,10 +118,10 @@ class Cluster:
 
     def start(self) -> None:
         self.stop()
-        self.zookeeper = free_port()
-        self._spawn("master", ["master.HMaster", "start"], self._server_ports())
+        self.ports["zookeeper"] = free_port()
+        self._spawn("master", ["master.HMaster", "start"], self._server_ports(""))
         self._await_log("master", "Master has completed initialization")
-        second = {**self._server_ports(), "hbase.cluster.distributed": "true"}
+        second = {**self._server_ports("second "), "hbase.cluster.distributed": "true"}
         self._spawn("regionserver", ["regionserver.HRegionServer", "start"], second)
         self._await_log("regionserver", "Serving as")
 
@@ -148,10 +159,11 @@ class Cluster:
             raise RuntimeError(f"hbase shell failed:\n{done.stdout[-2000:]!r}")
         return done.stdout.decode()
 
-    @staticmethod
-    def _server_ports() -> dict[str, str]:
+    def _server_ports(self, prefix: str) -> dict[str, str]:
         roles = ("master", "master.info", "regionserver", "regionserver.info")
-        return {f"hbase.{role}.port": str(free_port()) for role in roles}
+        # The master's web port is the usual one if that is free, so that rowscope finds it.
+        self.ports |= {prefix + r: free_port(16010 * (prefix + r == "master.info")) for r in roles}
+        return {f"hbase.{role}.port": str(self.ports[prefix + role]) for role in roles}
 
     def _settings(self) -> dict[str, str]:
         loopback = (
@@ -164,7 +176,7 @@ class Cluster:
             "hbase.rootdir": Path(self.home, "data").as_uri(),
             "hbase.tmp.dir": f"{self.home}/tmp",
             "hbase.zookeeper.property.dataDir": f"{self.home}/zookeeper",
-            "hbase.zookeeper.property.clientPort": str(self.zookeeper),
+            "hbase.zookeeper.property.clientPort": str(self.ports["zookeeper"]),
             "hbase.unsafe.stream.capability.enforce": "false",
             "hbase.wal.provider": "filesystem",
             "hbase.master.hostname": "localhost",
@@ -212,3 +224,18 @@ class Cluster:
             if not self.alive(name) or time.monotonic() > deadline:
                 tail = self._log(name).read_text(errors="replace")[-3000:]
                 raise RuntimeError(f"HBase's {name} did not start. Its log ends:\n{tail}")
+
+
+@contextlib.contextmanager
+def shared_cluster() -> Iterator[Cluster]:
+    """The cluster of `./dev hbase` if it is running, and else a new one for the time being."""
+    kept = Cluster.at(KEPT_CLUSTER)
+    if kept.running():
+        yield kept
+        return
+    own = Cluster.at(Path(tempfile.mkdtemp(prefix="rowscope-hbase-")))
+    try:
+        own.start()
+        yield own
+    finally:
+        own.stop()

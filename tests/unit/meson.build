@@ -1,0 +1,12 @@
+foreach name : ['cursor', 'language', 'properties', 'query', 'wire']
+  test(
+    name,
+    executable(
+      name,
+      name + '.c',
+      c_args: '-DVECTORS="@0@"'.format(meson.project_source_root() / 'tests' / 'vectors'),
+      dependencies: [net, thrift],
+    ),
+    timeout: 120,
+  )
+endforeach

@@ -1,0 +1,12 @@
+"""./dev bench: rowscope beside its peers, on one real cluster in one run."""
+
+import sys
+
+from tests.bench import explore
+from tests.hbase.cluster import shared_cluster
+
+PARTS = {"explore": explore.run}
+
+with shared_cluster() as cluster:
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name](cluster)

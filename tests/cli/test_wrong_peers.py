@@ -1,0 +1,62 @@
+"""Addresses where something other than a working gateway answers, or nothing does."""
+
+import signal
+import subprocess
+import threading
+
+import pytest
+
+from tests.hbase.cluster import free_port
+from tests.hbase.relay import Listener
+from tests.paths import CHECKED
+from tests.program import environment, run
+
+
+def answer_with(reply):
+    return lambda peer: (peer.recv(4096), peer.sendall(reply))
+
+
+def stay_silent(peer):
+    while peer.recv(4096):
+        continue
+
+
+def trickle(peer):
+    peer.recv(4096)
+    peer.sendall(b"\x80\x01\x00\x02\x00\x10\x00\x00")
+    while not threading.Event().wait(0.05):
+        peer.sendall(b"x")
+
+
+def test_nothing_listening():
+    assert "nothing is listening" in run("tables", "-c", f"127.0.0.1:{free_port()}", code=3).err
+
+
+@pytest.mark.parametrize(
+    ("serve", "reason"),
+    [
+        (answer_with(b""), "hung up on every Thrift greeting"),
+        (answer_with(b"SSH-2.0-OpenSSH\r\n\x1b[2J"), "not a Thrift gateway"),
+        (answer_with(b"\x80\x01\x00\x02\x00\x00"), "in the middle of a reply"),
+        (answer_with(b"\x80\x01\x00\x02\x7f\xff\xff\xff"), "claims to be"),
+        (stay_silent, "did not answer within 1 s"),
+        (trickle, "did not finish its reply within 1 s"),
+    ],
+)
+def test_wrong_peer(serve, reason):
+    with Listener(serve) as listener:
+        result = run("tables", "-c", listener.address, "--timeout", "1", code=3)
+    assert reason in result.err
+    assert "\x1b" not in result.err
+    assert result.out == ""
+
+
+def test_interrupt_ends_a_wait():
+    asked = threading.Event()
+    with Listener(lambda peer: (asked.set(), stay_silent(peer))) as listener:
+        command = [CHECKED, "tables", "-c", listener.address, "--timeout", "3600"]
+        process = subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE)
+        assert asked.wait(60)
+        process.send_signal(signal.SIGINT)
+        assert b"interrupted" in process.communicate(timeout=60)[1]
+    assert process.returncode == 130

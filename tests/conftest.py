@@ -1,0 +1,76 @@
+"""Fixtures for all tests. Those that ask for the cluster get the `hbase` mark."""
+
+import os
+import uuid
+
+import pytest
+
+from tests.hbase import calls
+from tests.hbase.client import Client
+from tests.hbase.cluster import shared_cluster
+from tests.paths import KEPT_CLUSTER
+from tests.screen.terminal import Terminal
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "cluster" in item.fixturenames:
+            item.add_marker(pytest.mark.hbase)
+    items.sort(key=lambda item: item.get_closest_marker("hbase") is not None)
+
+
+@pytest.fixture(autouse=True)
+def _private_folders(tmp_path, monkeypatch):
+    for kind in ("STATE", "CONFIG"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", os.fspath(tmp_path / kind.lower()))
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with shared_cluster() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def client(cluster):
+    independent = Client(cluster.gateway("thrift2"))
+    calls.fill(independent)
+    return independent
+
+
+@pytest.fixture(scope="session")
+def gateway(cluster, client):
+    """The address of a kind of gateway, behind which `calls` is filled."""
+    return lambda kind="thrift2": f"127.0.0.1:{cluster.gateway(kind)}"
+
+
+@pytest.fixture(scope="session")
+def make_table(cluster, client):
+    """Creates and fills a table through the independent client, and returns its name."""
+    made = []
+
+    def make(rows, splits=(), **options):
+        made.append(f"t_{uuid.uuid4().hex[:8]}")
+        client.create(made[-1], splits, **options)
+        client.put(made[-1], rows.items())
+        return made[-1]
+
+    yield make
+    if cluster.home == os.fspath(KEPT_CLUSTER):
+        for name in made:
+            client.drop(name)
+
+
+@pytest.fixture
+def start():
+    """Opens the interface in a pseudo-terminal. It must later quit cleanly."""
+    terminals = []
+
+    def open_terminal(*words, **options):
+        terminals.append(Terminal(*words, **options))
+        return terminals[-1]
+
+    yield open_terminal
+    for terminal in terminals:
+        terminal.close()

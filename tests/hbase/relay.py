@@ -1,0 +1,77 @@
+"""A TCP relay in front of a real gateway, for the faults that a gateway cannot be told to show."""
+
+import contextlib
+import socket
+import threading
+from collections.abc import Callable
+
+# Given what the client last sent and a piece of the answer, returns what to pass on.
+Tamper = Callable[[bytes, bytes], bytes]
+
+
+class HangUp(Exception):
+    """Raised by a Tamper to pass on `last` and close the connection."""
+
+    def __init__(self, last: bytes = b"") -> None:
+        self.last = last
+
+
+class Listener:
+    """Serves each connection to a free loopback port on a thread of its own."""
+
+    def __init__(self, serve: Callable[[socket.socket], object]) -> None:
+        self.serve = serve
+        self.socket = socket.create_server(("127.0.0.1", 0))
+        self.address = f"127.0.0.1:{self.socket.getsockname()[1]}"
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def __enter__(self) -> "Listener":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.socket.shutdown(socket.SHUT_RDWR)
+        self.socket.close()
+
+    def _accept(self) -> None:
+        with contextlib.suppress(OSError):
+            while True:
+                peer = self.socket.accept()[0]
+                threading.Thread(target=self._handle, args=[peer], daemon=True).start()
+
+    def _handle(self, peer: socket.socket) -> None:
+        with peer, contextlib.suppress(OSError):
+            self.serve(peer)
+
+
+class Relay(Listener):
+    def __init__(self, target: str, tamper: Tamper = lambda _, reply: reply) -> None:
+        self.target = ("127.0.0.1", int(target.split(":")[1]))
+        self.tamper = tamper
+        self.rewrite: Callable[[bytes], bytes] = lambda request: request
+        self.requests: list[bytes] = []
+        self.accepted = 0
+        self.dropped = 0  # connections that the gateway closed
+        super().__init__(self._relay)
+
+    def _relay(self, peer: socket.socket) -> None:
+        asked = b""
+        self.accepted += 1
+
+        def forward() -> None:
+            nonlocal asked
+            with contextlib.suppress(OSError):
+                while data := peer.recv(1 << 20):
+                    asked = data
+                    self.requests.append(data)
+                    gateway.sendall(self.rewrite(data))
+                gateway.shutdown(socket.SHUT_RDWR)
+
+        with socket.create_connection(self.target) as gateway:
+            threading.Thread(target=forward, daemon=True).start()
+            try:
+                while reply := gateway.recv(1 << 16):
+                    peer.sendall(self.tamper(asked, reply))
+                self.dropped += 1
+            except HangUp as end:
+                peer.sendall(end.last)
+            peer.shutdown(socket.SHUT_RDWR)

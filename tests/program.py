@@ -1,0 +1,69 @@
+"""Runs the built program as a user would."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tests.paths import CHECKED
+
+SANITIZER_EXIT = 99
+
+
+def environment(**more: str) -> dict[str, str]:
+    """Without the user's own settings, and with every sanitizer finding fatal."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("ROWSCOPE_", "LC_", "NO_COLOR", "LINES", "COLUMNS"))
+    }
+    return kept | {
+        "LANG": "C.UTF-8",
+        "INPUTRC": "/dev/null",
+        "G_DEBUG": "fatal-warnings",
+        "G_SLICE": "always-malloc",
+        "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:max_allocation_size_mb=600",
+        "UBSAN_OPTIONS": f"halt_on_error=1:exitcode={SANITIZER_EXIT}:print_stacktrace=1",
+        **more,
+    }
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+    def column(self, name: str) -> list[Any]:
+        return [row[name] for row in self.rows]
+
+
+def run(*words: str | Path, code: int | None = 0, stdin: bytes = b"", **variables: str) -> Result:
+    """Fails the test unless the program exits with `code`; None allows any of its own."""
+    done = subprocess.run(
+        [CHECKED, *words],
+        input=stdin,
+        capture_output=True,
+        env=environment(**variables),
+        timeout=180,
+        check=False,
+    )
+    result = Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+    assert result.code in (range(6) if code is None else [code]), result.err + result.out[:2000]
+    return result
+
+
+def ask(*words: str | Path, code: int | None = 0, **variables: str) -> Result:
+    """The same, for an answer in JSON Lines."""
+    return run(words[0], "-f", "jsonl", *words[1:], code=code, stdin=b"", **variables)
+
+
+def printed(key: bytes) -> str:
+    """A key as HBase prints it."""
+    return "".join(chr(b) if 32 <= b < 127 and b != 92 else f"\\x{b:02X}" for b in key)

@@ -1,0 +1,128 @@
+/* Phones and periods as people type them. */
+#include "keys/query/query.h"
+
+#include <string.h>
+
+#include "keys/catalog.h"
+
+typedef struct {
+    const char *typed;
+    const char *expected;
+} Example;
+
+/* How the line is read under `calls`, or "error: " and the reason. */
+static char *reading_of(const char *line)
+{
+    g_autoptr(Scheme) scheme = catalog_load("calls", NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Query) query = query_from_line(scheme, line, &error);
+    return query ? query_describe(scheme, query) : g_strconcat("error: ", error->message, NULL);
+}
+
+static void test_phones(void)
+{
+    static const Example examples[] = {
+        {"13112341234", "13112341234"},
+        {"131 1234 1234", "13112341234"},
+        {"131-1234-1234", "13112341234"},
+        {"+86 13112341234", "13112341234"},
+        {"0086 131 1234 1234", "13112341234"},
+        {"(131) 12341234", "13112341234"},
+        {"１３１１２３４１２３４", "13112341234"},
+        {"131\u00A01234\u20131234\u202C", "13112341234"},
+        {"+44 20 7946 0000", "00442079460000"},
+        {"010-12345678", "01012345678"},
+        {"8613112341234", "8613112341234"},
+        {"10086", "10086"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autofree char *line = g_strconcat(examples[i].typed, " 2019-02", NULL);
+        g_autofree char *want = g_strdup_printf("phone %s, month 2019-02", examples[i].expected);
+        g_autofree char *reading = reading_of(line);
+        g_assert_cmpstr(reading, ==, want);
+    }
+}
+
+static void test_periods(void)
+{
+    static const Example examples[] = {
+        {"201902", "month 2019-02"},
+        {"2019/2", "month 2019-02"},
+        {"2019.02", "month 2019-02"},
+        {"2019年2月", "month 2019-02"},
+        {"Feb 2019", "month 2019-02"},
+        {"february 2019", "month 2019-02"},
+        {"２０１９－０２", "month 2019-02"},
+        {"2019", "year 2019"},
+        {"2020-02-29", "day 2020-02-29"},
+        {"2019-02-13 12:12:12", "time 2019-02-13 12:12:12"},
+        {"2019-02-13T12:12", "time 2019-02-13 12:12"},
+        {"2018-12..2019-03", "range 2018-12..2019-03"},
+        {"2019-02 flag=1 callee=+8618998769876", "month 2019-02, peer 18998769876, flag 1"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autofree char *line = g_strconcat("13112341234 ", examples[i].typed, NULL);
+        g_autofree char *want = g_strconcat("phone 13112341234, ", examples[i].expected, NULL);
+        g_autofree char *reading = reading_of(line);
+        g_assert_cmpstr(reading, ==, want);
+    }
+}
+
+static void test_bare_year(void)
+{
+    static const Example examples[] = {
+        {"131 1234 2019", "phone 13112342019, at any time"},
+        {"131 1234 1234, 2019", "phone 13112341234, year 2019"},
+        {"2019-02", "month 2019-02"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autofree char *reading = reading_of(examples[i].typed);
+        g_assert_cmpstr(reading, ==, examples[i].expected);
+    }
+}
+
+static void test_refusals(void)
+{
+    static const Example examples[] = {
+        {"13112341234 2019-13", "the month must be from 1 to 12"},
+        {"13112341234 2019-02-29", "the day must be from 1 to 28"},
+        {"13112341234 1969-12", "the year must be from 1970 to 2099"},
+        {"13112341234 01/02/2019", "the day or the month first"},
+        {"13112341234 2019-03..2019-02", "ends before it starts"},
+        {"13112341234 2019-02..", "needs a start and an end"},
+        {"131 1234 1234 2019", "Put a comma before a year"},
+        {"131x2341234 2019-02", "phone"},
+        {"13112341234 2019-02 flag=2", "from 0 to 1"},
+        {"13112341234 2019-02 colour=1", "no field 'colour'"},
+        {"phone=13112341234 caller=13112341235", "given twice"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autofree char *reading = reading_of(examples[i].typed);
+        if (!g_str_has_prefix(reading, "error: ") || !strstr(reading, examples[i].expected))
+            g_test_fail_printf("%s: %s", examples[i].typed, reading);
+    }
+}
+
+static void test_whole_units(void)
+{
+    g_autoptr(GTimeZone) china = g_time_zone_new_identifier("+08:00");
+    g_autoptr(GTimeZone) berlin = g_time_zone_new_identifier("Europe/Berlin");
+    Period period;
+    g_assert_true(period_parse("2019-02", china, &period, NULL));
+    g_assert_cmpint(period.span.first, ==, 1548950400000);
+    g_assert_cmpint(period.span.last, ==, 1551369599999);
+    g_assert_true(period_parse("2019-10-27", berlin, &period, NULL));
+    g_assert_cmpint(period.span.last + 1 - period.span.first, ==, 25 * 3600000L);
+    g_assert_false(period_parse("2019-03-31 02:30", berlin, &period, NULL));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/query/phones", test_phones);
+    g_test_add_func("/query/periods", test_periods);
+    g_test_add_func("/query/bare-year", test_bare_year);
+    g_test_add_func("/query/refusals", test_refusals);
+    g_test_add_func("/query/whole-units", test_whole_units);
+    return g_test_run();
+}
