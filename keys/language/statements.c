@@ -388,7 +388,8 @@ static GStrv split_lines(Bytes text)
 
 static void add_segments(Scheme *scheme, const Expr *expr)
 {
-    if (expr_calls(expr, "cat") && expr != scheme->salt) {
+    gboolean is_salt = scheme->salt && expr == scheme->salt;
+    if (expr_calls(expr, "cat") && !is_salt) {
         for (guint i = 0; i < expr->arg_count; i++)
             add_segments(scheme, expr->args[i]);
     } else if (expr->shape.max_length > 0) {

@@ -169,7 +169,7 @@ static void test_plans_lose_no_row(void)
     for (guint i = 0; i < schemes->len; i++)
         passed_over += check_plans(g_ptr_array_index(schemes, i), random);
     /* Always reading the whole table would lose no row either. */
-    g_assert_cmpuint(passed_over, >, (guint64)schemes->len * RECORDS * QUERIES / 2);
+    g_assert_cmpuint(passed_over, >, (guint64)RECORDS * QUERIES * schemes->len / 2);
 }
 
 /* Returns whether the key gave back every field that it was made from. */
@@ -205,7 +205,7 @@ static void test_decoded_keys_encode_to_themselves(void)
     for (guint i = 0; i < schemes->len * RECORDS; i++)
         whole += check_round_trip(g_ptr_array_index(schemes, i / RECORDS), random) ? 1 : 0;
     /* Only opentsdb keeps no more than a part of a field. */
-    g_assert_cmpuint(whole, >=, (schemes->len - 1) * RECORDS);
+    g_assert_cmpuint(whole, >=, (guint64)RECORDS * (schemes->len - 1));
 }
 
 int main(int argc, char **argv)

@@ -81,10 +81,9 @@ char *usage_text(const Job *job)
     else
         append_program(text);
     if (!job || g_strcmp0(job->arguments, "QUERY") == 0)
-        g_string_append(text,
-                        "\nA QUERY is PHONE PERIOD, and NAME=VALUE for any field. A period is "
-                        "2019, 2019-02,\n2019-02-13, a full time, or a range such as "
-                        "2018-12..2019-03.\n");
+        g_string_append(
+            text, "\nA QUERY is PHONE PERIOD, and NAME=VALUE for any field. A period is 2019,\n"
+                  "2019-02, 2019-02-13, a full time, or a range such as 2018-12..2019-03.\n");
     g_string_append(text, "\nExit codes: 0 done, 1 nothing found, 2 bad input, 3 cluster failed, "
                           "4 partial,\n5 the scheme does not fit, 130 interrupted.\n");
     return g_string_free(text, FALSE);
