@@ -27,6 +27,8 @@ add_project_arguments(
 root = include_directories('.')
 gio = dependency('gio-2.0', version: '>= 2.72', include_type: 'system')
 
+libm = cc.find_library('m', required: false)
+
 subdir('keys')
 subdir('net')
 subdir('tui')

@@ -43,6 +43,14 @@ gboolean bytes_has_prefix(Bytes bytes, Bytes prefix)
     return bytes_equal(bytes_head(bytes, prefix.length), prefix);
 }
 
+gsize bytes_common_length(Bytes a, Bytes b)
+{
+    gsize length = 0;
+    while (length < MIN(a.length, b.length) && a.data[length] == b.data[length])
+        length++;
+    return length;
+}
+
 gboolean bytes_before_stop(Bytes key, Bytes stop)
 {
     return stop.length == 0 || bytes_compare(key, stop) < 0;

@@ -28,6 +28,8 @@ int bytes_compare(Bytes a, Bytes b);
 int bytes_compare_at(gconstpointer a, gconstpointer b);
 gboolean bytes_equal(Bytes a, Bytes b);
 gboolean bytes_has_prefix(Bytes bytes, Bytes prefix);
+/* How many leading bytes they share. */
+gsize bytes_common_length(Bytes a, Bytes b);
 
 /* Whether `key` sorts before `stop`. An empty `stop` is the end of the table. */
 gboolean bytes_before_stop(Bytes key, Bytes stop);

@@ -76,7 +76,7 @@ gboolean escape_parse(GStringChunk *arena, const char *text, Bytes *bytes, GErro
 }
 
 /* Ruby expands \xNN only inside double quotes, where it would also run #{...}. */
-static void append_ruby_string(GString *out, Bytes bytes)
+void escape_append_ruby(GString *out, Bytes bytes)
 {
     char quote = '\'';
     for (gsize i = 0; i < bytes.length; i++)
@@ -96,14 +96,14 @@ static void append_ruby_string(GString *out, Bytes bytes)
 char *escape_shell_scan(const char *table, Bytes start, Bytes stop)
 {
     GString *out = g_string_new("scan ");
-    append_ruby_string(out, bytes_of(table));
+    escape_append_ruby(out, bytes_of(table));
     if (start.length) {
         g_string_append(out, ", {STARTROW => ");
-        append_ruby_string(out, start);
+        escape_append_ruby(out, start);
     }
     if (stop.length) {
         g_string_append(out, start.length ? ", STOPROW => " : ", {STOPROW => ");
-        append_ruby_string(out, stop);
+        escape_append_ruby(out, stop);
     }
     if (start.length || stop.length)
         g_string_append_c(out, '}');

@@ -20,6 +20,9 @@ gboolean escape_read_byte(const char *text, char *byte);
 /* Undoes ESCAPE_KEY and ESCAPE_VALUE into `arena`. Any other backslash is an error. */
 gboolean escape_parse(GStringChunk *arena, const char *text, Bytes *bytes, GError **error);
 
+/* As a string in `hbase shell`, with its quotes. */
+void escape_append_ruby(GString *out, Bytes bytes);
+
 /* The `hbase shell` command that scans from `start` to `stop`. The caller frees it. */
 char *escape_shell_scan(const char *table, Bytes start, Bytes stop);
 

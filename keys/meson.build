@@ -14,11 +14,13 @@ keys_library = static_library(
   'analysis/fit.c',
   'analysis/generator.c',
   'analysis/ledger.c',
+  'analysis/ranking.c',
   'bytes.c',
   'calendar.c',
   'catalog.c',
   'error.c',
   'escape.c',
+  'figure.c',
   'language/arithmetic.c',
   'language/decode.c',
   'language/derivation.c',
@@ -37,13 +39,14 @@ keys_library = static_library(
   'language/statements.c',
   'language/text.c',
   'language/value.c',
+  'mask.c',
   'query/period.c',
   'query/query.c',
   'query/typed.c',
   'row.c',
   include_directories: root,
   link_with: schemes_library,
-  dependencies: [gio, dependency('libxxhash'), dependency('libmurmurhash'), dependency('zlib')],
+  dependencies: [gio, libm, dependency('libxxhash'), dependency('libmurmurhash'), dependency('zlib')],
 )
 
-keys = declare_dependency(link_with: keys_library, include_directories: root, dependencies: gio)
+keys = declare_dependency(link_with: keys_library, include_directories: root, dependencies: [gio, libm])

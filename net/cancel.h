@@ -1,4 +1,5 @@
-/* Cancelling part of an operation without cancelling the whole. */
+/* Cancelling part of an operation without cancelling the whole, and waits that can be cancelled.
+ * Times are those of g_get_monotonic_time. */
 #pragma once
 
 #include <gio/gio.h>
@@ -8,8 +9,17 @@ typedef struct {
     GCancellable *own;
     GCancellable *parent;
     gulong handler;
+    GThread *timer;
 } ChildCancellable;
 
 ChildCancellable child_cancellable_new(GCancellable *parent);
+/* One that is also cancelled at `deadline`. */
+ChildCancellable child_cancellable_until(GCancellable *parent, gint64 deadline);
 void child_cancellable_clear(ChildCancellable *child);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChildCancellable, child_cancellable_clear)
+
+/* FALSE, with `error` set, as soon as it is cancelled. */
+gboolean cancellable_sleep_until(GCancellable *cancellable, gint64 time, GError **error);
+
+/* The time that many seconds from now. */
+gint64 seconds_from_now(double seconds);

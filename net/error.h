@@ -17,6 +17,7 @@ typedef enum {
     NET_ERROR_REFUSED,  /* HBase answered with an exception */
     NET_ERROR_NO_TABLE,
     NET_ERROR_DISABLED,
+    NET_ERROR_NO_METRICS,
     NET_ERROR_MISFIT, /* the scheme does not describe the table's keys */
 } NetError;
 

@@ -22,6 +22,7 @@ def environment(**more: str) -> dict[str, str]:
     return kept | {
         "LANG": "C.UTF-8",
         "INPUTRC": "/dev/null",
+        "ROWSCOPE_METRICS": "off",  # or it would try the usual ports, whoever has them
         "G_DEBUG": "fatal-warnings",
         "G_SLICE": "always-malloc",
         "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:max_allocation_size_mb=600",

@@ -1,7 +1,10 @@
 #include "tui/app.h"
 
+#include "keys/mask.h"
 #include "tui/terminal.h"
 #include "tui/views/explore.h"
+#include "tui/views/heat.h"
+#include "tui/views/load.h"
 #include "tui/views/results.h"
 
 static void free_view(gpointer data)
@@ -37,6 +40,11 @@ void app_show_tab(App *app, Tab tab)
     g_ptr_array_set_size(app->stack, 0);
     if (tab == TAB_TABLES && !app->tabs[tab])
         app->tabs[tab] = results_new(app, request_new(&TABLES_JOB), "Tables");
+    if (tab == TAB_LOAD && !app->tabs[tab])
+        app->tabs[tab] = load_view_new(app);
+    if (tab == TAB_HEAT && !app->tabs[tab])
+        app->tabs[tab] = heat_view_new(app);
+    app->seeking_load = FALSE;
     app->tab = tab;
 }
 
@@ -64,7 +72,10 @@ void app_say(App *app, Style style, const char *format, ...)
 
 void app_copy(App *app, const char *text)
 {
-    terminal_copy(text);
+    g_autofree char *sent = g_strdup(text);
+    if (draw_is_masked())
+        mask_text(sent);
+    terminal_copy(sent);
     app_say(app, STYLE_PLAIN, "Sent to the clipboard:\n%s", text);
 }
 
@@ -72,9 +83,19 @@ gboolean app_update(App *app)
 {
     if (workspace_update(app->workspace)) {
         explore_reset(app->tabs[TAB_EXPLORE]);
-        if (app->workspace->state == WORKSPACE_NO_TABLE && app->prompt == PROMPT_FOR_NOTHING)
-            app_show_tab(app, TAB_TABLES);
+        if (app->workspace->state == WORKSPACE_NO_TABLE && app->prompt == PROMPT_FOR_NOTHING &&
+            app->tab == TAB_EXPLORE) {
+            app_show_tab(app, TAB_LOAD);
+            app->seeking_load = TRUE;
+        }
     }
+    const Load *load = app->workspace->monitor.load;
+    if (app->seeking_load && load && !load->source && !app->stack->len &&
+        app->prompt == PROMPT_FOR_NOTHING) {
+        app_show_tab(app, TAB_TABLES);
+        app_say(app, STYLE_FAINT, "%s", load->verdict.text);
+    }
+    explore_follow_load(app->tabs[TAB_EXPLORE]);
     View *view = app_view(app);
     return view->ops->update && view->ops->update(view);
 }

@@ -6,6 +6,8 @@
 
 typedef enum {
     TAB_EXPLORE,
+    TAB_LOAD,
+    TAB_HEAT,
     TAB_TABLES,
     TAB_COUNT
 } Tab;
@@ -25,7 +27,9 @@ struct App {
     PromptPurpose prompt;
     char *message; /* shown until the next key */
     Style message_style;
-    int exit_code; /* -1 until it is time to quit */
+    gboolean
+        seeking_load; /* no table was named, and Load is open in the hope that it has figures */
+    int exit_code;    /* -1 until it is time to quit */
 };
 
 /* The app borrows the workspace. */

@@ -2,7 +2,7 @@
 
 #include "tui/widgets/prompt.h"
 
-static const char *const TAB_NAMES[TAB_COUNT] = {"Explore", "Tables"};
+static const char *const TAB_NAMES[TAB_COUNT] = {"Explore", "Load", "Heat", "Tables"};
 
 static char *describe_scheme(const Workspace *workspace, gboolean brief)
 {
@@ -42,10 +42,11 @@ static char *header_text(const Workspace *workspace, int detail)
             g_string_append_printf(text, ", %u server%s", servers, servers == 1 ? "" : "s");
     }
     g_autofree char *scheme = describe_scheme(workspace, detail < 2);
-    g_string_append_printf(text, "%s%s", gap, scheme);
+    if (workspace->state != WORKSPACE_NO_TABLE)
+        g_string_append_printf(text, "%s%s", gap, scheme);
     if (context->source && detail > 3)
         g_string_append_printf(text, "%s%s", gap, context->source->mode);
-    g_string_append_printf(text, "%sread-only", gap);
+    g_string_append_printf(text, "%s%s", gap, draw_is_masked() ? "masked" : "read-only");
     return g_string_free(text, FALSE);
 }
 
@@ -72,7 +73,13 @@ static void draw_tabs(const App *app, Rect line)
         draw_format(&pen, STYLE_STRONG, " > %s", ((const View *)app->stack->pdata[i])->title);
 
     const Scheme *scheme = app->workspace->context.scheme;
-    g_autofree char *assumed = scheme && !app->stack->len ? scheme_assumptions(scheme) : NULL;
+    g_autofree char *assumed =
+        scheme && !app->stack->len && app->tab == TAB_EXPLORE ? scheme_assumptions(scheme) : NULL;
+    if (assumed && pen.x + draw_width(assumed) + draw_width("  assumed: ") > pen.end) {
+        g_autoptr(GRegex) detail = g_regex_new("(?<=\\w) [^,]*", 0, 0, NULL);
+        g_autofree char *whole = assumed;
+        assumed = g_regex_replace_literal(detail, whole, -1, 0, "", 0, NULL);
+    }
     if (assumed) {
         pen.x = MAX(pen.x + 2, pen.end - draw_width(assumed) - draw_width("assumed:  "));
         draw_format(&pen, STYLE_FAINT, "assumed: %s", assumed);

@@ -58,7 +58,7 @@ static void act_by_default(App *app, Action action, const Input *input)
         prompts_open_filter(app);
         break;
     case ACTION_COMMAND:
-        prompts_open_command(app);
+        prompts_open_command(app, "");
         break;
     case ACTION_COPY:
     case ACTION_COPY_KEY:
@@ -68,7 +68,12 @@ static void act_by_default(App *app, Action action, const Input *input)
         go_back(app);
         break;
     case ACTION_NEXT_VIEW:
-        app_show_tab(app, (app->tab + 1) % TAB_COUNT);
+    case ACTION_PREVIOUS_VIEW:
+        app_show_tab(app,
+                     (app->tab + (action == ACTION_NEXT_VIEW ? 1 : TAB_COUNT - 1)) % TAB_COUNT);
+        break;
+    case ACTION_SAVE:
+        prompts_open_save(app);
         break;
     case ACTION_HELP:
         show_help(app);
@@ -93,9 +98,15 @@ static void act(App *app, Action action, const Input *input)
 {
     View *view = app_view(app);
     List *list = view->ops->list(view);
-    if (action == ACTION_BACK && list && list->filter)
+    if (action == ACTION_BACK && list && list->filter) {
         list_set_filter(list, NULL);
-    else if (!view->ops->act || !view->ops->act(view, action))
+        return;
+    }
+    if (view->ops->act && view->ops->act(view, action))
+        return;
+    if (action == ACTION_GROUP || action == ACTION_PAUSE)
+        act(app, action == ACTION_GROUP ? ACTION_FIRST : ACTION_PAGE_DOWN, input);
+    else
         act_by_default(app, action, input);
 }
 
@@ -117,7 +128,7 @@ static void click(App *app, const Input *input)
     prompts_leave(app);
     if (view->ops->click)
         view->ops->click(view, input->y, input->x);
-    else
+    else if (view->ops->list(view))
         list_click(view->ops->list(view), input->y, input->x);
 }
 

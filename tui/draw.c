@@ -4,6 +4,8 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "keys/mask.h"
+
 static const struct {
     short colour;
     attr_t with_colour;
@@ -20,6 +22,8 @@ static const struct {
     [STYLE_WARN] = {COLOR_YELLOW, A_BOLD, A_BOLD},
     [STYLE_BAD] = {COLOR_RED, A_BOLD, A_BOLD},
 };
+
+static gboolean masking; /* set once, as the screen itself is */
 
 Rect rect_take_top(Rect *area, int lines)
 {
@@ -50,8 +54,21 @@ Pen pen_at(Rect area, int line)
                  area.x + (line >= 0 && line < area.height ? area.width : 0)};
 }
 
-void draw_start(void)
+gboolean draw_is_masked(void)
 {
+    return masking;
+}
+
+/* NULL if the text may be drawn as it is. The caller frees the result. */
+static char *masked_copy(const char *text)
+{
+    g_autofree char *copy = masking ? g_strdup(text) : NULL;
+    return copy && mask_text(copy) ? g_steal_pointer(&copy) : NULL;
+}
+
+void draw_start(gboolean masked)
+{
+    masking = masked;
     const char *no_colour = g_getenv("NO_COLOR");
     if ((no_colour && *no_colour) || !has_colors())
         return;
@@ -69,7 +86,7 @@ static void use_style(Style style)
         attr_set(STYLES[style].without, 0, NULL);
 }
 
-static const char *glyph(const char *unicode, const char *ascii)
+const char *draw_glyph(const char *unicode, const char *ascii)
 {
     return g_get_charset(NULL) ? unicode : ascii;
 }
@@ -130,13 +147,15 @@ void draw_text(Pen *pen, Style style, const char *text)
     int width = 0;
     if (room <= 0)
         return;
+    g_autofree char *masked = masked_copy(text);
+    text = masked ? masked : text;
     use_style(style);
     const char *end = fit(text, room, &width);
     if (!*end) {
         put(pen, text, end);
         return;
     }
-    const char *ellipsis = glyph("…", "~");
+    const char *ellipsis = draw_glyph("…", "~");
     put(pen, text, fit(text, room - 1, &width));
     put(pen, ellipsis, ellipsis + strlen(ellipsis));
     draw_fill(pen, style);
@@ -149,6 +168,18 @@ void draw_format(Pen *pen, Style style, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     draw_text(pen, style, text);
+}
+
+void draw_typed(Pen *pen, Style style, const char *text)
+{
+    g_autoptr(GString) shown = g_string_new(NULL);
+    for (const char *at = text; *at; at += letter_at(at).length) {
+        if (masking && g_unichar_isdigit((gunichar)letter_at(at).wide))
+            g_string_append_printf(shown, "%.*s", letter_at(at).width, "**");
+        else
+            g_string_append_len(shown, at, letter_at(at).length);
+    }
+    draw_text(pen, style, shown->str);
 }
 
 void draw_fill(Pen *pen, Style style)
@@ -170,6 +201,14 @@ void draw_cell(Pen *pen, Style style, const char *text, int width, gboolean to_r
     pen->x = cell.x;
 }
 
+void draw_append_level(GString *out, double height)
+{
+    const char *levels = draw_glyph("▁▂▃▄▅▆▇█", "_.:-=+*#");
+    g_string_append_unichar(out, height >= 0 ? g_utf8_get_char(g_utf8_offset_to_pointer(
+                                                   levels, (glong)MIN(height * 8, 7)))
+                                             : ' ');
+}
+
 /* Where the first line of a wrapped text ends. */
 static const char *line_end(const char *text, int room)
 {
@@ -186,6 +225,8 @@ static const char *line_end(const char *text, int room)
 
 int draw_wrapped(Rect area, Style style, const char *text)
 {
+    g_autofree char *masked = masked_copy(text);
+    text = masked ? masked : text;
     int lines = 0;
     for (; *text; lines++) {
         const char *end = line_end(text, area.width);
@@ -209,22 +250,22 @@ int draw_wrapped_height(int width, const char *text)
 void draw_title(Rect area, Style style, const char *title)
 {
     Pen pen = pen_at(area, 0);
-    draw_text(&pen, STYLE_FAINT, glyph("─", "-"));
+    draw_text(&pen, STYLE_FAINT, draw_glyph("─", "-"));
     if (*title)
         draw_format(&pen, style, " %s ", title);
     while (pen.x < pen.end)
-        draw_text(&pen, STYLE_FAINT, glyph("─", "-"));
+        draw_text(&pen, STYLE_FAINT, draw_glyph("─", "-"));
 }
 
 void draw_divider(Rect area)
 {
     for (int line = 0; line < area.height; line++) {
         Pen pen = pen_at(area, line);
-        draw_text(&pen, STYLE_FAINT, line ? glyph("│", "|") : glyph("┬", "+"));
+        draw_text(&pen, STYLE_FAINT, line ? draw_glyph("│", "|") : draw_glyph("┬", "+"));
     }
 }
 
 void draw_branch(int y, int x)
 {
-    draw_text(&(Pen){y, x, x + 1}, STYLE_FAINT, glyph("├", "+"));
+    draw_text(&(Pen){y, x, x + 1}, STYLE_FAINT, draw_glyph("├", "+"));
 }

@@ -35,7 +35,11 @@ typedef struct {
 /* A pen for one line of an area. Outside the area, it writes nothing. */
 Pen pen_at(Rect area, int line);
 
-void draw_start(void);
+/* With `masked`, phone digits are hidden in all that is drawn. */
+void draw_start(gboolean masked);
+gboolean draw_is_masked(void);
+/* The first where the terminal has Unicode. */
+const char *draw_glyph(const char *unicode, const char *ascii);
 
 int draw_width(const char *text);
 
@@ -43,10 +47,15 @@ int draw_width(const char *text);
 void draw_text(Pen *pen, Style style, const char *text);
 void draw_format(Pen *pen, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* What the user typed, where any digit may be part of a phone number. */
+void draw_typed(Pen *pen, Style style, const char *text);
 /* In exactly `width` columns, to the right or the left. */
 void draw_cell(Pen *pen, Style style, const char *text, int width, gboolean to_right);
 /* Spaces to the end of the line. */
 void draw_fill(Pen *pen, Style style);
+
+/* Appends one character of a bar chart, for a height from 0 to 1. NAN is a gap. */
+void draw_append_level(GString *out, double height);
 
 /* Breaks at newlines and between words. Both return the number of lines that the text needs. */
 int draw_wrapped(Rect area, Style style, const char *text);

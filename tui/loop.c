@@ -9,6 +9,7 @@
 
 enum {
     BUSY_REDRAW_MS = 100,
+    CLOCK_REDRAW_MS = 1000,
     SIGNALLED = 128, /* plus the signal's number, as shells report it */
 };
 
@@ -59,7 +60,10 @@ static void run_until_quit(App *app)
 {
     guint input = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, app);
     while (app->exit_code < 0) {
-        guint tick = app_update(app) ? g_timeout_add(BUSY_REDRAW_MS, on_tick, NULL) : 0;
+        gboolean busy = app_update(app);
+        guint tick = busy || app_view(app)->shows_time
+                         ? g_timeout_add(busy ? BUSY_REDRAW_MS : CLOCK_REDRAW_MS, on_tick, NULL)
+                         : 0;
         chrome_draw(app);
         g_main_context_iteration(NULL, TRUE);
         g_clear_handle_id(&tick, g_source_remove);
@@ -82,7 +86,8 @@ int loop_run(const Request *request, GError **error)
 
     GAsyncQueue *logged = g_async_queue_new();
     g_log_set_writer_func(hold_log, logged, NULL);
-    if (terminal_start(request_option(request, "mouse") != NULL, error)) {
+    if (terminal_start(request_option(request, "mouse") != NULL,
+                       request_option(request, "mask") != NULL, error)) {
         run_until_quit(&app);
         terminal_stop();
     }

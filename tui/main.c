@@ -34,11 +34,11 @@ static gboolean read_interface_arguments(Request *request, GError **error)
     return !words[0] || take_argument(request, "table", words[0], error);
 }
 
-static void connect_by_default(Request *request)
+static void take_variable(Request *request, const char *option, const char *variable)
 {
-    const char *target = g_getenv("ROWSCOPE_CONNECT");
-    if (target && *target && !request_option(request, "connect"))
-        request_add_option(request, "connect", target);
+    const char *value = g_getenv(variable);
+    if (value && *value && !request_option(request, option))
+        request_add_option(request, option, value);
 }
 
 static int print_usage(const Job *job, FILE *stream, JobStatus status)
@@ -65,7 +65,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 
     gboolean has_host = !request->job && request_arguments(request)[0];
     if (!has_host)
-        connect_by_default(request);
+        take_variable(request, "connect", "ROWSCOPE_CONNECT");
+    take_variable(request, "metrics", "ROWSCOPE_METRICS");
     if (request->job)
         return (int)command_run(request);
     if (!has_host && !request_option(request, "connect"))

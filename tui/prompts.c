@@ -79,7 +79,7 @@ void prompts_open_filter(App *app)
     prompt_open(&(PromptOptions){.label = " /", .text = list->filter ? list->filter : ""});
 }
 
-void prompts_open_command(App *app)
+void prompts_open_command(App *app, const char *text)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const Job *const *job = JOBS; *job; job++)
@@ -92,7 +92,14 @@ void prompts_open_command(App *app)
     g_auto(GStrv) others = g_strv_builder_end(builder);
 
     app->prompt = PROMPT_FOR_COMMAND;
-    prompt_open(&(PromptOptions){" :", "", COMMAND_HISTORY, commands, others});
+    prompt_open(&(PromptOptions){" :", text, COMMAND_HISTORY, commands, others});
+}
+
+void prompts_open_save(App *app)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *line = g_date_time_format(now, "snapshot rowscope-%Y-%m-%d-%H%M%S.json");
+    prompts_open_command(app, line);
 }
 
 static void run_command(App *app, const char *line)

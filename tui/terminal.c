@@ -48,7 +48,7 @@ static void prepare_for_crash(void)
         sigaction(FATAL_SIGNALS[i], &action, NULL);
 }
 
-gboolean terminal_start(gboolean mouse, GError **error)
+gboolean terminal_start(gboolean mouse, gboolean masked, GError **error)
 {
     tcgetattr(STDIN_FILENO, &original_modes);
     screen = newterm(NULL, stdout, stdin);
@@ -63,7 +63,7 @@ gboolean terminal_start(gboolean mouse, GError **error)
     raw();
     noecho();
     nonl();
-    draw_start();
+    draw_start(masked);
     input_start(mouse);
     send_sequence(PASTE_ON);
     return TRUE;

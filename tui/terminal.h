@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-gboolean terminal_start(gboolean mouse, GError **error);
+gboolean terminal_start(gboolean mouse, gboolean masked, GError **error);
 void terminal_stop(void);
 
 /* Stops the program, as Ctrl-Z does, and returns once it is continued. */

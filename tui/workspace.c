@@ -37,6 +37,7 @@ Context workspace_copy_context(const Context *context, const Request *request)
     return (Context){.request = request,
                      .source = context->source ? source_ref(context->source) : NULL,
                      .table = g_strdup(context->table),
+                     .watch = context->watch ? watch_ref(context->watch) : NULL,
                      .scheme = context->scheme ? scheme_ref(context->scheme) : NULL,
                      .fit = context->fit};
 }
@@ -97,7 +98,7 @@ void workspace_open(Workspace *workspace, const char *table)
     if (table) {
         request_add_option(workspace->request, "table", table);
         g_clear_pointer(&current->table, g_free);
-        g_clear_pointer(&current->regions, regions_free);
+        g_clear_pointer(&current->regions, regions_unref);
         current->fit = (Fit){0};
     }
 
@@ -111,8 +112,40 @@ void workspace_open(Workspace *workspace, const char *table)
     opening->thread = g_thread_new("open", work, opening);
 }
 
+void workspace_watch(Workspace *workspace, gboolean all_tables)
+{
+    g_autoptr(Request) request = copy_options(workspace->request);
+    g_auto(Context) context = workspace_copy_context(&workspace->context, request);
+    g_hash_table_remove(request->options, "table");
+    if (all_tables)
+        g_clear_pointer(&context.table, g_free);
+    const Watch *present = workspace->monitor.watch;
+    const Load *load = workspace->monitor.load;
+    if (!context.source || (present && g_strcmp0(watch_table(present), context.table) == 0 &&
+                            !(load && !load->source)))
+        return;
+    context_need_watch(&context, NULL);
+    monitor_set_watch(&workspace->monitor, g_steal_pointer(&context.watch));
+}
+
+/* The watch sees splits, merges and moves. */
+static void follow_regions(Workspace *workspace)
+{
+    Context *context = &workspace->context;
+    const Load *load = workspace->monitor.load;
+    const LayoutTable *table = load && load->source && context->regions
+                                   ? layout_table_named(load->layout, context->table)
+                                   : NULL;
+    if (table && table->regions != context->regions) {
+        regions_unref(context->regions);
+        context->regions = regions_ref(table->regions);
+    }
+}
+
 gboolean workspace_update(Workspace *workspace)
 {
+    monitor_update(&workspace->monitor);
+    follow_regions(workspace);
     Opening *opening = workspace->opening;
     if (!opening || !g_atomic_int_get(&opening->finished))
         return FALSE;
@@ -124,6 +157,8 @@ gboolean workspace_update(Workspace *workspace)
     workspace->problem = opening->problem->len ? g_strdup(opening->problem->str) : NULL;
     if (!context->scheme && workspace->state != WORKSPACE_MISFIT)
         context->scheme = offline_scheme(workspace->request, NULL);
+    workspace_watch(workspace, FALSE);
+    monitor_update(&workspace->monitor);
     g_clear_pointer(&workspace->opening, opening_free);
     return TRUE;
 }
@@ -146,6 +181,7 @@ Workspace *workspace_new(const Request *request, GError **error)
 void workspace_free(Workspace *workspace)
 {
     g_clear_pointer(&workspace->opening, opening_free);
+    monitor_set_watch(&workspace->monitor, NULL);
     context_clear(&workspace->context);
     request_free(workspace->request);
     g_free(workspace->problem);
@@ -158,6 +194,12 @@ Context workspace_context_for(const Workspace *workspace, Request *request)
     gboolean elsewhere = request_option(request, "connect") != NULL;
     gboolean other_table = elsewhere || request_option(request, "table");
     gboolean other_scheme = request_option(request, "scheme") != NULL;
+    Watch *watch = workspace->monitor.watch;
+    if (watch && !elsewhere && !request_option(request, "metrics") &&
+        !request_option(request, "delay") &&
+        (!other_table || !watch_table(watch) ||
+         g_str_equal(watch_table(watch), request_option(request, "table"))))
+        context.watch = watch_ref(watch);
     if (elsewhere)
         g_clear_pointer(&context.source, source_unref);
     if (other_table)

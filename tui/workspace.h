@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/jobs/job.h"
+#include "tui/monitor.h"
 
 typedef enum {
     WORKSPACE_OPENING,
@@ -18,6 +19,7 @@ typedef struct {
     Context context;  /* until a table is open, its scheme is the named or the default one */
     WorkspaceState state;
     char *problem; /* the error or the warnings of the last opening; may be NULL */
+    Monitor monitor;
     Opening *opening;
 } Workspace;
 
@@ -29,7 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 /* Opens another table, or with NULL the same one again. */
 void workspace_open(Workspace *workspace, const char *table);
 
-/* TRUE when an opening has just ended. */
+/* Watches the load of every table, or of the open one if there is one. */
+void workspace_watch(Workspace *workspace, gboolean all_tables);
+/* Takes in the latest load, and the regions with it. TRUE when an opening has just ended. */
 gboolean workspace_update(Workspace *workspace);
 
 /* A context with as much of the workspace as the request's own options leave valid. The request

@@ -54,3 +54,15 @@ gboolean generator_next(Generator *generator, PhoneCall *call)
     call->seconds = 5 + (gint64)(length * length * length * 1800);
     return TRUE;
 }
+
+Record generator_record(const Scheme *scheme, const PhoneCall *call)
+{
+    Record record = {0};
+    record_set(&record, scheme->mirror.a, value_text(bytes_of(call->caller)));
+    record_set(&record, scheme->mirror.b, value_text(bytes_of(call->callee)));
+    if (scheme->time_field >= 0)
+        record_set(&record, scheme->time_field, value_number(call->time));
+    if (scheme->duration_field >= 0)
+        record_set(&record, scheme->duration_field, value_number(call->seconds));
+    return record;
+}

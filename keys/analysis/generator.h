@@ -1,7 +1,7 @@
 /* A made-up call log. The same options always give the same calls. */
 #pragma once
 
-#include "keys/calendar.h"
+#include "keys/language/scheme.h"
 
 enum {
     GENERATOR_PHONE_SIZE = 20
@@ -32,3 +32,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Generator, generator_free)
 
 /* The next call in time order. FALSE after the last. */
 gboolean generator_next(Generator *generator, PhoneCall *call);
+
+/* The call under a scheme that has a mirror statement. The record borrows from `call`. */
+Record generator_record(const Scheme *scheme, const PhoneCall *call);

@@ -49,11 +49,11 @@ GArray *encode_keys(const Scheme *scheme, const Record *record, GStringChunk *ar
     return g_steal_pointer(&keys);
 }
 
-gboolean encode_cells(const Scheme *scheme, const Record *record, GStringChunk *arena,
-                      GArray *cells, GError **error)
+static gboolean encode_cells(const Scheme *scheme, const Record *record, GStringChunk *arena,
+                             GArray *cells, GError **error)
 {
     Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
-    guint start = cells->len;
+    g_array_set_size(cells, 0);
     for (guint i = 0; i < scheme->columns->len; i++) {
         const Column *column = &g_array_index(scheme->columns, Column, i);
         Cell cell = {0};
@@ -64,9 +64,18 @@ gboolean encode_cells(const Scheme *scheme, const Record *record, GStringChunk *
         cell.value = bytes_copy(arena, cell.value);
         g_array_append_val(cells, cell);
     }
-    if (cells->len > start)
-        qsort(&g_array_index(cells, Cell, start), cells->len - start, sizeof(Cell),
-              bytes_compare_at);
+    g_array_sort(cells, bytes_compare_at);
+    return TRUE;
+}
+
+gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
+                    GArray *cells, Row *row, GError **error)
+{
+    g_autoptr(GArray) keys = encode_keys(scheme, record, arena, error);
+    if (!keys || !encode_cells(scheme, record, arena, cells, error))
+        return FALSE;
+    *row = (Row){g_array_index(keys, EncodedKey, choice % keys->len).key, (const Cell *)cells->data,
+                 cells->len};
     return TRUE;
 }
 

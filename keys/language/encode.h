@@ -14,10 +14,10 @@ typedef struct {
 GArray *encode_keys(const Scheme *scheme, const Record *record, GStringChunk *arena,
                     GError **error);
 
-/* Appends the record's cells to an array of Cell, in column order. */
-gboolean encode_cells(const Scheme *scheme, const Record *record, GStringChunk *arena,
-                      GArray *cells, GError **error);
-
+/* The record's row, with its cells in `cells`, an array of Cell that is emptied first. `choice`
+ * picks among the keys that an any() allows. */
+gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
+                    GArray *cells, Row *row, GError **error);
 /* The caller's or the callee's copy of a call, under a scheme with a mirror statement. */
 Record encode_side(const Scheme *scheme, const Record *call, gboolean as_given);
 

@@ -11,12 +11,19 @@ enum {
     DIGEST_LENGTH = 6,
 };
 
+/* When to try each value of a salt that is still open. */
+typedef enum {
+    FAN_OUT_NEVER,
+    FAN_OUT_IF_IT_NARROWS,
+    FAN_OUT_ALWAYS
+} FanOut;
+
 typedef struct {
     const Scheme *scheme;
     Plan *plan;
     Record piece; /* the query, with its time cut to the piece in hand */
     Evaluator evaluator;
-    gboolean fan_out;    /* whether to try each value of a salt that is still open */
+    FanOut fan_out;
     guint time_segment;  /* the segment that puts keys in time order; past the end if none does */
     guint salt_segments; /* how many segments the salt and its separator take */
     gboolean unbounded;  /* a scan was narrowed by the salt alone, or by nothing */
@@ -125,8 +132,10 @@ static gboolean fan_out(Planner *planner, Position at)
 {
     Evaluator *evaluator = &planner->evaluator;
     const Expr *segment = planner->scheme->segments[at.segment];
-    if (!planner->fan_out || segment->reversible || !query_goes_past(planner, at.segment) ||
-        evaluator->binding_count == EVALUATOR_MAX_BINDINGS)
+    gboolean wanted = planner->fan_out == FAN_OUT_ALWAYS
+                          ? at.segment < planner->salt_segments
+                          : planner->fan_out && query_goes_past(planner, at.segment);
+    if (!wanted || segment->reversible || evaluator->binding_count == EVALUATOR_MAX_BINDINGS)
         return FALSE;
     const Expr *open = NULL;
     Value values = value_range(0, MAX_SCANS);
@@ -247,13 +256,13 @@ static void merge_pieces(Plan *plan)
     }
 }
 
-static Plan *derive(const Scheme *scheme, const Record *query, gboolean may_fan_out, GError **error)
+static Plan *derive(const Scheme *scheme, const Record *query, FanOut when, GError **error)
 {
     Plan *plan = g_new0(Plan, 1);
     plan->scans = g_array_new(FALSE, FALSE, sizeof(PlanScan));
     plan->pieces = g_array_new(FALSE, FALSE, sizeof(PlanScan));
     plan->arena = g_string_chunk_new(1024);
-    Planner planner = {.scheme = scheme, .plan = plan, .piece = *query, .fan_out = may_fan_out};
+    Planner planner = {.scheme = scheme, .plan = plan, .piece = *query, .fan_out = when};
     planner.evaluator =
         (Evaluator){.scheme = scheme, .record = &planner.piece, .arena = plan->arena};
     planner.salt_segments = count_salt_segments(scheme);
@@ -275,16 +284,25 @@ static Plan *derive(const Scheme *scheme, const Record *query, gboolean may_fan_
 Plan *plan_new(const Scheme *scheme, const Record *query, GError **error)
 {
     GError *failure = NULL;
-    g_autoptr(Plan) plan = derive(scheme, query, TRUE, &failure);
+    g_autoptr(Plan) plan = derive(scheme, query, FAN_OUT_IF_IT_NARROWS, &failure);
     if (plan->scans->len > MAX_SCANS || plan->pieces->len > MAX_PIECES) {
         plan_free(plan);
-        plan = derive(scheme, query, FALSE, &failure);
+        plan = derive(scheme, query, FAN_OUT_NEVER, &failure);
     }
     if (failure) {
         g_propagate_error(error, failure);
         return NULL;
     }
     return g_steal_pointer(&plan);
+}
+
+Plan *plan_buckets(const Scheme *scheme)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Plan) plan = derive(scheme, &(Record){0}, FAN_OUT_ALWAYS, &failure);
+    return !failure && plan->scans->len > 1 && plan->scans->len <= MAX_SCANS
+               ? g_steal_pointer(&plan)
+               : NULL;
 }
 
 void plan_free(Plan *plan)

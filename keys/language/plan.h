@@ -37,5 +37,7 @@ typedef struct {
 /* Every row that matches `query` lies in one of the scans; other rows may too. Fails if the
  * scheme cannot be worked out for these values. The caller owns the plan. */
 Plan *plan_new(const Scheme *scheme, const Record *query, GError **error);
+/* One scan for each value that the salt can take; NULL if there is no salt, or too many. */
+Plan *plan_buckets(const Scheme *scheme);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)

@@ -27,6 +27,7 @@ Scheme *scheme_ref(Scheme *scheme)
 static void clear(gpointer data)
 {
     Scheme *scheme = data;
+    g_strfreev(scheme->settings);
     g_time_zone_unref(scheme->zone);
     g_hash_table_unref(scheme->aliases);
     g_array_unref(scheme->columns);

@@ -48,6 +48,8 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *summary; /* its opening comment line, or "" */
+    const char *text;    /* as it was parsed, */
+    GStrv settings;      /* with these; may be NULL */
     const char *zone_name;
     GTimeZone *zone;
     Field fields[RECORD_MAX_FIELDS];

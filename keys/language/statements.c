@@ -443,6 +443,8 @@ Scheme *scheme_parse(const char *origin, Bytes text, const char *const *settings
     g_autoptr(GHashTable) set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_auto(GStrv) lines = split_lines(text);
     Reader reader = {{.scheme = scheme, .names = names, .origin = origin}, set};
+    scheme->text = bytes_copy(scheme->arena, text).data;
+    scheme->settings = g_strdupv((GStrv)settings);
     define_limit(&reader.parser, "MAX", G_MAXINT64);
     define_limit(&reader.parser, "MIN", G_MININT64);
 

@@ -14,6 +14,7 @@
     <file>last4-xor-100.scheme</file>
     <file>last4-xor-6.scheme</file>
     <file>reversed-desc.scheme</file>
+    <file>time-first.scheme</file>
     <file>timeline.scheme</file>
   </gresource>
 </gresources>

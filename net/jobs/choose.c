@@ -1,12 +1,10 @@
 /* Finding a context's scheme, and checking it against the table. */
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
-
 #include "keys/catalog.h"
 #include "keys/error.h"
 #include "net/error.h"
+#include "net/files.h"
 #include "net/jobs/sample.h"
+#include "net/source/snapshot.h"
 
 enum {
     MAX_SCHEME_SIZE = 64 << 10
@@ -14,24 +12,17 @@ enum {
 
 static Scheme *load_file(const char *path, const char *const *settings, GError **error)
 {
-    /* Not g_file_get_contents: a wrong path may be a huge file, or one that never ends. */
-    g_autofree char *text = g_malloc(MAX_SCHEME_SIZE + 1);
-    FILE *file = fopen(path, "rb");
-    gsize length = file ? fread(text, 1, MAX_SCHEME_SIZE + 1, file) : 0;
-    int problem = !file || ferror(file) ? errno : 0;
-    if (file)
-        (void)fclose(file);
-
-    if (problem == ENOENT)
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         keys_fail(error,
                   "'%s' is neither a file nor a built-in scheme; `rowscope schemes` lists those",
                   path);
-    else if (problem)
-        keys_fail(error, "cannot read the scheme %s: %s", path, g_strerror(problem));
-    else if (length > MAX_SCHEME_SIZE)
+        return NULL;
+    }
+    g_autoptr(GString) text = file_read(path, "scheme", MAX_SCHEME_SIZE, error);
+    if (text && text->len <= MAX_SCHEME_SIZE)
+        return scheme_parse(path, bytes_of_string(text), settings, error);
+    if (text)
         keys_fail(error, "%s is not a scheme: it is over %d kB", path, MAX_SCHEME_SIZE >> 10);
-    else
-        return scheme_parse(path, (Bytes){text, length}, settings, error);
     return NULL;
 }
 
@@ -90,8 +81,23 @@ static void report_doubts(const Context *context, const GArray *keys, Sink *sink
     }
 }
 
+static gboolean take_saved(Context *context, const Snapshot *snapshot, GError **error)
+{
+    if (!snapshot->scheme)
+        return net_fail(error, NET_ERROR_MISFIT,
+                        "no scheme was saved in this snapshot; name one with -s");
+    context->scheme = scheme_ref(snapshot->scheme);
+    context->fit = snapshot->fit;
+    return TRUE;
+}
+
 static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
 {
+    if (!context_need_source(context, error))
+        return FALSE;
+    if (context->source->snapshot)
+        return take_saved(context, context->source->snapshot, error);
+
     const char *const *settings = request_option_values(context->request, "set");
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(GArray) keys = sample_table(context, arena, error);
@@ -145,8 +151,12 @@ gboolean context_need_fit(Context *context, Sink *sink, GError **error)
 {
     if (!context_need_scheme(context, sink, error))
         return FALSE;
-    if (context->fit.verdict != FIT_NONE)
+    if (!context_need_source(context, error))
+        return FALSE;
+    /* A snapshot has no keys to check a scheme against. */
+    if (context->fit.verdict != FIT_NONE || context->source->snapshot)
         return TRUE;
+
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(GArray) keys = sample_table(context, arena, error);
     if (!keys)

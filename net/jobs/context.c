@@ -1,9 +1,8 @@
 #include "net/jobs/context.h"
 
-#include <math.h>
-
 #include "keys/error.h"
 #include "net/error.h"
+#include "net/metrics/web.h"
 
 #define SERVICES "1|2"
 #define TRANSPORTS "plain|framed"
@@ -11,15 +10,18 @@
 
 enum {
     DEFAULT_TIMEOUT = 10,
-    MAX_TIMEOUT = 86400,
+
     TABLES_NAMED = 8, /* in the message that asks for one */
 };
 
 const JobOption CONTEXT_OPTIONS[] = {
-    {"connect", 'c', "TARGET", "HOST[:PORT] of a Thrift gateway, or demo ($ROWSCOPE_CONNECT)"},
+    {"connect", 'c', "TARGET",
+     "HOST[:PORT] of a Thrift gateway, demo[:SCENARIO] or file:SNAPSHOT ($ROWSCOPE_CONNECT)"},
     {"table", 't', "NAME", "NAME or NAMESPACE:NAME; not needed if there is one table"},
     {"scheme", 's', "NAME-OR-FILE", "the key scheme (the built-in one that fits; offline, calls)"},
     {"set", 0, "NAME=N", "replace a let of the scheme; may be repeated"},
+    {"metrics", 0, "URL", "the master's web address, for load figures, or off ($ROWSCOPE_METRICS)"},
+    {"mask", 0, NULL, "hide phone digits in all that is shown or saved"},
     {"timeout", 0, "SECONDS", "deadline for each call to the gateway (10)"},
     {"thrift", 0, SERVICES, "insist on this service (found by probing)"},
     {"transport", 0, TRANSPORTS, "try only this transport"},
@@ -31,25 +33,30 @@ const JobOption CONTEXT_OPTIONS[] = {
 void context_clear(Context *context)
 {
     g_clear_object(&context->cancellable);
+    g_clear_pointer(&context->watch, watch_unref);
     g_clear_pointer(&context->source, source_unref);
     g_clear_pointer(&context->table, g_free);
-    g_clear_pointer(&context->regions, regions_free);
+    g_clear_pointer(&context->regions, regions_unref);
     g_clear_pointer(&context->scheme, scheme_unref);
 }
 
 static gboolean read_source_options(const Request *request, SourceOptions *options, GError **error)
 {
-    const char *timeout = request_option(request, "timeout");
-    char *end = NULL;
-    *options = (SourceOptions){.timeout = timeout ? g_ascii_strtod(timeout, &end) : DEFAULT_TIMEOUT,
+    *options = (SourceOptions){.timeout = DEFAULT_TIMEOUT,
                                .verbose = request_option(request, "verbose") != NULL};
-    if (timeout && (*end || isnan(options->timeout) || options->timeout <= 0 ||
-                    options->timeout > MAX_TIMEOUT))
-        return keys_fail(error, "--timeout takes seconds, above 0 and at most %d, not '%s'",
-                         MAX_TIMEOUT, timeout);
-    return request_choice(request, "thrift", SERVICES, &options->service, error) &&
+    return request_seconds(request, "timeout", &options->timeout, error) &&
+           request_choice(request, "thrift", SERVICES, &options->service, error) &&
            request_choice(request, "transport", TRANSPORTS, &options->transport, error) &&
            request_choice(request, "protocol", PROTOCOLS, &options->protocol, error);
+}
+
+/* `*metrics` stays NULL if none is named. The caller frees it. */
+static gboolean read_metrics(const Request *request, char **metrics, GError **error)
+{
+    const char *named = request_option(request, "metrics");
+    if (named)
+        *metrics = g_str_equal(named, METRICS_OFF) ? g_strdup(named) : web_parse_url(named, error);
+    return !named || *metrics;
 }
 
 gboolean context_check_options(const Context *context, GError **error)
@@ -57,7 +64,9 @@ gboolean context_check_options(const Context *context, GError **error)
     SourceOptions options;
     const char *named = request_option(context->request, "table");
     g_autofree char *table = named ? table_name_parse(named, error) : NULL;
-    return (table || !named) && read_source_options(context->request, &options, error);
+    g_autofree char *metrics = NULL;
+    return (table || !named) && read_metrics(context->request, &metrics, error) &&
+           read_source_options(context->request, &options, error);
 }
 
 gboolean context_is_online(const Context *context)
@@ -113,4 +122,20 @@ gboolean context_need_regions(Context *context, GError **error)
         context->regions =
             source_regions(context->source, context->table, context->cancellable, error);
     return context->regions != NULL;
+}
+
+gboolean context_need_watch(Context *context, GError **error)
+{
+    SourceOptions options;
+    g_autofree char *metrics = NULL;
+    if (context->watch)
+        return TRUE;
+    if (!context_need_source(context, error) ||
+        (request_option(context->request, "table") && !context_need_table(context, error)) ||
+        !read_source_options(context->request, &options, error) ||
+        !read_metrics(context->request, &metrics, error))
+        return FALSE;
+    context->watch =
+        watch_start(context->source, &(WatchOptions){context->table, metrics, options.timeout, 0});
+    return TRUE;
 }

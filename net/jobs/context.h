@@ -5,7 +5,7 @@
 #include "keys/analysis/fit.h"
 #include "net/jobs/request.h"
 #include "net/jobs/sink.h"
-#include "net/source/source.h"
+#include "net/metrics/watch.h"
 
 /* The options that every job takes. */
 extern const JobOption CONTEXT_OPTIONS[];
@@ -16,6 +16,7 @@ typedef struct {
     Source *source;
     char *table;
     Regions *regions;
+    Watch *watch;
     Scheme *scheme;
     Fit fit; /* FIT_NONE until the scheme has been checked against the table and has passed */
 } Context;
@@ -41,3 +42,6 @@ gboolean context_need_scheme(Context *context, Sink *sink, GError **error);
 
 /* With the table and the scheme. A scheme that does not fit is NET_ERROR_MISFIT. */
 gboolean context_need_fit(Context *context, Sink *sink, GError **error);
+
+/* With the source. It covers the table that was named, and else all of them. */
+gboolean context_need_watch(Context *context, GError **error);

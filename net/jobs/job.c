@@ -4,8 +4,9 @@
 #include "net/error.h"
 
 const Job *const JOBS[] = {
-    &TABLES_JOB, &REGIONS_JOB, &LOOKUP_JOB, &BILL_JOB,   &SCAN_JOB,    &GET_JOB,
-    &KEY_JOB,    &PLAN_JOB,    &DECODE_JOB, &SPLITS_JOB, &SCHEMES_JOB, NULL,
+    &TABLES_JOB, &REGIONS_JOB, &LOOKUP_JOB, &BILL_JOB,     &SCAN_JOB,
+    &GET_JOB,    &TOP_JOB,     &PROBE_JOB,  &SNAPSHOT_JOB, &KEY_JOB,
+    &PLAN_JOB,   &DECODE_JOB,  &SPLITS_JOB, &SCHEMES_JOB,  NULL,
 };
 
 const Job *job_named(const char *name)

@@ -18,7 +18,7 @@ struct Job {
 /* Every job, ending with NULL. Each is defined in the file of its name. */
 extern const Job *const JOBS[];
 extern const Job TABLES_JOB, REGIONS_JOB, LOOKUP_JOB, BILL_JOB, SCAN_JOB, GET_JOB, KEY_JOB,
-    PLAN_JOB, DECODE_JOB, SPLITS_JOB, SCHEMES_JOB;
+    PLAN_JOB, DECODE_JOB, SPLITS_JOB, SCHEMES_JOB, TOP_JOB, PROBE_JOB, SNAPSHOT_JOB;
 
 /* NULL if there is none. */
 const Job *job_named(const char *name);

@@ -79,6 +79,18 @@ gboolean request_count(const Request *request, const char *name, guint64 *count,
            keys_fail(error, "--%s takes a whole number from 1 up, not '%s'", name, text);
 }
 
+gboolean request_seconds(const Request *request, const char *name, double *seconds, GError **error)
+{
+    static const int most = 86400;
+    const char *text = request_option(request, name);
+    char *end = NULL;
+    if (text)
+        *seconds = g_ascii_strtod(text, &end);
+    return !text || (!*end && *seconds > 0 && *seconds <= most) ||
+           keys_fail(error, "--%s takes seconds, above 0 and at most %d, not '%s'", name, most,
+                     text);
+}
+
 gboolean request_choice(const Request *request, const char *name, const char *choices,
                         guint *choice, GError **error)
 {

@@ -39,6 +39,8 @@ const char *const *request_arguments(const Request *request);
 /* A whole number from 1 up; 0 if the option was not given. */
 gboolean request_count(const Request *request, const char *name, guint64 *count, GError **error);
 
+/* Above 0 and at most a day. `*seconds` stays as it is if the option was not given. */
+gboolean request_seconds(const Request *request, const char *name, double *seconds, GError **error);
 /* Which of the words in `choices`, written a|b, was given, counting from 1; 0 for none. */
 gboolean request_choice(const Request *request, const char *name, const char *choices,
                         guint *choice, GError **error);

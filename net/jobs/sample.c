@@ -41,9 +41,7 @@ static guint8 byte_at(Bytes key, gsize index)
 /* The key `share` of the way from `low` to `high`. Where both have a digit, it counts in tens. */
 static Bytes between(Bytes low, Bytes high, double share, GStringChunk *arena)
 {
-    gsize common = 0;
-    while (common < low.length && byte_at(low, common) == byte_at(high, common))
-        common++;
+    gsize common = bytes_common_length(low, high);
     guint bases[PLACES];
     guint64 from = 0;
     guint64 to = 0;

@@ -130,7 +130,8 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
     GError *failure = NULL;
     sink_begin(sink, heading);
     for (const Row *row; (row = cursor_next(cursor, &failure)) && !sink_is_past_limit(sink, limit);)
-        if (!add_row(heading->scheme, row, arena, sink, error))
+        if (!add_row(heading->scheme, heading->keys_only ? &(Row){.key = row->key} : row, arena,
+                     sink, error))
             return FALSE;
     if (!failure && sink->row_count == 0)
         sink_finding(sink, FINDING_NOTE, "no-rows", "no rows in this scan");

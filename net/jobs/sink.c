@@ -1,5 +1,7 @@
 #include "net/jobs/sink.h"
 
+#include <math.h>
+
 Datum datum_bool(gboolean value)
 {
     return (Datum){.type = DATUM_BOOL, .number = value};
@@ -8,6 +10,15 @@ Datum datum_bool(gboolean value)
 Datum datum_number(gint64 number)
 {
     return (Datum){.type = DATUM_NUMBER, .number = number};
+}
+
+Datum datum_real(double real, int decimals)
+{
+    double scale = pow(10, decimals);
+    return isfinite(real) ? (Datum){.type = DATUM_REAL,
+                                    .number = decimals,
+                                    .real = round(real * scale) / scale}
+                          : DATUM_NONE;
 }
 
 Datum datum_text(const char *text)
@@ -66,6 +77,12 @@ void sink_finding(Sink *sink, FindingLevel level, const char *check, const char 
     va_end(arguments);
     sink->worst = MAX(sink->worst, level);
     sink->finding(sink, &(Finding){level, check, text});
+}
+
+void sink_flush(Sink *sink)
+{
+    if (sink->flush)
+        sink->flush(sink);
 }
 
 gboolean sink_is_past_limit(Sink *sink, guint64 limit)

@@ -35,6 +35,7 @@ typedef enum {
     DATUM_NULL,
     DATUM_BOOL,
     DATUM_NUMBER,
+    DATUM_REAL,
     DATUM_RANGE,
     DATUM_TEXT, /* safe to print as it is */
     DATUM_KEY,
@@ -47,6 +48,7 @@ typedef struct {
     DatumType type;
     gint64 number;
     gint64 last; /* of a range from `number` */
+    double real; /* shown with `number` decimals */
     Bytes bytes;
     const Record *record;
     const Row *row;
@@ -55,7 +57,8 @@ typedef struct {
 #define DATUM_NONE ((Datum){.type = DATUM_NULL})
 Datum datum_bool(gboolean value);
 Datum datum_number(gint64 number);
-Datum datum_text(const char *text); /* null for NULL */
+Datum datum_real(double real, int decimals); /* null for NAN */
+Datum datum_text(const char *text);          /* null for NULL */
 Datum datum_key(Bytes key);
 Datum datum_value(Bytes value);
 Datum datum_salt(const Value *salt); /* null unless it is exact */
@@ -87,6 +90,8 @@ struct Sink {
     gboolean (*row)(Sink *sink, const Datum *data, GError **error);
     void (*finding)(Sink *sink, const Finding *finding);
 
+    void (*flush)(Sink *sink); /* optional */
+
     guint64 row_count;
     FindingLevel worst;
 };
@@ -98,6 +103,9 @@ gboolean sink_row(Sink *sink, const Datum *data, GError **error);
 
 void sink_finding(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* Shows all that has been said so far, since the job is about to wait. */
+void sink_flush(Sink *sink);
 
 /* Counts a row against --limit, which is 0 for none. TRUE, with a note, if it is one too many. */
 gboolean sink_is_past_limit(Sink *sink, guint64 limit);

@@ -147,8 +147,7 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     page->more = page->rows->len == rows;
     if (scan->reversed)
         trim(page, scan, rows);
-    for (guint i = 0; scan->keys_only && i < page->rows->len; i++)
-        g_array_index(page->rows, Row, i).cell_count = 0;
+
     return g_steal_pointer(&page);
 }
 
@@ -185,10 +184,10 @@ static const SourceOps GATEWAY_OPS = {
 Source *gateway_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
                      GError **error)
 {
-    Gateway *gateway = g_atomic_rc_box_new0(Gateway);
-    g_autoptr(Source) source = &gateway->source;
+    g_autoptr(Source) source = source_new(sizeof(Gateway), &GATEWAY_OPS);
+    Gateway *gateway = (Gateway *)source;
     Endpoint *endpoint = &gateway->endpoint;
-    source->ops = &GATEWAY_OPS;
+
     gateway->idle = g_async_queue_new();
     *endpoint = (Endpoint){.timeout = options->timeout, .verbose = options->verbose};
     if (!endpoint_parse(endpoint, target, error))
@@ -202,6 +201,8 @@ Source *gateway_open(const char *target, const SourceOptions *options, GCancella
                                 endpoint->compact ? ", compact" : "", NULL);
     source->label = endpoint->label;
     source->mode = gateway->mode;
+    source->host = endpoint->host;
     source->runs_filters = TRUE;
+    source->selects_by_time = gateway->service == &THRIFT2_SERVICE;
     return g_steal_pointer(&source);
 }

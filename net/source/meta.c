@@ -77,7 +77,7 @@ static gboolean add_region(const Row *row, Regions *regions, GError **error)
         regions_add(regions, strings[START_KEY], strings[END_KEY],
                     is_serving(cell_value(row, "info:state")) ? cell_value(row, "info:server")
                                                               : BYTES_NONE,
-                    row->key);
+                    region_encoded_name(row->key));
     return TRUE;
 }
 

@@ -6,20 +6,36 @@
 #include "net/error.h"
 #include "net/source/demo.h"
 #include "net/source/gateway.h"
+#include "net/source/snapshot.h"
 #include "net/wire/endpoint.h"
+
+#define FILE_PREFIX "file:"
+
+Source *source_new(gsize size, const SourceOps *ops)
+{
+    Source *source = g_atomic_rc_box_alloc0(size);
+    source->ops = ops;
+    source->tally = tally_new();
+    return source;
+}
 
 Source *source_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
                     GError **error)
 {
-    if (g_str_equal(target, "demo"))
-        return demo_open(error);
+    if (demo_is_target(target))
+        return demo_open(target, error);
+    if (g_str_has_prefix(target, FILE_PREFIX))
+        return snapshot_open(target + strlen(FILE_PREFIX), error);
     return gateway_open(target, options, cancellable, error);
 }
 
 gboolean source_check_target(const char *target, GError **error)
 {
+    if (demo_is_target(target))
+        return demo_check_target(target, error);
     Endpoint endpoint = {0};
-    gboolean valid = endpoint_parse(&endpoint, target, error);
+    gboolean valid =
+        g_str_has_prefix(target, FILE_PREFIX) || endpoint_parse(&endpoint, target, error);
     endpoint_clear(&endpoint);
     return valid;
 }
@@ -33,6 +49,7 @@ static void clear(gpointer data)
 {
     Source *source = data;
     source->ops->clear(source);
+    tally_free(source->tally);
 }
 
 void source_unref(Source *source)
@@ -96,6 +113,8 @@ Regions *source_regions(Source *source, const char *table, GCancellable *cancell
         source_fail_no_table(source, table, error);
         return NULL;
     }
+    if (regions)
+        tally_set_regions(source->tally, table, regions);
     return g_steal_pointer(&regions);
 }
 
@@ -111,9 +130,14 @@ Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
         return page_new();
     GError *failure = NULL;
     Page *page = source->ops->fetch(source, scan, rows, cancellable, &failure);
-    if (!page)
-        explain(source, scan->table, failure, cancellable, error);
-    return page;
+    if (page) {
+        tally_add_page(source->tally, scan->table, page);
+        return page;
+    }
+    if (failure->domain == G_IO_ERROR || net_error_is(failure, NET_ERROR_TIMED_OUT))
+        tally_add_rows(source->tally, scan->table, scan->start, rows);
+    explain(source, scan->table, failure, cancellable, error);
+    return NULL;
 }
 
 Page *source_get(Source *source, const char *table, Bytes key, GCancellable *cancellable,
@@ -121,7 +145,9 @@ Page *source_get(Source *source, const char *table, Bytes key, GCancellable *can
 {
     GError *failure = NULL;
     Page *page = source->ops->get(source, table, key, cancellable, &failure);
-    if (!page)
+    if (page)
+        tally_add_page(source->tally, table, page);
+    else
         explain(source, table, failure, cancellable, error);
     return page;
 }

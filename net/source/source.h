@@ -1,23 +1,27 @@
-/* Where rows come from: a Thrift gateway or the demo. Any thread may use a source at any time. */
+/* Where rows come from: a Thrift gateway, the demo or a snapshot. Any thread may use a source at
+ * any time. */
 #pragma once
 
 #include <gio/gio.h>
 
-#include "net/source/page.h"
-#include "net/source/table.h"
+#include "keys/calendar.h"
+#include "net/metrics/meter.h"
+#include "net/source/tally.h"
 
 typedef struct {
     const char *table;
     Bytes start; /* included; empty at the table's start */
     Bytes stop;  /* excluded; empty at its end. Both keep their meaning when `reversed`. */
     gboolean reversed;
-    gboolean keys_only;    /* rows come without cells */
+    gboolean keys_only;    /* each row comes with one cell, and that with no value */
     Bytes column_prefix;   /* of the qualifier */
     Bytes filter;          /* in HBase's filter language */
     const GArray *columns; /* of Bytes, family:qualifier; NULL for all */
+    const Span *written;   /* only cells with these timestamps; NULL for all */
 } Scan;
 
 typedef struct Source Source;
+typedef struct Snapshot Snapshot;
 
 /* Use these through the source_ functions below. */
 typedef struct {
@@ -31,15 +35,24 @@ typedef struct {
     Page *(*get)(Source *source, const char *table, Bytes key, GCancellable *cancellable,
                  GError **error);
     void (*clear)(Source *source);
+
+    /* Only for a source that is its own cluster, and so has no web pages to read these from. */
+    Meter *(*meter)(Source *source);
+    /* Appends the key of the call that the region is serving, if there is one. */
+    void (*in_flight)(Source *source, const char *region_name, Measure measure, GString *key);
 } SourceOps;
 
-/* The first member of each kind of source, which is allocated with g_atomic_rc_box_new0. */
+/* The first member of each kind of source. */
 struct Source {
     const SourceOps *ops;
     const char *label; /* host:port, or "demo" */
     const char *mode;  /* such as "Thrift2, framed, compact" */
     gboolean is_demo;
-    gboolean runs_filters; /* whether Scan.filter may be used */
+    gboolean runs_filters;    /* whether Scan.filter may be used */
+    gboolean selects_by_time; /* whether Scan.written is heeded */
+    const char *host;         /* of a gateway */
+    const Snapshot *snapshot; /* what was saved, if this is one */
+    Tally *tally;
 };
 
 typedef enum {
@@ -56,7 +69,7 @@ typedef struct {
     Pin protocol;  /* binary or compact */
 } SourceOptions;
 
-/* `target` is HOST[:PORT] or "demo". The caller owns a reference. */
+/* `target` is HOST[:PORT], demo[:SCENARIO] or file:PATH. The caller owns a reference. */
 Source *source_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
                     GError **error);
 /* Whether `target` is well formed, without connecting. */
@@ -86,5 +99,6 @@ Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
 Page *source_get(Source *source, const char *table, Bytes key, GCancellable *cancellable,
                  GError **error);
 
-/* For the sources themselves. */
+/* For the sources themselves. `size` is that of the struct that begins with the Source. */
+Source *source_new(gsize size, const SourceOps *ops);
 gboolean source_fail_no_table(const Source *source, const char *table, GError **error);

@@ -11,17 +11,39 @@ enum {
 
 Regions *regions_new(void)
 {
-    Regions *regions = g_new(Regions, 1);
+    Regions *regions = g_atomic_rc_box_new(Regions);
     regions->items = g_array_new(FALSE, FALSE, sizeof(Region));
     regions->arena = g_string_chunk_new(8192);
     return regions;
 }
 
-void regions_free(Regions *regions)
+Regions *regions_ref(Regions *regions)
 {
+    return g_atomic_rc_box_acquire(regions);
+}
+
+static void clear_regions(gpointer data)
+{
+    Regions *regions = data;
     g_array_unref(regions->items);
     g_string_chunk_free(regions->arena);
-    g_free(regions);
+}
+
+void regions_unref(Regions *regions)
+{
+    g_atomic_rc_box_release_full(regions, clear_regions);
+}
+
+gboolean region_holds(const Region *region, Bytes key)
+{
+    return bytes_compare(key, region->start) >= 0 && bytes_before_stop(key, region->end);
+}
+
+Bytes region_encoded_name(Bytes full_name)
+{
+    if (full_name.length <= ENCODED_LENGTH || full_name.data[full_name.length - 1] != '.')
+        return BYTES_NONE;
+    return bytes_head(bytes_skip(full_name, full_name.length - ENCODED_LENGTH - 1), ENCODED_LENGTH);
 }
 
 static const char *keep_escaped(Regions *regions, Bytes text)
@@ -30,14 +52,10 @@ static const char *keep_escaped(Regions *regions, Bytes text)
     return text.length ? g_string_chunk_insert_const(regions->arena, escaped) : NULL;
 }
 
-void regions_add(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes full_name)
+void regions_add(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes name)
 {
     Region region = {bytes_copy(regions->arena, start), bytes_copy(regions->arena, end),
-                     keep_escaped(regions, server), NULL};
-    if (full_name.length > ENCODED_LENGTH && full_name.data[full_name.length - 1] == '.') {
-        Bytes tail = bytes_skip(full_name, full_name.length - ENCODED_LENGTH - 1);
-        region.name = keep_escaped(regions, bytes_head(tail, ENCODED_LENGTH));
-    }
+                     keep_escaped(regions, server), keep_escaped(regions, name)};
     g_array_append_val(regions->items, region);
 }
 
@@ -46,8 +64,7 @@ const Region *regions_at(const Regions *regions, guint index)
     return &g_array_index(regions->items, Region, index);
 }
 
-/* The last region that starts at or before `key`. */
-static guint find(const Regions *regions, Bytes key)
+guint regions_find(const Regions *regions, Bytes key)
 {
     guint low = 0;
     guint high = regions->items->len;
@@ -63,8 +80,8 @@ static guint find(const Regions *regions, Bytes key)
 
 RegionRange regions_crossed(const Regions *regions, Bytes start, Bytes stop)
 {
-    RegionRange range = {find(regions, start),
-                         stop.length ? find(regions, stop) : regions->items->len - 1};
+    RegionRange range = {regions_find(regions, start),
+                         stop.length ? regions_find(regions, stop) : regions->items->len - 1};
     if (range.last > range.first && bytes_equal(regions_at(regions, range.last)->start, stop))
         range.last--;
     return range;

@@ -14,14 +14,22 @@ typedef struct {
     GStringChunk *arena;
 } Regions;
 
+/* The caller owns a reference. They do not change once they are shared. */
 Regions *regions_new(void);
-void regions_free(Regions *regions);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regions, regions_free)
+Regions *regions_ref(Regions *regions);
+void regions_unref(Regions *regions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regions, regions_unref)
 
-/* Copies its arguments. `full_name` is HBase's table,start,id.ENCODED. or empty. */
-void regions_add(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes full_name);
+/* Copies its arguments. `server` and the encoded `name` may be empty. */
+void regions_add(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes name);
 
 const Region *regions_at(const Regions *regions, guint index);
+/* The last region that starts at or before `key`. */
+guint regions_find(const Regions *regions, Bytes key);
+
+gboolean region_holds(const Region *region, Bytes key);
+/* The encoded name at the end of HBase's table,start,id.ENCODED.; empty if there is none. */
+Bytes region_encoded_name(Bytes full_name);
 
 /* The first and last region that a scan crosses. There must be at least one region. */
 typedef struct {

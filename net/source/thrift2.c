@@ -195,6 +195,12 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
             put_halves(wire, WIRE_ITEM, g_array_index(scan->columns, Bytes, i));
     }
     wire_put_i32(wire, 4, (gint32)rows); /* caching */
+    if (scan->written) {
+        wire_open_struct(wire, 6);
+        wire_put_i64(wire, 1, scan->written->first);
+        wire_put_i64(wire, 2, scan->written->last + 1);
+        wire_close_struct(wire);
+    }
     if (scan->filter.length)
         wire_put_bytes(wire, 7, scan->filter);
     wire_put_bool(wire, 11, scan->reversed);

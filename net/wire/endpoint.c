@@ -19,7 +19,8 @@ gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error)
     const char *host = address ? g_network_address_get_hostname(address) : "";
     if (!*host || strpbrk(target, "/@ ") || !g_utf8_validate(host, -1, NULL) ||
         g_network_address_get_port(address) == 0)
-        return keys_fail(error, "'%s' is not HOST, HOST:PORT, [IPV6]:PORT or demo", target);
+        return keys_fail(error, "'%s' is not HOST, HOST:PORT, [IPV6]:PORT, demo or file:PATH",
+                         target);
     endpoint->host = g_strdup(host);
     endpoint->port = g_network_address_get_port(address);
     endpoint->label =
@@ -35,24 +36,7 @@ void endpoint_clear(Endpoint *endpoint)
 
 gint64 endpoint_deadline(const Endpoint *endpoint)
 {
-    return g_get_monotonic_time() + (gint64)(endpoint->timeout * G_USEC_PER_SEC);
-}
-
-/* GIO's own time-out counts whole seconds and leaves out the name lookup, so a thread keeps time.
- */
-typedef struct {
-    gint64 deadline;
-    GCancellable *cancellable;
-    GAsyncQueue *finished;
-} Alarm;
-
-static gpointer keep_time(gpointer data)
-{
-    const Alarm *alarm = data;
-    gint64 left = MAX(alarm->deadline - g_get_monotonic_time(), 0);
-    if (!g_async_queue_timeout_pop(alarm->finished, (guint64)left))
-        g_cancellable_cancel(alarm->cancellable);
-    return NULL;
+    return seconds_from_now(endpoint->timeout);
 }
 
 static void explain(const Endpoint *endpoint, const GError *failure, GError **error)
@@ -78,16 +62,12 @@ GSocketConnection *endpoint_connect(const Endpoint *endpoint, gint64 deadline,
 {
     g_autoptr(GSocketClient) client = g_socket_client_new();
     g_socket_client_set_enable_proxy(client, FALSE);
-    g_auto(ChildCancellable) attempt = child_cancellable_new(cancellable);
-    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    Alarm alarm = {deadline, attempt.own, finished};
-    GThread *timer = g_thread_new("connect-timer", keep_time, &alarm);
+    /* GIO's own time-out counts whole seconds, and leaves out the name lookup. */
+    g_auto(ChildCancellable) attempt = child_cancellable_until(cancellable, deadline);
 
     g_autoptr(GSocketConnectable) address = g_network_address_new(endpoint->host, endpoint->port);
     g_autoptr(GError) failure = NULL;
     GSocketConnection *connection = g_socket_client_connect(client, address, attempt.own, &failure);
-    g_async_queue_push(finished, &alarm);
-    g_thread_join(timer);
 
     if (connection) {
         GSocket *socket = g_socket_connection_get_socket(connection);

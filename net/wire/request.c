@@ -27,6 +27,12 @@ void wire_put_i32(Wire *wire, gint16 id, gint32 number)
     thrift_protocol_write_i32(wire->protocol, number, NULL);
 }
 
+void wire_put_i64(Wire *wire, gint16 id, gint64 number)
+{
+    put_header(wire, id, T_I64);
+    thrift_protocol_write_i64(wire->protocol, number, NULL);
+}
+
 void wire_put_bool(Wire *wire, gint16 id, gboolean value)
 {
     put_header(wire, id, T_BOOL);

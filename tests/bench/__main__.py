@@ -2,10 +2,10 @@
 
 import sys
 
-from tests.bench import explore
+from tests.bench import explore, load
 from tests.hbase.cluster import shared_cluster
 
-PARTS = {"explore": explore.run}
+PARTS = {"explore": explore.run, "load": load.run}
 
 with shared_cluster() as cluster:
     for name in sys.argv[1:] or PARTS:

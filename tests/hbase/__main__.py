@@ -1,8 +1,11 @@
 """./dev hbase: start or stop a cluster that outlives the command."""
 
 import argparse
+import contextlib
+import signal
+import sys
 
-from tests.hbase import calls
+from tests.hbase import calls, traffic
 from tests.hbase.client import Client
 from tests.hbase.cluster import Cluster
 from tests.paths import KEPT_CLUSTER, RELEASE
@@ -20,15 +23,34 @@ def start(cluster: Cluster) -> None:
     print(f"    {RELEASE} localhost:{thrift1} calls")
 
 
+def drive(cluster: Cluster, kind: str) -> None:
+    if not cluster.running():
+        sys.exit("HBase is not running; `./dev hbase` starts it.")
+    client = Client(cluster.gateway("thrift2"))
+    table = "events" if kind == "time-first" else "calls"
+    if not client.exists(table):
+        client.create(table, traffic.TIME_SPLITS)
+    print(f"Sending {kind} traffic until Ctrl-C. To watch it, run this and press Tab:\n")
+    print(f"    {RELEASE} localhost:{client.port} {table}", flush=True)
+    with contextlib.suppress(KeyboardInterrupt), traffic.running(client, table, kind):
+        signal.pause()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev hbase")
-    parser.add_argument("action", nargs="?", choices=["start", "stop"], default="start")
+    actions = parser.add_subparsers(dest="action")
+    actions.add_parser("stop")
+    actions.add_parser("traffic").add_argument("kind", choices=traffic.KINDS)
+    arguments = parser.parse_args()
     cluster = Cluster.at(KEPT_CLUSTER)
-    if parser.parse_args().action == "stop":
+    if arguments.action == "stop":
         print("Stopping HBase." if cluster.pids else "HBase is not running.")
         cluster.stop()
+    elif arguments.action == "traffic":
+        drive(cluster, arguments.kind)
     else:
         start(cluster)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,6 @@
 """A client that shares no code with rowscope: thriftpy2 over HBase's own Thrift2 IDL."""
 
+import contextlib
 import functools
 import io
 import itertools
@@ -32,14 +33,15 @@ class Client:
     def __init__(self, port: int) -> None:
         self.port = port
 
-    def call(self, method: str, *arguments: Any) -> Any:
-        """One call on a new connection, since the gateway drops idle ones."""
+    def connect(self) -> Any:
         service = idl().THBaseService
         connection = thriftpy2.rpc.make_client(service, "127.0.0.1", self.port, timeout=240_000)
-        try:
+        return contextlib.closing(connection)
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        """One call on a new connection, since the gateway drops idle ones."""
+        with self.connect() as connection:
             return getattr(connection, method)(*arguments)
-        finally:
-            connection.close()
 
     def exists(self, table: str) -> bool:
         return bool(self.call("tableExists", table_name(table)))

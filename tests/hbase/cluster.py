@@ -20,6 +20,9 @@ from tests.paths import KEPT_CLUSTER
 HERE = Path(__file__).parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rowscope"
 START_SECONDS = 240
+NEWEST = "2.6.1"
+
+Settings = dict[str, str]
 
 OPENED = "java.io java.nio sun.nio.ch java.lang jdk.internal.ref java.lang.reflect java.util"
 OPENED += " java.util.concurrent java.util.regex java.net"
@@ -51,10 +54,10 @@ GATEWAYS = {
 }
 
 
-def jars(name: str) -> Path:
+def jars(name: str, version: str = NEWEST) -> Path:
     """The folder with the class path that `name`/pom.xml describes, fetched on first use."""
     pom = HERE / name / "pom.xml"
-    folder = CACHE / f"{name}-{hashlib.sha256(pom.read_bytes()).hexdigest()[:12]}"
+    folder = CACHE / f"{name}-{version}-{hashlib.sha256(pom.read_bytes()).hexdigest()[:12]}"
     if not folder.exists():
         print(f"Fetching the HBase {name} with Maven into {folder}", file=sys.stderr)
         partial = folder.with_suffix(".partial")
@@ -64,6 +67,7 @@ def jars(name: str) -> Path:
             "-B",
             "-q",
             "-Dstyle.color=never",
+            f"-Dhbase.version={version}",
             "-f",
             str(pom),
             *goal,
@@ -98,6 +102,7 @@ class Cluster:
     """The processes of one cluster. Its state is a file, so that it can outlive its starter."""
 
     home: str
+    version: str = NEWEST
     pids: dict[str, int] = field(default_factory=dict)
     ports: dict[str, int] = field(default_factory=dict)
 
@@ -116,11 +121,15 @@ class Cluster:
     def running(self) -> bool:
         return self.alive("master") and self.alive("regionserver")
 
-    def start(self) -> None:
+    def start(self, servers: int = 2) -> None:
         self.stop()
         self.ports["zookeeper"] = free_port()
         self._spawn("master", ["master.HMaster", "start"], self._server_ports(""))
         self._await_log("master", "Master has completed initialization")
+        if servers > 1:
+            self.start_second_server()
+
+    def start_second_server(self) -> None:
         second = {**self._server_ports("second "), "hbase.cluster.distributed": "true"}
         self._spawn("regionserver", ["regionserver.HRegionServer", "start"], second)
         self._await_log("regionserver", "Serving as")
@@ -138,6 +147,18 @@ class Cluster:
             self._await(name, lambda: listening(port))
         return self.ports[name]
 
+    @property
+    def metrics(self) -> str:
+        return f"http://127.0.0.1:{self.ports['master.info']}"
+
+    @contextlib.contextmanager
+    def frozen(self, name: str) -> Iterator[None]:
+        os.kill(self.pids[name], signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.kill(self.pids[name], signal.SIGCONT)
+
     def kill(self, name: str) -> None:
         if self.alive(name):
             os.kill(self.pids[name], signal.SIGKILL)
@@ -153,19 +174,23 @@ class Cluster:
 
     def shell(self, commands: str) -> str:
         """What the real `hbase shell` prints for `commands`."""
-        command = [*self._java("shell", "shell", {}), "org.jruby.JarBootstrapMain", "-n"]
+        command = [*self.command("shell", [jars("shell")]), "org.jruby.JarBootstrapMain", "-n"]
         done = subprocess.run(command, input=commands.encode(), capture_output=True, check=False)
         if done.returncode:
             raise RuntimeError(f"hbase shell failed:\n{done.stdout[-2000:]!r}")
         return done.stdout.decode()
 
-    def _server_ports(self, prefix: str) -> dict[str, str]:
+    def _server_ports(self, prefix: str) -> Settings:
         roles = ("master", "master.info", "regionserver", "regionserver.info")
         # The master's web port is the usual one if that is free, so that rowscope finds it.
         self.ports |= {prefix + r: free_port(16010 * (prefix + r == "master.info")) for r in roles}
+        # As is the convention, a region server's web port is ten above its own.
+        while free_port(web := self.ports[f"{prefix}regionserver"] + 10) != web:
+            self.ports[f"{prefix}regionserver"] = free_port()
+        self.ports[f"{prefix}regionserver.info"] = web
         return {f"hbase.{role}.port": str(self.ports[prefix + role]) for role in roles}
 
-    def _settings(self) -> dict[str, str]:
+    def _settings(self) -> Settings:
         loopback = (
             "master.ipc.address regionserver.ipc.address master.info.bindAddress "
             "regionserver.info.bindAddress regionserver.thrift.ipaddress zookeeper.quorum "
@@ -186,22 +211,25 @@ class Cluster:
             "hbase.hregion.memstore.mslab.enabled": "false",
         }
 
-    def _java(self, name: str, artifacts: str, settings: dict[str, str]) -> list[str]:
+    def command(
+        self, name: str, folders: list[Path], settings: Settings | None = None
+    ) -> list[str]:
+        """Java with these folders of jars and the cluster's settings; the main class goes next."""
         folder = Path(self.home, name)
         folder.mkdir(parents=True, exist_ok=True)
         properties = "".join(
             f"<property><name>{key}</name><value>{value}</value></property>\n"
-            for key, value in {**self._settings(), **settings}.items()
+            for key, value in (self._settings() | (settings or {})).items()
         )
         (folder / "hbase-site.xml").write_text(f"<configuration>\n{properties}</configuration>\n")
         (folder / "log4j.properties").write_text(LOG_SETTINGS)
-        return [java(), *JAVA_OPTIONS, "-cp", f"{folder}:{jars(artifacts)}/*"]
+        return [java(), *JAVA_OPTIONS, "-cp", ":".join([str(folder), *(f"{f}/*" for f in folders)])]
 
     def _log(self, name: str) -> Path:
         return Path(self.home, f"{name}.log")
 
-    def _spawn(self, name: str, main: list[str], settings: dict[str, str]) -> None:
-        command = self._java(name, "server", settings)
+    def _spawn(self, name: str, main: list[str], settings: Settings) -> None:
+        command = self.command(name, [jars("server", self.version)], settings)
         command += [f"org.apache.hadoop.hbase.{main[0]}", *main[1:]]
         with self._log(name).open("wb") as log:
             self.pids[name] = subprocess.Popen(
@@ -227,15 +255,19 @@ class Cluster:
 
 
 @contextlib.contextmanager
+def own_cluster(version: str = NEWEST, servers: int = 2) -> Iterator[Cluster]:
+    cluster = Cluster(tempfile.mkdtemp(prefix="rowscope-hbase-"), version)
+    try:
+        cluster.start(servers)
+        yield cluster
+    finally:
+        cluster.stop()
+
+
+@contextlib.contextmanager
 def shared_cluster() -> Iterator[Cluster]:
     """The cluster of `./dev hbase` if it is running, and else a new one for the time being."""
     kept = Cluster.at(KEPT_CLUSTER)
-    if kept.running():
-        yield kept
-        return
-    own = Cluster.at(Path(tempfile.mkdtemp(prefix="rowscope-hbase-")))
-    try:
-        own.start()
-        yield own
-    finally:
-        own.stop()
+    usable = kept.running() and kept.version == NEWEST
+    with contextlib.nullcontext(kept) if usable else own_cluster() as cluster:
+        yield cluster

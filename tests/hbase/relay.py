@@ -19,9 +19,9 @@ class HangUp(Exception):
 class Listener:
     """Serves each connection to a free loopback port on a thread of its own."""
 
-    def __init__(self, serve: Callable[[socket.socket], object]) -> None:
+    def __init__(self, serve: Callable[[socket.socket], object], port: int = 0) -> None:
         self.serve = serve
-        self.socket = socket.create_server(("127.0.0.1", 0))
+        self.socket = socket.create_server(("127.0.0.1", port))
         self.address = f"127.0.0.1:{self.socket.getsockname()[1]}"
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -45,7 +45,7 @@ class Listener:
 
 class Relay(Listener):
     def __init__(self, target: str, tamper: Tamper = lambda _, reply: reply) -> None:
-        self.target = ("127.0.0.1", int(target.split(":")[1]))
+        self.target = ("127.0.0.1", int(target.rpartition(":")[2]))
         self.tamper = tamper
         self.rewrite: Callable[[bytes], bytes] = lambda request: request
         self.requests: list[bytes] = []

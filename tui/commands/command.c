@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "keys/escape.h"
+#include "keys/mask.h"
 #include "tui/commands/arguments.h"
 #include "tui/commands/format.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     const Format *format;
     Output output;
     GString *afterword; /* findings made once rows had begun, to follow them */
+    gboolean masked;
     int write_error;
 } Printer;
 
@@ -24,8 +26,10 @@ static void append_message(GString *out, const char *label, const char *text)
     g_string_append_c(out, '\n');
 }
 
-static void flush_messages(GString *messages)
+static void flush_messages(GString *messages, gboolean masked)
 {
+    if (masked)
+        mask_text(messages->str);
     (void)fputs(messages->str, stderr);
     g_string_truncate(messages, 0);
 }
@@ -34,13 +38,15 @@ JobStatus command_fail(const GError *error)
 {
     g_autoptr(GString) message = g_string_new(NULL);
     append_message(message, "", error->message);
-    flush_messages(message);
+    flush_messages(message, FALSE);
     return job_status_of(error);
 }
 
 static void begin(Sink *sink, const Heading *heading)
 {
-    ((Printer *)sink)->output.grid = grid_new(heading, GRID_LINE_PER_CELL);
+    Printer *printer = (Printer *)sink;
+    printer->output.grid = grid_new(heading, GRID_LINE_PER_CELL);
+    printer->output.grid->masked = printer->masked;
 }
 
 static gboolean check_output(Printer *printer, GError **error)
@@ -66,7 +72,16 @@ static void print_finding(Sink *sink, const Finding *finding)
     append_message(printer->afterword, finding->level == FINDING_WARN ? "warning: " : "",
                    finding->text);
     if (!printer->output.grid)
-        flush_messages(printer->afterword);
+        flush_messages(printer->afterword, printer->masked);
+}
+
+static void flush(Sink *sink)
+{
+    Printer *printer = (Printer *)sink;
+    if (printer->format->end)
+        printer->format->end(&printer->output, TRUE);
+    (void)fflush(stdout);
+    flush_messages(printer->afterword, printer->masked);
 }
 
 static sigset_t interrupt_set(void)
@@ -120,10 +135,12 @@ JobStatus command_run(const Request *request)
     (void)signal(SIGPIPE, SIG_IGN);
     g_auto(Context) context = {.request = request, .cancellable = cancel_on_interrupt()};
     g_autoptr(GString) afterword = g_string_new(NULL);
-    Printer printer = {.sink = {.begin = begin, .row = print_row, .finding = print_finding},
-                       .format = formats[format],
-                       .output = {.stream = stdout},
-                       .afterword = afterword};
+    Printer printer = {
+        .sink = {.begin = begin, .row = print_row, .finding = print_finding, .flush = flush},
+        .format = formats[format],
+        .output = {.stream = stdout},
+        .afterword = afterword,
+        .masked = request_option(request, "mask") != NULL};
     JobStatus status = job_run(&context, &printer.sink, &error);
     finish(&printer, &error);
     /* The reader, such as `head`, has had all that it wanted. */
@@ -136,6 +153,6 @@ JobStatus command_run(const Request *request)
         g_string_append_printf(
             afterword, "rowscope: the answer is incomplete, after %" G_GUINT64_FORMAT " rows\n",
             printer.sink.row_count);
-    flush_messages(afterword);
+    flush_messages(afterword, printer.masked);
     return printer.write_error ? JOB_PARTIAL : status;
 }

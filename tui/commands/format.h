@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     void (*row)(Output *output, const Datum *data);
-    /* Optional. Without `complete`, the job failed. The heading's pointers are no longer valid. */
+    /* Optional: writes what was held back, though more rows may follow. Without `complete`, the
+     * job failed. The heading's pointers may no longer be valid. */
     void (*end)(Output *output, gboolean complete);
 } Format;
 

@@ -1,6 +1,7 @@
 #include "tui/commands/grid.h"
 
 #include "keys/escape.h"
+#include "keys/mask.h"
 
 static void add_column(Grid *grid, Bytes title, gboolean minor)
 {
@@ -41,7 +42,7 @@ static gboolean is_laid_out(const Grid *grid, const JobColumn *column)
 Grid *grid_new(const Heading *heading, GridStyle style)
 {
     Grid *grid = g_new(Grid, 1);
-    *grid = (Grid){*heading, style, g_array_new(FALSE, FALSE, sizeof(GridColumn))};
+    *grid = (Grid){*heading, style, FALSE, g_array_new(FALSE, FALSE, sizeof(GridColumn))};
     for (const JobColumn *column = heading->columns; column->name; column++) {
         if (!is_laid_out(grid, column))
             continue;
@@ -82,6 +83,9 @@ void grid_append_datum(GString *out, const Datum *datum)
         if (datum->type == DATUM_RANGE && datum->last > datum->number)
             g_string_append_printf(out, "..%" G_GINT64_FORMAT, datum->last);
         break;
+    case DATUM_REAL:
+        g_string_append_printf(out, "%.*f", (int)datum->number, datum->real);
+        break;
     case DATUM_TEXT:
         bytes_append(out, datum->bytes);
         break;
@@ -100,17 +104,21 @@ static GridColumn *put(GridColumn *column, Datum datum)
 {
     grid_append_datum(g_string_truncate(column->text, 0), &datum);
     column->is_null = datum.type == DATUM_NULL;
-    column->is_number = datum.type == DATUM_NUMBER || datum.type == DATUM_RANGE;
+    column->is_number =
+        datum.type == DATUM_NUMBER || datum.type == DATUM_REAL || datum.type == DATUM_RANGE;
     return column + 1;
 }
 
-static GridColumn *put_fields(GridColumn *column, const Scheme *scheme, const Record *record)
+static GridColumn *put_fields(GridColumn *column, const Grid *grid, const Record *record)
 {
+    const Scheme *scheme = grid->heading.scheme;
     for (int i = 0; i < scheme->field_count; i++, column++) {
         const Value *value = record_get(record, i);
         g_string_truncate(column->text, 0);
         if (value)
             scheme_append_value(scheme, i, value, column->text);
+        if (grid->masked)
+            mask_text(column->text->str);
         column->is_null = !value;
         column->is_number = scheme->fields[i].type == FIELD_INT;
     }
@@ -163,11 +171,14 @@ gboolean grid_fill(Grid *grid, const Datum *data, guint line)
         if (!is_laid_out(grid, column))
             continue;
         if (column->kind == COLUMN_FIELDS)
-            next = put_fields(next, grid->heading.scheme, data->record);
+            next = put_fields(next, grid, data->record);
         else if (column->kind == COLUMN_CELLS)
             next = put_cells(next, grid, data->row, line);
         else
             next = put(next, *data);
     }
+    for (guint i = 0; grid->masked && i < grid->columns->len; i++)
+        if (!grid_column(grid, i)->is_number)
+            mask_text(grid_column(grid, i)->text->str);
     return TRUE;
 }

@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     Heading heading; /* borrowed from the running job */
     GridStyle style;
+    gboolean masked; /* phone digits are hidden */
     GArray *columns; /* of GridColumn */
 } Grid;
 

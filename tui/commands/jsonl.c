@@ -3,24 +3,39 @@
 #include <stdlib.h>
 
 #include "keys/escape.h"
+#include "keys/mask.h"
 #include "tui/commands/format.h"
 
-/* Escaped text is always valid UTF-8. */
-static json_t *string_of(const GString *text)
+/* Where a text is put together. */
+typedef struct {
+    GString *text;
+    gboolean masked;
+} Scratch;
+
+static GString *begin_text(Scratch scratch)
 {
-    return json_stringn_nocheck(text->str, text->len);
+    return g_string_truncate(scratch.text, 0);
 }
 
-static json_t *fields_of(const Scheme *scheme, const Record *record, GString *scratch)
+/* Escaped text is always valid UTF-8. */
+static json_t *string_of(Scratch scratch)
+{
+    if (scratch.masked)
+        mask_text(scratch.text->str);
+    return json_stringn_nocheck(scratch.text->str, scratch.text->len);
+}
+
+static json_t *fields_of(const Scheme *scheme, const Record *record, Scratch scratch)
 {
     json_t *object = json_object();
     for (int i = 0; i < scheme->field_count; i++) {
         const Value *value = record_get(record, i);
         json_t *member = json_null();
-        if (value && scheme->fields[i].type == FIELD_INT) {
+        if (value && scheme->fields[i].type == FIELD_INT &&
+            !(scratch.masked && value->low > 999999)) {
             member = json_integer(value->low);
         } else if (value) {
-            scheme_append_value(scheme, i, value, g_string_truncate(scratch, 0));
+            scheme_append_value(scheme, i, value, begin_text(scratch));
             member = string_of(scratch);
         }
         json_object_set_new_nocheck(object, scheme->fields[i].name, member);
@@ -28,14 +43,18 @@ static json_t *fields_of(const Scheme *scheme, const Record *record, GString *sc
     return object;
 }
 
-static json_t *cells_of(const Row *row, GString *scratch)
+static json_t *cells_of(const Row *row, Scratch scratch)
 {
     json_t *object = json_object();
     for (guint i = 0; i < row->cell_count; i++) {
-        escape_append(g_string_truncate(scratch, 0), row->cells[i].value, ESCAPE_VALUE);
+        escape_append(begin_text(scratch), row->cells[i].value, ESCAPE_VALUE);
         json_t *value = string_of(scratch);
-        escape_append(g_string_truncate(scratch, 0), row->cells[i].column, ESCAPE_VALUE);
-        json_object_set_new_nocheck(object, scratch->str, value);
+        escape_append(begin_text(scratch), row->cells[i].column, ESCAPE_VALUE);
+        /* Names that differ only in their hidden digits must stay apart. */
+        if (scratch.masked && mask_text(scratch.text->str) &&
+            json_object_get(object, scratch.text->str))
+            g_string_append_printf(scratch.text, " (%u)", i + 1);
+        json_object_set_new_nocheck(object, scratch.text->str, value);
     }
     return object;
 }
@@ -48,7 +67,7 @@ static json_t *range_of(const Datum *datum)
     return array;
 }
 
-static json_t *json_of(const Heading *heading, const Datum *datum, GString *scratch)
+static json_t *json_of(const Heading *heading, const Datum *datum, Scratch scratch)
 {
     switch (datum->type) {
     case DATUM_NULL:
@@ -57,6 +76,8 @@ static json_t *json_of(const Heading *heading, const Datum *datum, GString *scra
         return json_boolean(datum->number);
     case DATUM_NUMBER:
         return json_integer(datum->number);
+    case DATUM_REAL:
+        return json_real(datum->real);
     case DATUM_RANGE:
         return range_of(datum);
     case DATUM_FIELDS:
@@ -64,7 +85,7 @@ static json_t *json_of(const Heading *heading, const Datum *datum, GString *scra
     case DATUM_CELLS:
         return cells_of(datum->row, scratch);
     default:
-        grid_append_datum(g_string_truncate(scratch, 0), datum);
+        grid_append_datum(begin_text(scratch), datum);
         return string_of(scratch);
     }
 }
@@ -72,11 +93,12 @@ static json_t *json_of(const Heading *heading, const Datum *datum, GString *scra
 static void write_row(Output *output, const Datum *data)
 {
     const Heading *heading = &output->grid->heading;
-    g_autoptr(GString) scratch = g_string_sized_new(64);
+    g_autoptr(GString) text = g_string_sized_new(64);
+    Scratch scratch = {text, output->grid->masked};
     json_auto_t *object = json_object();
     for (const JobColumn *column = heading->columns; column->name; column++)
         json_object_set_new_nocheck(object, column->name, json_of(heading, data++, scratch));
-    char *line = json_dumps(object, JSON_COMPACT);
+    char *line = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
     (void)fputs(line, output->stream);
     (void)putc('\n', output->stream);
     free(line);

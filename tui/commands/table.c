@@ -100,6 +100,8 @@ static void end(Output *output, gboolean complete G_GNUC_UNUSED)
     if (output->held)
         release(output);
     g_clear_pointer(&output->layout, g_array_unref);
+    output->started = FALSE;
+    output->held_bytes = 0;
 }
 
 const Format TABLE_FORMAT = {write_row, end};

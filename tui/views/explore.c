@@ -276,6 +276,7 @@ static void free_explore(View *view)
     g_clear_pointer(&explore->ledger, ledger_free);
     g_clear_pointer(&explore->month, inquiry_free);
     inquiry_free(explore->inquiry);
+    explore_clear_regions(explore);
     list_free(explore->regions);
     list_free(explore->months);
     g_free(explore->wider_line);
@@ -299,7 +300,7 @@ View *explore_new(App *app)
                                    ACTION_COPY, ACTION_NEXT_VIEW, ACTION_FILTER, ACTION_COMMAND,
                                    ACTION_EDIT, ACTION_SORT,      ACTION_RELOAD, ACTION_NONE};
     Explore *explore = g_new0(Explore, 1);
-    explore->view = (View){&EXPLORE_OPS, app, g_strdup("Explore"), hints};
+    explore->view = (View){&EXPLORE_OPS, app, g_strdup("Explore"), hints, FALSE};
     explore->inquiry = inquiry_new(app->workspace->context.scheme, "");
     explore->regions = list_new();
     explore->months = list_new();

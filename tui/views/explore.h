@@ -9,6 +9,8 @@ View *explore_new(App *app);
 /* Starts again from the workspace, which has changed. The query stays. */
 void explore_reset(View *view);
 
+/* Brings the list of regions up to date with the load, and with any split or move. */
+void explore_follow_load(View *view);
 /* Follows the prompt. `entered` runs a query that would otherwise wait. */
 void explore_set_line(View *view, const char *line, gboolean entered);
 const char *explore_line(const View *view);

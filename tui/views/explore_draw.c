@@ -21,7 +21,7 @@ static void draw_line(const Explore *explore, Rect line)
     g_autofree char *label = explore_label(&explore->view);
     Pen pen = pen_at(line, 0);
     draw_text(&pen, STYLE_PLAIN, label);
-    draw_text(&pen, STYLE_STRONG, explore->inquiry->line);
+    draw_typed(&pen, STYLE_STRONG, explore->inquiry->line);
 }
 
 static void append_suggestion(const Explore *explore, GString *text)
@@ -66,15 +66,22 @@ static char *why_no_rows(const Explore *explore, Style *style)
     if (workspace->state == WORKSPACE_OPENING)
         return g_strdup("Opening...");
     if (workspace->state == WORKSPACE_NO_TABLE)
-        return g_strdup("No table is open. Tab lists them.");
+        return g_strdup("No table is open. The Tables view lists them.");
     if (workspace->state == WORKSPACE_FAILED) {
         *style = STYLE_BAD;
         return g_strdup_printf("%s\n\nr tries again. Keys can still be worked out.",
                                workspace->problem);
     }
-    if (!inquiry->plan) {
+    if (!inquiry->plan && inquiry->scheme && workspace->problem) {
         *style = STYLE_WARN;
-        return g_strdup(inquiry->scheme && workspace->problem ? workspace->problem : "");
+        return g_strdup(workspace->problem);
+    }
+    if (!inquiry->plan) {
+        g_autofree char *assumed = inquiry->scheme ? scheme_assumptions(inquiry->scheme) : NULL;
+        *style = STYLE_FAINT;
+        return assumed ? g_strdup_printf("Keys that fit do not prove these, which are assumed: %s.",
+                                         assumed)
+                       : g_strdup("");
     }
     if (inquiry_is_bounded(inquiry))
         return g_strdup_printf("Enter runs %u scan%s.", inquiry->plan->scans->len,

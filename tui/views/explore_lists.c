@@ -1,4 +1,4 @@
-/* The Explore view's lists of regions and months. */
+/* The Explore view's list of months, and its shell command. */
 #include "keys/escape.h"
 #include "tui/commands/grid.h"
 #include "tui/views/explore_state.h"
@@ -12,66 +12,6 @@ static GStrv cells_of(const Datum *data, gsize count)
         cells[i] = g_string_free(text, FALSE);
     }
     return cells;
-}
-
-void explore_fill_regions(Explore *explore)
-{
-    const Regions *regions = explore_context(explore)->regions;
-    List *list = explore->regions;
-    if (list->columns->len == 0) {
-        list_add_column(list, "#", FALSE, TRUE);
-        list_add_column(list, "start", FALSE, FALSE);
-        list_add_column(list, "end", FALSE, FALSE);
-        list_add_column(list, "server", TRUE, FALSE);
-        list->key_column = 1;
-    }
-    g_ptr_array_set_size(list->items, 0);
-    for (guint i = 0; regions && i < regions->items->len; i++) {
-        const Region *region = regions_at(regions, i);
-        const Datum data[] = {datum_number(i), datum_key(region->start), datum_key(region->end),
-                              datum_text(region->server)};
-        g_ptr_array_add(list->items, list_item_new(i, cells_of(data, G_N_ELEMENTS(data))));
-    }
-    list_refresh(list);
-}
-
-static RegionRange range_of(const Regions *regions, const GArray *scans, guint index)
-{
-    const PlanScan *scan = &g_array_index(scans, PlanScan, index);
-    return regions_crossed(regions, scan->start, scan->stop);
-}
-
-void explore_mark_regions(Explore *explore)
-{
-    const Regions *regions = explore_context(explore)->regions;
-    const Plan *plan = explore->inquiry->plan;
-    const Plan *shown = explore_shown(explore)->plan;
-    GPtrArray *items = explore->regions->items;
-    for (guint i = 0; i < items->len; i++)
-        ((ListItem *)items->pdata[i])->marked = FALSE;
-    if (!regions || !plan || !shown)
-        return;
-    for (guint i = 0; i < plan->scans->len; i++) {
-        RegionRange range = range_of(regions, plan->scans, i);
-        for (guint region = range.first; region <= range.last; region++)
-            ((ListItem *)items->pdata[region])->marked = TRUE;
-    }
-    /* While the phone is still being typed, every region is marked and none stands out. */
-    if (shown->pieces->len < regions->items->len || shown->pieces->len == 1)
-        list_select(explore->regions, range_of(regions, shown->pieces, 0).first);
-}
-
-char *explore_regions_text(const Explore *explore, const Plan *plan)
-{
-    const Regions *regions = explore_context(explore)->regions;
-    if (!regions || !plan)
-        return NULL;
-    RegionRange range = range_of(regions, plan->scans, 0);
-    range.last = range_of(regions, plan->scans, plan->scans->len - 1).last;
-    if (range.first == range.last)
-        return g_strdup_printf("%u", range.first);
-    return plan->scans->len == 1 ? g_strdup_printf("%u..%u", range.first, range.last)
-                                 : g_strdup("several");
 }
 
 /* Rows arrive in time order, so a month is whole once a row beyond it has come. */

@@ -14,6 +14,14 @@ typedef enum {
     PANE_COUNT
 } Pane;
 
+/* What the list of regions was made from. */
+typedef struct {
+    ListModel model;
+    Regions *regions;
+    Load *load;  /* NULL while there is none to show */
+    guint first; /* the table's first place in it */
+} RegionLines;
+
 typedef struct {
     View view;
     Inquiry *inquiry;
@@ -23,6 +31,7 @@ typedef struct {
     Feed *feed;       /* NULL until it has */
     Ledger *ledger;   /* stands in for the feed's until then */
     List *regions;
+    RegionLines region_lines;
     List *months;
     Pane focus;
     Rect areas[PANE_COUNT]; /* where each pane was last drawn */
@@ -36,13 +45,16 @@ const Inquiry *explore_shown(const Explore *explore);
 /* NULL without a query. */
 const Ledger *explore_ledger(const Explore *explore);
 
-/* explore_lists.c */
+/* explore_regions.c */
 void explore_fill_regions(Explore *explore);
-void explore_fill_months(Explore *explore);
+void explore_clear_regions(Explore *explore);
 /* Marks the query's regions, and brings the shown scan's into view. */
 void explore_mark_regions(Explore *explore);
 /* "176", "176..178" or "several"; NULL while none are known. The caller frees it. */
 char *explore_regions_text(const Explore *explore, const Plan *plan);
+
+/* explore_lists.c */
+void explore_fill_months(Explore *explore);
 /* The shell command for the selected region or the shown scans, or NULL. The caller frees it. */
 char *explore_shell_command(const Explore *explore, gboolean all_scans);
 

@@ -23,6 +23,14 @@ static gboolean is_elsewhere(const Request *request)
     return request_option(request, "connect") || request_option(request, "table");
 }
 
+Request *results_place(const App *app, const char *table)
+{
+    Request *request = request_new(NULL);
+    if (g_strcmp0(table, app->workspace->context.table) != 0)
+        request_add_option(request, "table", table);
+    return request;
+}
+
 void results_open_range(App *app, const Request *from, const char *start, const char *stop,
                         const char *title)
 {
@@ -59,25 +67,11 @@ void results_draw_feed(Feed *feed, Rect area, gboolean focused)
     list_draw(feed->list, area, focused);
 }
 
-/* What the columns leave out of the selected line. */
-static char *hidden_cells(const List *list)
-{
-    const ListItem *item = list_selected(list);
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; item && i < list->columns->len; i++) {
-        const ListColumn *column = list_column(list, i);
-        if (column->drawn_width < draw_width(item->cells[i]))
-            g_string_append_printf(text, "%s%s: %s", text->len ? "   " : "", column->title,
-                                   item->cells[i]);
-    }
-    return g_string_free(text, FALSE);
-}
-
 static void draw(View *view, Rect area)
 {
     Feed *feed = ((Results *)view)->feed;
     list_fit_columns(feed->list, area.width);
-    g_autofree char *hidden = hidden_cells(feed->list);
+    g_autofree char *hidden = list_hidden_cells(feed->list);
     view_draw_note(&area, STYLE_FAINT, hidden);
     results_draw_feed(feed, area, TRUE);
 }
@@ -92,6 +86,8 @@ static void open_selected(Results *results)
         return;
     const char *start = list_cell(list, item, "start");
     const char *stop = list_cell(list, item, job == &REGIONS_JOB ? "end" : "stop");
+    if (job == &PROBE_JOB || job == &SNAPSHOT_JOB)
+        return;
     if (job == &TABLES_JOB && !is_elsewhere(results->place)) {
         g_autofree char *table = g_strdup(item->cells[0]);
         app_open_table(app, table); /* which may close this view */
@@ -156,7 +152,8 @@ View *results_new(App *app, Request *request, const char *title)
                                    ACTION_COMMAND, ACTION_NEXT_VIEW, ACTION_NONE};
     gboolean opens_nothing = request->job == &GET_JOB || request->job == &BILL_JOB;
     Results *results = g_new(Results, 1);
-    results->view = (View){&RESULTS_OPS, app, g_strdup(title), opens_nothing ? hints + 1 : hints};
+    results->view =
+        (View){&RESULTS_OPS, app, g_strdup(title), opens_nothing ? hints + 1 : hints, FALSE};
     results->place = request_at(NULL, request);
     results->feed = feed_new(app->workspace, request, NULL);
     return &results->view;

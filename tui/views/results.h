@@ -13,5 +13,8 @@ void results_open_range(App *app, const Request *from, const char *start, const 
                         const char *title);
 void results_open_row(App *app, const Request *from, const char *key);
 
+/* A `from` for this table, which says nothing if it is the open one. The caller owns it. */
+Request *results_place(const App *app, const char *table);
+
 /* A feed's status as a title, its rows, and its findings below them. */
 void results_draw_feed(Feed *feed, Rect area, gboolean focused);

@@ -56,7 +56,7 @@ View *text_view_new(App *app, const char *title, const char *text)
 {
     static const Action hints[] = {ACTION_BACK, ACTION_DOWN, ACTION_FILTER, ACTION_NONE};
     TextView *page = g_new(TextView, 1);
-    *page = (TextView){{&TEXT_OPS, app, g_strdup(title), hints}, list_new()};
+    *page = (TextView){{&TEXT_OPS, app, g_strdup(title), hints, FALSE}, list_new()};
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     list_add_column(page->list, "", FALSE, FALSE);
     for (guint i = 0; lines[i]; i++)

@@ -23,6 +23,7 @@ struct View {
     App *app;
     char *title;
     const Action *hints; /* the most useful first, ending with ACTION_NONE */
+    gboolean shows_time; /* so it is drawn again each second */
 };
 
 /* The area without a column of margin on either side. */

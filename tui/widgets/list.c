@@ -1,5 +1,6 @@
 #include "tui/widgets/list.h"
 
+#include <math.h>
 #include <string.h>
 
 static void clear_column(gpointer column)
@@ -14,6 +15,8 @@ List *list_new(void)
     g_array_set_clear_func(list->columns, clear_column);
     list->items = g_ptr_array_new_with_free_func(list_item_free);
     list->shown = g_ptr_array_new();
+    list->scratch = g_string_new(NULL);
+    list->mark_style = STYLE_SALT;
     list->sort_column = -1;
     return list;
 }
@@ -24,11 +27,12 @@ void list_free(List *list)
     g_ptr_array_unref(list->items);
     g_ptr_array_unref(list->shown);
     g_free(list->anchor);
+    g_string_free(list->scratch, TRUE);
     g_free(list->filter);
     g_free(list);
 }
 
-void list_add_column(List *list, const char *title, gboolean minor, gboolean to_right)
+void list_add_column(List *list, const char *title, int minor, gboolean to_right)
 {
     ListColumn column = {.title = g_strdup(title), .minor = minor, .to_right = to_right};
     g_array_append_val(list->columns, column);
@@ -50,7 +54,7 @@ const char *list_cell(const List *list, const ListItem *item, const char *title)
 ListItem *list_item_new(guint64 index, GStrv cells)
 {
     ListItem *item = g_new(ListItem, 1);
-    *item = (ListItem){index, cells, FALSE};
+    *item = (ListItem){.index = index, .cells = cells};
     return item;
 }
 
@@ -60,52 +64,91 @@ void list_item_free(gpointer item)
     g_free(item);
 }
 
-static const ListItem *shown_at(const List *list, guint position)
+static ListItem *shown_at(const List *list, guint position)
 {
     return g_ptr_array_index(list->shown, position);
 }
 
+const char *list_text(const List *list, const ListItem *item, guint column)
+{
+    if (item->cells)
+        return item->cells[column];
+    list->model->text(list->model, item->index, column, g_string_truncate(list->scratch, 0));
+    return list->scratch->str;
+}
+
+double list_number(const List *list, const ListItem *item, guint column)
+{
+    if (list->model)
+        return list->model->number(list->model, item->index, column);
+    char *end = NULL;
+    double number = g_ascii_strtod(item->cells[column], &end);
+    return end > item->cells[column] ? number : NAN;
+}
+
+const ListItem *list_shown(const List *list, guint position)
+{
+    ListItem *item = shown_at(list, position);
+    if (!item->cells) {
+        GStrv cells = g_new0(char *, list->columns->len + 1);
+        for (guint c = 0; c < list->columns->len; c++) {
+            cells[c] = g_strdup(list_text(list, item, c));
+            int width = draw_width(cells[c]);
+            list_column(list, c)->width = MAX(list_column(list, c)->width, width);
+        }
+        item->cells = cells;
+    }
+    return item;
+}
+
 const ListItem *list_selected(const List *list)
 {
-    return list->shown->len ? shown_at(list, list->cursor) : NULL;
+    return list->shown->len ? list_shown(list, list->cursor) : NULL;
 }
 
-static gboolean passes(const ListItem *item, const char *filter)
+/* What is unknown sorts below any number. */
+static int compare_cells(const List *list, const ListItem *a, const ListItem *b, guint column)
 {
-    gsize length = strlen(filter);
-    for (char **cell = item->cells; *cell; cell++)
-        for (const char *at = *cell; *at; at++)
-            if (g_ascii_strncasecmp(at, filter, length) == 0)
-                return TRUE;
-    return FALSE;
-}
-
-static int compare_cells(const char *a, const char *b, gboolean as_numbers)
-{
-    gint64 first = as_numbers ? g_ascii_strtoll(a, NULL, 10) : 0;
-    gint64 second = as_numbers ? g_ascii_strtoll(b, NULL, 10) : 0;
-    return first != second ? (first > second) - (first < second) : strcmp(a, b);
+    if (list_column(list, column)->to_right && (list->model || a->number != b->number))
+        return (a->number > b->number) - (a->number < b->number);
+    return strcmp(a->cells ? a->cells[column] : a->text, b->cells ? b->cells[column] : b->text);
 }
 
 static int compare_items(gconstpointer a, gconstpointer b, gpointer data)
 {
     const List *list = data;
-    const ListItem *first = *(const ListItem *const *)(list->reversed ? b : a);
-    const ListItem *second = *(const ListItem *const *)(list->reversed ? a : b);
-    int by = list->sort_column;
-    int order = by < 0 ? 0
-                       : compare_cells(first->cells[by], second->cells[by],
-                                       list_column(list, (guint)by)->to_right);
-    return order ? order : (first->index > second->index) - (first->index < second->index);
+    const ListItem *first = *(const ListItem *const *)a;
+    const ListItem *second = *(const ListItem *const *)b;
+    int by_index = (first->index > second->index) - (first->index < second->index);
+    int order = list->sort_column < 0
+                    ? by_index
+                    : compare_cells(list, first, second, (guint)list->sort_column);
+    return order ? (list->reversed ? -order : order) : by_index;
 }
 
+static void sort(List *list)
+{
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
+    guint by = (guint)list->sort_column;
+    for (guint i = 0; list->sort_column >= 0 && i < list->shown->len; i++) {
+        ListItem *item = shown_at(list, i);
+        if (list_column(list, by)->to_right)
+            item->number = fmax(list_number(list, item, by), -INFINITY);
+        else if (!item->cells)
+            item->text = g_string_chunk_insert(texts, list_text(list, item, by));
+    }
+    g_ptr_array_sort_with_data(list->shown, compare_items, list);
+}
+
+/* Under a model a column only ever widens, as its cells are made. */
 static void measure(List *list)
 {
     for (guint c = 0; c < list->columns->len; c++) {
         ListColumn *column = list_column(list, c);
-        column->width = draw_width(column->title) + ((int)c == list->sort_column ? 2 : 0);
-        column->uniform = TRUE;
-        for (guint i = 0; i < list->shown->len; i++) {
+        int title = draw_width(column->title) + ((int)c == list->sort_column ? 2 : 0);
+        column->width = list->model ? MAX(column->width, title) : title;
+        column->uniform = !list->model;
+        for (guint i = 0; !list->model && i < list->shown->len; i++) {
             const char *cell = shown_at(list, i)->cells[c];
             int width = draw_width(cell);
             column->width = MAX(column->width, width);
@@ -116,7 +159,8 @@ static void measure(List *list)
 
 static gboolean is_anchor(const List *list, guint position)
 {
-    return g_strcmp0(shown_at(list, position)->cells[list->key_column], list->anchor) == 0;
+    return g_strcmp0(list_text(list, shown_at(list, position), list->key_column), list->anchor) ==
+           0;
 }
 
 /* Keeps the cursor's item on the same line of the screen. */
@@ -124,22 +168,29 @@ static void follow_anchor(List *list)
 {
     guint line = list->cursor - MIN(list->top, list->cursor);
     list->cursor = MIN(list->cursor, MAX(list->shown->len, 1) - 1);
-    for (guint i = 0; list->anchor && i < list->shown->len && !is_anchor(list, list->cursor); i++)
-        if (is_anchor(list, i))
-            list->cursor = i;
+    gboolean found = !list->anchor || list->shown->len == 0 || is_anchor(list, list->cursor);
+    for (guint i = 0; !found && i < list->shown->len; i++) {
+        found = is_anchor(list, i);
+        list->cursor = found ? i : list->cursor;
+    }
     list->top = list->cursor - MIN(line, list->cursor);
 }
 
 void list_refresh(List *list)
 {
-    g_ptr_array_set_size(list->shown, 0);
-    for (guint i = 0; i < list->items->len; i++)
-        if (!list->filter || passes(g_ptr_array_index(list->items, i), list->filter))
-            g_ptr_array_add(list->shown, g_ptr_array_index(list->items, i));
+    list_apply_filter(list);
     if (list->sort_column >= 0 || list->reversed)
-        g_ptr_array_sort_with_data(list->shown, compare_items, list);
+        sort(list);
     measure(list);
     follow_anchor(list);
+}
+
+void list_set_count(List *list, guint count)
+{
+    g_ptr_array_set_size(list->items, 0);
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(list->items, list_item_new(i, NULL));
+    list_refresh(list);
 }
 
 void list_set_anchor(List *list, const char *name)

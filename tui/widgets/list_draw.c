@@ -21,7 +21,8 @@ int list_natural_width(const List *list)
 {
     int total = GUTTER - GAP;
     for (guint i = 0; i < list->columns->len; i++)
-        total += list_column(list, i)->width + GAP;
+        if (list_column(list, i)->minor < LIST_UNSHOWN)
+            total += list_column(list, i)->width + GAP;
     return total;
 }
 
@@ -34,6 +35,16 @@ static ListColumn *widest(const List *list)
     return best;
 }
 
+static ListColumn *most_minor(const List *list)
+{
+    ListColumn *best = NULL;
+    for (guint i = 0; i < list->columns->len; i++)
+        if (list_column(list, i)->drawn_width &&
+            list_column(list, i)->minor > (best ? best->minor : 0))
+            best = list_column(list, i);
+    return best;
+}
+
 /* Drops minor columns, then those that tell no line from another, then cuts the widest, and last
  * drops from the right. */
 void list_fit_columns(List *list, int room)
@@ -42,10 +53,10 @@ void list_fit_columns(List *list, int room)
     if (count == 0)
         return;
     for (guint i = 0; i < count; i++)
-        list_column(list, i)->drawn_width = MIN(list_column(list, i)->width, room);
-    for (guint i = 0; i < count && total_width(list) > room; i++)
-        if (list_column(list, i)->minor)
-            list_column(list, i)->drawn_width = 0;
+        list_column(list, i)->drawn_width =
+            list_column(list, i)->minor < LIST_UNSHOWN ? MIN(list_column(list, i)->width, room) : 0;
+    for (ListColumn *column; total_width(list) > room && (column = most_minor(list));)
+        column->drawn_width = 0;
     for (guint i = 1; i + 1 < count && total_width(list) > room; i++)
         if (list_column(list, i)->uniform && list_column(list, i)->width < NARROWEST - 1)
             list_column(list, i)->drawn_width = 0;
@@ -93,14 +104,17 @@ void list_draw(List *list, Rect area, gboolean focused)
     list->area = area;
     if (list->columns->len == 0)
         return;
+    scroll_to_cursor(list);
+    guint end = MIN(list->top + (guint)area.height, list->shown->len);
+    for (guint i = list->top; i < end; i++)
+        list_shown(list, i);
     list_fit_columns(list, area.width);
     draw_titles(list, pen_at(titles, 0));
-    scroll_to_cursor(list);
-    for (guint i = list->top; i < list->shown->len && (int)(i - list->top) < area.height; i++) {
-        const ListItem *item = g_ptr_array_index(list->shown, i);
+    for (guint i = list->top; i < end; i++) {
+        const ListItem *item = list_shown(list, i);
         gboolean selected = i == list->cursor;
         Style style = selected && focused ? STYLE_SELECTED
-                      : item->marked      ? STYLE_SALT
+                      : item->marked      ? list->mark_style
                                           : STYLE_PLAIN;
         Pen pen = pen_at(area, (int)(i - list->top));
         draw_format(&pen, style, "%c%c", selected ? '>' : ' ', item->marked ? '*' : ' ');
@@ -108,8 +122,15 @@ void list_draw(List *list, Rect area, gboolean focused)
     }
 }
 
-void list_append_filter(const List *list, GString *out)
+char *list_hidden_cells(const List *list)
 {
-    if (list->filter)
-        g_string_append_printf(out, ", %u match '%s'", list->shown->len, list->filter);
+    const ListItem *item = list_selected(list);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; item && i < list->columns->len; i++) {
+        const ListColumn *column = list_column(list, i);
+        if (column->minor < LIST_UNSHOWN && column->drawn_width < draw_width(item->cells[i]))
+            g_string_append_printf(text, "%s%s: %s", text->len ? "   " : "", column->title,
+                                   item->cells[i]);
+    }
+    return g_string_free(text, FALSE);
 }

@@ -156,7 +156,8 @@ void prompt_open(const PromptOptions *options)
     g_strfreev(prompt.other_words);
     prompt.first_words = g_strdupv(options->first_words);
     prompt.other_words = g_strdupv(options->other_words);
-    replace(&prompt.history_path, options->history ? history_path(options->history) : NULL);
+    replace(&prompt.history_path,
+            options->history && !draw_is_masked() ? history_path(options->history) : NULL);
     rl_clear_history();
     if (prompt.history_path)
         read_history(prompt.history_path);
@@ -199,7 +200,7 @@ gboolean prompt_is_busy(void)
 void prompt_draw(Rect line)
 {
     Pen pen = pen_at(line, 0);
-    draw_text(&pen, STYLE_KEY, rl_display_prompt);
+    draw_typed(&pen, STYLE_KEY, rl_display_prompt);
     /* A long line loses its start, so that the cursor stays in view. */
     g_autofree char *before = g_strndup(rl_line_buffer, (gsize)rl_point);
     const char *start = before + MAX(rl_point - 4 * line.width, 0);
@@ -207,7 +208,7 @@ void prompt_draw(Rect line)
         start++;
     prompt.cursor_y = pen.y;
     prompt.cursor_x = pen.x + draw_width(start);
-    draw_text(&pen, STYLE_STRONG, rl_line_buffer + (start - before));
+    draw_typed(&pen, STYLE_STRONG, rl_line_buffer + (start - before));
 }
 
 void prompt_place_cursor(void)

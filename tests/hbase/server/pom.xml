@@ -10,12 +10,17 @@
     <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-thrift</artifactId>
-      <version>2.6.1</version>
+      <version>${hbase.version}</version>
       <exclusions>
         <!-- This old servlet API hides Jetty's, and the web server then fails to start. -->
         <exclusion>
           <groupId>javax.servlet</groupId>
           <artifactId>servlet-api</artifactId>
+        </exclusion>
+        <!-- HBase 1 asks for a file that only a full Java 8 kit has. -->
+        <exclusion>
+          <groupId>jdk.tools</groupId>
+          <artifactId>jdk.tools</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

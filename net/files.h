@@ -1,0 +1,14 @@
+/* Small files, read and written whole. A failure is the user's to mend, so it is a KEYS_ERROR. */
+#pragma once
+
+#include "keys/bytes.h"
+
+/* The file's first `limit` bytes and, if it is longer, one more: a wrong path may be a huge file,
+ * or one that never ends. `what` names it in messages. The caller owns the result. */
+GString *file_read(const char *path, const char *what, gsize limit, GError **error);
+
+/* Only its owner can read the file, which gets its name once it is whole. */
+gboolean file_write_private(const char *path, Bytes contents, GError **error);
+
+/* Without the byte order mark that some editors put first. */
+Bytes file_text(const GString *contents);

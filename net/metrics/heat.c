@@ -1,0 +1,161 @@
+#include "net/metrics/heat.h"
+
+enum {
+    APART_FACTOR = 4 /* times the mean peak, from which a region is kept apart */
+};
+
+/* An older layout's regions as runs of places in the present one: a parent covers its daughters. */
+static RegionRange *map_places(const Layout *older, const Layout *layout)
+{
+    RegionRange *map = g_new(RegionRange, older->places->len);
+    for (guint t = 0; t < older->tables->len; t++) {
+        const LayoutTable *then = &g_array_index(older->tables, LayoutTable, t);
+        const LayoutTable *now = layout_table_named(layout, then->name);
+        for (guint i = 0; i < then->regions->items->len; i++) {
+            const Region *region = regions_at(then->regions, i);
+            int same = layout_find(layout, region->name);
+            RegionRange range = {1, 0};
+            if (same >= 0) {
+                range = (RegionRange){(guint)same, (guint)same};
+            } else if (now) {
+                range = regions_crossed(now->regions, region->start, region->end);
+                range = (RegionRange){now->first + range.first, now->first + range.last};
+            }
+            map[then->first + i] = range;
+        }
+    }
+    return map;
+}
+
+/* Each sample's rates for the present layout's places, a sample at a time. */
+static float *spread_samples(const Heat *heat, const Load *load, Measure measure)
+{
+    gsize count = load->layout->places->len;
+    float *rates = g_new(float, count * heat->samples);
+    g_autofree RegionRange *map = NULL;
+    const Layout *mapped = NULL;
+    for (guint s = 0; s < heat->samples; s++) {
+        const Sample *sample = load->history->pdata[heat->first_sample + s];
+        float *column = rates + s * count;
+        for (gsize i = 0; i < count; i++)
+            column[i] = sample->layout == load->layout ? sample->rates[i].of[measure] : NAN;
+        if (sample->layout == load->layout)
+            continue;
+        if (!map || mapped != sample->layout) {
+            g_free(map);
+            map = map_places(mapped = sample->layout, load->layout);
+        }
+        for (guint i = 0; i < mapped->places->len; i++)
+            for (guint to = map[i].first; to <= map[i].last; to++)
+                column[to] =
+                    (float)rate_sum(column[to], sample->rates[i].of[measure] /
+                                                    (float)(map[i].last - map[i].first + 1));
+    }
+    return rates;
+}
+
+/* The peak from which a region gets its own band: at most `most` of them do. */
+static float threshold(const float *peaks, guint count, guint most)
+{
+    g_autofree float *highest = g_new0(float, most + 1);
+    double sum = 0;
+    for (guint i = 0; i < count; i++) {
+        sum += peaks[i];
+        float peak = peaks[i];
+        for (guint rank = 0; peak > highest[most] && rank <= most; rank++) {
+            float lower = MIN(peak, highest[rank]);
+            highest[rank] = MAX(peak, highest[rank]);
+            peak = lower;
+        }
+    }
+    return MAX(highest[most], (float)(APART_FACTOR * sum / count));
+}
+
+static void cut(Heat *heat, const float *peaks, guint count, guint most, float apart)
+{
+    guint spare = most;
+    guint cold = count;
+    for (guint i = 0; i < count; i++) {
+        gboolean hot = peaks[i] > apart;
+        spare -= hot || i == 0 || peaks[i - 1] > apart;
+        cold -= hot != 0;
+    }
+    /* Each hot region and each cold stretch has one band. The stretches share those left over. */
+    for (guint first = 0, end = 0; first < count; first = end) {
+        end = first + 1;
+        while (peaks[first] <= apart && end < count && peaks[end] <= apart)
+            end++;
+        guint64 length = end - first;
+        guint extra = peaks[first] > apart ? 0 : (guint)MIN(spare * length / cold, length - 1);
+        spare -= extra;
+        cold -= peaks[first] > apart ? 0 : (guint)length;
+        for (guint part = 0; part <= extra; part++) {
+            Band band = {.first = first + (guint)(length * part / (extra + 1))};
+            band.count = first + (guint)(length * (part + 1) / (extra + 1)) - band.first;
+            band.busiest = band.first;
+            for (guint i = band.first; i < band.first + band.count; i++)
+                band.busiest = peaks[i] > peaks[band.busiest] ? i : band.busiest;
+            g_array_append_val(heat->bands, band);
+        }
+    }
+}
+
+static void fill(Heat *heat, const float *rates, gsize count)
+{
+    heat->cells = g_new(double, (gsize)heat->bands->len * heat->samples);
+    heat->totals = g_new(double, heat->samples);
+    for (guint s = 0; s < heat->samples; s++)
+        heat->totals[s] = NAN;
+    for (guint b = 0; b < heat->bands->len; b++) {
+        Band *band = &g_array_index(heat->bands, Band, b);
+        guint known = 0;
+        for (guint s = 0; s < heat->samples; s++) {
+            double cell = NAN;
+            for (guint i = band->first; i < band->first + band->count; i++)
+                cell = rate_sum(cell, rates[s * count + i]);
+            heat->cells[b * heat->samples + s] = cell;
+            heat->totals[s] = rate_sum(heat->totals[s], cell);
+            heat->peak = fmax(heat->peak, cell / band->count);
+            band->mean = rate_sum(band->mean, cell);
+            known += isnan(cell) ? 0 : 1;
+        }
+        band->mean = known ? band->mean / known : NAN;
+    }
+}
+
+Heat *heat_new(const Load *load, Measure measure, guint bands, guint samples, guint end)
+{
+    guint count = load->layout->places->len;
+    Heat *heat = g_new0(Heat, 1);
+    heat->bands = g_array_new(FALSE, FALSE, sizeof(Band));
+    heat->samples = MIN(samples, end);
+    heat->first_sample = end - heat->samples;
+    if (count == 0 || bands == 0)
+        return heat;
+    g_autofree float *rates = spread_samples(heat, load, measure);
+    g_autofree float *peaks = g_new0(float, count);
+    for (gsize s = 0; s < heat->samples; s++)
+        for (gsize i = 0; i < count; i++)
+            peaks[i] = rates[s * count + i] > peaks[i] ? rates[s * count + i] : peaks[i];
+    cut(heat, peaks, count, bands, threshold(peaks, count, (bands - 1) / 2));
+    fill(heat, rates, count);
+    return heat;
+}
+
+void heat_free(Heat *heat)
+{
+    g_array_unref(heat->bands);
+    g_free(heat->cells);
+    g_free(heat->totals);
+    g_free(heat);
+}
+
+const Band *heat_band(const Heat *heat, guint band)
+{
+    return &g_array_index(heat->bands, Band, band);
+}
+
+double heat_cell(const Heat *heat, guint band, guint sample)
+{
+    return heat->cells[band * heat->samples + sample];
+}

@@ -1,0 +1,85 @@
+#include "net/metrics/web.h"
+
+#include <string.h>
+
+#include "keys/escape.h"
+#include "net/error.h"
+
+/* A master reports 900 bytes and 30 values for each region; a JMX page, 3,500 bytes and 32. */
+enum {
+    MAX_PAGE = 64 << 20,
+    MAX_VALUES = 3000000,
+};
+
+HttpCall web_call(const char *base, const char *path)
+{
+    return (HttpCall){.url = g_strconcat(base, path, NULL), .limit = MAX_PAGE};
+}
+
+typedef struct {
+    Bytes rest;
+    gsize values;
+    GCancellable *cancellable;
+} Feeder;
+
+/* A value takes far more memory once parsed than it does as text, so they are counted too. */
+static size_t feed(void *buffer, size_t size, void *data)
+{
+    Feeder *feeder = data;
+    Bytes piece = bytes_head(feeder->rest, size);
+    for (gsize i = 0; i < piece.length; i++)
+        feeder->values += piece.data[i] == ',' || piece.data[i] == '{' || piece.data[i] == '[';
+    if (feeder->values > MAX_VALUES || g_cancellable_is_cancelled(feeder->cancellable))
+        return (size_t)-1;
+    memcpy(buffer, piece.data, piece.length);
+    feeder->rest = bytes_skip(feeder->rest, size);
+    return piece.length;
+}
+
+json_t *web_json(HttpCall *call, GCancellable *cancellable, GError **error)
+{
+    if (!net_succeeded(&call->error, error))
+        return NULL;
+    /* Jansson refuses a NUL in a key, and region names are keys. Only their ends are used. */
+    for (char *at = call->body->str; (at = strstr(at, "\\u0000")); at++)
+        at[strlen("\\u000")] = '1';
+    Feeder feeder = {bytes_of_string(call->body), 0, cancellable};
+    json_error_t problem;
+    json_t *json = json_load_callback(feed, &feeder, 0, &problem);
+    if (json || g_cancellable_set_error_if_cancelled(cancellable, error))
+        return json;
+    g_autofree char *reason = escape(bytes_of(problem.text), ESCAPE_MESSAGE);
+    if (feeder.values > MAX_VALUES)
+        net_fail(error, NET_ERROR_TOO_LARGE, "the reply from %s has more than %d values", call->url,
+                 MAX_VALUES);
+    else
+        net_fail(error, NET_ERROR_MALFORMED, "%s did not send valid JSON: %s", call->url, reason);
+    return NULL;
+}
+
+json_t *web_fetch(Http *http, const char *base, const char *path, double timeout,
+                  GCancellable *cancellable, GError **error)
+{
+    g_auto(HttpCall) call = web_call(base, path);
+    http_run(http, &call, 1, timeout, cancellable);
+    return web_json(&call, cancellable, error);
+}
+
+const json_t *web_attribute(const json_t *page, const char *name)
+{
+    return json_object_get(json_array_get(json_object_get(page, "beans"), 0), name);
+}
+
+gint64 web_count(const json_t *number)
+{
+    double value = json_is_number(number) ? json_number_value(number) : -1;
+    return value >= 0 && value < 0x1p62 ? (gint64)value : -1;
+}
+
+char *web_address(const char *scheme, const char *host, gint64 port)
+{
+    if (port < 1 || port > G_MAXUINT16 || !*host ||
+        host[strspn(host, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-_:")])
+        return NULL;
+    return g_uri_join(G_URI_FLAGS_NONE, scheme, NULL, host, (int)port, "", NULL, NULL);
+}

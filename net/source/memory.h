@@ -1,0 +1,16 @@
+/* A cluster held in memory: sorted tables, cut into regions that count what they serve. */
+#pragma once
+
+#include "net/source/source.h"
+
+/* With no tables yet. The caller owns a reference. */
+Source *memory_open(const char *label);
+/* `release` is given `data` just before the tables go. */
+void memory_attach(Source *source, gpointer data, GDestroyNotify release);
+
+/* `splits` is an array of Bytes in key order, or NULL. These copy what they are given. */
+void memory_create(Source *source, const char *table, const char *family, const GArray *splits);
+/* The table must exist. The row replaces any with its key, and its cells get the timestamp. */
+void memory_put(Source *source, const char *table, const Row *row, gint64 timestamp);
+/* As a TTL would, without counting a write. */
+void memory_expire(Source *source, const char *table, Bytes key);

@@ -1,0 +1,116 @@
+"""Kinds of load for the real cluster, written through the independent client."""
+
+import contextlib
+import itertools
+import multiprocessing
+import random
+import time
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta, timezone
+
+from tests.hbase import calls
+from tests.hbase.client import Cells, Client, idl
+
+HOT_PHONE = "12099990000"
+HOT_ROW = calls.key(calls.PHONE, "2018-12-12 12:12:21")
+CELLS = {b"f:dur": b"60", b"f:flag": b"1", b"f:peer": b"12088887777"}
+TIME_SPLITS = [b"%d" % year for year in range(2015, 2024)]
+TICK = 0.05
+
+Keys = Iterator[bytes]
+
+
+def now() -> datetime:
+    return datetime.now(timezone(timedelta(hours=8))).replace(microsecond=0, tzinfo=None)
+
+
+def any_phone() -> str:
+    return f"120{random.randrange(10**8):08d}"
+
+
+def even(_client: Client, _table: str) -> Keys:
+    while True:
+        yield calls.key(any_phone(), str(now()))
+
+
+def hot_phone(_client: Client, _table: str) -> Keys:
+    """A key holds only seconds, so the phone replays the month's seconds one after another."""
+    first = now().replace(day=1, hour=0, minute=0, second=0)
+    for second in itertools.cycle(range(28 * 86400)):
+        yield calls.key(HOT_PHONE, str(first + timedelta(seconds=second)))
+
+
+def time_first(_client: Client, _table: str) -> Keys:
+    while True:
+        yield f"{now():%Y%m%d%H%M%S}_{any_phone()}".encode()
+
+
+def hot_server(client: Client, table: str) -> Keys:
+    """Many phones, all in the first six regions that one server has."""
+    places = client.call("getAllRegionLocations", table.encode())
+    ports = [place.serverName.port for place in places]
+    busy = [region for region, port in enumerate(ports) if port == ports[0]][:6]
+    while True:
+        phone, moment = any_phone(), str(now())
+        if calls.salt(phone, moment[:7]) in busy:
+            yield calls.key(phone, moment)
+
+
+def one_row(_client: Client, _table: str) -> Keys:
+    return itertools.repeat(HOT_ROW)
+
+
+def one_salt(_client: Client, _table: str) -> Keys:
+    """Many phones in one region."""
+    while True:
+        phone, moment = any_phone(), str(now())
+        if calls.salt(phone, moment[:7]) == 42:
+            yield calls.key(phone, moment)
+
+
+Writer = tuple[Callable[[Client, str], Keys], int]  # with its rows a second
+BACKGROUND: Writer = (even, 600)
+KINDS: dict[str, list[Writer]] = {
+    "even": [BACKGROUND],
+    "hot-phone": [BACKGROUND, (hot_phone, 1000)],
+    "time-first": [(time_first, 1000)],
+    "hot-server": [BACKGROUND, (hot_server, 1800)],
+    "hot-read": [BACKGROUND],
+    "hot-range": [BACKGROUND, (one_salt, 200)],
+    "overwrite": [BACKGROUND, (one_row, 1000)],
+}
+
+
+def write(client: Client, table: str, writer: Writer) -> None:
+    keys, rate = writer[0](client, table), writer[1]
+    began, written = time.monotonic(), 0
+    while True:
+        due = int((time.monotonic() - began) * rate) - written
+        rows: list[tuple[bytes, Cells]] = [(key, CELLS) for key in itertools.islice(keys, due)]
+        client.put(table, rows)
+        written += due
+        time.sleep(TICK)
+
+
+def read(client: Client, table: str) -> None:
+    with client.connect() as connection:
+        while True:
+            connection.get(table.encode(), idl().TGet(row=HOT_ROW))
+
+
+@contextlib.contextmanager
+def running(client: Client, table: str, kind: str) -> Iterator[None]:
+    """Keeps one of KINDS going, each writer and reader in a process of its own."""
+    spawn = multiprocessing.get_context("spawn").Process
+    processes = [spawn(target=write, args=(client, table, writer)) for writer in KINDS[kind]]
+    if kind == "hot-read":
+        processes.append(spawn(target=read, args=(client, table)))
+    try:
+        for process in processes:
+            process.start()
+        yield
+        assert all(process.is_alive() for process in processes), "the traffic stopped early"
+    finally:
+        for process in processes:
+            process.kill()
+            process.join()

@@ -1,0 +1,24 @@
+/* A probe under the Load view's list: while it runs, and then what it found. */
+#pragma once
+
+#include "tui/app.h"
+#include "tui/feed.h"
+
+typedef struct {
+    App *app;
+    char *region; /* in words */
+    Feed *feed;
+    ProbeReport *report; /* NULL until the probe has ended well */
+    List *leaders;
+    guint listed; /* the leaders that have a line of their own */
+} ProbePane;
+
+/* Starts probing. The caller owns the pane. */
+ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measure);
+void probe_pane_free(ProbePane *pane);
+/* TRUE while it runs. */
+gboolean probe_pane_update(ProbePane *pane);
+/* Takes the lines that it needs from the bottom of `area`. */
+void probe_pane_draw(ProbePane *pane, Rect *area, gboolean focused);
+/* Shows the rows of the selected leader. */
+void probe_pane_open(const ProbePane *pane);
