@@ -25,7 +25,7 @@ void monitor_update(Monitor *monitor)
     const Verdict *verdict = &load->verdict;
     if (!monitor->steered && verdict->busiest >= 0 &&
         (verdict->hot_server >= 0 || load->regions[verdict->busiest].hot[verdict->measure] ||
-         load->totals[monitor->measure] == 0))
+         (load->totals[monitor->measure] == 0 && verdict->kind > VERDICT_IDLE)))
         monitor->measure = verdict->measure;
     g_clear_pointer(&monitor->load, load_unref);
     monitor->load = g_steal_pointer(&load);

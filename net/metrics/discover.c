@@ -49,11 +49,16 @@ char *web_parse_url(const char *text, GError **error)
     return url;
 }
 
+/* The regions of a new table are not reported yet, but their servers are. */
 static gboolean is_this_cluster(const Reading *reading, const Layout *layout)
 {
+    g_autoptr(GPtrArray) servers = layout_servers(layout);
     gboolean any = FALSE;
     for (guint i = 0; i < reading->servers->len; i++) {
-        const GArray *regions = g_array_index(reading->servers, ServerReport, i).regions;
+        const ServerReport *server = &g_array_index(reading->servers, ServerReport, i);
+        const GArray *regions = server->regions;
+        if (g_ptr_array_find_with_equal_func(servers, server->name, g_str_equal, NULL))
+            return TRUE;
         for (guint j = 0; regions && j < regions->len; j++, any = TRUE)
             if (layout_find(layout, g_array_index(regions, RegionReport, j).name) >= 0)
                 return TRUE;
@@ -68,7 +73,7 @@ static Meter *prove(const Search *search, Meter *candidate, GError **error)
     g_autoptr(Reading) reading = meter->read(meter, search->cancellable, error);
     if (reading && !is_this_cluster(reading, search->layout))
         net_fail(error, NET_ERROR_REFUSED,
-                 "%s reports none of this gateway's regions; is it another cluster's?",
+                 "%s reports none of this gateway's servers; is it another cluster's?",
                  meter->label);
     else if (reading)
         *search->first = g_steal_pointer(&reading);

@@ -190,13 +190,8 @@ static gboolean take_reading(Tracker *tracker, const Reading *reading)
     if (reading->date)
         tracker->clock_offset =
             reading->date - (g_get_real_time() / 1000 - (reading_now() - reading->fetched));
-    gboolean settled = TRUE;
-    for (guint i = 0; i < tracker->servers->len; i++) {
-        const Server *server = tracker->servers->pdata[i];
-        settled &= server->reports > 1 || is_silent(tracker, server);
-        news |= is_silent(tracker, server);
-    }
-    tracker->settled |= settled;
+    for (guint i = 0; i < tracker->servers->len; i++)
+        news |= is_silent(tracker, tracker->servers->pdata[i]);
     return news;
 }
 
@@ -272,6 +267,22 @@ static void remember(Tracker *tracker, Sample *sample)
     g_ptr_array_remove_range(history, 0, history->len - kept);
 }
 
+/* A rate takes two reports. A region that is new or on the move is given time for two more. */
+static gboolean has_settled(const Tracker *tracker, const Load *load)
+{
+    guint needed = 2;
+    for (guint i = 0; i < load->layout->places->len; i++)
+        if (load->regions[i].state != RATE_KNOWN && load->regions[i].state != RATE_SILENT &&
+            layout_place(load->layout, i)->region->name)
+            needed = 4;
+    for (guint i = 0; i < tracker->servers->len; i++) {
+        const Server *server = tracker->servers->pdata[i];
+        if (server->reports < needed && !is_silent(tracker, server))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 Load *tracker_update(Tracker *tracker, const Reading *reading)
 {
     gboolean news = !reading || take_reading(tracker, reading);
@@ -285,6 +296,7 @@ Load *tracker_update(Tracker *tracker, const Reading *reading)
     for (guint i = 0; i < load->layout->places->len; i++)
         if (load->regions[i].server < 0)
             explain_absence(tracker, load, i, period);
+    tracker->settled = tracker->settled || (reading && has_settled(tracker, load));
     if (news && tracker->settled) {
         g_autoptr(Sample) gap = reading ? NULL : sample_new(sample->time, tracker->layout);
         remember(tracker, gap ? gap : sample);

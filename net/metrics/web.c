@@ -31,7 +31,8 @@ static size_t feed(void *buffer, size_t size, void *data)
         feeder->values += piece.data[i] == ',' || piece.data[i] == '{' || piece.data[i] == '[';
     if (feeder->values > MAX_VALUES || g_cancellable_is_cancelled(feeder->cancellable))
         return (size_t)-1;
-    memcpy(buffer, piece.data, piece.length);
+    if (piece.length)
+        memcpy(buffer, piece.data, piece.length);
     feeder->rest = bytes_skip(feeder->rest, size);
     return piece.length;
 }

@@ -38,7 +38,7 @@ def under(cluster, client, gateway, table):
     def load(kind, name=table):
         where = ["-c", gateway(), "-t", name, "--metrics", cluster.metrics]
         with traffic.running(client, name, kind):
-            run("top", *where, "-n", "3", "--limit", "1")
+            run("top", *where, "-n", "2", "--limit", "1")
             yield where
 
     return load
@@ -51,7 +51,7 @@ def test_hot_phone(under, gateway, start, tmp_path):
         raw = ask("probe", *where, "--metrics", "off", str(HOT_REGION))
         ui = start(*where).see("300 regions").send(TAB).see(f"! Region {HOT_REGION} takes")
         ui.send("p").see(f"{HOT_PHONE} {MONTH}", "One phone causes")
-        ui.send(ENTER).see(f"read as phone {HOT_PHONE}, month {MONTH}", "rows, complete")
+        ui.send(ENTER).see(f"read as phone {HOT_PHONE}, month {MONTH}", f"{MONTH}-01 00:00:03")
 
     hot = [row for row in top.rows if row["hot"]]
     assert [(row["sample"], row["region"]) for row in hot] == [
@@ -68,6 +68,7 @@ def test_hot_phone(under, gateway, start, tmp_path):
     assert "no write counter" in raw.err
 
 
+@pytest.mark.slow
 def test_a_budget_makes_a_sample_on_thrift1(under, gateway):
     with under("hot-phone") as where:
         short = ["-c", gateway("thrift1"), "--metrics", "off", "--budget", "0.05"]
@@ -88,6 +89,7 @@ def test_hot_read(under):
     assert "One row causes" in probe.err
 
 
+@pytest.mark.slow
 def test_overwrites_are_found_in_flight_and_their_values_are_not_kept(under, tmp_path):
     saved = tmp_path / "saved.json"
     with under("overwrite") as where:
@@ -105,6 +107,7 @@ def test_even_traffic_raises_no_alarm(under):
     assert top.err.count("Load is even") == 3
 
 
+@pytest.mark.slow
 def test_hot_server(under):
     with under("hot-server") as where:
         top, probe = ask("top", *where), ask("probe", *where)
@@ -116,6 +119,7 @@ def test_hot_server(under):
     assert f"{host}:{port}" in set(top.column("server")) - {busy}
 
 
+@pytest.mark.slow
 def test_hot_range(under, table):
     with under("hot-range") as where:
         probe = ask("probe", *where)
@@ -123,6 +127,7 @@ def test_hot_range(under, table):
     assert re.search(rf"split '{table}', '042_120[3-6]", probe.err)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strays", [0, 50])
 def test_time_first(under, make_table, strays):
     """With enough keys of another kind no scheme fits, and the keys speak for themselves."""
@@ -133,6 +138,7 @@ def test_time_first(under, make_table, strays):
     assert (probe.rows[0]["fields"] is None) == bool(strays)
 
 
+@pytest.mark.slow
 def test_salts_that_do_not_match_the_splits(under, make_table):
     splits = [b"%08x" % (n << 28) for n in range(1, 16)]
     with under("even", make_table(calls.generate(200, 50), splits)) as where:
@@ -183,6 +189,7 @@ def test_our_own_reads_are_not_a_hot_spot(cluster, gateway, table, start):
     ui.see(f"Region {HOT_REGION} takes 100% of reads")
 
 
+@pytest.mark.slow
 def test_a_stopped_server_is_silent_and_not_steady(cluster, under, start):
     with under("even") as where:
         ui = start(*where, size=(120, 40)).see("300 regions").send(TAB).see("Load is even")

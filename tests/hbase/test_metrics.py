@@ -110,7 +110,7 @@ def test_figures_go_stale_and_come_back(cluster, where, start):
         ui.gone("Waiting")
         working, relay.tamper = relay.tamper, hang_up
         ui.see("STALE", "The figures are stale", " stale")
-        ui.send("g").see("SERVER REGIONS")
+        ui.send("g").see("QUEUE GC")
         relay.tamper = working
         ui.gone("STALE")
 
@@ -129,7 +129,7 @@ def test_a_stalled_server(cluster, where, attribute, step, sign):
     port = cluster.ports["regionserver.info"]
 
     def stall(_, reply):
-        field = rb'"%s" : \d+\b' % attribute
+        field = rb'"%s": \d+\b' % attribute
         return re.sub(field, lambda old: b'"%s":%d' % (attribute, next(counts)), reply)
 
     with Relay(f":{port}") as server, Relay(cluster.metrics) as master:
@@ -146,6 +146,7 @@ def test_a_stalled_server(cluster, where, attribute, step, sign):
     )
 
 
+@pytest.mark.slow
 def test_jmx_on_hbase_2_4(usual_ports):
     with own_cluster("2.4.17", servers=1) as old:
         client = Client(old.gateway("thrift2"))

@@ -45,27 +45,30 @@ def time_first(_client: Client, _table: str) -> Keys:
         yield f"{now():%Y%m%d%H%M%S}_{any_phone()}".encode()
 
 
+def in_salts(salts: list[int]) -> Keys:
+    """Many phones, which replay the month's seconds at random."""
+    month = f"{now():%Y-%m}"
+    candidates = (any_phone() for _ in itertools.count())
+    phones = list(itertools.islice((p for p in candidates if calls.salt(p, month) in salts), 400))
+    first = now().replace(day=1, hour=0, minute=0, second=0)
+    while True:
+        moment = first + timedelta(seconds=random.randrange(28 * 86400))
+        yield calls.key(random.choice(phones), str(moment))
+
+
 def hot_server(client: Client, table: str) -> Keys:
-    """Many phones, all in the first six regions that one server has."""
+    """The first six regions that one server has."""
     places = client.call("getAllRegionLocations", table.encode())
     ports = [place.serverName.port for place in places]
-    busy = [region for region, port in enumerate(ports) if port == ports[0]][:6]
-    while True:
-        phone, moment = any_phone(), str(now())
-        if calls.salt(phone, moment[:7]) in busy:
-            yield calls.key(phone, moment)
+    return in_salts([region for region, port in enumerate(ports) if port == ports[0]][:6])
+
+
+def one_salt(_client: Client, _table: str) -> Keys:
+    return in_salts([42])
 
 
 def one_row(_client: Client, _table: str) -> Keys:
     return itertools.repeat(HOT_ROW)
-
-
-def one_salt(_client: Client, _table: str) -> Keys:
-    """Many phones in one region."""
-    while True:
-        phone, moment = any_phone(), str(now())
-        if calls.salt(phone, moment[:7]) == 42:
-            yield calls.key(phone, moment)
 
 
 Writer = tuple[Callable[[Client, str], Keys], int]  # with its rows a second
@@ -76,13 +79,14 @@ KINDS: dict[str, list[Writer]] = {
     "time-first": [(time_first, 1000)],
     "hot-server": [BACKGROUND, (hot_server, 1800)],
     "hot-read": [BACKGROUND],
-    "hot-range": [BACKGROUND, (one_salt, 200)],
+    "hot-range": [BACKGROUND, (one_salt, 1000)],
     "overwrite": [BACKGROUND, (one_row, 1000)],
 }
 
 
 def write(client: Client, table: str, writer: Writer) -> None:
     keys, rate = writer[0](client, table), writer[1]
+    client.put(table, [(key, CELLS) for key in itertools.islice(keys, rate)])  # the slow first call
     began, written = time.monotonic(), 0
     while True:
         due = int((time.monotonic() - began) * rate) - written
