@@ -53,6 +53,16 @@ char *escape(Bytes bytes, EscapeStyle style)
     return g_string_free(out, FALSE);
 }
 
+const char *escape_key_view(Bytes key, GString *scratch)
+{
+    for (gsize i = 0; i < key.length; i++)
+        if (!is_plain(key.data[i])) {
+            escape_append(scratch, key, ESCAPE_KEY);
+            return scratch->str;
+        }
+    return key.length ? key.data : "";
+}
+
 gboolean escape_read_byte(const char *text, char *byte)
 {
     if (!g_str_has_prefix(text, "\\x") || !g_ascii_isxdigit(text[2]) || !g_ascii_isxdigit(text[3]))

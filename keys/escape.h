@@ -14,6 +14,9 @@ void escape_append(GString *out, Bytes bytes, EscapeStyle style);
 /* The caller frees the result. */
 char *escape(Bytes bytes, EscapeStyle style);
 
+/* The same for a key that a NUL follows: itself if it needs no escapes, or else in `scratch`. */
+const char *escape_key_view(Bytes key, GString *scratch);
+
 /* Reads one \xNN, in either case, from the start of `text`. */
 gboolean escape_read_byte(const char *text, char *byte);
 

@@ -132,7 +132,9 @@ static void put(Pen *pen, const char *text, const char *end)
     move(pen->y, pen->x);
     while (text < end) {
         Letter letter = letter_at(text);
-        if (letter.wide)
+        if (letter.wide > 0 && letter.wide < 0x80)
+            addch((chtype)letter.wide);
+        else if (letter.wide)
             addnwstr(&letter.wide, 1);
         else
             printw("\\x%02X", (guint8)*text);

@@ -43,6 +43,7 @@ tui_library = static_library(
   'widgets/list.c',
   'widgets/list_draw.c',
   'widgets/list_filter.c',
+  'widgets/list_sort.c',
   'widgets/prompt.c',
   'workspace.c',
   dependencies: tui_dependencies,

@@ -4,37 +4,30 @@
 
 static void begin(Groups *groups, const char *name)
 {
-    Group group = {name ? g_string_chunk_insert(groups->arena, name) : NULL, groups->places->len,
-                   0};
-    g_array_append_val(groups->items, group);
+    groups->items[groups->count++] =
+        (Group){name ? g_string_chunk_insert(groups->arena, name) : NULL, groups->place_count, 0};
 }
 
 static void add(Groups *groups, guint place)
 {
-    g_array_append_val(groups->places, place);
-    g_array_index(groups->items, Group, groups->items->len - 1).count++;
-}
-
-static int compare_servers(gconstpointer a, gconstpointer b, gpointer data)
-{
-    const RegionLoad *regions = data;
-    return regions[*(const guint *)a].server - regions[*(const guint *)b].server;
+    groups->places[groups->place_count++] = place;
+    groups->items[groups->count - 1].count++;
 }
 
 static void group_by_server(Groups *groups, const Load *load)
 {
-    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint place = 0; place < load->layout->places->len; place++)
-        g_array_append_val(order, place);
-    g_array_sort_with_data(order, compare_servers, load->regions);
-    int last = -2;
-    for (guint i = 0; i < order->len; i++) {
-        guint place = g_array_index(order, guint, i);
-        int server = load->regions[place].server;
-        if (server != last)
-            begin(groups, server < 0 ? "no server" : load_server(load, (guint)server)->name);
-        add(groups, place);
-        last = server;
+    /* Each server's regions are chained through `next`. The first chain is of those with none. */
+    g_autofree guint *heads = g_new0(guint, load->servers->len + 1);
+    g_autofree guint *next = g_new(guint, load->layout->places->len + 1);
+    for (guint link = load->layout->places->len; link > 0; link--) {
+        next[link] = heads[load->regions[link - 1].server + 1];
+        heads[load->regions[link - 1].server + 1] = link;
+    }
+    for (guint i = 0; i <= load->servers->len; i++) {
+        if (heads[i])
+            begin(groups, i ? load_server(load, i - 1)->name : "no server");
+        for (guint link = heads[i]; link; link = next[link])
+            add(groups, link - 1);
     }
 }
 
@@ -49,7 +42,7 @@ static void group_by_salt(Groups *groups, const Regions *regions, const GArray *
             RegionRange more = regions_crossed(regions, next->start, next->stop);
             if (more.first > range.last)
                 break;
-            range.last = more.last;
+            range.last = MAX(range.last, more.last);
         }
         value_append(g_string_truncate(name, 0), &scan->salt);
         if (end - first > 1)
@@ -69,8 +62,8 @@ Groups *groups_new(const Load *load, Grouping grouping, const Scheme *scheme)
         (grouping == GROUP_TABLE && layout->tables->len < 2))
         return NULL;
     Groups *groups = g_new(Groups, 1);
-    *groups = (Groups){g_array_new(FALSE, FALSE, sizeof(Group)),
-                       g_array_new(FALSE, FALSE, sizeof(guint)), g_string_chunk_new(1024)};
+    *groups = (Groups){g_new(Group, layout->places->len), 0, g_new(guint, layout->places->len), 0,
+                       g_string_chunk_new(1024)};
     if (grouping == GROUP_SERVER) {
         group_by_server(groups, load);
     } else if (buckets) {
@@ -88,18 +81,18 @@ Groups *groups_new(const Load *load, Grouping grouping, const Scheme *scheme)
 
 void groups_free(Groups *groups)
 {
-    g_array_unref(groups->items);
-    g_array_unref(groups->places);
+    g_free(groups->items);
+    g_free(groups->places);
     g_string_chunk_free(groups->arena);
     g_free(groups);
 }
 
 const Group *groups_at(const Groups *groups, guint index)
 {
-    return &g_array_index(groups->items, Group, index);
+    return &groups->items[index];
 }
 
 guint groups_place(const Groups *groups, const Group *group, guint member)
 {
-    return g_array_index(groups->places, guint, group->first + member);
+    return groups->places[group->first + member];
 }

@@ -18,8 +18,10 @@ typedef struct {
 } Group;
 
 typedef struct {
-    GArray *items;  /* of Group */
-    GArray *places; /* of guint */
+    Group *items;
+    guint count;
+    guint *places; /* each at most once */
+    guint place_count;
     GStringChunk *arena;
 } Groups;
 

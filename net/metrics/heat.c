@@ -27,19 +27,19 @@ static RegionRange *map_places(const Layout *older, const Layout *layout)
     return map;
 }
 
-/* Each sample's rates for the present layout's places, a sample at a time. */
-static float *spread_samples(const Heat *heat, const Load *load, Measure measure)
+/* Each sample, for the present layout's places. The caller owns the array. */
+static GPtrArray *align_samples(const Heat *heat, const Load *load)
 {
-    gsize count = load->layout->places->len;
-    float *rates = g_new(float, count * heat->samples);
+    GPtrArray *samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref);
     g_autofree RegionRange *map = NULL;
     const Layout *mapped = NULL;
     for (guint s = 0; s < heat->samples; s++) {
-        const Sample *sample = load->history->pdata[heat->first_sample + s];
-        float *column = rates + s * count;
-        for (gsize i = 0; i < count; i++)
-            column[i] = sample->layout == load->layout ? sample->rates[i].of[measure] : NAN;
-        if (sample->layout == load->layout)
+        Sample *sample = load->history->pdata[heat->first_sample + s];
+        Sample *aligned = sample->layout == load->layout
+                              ? sample_ref(sample)
+                              : sample_new(sample->time, load->now->layout);
+        g_ptr_array_add(samples, aligned);
+        if (aligned == sample)
             continue;
         if (!map || mapped != sample->layout) {
             g_free(map);
@@ -47,11 +47,23 @@ static float *spread_samples(const Heat *heat, const Load *load, Measure measure
         }
         for (guint i = 0; i < mapped->places->len; i++)
             for (guint to = map[i].first; to <= map[i].last; to++)
-                column[to] =
-                    (float)rate_sum(column[to], sample->rates[i].of[measure] /
-                                                    (float)(map[i].last - map[i].first + 1));
+                for (Measure m = 0; m < MEASURE_COUNT; m++)
+                    aligned->rates[to].of[m] = (float)rate_sum(
+                        aligned->rates[to].of[m],
+                        sample->rates[i].of[m] / (float)(map[i].last - map[i].first + 1));
     }
-    return rates;
+    return samples;
+}
+
+static double sum_of(const Rates *rates, guint count, Measure measure)
+{
+    float sum = 0;
+    guint known = 0;
+    for (guint i = 0; i < count; i++) {
+        sum += rates[i].of[measure] > 0 ? rates[i].of[measure] : 0;
+        known += rates[i].of[measure] >= 0;
+    }
+    return known ? sum : NAN;
 }
 
 /* The peak from which a region gets its own band: at most `most` of them do. */
@@ -100,7 +112,7 @@ static void cut(Heat *heat, const float *peaks, guint count, guint most, float a
     }
 }
 
-static void fill(Heat *heat, const float *rates, gsize count)
+static void fill(Heat *heat, const GPtrArray *samples, Measure measure)
 {
     heat->cells = g_new(double, (gsize)heat->bands->len * heat->samples);
     heat->totals = g_new(double, heat->samples);
@@ -110,9 +122,8 @@ static void fill(Heat *heat, const float *rates, gsize count)
         Band *band = &g_array_index(heat->bands, Band, b);
         guint known = 0;
         for (guint s = 0; s < heat->samples; s++) {
-            double cell = NAN;
-            for (guint i = band->first; i < band->first + band->count; i++)
-                cell = rate_sum(cell, rates[s * count + i]);
+            double cell = sum_of(((const Sample *)samples->pdata[s])->rates + band->first,
+                                 band->count, measure);
             heat->cells[b * heat->samples + s] = cell;
             heat->totals[s] = rate_sum(heat->totals[s], cell);
             heat->peak = fmax(heat->peak, cell / band->count);
@@ -132,13 +143,15 @@ Heat *heat_new(const Load *load, Measure measure, guint bands, guint samples, gu
     heat->first_sample = end - heat->samples;
     if (count == 0 || bands == 0)
         return heat;
-    g_autofree float *rates = spread_samples(heat, load, measure);
+    g_autoptr(GPtrArray) aligned = align_samples(heat, load);
     g_autofree float *peaks = g_new0(float, count);
-    for (gsize s = 0; s < heat->samples; s++)
+    for (gsize s = 0; s < heat->samples; s++) {
+        const Rates *rates = ((const Sample *)aligned->pdata[s])->rates;
         for (gsize i = 0; i < count; i++)
-            peaks[i] = rates[s * count + i] > peaks[i] ? rates[s * count + i] : peaks[i];
+            peaks[i] = rates[i].of[measure] > peaks[i] ? rates[i].of[measure] : peaks[i];
+    }
     cut(heat, peaks, count, bands, threshold(peaks, count, (bands - 1) / 2));
-    fill(heat, rates, count);
+    fill(heat, aligned, measure);
     return heat;
 }
 

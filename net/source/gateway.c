@@ -68,7 +68,8 @@ static Regions *list_regions(Source *source, const char *table, GCancellable *ca
     /* A hosted service may keep meta to itself, and meta does not list its own region. */
     if (failure ? net_error_is(failure, NET_ERROR_REFUSED) : regions->items->len == 0) {
         g_clear_error(&failure);
-        g_array_set_size(regions->items, 0);
+        regions_unref(regions);
+        regions = regions_new();
         lease.service->locations(lease.wire, table, regions, &failure);
     }
     return net_succeeded(&failure, error) ? g_steal_pointer(&regions) : NULL;

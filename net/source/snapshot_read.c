@@ -212,20 +212,24 @@ static gboolean read_scheme(json_t *json, Snapshot *snapshot)
     return snapshot->scheme != NULL;
 }
 
-static gboolean read_root(const json_t *root, Snapshot *snapshot)
+/* The part that is damaged, or NULL. */
+static const char *read_root(const json_t *root, Snapshot *snapshot)
 {
     const json_t *probes = json_object_get(root, "probes");
     snapshot->probes = probe_reports_new(NULL);
     for (size_t i = 0; i < json_array_size(probes); i++) {
         ProbeReport *report = read_probe(json_array_get(probes, i));
         if (!report)
-            return FALSE;
+            return "a probe";
         g_ptr_array_add(snapshot->probes, report);
     }
     snapshot->load = read_load(root);
-    if (snapshot->load)
-        snapshot->origin = g_strdup(keep(snapshot->load->arena, json_object_get(root, "origin")));
-    return snapshot->origin && read_scheme(json_object_get(root, "scheme"), snapshot);
+    if (!snapshot->load)
+        return "the regions, servers or samples";
+    snapshot->origin = g_strdup(keep(snapshot->load->arena, json_object_get(root, "origin")));
+    if (!snapshot->origin)
+        return "the origin";
+    return read_scheme(json_object_get(root, "scheme"), snapshot) ? NULL : "the scheme";
 }
 
 gboolean snapshot_parse(Bytes text, const char *path, Snapshot *snapshot, GError **error)
@@ -247,7 +251,8 @@ gboolean snapshot_parse(Bytes text, const char *path, Snapshot *snapshot, GError
                          "the snapshot %s has format version %" JSON_INTEGER_FORMAT
                          ", and this rowscope reads up to %d; open it with a newer one",
                          path, version, SNAPSHOT_VERSION);
-    return (version > 0 && read_root(root, snapshot)) ||
-           keys_fail(error, "the snapshot %s is damaged: a part of it is missing or out of range",
-                     path);
+    const char *part = version > 0 ? read_root(root, snapshot) : "the version";
+    return !part ||
+           keys_fail(error, "the snapshot %s is damaged: a value in %s is missing or wrong", path,
+                     part);
 }

@@ -13,6 +13,7 @@ Regions *regions_new(void)
 {
     Regions *regions = g_atomic_rc_box_new(Regions);
     regions->items = g_array_new(FALSE, FALSE, sizeof(Region));
+    regions->servers = g_hash_table_new(NULL, NULL);
     regions->arena = g_string_chunk_new(8192);
     return regions;
 }
@@ -26,6 +27,7 @@ static void clear_regions(gpointer data)
 {
     Regions *regions = data;
     g_array_unref(regions->items);
+    g_hash_table_unref(regions->servers);
     g_string_chunk_free(regions->arena);
 }
 
@@ -57,6 +59,9 @@ void regions_add(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes n
     Region region = {bytes_copy(regions->arena, start), bytes_copy(regions->arena, end),
                      keep_escaped(regions, server), keep_escaped(regions, name)};
     g_array_append_val(regions->items, region);
+    /* Equal names are kept once, so their addresses tell them apart. */
+    if (region.server)
+        g_hash_table_add(regions->servers, (char *)region.server);
 }
 
 const Region *regions_at(const Regions *regions, guint index)
@@ -89,12 +94,7 @@ RegionRange regions_crossed(const Regions *regions, Bytes start, Bytes stop)
 
 guint regions_count_servers(const Regions *regions)
 {
-    /* Equal names are kept once, so their addresses tell them apart. */
-    g_autoptr(GHashTable) servers = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < regions->items->len; i++)
-        if (regions_at(regions, i)->server)
-            g_hash_table_add(servers, (char *)regions_at(regions, i)->server);
-    return g_hash_table_size(servers);
+    return g_hash_table_size(regions->servers);
 }
 
 TableInfo *table_info_new(void)

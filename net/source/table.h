@@ -10,7 +10,8 @@ typedef struct {
 } Region;
 
 typedef struct {
-    GArray *items; /* of Region, in key order */
+    GArray *items;       /* of Region, in key order */
+    GHashTable *servers; /* a set of their names */
     GStringChunk *arena;
 } Regions;
 

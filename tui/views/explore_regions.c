@@ -22,23 +22,23 @@ static double number_of(const ListModel *model, guint64 index, guint column)
                        : NAN;
 }
 
-static void text_of(const ListModel *model, guint64 index, guint column, GString *out)
+static const char *text_of(const ListModel *model, guint64 index, guint column, GString *out)
 {
     const RegionLines *lines = (const RegionLines *)model;
     const Region *region = regions_at(lines->regions, (guint)index);
-    if (column == NUMBER) {
-        g_string_append(out, figure_whole(index).text);
-    } else if (column == SERVER) {
-        g_string_append(out, region->server ? region->server : "-");
-    } else if (column != LOAD) {
-        escape_append(out, column == START ? region->start : region->end, ESCAPE_KEY);
-    } else if (lines->load) {
-        const RegionLoad *load = &lines->load->regions[lines->first + index];
-        g_string_append(out, load->hot[MEASURE_READS] || load->hot[MEASURE_WRITES] ? "!" : "");
-        g_string_append(out, load->state == RATE_KNOWN
-                                 ? figure_count(number_of(model, index, column)).text
-                                 : rate_state_name(load->state));
-    }
+    if (column == NUMBER)
+        return g_string_append(out, figure_whole(index).text)->str;
+    if (column == SERVER)
+        return region->server ? region->server : "-";
+    if (column != LOAD)
+        return escape_key_view(column == START ? region->start : region->end, out);
+    if (!lines->load)
+        return "";
+    const RegionLoad *load = &lines->load->regions[lines->first + index];
+    g_string_append(out, load->hot[MEASURE_READS] || load->hot[MEASURE_WRITES] ? "!" : "");
+    return load->state == RATE_KNOWN
+               ? g_string_append(out, figure_count(number_of(model, index, column)).text)->str
+               : rate_state_name(load->state);
 }
 
 void explore_clear_regions(Explore *explore)
@@ -68,7 +68,7 @@ void explore_fill_regions(Explore *explore)
         list_add_column(list, "end", 0, FALSE);
         list_add_column(list, "server", 1, FALSE);
         list_add_column(list, "rows/s", 0, TRUE);
-        list_column(list, LOAD)->unsearched = TRUE;
+        list_column(list, LOAD)->least_text = G_MAXSIZE;
         list->key_column = START;
         list->model = &explore->region_lines.model;
     }

@@ -172,7 +172,7 @@ static Figure figure_for(LoadColumn column, double number)
         return figure_share(number / 100);
     if (column == SIZE || column == MEMSTORE)
         return figure_size(isnan(number) ? -1 : (gint64)fmin(number, 0x1p62));
-    return column == NUMBER ? figure_whole((guint64)number) : figure_count(number);
+    return figure_count(number);
 }
 
 static void append_number(const LoadLines *lines, guint index, LoadColumn column, GString *out)
@@ -188,7 +188,7 @@ static void append_number(const LoadLines *lines, guint index, LoadColumn column
         g_string_append(out, figure_for(column, number).text);
 }
 
-static void text_of(const ListModel *model, guint64 index, guint column, GString *out)
+static const char *text_of(const ListModel *model, guint64 index, guint column, GString *out)
 {
     const LoadLines *lines = (const LoadLines *)model;
     const Group *group = groups_at(lines->groups, (guint)index);
@@ -196,11 +196,13 @@ static void text_of(const ListModel *model, guint64 index, guint column, GString
     const Region *region = layout_place(lines->load->layout, place)->region;
     const char *text = NULL;
     if (!(COLUMNS[column].groupings & BY(lines->grouping)))
-        return;
-    if (COLUMNS[column].is_number)
+        return "";
+    if (column == NUMBER)
+        g_string_append(out, figure_whole(layout_place(lines->load->layout, place)->number).text);
+    else if (COLUMNS[column].is_number)
         append_number(lines, (guint)index, column, out);
     else if (column == START || column == END || (column == ID && !region->name))
-        escape_append(out, column == END ? region->end : region->start, ESCAPE_KEY);
+        text = escape_key_view(column == END ? region->end : region->start, out);
     else if (column == HISTORY)
         append_history(lines, group, out);
     else if (column == ID || column == GROUP)
@@ -209,7 +211,7 @@ static void text_of(const ListModel *model, guint64 index, guint column, GString
         text = layout_table_of(lines->load->layout, place)->name;
     else
         text = column == SERVER ? load_server_name(lines->load, place) : state_of(lines, group);
-    g_string_append(out, text ? text : "");
+    return text ? text : out->str;
 }
 
 void load_lines_init(LoadLines *lines)
@@ -254,7 +256,9 @@ static void choose_columns(LoadLines *lines, gboolean regrouped)
                          (index != CHANGE || lines->baseline) &&
                          (index != TABLE || lines->load->layout->tables->len > 1);
         column->minor = shown ? COLUMNS[index].minor : LIST_UNSHOWN;
-        column->unsearched = !shown || (column->to_right && index != NUMBER) || index == HISTORY;
+        gboolean searched = shown && (!column->to_right || index == NUMBER) && index != HISTORY;
+        /* A few digits are in nearly every encoded name. */
+        column->least_text = !searched ? G_MAXSIZE : index == ID ? 6 : 0;
         column->width = regrouped ? 0 : column->width;
         if (!shown && list->sort_column == (int)index)
             list->sort_column = lines->measure == MEASURE_READS ? READS : WRITES;
@@ -271,7 +275,7 @@ static void find_peak(LoadLines *lines)
             lines->peak = sample->rates[i].of[lines->measure] > lines->peak
                               ? sample->rates[i].of[lines->measure]
                               : lines->peak;
-        for (guint i = 0; lines->grouping != GROUP_REGION && i < lines->groups->items->len; i++)
+        for (guint i = 0; lines->grouping != GROUP_REGION && i < lines->groups->count; i++)
             lines->peak = fmax(lines->peak, rate_then(lines, groups_at(lines->groups, i), sample));
     }
 }
@@ -300,7 +304,7 @@ void load_lines_fill(LoadLines *lines, const Monitor *monitor, Grouping grouping
     lines->measure = monitor->measure;
     choose_columns(lines, regrouped);
     find_peak(lines);
-    for (guint i = 0; i < lines->groups->items->len; i++) {
+    for (guint i = 0; i < lines->groups->count; i++) {
         const Group *group = groups_at(lines->groups, i);
         const char *name =
             layout_place(lines->load->layout, groups_place(lines->groups, group, 0))->region->name;

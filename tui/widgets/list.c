@@ -14,6 +14,7 @@ List *list_new(void)
     list->columns = g_array_new(FALSE, FALSE, sizeof(ListColumn));
     g_array_set_clear_func(list->columns, clear_column);
     list->items = g_ptr_array_new_with_free_func(list_item_free);
+    list->ordered = g_ptr_array_new();
     list->shown = g_ptr_array_new();
     list->scratch = g_string_new(NULL);
     list->mark_style = STYLE_SALT;
@@ -25,6 +26,7 @@ void list_free(List *list)
 {
     g_array_unref(list->columns);
     g_ptr_array_unref(list->items);
+    g_ptr_array_unref(list->ordered);
     g_ptr_array_unref(list->shown);
     g_free(list->anchor);
     g_string_free(list->scratch, TRUE);
@@ -73,8 +75,9 @@ const char *list_text(const List *list, const ListItem *item, guint column)
 {
     if (item->cells)
         return item->cells[column];
-    list->model->text(list->model, item->index, column, g_string_truncate(list->scratch, 0));
-    return list->scratch->str;
+    if (list->scratch->len)
+        g_string_truncate(list->scratch, 0);
+    return list->model->text(list->model, item->index, column, list->scratch);
 }
 
 double list_number(const List *list, const ListItem *item, guint column)
@@ -104,40 +107,6 @@ const ListItem *list_shown(const List *list, guint position)
 const ListItem *list_selected(const List *list)
 {
     return list->shown->len ? list_shown(list, list->cursor) : NULL;
-}
-
-/* What is unknown sorts below any number. */
-static int compare_cells(const List *list, const ListItem *a, const ListItem *b, guint column)
-{
-    if (list_column(list, column)->to_right && (list->model || a->number != b->number))
-        return (a->number > b->number) - (a->number < b->number);
-    return strcmp(a->cells ? a->cells[column] : a->text, b->cells ? b->cells[column] : b->text);
-}
-
-static int compare_items(gconstpointer a, gconstpointer b, gpointer data)
-{
-    const List *list = data;
-    const ListItem *first = *(const ListItem *const *)a;
-    const ListItem *second = *(const ListItem *const *)b;
-    int by_index = (first->index > second->index) - (first->index < second->index);
-    int order = list->sort_column < 0
-                    ? by_index
-                    : compare_cells(list, first, second, (guint)list->sort_column);
-    return order ? (list->reversed ? -order : order) : by_index;
-}
-
-static void sort(List *list)
-{
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
-    guint by = (guint)list->sort_column;
-    for (guint i = 0; list->sort_column >= 0 && i < list->shown->len; i++) {
-        ListItem *item = shown_at(list, i);
-        if (list_column(list, by)->to_right)
-            item->number = fmax(list_number(list, item, by), -INFINITY);
-        else if (!item->cells)
-            item->text = g_string_chunk_insert(texts, list_text(list, item, by));
-    }
-    g_ptr_array_sort_with_data(list->shown, compare_items, list);
 }
 
 /* Under a model a column only ever widens, as its cells are made. */
@@ -176,13 +145,17 @@ static void follow_anchor(List *list)
     list->top = list->cursor - MIN(line, list->cursor);
 }
 
-void list_refresh(List *list)
+static void refilter(List *list)
 {
     list_apply_filter(list);
-    if (list->sort_column >= 0 || list->reversed)
-        sort(list);
     measure(list);
     follow_anchor(list);
+}
+
+void list_refresh(List *list)
+{
+    list_apply_order(list);
+    refilter(list);
 }
 
 void list_set_count(List *list, guint count)
@@ -222,7 +195,7 @@ void list_set_filter(List *list, const char *filter)
 {
     g_free(list->filter);
     list->filter = filter && *filter ? g_strdup(filter) : NULL;
-    list_refresh(list);
+    refilter(list);
 }
 
 gboolean list_is_rearranged(const List *list)
@@ -259,6 +232,7 @@ gboolean list_act(List *list, Action action)
     else
         return FALSE;
     /* Sorting is for seeing what comes first. */
+    list_set_anchor(list, NULL);
     list_refresh(list);
     move_to(list, 0);
     return TRUE;

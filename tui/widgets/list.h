@@ -10,37 +10,37 @@ enum {
 
 typedef struct {
     char *title;
-    int minor;           /* above 0, it goes when there is no room; the highest first */
-    gboolean to_right;   /* as numbers are */
-    gboolean in_bytes;   /* so that 1K is 1024 */
-    gboolean unsearched; /* a filter's text is not looked for in it */
-    int width;           /* of its widest cell */
-    gboolean uniform;    /* every line has the same in it */
-    int drawn_width;     /* 0 if it was dropped */
+    int minor;         /* above 0, it goes when there is no room; the highest first */
+    gboolean to_right; /* as numbers are */
+    gboolean in_bytes; /* so that 1K is 1024 */
+    gsize least_text;  /* a filter's text is looked for in it only if it is this long */
+    int width;         /* of its widest cell */
+    gboolean uniform;  /* every line has the same in it */
+    int drawn_width;   /* 0 if it was dropped */
 } ListColumn;
 
 typedef struct {
     guint64 index; /* the owner's number for it, which is also the unsorted order */
     GStrv cells;   /* under a model, NULL until the item is drawn or selected */
     gboolean marked;
-    /* While the list is being sorted, what it is sorted by: */
-    double number;
-    const char *text;
+    gboolean passes; /* the filter */
 } ListItem;
 
 /* Makes the cells of a long list only as they are needed. Its functions take an item's index. */
 typedef struct ListModel ListModel;
 struct ListModel {
-    void (*text)(const ListModel *model, guint64 index, guint column, GString *out);
+    /* Returns a text that it has, or one that it has put in `scratch`, which is empty. */
+    const char *(*text)(const ListModel *model, guint64 index, guint column, GString *scratch);
     /* Of a column that is `to_right`; NAN if it is unknown. */
     double (*number)(const ListModel *model, guint64 index, guint column);
 };
 
 typedef struct {
-    GArray *columns;  /* of ListColumn */
-    GPtrArray *items; /* of ListItem */
-    GPtrArray *shown; /* those that pass the filter, in order */
-    guint cursor;     /* in `shown` */
+    GArray *columns;    /* of ListColumn */
+    GPtrArray *items;   /* of ListItem */
+    GPtrArray *ordered; /* the same, sorted */
+    GPtrArray *shown;   /* those of them that pass the filter */
+    guint cursor;       /* in `shown` */
     guint top;
     Rect area; /* where the lines were last drawn */
 
@@ -88,6 +88,9 @@ gboolean list_act(List *list, Action action);
 /* Selects the line at a place on the screen. FALSE if the list is not there. */
 gboolean list_click(List *list, int y, int x);
 
+/* list_sort.c: fills `ordered`. What is unknown sorts below any number, and ties keep their order.
+ */
+void list_apply_order(List *list);
 /* list_filter.c: fills `shown` with the items that have the filter's text in a cell, and meet its
  * comparisons, such as writes>1000. */
 void list_apply_filter(List *list);

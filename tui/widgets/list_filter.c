@@ -61,10 +61,33 @@ static gboolean meets(const List *list, const ListItem *item, const GArray *comp
     return TRUE;
 }
 
-static gboolean has_text(const List *list, const ListItem *item, const char *text)
+/* strcasestr takes longer to set up than a cell takes to search. */
+static gboolean contains(const char *cell, const char *text)
 {
-    for (guint c = 0; c < list->columns->len; c++)
-        if (!list_column(list, c)->unsearched && strcasestr(list_text(list, item, c), text))
+    const char firsts[] = {g_ascii_tolower(*text), g_ascii_toupper(*text), 0};
+    for (; (cell = strpbrk(cell, firsts)); cell++)
+        if (g_ascii_strncasecmp(cell, text, strlen(text)) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static GArray *columns_to_search(const List *list, const char *text)
+{
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint c = 0; c < list->columns->len; c++) {
+        const ListColumn *column = list_column(list, c);
+        if (strlen(text) >= column->least_text &&
+            !(list->model && column->to_right && !g_ascii_isdigit(*text)))
+            g_array_append_val(columns, c);
+    }
+    return columns;
+}
+
+static gboolean has_text(const List *list, const ListItem *item, const GArray *columns,
+                         const char *text)
+{
+    for (guint i = 0; i < columns->len; i++)
+        if (contains(list_text(list, item, g_array_index(columns, guint, i)), text))
             return TRUE;
     return FALSE;
 }
@@ -80,12 +103,17 @@ void list_apply_filter(List *list)
         if (!g_str_equal(text, list->filter))
             g_strstrip(text);
     }
-    g_ptr_array_set_size(list->shown, 0);
-    for (guint i = 0; i < list->items->len; i++) {
-        ListItem *item = g_ptr_array_index(list->items, i);
-        if (meets(list, item, comparisons) && (!text || !*text || has_text(list, item, text)))
-            g_ptr_array_add(list->shown, item);
+    g_autoptr(GArray) columns = columns_to_search(list, text ? text : "");
+    /* In the owner's order, which is that of its memory too. */
+    for (guint i = 0; list->filter && i < list->items->len; i++) {
+        ListItem *item = list->items->pdata[i];
+        item->passes = meets(list, item, comparisons) &&
+                       (!text || !*text || has_text(list, item, columns, text));
     }
+    g_ptr_array_set_size(list->shown, 0);
+    for (guint i = 0; i < list->ordered->len; i++)
+        if (!list->filter || ((const ListItem *)list->ordered->pdata[i])->passes)
+            g_ptr_array_add(list->shown, list->ordered->pdata[i]);
 }
 
 void list_append_filter(const List *list, GString *out)
