@@ -27,15 +27,26 @@ add_project_arguments(
 root = include_directories('.')
 gio = dependency('gio-2.0', version: '>= 2.72', include_type: 'system')
 
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 libm = cc.find_library('m', required: false)
 
 subdir('keys')
 subdir('net')
 subdir('tui')
 
-executable('rowscope', 'tui/main.c', dependencies: tui, install: true)
+thread_checks = []
+if get_option('b_sanitize') == 'thread'
+  subdir('tests/threads')
+endif
+
+executable('rowscope', 'tui/main.c', dependencies: [tui, thread_checks], install: true)
 install_subdir('examples', install_dir: get_option('datadir') / 'doc' / 'rowscope')
 
 if get_option('unit_tests')
   subdir('tests/unit')
+  subdir('tests/fuzz')
 endif

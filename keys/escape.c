@@ -85,6 +85,16 @@ gboolean escape_parse(GStringChunk *arena, const char *text, Bytes *bytes, GErro
     return TRUE;
 }
 
+/* The filter language has no escapes: bytes go in as they are, with each quote doubled. */
+void escape_append_filter_text(GString *out, const char *front, Bytes bytes)
+{
+    g_string_append(g_string_append_c(out, '\''), front);
+    for (gsize i = 0; i < bytes.length; i++)
+        g_string_append_c(bytes.data[i] == '\'' ? g_string_append_c(out, '\'') : out,
+                          bytes.data[i]);
+    g_string_append_c(out, '\'');
+}
+
 /* Ruby expands \xNN only inside double quotes, where it would also run #{...}. */
 void escape_append_ruby(GString *out, Bytes bytes)
 {

@@ -23,6 +23,8 @@ gboolean escape_read_byte(const char *text, char *byte);
 /* Undoes ESCAPE_KEY and ESCAPE_VALUE into `arena`. Any other backslash is an error. */
 gboolean escape_parse(GStringChunk *arena, const char *text, Bytes *bytes, GError **error);
 
+/* As an argument in HBase's filter language, with its quotes, and `front` before the bytes. */
+void escape_append_filter_text(GString *out, const char *front, Bytes bytes);
 /* As a string in `hbase shell`, with its quotes. */
 void escape_append_ruby(GString *out, Bytes bytes);
 

@@ -13,6 +13,9 @@ typedef struct {
     Bytes key;
     const Cell *cells;
     guint cell_count;
+    /* Of a row that is too wide to hold, and comes in parts: */
+    gboolean continued; /* parts came before this one */
+    gboolean continues; /* at least one more comes, though it may have no cells */
 } Row;
 
 Bytes cell_family(const Cell *cell);

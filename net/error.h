@@ -7,14 +7,19 @@
 GQuark net_error_quark(void);
 
 typedef enum {
+    NET_ERROR_NO_HOST,
     NET_ERROR_UNREACHABLE,
     NET_ERROR_CLOSED,
     NET_ERROR_TIMED_OUT,
     NET_ERROR_MALFORMED,
     NET_ERROR_TOO_LARGE,
+    NET_ERROR_TLS,
+    NET_ERROR_DENIED,  /* there are no credentials, or they were refused */
+    NET_ERROR_FOREIGN, /* what answered is not a gateway in this mode */
     NET_ERROR_UNKNOWN_METHOD,
-    NET_ERROR_INTERNAL, /* the gateway failed, and only its own log says why */
-    NET_ERROR_REFUSED,  /* HBase answered with an exception */
+    NET_ERROR_INTERNAL,    /* the gateway failed, and only its own log says why */
+    NET_ERROR_REFUSED,     /* HBase answered with an exception */
+    NET_ERROR_UNAVAILABLE, /* the same, but it may pass, as when a region is moving */
     NET_ERROR_NO_TABLE,
     NET_ERROR_DISABLED,
     NET_ERROR_NO_METRICS,
@@ -28,3 +33,8 @@ gboolean net_error_is(const GError *error, NetError code);
 
 /* Moves `*failure`, if there is one, to `error`. TRUE if there was none. */
 gboolean net_succeeded(GError **failure, GError **error);
+/* Whether asking again later may succeed. */
+gboolean net_error_may_pass(const GError *error);
+gboolean net_error_is_cancel(const GError *error);
+/* Appends "; " and the advice to the message of an error that is set. */
+void net_advise(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

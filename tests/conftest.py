@@ -6,7 +6,6 @@ import uuid
 import pytest
 
 from tests.hbase import calls
-from tests.hbase.client import Client
 from tests.hbase.cluster import shared_cluster
 from tests.paths import KEPT_CLUSTER
 from tests.screen.terminal import Terminal
@@ -34,9 +33,7 @@ def cluster():
 
 @pytest.fixture(scope="session")
 def client(cluster):
-    independent = Client(cluster.gateway("thrift2"))
-    calls.fill(independent)
-    return independent
+    return calls.fill(cluster)
 
 
 @pytest.fixture(scope="session")

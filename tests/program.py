@@ -17,7 +17,7 @@ def environment(**more: str) -> dict[str, str]:
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("ROWSCOPE_", "LC_", "NO_COLOR", "LINES", "COLUMNS"))
+        if not name.startswith(("ROWSCOPE_", "KRB5", "LC_", "NO_COLOR", "LINES", "COLUMNS"))
     }
     return kept | {
         "LANG": "C.UTF-8",
@@ -27,6 +27,7 @@ def environment(**more: str) -> dict[str, str]:
         "G_SLICE": "always-malloc",
         "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:max_allocation_size_mb=600",
         "UBSAN_OPTIONS": f"halt_on_error=1:exitcode={SANITIZER_EXIT}:print_stacktrace=1",
+        "TSAN_OPTIONS": f"halt_on_error=1:exitcode={SANITIZER_EXIT}:ignore_noninstrumented_modules=1",
         **more,
     }
 
@@ -45,10 +46,16 @@ class Result:
         return [row[name] for row in self.rows]
 
 
-def run(*words: str | Path, code: int | None = 0, stdin: bytes = b"", **variables: str) -> Result:
+def run(
+    *words: str | Path,
+    code: int | None = 0,
+    stdin: bytes = b"",
+    program: Path = CHECKED,
+    **variables: str,
+) -> Result:
     """Fails the test unless the program exits with `code`; None allows any of its own."""
     done = subprocess.run(
-        [CHECKED, *words],
+        [program, *words],
         input=stdin,
         capture_output=True,
         env=environment(**variables),
@@ -62,7 +69,9 @@ def run(*words: str | Path, code: int | None = 0, stdin: bytes = b"", **variable
 
 def ask(*words: str | Path, code: int | None = 0, **variables: str) -> Result:
     """The same, for an answer in JSON Lines."""
-    return run(words[0], "-f", "jsonl", *words[1:], code=code, stdin=b"", **variables)
+    return run(
+        words[0], "-f", "jsonl", *words[1:], code=code, stdin=b"", program=CHECKED, **variables
+    )
 
 
 def printed(key: bytes) -> str:

@@ -46,7 +46,10 @@ static char *header_text(const Workspace *workspace, int detail)
         g_string_append_printf(text, "%s%s", gap, scheme);
     if (context->source && detail > 3)
         g_string_append_printf(text, "%s%s", gap, context->source->mode);
-    g_string_append_printf(text, "%s%s", gap, draw_is_masked() ? "masked" : "read-only");
+    g_string_append_printf(text, "%s%s", gap,
+                           request_option(workspace->request, "write") ? "MAY WRITE"
+                           : draw_is_masked()                          ? "masked"
+                                                                       : "read-only");
     return g_string_free(text, FALSE);
 }
 

@@ -149,6 +149,8 @@ static const RunReport *outcome(const Feed *feed)
 static const char *state_of(const RunReport *report, Style *style)
 {
     *style = STYLE_WARN;
+    if (!report->finished && report->trouble->len)
+        return "trying again...";
     if (!report->finished) {
         *style = STYLE_PLAIN;
         return report->waiting ? "more below" : "reading...";
@@ -190,6 +192,10 @@ char *feed_status(const Feed *feed, Style *style)
 const char *feed_findings(const Feed *feed, Style *style)
 {
     const RunReport *report = outcome(feed);
+    if (!report->finished && report->trouble->len) {
+        *style = STYLE_WARN;
+        return report->trouble->str;
+    }
     *style = report->failed ? STYLE_BAD : report->worst > FINDING_NOTE ? STYLE_WARN : STYLE_PLAIN;
     return report->findings->str;
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "keys/error.h"
+#include "net/jobs/profile.h"
 #include "tui/commands/arguments.h"
 #include "tui/commands/command.h"
 #include "tui/commands/usage.h"
@@ -13,7 +14,7 @@ static gboolean take_argument(Request *request, const char *option, const char *
                               GError **error)
 {
     if (request_option(request, option))
-        return keys_fail(error, "'%s' and --%s both say the same thing; give one", word, option);
+        return keys_fail(error, "an argument and --%s both say the same thing; give one", option);
     request_add_option(request, option, word);
     return TRUE;
 }
@@ -23,7 +24,7 @@ static gboolean read_interface_arguments(Request *request, GError **error)
 {
     const char *const *words = request_arguments(request);
     gboolean on_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-    if (!on_terminal && words[0] && !g_str_equal(words[0], "demo") && !strpbrk(words[0], ".:"))
+    if (!on_terminal && words[0] && !g_str_equal(words[0], "demo") && !strpbrk(words[0], ".:@"))
         return arguments_fail_unknown(words[0], error);
     if (!on_terminal)
         return keys_fail(error, "the interface needs a terminal; `rowscope --help` lists the "
@@ -66,11 +67,14 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     gboolean has_host = !request->job && request_arguments(request)[0];
     if (!has_host)
         take_variable(request, "connect", "ROWSCOPE_CONNECT");
+    if (!request->job && !has_host && !request_option(request, "connect"))
+        return print_usage(NULL, stderr, JOB_BAD_INPUT);
+    if ((!request->job && !read_interface_arguments(request, &error)) ||
+        !profile_apply(request, &error))
+        return (int)command_fail(error);
     take_variable(request, "metrics", "ROWSCOPE_METRICS");
     if (request->job)
         return (int)command_run(request);
-    if (!has_host && !request_option(request, "connect"))
-        return print_usage(NULL, stderr, JOB_BAD_INPUT);
-    int status = read_interface_arguments(request, &error) ? loop_run(request, &error) : 0;
+    int status = loop_run(request, &error);
     return error ? (int)command_fail(error) : status;
 }

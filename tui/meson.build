@@ -13,6 +13,7 @@ tui_library = static_library(
   'commands/arguments.c',
   'commands/command.c',
   'commands/csv.c',
+  'commands/export.c',
   'commands/grid.c',
   'commands/jsonl.c',
   'commands/table.c',

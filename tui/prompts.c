@@ -4,6 +4,7 @@
 
 #include "keys/catalog.h"
 #include "keys/query/typed.h"
+#include "net/jobs/profile.h"
 #include "tui/commands/arguments.h"
 #include "tui/commands/usage.h"
 #include "tui/views/explore.h"
@@ -116,7 +117,10 @@ static void run_command(App *app, const char *line)
     if (request && (request_option(request, "help") || g_str_equal(words[0], "help"))) {
         g_autofree char *usage = usage_text(request->job);
         app_push(app, text_view_new(app, "Commands", usage));
-    } else if (request && request->job) {
+    } else if (request &&
+               (request_option(request, "output") || request_option(request, "resume"))) {
+        app_say(app, STYLE_BAD, "--output works on the command line only");
+    } else if (request && request->job && profile_apply(request, &error)) {
         if (g_strcmp0(request->job->arguments, "QUERY") == 0 && !request_arguments(request)[0])
             explore_add_query(app->tabs[TAB_EXPLORE], request);
         app_push(app, results_new(app, g_steal_pointer(&request), line));

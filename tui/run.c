@@ -80,6 +80,10 @@ static gboolean take_row(Sink *sink, const Datum *data, GError **error)
 {
     Run *run = (Run *)sink;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    g_string_truncate(run->live.trouble, 0);
+    /* A line has room for no more than the first part of a very wide row. */
+    if (sink->in_row)
+        return !g_cancellable_set_error_if_cancelled(run->context.cancellable, error);
     run->dirty = TRUE;
     while ((run->live.waiting = must_wait(run))) {
         gint64 since = g_get_monotonic_time();
@@ -107,6 +111,11 @@ static void take_finding(Sink *sink, const Finding *finding)
     Run *run = (Run *)sink;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
     run->live.worst = sink->worst;
+    if (g_str_equal(finding->check, CHECK_RETRYING)) {
+        g_string_assign(run->live.trouble, finding->text);
+        run->dirty = TRUE;
+        return;
+    }
     run->live.limited |= g_str_equal(finding->check, CHECK_MORE_ROWS);
     add_line(run, finding->text);
 }
@@ -130,8 +139,10 @@ static gpointer work(gpointer data)
 static void copy_report(RunReport *to, const RunReport *from)
 {
     GString *findings = g_string_assign(to->findings, from->findings->str);
+    GString *trouble = g_string_assign(to->trouble, from->trouble->str);
     g_clear_pointer(&to->ledger, ledger_free);
     *to = *from;
+    to->trouble = trouble;
     to->findings = findings;
     to->ledger = from->ledger ? ledger_copy(from->ledger) : NULL;
 }
@@ -143,10 +154,12 @@ Run *run_start(Context *context, const RunOptions *options)
                  .context = *context,
                  .started = g_get_monotonic_time(),
                  .skip = options->skip,
-                 .report = {.findings = g_string_new(NULL)},
+                 .report = {.findings = g_string_new(NULL), .trouble = g_string_new(NULL)},
                  .wanted = options->wanted,
                  .items = g_ptr_array_new_with_free_func(list_item_free),
-                 .live = {.findings = g_string_new(NULL), .ledger = options->ledger}};
+                 .live = {.findings = g_string_new(NULL),
+                          .trouble = g_string_new(NULL),
+                          .ledger = options->ledger}};
     *context = (Context){0};
     run->context.cancellable = g_cancellable_new();
     copy_report(&run->report, &run->live);
@@ -166,6 +179,7 @@ void run_cancel(Run *run)
 static void clear_report(RunReport *report)
 {
     g_string_free(report->findings, TRUE);
+    g_string_free(report->trouble, TRUE);
     g_clear_pointer(&report->ledger, ledger_free);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     gboolean waiting; /* for more rows to be wanted */
     JobStatus status;
     GString *findings; /* a line each, and the error last */
+    GString *trouble;  /* why it is trying again; empty if it is not */
     FindingLevel worst;
     gboolean failed;  /* it stopped short */
     gboolean limited; /* --limit cut it off */

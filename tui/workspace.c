@@ -20,15 +20,17 @@ static void keep_warning(Sink *sink, const Finding *finding)
         g_string_append_printf(problem, "%s%s", problem->len ? "\n" : "", finding->text);
 }
 
-static void ignore_finding(Sink *sink G_GNUC_UNUSED, const Finding *finding G_GNUC_UNUSED)
+static void inherit_all(Request *request, const Request *other, const JobOption *options)
 {
+    for (const JobOption *option = options; option->name; option++)
+        request_inherit(request, other, option->name);
 }
 
 static Request *copy_options(const Request *request)
 {
     Request *copy = request_new(NULL);
-    for (const JobOption *option = CONTEXT_OPTIONS; option->name; option++)
-        request_inherit(copy, request, option->name);
+    inherit_all(copy, request, CONTEXT_OPTIONS);
+    inherit_all(copy, request, CONNECTION_OPTIONS);
     return copy;
 }
 
@@ -49,7 +51,7 @@ static Scheme *offline_scheme(const Request *options, GError **error)
     request_inherit(request, options, "scheme");
     request_inherit(request, options, "set");
     g_auto(Context) context = {.request = request};
-    context_need_scheme(&context, &(Sink){.finding = ignore_finding}, error);
+    context_need_scheme(&context, &(Sink){0}, error);
     return g_steal_pointer(&context.scheme);
 }
 
@@ -194,13 +196,16 @@ Context workspace_context_for(const Workspace *workspace, Request *request)
     gboolean elsewhere = request_option(request, "connect") != NULL;
     gboolean other_table = elsewhere || request_option(request, "table");
     gboolean other_scheme = request_option(request, "scheme") != NULL;
+    gboolean other_way = elsewhere;
+    for (const JobOption *option = CONNECTION_OPTIONS; option->name; option++)
+        other_way |= request_option(request, option->name) != NULL;
     Watch *watch = workspace->monitor.watch;
-    if (watch && !elsewhere && !request_option(request, "metrics") &&
+    if (watch && !other_way && !request_option(request, "metrics") &&
         !request_option(request, "delay") &&
         (!other_table || !watch_table(watch) ||
          g_str_equal(watch_table(watch), request_option(request, "table"))))
         context.watch = watch_ref(watch);
-    if (elsewhere)
+    if (other_way)
         g_clear_pointer(&context.source, source_unref);
     if (other_table)
         g_clear_pointer(&context.table, g_free);
@@ -211,8 +216,23 @@ Context workspace_context_for(const Workspace *workspace, Request *request)
     /* A table that was empty may have filled since. */
     if (context.fit.verdict == FIT_UNTESTED)
         context.fit = (Fit){0};
-    for (const JobOption *option = CONTEXT_OPTIONS; option->name; option++)
-        if (!other_scheme || !g_str_equal(option->name, "set"))
-            request_inherit(request, workspace->request, option->name);
+    gboolean own_set = other_scheme && !request_option(request, "set");
+    /* Another cluster gets none of this one's credentials, addresses or leave to write. */
+    if (elsewhere) {
+        static const char *const kept[] = {"table", "scheme",    "set",
+                                           "mask",  "read-only", "timeout"};
+        for (gsize i = 0; i < G_N_ELEMENTS(kept); i++)
+            request_inherit(request, workspace->request, kept[i]);
+        if (g_strcmp0(request_option(workspace->request, "metrics"), METRICS_OFF) == 0)
+            request_inherit(request, workspace->request, "metrics");
+    } else {
+        const char *cap = request_option(workspace->request, "rate");
+        if (cap && request_option(request, "rate"))
+            request_add_option(request, "rate", cap);
+        inherit_all(request, workspace->request, CONTEXT_OPTIONS);
+        inherit_all(request, workspace->request, CONNECTION_OPTIONS);
+    }
+    if (own_set)
+        g_hash_table_remove(request->options, "set");
     return context;
 }

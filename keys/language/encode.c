@@ -74,8 +74,9 @@ gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, 
     g_autoptr(GArray) keys = encode_keys(scheme, record, arena, error);
     if (!keys || !encode_cells(scheme, record, arena, cells, error))
         return FALSE;
-    *row = (Row){g_array_index(keys, EncodedKey, choice % keys->len).key, (const Cell *)cells->data,
-                 cells->len};
+    *row = (Row){.key = g_array_index(keys, EncodedKey, choice % keys->len).key,
+                 .cells = (const Cell *)cells->data,
+                 .cell_count = cells->len};
     return TRUE;
 }
 

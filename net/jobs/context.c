@@ -4,29 +4,21 @@
 #include "net/error.h"
 #include "net/metrics/web.h"
 
-#define SERVICES "1|2"
-#define TRANSPORTS "plain|framed"
-#define PROTOCOLS "binary|compact"
-
 enum {
-    DEFAULT_TIMEOUT = 10,
-
     TABLES_NAMED = 8, /* in the message that asks for one */
 };
 
 const JobOption CONTEXT_OPTIONS[] = {
     {"connect", 'c', "TARGET",
-     "HOST[:PORT] of a Thrift gateway, demo[:SCENARIO] or file:SNAPSHOT ($ROWSCOPE_CONNECT)"},
+     "a Thrift gateway's HOST[:PORT] or URL, @PROFILE, demo[:SCENARIO] or file:SNAPSHOT "
+     "($ROWSCOPE_CONNECT)"},
     {"table", 't', "NAME", "NAME or NAMESPACE:NAME; not needed if there is one table"},
     {"scheme", 's', "NAME-OR-FILE", "the key scheme (the built-in one that fits; offline, calls)"},
     {"set", 0, "NAME=N", "replace a let of the scheme; may be repeated"},
     {"metrics", 0, "URL", "the master's web address, for load figures, or off ($ROWSCOPE_METRICS)"},
     {"mask", 0, NULL, "hide phone digits in all that is shown or saved"},
-    {"timeout", 0, "SECONDS", "deadline for each call to the gateway (10)"},
-    {"thrift", 0, SERVICES, "insist on this service (found by probing)"},
-    {"transport", 0, TRANSPORTS, "try only this transport"},
-    {"protocol", 0, PROTOCOLS, "try only this protocol"},
-    {"verbose", 0, NULL, "keep Java's stack traces in error messages"},
+    {"write", 0, NULL, "allow a command that changes tables"},
+    {"read-only", 0, NULL, "refuse --write, as a profile can"},
     {0},
 };
 
@@ -40,16 +32,6 @@ void context_clear(Context *context)
     g_clear_pointer(&context->scheme, scheme_unref);
 }
 
-static gboolean read_source_options(const Request *request, SourceOptions *options, GError **error)
-{
-    *options = (SourceOptions){.timeout = DEFAULT_TIMEOUT,
-                               .verbose = request_option(request, "verbose") != NULL};
-    return request_seconds(request, "timeout", &options->timeout, error) &&
-           request_choice(request, "thrift", SERVICES, &options->service, error) &&
-           request_choice(request, "transport", TRANSPORTS, &options->transport, error) &&
-           request_choice(request, "protocol", PROTOCOLS, &options->protocol, error);
-}
-
 /* `*metrics` stays NULL if none is named. The caller frees it. */
 static gboolean read_metrics(const Request *request, char **metrics, GError **error)
 {
@@ -61,12 +43,15 @@ static gboolean read_metrics(const Request *request, char **metrics, GError **er
 
 gboolean context_check_options(const Context *context, GError **error)
 {
+    if (request_option(context->request, "write") && request_option(context->request, "read-only"))
+        return keys_fail(
+            error, "--write is forbidden here, by read-only in the profile or on the command line");
     SourceOptions options;
     const char *named = request_option(context->request, "table");
     g_autofree char *table = named ? table_name_parse(named, error) : NULL;
     g_autofree char *metrics = NULL;
     return (table || !named) && read_metrics(context->request, &metrics, error) &&
-           read_source_options(context->request, &options, error);
+           connection_read(context->request, &options, error);
 }
 
 gboolean context_is_online(const Context *context)
@@ -80,7 +65,7 @@ gboolean context_need_source(Context *context, GError **error)
     if (!context_is_online(context))
         return keys_fail(error, "say where to connect with -c HOST[:PORT], -c demo or "
                                 "$ROWSCOPE_CONNECT");
-    if (!context->source && read_source_options(context->request, &options, error))
+    if (!context->source && connection_read(context->request, &options, error))
         context->source = source_open(request_option(context->request, "connect"), &options,
                                       context->cancellable, error);
     return context->source != NULL;
@@ -132,10 +117,22 @@ gboolean context_need_watch(Context *context, GError **error)
         return TRUE;
     if (!context_need_source(context, error) ||
         (request_option(context->request, "table") && !context_need_table(context, error)) ||
-        !read_source_options(context->request, &options, error) ||
+        !connection_read(context->request, &options, error) ||
         !read_metrics(context->request, &metrics, error))
         return FALSE;
     context->watch =
         watch_start(context->source, &(WatchOptions){context->table, metrics, options.timeout, 0});
     return TRUE;
+}
+
+static void report_retry(const CursorOptions *options, const GError *failure, double seconds)
+{
+    sink_finding(((const Reader *)options)->sink, FINDING_NOTE, CHECK_RETRYING,
+                 "%s; trying again in %g s", failure->message, seconds);
+}
+
+Reader context_reader(const Context *context, Sink *sink)
+{
+    return (Reader){{.patience = connection_patience(context->request), .retrying = report_retry},
+                    sink};
 }

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "keys/analysis/fit.h"
+#include "net/jobs/connection.h"
 #include "net/jobs/request.h"
 #include "net/jobs/sink.h"
 #include "net/metrics/watch.h"
+#include "net/source/cursor.h"
 
-/* The options that every job takes. */
+/* The options that every job takes, besides CONNECTION_OPTIONS. */
 extern const JobOption CONTEXT_OPTIONS[];
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     Regions *regions;
     Watch *watch;
     Scheme *scheme;
+    Bytes resume_after; /* borrowed: the last key of an export that is being carried on */
     Fit fit; /* FIT_NONE until the scheme has been checked against the table and has passed */
 } Context;
 
@@ -45,3 +48,10 @@ gboolean context_need_fit(Context *context, Sink *sink, GError **error);
 
 /* With the source. It covers the table that was named, and else all of them. */
 gboolean context_need_watch(Context *context, GError **error);
+
+/* A cursor's options for a job: it is as patient as the request says, and reports each retry. */
+typedef struct {
+    CursorOptions options;
+    Sink *sink;
+} Reader;
+Reader context_reader(const Context *context, Sink *sink);

@@ -4,9 +4,9 @@
 #include "net/error.h"
 
 const Job *const JOBS[] = {
-    &TABLES_JOB, &REGIONS_JOB, &LOOKUP_JOB, &BILL_JOB,     &SCAN_JOB,
-    &GET_JOB,    &TOP_JOB,     &PROBE_JOB,  &SNAPSHOT_JOB, &KEY_JOB,
-    &PLAN_JOB,   &DECODE_JOB,  &SPLITS_JOB, &SCHEMES_JOB,  NULL,
+    &TABLES_JOB, &REGIONS_JOB, &LOOKUP_JOB,   &BILL_JOB, &SCAN_JOB, &GET_JOB,
+    &TOP_JOB,    &PROBE_JOB,   &SNAPSHOT_JOB, &KEY_JOB,  &PLAN_JOB, &DECODE_JOB,
+    &SPLITS_JOB, &SCHEMES_JOB, &DOCTOR_JOB,   NULL,
 };
 
 const Job *job_named(const char *name)
@@ -19,7 +19,7 @@ const Job *job_named(const char *name)
 
 JobStatus job_status_of(const GError *error)
 {
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    if (net_error_is_cancel(error))
         return JOB_CANCELLED;
     if (error->domain == KEYS_ERROR)
         return JOB_BAD_INPUT;

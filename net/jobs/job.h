@@ -9,7 +9,7 @@ struct Job {
     const char *arguments; /* for the help; NULL if it takes none, and in [] if they are optional */
     const char *summary;
     const char *example;
-    const JobOption *options; /* beyond CONTEXT_OPTIONS; may be NULL */
+    const JobOption *options; /* beyond those that every job takes; may be NULL */
     const JobColumn *columns;
     const char *noun; /* what each line of its answer is; "row" if NULL */
     gboolean (*run)(Context *context, Sink *sink, GError **error);
@@ -18,7 +18,7 @@ struct Job {
 /* Every job, ending with NULL. Each is defined in the file of its name. */
 extern const Job *const JOBS[];
 extern const Job TABLES_JOB, REGIONS_JOB, LOOKUP_JOB, BILL_JOB, SCAN_JOB, GET_JOB, KEY_JOB,
-    PLAN_JOB, DECODE_JOB, SPLITS_JOB, SCHEMES_JOB, TOP_JOB, PROBE_JOB, SNAPSHOT_JOB;
+    PLAN_JOB, DECODE_JOB, SPLITS_JOB, SCHEMES_JOB, TOP_JOB, PROBE_JOB, SNAPSHOT_JOB, DOCTOR_JOB;
 
 /* NULL if there is none. */
 const Job *job_named(const char *name);

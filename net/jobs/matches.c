@@ -98,7 +98,9 @@ gboolean matches_open(Matches *matches, GError **error)
             .order_offset = planned->order_offset};
         g_array_append_val(scans, scan);
     }
-    matches->cursor = cursor_new(context->source, scans, context->cancellable);
+    matches->reader = context_reader(context, matches->sink);
+    matches->cursor =
+        cursor_new(context->source, scans, &matches->reader.options, context->cancellable);
     return TRUE;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     Sink *sink;
     Query *query;
     Plan *plan;
+    Reader reader;
     Cursor *cursor;
     GStringChunk *arena;
 

@@ -20,7 +20,7 @@ static gboolean read_parts(const Context *context, const CursorScan *parts, guin
 {
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     g_array_append_vals(scans, parts, count);
-    g_autoptr(Cursor) cursor = cursor_new(context->source, scans, context->cancellable);
+    g_autoptr(Cursor) cursor = cursor_new(context->source, scans, NULL, context->cancellable);
     GError *failure = NULL;
     for (const Row *row; (row = cursor_next(cursor, &failure));)
         g_array_append_vals(keys, (Bytes[]){bytes_copy(arena, row->key)}, 1);
@@ -91,12 +91,14 @@ GArray *sample_table(Context *context, GStringChunk *arena, GError **error)
     Bytes low = bytes_join(arena, g_array_index(keys, Bytes, keys->len - 1), (Bytes){"", 1});
     CursorScan last = part(context, low, BYTES_NONE);
     last.scan.reversed = TRUE;
-    if (!read_parts(context, &last, 1, arena, keys, error))
-        return NULL;
+    g_autoptr(GError) failure = NULL;
+    read_parts(context, &last, 1, arena, keys, &failure);
     Bytes high = g_array_index(keys, Bytes, keys->len - 1);
     if (keys->len == 2 * KEYS_PER_PART && bytes_compare(low, high) < 0 &&
-        (!context_need_regions(context, error) ||
-         !read_middle(context, low, high, arena, keys, error)))
+        context_need_regions(context, &failure))
+        read_middle(context, low, high, arena, keys, &failure);
+    /* A region that is down must not close the rest of the table. */
+    if (!net_error_may_pass(failure) && !net_succeeded(&failure, error))
         return NULL;
 
     g_array_sort(keys, bytes_compare_at);

@@ -6,6 +6,10 @@
 #include "net/jobs/job.h"
 #include "net/source/cursor.h"
 
+enum {
+    PART_CELLS = 1000
+};
+
 static const JobOption OPTIONS[] = {
     {"start", 0, "KEY", "the lowest key, included"},
     {"stop", 0, "KEY", "the key to stop before"},
@@ -17,6 +21,7 @@ static const JobOption OPTIONS[] = {
     {"column-prefix", 0, "TEXT", "only cells whose qualifier begins with this"},
     {"filter", 0, "FILTER", "a filter in HBase's filter language"},
     {"decode", 0, NULL, "add the fields that the scheme reads from each row"},
+    {"resume", 0, NULL, "carry on an --output that was interrupted"},
     {"full-scan", 0, NULL, "allow a scan that may read to the end of the table"},
     {0},
 };
@@ -122,20 +127,51 @@ static gboolean add_row(const Scheme *scheme, const Row *row, GStringChunk *aren
     return sink_row(sink, data, error);
 }
 
+/* `next` is the last key, and then a zero byte if that row is whole. */
+static void say_how_to_go_on(const Context *context, GString *next, Sink *sink)
+{
+    gboolean reversed = request_option(context->request, "reverse") != NULL;
+    if (!reversed && !sink->in_row)
+        g_string_append_c(next, '\0');
+    g_autofree char *key = escape(bytes_of_string(next), ESCAPE_KEY);
+    g_autofree char *quoted = g_shell_quote(key);
+    sink_finding(sink, FINDING_NOTE, "resume-key", "the rest of the scan is at --%s %s",
+                 reversed ? "stop" : "start", quoted);
+}
+
 static gboolean stream(const Context *context, const GArray *scans, const Heading *heading,
                        guint64 limit, Sink *sink, GError **error)
 {
-    g_autoptr(Cursor) cursor = cursor_new(context->source, scans, context->cancellable);
+    Reader reader = context_reader(context, sink);
+    reader.options.cautious = !heading->keys_only;
+    g_autoptr(Cursor) cursor =
+        cursor_new(context->source, scans, &reader.options, context->cancellable);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
+    g_autoptr(GString) last_key = g_string_new(NULL);
     GError *failure = NULL;
     sink_begin(sink, heading);
-    for (const Row *row; (row = cursor_next(cursor, &failure)) && !sink_is_past_limit(sink, limit);)
+    for (const Row *row;
+         (row = cursor_next(cursor, &failure)) && !sink_is_past_limit(sink, limit);) {
         if (!add_row(heading->scheme, heading->keys_only ? &(Row){.key = row->key} : row, arena,
                      sink, error))
             return FALSE;
+        sink->in_row = row->continues;
+        bytes_append(g_string_truncate(last_key, 0), row->key);
+    }
+    if (failure && last_key->len)
+        say_how_to_go_on(context, last_key, sink);
     if (!failure && sink->row_count == 0)
         sink_finding(sink, FINDING_NOTE, "no-rows", "no rows in this scan");
     return net_succeeded(&failure, error);
+}
+
+static char *describe_bounds(const char *table, const Scan *scan)
+{
+    g_autofree char *start = escape(scan->start, ESCAPE_KEY);
+    g_autofree char *stop = escape(scan->stop, ESCAPE_KEY);
+    return g_strdup_printf("%s, from %s%s%s to %s%s%s", table, *start ? "'" : "its start", start,
+                           *start ? "'" : "", *stop ? "just before '" : "its end", stop,
+                           *stop ? "'" : "");
 }
 
 static gboolean run(Context *context, Sink *sink, GError **error)
@@ -155,6 +191,16 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         !request_count(request, "limit", &limit, error) || !context_need_table(context, error) ||
         (decode && !context_need_fit(context, sink, error)))
         return FALSE;
+    g_autofree char *scope = describe_bounds(context->table, &scan);
+    if (context->resume_after.length && scan.reversed)
+        scan.stop = context->resume_after;
+    else if (context->resume_after.length)
+        scan.start = bytes_join(arena, context->resume_after, (Bytes){"", 1});
+    /* HBase cannot cut a row that a filter must see whole, and the other forms need it whole too.
+     */
+    if (context->source->runs_filters && !scan.filter.length && !scan.reversed && !scan.keys_only &&
+        !decode && !columns->len)
+        scan.batch = PART_CELLS;
     scan.table = context->table;
     scan.columns = columns->len ? columns : NULL;
 
@@ -169,7 +215,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     Heading heading = {.columns = decode ? DECODED_COLUMNS : COLUMNS,
                        .scheme = decode ? context->scheme : NULL,
                        .cell_columns = scan.columns,
-                       .keys_only = scan.keys_only};
+                       .keys_only = scan.keys_only,
+                       .scope = scope};
     return stream(context, scans, &heading, limit, sink, error);
 }
 

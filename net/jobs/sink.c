@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "keys/escape.h"
+
 Datum datum_bool(gboolean value)
 {
     return (Datum){.type = DATUM_BOOL, .number = value};
@@ -65,7 +67,7 @@ void sink_begin(Sink *sink, const Heading *heading)
 
 gboolean sink_row(Sink *sink, const Datum *data, GError **error)
 {
-    sink->row_count++;
+    sink->row_count += !sink->in_row;
     return sink->row(sink, data, error);
 }
 
@@ -76,7 +78,24 @@ void sink_finding(Sink *sink, FindingLevel level, const char *check, const char 
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     sink->worst = MAX(sink->worst, level);
-    sink->finding(sink, &(Finding){level, check, text});
+    if (sink->finding)
+        sink->finding(sink, &(Finding){level, check, text});
+}
+
+const JobColumn FINDING_COLUMNS[] = {{.name = "level"}, {.name = "check"}, {.name = "text"}, {0}};
+
+void sink_check(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
+{
+    static const char *const names[] = {"ok", "note", "warn", "fail"};
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = g_strdelimit(escape(bytes_of(text), ESCAPE_MESSAGE), "\n", ' ');
+    g_autoptr(GError) ignored = NULL;
+    sink->worst = MAX(sink->worst, level);
+    sink_row(sink, (Datum[]){datum_text(names[level]), datum_text(check), datum_text(safe)},
+             &ignored);
 }
 
 void sink_flush(Sink *sink)
@@ -87,7 +106,7 @@ void sink_flush(Sink *sink)
 
 gboolean sink_is_past_limit(Sink *sink, guint64 limit)
 {
-    if (limit == 0 || sink->row_count < limit)
+    if (limit == 0 || sink->in_row || sink->row_count < limit)
         return FALSE;
     sink_finding(sink, FINDING_NOTE, CHECK_MORE_ROWS,
                  "stopped at --limit %" G_GUINT64_FORMAT "; there are more rows", limit);

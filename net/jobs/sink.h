@@ -29,6 +29,7 @@ typedef struct {
     const GArray *cell_columns; /* of Bytes: lay COLUMN_CELLS out as these columns */
     gboolean keys_only;         /* there are no cells to lay out */
     gboolean bare;              /* the rows are the lines of a file, so a table needs no header */
+    const char *scope;          /* what the rows are all of, in words; may be NULL */
 } Heading;
 
 typedef enum {
@@ -67,11 +68,15 @@ Datum datum_fields(const Record *record);
 Datum datum_cells(const Row *row);
 
 typedef enum {
+    FINDING_OK,
     FINDING_NOTE,
     FINDING_WARN,
     FINDING_FAIL,     /* a check failed */
     FINDING_REJECTED, /* part of the answer is missing */
 } FindingLevel;
+
+/* The columns of a job whose answer is findings: level, check and text. */
+extern const JobColumn FINDING_COLUMNS[];
 
 typedef struct {
     FindingLevel level;
@@ -81,6 +86,8 @@ typedef struct {
 
 /* The check of the finding which says that --limit cut the answer short. */
 #define CHECK_MORE_ROWS "more-rows"
+/* Of one that matters only until the next row comes. */
+#define CHECK_RETRYING "retrying"
 
 typedef struct Sink Sink;
 
@@ -88,11 +95,12 @@ typedef struct Sink Sink;
 struct Sink {
     void (*begin)(Sink *sink, const Heading *heading);
     gboolean (*row)(Sink *sink, const Datum *data, GError **error);
-    void (*finding)(Sink *sink, const Finding *finding);
+    void (*finding)(Sink *sink, const Finding *finding); /* optional */
 
     void (*flush)(Sink *sink); /* optional */
 
     guint64 row_count;
+    gboolean in_row; /* the last was a part of a row that continues */
     FindingLevel worst;
 };
 
@@ -102,6 +110,10 @@ void sink_begin(Sink *sink, const Heading *heading);
 gboolean sink_row(Sink *sink, const Datum *data, GError **error);
 
 void sink_finding(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* A finding as a row of FINDING_COLUMNS. A failure to write it shows when the job ends. */
+void sink_check(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
 /* Shows all that has been said so far, since the job is about to wait. */

@@ -15,6 +15,8 @@ enum {
 };
 
 typedef struct {
+    const Access *access;
+    const char *scheme; /* of the guesses */
     const Layout *layout;
     double timeout;
     Reading **first;
@@ -83,11 +85,12 @@ static Meter *prove(const Search *search, Meter *candidate, GError **error)
 static Meter *try_master(const Search *search, const char *url, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    Meter *meter = prove(search, master_meter_new(http_new(NULL), url, search->timeout), &failure);
+    Meter *meter = prove(
+        search, master_meter_new(http_new(search->access, NULL), url, search->timeout), &failure);
     if (!net_error_is(failure, NET_ERROR_UNKNOWN_METHOD))
         return net_succeeded(&failure, error) ? meter : NULL;
 
-    g_autoptr(Http) http = http_new(NULL);
+    g_autoptr(Http) http = http_new(search->access, NULL);
     g_autoptr(GHashTable) servers =
         jmx_list_servers(http, url, search->timeout, search->cancellable, error);
     if (!servers) {
@@ -98,9 +101,10 @@ static Meter *try_master(const Search *search, const char *url, GError **error)
                  error);
 }
 
-static void add_guess(GArray *calls, const char *host, gint64 port, const char *path)
+static void add_guess(const Search *search, GArray *calls, const char *host, gint64 port,
+                      const char *path)
 {
-    g_autofree char *web = web_address("http", host, port);
+    g_autofree char *web = web_address(search->scheme, host, port);
     if (web)
         g_array_append_vals(calls, (HttpCall[]){web_call(web, path)}, 1);
 }
@@ -117,7 +121,7 @@ static Meter *guess_master(const Search *search, Http *http, const GPtrArray *ho
 {
     g_autoptr(GArray) calls = http_calls_new();
     for (guint i = 0; i < MIN(hosts->len, HOSTS_TRIED); i++)
-        add_guess(calls, hosts->pdata[i], port,
+        add_guess(search, calls, hosts->pdata[i], port,
                   "/jmx?get=Hadoop:service=HBase,name=Master,sub=Server::tag.isActiveMaster");
     http_run(http, (HttpCall *)calls->data, calls->len, GUESS_SECONDS, search->cancellable);
     Meter *meter = NULL;
@@ -147,7 +151,8 @@ static void guess_servers(const Search *search, Http *http, GPtrArray *unfound, 
         g_autofree char *host = host_of(server);
         gint64 own =
             server[strlen(host)] ? g_ascii_strtoll(server + strlen(host) + 1, NULL, 10) : 0;
-        add_guess(calls, host, port ? port : CLAMP(own, 0, G_MAXUINT16) + SERVER_PORT_OFFSET,
+        add_guess(search, calls, host,
+                  port ? port : CLAMP(own, 0, G_MAXUINT16) + SERVER_PORT_OFFSET,
                   "/jmx?get=" JMX_SERVER_BEAN "Server::tag.serverName");
     }
     http_run(http, (HttpCall *)calls->data, calls->len, GUESS_SECONDS, search->cancellable);
@@ -165,11 +170,11 @@ static void guess_servers(const Search *search, Http *http, GPtrArray *unfound, 
     }
 }
 
-static Meter *guess(const Search *search, Http *http, const char *gateway_host, GError **error)
+static Meter *guess(const Search *search, Http *http, GError **error)
 {
     g_autoptr(GPtrArray) servers = layout_servers(search->layout);
     g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(hosts, g_strdup(gateway_host));
+    g_ptr_array_add(hosts, g_strdup(search->access->host));
     for (guint i = 0; i < servers->len && hosts->len < HOSTS_TRIED; i++) {
         g_autofree char *host = host_of(servers->pdata[i]);
         if (!g_ptr_array_find_with_equal_func(hosts, host, g_str_equal, NULL))
@@ -184,7 +189,9 @@ static Meter *guess(const Search *search, Http *http, const char *gateway_host, 
     guess_servers(search, http, servers, 0, found);
     guess_servers(search, http, servers, SERVER_PORT, found);
     if (g_hash_table_size(found))
-        return prove(search, jmx_meter_new(http_new(NULL), NULL, found, search->timeout), error);
+        return prove(search,
+                     jmx_meter_new(http_new(search->access, NULL), NULL, found, search->timeout),
+                     error);
     if (!g_cancellable_set_error_if_cancelled(search->cancellable, error))
         net_fail(error, NET_ERROR_NO_METRICS,
                  "nothing at HBase's usual web ports has load figures for this cluster; give the "
@@ -193,12 +200,19 @@ static Meter *guess(const Search *search, Http *http, const char *gateway_host, 
     return NULL;
 }
 
-Meter *web_meter_open(const char *url, const char *host, const Layout *layout, double timeout,
+Meter *web_meter_open(const char *url, const Access *access, const Layout *layout, double timeout,
                       Reading **first, GCancellable *cancellable, GError **error)
 {
-    Search search = {layout, timeout, first, cancellable};
-    g_autoptr(Http) http = http_new(error);
+    Search search = {access, "http", layout, timeout, first, cancellable};
+    g_autoptr(Http) http = http_new(access, error);
     if (!http)
         return NULL;
-    return url ? try_master(&search, url, error) : guess(&search, http, host, error);
+    if (url)
+        return try_master(&search, url, error);
+    g_autoptr(GError) failure = NULL;
+    Meter *meter = guess(&search, http, &failure);
+    if (!net_error_is(failure, NET_ERROR_NO_METRICS))
+        return net_succeeded(&failure, error) ? meter : NULL;
+    search.scheme = "https";
+    return guess(&search, http, error);
 }

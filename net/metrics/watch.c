@@ -50,7 +50,7 @@ static Reading *open_meter(const Watch *watch, Sampler *sampler, GError **error)
         net_fail(error, NET_ERROR_NO_METRICS,
                  "they are turned off; give the master's web address with --metrics URL");
     else
-        sampler->meter = web_meter_open(watch->metrics, source->host, sampler->survey.layout,
+        sampler->meter = web_meter_open(watch->metrics, &source->access, sampler->survey.layout,
                                         watch->timeout, &first, watch->stop, error);
     sampler->hopeless = net_error_is(*error, NET_ERROR_NO_METRICS);
     return first;
@@ -207,20 +207,21 @@ Load *watch_latest(Watch *watch)
     return watch->latest ? load_ref(watch->latest) : NULL;
 }
 
-static gboolean has_answer(const Watch *watch, guint64 after)
+static gboolean has_answer(const Watch *watch, guint64 after, gboolean needs_rates)
 {
     const Load *load = watch->latest;
     return load && (load->serial > after || !load->source || !watch->thread) &&
-           (load->settled || load->problem);
+           (load->settled || load->problem || !needs_rates);
 }
 
-Load *watch_await(Watch *watch, guint64 after, GCancellable *cancellable, GError **error)
+static Load *await(Watch *watch, guint64 after, gboolean needs_rates, GCancellable *cancellable,
+                   GError **error)
 {
     gulong handler =
         cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(wake), watch, NULL) : 0;
     Load *load = NULL;
     g_mutex_lock(&watch->lock);
-    while (!has_answer(watch, after) && !g_cancellable_is_cancelled(cancellable))
+    while (!has_answer(watch, after, needs_rates) && !g_cancellable_is_cancelled(cancellable))
         g_cond_wait(&watch->changed, &watch->lock);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         load = NULL;
@@ -231,6 +232,16 @@ Load *watch_await(Watch *watch, guint64 after, GCancellable *cancellable, GError
     g_mutex_unlock(&watch->lock);
     g_cancellable_disconnect(cancellable, handler);
     return load;
+}
+
+Load *watch_await(Watch *watch, guint64 after, GCancellable *cancellable, GError **error)
+{
+    return await(watch, after, TRUE, cancellable, error);
+}
+
+Load *watch_await_any(Watch *watch, GCancellable *cancellable, GError **error)
+{
+    return await(watch, 0, FALSE, cancellable, error);
 }
 
 void watch_add_probe(Watch *watch, ProbeReport *report)

@@ -34,6 +34,9 @@ Load *watch_latest(Watch *watch);
  * if not even the regions could be read. The caller owns a reference. */
 Load *watch_await(Watch *watch, guint64 after, GCancellable *cancellable, GError **error);
 
+/* The same for the first load, whether or not it has rates yet. */
+Load *watch_await_any(Watch *watch, GCancellable *cancellable, GError **error);
+
 /* Only the last few probes are kept. The caller owns the array of ProbeReport, oldest first. */
 void watch_add_probe(Watch *watch, ProbeReport *report);
 GPtrArray *watch_probes(Watch *watch);

@@ -37,9 +37,9 @@ Meter *jmx_meter_new(Http *http, const char *master, GHashTable *servers, double
 GHashTable *jmx_list_servers(Http *http, const char *master, double timeout,
                              GCancellable *cancellable, GError **error);
 
-/* discover.c: the meter at `url` or, if that is NULL, at the usual ports of `host` and of the
+/* discover.c: the meter at `url` or, if that is NULL, at the usual ports of the gateway and of the
  * layout's servers. `*first` is the reading that proved it. The caller owns both. */
-Meter *web_meter_open(const char *url, const char *host, const Layout *layout, double timeout,
+Meter *web_meter_open(const char *url, const Access *access, const Layout *layout, double timeout,
                       Reading **first, GCancellable *cancellable, GError **error);
 /* What the user gave as --metrics, as a URL with no path. The caller frees it. */
 char *web_parse_url(const char *text, GError **error);

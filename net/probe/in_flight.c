@@ -129,7 +129,8 @@ void in_flight_collect(const Probe *probe, gint64 deadline, Catch *catch)
     Poller poller = {.probe = probe,
                      .region_name = layout_place(load->layout, probe->place)->region->name,
                      .web = server < 0 ? NULL : load_server(load, (guint)server)->web};
-    g_autoptr(Http) http = poller.http = poller.web ? http_new(&catch->failure) : NULL;
+    g_autoptr(Http) http = poller.http =
+        poller.web ? http_new(&probe->source->access, &catch->failure) : NULL;
     if (!poller.region_name || !(http || probe->source->ops->in_flight)) {
         net_fail(&catch->failure, NET_ERROR_NO_METRICS,
                  "the web address of the region's server is not known; give --metrics URL");
@@ -147,6 +148,6 @@ void in_flight_collect(const Probe *probe, gint64 deadline, Catch *catch)
             break;
     }
     g_hash_table_unref(poller.seen);
-    if (g_error_matches(catch->failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    if (net_error_is_cancel(catch->failure))
         g_clear_error(&catch->failure);
 }

@@ -37,6 +37,6 @@ void recent_collect(const Probe *probe, Span window, gint64 deadline, Catch *cat
         bytes_append(g_string_truncate(last, 0), page_row(page, page->rows->len - 1)->key);
         scan.start = (Bytes){last->str, last->len + 1};
     }
-    if (g_error_matches(catch->failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    if (net_error_is_cancel(catch->failure))
         g_clear_error(&catch->failure);
 }

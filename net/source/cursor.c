@@ -4,17 +4,24 @@
 
 #include "net/cancel.h"
 #include "net/error.h"
+#include "net/source/pager.h"
 
 enum {
     CONNECTIONS = 4,
     SCANS_AHEAD = 12, /* scans whose first page is fetched before their turn: a year's months */
     FIRST_PAGE_ROWS = 256,
+    CAUTIOUS_PAGE_ROWS = 4,
+    GROWTH = 8, /* of the pages, from one to the next */
     MAX_PAGE_ROWS = 5000,
     PAGE_BYTES = 1 << 20,
+    AHEAD_BYTES = 12 << 20,
     MERGE_BYTES = 16 << 20, /* shared by scans that interleave, as each then holds a page */
 };
 
-/* One scan's progress. While `fetching`, a worker owns the members from `rest` down. */
+#define FIRST_RETRY_SECONDS 0.25
+#define LONGEST_RETRY_SECONDS 5.0
+
+/* One scan's progress. While `fetching`, a worker owns the members from `pager` down. */
 typedef struct {
     gsize order_offset;
     Bytes position; /* its next row's key past order_offset; before it opens, its start's */
@@ -23,15 +30,14 @@ typedef struct {
     gboolean requested; /* a page is being fetched, or is waiting in `arrived` */
     gboolean fetching;
 
-    Scan rest; /* what has not been fetched yet */
-    GString *last_key;
-    guint64 rows_left;
+    Pager pager;
     guint page_rows;
     Page *arrived;
     GError *error;
 } Lane;
 
 struct Cursor {
+    const CursorOptions *options;
     Source *source;
     ChildCancellable cancellable;
     GThreadPool *workers;
@@ -46,43 +52,16 @@ struct Cursor {
     Lane *current;   /* the lane of the last row delivered; not in `open` */
     gsize page_bytes;
     gsize row_bytes; /* as last seen; 0 before any row */
+    guint most_rows; /* in a page, for now */
+    gboolean delivered;
 };
-
-/* Moves the lane's bounds past a page. */
-static gboolean move_past(Lane *lane, Page *page)
-{
-    lane->rows_left -= MIN(lane->rows_left, page->rows->len);
-    page->more = page->more && page->rows->len && lane->rows_left;
-    if (page->rows->len == 0)
-        return TRUE;
-    Bytes last = page_row(page, page->rows->len - 1)->key;
-    if (lane->last_key && bytes_equal(last, bytes_of_string(lane->last_key)))
-        return net_fail(&lane->error, NET_ERROR_MALFORMED, "the gateway sent the same page twice");
-    lane->last_key = lane->last_key ? g_string_truncate(lane->last_key, 0) : g_string_new(NULL);
-    bytes_append(lane->last_key, last);
-    /* The next key up is this one and a zero byte, which ends every GString. */
-    if (lane->rest.reversed)
-        lane->rest.stop = bytes_of_string(lane->last_key);
-    else
-        lane->rest.start = (Bytes){lane->last_key->str, lane->last_key->len + 1};
-    return TRUE;
-}
 
 static void fetch_page(gpointer lane_data, gpointer cursor_data)
 {
     Lane *lane = lane_data;
     Cursor *cursor = cursor_data;
-    Page *page = NULL;
-    for (guint rows = lane->page_rows; !page; rows = MAX(rows / 16, 1)) {
-        g_clear_error(&lane->error);
-        page =
-            source_fetch(cursor->source, &lane->rest, rows, cursor->cancellable.own, &lane->error);
-        if (rows == 1 || !net_error_is(lane->error, NET_ERROR_TOO_LARGE))
-            break;
-    }
-    if (page && !move_past(lane, page))
-        g_clear_pointer(&page, page_free);
-
+    Page *page = pager_next(&lane->pager, cursor->source, lane->page_rows, cursor->cancellable.own,
+                            &lane->error);
     g_mutex_lock(&cursor->lock);
     lane->arrived = page;
     lane->fetching = FALSE;
@@ -92,33 +71,67 @@ static void fetch_page(gpointer lane_data, gpointer cursor_data)
 
 static void request_page(Cursor *cursor, Lane *lane)
 {
-    gsize rows = cursor->row_bytes ? cursor->page_bytes / cursor->row_bytes : FIRST_PAGE_ROWS;
-    lane->page_rows = (guint)CLAMP(MIN(rows, lane->rows_left), 1, MAX_PAGE_ROWS);
+    lane->page_rows =
+        (guint)CLAMP(cursor->page_bytes / MAX(cursor->row_bytes, 1), 1, cursor->most_rows);
     lane->requested = lane->fetching = TRUE;
     g_thread_pool_push(cursor->workers, lane, NULL);
 }
 
-/* Replaces the lane's page with its next one, if it has one, and asks for the one after. */
-static gboolean turn_page(Cursor *cursor, Lane *lane, GError **error)
+static void await_page(Cursor *cursor, const Lane *lane)
 {
-    g_clear_pointer(&lane->page, page_free);
-    if (!lane->requested)
-        return TRUE;
     g_mutex_lock(&cursor->lock);
     while (lane->fetching)
         g_cond_wait(&cursor->fetched, &cursor->lock);
     g_mutex_unlock(&cursor->lock);
+}
 
-    lane->requested = FALSE;
-    lane->page = g_steal_pointer(&lane->arrived);
-    lane->next_row = 0;
-    if (!net_succeeded(&lane->error, error))
-        return FALSE;
-    if (lane->page->rows->len)
-        cursor->row_bytes = lane->page->size / lane->page->rows->len;
-    if (lane->page->more)
+/* Before any row, a failure is more use at once. */
+static void retry(Cursor *cursor, Lane *lane)
+{
+    const CursorOptions *options = cursor->options;
+    gint64 last_try = seconds_from_now(cursor->delivered ? options->patience : 0);
+    double pause = FIRST_RETRY_SECONDS;
+    while (net_error_may_pass(lane->error) && seconds_from_now(pause) < last_try) {
+        if (options->retrying)
+            options->retrying(options, lane->error, pause);
+        g_clear_error(&lane->error);
+        if (!cancellable_sleep_until(cursor->cancellable.own, seconds_from_now(pause),
+                                     &lane->error))
+            return;
         request_page(cursor, lane);
+        await_page(cursor, lane);
+        pause = MIN(pause * 2, LONGEST_RETRY_SECONDS);
+    }
+}
+
+/* Replaces the lane's page with its next one that has rows, if any, and asks for the one after. */
+static gboolean turn_page(Cursor *cursor, Lane *lane, GError **error)
+{
+    g_clear_pointer(&lane->page, page_free);
+    while (lane->requested && !lane->page) {
+        await_page(cursor, lane);
+        retry(cursor, lane);
+        lane->requested = FALSE;
+        if (!net_succeeded(&lane->error, error))
+            return FALSE;
+        g_autoptr(Page) page = g_steal_pointer(&lane->arrived);
+        if (page->rows->len) {
+            cursor->row_bytes = page->size / page->rows->len;
+            cursor->most_rows = MIN(cursor->most_rows * GROWTH, MAX_PAGE_ROWS);
+        }
+        if (page->more)
+            request_page(cursor, lane);
+        lane->page = page->rows->len ? g_steal_pointer(&page) : NULL;
+        lane->next_row = 0;
+    }
     return TRUE;
+}
+
+static guint scans_ahead(const Cursor *cursor)
+{
+    if (cursor->options->cautious && !cursor->row_bytes)
+        return CONNECTIONS;
+    return (guint)CLAMP(AHEAD_BYTES / MAX(cursor->row_bytes, 1), 1, SCANS_AHEAD);
 }
 
 static int compare_lanes(gconstpointer a, gconstpointer b)
@@ -140,7 +153,7 @@ static gboolean line_up(Cursor *cursor, Lane *lane, GError **error)
 {
     if ((!lane->page || lane->next_row == lane->page->rows->len) && !turn_page(cursor, lane, error))
         return FALSE;
-    if (lane->page && lane->page->rows->len) {
+    if (lane->page) {
         lane->position = bytes_skip(page_row(lane->page, lane->next_row)->key, lane->order_offset);
         g_sequence_insert_sorted(cursor->open, lane, compare_open_lanes, NULL);
     }
@@ -166,7 +179,7 @@ const Row *cursor_next(Cursor *cursor, GError **error)
         const Lane *first = first_open(cursor);
         if (first && compare_lanes(first, waiting) < 0)
             break;
-        while (cursor->requested < MIN(cursor->opened + SCANS_AHEAD, cursor->lane_count))
+        while (cursor->requested < MIN(cursor->opened + scans_ahead(cursor), cursor->lane_count))
             request_page(cursor, &cursor->lanes[cursor->requested++]);
         cursor->opened++;
         if (!line_up(cursor, waiting, error))
@@ -176,12 +189,17 @@ const Row *cursor_next(Cursor *cursor, GError **error)
     if (!lane)
         return NULL;
     g_sequence_remove(g_sequence_get_begin_iter(cursor->open));
+    cursor->delivered = TRUE;
     return page_row(lane->page, lane->next_row++);
 }
 
-Cursor *cursor_new(Source *source, const GArray *scans, GCancellable *cancellable)
+Cursor *cursor_new(Source *source, const GArray *scans, const CursorOptions *options,
+                   GCancellable *cancellable)
 {
+    static const CursorOptions plain;
     Cursor *cursor = g_new0(Cursor, 1);
+    cursor->options = options ? options : &plain;
+    cursor->most_rows = cursor->options->cautious ? CAUTIOUS_PAGE_ROWS : FIRST_PAGE_ROWS;
     cursor->source = source_ref(source);
     cursor->cancellable = child_cancellable_new(cancellable);
     cursor->workers = g_thread_pool_new(fetch_page, cursor, CONNECTIONS, FALSE, NULL);
@@ -195,8 +213,7 @@ Cursor *cursor_new(Source *source, const GArray *scans, GCancellable *cancellabl
         const CursorScan *given = &g_array_index(scans, CursorScan, i);
         cursor->lanes[i] = (Lane){.order_offset = given->order_offset,
                                   .position = bytes_skip(given->scan.start, given->order_offset),
-                                  .rest = given->scan,
-                                  .rows_left = given->limit ? given->limit : G_MAXUINT64};
+                                  .pager = pager_new(&given->scan, given->limit)};
         if (given->order_offset)
             cursor->page_bytes = MIN(PAGE_BYTES, MERGE_BYTES / scans->len);
     }
@@ -213,8 +230,7 @@ void cursor_free(Cursor *cursor)
         g_clear_pointer(&lane->page, page_free);
         g_clear_pointer(&lane->arrived, page_free);
         g_clear_error(&lane->error);
-        if (lane->last_key)
-            g_string_free(lane->last_key, TRUE);
+        pager_clear(&lane->pager);
     }
     g_free(cursor->lanes);
     g_sequence_free(cursor->open);

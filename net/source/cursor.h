@@ -11,11 +11,23 @@ typedef struct {
     guint64 limit; /* the most rows to read from this scan; 0 for all */
 } CursorScan;
 
+typedef struct CursorOptions CursorOptions;
+struct CursorOptions {
+    /* The rows may be huge, for all that is known, so the first pages are small. */
+    gboolean cautious;
+    /* Once a row has been delivered, how many seconds to go on trying after a failure that may
+     * pass. */
+    double patience;
+    /* Optional: called in cursor_next before each wait. */
+    void (*retrying)(const CursorOptions *options, const GError *failure, double seconds);
+};
+
 typedef struct Cursor Cursor;
 
 /* `scans` is an array of CursorScan, whose bytes the cursor borrows. A reversed scan must be the
- * only one. The caller owns the cursor. */
-Cursor *cursor_new(Source *source, const GArray *scans, GCancellable *cancellable);
+ * only one. It borrows `options` too, which may be NULL. The caller owns the cursor. */
+Cursor *cursor_new(Source *source, const GArray *scans, const CursorOptions *options,
+                   GCancellable *cancellable);
 
 /* Cancels whatever is still in flight. */
 void cursor_free(Cursor *cursor);

@@ -1,6 +1,7 @@
 #include "net/source/gateway.h"
 
 #include "keys/error.h"
+#include "keys/escape.h"
 #include "net/error.h"
 #include "net/source/handshake.h"
 #include "net/source/meta.h"
@@ -40,7 +41,14 @@ static GPtrArray *list_tables(Source *source, GCancellable *cancellable, GError 
 {
     g_auto(Lease) lease = lease_take(source, cancellable);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    return lease.service->tables(lease.wire, names, error) ? g_steal_pointer(&names) : NULL;
+    GError *failure = NULL;
+    /* Thrift2 has no calls for tables before HBase 2.2. */
+    if (!lease.service->tables(lease.wire, names, &failure) &&
+        net_error_is(failure, NET_ERROR_UNKNOWN_METHOD)) {
+        g_clear_error(&failure);
+        meta_read_tables(lease.service, lease.wire, names, &failure);
+    }
+    return net_succeeded(&failure, error) ? g_steal_pointer(&names) : NULL;
 }
 
 static TableInfo *describe(Source *source, const char *table, GCancellable *cancellable,
@@ -51,6 +59,11 @@ static TableInfo *describe(Source *source, const char *table, GCancellable *canc
     g_autoptr(GError) failure = NULL;
     if (lease.service->describe(lease.wire, table, info, &failure))
         return g_steal_pointer(&info);
+    if (net_error_is(failure, NET_ERROR_UNKNOWN_METHOD)) {
+        g_autoptr(Regions) regions = source_regions(source, table, cancellable, error);
+        info->enabled = TRUE;
+        return regions ? g_steal_pointer(&info) : NULL;
+    }
     if (net_error_is(failure, NET_ERROR_NO_TABLE))
         source_fail_no_table(source, table, error);
     else
@@ -75,7 +88,6 @@ static Regions *list_regions(Source *source, const char *table, GCancellable *ca
     return net_succeeded(&failure, error) ? g_steal_pointer(&regions) : NULL;
 }
 
-/* The filter language has no escapes: bytes go in as they are, with each quote doubled. */
 static GString *compose_filter(const Scan *scan)
 {
     GString *filter = g_string_new(NULL);
@@ -84,12 +96,9 @@ static GString *compose_filter(const Scan *scan)
         g_string_append_c(filter, ')');
     }
     if (scan->column_prefix.length) {
-        g_string_append(filter, filter->len ? " AND ColumnPrefixFilter('" : "ColumnPrefixFilter('");
-        for (gsize i = 0; i < scan->column_prefix.length; i++) {
-            char byte = scan->column_prefix.data[i];
-            g_string_append_c(byte == '\'' ? g_string_append_c(filter, byte) : filter, byte);
-        }
-        g_string_append(filter, "')");
+        g_string_append(filter, filter->len ? " AND ColumnPrefixFilter(" : "ColumnPrefixFilter(");
+        escape_append_filter_text(filter, "", scan->column_prefix);
+        g_string_append_c(filter, ')');
     }
     /* Keeping only the first cell would hide the others from the filters before it. */
     if (scan->keys_only)
@@ -121,6 +130,20 @@ static void trim(Page *page, const Scan *scan, guint rows)
     g_array_set_size(page->rows, MIN(kept, rows));
 }
 
+/* Behind a balancer or after a restart, a scanner's number may be somebody else's. */
+static gboolean is_as_asked(const Page *page, const Scan *scan)
+{
+    for (guint i = 1; i < page->rows->len; i++) {
+        int order = bytes_compare(page_row(page, i - 1)->key, page_row(page, i)->key);
+        if (order ? (order > 0) != scan->reversed : !scan->batch)
+            return FALSE;
+    }
+    const Region bounds = {.start = scan->start, .end = scan->stop};
+    return page->rows->len == 0 ||
+           (region_holds(&bounds, page_row(page, 0)->key) &&
+            region_holds(&bounds, page_row(page, page->rows->len - 1)->key));
+}
+
 static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error)
 {
@@ -148,6 +171,12 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     page->more = page->rows->len == rows;
     if (scan->reversed)
         trim(page, scan, rows);
+    /* Meta has an order of its own. */
+    if (!g_str_equal(scan->table, META_TABLE) && !is_as_asked(page, scan)) {
+        net_fail(error, NET_ERROR_UNAVAILABLE,
+                 "%s sent rows that are out of order or outside the scan", source->label);
+        return NULL;
+    }
 
     return g_steal_pointer(&page);
 }
@@ -182,6 +211,20 @@ static const SourceOps GATEWAY_OPS = {
     .clear = clear,
 };
 
+static char *describe_mode(const Gateway *gateway, const Transport *transport)
+{
+    const Endpoint *endpoint = &gateway->endpoint;
+    GString *mode = g_string_new(gateway->service->name);
+    if (endpoint->url)
+        g_string_append(mode, g_str_has_prefix(endpoint->url, "https") ? ", HTTPS" : ", HTTP");
+    if (endpoint->sasl)
+        g_string_append_printf(mode, ", Kerberos (%s)", sasl_level_name(transport->sasl.level));
+    g_string_append_printf(mode, "%s%s%s", transport->negotiated ? ", Kerberos (SPNEGO)" : "",
+                           endpoint->framed ? ", framed" : "",
+                           endpoint->compact ? ", compact" : "");
+    return g_string_free(mode, FALSE);
+}
+
 Source *gateway_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
                      GError **error)
 {
@@ -190,7 +233,8 @@ Source *gateway_open(const char *target, const SourceOptions *options, GCancella
     Endpoint *endpoint = &gateway->endpoint;
 
     gateway->idle = g_async_queue_new();
-    *endpoint = (Endpoint){.timeout = options->timeout, .verbose = options->verbose};
+    *endpoint = (Endpoint){
+        .timeout = options->timeout, .verbose = options->verbose, .access = options->access};
     if (!endpoint_parse(endpoint, target, error))
         return NULL;
     Wire *wire = handshake(endpoint, options, &gateway->service, cancellable, error);
@@ -198,11 +242,11 @@ Source *gateway_open(const char *target, const SourceOptions *options, GCancella
         return NULL;
 
     g_async_queue_push(gateway->idle, wire);
-    gateway->mode = g_strconcat(gateway->service->name, endpoint->framed ? ", framed" : "",
-                                endpoint->compact ? ", compact" : "", NULL);
+    gateway->mode = describe_mode(gateway, wire->transport);
     source->label = endpoint->label;
     source->mode = gateway->mode;
-    source->host = endpoint->host;
+    source->address = endpoint->url ? endpoint->url : endpoint->label;
+    source->access = endpoint->access;
     source->runs_filters = TRUE;
     source->selects_by_time = gateway->service == &THRIFT2_SERVICE;
     return g_steal_pointer(&source);

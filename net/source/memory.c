@@ -324,7 +324,7 @@ void memory_put(Source *source, const char *name, const Row *row, gint64 timesta
     Row *copy = g_malloc(size_of(row));
     Cell *cells = (Cell *)(copy + 1);
     char *room = (char *)(cells + row->cell_count);
-    *copy = (Row){pack(&room, row->key), cells, row->cell_count};
+    *copy = (Row){.key = pack(&room, row->key), .cells = cells, .cell_count = row->cell_count};
     for (guint i = 0; i < row->cell_count; i++) {
         cells[i] = (Cell){.column = pack(&room, row->cells[i].column), .timestamp = timestamp};
         cells[i].value = pack(&room, row->cells[i].value);

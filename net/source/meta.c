@@ -1,5 +1,8 @@
 #include "net/source/meta.h"
 
+#include <string.h>
+
+#include "keys/escape.h"
 #include "net/error.h"
 
 enum {
@@ -91,7 +94,7 @@ gboolean meta_read_regions(const Service *service, Wire *wire, const char *table
 
     /* Meta sorts by the table's name first, and the name plus a space is the next one. */
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    Scan scan = {.table = "hbase:meta",
+    Scan scan = {.table = META_TABLE,
                  .start = bytes_join(arena, bytes_of(table), bytes_of(",,")),
                  .stop = bytes_join(arena, bytes_of(table), bytes_of(" ,,")),
                  .columns = columns};
@@ -108,4 +111,25 @@ gboolean meta_read_regions(const Service *service, Wire *wire, const char *table
         scan.start = bytes_join(arena, page_row(page, PAGE_ROWS - 1)->key, (Bytes){"", 1});
     }
     return net_fail(error, NET_ERROR_TOO_LARGE, "the table has more than %d regions", MAX_REGIONS);
+}
+
+/* One row of each table, skipping to the next table each time. */
+gboolean meta_read_tables(const Service *service, Wire *wire, GPtrArray *names, GError **error)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    Scan scan = {.table = META_TABLE,
+                 .filter = bytes_of("FirstKeyOnlyFilter() AND KeyOnlyFilter()")};
+    for (guint seen = 0; seen < MAX_REGIONS; seen++) {
+        g_autoptr(Page) page = page_new();
+        if (!service->scan(wire, &scan, 1, page, error))
+            return FALSE;
+        if (page->rows->len == 0)
+            return TRUE;
+        Bytes key = page_row(page, 0)->key;
+        Bytes name = bytes_head(key, strcspn(key.data, ","));
+        if (!bytes_has_prefix(name, bytes_of("hbase:")))
+            g_ptr_array_add(names, escape(name, ESCAPE_VALUE));
+        scan.start = bytes_join(arena, name, bytes_of(" ,,"));
+    }
+    return net_fail(error, NET_ERROR_TOO_LARGE, "there are more than %d tables", MAX_REGIONS);
 }

@@ -16,17 +16,27 @@ Source *source_new(gsize size, const SourceOps *ops)
     Source *source = g_atomic_rc_box_alloc0(size);
     source->ops = ops;
     source->tally = tally_new();
+    source->throttle = throttle_new(0);
     return source;
 }
 
 Source *source_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
                     GError **error)
 {
-    if (demo_is_target(target))
-        return demo_open(target, error);
-    if (g_str_has_prefix(target, FILE_PREFIX))
-        return snapshot_open(target + strlen(FILE_PREFIX), error);
-    return gateway_open(target, options, cancellable, error);
+    Source *source = demo_is_target(target) ? demo_open(target, error)
+                     : g_str_has_prefix(target, FILE_PREFIX)
+                         ? snapshot_open(target + strlen(FILE_PREFIX), error)
+                         : gateway_open(target, options, cancellable, error);
+    if (source) {
+        throttle_free(source->throttle);
+        source->throttle = throttle_new(options->rate);
+    }
+    return source;
+}
+
+gboolean source_is_gateway(const char *target)
+{
+    return !demo_is_target(target) && !g_str_has_prefix(target, FILE_PREFIX);
 }
 
 gboolean source_check_target(const char *target, GError **error)
@@ -34,8 +44,7 @@ gboolean source_check_target(const char *target, GError **error)
     if (demo_is_target(target))
         return demo_check_target(target, error);
     Endpoint endpoint = {0};
-    gboolean valid =
-        g_str_has_prefix(target, FILE_PREFIX) || endpoint_parse(&endpoint, target, error);
+    gboolean valid = !source_is_gateway(target) || endpoint_parse(&endpoint, target, error);
     endpoint_clear(&endpoint);
     return valid;
 }
@@ -50,6 +59,7 @@ static void clear(gpointer data)
     Source *source = data;
     source->ops->clear(source);
     tally_free(source->tally);
+    throttle_free(source->throttle);
 }
 
 void source_unref(Source *source)
@@ -94,7 +104,7 @@ static void explain(Source *source, const char *table, GError *failure, GCancell
                     GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (net_error_is(failure, NET_ERROR_REFUSED)) {
+    if (net_error_is(failure, NET_ERROR_REFUSED) || net_error_is(failure, NET_ERROR_UNAVAILABLE)) {
         TableInfo *info = source_describe(source, table, cancellable, &cause);
         g_clear_pointer(&info, table_info_free);
     }
@@ -128,10 +138,14 @@ Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     /* HBase would take equal bounds for a request for that row. */
     if (!bytes_before_stop(scan->start, scan->stop))
         return page_new();
+    if (!throttle_wait(source->throttle, cancellable, error))
+        return NULL;
+    rows = throttle_portion(source->throttle, rows);
     GError *failure = NULL;
     Page *page = source->ops->fetch(source, scan, rows, cancellable, &failure);
     if (page) {
         tally_add_page(source->tally, scan->table, page);
+        throttle_pay(source->throttle, page->rows->len);
         return page;
     }
     if (failure->domain == G_IO_ERROR || net_error_is(failure, NET_ERROR_TIMED_OUT))

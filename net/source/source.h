@@ -7,6 +7,8 @@
 #include "keys/calendar.h"
 #include "net/metrics/meter.h"
 #include "net/source/tally.h"
+#include "net/source/throttle.h"
+#include "net/wire/access.h"
 
 typedef struct {
     const char *table;
@@ -17,7 +19,10 @@ typedef struct {
     Bytes column_prefix;   /* of the qualifier */
     Bytes filter;          /* in HBase's filter language */
     const GArray *columns; /* of Bytes, family:qualifier; NULL for all */
-    const Span *written;   /* only cells with these timestamps; NULL for all */
+    guint batch; /* if not 0, a source may cut rows into parts of this many cells, each with the key
+                  */
+    gsize most_bytes;    /* if not 0, a larger reply is NET_ERROR_TOO_LARGE */
+    const Span *written; /* only cells with these timestamps; NULL for all */
 } Scan;
 
 typedef struct Source Source;
@@ -50,7 +55,9 @@ struct Source {
     gboolean is_demo;
     gboolean runs_filters;    /* whether Scan.filter may be used */
     gboolean selects_by_time; /* whether Scan.written is heeded */
-    const char *host;         /* of a gateway */
+    const char *address;      /* of a gateway, as --connect takes it without probing for HTTP */
+    Access access;
+    Throttle *throttle;
     const Snapshot *snapshot; /* what was saved, if this is one */
     Tally *tally;
 };
@@ -58,20 +65,24 @@ struct Source {
 typedef enum {
     PIN_NONE, /* find out by probing */
     PIN_FIRST,
-    PIN_SECOND
+    PIN_SECOND,
+    PIN_THIRD
 } Pin;
 
 typedef struct {
     double timeout;
     gboolean verbose;
     Pin service;   /* Thrift1 or Thrift2 */
-    Pin transport; /* plain or framed */
+    Pin transport; /* plain, framed or SASL */
     Pin protocol;  /* binary or compact */
+    guint64 rate;  /* the most rows a second; 0 for no cap */
+    Access access;
 } SourceOptions;
 
-/* `target` is HOST[:PORT], demo[:SCENARIO] or file:PATH. The caller owns a reference. */
+/* `target` is HOST[:PORT], a URL, demo[:SCENARIO] or file:PATH. The caller owns a reference. */
 Source *source_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
                     GError **error);
+gboolean source_is_gateway(const char *target);
 /* Whether `target` is well formed, without connecting. */
 gboolean source_check_target(const char *target, GError **error);
 Source *source_ref(Source *source);
@@ -91,7 +102,8 @@ TableInfo *source_describe(Source *source, const char *table, GCancellable *canc
 Regions *source_regions(Source *source, const char *table, GCancellable *cancellable,
                         GError **error);
 
-/* The first `rows` rows of a scan, or fewer at its end. The server keeps nothing for the next. */
+/* The first `rows` rows of a scan, or fewer at its end or under a rate cap. The server keeps
+ * nothing for the next. */
 Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error);
 

@@ -120,7 +120,7 @@ void table_info_add_family(TableInfo *info, Bytes name, gint32 ttl, gint32 versi
 
 char *table_info_retention(const TableInfo *info)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(info->families->len ? NULL : "the TTL is unknown");
     for (guint i = 0; i < info->families->len; i++) {
         const Family *family = &g_array_index(info->families, Family, i);
         g_string_append_printf(text, "%sfamily %s ", i ? "; " : "", family->name);

@@ -50,7 +50,7 @@ typedef struct {
 
 typedef struct {
     gboolean enabled;
-    GArray *families; /* of Family */
+    GArray *families; /* of Family; empty if the gateway is too old to say */
 } TableInfo;
 
 TableInfo *table_info_new(void);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "keys/escape.h"
+#include "net/cancel.h"
 #include "net/error.h"
 #include "net/source/service.h"
 
@@ -167,11 +168,31 @@ static gboolean open_scanner(Wire *wire, const Scan *scan, guint rows, gint32 *i
     wire_put_i32(wire, 5, (gint32)rows); /* caching */
     if (scan->filter.length)
         wire_put_bytes(wire, 6, scan->filter);
+    if (scan->batch)
+        wire_put_i32(wire, 7, (gint32)scan->batch);
     wire_put_bool(wire, 9, scan->reversed);
     wire_put_bool(wire, 10, FALSE); /* cacheBlocks */
     wire_close_struct(wire);
     *id = wire_call(wire, T_I32) ? wire_i32(wire) : 0;
     return wire_end(wire, error);
+}
+
+/* After a cancel or a time-out this takes a new connection, and waits only briefly. The gateway
+ * expires what it could not be told to close. */
+static void close_scanner(Wire *wire, gint32 id, gboolean in_haste)
+{
+    GCancellable *cancellable = wire->transport->channel.cancellable;
+    in_haste |= g_cancellable_is_cancelled(cancellable);
+    if (in_haste) {
+        wire->transport->channel.cancellable = NULL;
+        wire->deadline = seconds_from_now(0.25);
+    }
+    wire_begin(wire, "scannerClose");
+    wire_put_i32(wire, 1, id);
+    wire_call(wire, T_VOID);
+    wire_end(wire, NULL);
+    wire->transport->channel.cancellable = cancellable;
+    wire->deadline = 0;
 }
 
 /* There is no one-shot scan here, so each page opens, reads and closes a scanner of its own. */
@@ -183,15 +204,13 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
     wire_begin(wire, "scannerGetList");
     wire_put_i32(wire, 1, id);
     wire_put_i32(wire, 2, (gint32)rows);
-    gboolean read = read_rows(wire, page, rows, error);
-    if (wire_is_connected(wire)) {
-        wire_begin(wire, "scannerClose");
-        wire_put_i32(wire, 1, id);
-        wire_call(wire, T_VOID);
-        /* The rows are good all the same, and the gateway expires what it could not close. */
-        wire_end(wire, NULL);
-    }
-    return read;
+    wire_limit_reply(wire, scan->most_bytes);
+    GError *failure = NULL;
+    read_rows(wire, page, rows, &failure);
+    /* A gateway that hung up may have restarted, and given the number to somebody else. */
+    if (!net_error_is(failure, NET_ERROR_CLOSED))
+        close_scanner(wire, id, failure != NULL);
+    return net_succeeded(&failure, error);
 }
 
 static gint32 versions_kept(const TableInfo *info, const Cell *cell)

@@ -203,11 +203,14 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
     }
     if (scan->filter.length)
         wire_put_bytes(wire, 7, scan->filter);
+    if (scan->batch)
+        wire_put_i32(wire, 8, (gint32)scan->batch);
     wire_put_bool(wire, 11, scan->reversed);
     wire_put_bool(wire, 12, FALSE);       /* cacheBlocks */
     wire_put_i32(wire, 15, (gint32)rows); /* limit: the region server then closes by itself */
     wire_close_struct(wire);
     wire_put_i32(wire, 3, (gint32)rows);
+    wire_limit_reply(wire, scan->most_bytes);
 
     g_autoptr(GString) scratch = g_string_new(NULL);
     if (wire_call(wire, T_LIST))

@@ -5,14 +5,13 @@
 #include <curl/curl.h>
 #include <glib.h>
 
-#define CURL_FUNCTIONS(X)                                                                          \
-    X(global_init)                                                                                 \
-    X(getdate)                                                                                     \
-    X(slist_append)                                                                                \
-    X(slist_free_all)                                                                              \
-    X(easy_init) X(easy_setopt) X(easy_getinfo) X(easy_strerror) X(easy_cleanup) X(multi_init)     \
-        X(multi_add_handle) X(multi_perform) X(multi_poll) X(multi_info_read)                      \
-            X(multi_remove_handle) X(multi_cleanup)
+// clang-format off
+#define CURL_FUNCTIONS(X) \
+    X(global_init) X(getdate) X(slist_append) X(slist_free_all) \
+    X(easy_init) X(easy_setopt) X(easy_getinfo) X(easy_strerror) X(easy_cleanup) \
+    X(multi_init) X(multi_add_handle) X(multi_perform) X(multi_poll) X(multi_info_read) \
+    X(multi_remove_handle) X(multi_cleanup)
+// clang-format on
 
 typedef struct {
 #define DECLARE(name) __typeof__(curl_##name) *(name);

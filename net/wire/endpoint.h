@@ -3,17 +3,23 @@
 
 #include <gio/gio.h>
 
+#include "net/wire/access.h"
+
 typedef struct {
     char *host;
     guint16 port;
     char *label;    /* host:port, for messages */
     double timeout; /* seconds allowed for each call */
+    char *url;      /* of a gateway in HTTP mode, and else NULL */
+    gboolean sasl;
     gboolean framed;
     gboolean compact;
     gboolean verbose; /* keep Java's stack traces in errors */
+    Access access;
 } Endpoint;
 
-/* Fills `host`, `port` and `label` from HOST[:PORT] or [IPV6]:PORT. */
+/* Fills `host`, `port` and `label` from HOST[:PORT] or [IPV6]:PORT, and `url` too from
+ * http(s)://... */
 gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error);
 void endpoint_clear(Endpoint *endpoint);
 

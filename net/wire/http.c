@@ -2,31 +2,29 @@
 
 #include <string.h>
 
-#include "net/error.h"
-#include "net/wire/curl.h"
+#include "net/wire/transfer.h"
 
 struct Http {
     const Curl *curl;
     CURLM *multi;
+    Access access;
+    GHashTable *secured; /* the servers that have asked for Kerberos */
 };
 
-typedef struct {
-    const Curl *curl;
-    HttpCall *call;
-    CURL *handle;
-    CURLcode result;
-    char detail[CURL_ERROR_SIZE];
-} Transfer;
-
-Http *http_new(GError **error)
+Http *http_new(const Access *access, GError **error)
 {
     const Curl *curl = curl_load(error);
-    return curl ? g_memdup2(&(Http){curl, curl->multi_init()}, sizeof(Http)) : NULL;
+    if (!curl)
+        return NULL;
+    Http http = {curl, curl->multi_init(), *access,
+                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return g_memdup2(&http, sizeof http);
 }
 
 void http_free(Http *http)
 {
     http->curl->multi_cleanup(http->multi);
+    g_hash_table_unref(http->secured);
     g_free(http);
 }
 
@@ -46,68 +44,10 @@ GArray *http_calls_new(void)
     return calls;
 }
 
-static size_t take_body(const char *data, size_t one G_GNUC_UNUSED, size_t size, HttpCall *call)
+static char *server_of(const HttpCall *call)
 {
-    if (size > call->limit - call->body->len)
-        return 0;
-    g_string_append_len(call->body, data, (gssize)size);
-    return size;
-}
-
-static size_t take_header(const char *data, size_t one G_GNUC_UNUSED, size_t size,
-                          Transfer *transfer)
-{
-    g_autofree char *line = g_strndup(data, size);
-    if (g_ascii_strncasecmp(line, "Date:", strlen("Date:")) == 0) {
-        time_t seconds = transfer->curl->getdate(line + strlen("Date:"), NULL);
-        transfer->call->date = CLAMP(seconds, 0, G_MAXUINT32) * 1000;
-    }
-    return size;
-}
-
-static void begin(Http *http, Transfer *transfer, HttpCall *call, double timeout)
-{
-    const Curl *curl = http->curl;
-    CURL *handle = curl->easy_init();
-    *transfer = (Transfer){curl, call, handle, CURLE_ABORTED_BY_CALLBACK, ""};
-    call->body = g_string_new(NULL);
-    curl->easy_setopt(handle, CURLOPT_URL, call->url);
-    curl->easy_setopt(handle, CURLOPT_PRIVATE, transfer);
-    curl->easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->detail);
-    curl->easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
-    curl->easy_setopt(handle, CURLOPT_WRITEDATA, call);
-    curl->easy_setopt(handle, CURLOPT_HEADERFUNCTION, take_header);
-    curl->easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
-    curl->easy_setopt(handle, CURLOPT_TIMEOUT_MS, MAX((long)(timeout * 1000), 1));
-    curl->easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl->easy_setopt(handle, CURLOPT_USERAGENT, "rowscope/" ROWSCOPE_VERSION);
-    /* The cluster is reached as its gateway is, whatever $http_proxy says. */
-    curl->easy_setopt(handle, CURLOPT_PROXY, "");
-#if CURL_AT_LEAST_VERSION(7, 87, 0)
-    curl->easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L); /* do not wait for a name lookup */
-#endif
-    curl->multi_add_handle(http->multi, handle);
-}
-
-static void explain(const Transfer *transfer, double timeout)
-{
-    HttpCall *call = transfer->call;
-    g_autofree char *place = g_strndup(call->url, strcspn(call->url, "?"));
-    if (transfer->result == CURLE_OPERATION_TIMEDOUT)
-        net_fail(&call->error, NET_ERROR_TIMED_OUT, "%s did not answer within %g s", place,
-                 timeout);
-    else if (transfer->result == CURLE_COULDNT_CONNECT)
-        net_fail(&call->error, NET_ERROR_UNREACHABLE, "nothing is listening at %s", place);
-    else if (transfer->result == CURLE_WRITE_ERROR)
-        net_fail(&call->error, NET_ERROR_TOO_LARGE, "the reply from %s is larger than %zu MB",
-                 place, call->limit >> 20);
-    else if (transfer->result != CURLE_OK)
-        net_fail(&call->error, NET_ERROR_UNREACHABLE, "cannot read %s: %s", place,
-                 *transfer->detail ? transfer->detail
-                                   : transfer->curl->easy_strerror(transfer->result));
-    else if (call->status != 200)
-        net_fail(&call->error, NET_ERROR_REFUSED, "%s answered with HTTP status %ld", place,
-                 call->status);
+    const char *start = strchr(call->url, '/') + 2;
+    return g_strndup(start, strcspn(start, "/"));
 }
 
 static void await_all(Http *http, GCancellable *cancellable)
@@ -127,18 +67,47 @@ static void await_all(Http *http, GCancellable *cancellable)
     }
 }
 
-void http_run(Http *http, HttpCall *calls, guint count, double timeout, GCancellable *cancellable)
+/* Returns the calls that must be made again, with Kerberos. The caller owns the array. */
+static GPtrArray *run_round(Http *http, const GPtrArray *calls, double timeout,
+                            GCancellable *cancellable)
 {
     const Curl *curl = http->curl;
-    g_autofree Transfer *transfers = g_new(Transfer, count);
-    for (guint i = 0; i < count; i++)
-        begin(http, &transfers[i], &calls[i], timeout);
-    await_all(http, cancellable);
-    for (guint i = 0; i < count; i++) {
-        curl->easy_getinfo(transfers[i].handle, CURLINFO_RESPONSE_CODE, &calls[i].status);
-        if (!g_cancellable_set_error_if_cancelled(cancellable, &calls[i].error))
-            explain(&transfers[i], timeout);
-        curl->multi_remove_handle(http->multi, transfers[i].handle);
-        curl->easy_cleanup(transfers[i].handle);
+    g_autofree Transfer *transfers = g_new(Transfer, calls->len + 1);
+    for (guint i = 0; i < calls->len; i++) {
+        g_autofree char *server = server_of(calls->pdata[i]);
+        transfers[i] = (Transfer){
+            .curl = curl, .access = &http->access, .call = calls->pdata[i], .timeout = timeout};
+        if (transfer_prepare(&transfers[i], g_hash_table_contains(http->secured, server),
+                             cancellable))
+            curl->multi_add_handle(http->multi, transfers[i].handle);
     }
+    await_all(http, cancellable);
+
+    GPtrArray *again = g_ptr_array_new();
+    for (Transfer *transfer = transfers; transfer < transfers + calls->len; transfer++) {
+        HttpCall *call = transfer->call;
+        if (transfer->handle) {
+            curl->easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &call->status);
+            curl->multi_remove_handle(http->multi, transfer->handle);
+        }
+        if (call->status == 401 && transfer->challenged && !call->negotiated) {
+            g_hash_table_add(http->secured, server_of(call));
+            g_ptr_array_add(again, call);
+        } else if (transfer->handle &&
+                   !g_cancellable_set_error_if_cancelled(cancellable, &call->error)) {
+            transfer_explain(transfer);
+        }
+        transfer_clear(transfer);
+    }
+    return again;
+}
+
+void http_run(Http *http, HttpCall *calls, guint count, double timeout, GCancellable *cancellable)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(all, &calls[i]);
+    g_autoptr(GPtrArray) again = run_round(http, all, timeout, cancellable);
+    if (again->len)
+        g_ptr_array_unref(run_round(http, again, timeout, cancellable));
 }

@@ -5,8 +5,7 @@
 #include "net/error.h"
 
 enum {
-    READ_SIZE = 64 << 10,
-    FRAME_HEADER = 4
+    KEPT_BUFFER = 1 << 20
 };
 
 typedef struct {
@@ -16,95 +15,43 @@ typedef struct {
 GType transport_get_type(void);
 G_DEFINE_TYPE(Transport, transport, THRIFT_TYPE_TRANSPORT) // NOLINT(performance-no-int-to-ptr)
 
-static gboolean fail_closed(Transport *transport)
-{
-    return net_fail(&transport->error, NET_ERROR_CLOSED,
-                    transport->received ? "%s closed the connection in the middle of a reply"
-                                        : "%s closed the connection without answering",
-                    transport->endpoint->label);
-}
-
-/* Waits until the socket is ready, the deadline passes or the call is cancelled. */
-static GSocket *await(Transport *transport, GIOCondition condition)
-{
-    GSocket *socket = g_socket_connection_get_socket(transport->connection);
-    gint64 left = transport->deadline - g_get_monotonic_time();
-    if (left > 0 &&
-        g_socket_condition_timed_wait(socket, condition, left, transport->cancellable, NULL))
-        return socket;
-    if (!g_cancellable_set_error_if_cancelled(transport->cancellable, &transport->error))
-        net_fail(&transport->error, NET_ERROR_TIMED_OUT,
-                 "%s did not %s within %g s (--timeout allows longer)", transport->endpoint->label,
-                 transport->received ? "finish its reply" : "answer", transport->endpoint->timeout);
-    return NULL;
-}
-
-/* Receives from 1 to `size` bytes. 0 is a failure. */
-static gsize receive(Transport *transport, char *into, gsize size)
-{
-    for (GSocket *socket; (socket = await(transport, G_IO_IN));) {
-        g_autoptr(GError) failure = NULL;
-        gssize count = g_socket_receive(socket, into, size, NULL, &failure);
-        if (count > 0) {
-            transport->received += (gsize)count;
-            return (gsize)count;
-        }
-        if (!g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
-            return (gsize)fail_closed(transport);
-    }
-    return 0;
-}
-
-static gboolean send_all(Transport *transport, Bytes bytes)
-{
-    for (GSocket *socket; bytes.length && (socket = await(transport, G_IO_OUT));) {
-        g_autoptr(GError) failure = NULL;
-        gssize count = g_socket_send(socket, bytes.data, bytes.length, NULL, &failure);
-        if (count >= 0)
-            bytes = bytes_skip(bytes, (gsize)count);
-        else if (!g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
-            return fail_closed(transport);
-    }
-    return bytes.length == 0;
-}
-
 static gboolean within_limit(Transport *transport, gsize more)
 {
-    return transport->received + more <= TRANSPORT_MAX_REPLY ||
+    return transport->channel.received + more <= transport->limit ||
            net_fail(&transport->error, NET_ERROR_TOO_LARGE,
-                    "the reply from %s is, or claims to be, larger than %d MB",
-                    transport->endpoint->label, TRANSPORT_MAX_REPLY >> 20);
+                    "the reply from %s is, or claims to be, larger than %zu MB",
+                    transport->endpoint->label, transport->limit >> 20);
 }
 
-static gboolean begin_frame(Transport *transport)
+/* A wrapped frame can be read only as a whole. */
+static gboolean fill_from_sealed(Transport *transport)
 {
-    char header[FRAME_HEADER];
-    for (gsize have = 0; have < sizeof header;) {
-        gsize count = receive(transport, header + have, sizeof header - have);
-        if (!count)
-            return FALSE;
-        have += count;
-    }
-    transport->frame_left = (gsize)bytes_big_endian((Bytes){header, sizeof header}, FALSE);
-    return within_limit(transport, transport->frame_left);
+    g_autoptr(GString) frame = g_string_new(NULL);
+    gsize length = transport->frame_left;
+    transport->frame_left = 0;
+    return channel_receive_all(&transport->channel, frame, length, &transport->error) &&
+           sasl_unseal(&transport->sasl, bytes_of_string(frame), transport->buffer,
+                       &transport->error);
 }
 
-/* Adds at least one byte to the buffer. */
+/* Adds to the buffer. */
 static gboolean fill(Transport *transport)
 {
-    gboolean framed = transport->endpoint->framed;
+    Channel *channel = &transport->channel;
+    gboolean framed = transport->endpoint->framed || transport->endpoint->sasl;
+    if (!channel->connection)
+        return channel_fail_closed(channel, &transport->error);
     while (framed && transport->frame_left == 0)
-        if (!begin_frame(transport))
+        if (!channel_receive_length(channel, &transport->frame_left, &transport->error) ||
+            !within_limit(transport, transport->frame_left))
             return FALSE;
 
-    GByteArray *buffer = transport->buffer;
-    g_byte_array_remove_range(buffer, 0, (guint)transport->position);
+    g_string_erase(transport->buffer, 0, (gssize)transport->position);
     transport->position = 0;
-    guint kept = buffer->len;
-    gsize wanted = framed ? MIN(transport->frame_left, READ_SIZE) : READ_SIZE;
-    g_byte_array_set_size(buffer, kept + (guint)wanted);
-    gsize count = receive(transport, (char *)buffer->data + kept, wanted);
-    g_byte_array_set_size(buffer, kept + (guint)count);
+    if (transport->sasl.level > SASL_AUTHENTICATION)
+        return fill_from_sealed(transport);
+    gsize count = channel_receive(channel, transport->buffer,
+                                  framed ? transport->frame_left : G_MAXSIZE, &transport->error);
     if (framed)
         transport->frame_left -= count;
     return count > 0 && within_limit(transport, 0);
@@ -112,8 +59,7 @@ static gboolean fill(Transport *transport)
 
 Bytes transport_pending(const Transport *transport)
 {
-    return bytes_skip((Bytes){(const char *)transport->buffer->data, transport->buffer->len},
-                      transport->position);
+    return bytes_skip(bytes_of_string(transport->buffer), transport->position);
 }
 
 gboolean transport_take(Transport *transport, gsize length, Bytes *bytes)
@@ -124,43 +70,82 @@ gboolean transport_take(Transport *transport, gsize length, Bytes *bytes)
     for (gsize have; (have = transport->buffer->len - transport->position) < length;)
         if (!within_limit(transport, length - have) || !fill(transport))
             return FALSE;
-    *bytes = (Bytes){(const char *)transport->buffer->data + transport->position, length};
+    *bytes = (Bytes){transport->buffer->str + transport->position, length};
     transport->position += length;
     return TRUE;
 }
 
-void transport_disconnect(Transport *transport)
+void transport_rest(Transport *transport)
 {
-    g_clear_object(&transport->connection);
-    g_byte_array_set_size(transport->buffer, 0);
+    if (transport->buffer->allocated_len > KEPT_BUFFER) {
+        g_string_free(transport->buffer, TRUE);
+        transport->buffer = g_string_new(NULL);
+    }
+    g_string_truncate(transport->buffer, 0);
     transport->position = 0;
     transport->frame_left = 0;
+    transport->limit = TRANSPORT_MAX_REPLY;
+}
+
+void transport_disconnect(Transport *transport)
+{
+    channel_close(&transport->channel);
+    sasl_clear(&transport->sasl);
+}
+
+static gboolean post(Transport *transport)
+{
+    const Endpoint *endpoint = transport->endpoint;
+    Channel *channel = &transport->channel;
+    if (!transport->http)
+        transport->http = http_new(&endpoint->access, &transport->error);
+    if (!transport->http)
+        return FALSE;
+    g_auto(HttpCall) call = {.url = g_strdup(endpoint->url),
+                             .limit = transport->limit,
+                             .thrift = bytes_of_string(transport->request)};
+    http_run(transport->http, &call, 1,
+             (double)(channel->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC,
+             channel->cancellable);
+    transport->negotiated = call.negotiated;
+    channel->received = call.body->len;
+    g_string_free(transport->buffer, TRUE);
+    transport->buffer = g_steal_pointer(&call.body);
+    return net_succeeded(&call.error, &transport->error);
 }
 
 static gboolean send_and_wait(Transport *transport)
 {
-    if (!transport->connection)
-        transport->connection = endpoint_connect(transport->endpoint, transport->deadline,
-                                                 transport->cancellable, &transport->error);
-    Bytes request = {(const char *)transport->request->data, transport->request->len};
-    return transport->connection && send_all(transport, request) && fill(transport);
+    Channel *channel = &transport->channel;
+    GError **error = &transport->error;
+    gboolean sasl = transport->endpoint->sasl;
+    if (!channel->connection && (!channel_open(channel, error) ||
+                                 (sasl && !sasl_handshake(&transport->sasl, channel, error))))
+        return FALSE;
+    Bytes request = bytes_of_string(transport->request);
+    g_autoptr(GString) frames = g_string_new(NULL);
+    if (sasl && !sasl_seal(&transport->sasl, request, frames, error))
+        return FALSE;
+    if (transport->endpoint->framed)
+        channel_append_frame(frames, request);
+    return channel_send(channel, frames->len ? bytes_of_string(frames) : request, error) &&
+           fill(transport);
 }
 
 gboolean transport_exchange(Transport *transport, gboolean may_resend)
 {
-    if (transport->endpoint->framed) {
-        guint32 length = GUINT32_TO_BE(transport->request->len);
-        g_byte_array_prepend(transport->request, (const guint8 *)&length, FRAME_HEADER);
-    }
-    gboolean was_idle = may_resend && transport->connection;
-    transport->received = 0;
-    if (!send_and_wait(transport) && was_idle && transport->received == 0 &&
-        net_error_is(transport->error, NET_ERROR_CLOSED)) {
+    Channel *channel = &transport->channel;
+    gboolean was_idle = may_resend && channel->connection;
+    channel->received = 0;
+    if (transport->endpoint->url) {
+        post(transport);
+    } else if (!send_and_wait(transport) && was_idle && channel->received == 0 &&
+               net_error_is(transport->error, NET_ERROR_CLOSED)) {
         g_clear_error(&transport->error);
         transport_disconnect(transport);
         send_and_wait(transport);
     }
-    g_byte_array_set_size(transport->request, 0);
+    g_string_truncate(transport->request, 0);
     return !transport->error;
 }
 
@@ -179,7 +164,7 @@ static gint32 read_exactly(ThriftTransport *base, gpointer into, guint32 length,
 static gboolean write_request(ThriftTransport *base, gpointer data, const guint32 length,
                               GError **error G_GNUC_UNUSED)
 {
-    g_byte_array_append(((Transport *)base)->request, data, length);
+    bytes_append(((Transport *)base)->request, (Bytes){data, length});
     return TRUE;
 }
 
@@ -193,10 +178,11 @@ static gboolean allow_count(ThriftTransport *base G_GNUC_UNUSED, glong bytes G_G
 static void finalize(GObject *object)
 {
     Transport *transport = (Transport *)object;
-    g_clear_object(&transport->connection);
+    transport_disconnect(transport);
+    g_clear_pointer(&transport->http, http_free);
     g_clear_error(&transport->error);
-    g_byte_array_unref(transport->request);
-    g_byte_array_unref(transport->buffer);
+    g_string_free(transport->request, TRUE);
+    g_string_free(transport->buffer, TRUE);
     G_OBJECT_CLASS(transport_parent_class)->finalize(object);
 }
 
@@ -211,13 +197,14 @@ static void transport_class_init(TransportClass *class)
 
 static void transport_init(Transport *transport)
 {
-    transport->request = g_byte_array_new();
-    transport->buffer = g_byte_array_sized_new(READ_SIZE);
+    transport->request = g_string_new(NULL);
+    transport->buffer = g_string_new(NULL);
+    transport->limit = TRANSPORT_MAX_REPLY;
 }
 
 Transport *transport_new(const Endpoint *endpoint)
 {
     Transport *transport = g_object_new(transport_get_type(), NULL);
-    transport->endpoint = endpoint;
+    transport->endpoint = transport->channel.endpoint = endpoint;
     return transport;
 }

@@ -1,11 +1,11 @@
-/* A Thrift transport over a GIO socket, plain or framed, with a deadline, cancellation and a limit
- * on replies. The library's own transports have none of these, and do not buffer reads. */
+/* A Thrift transport over a socket (plain, framed or under Kerberos) or over HTTP, with a deadline,
+ * cancellation and a limit on replies. The library's own transports have none of these. */
 #pragma once
 
 #include <thrift/c_glib/transport/thrift_transport.h>
 
-#include "keys/bytes.h"
-#include "net/wire/endpoint.h"
+#include "net/wire/http.h"
+#include "net/wire/sasl.h"
 
 enum {
     TRANSPORT_MAX_REPLY = 256 << 20
@@ -14,16 +14,17 @@ enum {
 typedef struct {
     ThriftTransport parent;
     const Endpoint *endpoint;
-    GSocketConnection *connection; /* NULL until the first call */
-    GCancellable *cancellable;
-    gint64 deadline;
+    Channel channel; /* its deadline, cancellable and count serve HTTP too */
+    Sasl sasl;
+    Http *http;
+    gboolean negotiated; /* HTTP has asked for Kerberos */
+    gsize limit;         /* on a reply */
     /* The first failure since the call began. Every read after it fails at once. */
     GError *error;
 
-    GByteArray *request;
-    GByteArray *buffer; /* the reply, unread from `position` on */
+    GString *request;
+    GString *buffer; /* the reply, unread from `position` on */
     gsize position;
-    gsize received;   /* bytes of this reply so far */
     gsize frame_left; /* bytes of this frame still to come */
 } Transport;
 
@@ -36,8 +37,8 @@ gboolean transport_exchange(Transport *transport, gboolean may_resend);
 
 /* The next `length` bytes, valid until the next read. Memory grows only as they arrive. */
 gboolean transport_take(Transport *transport, gsize length, Bytes *bytes);
-
 /* What has arrived and not been read. */
 Bytes transport_pending(const Transport *transport);
-
+/* Forgets the reply, and gives back the memory of a large one. */
+void transport_rest(Transport *transport);
 void transport_disconnect(Transport *transport);

@@ -10,6 +10,7 @@
 
 enum {
     MAX_SUMMARY = 240,
+    MAX_TRACE = 64 << 10,
     UNKNOWN_METHOD = 1, /* a TApplicationException's type */
 };
 
@@ -26,6 +27,7 @@ Wire *wire_new(const Endpoint *endpoint)
 {
     Wire *wire = g_new0(Wire, 1);
     wire->transport = transport_new(endpoint);
+    wire->greeting = g_string_new(NULL);
     renew_protocol(wire);
     return wire;
 }
@@ -34,35 +36,22 @@ void wire_free(Wire *wire)
 {
     g_object_unref(wire->protocol);
     g_object_unref(wire->transport);
+    g_string_free(wire->greeting, TRUE);
     g_free(wire);
 }
 
 void wire_prepare(Wire *wire, GCancellable *cancellable)
 {
-    wire->transport->cancellable = cancellable;
+    wire->transport->channel.cancellable = cancellable;
     wire->fresh = TRUE;
 }
 
-gboolean wire_is_connected(const Wire *wire)
-{
-    return wire->transport->connection != NULL;
-}
-
-/* Says what is listening, when the reply does not begin as Thrift's do. */
 static void fail_foreign(Wire *wire)
 {
-    Bytes greeting = transport_pending(wire->transport);
-    g_autofree char *text = escape(bytes_head(greeting, 512), ESCAPE_KEY);
-    const char *what = "its reply is not Thrift";
-    if (g_str_has_prefix(text, "HTTP/"))
-        what = "it answers in HTTP, as a web page or a gateway in HTTP mode does";
-    else if (g_str_has_prefix(text, "\\x15\\x03"))
-        what = "it expects TLS";
-    else if (strstr(text, "FatalConnectionException"))
-        what = "it is the RPC port of a master or region server";
-    net_fail(&wire->transport->error, NET_ERROR_MALFORMED,
-             "%s is not a Thrift gateway that rowscope can use: %s. The usual port is 9090",
-             wire->transport->endpoint->label, what);
+    bytes_append(g_string_truncate(wire->greeting, 0),
+                 bytes_head(transport_pending(wire->transport), 512));
+    net_fail(&wire->transport->error, NET_ERROR_FOREIGN, "the reply from %s is not Thrift",
+             wire->transport->endpoint->label);
 }
 
 static ThriftMessageType read_header(Wire *wire)
@@ -88,31 +77,55 @@ static ThriftMessageType read_header(Wire *wire)
 }
 
 /* The first line of a Java exception, with the package dropped from each class name. */
-static char *summarise(Bytes message)
+static char *summarise(const char *message)
 {
-    const char *newline = message.length ? memchr(message.data, '\n', message.length) : NULL;
-    Bytes line = newline ? bytes_head(message, (gsize)(newline - message.data)) : message;
-    g_autofree char *text = escape(bytes_head(line, MAX_SUMMARY), ESCAPE_MESSAGE);
+    g_autofree char *line = g_strndup(message, strcspn(message, "\n"));
+    g_autofree char *text = g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), MAX_SUMMARY));
     g_autoptr(GRegex) package = g_regex_new("\\b(org|java)(\\.[a-z0-9]+)+\\.(?=[A-Z])", 0, 0, NULL);
     return g_regex_replace_literal(package, text, -1, 0, "", 0, NULL);
+}
+
+/* The gateway's own canRetry is missing before HBase 2.3.6, and is true even for a bad filter. */
+static gboolean may_pass(const char *exception)
+{
+    static const char *const signs[] = {
+        "Failed after attempts", "RetriesExhausted", "NotServingRegion",    "RegionMoved",
+        "RegionOpening",         "RegionTooBusy",    "RegionServerStopped", "ServerNotRunningYet",
+        "CallQueueTooBig",       "CallTimeout",      "callTimeout",         "ConnectException",
+        "ConnectionClosed",      "UnknownScanner",   "ScannerReset",        "OutOfOrderScannerNext",
+        "scanner ID is invalid", "Throttling"};
+    for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strstr(exception, signs[i]))
+            return TRUE;
+    return FALSE;
 }
 
 /* HBase's exceptions and Thrift's own both have their text in field 1. */
 static void read_exception(Wire *wire, gboolean from_hbase)
 {
     const Endpoint *endpoint = wire->transport->endpoint;
+    g_autofree char *whole = NULL;
     g_autofree char *text = NULL;
     gint32 type = 0;
     for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
         if (!text && wire_field(&fields, 1, T_STRING)) {
             Bytes message = wire_bytes(wire);
-            text = endpoint->verbose ? escape(message, ESCAPE_MESSAGE) : summarise(message);
+            whole = escape(bytes_head(message, MAX_TRACE), ESCAPE_MESSAGE);
+            access_scrub(&endpoint->access, whole);
+            text = endpoint->verbose ? g_strdup(whole) : summarise(whole);
         } else if (wire_field(&fields, 2, T_I32)) {
             type = wire_i32(wire);
         }
     }
     const char *reason = text ? text : "it gave no reason";
-    if (from_hbase)
+    if (from_hbase && whole && strstr(reason, "AccessDenied"))
+        net_fail(&wire->exception, NET_ERROR_REFUSED,
+                 "HBase denied access: %s; `grant` in hbase shell gives it",
+                 strstr(reason, "AccessDenied"));
+    else if (from_hbase && whole && may_pass(whole))
+        net_fail(&wire->exception, NET_ERROR_UNAVAILABLE, "HBase cannot serve the request now: %s",
+                 reason);
+    else if (from_hbase)
         net_fail(&wire->exception, NET_ERROR_REFUSED, "HBase refused the request: %s", reason);
     else if (type == UNKNOWN_METHOD)
         net_fail(&wire->exception, NET_ERROR_UNKNOWN_METHOD, "the gateway at %s has no call %s",
@@ -123,11 +136,17 @@ static void read_exception(Wire *wire, gboolean from_hbase)
                  reason);
 }
 
+void wire_limit_reply(Wire *wire, gsize bytes)
+{
+    wire->transport->limit = bytes ? bytes : TRANSPORT_MAX_REPLY;
+}
+
 gboolean wire_call(Wire *wire, ThriftType result_type)
 {
     Transport *transport = wire->transport;
     wire_close_struct(wire);
-    transport->deadline = wire->deadline ? wire->deadline : endpoint_deadline(transport->endpoint);
+    transport->channel.deadline =
+        wire->deadline ? wire->deadline : endpoint_deadline(transport->endpoint);
     gboolean may_resend = wire->fresh;
     wire->fresh = FALSE;
     if (!transport_exchange(transport, may_resend))
@@ -158,6 +177,7 @@ gboolean wire_end(Wire *wire, GError **error)
         wire->in_result = wire_next(wire, &wire->result);
     if (transport_pending(transport).length || transport->frame_left)
         wire_malformed(wire, "bytes follow its end");
+    transport_rest(transport);
     if (!transport->error)
         return net_succeeded(&wire->exception, error);
     g_clear_error(&wire->exception);

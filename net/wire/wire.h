@@ -32,6 +32,7 @@ typedef struct {
     WireStruct result;
     GError *exception; /* what the gateway threw; the connection is still good */
     guint depth;
+    GString *greeting; /* the start of the last reply that was not Thrift */
 } Wire;
 
 /* It connects at its first call, and borrows the endpoint. The caller owns the wire. */
@@ -42,9 +43,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wire, wire_free)
 /* Starts a series of calls. Only the first is sent again if the idle connection was dropped: a
  * later one may name a scanner, and after a restart that number is somebody else's. */
 void wire_prepare(Wire *wire, GCancellable *cancellable);
-
-/* Whether the connection is open and in step, as it is not after a time-out or a bad reply. */
-gboolean wire_is_connected(const Wire *wire);
 
 /* Writing a call (request.c). An `id` of WIRE_ITEM writes an item of a list. */
 enum {
@@ -59,6 +57,8 @@ void wire_put_list(Wire *wire, gint16 id, ThriftType item_type, guint count);
 void wire_open_struct(Wire *wire, gint16 id);
 void wire_close_struct(Wire *wire);
 
+/* For this call alone; 0 leaves the usual limit. */
+void wire_limit_reply(Wire *wire, gsize bytes);
 /* Sends the call. TRUE if a result of this type is next, which the caller must then read. */
 gboolean wire_call(Wire *wire, ThriftType result_type);
 gboolean wire_end(Wire *wire, GError **error);

@@ -9,7 +9,7 @@ import pytest
 from tests.hbase.cluster import free_port
 from tests.hbase.relay import Listener
 from tests.paths import CHECKED
-from tests.program import environment, run
+from tests.program import ask, environment, run
 
 
 def answer_with(reply):
@@ -60,3 +60,51 @@ def test_interrupt_ends_a_wait():
         process.send_signal(signal.SIGINT)
         assert b"interrupted" in process.communicate(timeout=60)[1]
     assert process.returncode == 130
+
+
+def test_doctor_stops_at_the_cause():
+    found = ask("doctor", "-c", f"127.0.0.1:{free_port()}", code=1)
+    assert [(row["check"], row["level"]) for row in found.rows] == [
+        ("name", "ok"),
+        ("connection", "fail"),
+    ]
+
+
+def test_a_secret_neither_follows_a_redirect_nor_shows_in_an_error():
+    visits = []
+    with Listener(visits.append) as elsewhere:
+        moved = f"HTTP/1.1 307 Moved\r\nLocation: http://{elsewhere.address}/\r\nContent-Length: 0\r\n\r\n"
+        refused = (
+            "HTTP/1.1 403 No\r\nConnection: close\r\n\r\n<title>bad key hunter2\x1b[2J</title>"
+        )
+        for reply, reason in ((moved, "not followed"), (refused, "bad key *******\\x1B")):
+            with Listener(answer_with(reply.encode())) as peer:
+                header = ["--header", "Authorization=env:TOKEN"]
+                assert (
+                    reason
+                    in run(
+                        "tables",
+                        "-c",
+                        f"http://{peer.address}",
+                        *header,
+                        TOKEN="Key hunter2",
+                        code=3,
+                    ).err
+                )
+    assert visits == []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["-c", "https://user:hunter2@localhost:1"],
+        ["-c", "demo", "--proxy", "socks5h://user:hunter2@localhost:1"],
+        ["-c", "demo", "--metrics", "http://user:hunter2@localhost:1"],
+        ["-c", "demo", "--header", "Authorization: hunter2"],
+        ["-c", "demo", "--header", "Authorization=hunter2"],
+        ["-c", "demo", "--header", "X=env:BROKEN"],
+        ["-c", "demo", "--password=hunter2"],
+    ],
+)
+def test_a_secret_in_an_argument_is_refused_and_not_quoted(words):
+    assert "hunter2" not in run("tables", *words, BROKEN="hunter2\r\nHost: x", code=2).err

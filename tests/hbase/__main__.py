@@ -7,20 +7,40 @@ import sys
 
 from tests.hbase import calls, traffic
 from tests.hbase.client import Client
-from tests.hbase.cluster import Cluster
+from tests.hbase.cluster import GATEWAYS, NEWEST, VERSIONS, Cluster
 from tests.paths import KEPT_CLUSTER, RELEASE
 
 
-def start(cluster: Cluster) -> None:
+def start(cluster: Cluster, version: str | None) -> None:
     if not cluster.running():
-        print("Starting HBase on loopback; this takes about a minute.", flush=True)
-        cluster.start()
+        cluster.version = version or NEWEST
+        print(
+            f"Starting HBase {cluster.version} on loopback; this takes about a minute.", flush=True
+        )
+        cluster.start(servers=1 if cluster.version.startswith("1.") else 2)
+    elif version not in (None, cluster.version):
+        sys.exit(f"HBase {cluster.version} is running; `./dev hbase stop` ends it.")
     thrift1, thrift2 = cluster.gateway("thrift1", 9090), cluster.gateway("thrift2", 9091)
-    calls.fill(Client(thrift2))
+    calls.fill(cluster)
     print(f"HBase is running, with Thrift1 on port {thrift1} and Thrift2 on port {thrift2}.")
     print(f"Its logs are in {cluster.home}. `./dev hbase stop` ends it and deletes its data.")
     print(f"Open its table with this command, then type {calls.PHONE} 2019-02:\n")
     print(f"    {RELEASE} localhost:{thrift1} calls")
+
+
+def secure(cluster: Cluster) -> None:
+    realm = cluster.realm()
+    realm.kinit("reader")
+    print("\nThe secured gateways need the private realm's ticket, and its certificate:\n")
+    for name in ("KRB5_CONFIG", "KRB5CCNAME"):
+        print(f"    export {name}={realm.variables[name]}")
+    for name, kind in GATEWAYS.items():
+        if kind.security:
+            trust = f" --cacert {realm.certificate}" * ("tls" in kind.security)
+            print(
+                f"    {RELEASE} localhost:{cluster.gateway(name)} calls{trust}  # {name}",
+                flush=True,
+            )
 
 
 def drive(cluster: Cluster, kind: str) -> None:
@@ -38,9 +58,9 @@ def drive(cluster: Cluster, kind: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev hbase")
-    actions = parser.add_subparsers(dest="action")
-    actions.add_parser("stop")
-    actions.add_parser("traffic").add_argument("kind", choices=traffic.KINDS)
+    parser.add_argument("action", nargs="?", choices=[*VERSIONS, "stop", "traffic"])
+    parser.add_argument("kind", nargs="?", choices=traffic.KINDS, default="even")
+    parser.add_argument("--secure", action="store_true")
     arguments = parser.parse_args()
     cluster = Cluster.at(KEPT_CLUSTER)
     if arguments.action == "stop":
@@ -48,8 +68,12 @@ def main() -> None:
         cluster.stop()
     elif arguments.action == "traffic":
         drive(cluster, arguments.kind)
+    elif arguments.secure and arguments.action not in (None, NEWEST):
+        parser.error(f"--secure needs HBase {NEWEST}")
     else:
-        start(cluster)
+        start(cluster, arguments.action)
+        if arguments.secure:
+            secure(cluster)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import xxhash
 
 from tests.hbase.client import Client, Rows
+from tests.hbase.cluster import Cluster
 
 PHONE = "13112341234"
 SPLITS = [b"%03d|" % region for region in range(299)]
@@ -54,7 +55,12 @@ def standard_rows() -> Rows:
     return rows
 
 
-def fill(client: Client) -> None:
-    if not client.exists("calls"):
+def fill(cluster: Cluster) -> Client:
+    client = Client(cluster.gateway("thrift2"))
+    # HBase 1's Thrift2 cannot create tables, so there the split keys are HBase's own.
+    if not cluster.version.startswith("1.") and not client.exists("calls"):
         client.create("calls", SPLITS)
+    elif not client.call("getAllRegionLocations", b"calls"):
+        cluster.tool("util.RegionSplitter", "calls", "HexStringSplit", "-c", "32", "-f", "f")
     client.put("calls", standard_rows().items())
+    return client

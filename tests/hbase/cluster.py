@@ -15,12 +15,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from tests.hbase.security import Realm
 from tests.paths import KEPT_CLUSTER
 
 HERE = Path(__file__).parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rowscope"
 START_SECONDS = 240
-NEWEST = "2.6.1"
+VERSIONS = ["1.4.13", "2.4.17", "2.6.1"]
+NEWEST = VERSIONS[-1]
 
 Settings = dict[str, str]
 
@@ -33,6 +35,8 @@ JAVA_OPTIONS = [
     "-XX:+UseSerialGC",
     "-Djava.net.preferIPv4Stack=true",
     "-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true",
+]
+MODULE_OPTIONS = [
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED.split()),
     *(f"--add-exports={package}=ALL-UNNAMED" for package in EXPORTED.split()),
 ]
@@ -43,14 +47,31 @@ log4j.appender.out.layout=org.apache.log4j.PatternLayout
 log4j.appender.out.layout.ConversionPattern=%d %p %c{1}: %m%n
 """
 
-# Each gateway's service package and switches.
+HTTP = {"hbase.regionserver.thrift.http": "true"}
+
+
+@dataclass
+class Gateway:
+    package: str
+    switches: str = ""
+    settings: Settings = field(default_factory=dict)
+    security: str = ""  # features of Realm.settings
+
+
 GATEWAYS = {
-    "thrift1": ("thrift", []),
-    "thrift2": ("thrift2", []),
-    "thrift2-framed-compact": ("thrift2", ["-f", "-c"]),
-    "thrift1-framed": ("thrift", ["-hsha"]),
-    "thrift1-compact": ("thrift", ["-c"]),
-    "thrift2-impatient": ("thrift2", ["-t", "1000"]),  # drops a connection idle for a second
+    "thrift1": Gateway("thrift"),
+    "thrift2": Gateway("thrift2"),
+    "thrift2-framed-compact": Gateway("thrift2", "-f -c"),
+    "thrift1-framed": Gateway("thrift", "-hsha"),
+    "thrift1-compact": Gateway("thrift", "-c"),
+    "thrift2-impatient": Gateway("thrift2", "-t 1000"),  # drops a connection idle for a second
+    "thrift1-http": Gateway("thrift", settings=HTTP),
+    "thrift2-https": Gateway("thrift2", settings=HTTP, security="tls"),
+    "thrift2-spnego": Gateway("thrift2", settings=HTTP, security="spnego"),
+    "thrift1-https-spnego": Gateway("thrift", settings=HTTP, security="tls spnego"),
+    "thrift2-authentication": Gateway("thrift2", security="authentication"),
+    "thrift2-integrity-compact": Gateway("thrift2", "-c", security="integrity"),
+    "thrift1-privacy": Gateway("thrift", security="privacy"),
 }
 
 
@@ -78,9 +99,28 @@ def jars(name: str, version: str = NEWEST) -> Path:
     return folder
 
 
-def java() -> str:
-    """Java 17 where Debian installs it, since this HBase does not run on the newest versions."""
-    return str(next(Path("/usr/lib/jvm").glob("java-17-openjdk-*/bin/java"), "java"))
+def java(version: str) -> list[str]:
+    """HBase 1 needs Java 8, and HBase 2 does not run on the newest versions."""
+    if not version.startswith("1."):
+        installed = Path("/usr/lib/jvm").glob("java-17-openjdk-*/bin/java")
+        return [str(next(installed, "java")), *JAVA_OPTIONS, *MODULE_OPTIONS]
+    folder = CACHE / "java-8"
+    if not (folder / "bin/java").exists():
+        if not shutil.which("micromamba"):
+            sys.exit(f"HBase 1 needs Java 8: install micromamba, or put a Java 8 at {folder}")
+        print(f"Fetching Java 8 from conda-forge into {folder}", file=sys.stderr)
+        command = [
+            "micromamba",
+            "create",
+            "-qy",
+            "-p",
+            str(folder),
+            "-c",
+            "conda-forge",
+            "openjdk=8",
+        ]
+        subprocess.run(command, check=True, stdout=sys.stderr)
+    return [str(folder / "bin/java"), *JAVA_OPTIONS]
 
 
 def free_port(wanted: int = 0) -> int:
@@ -121,10 +161,11 @@ class Cluster:
     def running(self) -> bool:
         return self.alive("master") and self.alive("regionserver")
 
-    def start(self, servers: int = 2) -> None:
+    def start(self, servers: int = 2, secure_web: bool = False) -> None:
         self.stop()
         self.ports["zookeeper"] = free_port()
-        self._spawn("master", ["master.HMaster", "start"], self._server_ports(""))
+        web = self.realm().settings("web") if secure_web else {}
+        self._spawn("master", ["master.HMaster", "start"], self._server_ports("") | web)
         self._await_log("master", "Master has completed initialization")
         if servers > 1:
             self.start_second_server()
@@ -137,15 +178,35 @@ class Cluster:
     def gateway(self, name: str, wanted_port: int = 0) -> int:
         """The port of one of GATEWAYS, which is started if it is not running."""
         if not self.alive(name):
-            service, switches = GATEWAYS[name]
+            kind = GATEWAYS[name]
+            settings = kind.settings.copy()
+            for feature in kind.security.split():
+                settings |= self.realm().settings(feature)
             port = self.ports[name] = self.ports.get(name) or free_port(wanted_port)
-            address = ["-b", "127.0.0.1", "-p", str(port), "--infoport", "-1"]
-            if "-hsha" in switches:
-                # The command line refuses -b for this server type; the setting does the same.
-                address = address[2:]
-            self._spawn(name, [f"{service}.ThriftServer", *address, *switches, "start"], {})
+            # The command line refuses -b for one server type; the setting does the same.
+            words = [] if "-hsha" in kind.switches else ["-b", "127.0.0.1"]
+            words += ["-p", str(port), "--infoport", "-1", *kind.switches.split(), "start"]
+            self._spawn(name, [f"{kind.package}.ThriftServer", *words], settings)
             self._await(name, lambda: listening(port))
         return self.ports[name]
+
+    def realm(self) -> Realm:
+        """Its KDC is started if it is not running, and `reader` has a ticket."""
+        realm = Realm(Path(self.home, "realm"))
+        if not self.alive("kdc"):
+            port = self.ports["kdc"] = self.ports.get("kdc") or free_port()
+            if not realm.folder.exists():
+                realm.create(port)
+            command = [
+                shutil.which("krb5kdc") or "/usr/sbin/krb5kdc",
+                "-n",
+                "-P",
+                f"{self.home}/kdc:pid",
+            ]
+            self._launch("kdc", command, realm.variables)
+            self._await("kdc", lambda: listening(port))
+            realm.kinit("reader")
+        return realm
 
     @property
     def metrics(self) -> str:
@@ -171,6 +232,15 @@ class Cluster:
             self.kill(name)
         self.pids, self.ports = {}, {}
         shutil.rmtree(self.home, ignore_errors=True)
+
+    def tool(self, *words: str) -> None:
+        """Runs one of HBase's own programs."""
+        command = self.command("tool", [jars("server", self.version)])
+        subprocess.run(
+            [*command, f"org.apache.hadoop.hbase.{words[0]}", *words[1:]],
+            capture_output=True,
+            check=True,
+        )
 
     def shell(self, commands: str) -> str:
         """What the real `hbase shell` prints for `commands`."""
@@ -217,13 +287,20 @@ class Cluster:
         """Java with these folders of jars and the cluster's settings; the main class goes next."""
         folder = Path(self.home, name)
         folder.mkdir(parents=True, exist_ok=True)
-        properties = "".join(
-            f"<property><name>{key}</name><value>{value}</value></property>\n"
-            for key, value in (self._settings() | (settings or {})).items()
-        )
-        (folder / "hbase-site.xml").write_text(f"<configuration>\n{properties}</configuration>\n")
+        everything = self._settings() | (settings or {})
+        for owner in ("hbase", "core"):
+            properties = "".join(
+                f"<property><name>{key}</name><value>{value}</value></property>\n"
+                for key, value in everything.items()
+                if key.startswith("hadoop.") == (owner == "core")
+            )
+            (folder / f"{owner}-site.xml").write_text(
+                f"<configuration>\n{properties}</configuration>\n"
+            )
         (folder / "log4j.properties").write_text(LOG_SETTINGS)
-        return [java(), *JAVA_OPTIONS, "-cp", ":".join([str(folder), *(f"{f}/*" for f in folders)])]
+        kerberos = f"-Djava.security.krb5.conf={self.home}/realm/krb5.conf"
+        path = ":".join([str(folder), *(f"{jar_folder}/*" for jar_folder in folders)])
+        return [*java(self.version), kerberos, "-cp", path]
 
     def _log(self, name: str) -> Path:
         return Path(self.home, f"{name}.log")
@@ -231,10 +308,14 @@ class Cluster:
     def _spawn(self, name: str, main: list[str], settings: Settings) -> None:
         command = self.command(name, [jars("server", self.version)], settings)
         command += [f"org.apache.hadoop.hbase.{main[0]}", *main[1:]]
+        self._launch(name, command, {})
+
+    def _launch(self, name: str, command: list[str], variables: Settings) -> None:
         with self._log(name).open("wb") as log:
             self.pids[name] = subprocess.Popen(
                 command,
                 cwd=self.home,
+                env=os.environ | variables,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -255,10 +336,12 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def own_cluster(version: str = NEWEST, servers: int = 2) -> Iterator[Cluster]:
+def own_cluster(
+    version: str = NEWEST, servers: int = 2, secure_web: bool = False
+) -> Iterator[Cluster]:
     cluster = Cluster(tempfile.mkdtemp(prefix="rowscope-hbase-"), version)
     try:
-        cluster.start(servers)
+        cluster.start(servers, secure_web)
         yield cluster
     finally:
         cluster.stop()

@@ -1,6 +1,7 @@
 """A TCP relay in front of a real gateway, for the faults that a gateway cannot be told to show."""
 
 import contextlib
+import select
 import socket
 import threading
 from collections.abc import Callable
@@ -53,6 +54,9 @@ class Relay(Listener):
         self.dropped = 0  # connections that the gateway closed
         super().__init__(self._relay)
 
+    def count(self, text: bytes) -> int:
+        return sum(text in request for request in self.requests)
+
     def _relay(self, peer: socket.socket) -> None:
         asked = b""
         self.accepted += 1
@@ -75,3 +79,33 @@ class Relay(Listener):
             except HangUp as end:
                 peer.sendall(end.last)
             peer.shutdown(socket.SHUT_RDWR)
+
+
+def join(one: socket.socket, other: socket.socket) -> None:
+    """Passes bytes both ways until either end closes."""
+    with one, other, contextlib.suppress(OSError):
+        while True:
+            ready = select.select([one, other], [], [])[0][0]
+            data = ready.recv(1 << 20)
+            if not data:
+                return
+            (other if ready is one else one).sendall(data)
+
+
+class Socks(Listener):
+    """A SOCKS5 proxy like that of `ssh -D`, in a network where every name is this machine."""
+
+    def __init__(self) -> None:
+        self.asked: set[tuple[str, int]] = set()
+        super().__init__(self._serve)
+
+    def _serve(self, peer: socket.socket) -> None:
+        peer.recv(256)
+        peer.sendall(b"\5\0")
+        request = peer.recv(512)
+        host = request[5:-2].decode() if request[3] == 3 else socket.inet_ntoa(request[4:8])
+        port = int.from_bytes(request[-2:], "big")
+        self.asked.add((host, port))
+        target = socket.create_connection(("127.0.0.1", port))
+        peer.sendall(b"\5\0\0\1" + bytes(6))
+        join(peer, target)

@@ -28,10 +28,20 @@ def test_several_tables_need_a_choice(gateway, disabled):
 
 @pytest.mark.parametrize(
     ("role", "reason"),
-    [("regionserver", "RPC port"), ("master.info", "HTTP"), ("zookeeper", "not a Thrift gateway")],
+    [
+        ("regionserver", "RPC port"),
+        ("master", "RPC port"),
+        ("master.info", "master's web UI"),
+        ("regionserver.info", "region server's web UI"),
+        ("zookeeper", "it is ZooKeeper"),
+    ],
 )
 def test_other_ports_of_the_cluster(cluster, role, reason):
-    assert reason in run("tables", "-c", f"127.0.0.1:{cluster.ports[role]}", code=3).err
+    where = ["-c", f"127.0.0.1:{cluster.ports[role]}"]
+    doctor = ask("doctor", *where, code=1)
+    assert doctor.column("level") == ["ok", "ok", "fail"]
+    assert reason in doctor.rows[-1]["text"]
+    assert run("tables", *where, code=3).err == f"rowscope: {doctor.rows[-1]['text']}\n"
 
 
 def test_pinned_modes(gateway):
@@ -60,7 +70,19 @@ def hang_at(marker):
 )
 def test_failure_in_mid_answer(gateway, kind, fault, reason):
     with Relay(gateway(kind), fault(f"{PHONE}_2019-07".encode())) as relay:
-        words = ["-c", relay.address, "-t", "calls", "-s", "calls", "--timeout", "3", PHONE]
+        words = [
+            "-c",
+            relay.address,
+            "-t",
+            "calls",
+            "-s",
+            "calls",
+            "--timeout",
+            "3",
+            "--retry",
+            "0",
+            PHONE,
+        ]
         first = ask("lookup", *words, "2019-07", code=3)
         later = ask("lookup", *words, "2019", code=4)
         assert ask("bill", *words, "2019", code=3).out == ""

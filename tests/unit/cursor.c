@@ -9,7 +9,8 @@ static Source *open_demo(void)
 static GPtrArray *read_keys(Source *source, const CursorScan *scans, guint count)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    g_autoptr(Cursor) cursor = cursor_new(source, g_array_append_vals(all, scans, count), NULL);
+    g_autoptr(Cursor) cursor =
+        cursor_new(source, g_array_append_vals(all, scans, count), NULL, NULL);
     g_autoptr(GError) error = NULL;
     GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
     for (const Row *row; (row = cursor_next(cursor, &error));)
@@ -68,7 +69,7 @@ static void test_cancelled_is_not_the_end(void)
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     g_array_append_vals(scans, &(CursorScan){.scan = {.table = "calls"}}, 1);
-    g_autoptr(Cursor) cursor = cursor_new(source, scans, cancellable);
+    g_autoptr(Cursor) cursor = cursor_new(source, scans, NULL, cancellable);
     g_autoptr(GError) error = NULL;
     g_assert_nonnull(cursor_next(cursor, &error));
     g_cancellable_cancel(cancellable);

@@ -7,6 +7,7 @@
 
 const JobOption OUTPUT_OPTIONS[] = {
     {"format", 'f', FORMATS, "how to print the answer (table)"},
+    {"output", 'o', "FILE", "write it to a file, which gets its name only when it is complete"},
     {"help", 'h', NULL, "show this help"},
     {"version", 'V', NULL, "show the version"},
     {0},
@@ -27,6 +28,7 @@ void arguments_options(const Job *job, const JobOption *lists[ARGUMENTS_OPTION_L
     lists[0] = job ? job->options : INTERFACE_OPTIONS;
     lists[1] = CONTEXT_OPTIONS;
     lists[2] = OUTPUT_OPTIONS;
+    lists[3] = CONNECTION_OPTIONS;
 }
 
 /* Fills getopt's two tables. */
@@ -70,8 +72,9 @@ static gboolean refuse(const Request *request, const char *word, const JobOption
                          option->name);
     if (g_ascii_isdigit(word[1]))
         return keys_fail(error, "'%s' is read as an option; put -- before it", word);
-    return keys_fail(error, "unknown option '%s'; `rowscope %s%s--help` lists the options", word,
-                     request->job ? request->job->name : "", request->job ? " " : "");
+    return keys_fail(error, "unknown option '%.*s'; `rowscope %s%s--help` lists the options",
+                     (int)strcspn(word, "="), word, request->job ? request->job->name : "",
+                     request->job ? " " : "");
 }
 
 /* Reads the words with the options of the request's job. With `lenient`, bad ones are passed over.

@@ -5,12 +5,12 @@
 
 #define FORMATS "table|csv|jsonl"
 
-/* Options that no job reads, besides CONTEXT_OPTIONS. */
+/* Options that no job reads. */
 extern const JobOption OUTPUT_OPTIONS[];
 extern const JobOption INTERFACE_OPTIONS[];
 
 enum {
-    ARGUMENTS_OPTION_LISTS = 3
+    ARGUMENTS_OPTION_LISTS = 4
 };
 
 /* The options that a job takes, or the interface if it is NULL. A list may be NULL. */

@@ -36,7 +36,7 @@ static void write_cell(FILE *stream, const char *text, gboolean is_last)
 static void write_header(Output *output)
 {
     guint count = output->grid->columns->len;
-    for (guint i = 0; !output->started && i < count; i++)
+    for (guint i = 0; !output->started && !output->headless && i < count; i++)
         write_cell(output->stream, grid_column(output->grid, i)->title, i + 1 == count);
     output->started = TRUE;
 }

@@ -8,7 +8,8 @@
 typedef struct {
     FILE *stream;
     Grid *grid;
-    gboolean started; /* the header has been written */
+    gboolean headless; /* an earlier run wrote the header */
+    gboolean started;  /* the header has been written */
     /* A table holds its first lines back, to measure its columns. */
     GPtrArray *held;
     gsize held_bytes;

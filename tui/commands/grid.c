@@ -158,7 +158,7 @@ static guint line_count(const Grid *grid, const Datum *data)
     if (grid->style == GRID_LINE_PER_CELL && !grid->heading.cell_columns)
         for (const JobColumn *column = grid->heading.columns; column->name; column++, data++)
             if (column->kind == COLUMN_CELLS && is_laid_out(grid, column))
-                return MAX(data->row->cell_count, 1);
+                return MAX(data->row->cell_count, data->row->continued ? 0 : 1);
     return 1;
 }
 

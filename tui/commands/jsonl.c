@@ -1,6 +1,7 @@
 /* One JSON object for each row. */
 #include <jansson.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "keys/escape.h"
 #include "keys/mask.h"
@@ -98,9 +99,15 @@ static void write_row(Output *output, const Datum *data)
     json_auto_t *object = json_object();
     for (const JobColumn *column = heading->columns; column->name; column++)
         json_object_set_new_nocheck(object, column->name, json_of(heading, data++, scratch));
-    char *line = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
-    (void)fputs(line, output->stream);
-    (void)putc('\n', output->stream);
+    const Row *row = data[-1].type == DATUM_CELLS ? data[-1].row : &(Row){0};
+    char *line = json_dumps(row->continued ? json_object_get(object, "cells") : object,
+                            JSON_COMPACT | JSON_REAL_PRECISION(15));
+    /* The parts of a wide row make one line: each but the last leaves its cells open. */
+    gsize length = strlen(line) - (row->continued ? 1 : row->continues ? 2 : 0);
+    if (row->continued)
+        line[0] = ',';
+    (void)fwrite(line, 1, row->continued && row->cell_count == 0 ? 0 : length, output->stream);
+    (void)fputs(row->continues ? "" : row->continued ? "}}\n" : "\n", output->stream);
     free(line);
 }
 

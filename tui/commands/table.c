@@ -43,7 +43,7 @@ static void measure(const Output *output, GStrv cells)
 
 static void release(Output *output)
 {
-    if (!output->grid->heading.bare) {
+    if (!output->grid->heading.bare && !output->headless) {
         g_auto(GStrv) titles = g_new0(char *, output->layout->len + 1);
         for (guint i = 0; i < output->layout->len; i++) {
             const char *title = grid_column(output->grid, i)->title;

@@ -31,6 +31,12 @@ static void append_options(GString *text, const Job *job)
     arguments_options(job, lists);
     g_string_append(text, "\nOptions:\n");
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (lists[i] == CONNECTION_OPTIONS) {
+            g_string_append(text, job ? "\n`rowscope --help` has the options for connecting.\n"
+                                      : "\nConnecting:\n");
+            if (job)
+                continue;
+        }
         for (const JobOption *option = lists[i]; option && option->name; option++) {
             const char letter[] = {'-', option->letter, ',', '\0'};
             g_autofree char *name = g_strjoin(" ", option->name, option->value, NULL);
@@ -48,6 +54,7 @@ static void append_program(GString *text)
                     "Usage:\n"
                     "  rowscope demo                      the interface, on made-up data\n"
                     "  rowscope HOST[:PORT] [TABLE]       the interface, on a Thrift gateway\n"
+                    "  rowscope @PROFILE                  the same, with a profile's options\n"
                     "  rowscope COMMAND [OPTIONS] [ARGS]  one answer; COMMAND --help says more\n"
                     "\n"
                     "Commands:\n");

@@ -7,7 +7,7 @@ static const char *const PLACE_OPTIONS[] = {"connect", "table", "scheme", "set"}
 typedef struct {
     View view;
     Feed *feed;
-    Request *place; /* those of PLACE_OPTIONS that the request itself had */
+    Request *place; /* those of PLACE_OPTIONS and CONNECTION_OPTIONS that the request itself had */
 } Results;
 
 static Request *request_at(const Job *job, const Request *from)
@@ -15,6 +15,8 @@ static Request *request_at(const Job *job, const Request *from)
     Request *request = request_new(job);
     for (gsize i = 0; from && i < G_N_ELEMENTS(PLACE_OPTIONS); i++)
         request_inherit(request, from, PLACE_OPTIONS[i]);
+    for (const JobOption *option = CONNECTION_OPTIONS; from && option->name; option++)
+        request_inherit(request, from, option->name);
     return request;
 }
 

@@ -108,6 +108,12 @@ GStrv prompt_history(const char *name)
     return g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", -1);
 }
 
+/* Such a line is refused, but it has been typed. */
+static gboolean may_hold_secret(const char *line)
+{
+    return strstr(line, "--header") || g_regex_match_simple("\\S@", line, G_REGEX_RAW, 0);
+}
+
 /* Reads the file again first, since another rowscope may have added to it. */
 static void remember(const char *line)
 {
@@ -176,7 +182,8 @@ PromptState prompt_feed(const Input *input)
             rl_callback_read_char();
         prompt.pending = "";
     }
-    if (prompt.state == PROMPT_ACCEPTED && prompt.history_path && *prompt.closed_text)
+    if (prompt.state == PROMPT_ACCEPTED && prompt.history_path && *prompt.closed_text &&
+        !may_hold_secret(prompt.closed_text))
         remember(prompt.closed_text);
     return prompt.state;
 }

@@ -1,0 +1,20 @@
+/* A snapshot file, and what the views work out from one that opens. */
+#include "net/source/snapshot.h"
+
+#include "net/metrics/groups.h"
+#include "net/metrics/heat.h"
+#include "tests/fuzz/target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_auto(Snapshot) snapshot = {0};
+    if (!snapshot_parse((Bytes){(const char *)data, size}, "fuzz", &snapshot, NULL))
+        return 0;
+    g_autoptr(Heat) heat =
+        heat_new(snapshot.load, MEASURE_WRITES, 3, 8, snapshot.load->history->len);
+    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
+        g_autoptr(Groups) groups = groups_new(snapshot.load, grouping, snapshot.scheme);
+        g_assert(!groups || groups->place_count <= snapshot.load->layout->places->len);
+    }
+    return 0;
+}

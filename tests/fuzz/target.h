@@ -1,0 +1,29 @@
+/* What libFuzzer calls, and what the targets share. */
+#pragma once
+
+#include <stdint.h>
+
+#include "keys/catalog.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Takes the input's first byte, which chooses among this many variants. */
+static inline guint take_choice(Bytes *input, guint count)
+{
+    guint choice = input->length ? (guint8)input->data[0] % count : 0;
+    *input = bytes_skip(*input, 1);
+    return choice;
+}
+
+/* One of the built-in schemes, which are kept for the whole run. */
+static inline const Scheme *take_scheme(Bytes *input)
+{
+    static GPtrArray *schemes;
+    if (!schemes) {
+        g_auto(GStrv) names = catalog_names();
+        schemes = g_ptr_array_new();
+        for (char **name = names; *name; name++)
+            g_ptr_array_add(schemes, catalog_load(*name, NULL, NULL));
+    }
+    return schemes->pdata[take_choice(input, schemes->len)];
+}

@@ -1,0 +1,66 @@
+"""HBase 1.4 and 2.4, on both services. 1.4's Thrift2 has no calls for tables, and ignores limit."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.hbase import calls
+from tests.hbase.calls import PHONE
+from tests.hbase.cluster import VERSIONS, own_cluster
+from tests.program import ask, run
+
+pytestmark = [pytest.mark.slow, pytest.mark.hbase]
+WIDE = {b"f:%05d" % n: b"v" for n in range(9000)}
+
+
+@pytest.fixture(scope="module", params=VERSIONS[:-1])
+def old(request):
+    with own_cluster(request.param, servers=1) as cluster:
+        calls.fill(cluster).put("calls", [(b"wide", WIDE)])
+        yield cluster
+
+
+@pytest.fixture(params=["thrift1", "thrift2"])
+def where(old, request):
+    return ["-c", f"127.0.0.1:{old.gateway(request.param)}"]
+
+
+def test_tables_and_regions(where):
+    assert ask("tables", *where).column("table") == ["calls"]
+    regions = ask("regions", *where)
+    assert regions.column("end")[:-1] == regions.column("start")[1:] != []
+    assert all(re.fullmatch("[0-9a-f]{32}", row["name"]) and row["server"] for row in regions.rows)
+    for words in (["regions"], ["scan", "--limit", "1"], ["get", "k"]):
+        assert "has no table 'absent'" in run(*words, *where, "-t", "absent", code=3).err
+
+
+def test_lookup(where):
+    expected = [key.decode() for key in calls.standard_rows() if f"_{PHONE}_2019".encode() in key]
+    assert ask("lookup", *where, PHONE, "2019").column("key") == sorted(
+        expected, key=lambda key: key[4:]
+    )
+    assert "no rows" in run("lookup", *where, PHONE, "2011-01", code=1).err
+
+
+def test_scans(where):
+    keys = sorted(key.decode() for key in calls.standard_rows())
+    everything = ask("scan", *where, "--full-scan")
+    assert everything.column("key") == [*keys, "wide"]
+    assert len(everything.rows[-1]["cells"]) == len(WIDE)
+    assert ask("scan", *where, "--limit", "3").column("key") == keys[:3]
+    assert (
+        ask("scan", *where, "--stop", keys[900], "--reverse", "--limit", "600").column("key")
+        == keys[899:299:-1]
+    )
+    assert len(ask("get", *where, keys[0]).rows) == 3
+    assert "--filter" in run("scan", *where, "--prefix", "1", "--filter", "Nope(", code=2).err
+
+
+def test_load_figures(old, where):
+    """HBase 1 picks its own web ports, and its master's is the first that it logs."""
+    ports = re.findall(r"Jetty bound to port (\d+)", Path(old.home, "master.log").read_text())
+    port = ports[0] if old.version.startswith("1.") else old.ports["master.info"]
+    found = ask("doctor", *where, "--metrics", f"127.0.0.1:{port}")
+    assert "/jmx" in found.rows[-2]["text"]
+    assert found.rows[-2]["level"] == "ok"

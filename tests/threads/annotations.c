@@ -1,0 +1,112 @@
+/* GLib's locks go straight to the kernel, where ThreadSanitizer cannot see them. The linker sends
+ * our calls here, and these tell it what each one orders. */
+#include <glib.h>
+
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
+
+#define WRAP(result, name, parameters)                                                             \
+    result __real_##name parameters;                                                               \
+    result __wrap_##name parameters;                                                               \
+    result __wrap_##name parameters
+
+WRAP(void, g_mutex_lock, (GMutex * mutex))
+{
+    __real_g_mutex_lock(mutex);
+    __tsan_acquire(mutex);
+}
+
+WRAP(void, g_mutex_unlock, (GMutex * mutex))
+{
+    __tsan_release(mutex);
+    __real_g_mutex_unlock(mutex);
+}
+
+WRAP(void, g_cond_wait, (GCond * cond, GMutex *mutex))
+{
+    __tsan_release(mutex);
+    __real_g_cond_wait(cond, mutex);
+    __tsan_acquire(mutex);
+}
+
+WRAP(gboolean, g_cond_wait_until, (GCond * cond, GMutex *mutex, gint64 end))
+{
+    __tsan_release(mutex);
+    gboolean signalled = __real_g_cond_wait_until(cond, mutex, end);
+    __tsan_acquire(mutex);
+    return signalled;
+}
+
+/* Every pool of ours runs one function. */
+static GFunc pooled;
+
+static void run_pooled(gpointer task, gpointer data)
+{
+    __tsan_acquire(task);
+    __atomic_load_n(&pooled, __ATOMIC_RELAXED)(task, data);
+    __tsan_release(data);
+}
+
+WRAP(GThreadPool *, g_thread_pool_new,
+     (GFunc function, gpointer data, int threads, gboolean exclusive, GError **error))
+{
+    GFunc before = __atomic_exchange_n(&pooled, function, __ATOMIC_RELAXED);
+    g_assert(!before || before == function);
+    return __real_g_thread_pool_new(run_pooled, data, threads, exclusive, error);
+}
+
+WRAP(gboolean, g_thread_pool_push, (GThreadPool * pool, gpointer task, GError **error))
+{
+    __tsan_release(task);
+    return __real_g_thread_pool_push(pool, task, error);
+}
+
+WRAP(void, g_thread_pool_free, (GThreadPool * pool, gboolean immediate, gboolean wait))
+{
+    gpointer data = pool->user_data;
+    __real_g_thread_pool_free(pool, immediate, wait);
+    __tsan_acquire(data);
+}
+
+WRAP(void, g_async_queue_push, (GAsyncQueue * queue, gpointer item))
+{
+    __tsan_release(item);
+    __real_g_async_queue_push(queue, item);
+}
+
+WRAP(void, g_async_queue_push_front, (GAsyncQueue * queue, gpointer item))
+{
+    __tsan_release(item);
+    __real_g_async_queue_push_front(queue, item);
+}
+
+WRAP(gpointer, g_async_queue_try_pop, (GAsyncQueue * queue))
+{
+    gpointer item = __real_g_async_queue_try_pop(queue);
+    if (item)
+        __tsan_acquire(item);
+    return item;
+}
+
+static _Thread_local GDestroyNotify clearing;
+
+static void clear_box(gpointer box)
+{
+    __tsan_acquire(box);
+    clearing(box);
+}
+
+WRAP(void, g_atomic_rc_box_release_full, (gpointer box, GDestroyNotify clear))
+{
+    __tsan_release(box);
+    clearing = clear;
+    __real_g_atomic_rc_box_release_full(box, clear_box);
+}
+
+WRAP(gpointer, g_once_impl, (GOnce * once, GThreadFunc function, gpointer data))
+{
+    __real_g_once_impl(once, function, data);
+    __tsan_release((gpointer)&once->status);
+    __tsan_acquire((gpointer)&once->status);
+    return once->retval;
+}
