@@ -33,6 +33,11 @@ int bytes_compare_at(gconstpointer a, gconstpointer b)
     return bytes_compare(*(const Bytes *)a, *(const Bytes *)b);
 }
 
+int text_compare_at(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 gboolean bytes_equal(Bytes a, Bytes b)
 {
     return a.length == b.length && (a.data == b.data || bytes_compare(a, b) == 0);
@@ -95,6 +100,12 @@ Bytes bytes_successor(GStringChunk *arena, Bytes prefix)
     if (prefix.length)
         next[prefix.length - 1] = (char)((guint8)next[prefix.length - 1] + 1);
     return (Bytes){next, prefix.length};
+}
+
+Bytes bytes_next_key(GStringChunk *arena, Bytes key)
+{
+    return key.length < KEY_MAX_LENGTH ? bytes_join(arena, key, (Bytes){"", 1})
+                                       : bytes_successor(arena, key);
 }
 
 gboolean bytes_to_number(Bytes text, gint64 *number)

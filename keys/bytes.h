@@ -26,6 +26,8 @@ Bytes bytes_skip(Bytes bytes, gsize count);
 int bytes_compare(Bytes a, Bytes b);
 /* For sorting an array of Bytes, or of structs that begin with one. */
 int bytes_compare_at(gconstpointer a, gconstpointer b);
+/* For sorting an array of C strings. */
+int text_compare_at(gconstpointer a, gconstpointer b);
 gboolean bytes_equal(Bytes a, Bytes b);
 gboolean bytes_has_prefix(Bytes bytes, Bytes prefix);
 /* How many leading bytes they share. */
@@ -40,6 +42,8 @@ void bytes_append(GString *out, Bytes bytes);
 Bytes bytes_copy(GStringChunk *arena, Bytes bytes);
 Bytes bytes_join(GStringChunk *arena, Bytes a, Bytes b);
 Bytes bytes_reverse(GStringChunk *arena, Bytes bytes);
+/* The first key above this one that HBase can take. */
+Bytes bytes_next_key(GStringChunk *arena, Bytes key);
 /* The first key past all that begin with `prefix`; empty if there is none. */
 Bytes bytes_successor(GStringChunk *arena, Bytes prefix);
 

@@ -130,6 +130,23 @@ char *escape_shell_scan(const char *table, Bytes start, Bytes stop)
     return g_string_free(out, FALSE);
 }
 
+/* Here HBase undoes the escapes itself, so Ruby must leave them alone. */
+char *escape_shell_create(const char *table, const char *const *families, const GArray *splits)
+{
+    GString *out = g_string_new("create ");
+    escape_append_ruby(out, bytes_of(table));
+    for (; *families; families++)
+        escape_append_ruby(g_string_append(out, ", "), bytes_of(*families));
+    g_autoptr(GString) key = g_string_new(NULL);
+    for (guint i = 0; i < splits->len; i++) {
+        escape_append(g_string_truncate(key, 0), g_array_index(splits, Bytes, i), ESCAPE_KEY);
+        g_string_replace(key, "'", "\\x27", 0);
+        g_string_append_printf(out, "%s'%s'%s", i ? ", " : ", SPLITS => [", key->str,
+                               i + 1 < splits->len ? "" : "]");
+    }
+    return g_string_free(out, FALSE);
+}
+
 int escape_width(const char *text)
 {
     int width = 0;

@@ -31,5 +31,8 @@ void escape_append_ruby(GString *out, Bytes bytes);
 /* The `hbase shell` command that scans from `start` to `stop`. The caller frees it. */
 char *escape_shell_scan(const char *table, Bytes start, Bytes stop);
 
+/* The one that creates a table. `splits` is an array of Bytes. The caller frees it. */
+char *escape_shell_create(const char *table, const char *const *families, const GArray *splits);
+
 /* The columns that valid UTF-8 takes on a terminal. */
 int escape_width(const char *text);

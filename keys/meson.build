@@ -8,13 +8,17 @@ schemes = import('gnome').compile_resources(
 # Generated code is not held to our warnings.
 schemes_library = static_library('schemes', schemes, c_args: '-w', dependencies: gio)
 
+xxhash = dependency('libxxhash')
+
 keys_library = static_library(
   'keys',
   schemes[1],
+  'analysis/anatomy.c',
   'analysis/fit.c',
   'analysis/generator.c',
   'analysis/ledger.c',
   'analysis/ranking.c',
+  'analysis/standings.c',
   'bytes.c',
   'calendar.c',
   'catalog.c',
@@ -29,6 +33,7 @@ keys_library = static_library(
   'language/expr.c',
   'language/functions.c',
   'language/hashes.c',
+  'language/index.c',
   'language/match.c',
   'language/parser.c',
   'language/pattern.c',
@@ -36,17 +41,19 @@ keys_library = static_library(
   'language/plan.c',
   'language/scheme.c',
   'language/shape.c',
+  'language/sieve.c',
   'language/statements.c',
   'language/text.c',
   'language/value.c',
   'mask.c',
   'query/period.c',
   'query/query.c',
+  'query/spelling.c',
   'query/typed.c',
   'row.c',
   include_directories: root,
   link_with: schemes_library,
-  dependencies: [gio, libm, dependency('libxxhash'), dependency('libmurmurhash'), dependency('zlib')],
+  dependencies: [gio, libm, xxhash, dependency('libmurmurhash'), dependency('zlib')],
 )
 
 keys = declare_dependency(link_with: keys_library, include_directories: root, dependencies: [gio, libm])

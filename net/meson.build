@@ -1,6 +1,7 @@
 thrift = dependency('thrift_c_glib', include_type: 'system')
 
 jansson = dependency('jansson')
+csv = cc.find_library('csv', has_headers: 'csv.h')
 # It is loaded when first needed; net/wire/curl.h says why.
 curl_headers = dependency('libcurl', version: '>= 7.66').partial_dependency(compile_args: true)
 
@@ -9,20 +10,32 @@ net_library = static_library(
   'cancel.c',
   'error.c',
   'files.c',
+  'input/cells.c',
+  'input/lines.c',
+  'input/records.c',
+  'input/records_layout.c',
+  'input/seen.c',
+  'jobs/batch.c',
   'jobs/bill.c',
   'jobs/choose.c',
   'jobs/connection.c',
   'jobs/context.c',
+  'jobs/create.c',
   'jobs/decode.c',
   'jobs/doctor.c',
+  'jobs/generate.c',
   'jobs/get.c',
+  'jobs/index.c',
+  'jobs/indexed.c',
   'jobs/job.c',
   'jobs/key.c',
+  'jobs/load.c',
   'jobs/lookup.c',
   'jobs/matches.c',
   'jobs/plan.c',
   'jobs/probe.c',
   'jobs/profile.c',
+  'jobs/rank.c',
   'jobs/regions.c',
   'jobs/request.c',
   'jobs/sample.c',
@@ -34,6 +47,8 @@ net_library = static_library(
   'jobs/splits.c',
   'jobs/tables.c',
   'jobs/top.c',
+  'jobs/traffic.c',
+  'jobs/writing.c',
   'metrics/discover.c',
   'metrics/groups.c',
   'metrics/health.c',
@@ -53,8 +68,10 @@ net_library = static_library(
   'probe/probe.c',
   'probe/recent.c',
   'probe/report.c',
+  'source/conveyor.c',
   'source/cursor.c',
   'source/demo.c',
+  'source/demo_patterns.c',
   'source/gateway.c',
   'source/handshake.c',
   'source/memory.c',
@@ -86,7 +103,7 @@ net_library = static_library(
   'wire/transfer_explain.c',
   'wire/transport.c',
   'wire/wire.c',
-  dependencies: [keys, thrift, jansson, dependency('gmodule-no-export-2.0'), curl_headers, dependency('krb5-gssapi', include_type: 'system')],
+  dependencies: [keys, thrift, jansson, dependency('gmodule-no-export-2.0'), curl_headers, csv, xxhash, dependency('gio-unix-2.0', include_type: 'system'), dependency('krb5-gssapi', include_type: 'system')],
 )
 
-net = declare_dependency(link_with: net_library, dependencies: [keys, jansson])
+net = declare_dependency(link_with: net_library, dependencies: [keys, jansson, csv])

@@ -6,6 +6,7 @@ import uuid
 import pytest
 
 from tests.hbase import calls
+from tests.hbase.client import as_bytes
 from tests.hbase.cluster import shared_cluster
 from tests.paths import KEPT_CLUSTER
 from tests.screen.terminal import Terminal
@@ -57,6 +58,15 @@ def make_table(cluster, client):
     if cluster.home == os.fspath(KEPT_CLUSTER):
         for name in made:
             client.drop(name)
+
+
+@pytest.fixture
+def new_name(cluster, client, gateway):
+    """A name for tables that rowscope itself will create."""
+    name = f"n_{uuid.uuid4().hex[:8]}"
+    yield name
+    for table in client.call("getTableNamesByPattern", f"{name}.*", False):
+        client.drop(as_bytes(table.qualifier).decode())
 
 
 @pytest.fixture

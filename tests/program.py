@@ -27,7 +27,7 @@ def environment(**more: str) -> dict[str, str]:
         "G_SLICE": "always-malloc",
         "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:max_allocation_size_mb=600",
         "UBSAN_OPTIONS": f"halt_on_error=1:exitcode={SANITIZER_EXIT}:print_stacktrace=1",
-        "TSAN_OPTIONS": f"halt_on_error=1:exitcode={SANITIZER_EXIT}:ignore_noninstrumented_modules=1",
+        "TSAN_OPTIONS": "halt_on_error=1:ignore_noninstrumented_modules=1",
         **more,
     }
 

@@ -16,7 +16,8 @@ typedef enum {
     PROMPT_FOR_NOTHING,
     PROMPT_FOR_QUERY,
     PROMPT_FOR_FILTER,
-    PROMPT_FOR_COMMAND
+    PROMPT_FOR_COMMAND,
+    PROMPT_FOR_VIEW /* whose `answer` gets the line */
 } PromptPurpose;
 
 struct App {

@@ -104,7 +104,7 @@ static void draw_hints(const App *app, Rect line)
     static const Action command[] = {ACTION_ACCEPT,  ACTION_LEAVE,  ACTION_COMPLETE,
                                      ACTION_HISTORY, ACTION_SEARCH, ACTION_NONE};
     static const Action filter[] = {ACTION_ACCEPT, ACTION_LEAVE, ACTION_NONE};
-    const Action *const hints[] = {app_view(app)->hints, query, filter, command};
+    const Action *const hints[] = {app_view(app)->hints, query, filter, command, filter};
     const char *help = app->prompt == PROMPT_FOR_NOTHING ? ACTIONS[ACTION_HELP].hint : "F1 help";
     const char *quit =
         ACTIONS[app->prompt == PROMPT_FOR_NOTHING ? ACTION_QUIT : ACTION_INTERRUPT].hint;
@@ -126,7 +126,7 @@ void chrome_draw(App *app)
     draw_hints(app, rect_take_bottom(&area, 1));
     draw_header(app->workspace, rect_take_top(&area, 1));
     draw_tabs(app, rect_take_top(&area, 1));
-    if (app->prompt == PROMPT_FOR_FILTER || app->prompt == PROMPT_FOR_COMMAND)
+    if (app->prompt > PROMPT_FOR_QUERY)
         prompt_draw(rect_take_bottom(&area, 1));
     if (app->message)
         view_draw_note(&area, app->message_style, app->message);

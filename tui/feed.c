@@ -24,11 +24,16 @@ static void empty_window(Feed *feed, guint64 first)
     list_refresh(feed->list);
 }
 
+void feed_stop(Feed *feed)
+{
+    g_clear_pointer(&feed->census, run_free);
+    g_clear_pointer(&feed->reader, run_free);
+}
+
 void feed_reload(Feed *feed, Ledger *ledger)
 {
     guint64 reach = feed->first ? 0 : feed->list->items->len;
-    g_clear_pointer(&feed->census, run_free);
-    g_clear_pointer(&feed->reader, run_free);
+    feed_stop(feed);
     empty_window(feed, 0);
     feed->to_end = FALSE;
     if (ledger)
@@ -49,8 +54,7 @@ Feed *feed_new(const Workspace *workspace, Request *request, Ledger *ledger)
 
 void feed_free(Feed *feed)
 {
-    g_clear_pointer(&feed->census, run_free);
-    g_clear_pointer(&feed->reader, run_free);
+    feed_stop(feed);
     context_clear(&feed->base);
     request_free(feed->request);
     list_free(feed->list);
@@ -153,7 +157,7 @@ static const char *state_of(const RunReport *report, Style *style)
         return "trying again...";
     if (!report->finished) {
         *style = STYLE_PLAIN;
-        return report->waiting ? "more below" : "reading...";
+        return report->waiting ? "more below" : *report->progress ? report->progress : "reading...";
     }
     if (report->status == JOB_CANCELLED)
         return "cancelled";
@@ -176,7 +180,7 @@ char *feed_status(const Feed *feed, Style *style)
     if (report->rows)
         g_string_printf(text, "%" G_GUINT64_FORMAT " %s%s, ", report->rows, noun,
                         report->rows == 1 ? "" : "s");
-    else if (report->finished && !report->failed)
+    else if (report->finished && !report->failed && !request_option(feed->request, "output"))
         g_string_printf(text, "no %ss, ", noun);
     g_string_append(text, state_of(report, style));
     if (report->finished && !report->failed)

@@ -24,6 +24,8 @@ gboolean feed_update(Feed *feed);
 gboolean feed_is_busy(const Feed *feed);
 void feed_cancel(Feed *feed);
 
+/* Ends the job, after which only feed_reload and feed_free may be called. */
+void feed_stop(Feed *feed);
 /* Reads the rows again, keeping the cursor, the filter and the order. Takes the ledger. */
 void feed_reload(Feed *feed, Ledger *ledger);
 

@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -53,6 +54,9 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 {
     /* Only the character set: messages and numbers are the same everywhere. */
     (void)setlocale(LC_CTYPE, "");
+    /* A write that fails says so itself. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GError) error = NULL;
     g_autoptr(Request) request = arguments_parse((const char *const *)argv + 1, &error);
     if (!request)

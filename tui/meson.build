@@ -2,7 +2,7 @@ tui_dependencies = [
   net,
   dependency('ncursesw', include_type: 'system'),
   dependency('readline', include_type: 'system'),
-  cc.find_library('csv', has_headers: 'csv.h'),
+  
 ]
 
 tui_library = static_library(
@@ -16,6 +16,7 @@ tui_library = static_library(
   'commands/export.c',
   'commands/grid.c',
   'commands/jsonl.c',
+  'commands/printer.c',
   'commands/table.c',
   'commands/usage.c',
   'dispatch.c',
@@ -27,6 +28,7 @@ tui_library = static_library(
   'prompts.c',
   'run.c',
   'terminal.c',
+  'views/anatomy.c',
   'views/explore.c',
   'views/explore_draw.c',
   'views/explore_key.c',

@@ -96,6 +96,12 @@ void prompts_open_command(App *app, const char *text)
     prompt_open(&(PromptOptions){" :", text, COMMAND_HISTORY, commands, others});
 }
 
+void prompts_ask(App *app, const char *label, const char *text)
+{
+    app->prompt = PROMPT_FOR_VIEW;
+    prompt_open(&(PromptOptions){.label = label, .text = text ? text : ""});
+}
+
 void prompts_open_save(App *app)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
@@ -117,9 +123,6 @@ static void run_command(App *app, const char *line)
     if (request && (request_option(request, "help") || g_str_equal(words[0], "help"))) {
         g_autofree char *usage = usage_text(request->job);
         app_push(app, text_view_new(app, "Commands", usage));
-    } else if (request &&
-               (request_option(request, "output") || request_option(request, "resume"))) {
-        app_say(app, STYLE_BAD, "--output works on the command line only");
     } else if (request && request->job && profile_apply(request, &error)) {
         if (g_strcmp0(request->job->arguments, "QUERY") == 0 && !request_arguments(request)[0])
             explore_add_query(app->tabs[TAB_EXPLORE], request);
@@ -147,6 +150,8 @@ void prompts_feed(App *app, const Input *input)
         list_set_filter(focused_list(app), state == PROMPT_LEFT ? NULL : prompt_text());
     else if (purpose == PROMPT_FOR_COMMAND && state == PROMPT_ACCEPTED)
         run_command(app, prompt_text());
+    else if (purpose == PROMPT_FOR_VIEW && state == PROMPT_ACCEPTED && app_view(app)->ops->answer)
+        app_view(app)->ops->answer(app_view(app), prompt_text());
 }
 
 void prompts_leave(App *app)

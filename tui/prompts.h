@@ -11,6 +11,9 @@ void prompts_open_command(App *app, const char *text);
 /* The command prompt, with a snapshot command ready for Enter. */
 void prompts_open_save(App *app);
 
+/* Asks for a line on behalf of the present view. */
+void prompts_ask(App *app, const char *label, const char *text);
+
 /* Gives the open prompt a key, and acts on the line. */
 void prompts_feed(App *app, const Input *input);
 

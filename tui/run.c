@@ -1,9 +1,12 @@
 #include "tui/run.h"
 
+#include "keys/figure.h"
 #include "tui/commands/grid.h"
+#include "tui/commands/printer.h"
 
 enum {
-    MAX_CELL = 4096,     /* bytes of a cell's text that are kept for the screen */
+    MAX_CELL = 4096, /* bytes of a cell's text that are kept for the screen */
+    MAX_FINDINGS = 16 << 10,
     MAX_WAITING = 20000, /* items that the screen has not collected */
 };
 
@@ -102,7 +105,9 @@ static gboolean take_row(Sink *sink, const Datum *data, GError **error)
 
 static void add_line(Run *run, const char *text)
 {
-    g_string_append_printf(run->live.findings, "%s%s", run->live.findings->len ? "\n" : "", text);
+    if (run->live.findings->len < MAX_FINDINGS)
+        g_string_append_printf(run->live.findings, "%s%s", run->live.findings->len ? "\n" : "",
+                               text);
     run->dirty = TRUE;
 }
 
@@ -120,12 +125,27 @@ static void take_finding(Sink *sink, const Finding *finding)
     add_line(run, finding->text);
 }
 
+static void take_progress(Sink *sink, double done, const char *text)
+{
+    Run *run = (Run *)sink;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    g_snprintf(run->live.progress, sizeof run->live.progress, "%s%s%s",
+               done >= 0 ? figure_share(MIN(done, 1)).text : "", done >= 0 ? ", " : "", text);
+    g_string_truncate(run->live.trouble, 0);
+    run->dirty = TRUE;
+}
+
 static gpointer work(gpointer data)
 {
     Run *run = data;
     g_autoptr(GError) error = NULL;
-    JobStatus status = job_run(&run->context, &run->sink, &error);
+    JobStatus status = request_option(run->context.request, "output")
+                           ? printer_run(&run->context, &run->sink, &error)
+                           : job_run(&run->context, &run->sink, &error);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    if (error)
+        g_string_truncate(run->live.findings,
+                          run->live.findings->len < MAX_FINDINGS ? run->live.findings->len : 0);
     if (error && status != JOB_CANCELLED)
         add_line(run, error->message);
     run->live.status = status;
@@ -150,7 +170,10 @@ static void copy_report(RunReport *to, const RunReport *from)
 Run *run_start(Context *context, const RunOptions *options)
 {
     Run *run = g_new(Run, 1);
-    *run = (Run){.sink = {.begin = begin, .row = take_row, .finding = take_finding},
+    *run = (Run){.sink = {.begin = begin,
+                          .row = take_row,
+                          .finding = take_finding,
+                          .progress = take_progress},
                  .context = *context,
                  .started = g_get_monotonic_time(),
                  .skip = options->skip,

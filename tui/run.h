@@ -20,6 +20,7 @@ typedef struct {
     JobStatus status;
     GString *findings; /* a line each, and the error last */
     GString *trouble;  /* why it is trying again; empty if it is not */
+    char progress[80]; /* how far it has got; may be empty */
     FindingLevel worst;
     gboolean failed;  /* it stopped short */
     gboolean limited; /* --limit cut it off */

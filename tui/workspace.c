@@ -116,18 +116,13 @@ void workspace_open(Workspace *workspace, const char *table)
 
 void workspace_watch(Workspace *workspace, gboolean all_tables)
 {
-    g_autoptr(Request) request = copy_options(workspace->request);
-    g_auto(Context) context = workspace_copy_context(&workspace->context, request);
-    g_hash_table_remove(request->options, "table");
-    if (all_tables)
-        g_clear_pointer(&context.table, g_free);
+    const Context *context = &workspace->context;
+    const char *table = all_tables ? NULL : context->table;
     const Watch *present = workspace->monitor.watch;
     const Load *load = workspace->monitor.load;
-    if (!context.source || (present && g_strcmp0(watch_table(present), context.table) == 0 &&
-                            !(load && !load->source)))
-        return;
-    context_need_watch(&context, NULL);
-    monitor_set_watch(&workspace->monitor, g_steal_pointer(&context.watch));
+    if (context->source &&
+        (!present || g_strcmp0(watch_table(present), table) != 0 || (load && !load->source)))
+        monitor_set_watch(&workspace->monitor, context_start_watch(context, table, NULL));
 }
 
 /* The watch sees splits, merges and moves. */

@@ -3,27 +3,42 @@
 struct Generator {
     GeneratorOptions options;
     GRand *random;
-    guint made;
+    guint64 made;
+    gint64 second;    /* of the last call */
+    GHashTable *busy; /* the phones that have a call in it */
 };
+
+guint64 generator_capacity(const GeneratorOptions *options)
+{
+    guint64 seconds = (guint64)(options->period.last - options->period.first) / 1000;
+    return seconds * (options->phones / 8) + seconds / 2;
+}
 
 Generator *generator_new(const GeneratorOptions *options)
 {
     Generator *generator = g_new(Generator, 1);
-    *generator = (Generator){*options, g_rand_new_with_seed(options->seed), 0};
+    *generator = (Generator){*options, g_rand_new_with_seed(options->seed), 0, 0,
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return generator;
 }
 
 void generator_free(Generator *generator)
 {
     g_rand_free(generator->random);
+    g_hash_table_unref(generator->busy);
     g_free(generator);
 }
 
 /* No mobile number begins with 120. The multiplier is coprime to 10^8, so no two phones collide. */
-static void name_phone(char *phone, guint index)
+static void name_phone(const Generator *generator, char *phone, guint index)
 {
-    guint64 number = (index + (guint64)1) * 61803399 % 100000000;
-    g_snprintf(phone, GENERATOR_PHONE_SIZE, "120%08u", (guint)number);
+    static const guint8 prefixes[] = {130, 131, 133, 135, 136, 136, 137, 138, 138, 139,
+                                      139, 150, 151, 152, 153, 155, 156, 158, 159, 176,
+                                      177, 180, 182, 185, 186, 187, 188, 189, 199};
+    guint number = (guint)((index + (guint64)1) * 61803399 % 100000000);
+    g_snprintf(phone, GENERATOR_PHONE_SIZE, "%u%08u",
+               generator->options.realistic ? prefixes[number % G_N_ELEMENTS(prefixes)] : 120,
+               number);
 }
 
 static guint below(Generator *generator, guint limit)
@@ -31,24 +46,47 @@ static guint below(Generator *generator, guint limit)
     return (guint)g_rand_int_range(generator->random, 0, (gint32)limit);
 }
 
+static void choose_phones(Generator *generator, PhoneCall *call)
+{
+    const GeneratorOptions *options = &generator->options;
+    guint caller = below(generator, options->phones);
+    name_phone(generator, call->caller, caller);
+    name_phone(generator, call->callee,
+               (caller + 1 + below(generator, options->phones - 1)) % options->phones);
+    if (options->heavy_phone && g_rand_double(generator->random) < options->heavy_share)
+        g_strlcpy(g_rand_boolean(generator->random) ? call->caller : call->callee,
+                  options->heavy_phone, GENERATOR_PHONE_SIZE);
+}
+
+/* A key holds only seconds, so a second call of one phone would overwrite the first. */
+static gboolean claim_phones(Generator *generator, const PhoneCall *call)
+{
+    if (call->time != generator->second)
+        g_hash_table_remove_all(generator->busy);
+    generator->second = call->time;
+    if (g_str_equal(call->caller, call->callee) ||
+        g_hash_table_contains(generator->busy, call->caller) ||
+        g_hash_table_contains(generator->busy, call->callee))
+        return FALSE;
+    g_hash_table_add(generator->busy, g_strdup(call->caller));
+    return g_hash_table_add(generator->busy, g_strdup(call->callee));
+}
+
 gboolean generator_next(Generator *generator, PhoneCall *call)
 {
     const GeneratorOptions *options = &generator->options;
     if (generator->made == options->calls)
         return FALSE;
-
-    guint caller = below(generator, options->phones);
-    name_phone(call->caller, caller);
-    name_phone(call->callee,
-               (caller + 1 + below(generator, options->phones - 1)) % options->phones);
-    if (options->heavy_phone && g_rand_double(generator->random) < options->heavy_share)
-        g_strlcpy(g_rand_boolean(generator->random) ? call->caller : call->callee,
-                  options->heavy_phone, GENERATOR_PHONE_SIZE);
+    choose_phones(generator, call);
 
     /* Each call falls somewhere in its own slice of the period. */
-    double progress = (generator->made++ + g_rand_double(generator->random)) / options->calls;
+    double progress =
+        ((double)generator->made++ + g_rand_double(generator->random)) / (double)options->calls;
     gint64 offset = (gint64)(progress * (double)(options->period.last - options->period.first));
     call->time = options->period.first + offset / 1000 * 1000;
+    while (!claim_phones(generator, call))
+        choose_phones(generator, call);
+
     /* Most calls are short. */
     double length = g_rand_double(generator->random);
     call->seconds = 5 + (gint64)(length * length * length * 1800);

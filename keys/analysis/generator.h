@@ -16,14 +16,19 @@ typedef struct {
 
 typedef struct {
     guint32 seed;
-    guint phones; /* at least 2 */
-    guint calls;
+    guint phones;  /* at least 2 */
+    guint64 calls; /* at most generator_capacity */
     Span period;
     const char *heavy_phone; /* takes part in `heavy_share` of the calls; may be NULL */
     double heavy_share;
+    gboolean
+        realistic; /* numbers begin as China's mobile operators' do, and so may be somebody's */
 } GeneratorOptions;
 
 typedef struct Generator Generator;
+
+/* How many calls fit, since no phone is in two calls that start in one second. */
+guint64 generator_capacity(const GeneratorOptions *options);
 
 /* The caller owns the generator, which borrows `heavy_phone`. */
 Generator *generator_new(const GeneratorOptions *options);

@@ -67,7 +67,7 @@ static gboolean overlaps(const Scheme *scheme, int field, const Value *held, con
            calendar_wall(scheme->zone, held->high) >= calendar_wall(scheme->zone, asked->low);
 }
 
-static gboolean fields_agree(const Scheme *scheme, const Record *record, const Record *query)
+gboolean decode_agrees(const Scheme *scheme, const Record *record, const Record *query)
 {
     for (int i = 0; i < scheme->field_count; i++)
         if (record->known & query->known & 1U << i &&
@@ -111,7 +111,7 @@ static void consider(Matcher *matcher)
     Decoded *best = reader->best;
     SaltCheck check = check_salt(reader);
     gboolean agrees =
-        fields_agree(scheme, &matcher->record, reader->query) && segments_agree(reader);
+        decode_agrees(scheme, &matcher->record, reader->query) && segments_agree(reader);
     int gain = check != best->check ? (int)check - (int)best->check : agrees - reader->agrees;
     if (reader->found && gain <= 0) {
         best->ambiguous |= gain == 0 && !splits_alike(reader);
@@ -213,7 +213,7 @@ RowVerdict decode_row(const Scheme *scheme, const Row *row, const Record *query,
         if (column_fields(column) & (~record->known | scheme_time_bit(scheme)))
             read_column(scheme, column, row, arena, record);
     }
-    if (!fields_agree(scheme, record, query))
+    if (!decode_agrees(scheme, record, query))
         return ROW_DIFFERS;
     return query->known & ~record->known & ~scheme->key->fields ? ROW_UNREADABLE : ROW_MATCHES;
 }

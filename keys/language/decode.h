@@ -36,3 +36,6 @@ RowVerdict decode_row(const Scheme *scheme, const Row *row, const Record *query,
 
 /* The fields that the scheme's columns should have given and did not. */
 guint32 decode_missing(const Scheme *scheme, const Record *record);
+
+/* Whether the fields that both records have may be the same. */
+gboolean decode_agrees(const Scheme *scheme, const Record *record, const Record *query);

@@ -1,6 +1,7 @@
 #include "keys/language/encode.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "keys/error.h"
 #include "keys/escape.h"
@@ -148,4 +149,64 @@ GArray *encode_splits(const Scheme *scheme, GStringChunk *arena, GError **error)
     }
     g_array_sort(keys, bytes_compare_at);
     return check_splits(keys, error) ? g_steal_pointer(&keys) : NULL;
+}
+
+enum {
+    MAX_FAMILY_CHOICES = 16
+};
+
+/* Tries each value of the name's fields, from `field` on, until what is known has a colon. */
+static gboolean add_families(const Scheme *scheme, const Expr *name, Record *record, int field,
+                             GStringChunk *arena, GPtrArray *families)
+{
+    Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
+    g_autoptr(GString) known = g_string_new(NULL);
+    gboolean joined = expr_calls(name, "cat");
+    for (guint i = 0; i < (joined ? name->arg_count : 1); i++) {
+        Value part = evaluate(&evaluator, joined ? name->args[i] : name);
+        if (!value_is_exact(&part))
+            break;
+        escape_append(known, part.first, ESCAPE_VALUE);
+    }
+    if (strchr(known->str, ':')) {
+        g_string_truncate(known, strcspn(known->str, ":"));
+        if (!g_ptr_array_find_with_equal_func(families, known->str, g_str_equal, NULL))
+            g_ptr_array_add(families, g_strdup(known->str));
+        return TRUE;
+    }
+
+    while (field < scheme->field_count &&
+           !(name->fields & 1U << field && scheme->fields[field].type == FIELD_INT &&
+             value_count(&scheme->fields[field].expr->domain) <= MAX_FAMILY_CHOICES))
+        field++;
+    if (field == scheme->field_count || families->len > MAX_FAMILY_CHOICES ||
+        __builtin_popcount(record->known) > 2)
+        return FALSE;
+    const Value *domain = &scheme->fields[field].expr->domain;
+    for (guint64 i = 0; i < value_count(domain); i++) {
+        Record tried = *record;
+        record_set(&tried, field, value_number(domain->low + (gint64)i));
+        if (!add_families(scheme, name, &tried, field + 1, arena, families))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+GStrv encode_families(const Scheme *scheme, GError **error)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < scheme->columns->len; i++) {
+        if (!add_families(scheme, g_array_index(scheme->columns, Column, i).name, &(Record){0}, 0,
+                          arena, families)) {
+            keys_fail(error, "the family of column %u of the scheme %s depends on the data", i + 1,
+                      scheme->name);
+            return NULL;
+        }
+    }
+    if (families->len == 0)
+        g_ptr_array_add(families, g_strdup("f"));
+    g_ptr_array_sort(families, text_compare_at);
+    g_ptr_array_add(families, NULL);
+    return (GStrv)g_ptr_array_steal(families, NULL);
 }

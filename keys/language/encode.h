@@ -23,3 +23,7 @@ Record encode_side(const Scheme *scheme, const Record *call, gboolean as_given);
 
 /* The split keys in key order. The caller owns the array of Bytes. */
 GArray *encode_splits(const Scheme *scheme, GStringChunk *arena, GError **error);
+
+/* The families that the scheme's columns are in, sorted; f if it has none. Fails if one depends on
+ * a field that has too many values to try. The caller owns the names, which are escaped. */
+GStrv encode_families(const Scheme *scheme, GError **error);

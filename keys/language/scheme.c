@@ -13,6 +13,7 @@ Scheme *scheme_new(void)
     scheme->mirror = (Mirror){.a = -1, .b = -1, .flag = -1};
     scheme->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     scheme->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    scheme->indexes = g_array_new(FALSE, FALSE, sizeof(Index));
     scheme->nodes = g_ptr_array_new_with_free_func(expr_free);
     scheme->segment_store = g_ptr_array_new();
     scheme->arena = g_string_chunk_new(256);
@@ -31,6 +32,7 @@ static void clear(gpointer data)
     g_time_zone_unref(scheme->zone);
     g_hash_table_unref(scheme->aliases);
     g_array_unref(scheme->columns);
+    g_array_unref(scheme->indexes);
     g_ptr_array_unref(scheme->nodes);
     g_ptr_array_unref(scheme->segment_store);
     g_string_chunk_free(scheme->arena);

@@ -44,6 +44,15 @@ typedef struct {
     gint64 as_given, swapped;
 } Mirror;
 
+/* A table whose row keys are a field's values, and whose qualifiers are this table's keys. */
+typedef struct {
+    int field;
+    const char *table; /* NULL for TABLE_by_FIELD */
+    const char *family;
+    gboolean bare; /* its keys do not begin with FIELD_ */
+    guint32 holds; /* the fields in its values, one bit each */
+} Index;
+
 /* Immutable once parsed, so threads can share it. A field index is -1 where there is none. */
 typedef struct {
     const char *name;
@@ -65,6 +74,7 @@ typedef struct {
     const Expr *salt; /* NULL if the key has none */
     GArray *columns;  /* of Column */
     Splits splits;
+    GArray *indexes; /* of Index, as declared */
 
     GPtrArray *nodes;
     GPtrArray *segment_store;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "keys/error.h"
+#include "keys/language/index.h"
 #include "keys/language/parser.h"
 #include "keys/language/shape.h"
 
@@ -300,6 +301,47 @@ static gboolean read_alias(Reader *reader)
     return TRUE;
 }
 
+static gboolean read_index_clause(Parser *parser, Index *index)
+{
+    const char *place = parser_peek(parser);
+    const char *word = parser_name(parser, "in, family, bare or holds");
+    if (g_strcmp0(word, "in") == 0)
+        index->table = parser_word(parser, "a table");
+    else if (g_strcmp0(word, "family") == 0)
+        index->family = parser_word(parser, "a family");
+    else if (g_strcmp0(word, "bare") == 0)
+        index->bare = TRUE;
+    else if (g_strcmp0(word, "holds") != 0)
+        return parser_fail(parser, place,
+                           "expected in TABLE, family NAME, bare, or holds FIELD...");
+    else
+        index->holds = 0;
+    for (int field = 0;
+         g_str_equal(word, "holds") && *parser_peek(parser) && read_field_name(parser, &field);)
+        index->holds |= 1U << field;
+    return !parser->error;
+}
+
+static gboolean read_index(Reader *reader)
+{
+    Parser *parser = &reader->parser;
+    Scheme *scheme = parser->scheme;
+    const char *place = parser_peek(parser);
+    int field = -1;
+    if (!read_field_name(parser, &field))
+        return FALSE;
+    if (!scheme->key)
+        return parser_fail(parser, place, "an index comes after the key");
+    if (scheme->fields[field].type == FIELD_TIME || index_declared(scheme, field))
+        return parser_fail(parser, place, "a time cannot have an index, nor any field two");
+    Index index = index_by_convention(scheme, field);
+    while (*parser_peek(parser))
+        if (!read_index_clause(parser, &index))
+            return FALSE;
+    g_array_append_val(scheme->indexes, index);
+    return TRUE;
+}
+
 typedef struct {
     const char *word;
     gboolean (*read)(Reader *reader);
@@ -317,6 +359,7 @@ static const Statement STATEMENTS[] = {
     {.word = "mirror", .read = read_mirror, .once = TRUE},
     {.word = "duration", .read = read_duration, .once = TRUE},
     {.word = "alias", .read = read_alias},
+    {.word = "index", .read = read_index},
 };
 
 /* `seen` has a bit for each kind of statement that has been read. */
@@ -348,7 +391,7 @@ static gboolean read_line(Reader *reader, gboolean early, guint *seen)
     }
     return parser_fail(parser, place,
                        "unknown statement '%s'; they are zone, field, let, key, splits, column, "
-                       "mirror, duration and alias",
+                       "mirror, duration, alias and index",
                        word);
 }
 

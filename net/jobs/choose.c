@@ -132,19 +132,25 @@ static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
     return TRUE;
 }
 
-gboolean context_need_scheme(Context *context, Sink *sink, GError **error)
+gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
 {
     const char *named = request_option(context->request, "scheme");
     if (context->scheme)
         return TRUE;
-    if (!named && context_is_online(context))
-        return choose_for_table(context, sink, error);
     context->scheme = load(named ? named : CATALOG_DEFAULT,
                            request_option_values(context->request, "set"), error);
     if (context->scheme && !named)
         sink_finding(sink, FINDING_NOTE, "scheme-assumed",
                      "the scheme " CATALOG_DEFAULT " is assumed; -s names another");
     return context->scheme != NULL;
+}
+
+gboolean context_need_scheme(Context *context, Sink *sink, GError **error)
+{
+    if (!context->scheme && !request_option(context->request, "scheme") &&
+        context_is_online(context))
+        return choose_for_table(context, sink, error);
+    return context_assume_scheme(context, sink, error);
 }
 
 gboolean context_need_fit(Context *context, Sink *sink, GError **error)

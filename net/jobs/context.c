@@ -73,6 +73,8 @@ gboolean context_need_source(Context *context, GError **error)
 
 static char *only_table(const Context *context, GError **error)
 {
+    if (context->source->usual_table)
+        return g_strdup(context->source->usual_table);
     g_autoptr(GPtrArray) names = source_tables(context->source, context->cancellable, error);
     if (!names)
         return NULL;
@@ -109,20 +111,25 @@ gboolean context_need_regions(Context *context, GError **error)
     return context->regions != NULL;
 }
 
-gboolean context_need_watch(Context *context, GError **error)
+Watch *context_start_watch(const Context *context, const char *table, GError **error)
 {
     SourceOptions options;
     g_autofree char *metrics = NULL;
-    if (context->watch)
-        return TRUE;
-    if (!context_need_source(context, error) ||
-        (request_option(context->request, "table") && !context_need_table(context, error)) ||
-        !connection_read(context->request, &options, error) ||
+    if (!connection_read(context->request, &options, error) ||
         !read_metrics(context->request, &metrics, error))
+        return NULL;
+    return watch_start(context->source, &(WatchOptions){table, metrics, options.timeout, 0});
+}
+
+gboolean context_need_watch(Context *context, GError **error)
+{
+    if (context->watch || !context_need_source(context, error))
+        return context->watch != NULL;
+    if ((request_option(context->request, "table") || context->source->usual_table) &&
+        !context_need_table(context, error))
         return FALSE;
-    context->watch =
-        watch_start(context->source, &(WatchOptions){context->table, metrics, options.timeout, 0});
-    return TRUE;
+    context->watch = context_start_watch(context, context->table, error);
+    return context->watch != NULL;
 }
 
 static void report_retry(const CursorOptions *options, const GError *failure, double seconds)

@@ -43,11 +43,15 @@ gboolean context_need_regions(Context *context, GError **error);
  * default, with a note that it is assumed. */
 gboolean context_need_scheme(Context *context, Sink *sink, GError **error);
 
+/* For a table that has no keys to choose by: the scheme that was named, or else the default. */
+gboolean context_assume_scheme(Context *context, Sink *sink, GError **error);
 /* With the table and the scheme. A scheme that does not fit is NET_ERROR_MISFIT. */
 gboolean context_need_fit(Context *context, Sink *sink, GError **error);
 
 /* With the source. It covers the table that was named, and else all of them. */
 gboolean context_need_watch(Context *context, GError **error);
+/* A new one for this table, or for all. The caller owns a reference. */
+Watch *context_start_watch(const Context *context, const char *table, GError **error);
 
 /* A cursor's options for a job: it is as patient as the request says, and reports each retry. */
 typedef struct {

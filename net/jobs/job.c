@@ -4,9 +4,9 @@
 #include "net/error.h"
 
 const Job *const JOBS[] = {
-    &TABLES_JOB, &REGIONS_JOB, &LOOKUP_JOB,   &BILL_JOB, &SCAN_JOB, &GET_JOB,
-    &TOP_JOB,    &PROBE_JOB,   &SNAPSHOT_JOB, &KEY_JOB,  &PLAN_JOB, &DECODE_JOB,
-    &SPLITS_JOB, &SCHEMES_JOB, &DOCTOR_JOB,   NULL,
+    &TABLES_JOB, &REGIONS_JOB,  &LOOKUP_JOB, &BILL_JOB,     &SCAN_JOB,    &GET_JOB,    &TOP_JOB,
+    &PROBE_JOB,  &SNAPSHOT_JOB, &CREATE_JOB, &GENERATE_JOB, &LOAD_JOB,    &INDEX_JOB,  &RANK_JOB,
+    &KEY_JOB,    &PLAN_JOB,     &DECODE_JOB, &SPLITS_JOB,   &SCHEMES_JOB, &DOCTOR_JOB, NULL,
 };
 
 const Job *job_named(const char *name)
@@ -15,6 +15,14 @@ const Job *job_named(const char *name)
     while (*job && !g_str_equal((*job)->name, name))
         job++;
     return *job;
+}
+
+gboolean job_takes(const Job *job, const char *option)
+{
+    for (const JobOption *own = job->options; own && own->name; own++)
+        if (g_str_equal(own->name, option))
+            return TRUE;
+    return FALSE;
 }
 
 JobStatus job_status_of(const GError *error)
@@ -46,7 +54,8 @@ JobStatus job_run(Context *context, Sink *sink, GError **error)
         !request->job->run(context, sink, &failure)) {
         JobStatus status = job_status_of(failure);
         g_propagate_error(error, failure);
-        return status != JOB_CANCELLED && sink->row_count ? JOB_PARTIAL : status;
+        return status != JOB_CANCELLED && sink->row_count && !sink->only_reported ? JOB_PARTIAL
+                                                                                  : status;
     }
     if (sink->worst == FINDING_REJECTED)
         return JOB_PARTIAL;

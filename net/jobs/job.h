@@ -11,17 +11,23 @@ struct Job {
     const char *example;
     const JobOption *options; /* beyond those that every job takes; may be NULL */
     const JobColumn *columns;
-    const char *noun; /* what each line of its answer is; "row" if NULL */
+    const char *noun;     /* what each line of its answer is; "row" if NULL */
+    gboolean reports;     /* its one row tells what it did, and so is whole even if it failed */
+    gboolean prefers_csv; /* its answer is a file for `load` */
     gboolean (*run)(Context *context, Sink *sink, GError **error);
 };
 
 /* Every job, ending with NULL. Each is defined in the file of its name. */
 extern const Job *const JOBS[];
 extern const Job TABLES_JOB, REGIONS_JOB, LOOKUP_JOB, BILL_JOB, SCAN_JOB, GET_JOB, KEY_JOB,
-    PLAN_JOB, DECODE_JOB, SPLITS_JOB, SCHEMES_JOB, TOP_JOB, PROBE_JOB, SNAPSHOT_JOB, DOCTOR_JOB;
+    PLAN_JOB, DECODE_JOB, SPLITS_JOB, SCHEMES_JOB, TOP_JOB, PROBE_JOB, SNAPSHOT_JOB, DOCTOR_JOB,
+    CREATE_JOB, GENERATE_JOB, LOAD_JOB, INDEX_JOB, RANK_JOB;
 
 /* NULL if there is none. */
 const Job *job_named(const char *name);
+
+/* Whether it has this option of its own. */
+gboolean job_takes(const Job *job, const char *option);
 
 /* How a job ended. The numbers are the program's exit codes. */
 typedef enum {

@@ -33,7 +33,9 @@ const Job LOOKUP_JOB = {
     .arguments = "QUERY",
     .summary = "the matching rows, in the key's time order",
     .example = "-c demo 13112341234 2019-02",
-    .options = (const JobOption[]){{"limit", 0, "N", "stop after N rows"}, FULL_SCAN_OPTION, {0}},
+    .options =
+        (const JobOption[]){
+            {"limit", 0, "N", "stop after N rows"}, FULL_SCAN_OPTION, INDEX_OPTIONS, {0}},
     .columns = COLUMNS,
     .run = run,
 };

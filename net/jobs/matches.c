@@ -3,15 +3,21 @@
 #include "keys/error.h"
 #include "keys/escape.h"
 #include "net/error.h"
+#include "net/jobs/job.h"
 #include "net/jobs/sample.h"
 
 gboolean matches_plan(Matches *matches, Context *context, Sink *sink, GError **error)
 {
+    return matches_plan_for(matches, context, request_arguments(context->request), sink, error);
+}
+
+gboolean matches_plan_for(Matches *matches, Context *context, const char *const *words, Sink *sink,
+                          GError **error)
+{
     *matches = (Matches){.context = context, .sink = sink, .arena = g_string_chunk_new(1024)};
     if (!context_need_scheme(context, sink, error))
         return FALSE;
-    matches->query =
-        query_from_arguments(context->scheme, request_arguments(context->request), error);
+    matches->query = query_from_arguments(context->scheme, words, error);
     matches->plan =
         matches->query ? plan_new(context->scheme, &matches->query->record, error) : NULL;
     return matches->plan != NULL;
@@ -62,8 +68,11 @@ static gboolean check_cost(Matches *matches, GError **error)
         return FALSE;
     g_autofree char *cost =
         matches_cost(context->scheme, matches->query, matches->plan, context->regions);
+    gboolean has_index = job_takes(context->request->job, "index") &&
+                         indexed_exists(context, &matches->query->record);
     if (!request_option(context->request, "full-scan"))
-        return keys_fail(error, "%s; add --full-scan to run it", cost);
+        return keys_fail(error, "%s; add %s--full-scan to run it", cost,
+                         has_index ? "--index, or " : "");
     sink_finding(matches->sink, FINDING_NOTE, "cost", "%s", cost);
     return context_need_fit(context, matches->sink, error);
 }
@@ -84,21 +93,41 @@ static gboolean check_bucket(Matches *matches, GError **error)
            context_need_fit(context, matches->sink, error);
 }
 
+/* In any order, the scans are cut at the regions, so that several are read at once. */
+static void add_scans(const Matches *matches, const PlanScan *planned, GArray *scans)
+{
+    const Context *context = matches->context;
+    CursorScan scan = {{.table = context->table,
+                        .start = planned->start,
+                        .stop = planned->stop,
+                        .keys_only = matches->keys_only,
+                        .filter = bytes_of(matches->filter)},
+                       .order_offset = matches->any_order ? 0 : planned->order_offset};
+    if (matches->any_order && context->regions)
+        cursor_add_by_region(scans, &scan, context->regions);
+    else
+        g_array_append_val(scans, scan);
+}
+
 gboolean matches_open(Matches *matches, GError **error)
 {
     Context *context = matches->context;
-    if (!context_need_table(context, error) || !check_cost(matches, error) ||
-        !check_bucket(matches, error))
+    matches->reader = context_reader(context, matches->sink);
+    if (!context_need_table(context, error))
+        return FALSE;
+    if (request_option(context->request, "index") ||
+        request_option(context->request, "index-only")) {
+        matches->indexed =
+            context_need_fit(context, matches->sink, error)
+                ? indexed_open(context, &matches->query->record, &matches->reader, error)
+                : NULL;
+        return matches->indexed != NULL;
+    }
+    if (!check_cost(matches, error) || !check_bucket(matches, error))
         return FALSE;
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    for (guint i = 0; i < matches->plan->scans->len; i++) {
-        const PlanScan *planned = &g_array_index(matches->plan->scans, PlanScan, i);
-        CursorScan scan = {
-            {.table = context->table, .start = planned->start, .stop = planned->stop},
-            .order_offset = planned->order_offset};
-        g_array_append_val(scans, scan);
-    }
-    matches->reader = context_reader(context, matches->sink);
+    for (guint i = 0; i < matches->plan->scans->len; i++)
+        add_scans(matches, &g_array_index(matches->plan->scans, PlanScan, i), scans);
     matches->cursor =
         cursor_new(context->source, scans, &matches->reader.options, context->cancellable);
     return TRUE;
@@ -113,15 +142,21 @@ static void note_oddity(Oddities *oddities, const Row *row)
 gboolean matches_next(Matches *matches, GError **error)
 {
     const Scheme *scheme = matches->context->scheme;
+    if (matches->indexed) {
+        matches->row = indexed_next(matches->indexed, &matches->decoded, error);
+        matches->count += matches->row != NULL;
+        return matches->row != NULL;
+    }
     while ((matches->row = cursor_next(matches->cursor, error))) {
         g_string_chunk_clear(matches->arena);
-        RowVerdict verdict = decode_row(scheme, matches->row, &matches->query->record,
-                                        matches->arena, &matches->decoded);
+        RowVerdict verdict =
+            decode_row(scheme, matches->keys_only ? &(Row){.key = matches->row->key} : matches->row,
+                       &matches->query->record, matches->arena, &matches->decoded);
         if (verdict == ROW_UNREADABLE)
             note_oddity(&matches->unreadable, matches->row);
         if (verdict != ROW_MATCHES)
             continue;
-        guint32 missing = decode_missing(scheme, &matches->decoded.record);
+        guint32 missing = matches->keys_only ? 0 : decode_missing(scheme, &matches->decoded.record);
         if (missing)
             note_oddity(&matches->incomplete, matches->row);
         if (matches->decoded.check == SALT_WRONG)
@@ -156,6 +191,8 @@ static gboolean report_nothing(const Matches *matches, GError **error)
 gboolean matches_finish(Matches *matches, GError **error)
 {
     Sink *sink = matches->sink;
+    if (matches->indexed)
+        indexed_report(matches->indexed, sink);
     if (matches->count == 0 && !context_need_fit(matches->context, sink, error))
         return FALSE;
     g_autofree char *fields = scheme_field_names(matches->context->scheme, matches->missing_fields);
@@ -170,6 +207,8 @@ gboolean matches_finish(Matches *matches, GError **error)
 void matches_clear(Matches *matches)
 {
     g_clear_pointer(&matches->cursor, cursor_free);
+    g_clear_pointer(&matches->indexed, indexed_free);
+    g_free(matches->filter);
     g_clear_pointer(&matches->plan, plan_free);
     g_clear_pointer(&matches->query, query_free);
     g_clear_pointer(&matches->arena, g_string_chunk_free);

@@ -5,9 +5,16 @@
 #include "keys/language/plan.h"
 #include "keys/query/query.h"
 #include "net/jobs/context.h"
+#include "net/jobs/indexed.h"
 #include "net/source/cursor.h"
 
 #define FULL_SCAN_OPTION {"full-scan", 0, NULL, "allow reading whole buckets or the whole table"}
+
+// clang-format off
+#define INDEX_OPTIONS \
+    {"index", 0, NULL, "find the rows through the reverse index of a field in the query"}, \
+    {"index-only", 0, NULL, "and take their fields from the index, without reading the rows"}
+// clang-format on
 
 /* Rows that were passed over or incomplete, and the key of the first. */
 typedef struct {
@@ -20,6 +27,12 @@ typedef struct {
     Sink *sink;
     Query *query;
     Plan *plan;
+    /* To be set before matches_open, by a job that only counts: */
+    gboolean any_order;
+    gboolean keys_only;
+    char *filter; /* owned */
+
+    Indexed *indexed; /* stands in for the cursor under --index */
     Reader reader;
     Cursor *cursor;
     GStringChunk *arena;
@@ -36,6 +49,10 @@ typedef struct {
 
 /* Parses and plans the request's query. */
 gboolean matches_plan(Matches *matches, Context *context, Sink *sink, GError **error);
+
+/* The same for other words than the request's own. */
+gboolean matches_plan_for(Matches *matches, Context *context, const char *const *words, Sink *sink,
+                          GError **error);
 
 /* What a plan that is not PLAN_BOUNDED would read, and why, in words. The caller frees it. */
 char *matches_cost(const Scheme *scheme, const Query *query, const Plan *plan,

@@ -73,10 +73,20 @@ const char *const *request_arguments(const Request *request)
 
 gboolean request_count(const Request *request, const char *name, guint64 *count, GError **error)
 {
-    const char *text = request_option(request, name);
     *count = 0;
-    return !text || g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT64, count, NULL) ||
-           keys_fail(error, "--%s takes a whole number from 1 up, not '%s'", name, text);
+    return request_within(request, name, 1, G_MAXINT64, count, error);
+}
+
+gboolean request_within(const Request *request, const char *name, guint64 least, guint64 most,
+                        guint64 *number, GError **error)
+{
+    const char *text = request_option(request, name);
+    if (!text || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL))
+        return TRUE;
+    g_autofree char *end =
+        most < G_MAXINT64 ? g_strdup_printf("to %" G_GUINT64_FORMAT, most) : g_strdup("up");
+    return keys_fail(error, "--%s takes a whole number from %" G_GUINT64_FORMAT " %s, not '%s'",
+                     name, least, end, text);
 }
 
 gboolean request_seconds(const Request *request, const char *name, double *seconds, GError **error)

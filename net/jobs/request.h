@@ -39,6 +39,9 @@ const char *const *request_arguments(const Request *request);
 /* A whole number from 1 up; 0 if the option was not given. */
 gboolean request_count(const Request *request, const char *name, guint64 *count, GError **error);
 
+/* `*number` stays as it is if the option was not given. */
+gboolean request_within(const Request *request, const char *name, guint64 least, guint64 most,
+                        guint64 *number, GError **error);
 /* Above 0 and at most a day. `*seconds` stays as it is if the option was not given. */
 gboolean request_seconds(const Request *request, const char *name, double *seconds, GError **error);
 /* Which of the words in `choices`, written a|b, was given, counting from 1; 0 for none. */

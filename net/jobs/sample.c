@@ -88,7 +88,7 @@ GArray *sample_table(Context *context, GStringChunk *arena, GError **error)
     if (keys->len < KEYS_PER_PART)
         return g_steal_pointer(&keys);
 
-    Bytes low = bytes_join(arena, g_array_index(keys, Bytes, keys->len - 1), (Bytes){"", 1});
+    Bytes low = bytes_next_key(arena, g_array_index(keys, Bytes, keys->len - 1));
     CursorScan last = part(context, low, BYTES_NONE);
     last.scan.reversed = TRUE;
     g_autoptr(GError) failure = NULL;

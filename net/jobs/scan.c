@@ -6,10 +6,6 @@
 #include "net/jobs/job.h"
 #include "net/source/cursor.h"
 
-enum {
-    PART_CELLS = 1000
-};
-
 static const JobOption OPTIONS[] = {
     {"start", 0, "KEY", "the lowest key, included"},
     {"stop", 0, "KEY", "the key to stop before"},
@@ -101,15 +97,9 @@ static gboolean plan_open_ended(Context *context, const CursorScan *whole, Sink 
     sink_finding(sink, FINDING_NOTE, "cost", "%s", cost);
 
     if (whole->scan.reversed || whole->limit)
-        range.last = range.first;
-    for (guint i = range.first; i <= range.last; i++) {
-        CursorScan part = *whole;
-        if (i > range.first)
-            part.scan.start = regions_at(regions, i)->start;
-        if (i < range.last)
-            part.scan.stop = regions_at(regions, i + 1)->start;
-        g_array_append_val(scans, part);
-    }
+        g_array_append_vals(scans, whole, 1);
+    else
+        cursor_add_by_region(scans, whole, regions);
     return TRUE;
 }
 
@@ -195,12 +185,11 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (context->resume_after.length && scan.reversed)
         scan.stop = context->resume_after;
     else if (context->resume_after.length)
-        scan.start = bytes_join(arena, context->resume_after, (Bytes){"", 1});
+        scan.start = bytes_next_key(arena, context->resume_after);
     /* HBase cannot cut a row that a filter must see whole, and the other forms need it whole too.
      */
-    if (context->source->runs_filters && !scan.filter.length && !scan.reversed && !scan.keys_only &&
-        !decode && !columns->len)
-        scan.batch = PART_CELLS;
+    if (!scan.filter.length && !scan.reversed && !scan.keys_only && !decode && !columns->len)
+        scan.batch = SCAN_PART_CELLS;
     scan.table = context->table;
     scan.columns = columns->len ? columns : NULL;
 

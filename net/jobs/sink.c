@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "keys/escape.h"
+#include "keys/figure.h"
 
 Datum datum_bool(gboolean value)
 {
@@ -96,6 +97,24 @@ void sink_check(Sink *sink, FindingLevel level, const char *check, const char *f
     sink->worst = MAX(sink->worst, level);
     sink_row(sink, (Datum[]){datum_text(names[level]), datum_text(check), datum_text(safe)},
              &ignored);
+}
+
+void sink_progress(Sink *sink, double done, guint64 count, const char *what)
+{
+    gint64 now = sink->progress ? g_get_monotonic_time() : 0;
+    if (!sink->progress || now < sink->progress_due)
+        return;
+    g_autofree char *text = g_strjoin(" ", figure_count((double)count).text, what, NULL);
+    /* A job that is over at once shows none. */
+    if (sink->progress_due)
+        sink->progress(sink, done, text);
+    sink->progress_due = now + G_USEC_PER_SEC / 4;
+}
+
+void sink_end_progress(Sink *sink)
+{
+    if (sink->progress)
+        sink->progress(sink, NAN, "");
 }
 
 void sink_flush(Sink *sink)

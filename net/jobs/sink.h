@@ -97,10 +97,14 @@ struct Sink {
     gboolean (*row)(Sink *sink, const Datum *data, GError **error);
     void (*finding)(Sink *sink, const Finding *finding); /* optional */
 
-    void (*flush)(Sink *sink); /* optional */
+    void (*flush)(Sink *sink);                                   /* optional */
+    void (*progress)(Sink *sink, double done, const char *text); /* optional; "" ends it */
 
     guint64 row_count;
     gboolean in_row; /* the last was a part of a row that continues */
+    gboolean
+        only_reported; /* its rows tell of work that failed whole, and are no part of an answer */
+    gint64 progress_due;
     FindingLevel worst;
 };
 
@@ -115,6 +119,12 @@ void sink_finding(Sink *sink, FindingLevel level, const char *check, const char 
 /* A finding as a row of FINDING_COLUMNS. A failure to write it shows when the job ends. */
 void sink_check(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* How far a long job has got: `done` is from 0 to 1, or NAN. It may be called for every row. */
+void sink_progress(Sink *sink, double done, guint64 count, const char *what);
+
+/* Takes away what that has shown. */
+void sink_end_progress(Sink *sink);
 
 /* Shows all that has been said so far, since the job is about to wait. */
 void sink_flush(Sink *sink);

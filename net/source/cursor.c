@@ -240,3 +240,26 @@ void cursor_free(Cursor *cursor)
     source_unref(cursor->source);
     g_free(cursor);
 }
+
+void cursor_add_by_region(GArray *scans, const CursorScan *whole, const Regions *regions)
+{
+    RegionRange range = regions_crossed(regions, whole->scan.start, whole->scan.stop);
+    for (guint i = range.first; i <= range.last; i++) {
+        CursorScan part = *whole;
+        if (i > range.first)
+            part.scan.start = regions_at(regions, i)->start;
+        if (i < range.last)
+            part.scan.stop = regions_at(regions, i + 1)->start;
+        g_array_append_val(scans, part);
+    }
+}
+
+Cursor *cursor_for_row(Source *source, const Scan *scan, GStringChunk *arena,
+                       const CursorOptions *options, GCancellable *cancellable)
+{
+    CursorScan row = {.scan = *scan};
+    row.scan.stop = bytes_next_key(arena, scan->start);
+    row.scan.batch = SCAN_PART_CELLS;
+    g_autoptr(GArray) scans = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof row), &row, 1);
+    return cursor_new(source, scans, options, cancellable);
+}

@@ -11,6 +11,9 @@ typedef struct {
     guint64 limit; /* the most rows to read from this scan; 0 for all */
 } CursorScan;
 
+/* Adds a forward scan to an array of them, cut where the regions meet. */
+void cursor_add_by_region(GArray *scans, const CursorScan *whole, const Regions *regions);
+
 typedef struct CursorOptions CursorOptions;
 struct CursorOptions {
     /* The rows may be huge, for all that is known, so the first pages are small. */
@@ -24,6 +27,10 @@ struct CursorOptions {
 
 typedef struct Cursor Cursor;
 
+/* A cursor over the parts of the row at `scan->start`, which may be very wide. It borrows what it
+ * is given. */
+Cursor *cursor_for_row(Source *source, const Scan *scan, GStringChunk *arena,
+                       const CursorOptions *options, GCancellable *cancellable);
 /* `scans` is an array of CursorScan, whose bytes the cursor borrows. A reversed scan must be the
  * only one. It borrows `options` too, which may be NULL. The caller owns the cursor. */
 Cursor *cursor_new(Source *source, const GArray *scans, const CursorOptions *options,

@@ -4,6 +4,7 @@
 #include "keys/catalog.h"
 #include "keys/error.h"
 #include "keys/language/encode.h"
+#include "net/source/demo_patterns.h"
 #include "net/source/memory.h"
 #include "net/source/traffic.h"
 
@@ -91,7 +92,7 @@ static gboolean fill(Source *source, const Scheme *scheme, GError **error)
     g_autoptr(GArray) splits = encode_splits(scheme, arena, error);
     if (!splits)
         return FALSE;
-    memory_create(source, TABLE, "f", splits);
+    memory_create(source, TABLE, (const char *const[]){"f", NULL}, splits);
     g_autoptr(Generator) generator = generator_new(&HISTORY);
     for (PhoneCall call; generator_next(generator, &call);)
         if (!store(source, scheme, &call, error))
@@ -109,7 +110,10 @@ Source *demo_open(const char *target, GError **error)
     g_autoptr(Source) source = memory_open(target);
     if (!scheme || !fill(source, scheme, error))
         return NULL;
+    source->usual_table = TABLE;
     if (scenario->mix.writes)
         traffic_start(source, TABLE, scheme, &scenario->mix);
+    else
+        memory_defer(source, demo_add_patterns);
     return g_steal_pointer(&source);
 }

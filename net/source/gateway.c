@@ -6,6 +6,10 @@
 #include "net/source/handshake.h"
 #include "net/source/meta.h"
 
+enum {
+    CREATE_SECONDS = 60
+};
+
 typedef struct {
     Source source;
     Endpoint endpoint;
@@ -130,6 +134,20 @@ static void trim(Page *page, const Scan *scan, guint rows)
     g_array_set_size(page->rows, MIN(kept, rows));
 }
 
+/* Older gateways hang up on a filter that they cannot parse, as one that is restarting does on all.
+ */
+static gboolean is_bad_filter(const Lease *lease, const Scan *scan, const GError *failure)
+{
+    if (!net_error_is(failure, NET_ERROR_CLOSED) || lease->wire->transport->channel.received)
+        return net_error_is(failure, NET_ERROR_INTERNAL);
+    g_autoptr(Page) plain = page_new();
+    g_autoptr(Page) filtered = page_new();
+    g_autoptr(GError) again = NULL;
+    return lease->service->scan(lease->wire, &(Scan){.table = META_TABLE}, 1, plain, NULL) &&
+           !lease->service->scan(lease->wire, scan, 1, filtered, &again) &&
+           net_error_is(again, NET_ERROR_CLOSED);
+}
+
 /* Behind a balancer or after a restart, a scanner's number may be somebody else's. */
 static gboolean is_as_asked(const Page *page, const Scan *scan)
 {
@@ -160,7 +178,7 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
 
     g_autoptr(GError) failure = NULL;
     if (!lease.service->scan(lease.wire, &sent, rows + (scan->reversed ? 1 : 0), page, &failure)) {
-        if (scan->filter.length && net_error_is(failure, NET_ERROR_INTERNAL))
+        if (scan->filter.length && is_bad_filter(&lease, &sent, failure))
             keys_fail(error, "the gateway could not parse --filter; it takes the likes of "
                              "ValueFilter(=,'binary:1') AND PrefixFilter('176_')");
         else
@@ -181,15 +199,45 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     return g_steal_pointer(&page);
 }
 
-static Page *get(Source *source, const char *table, Bytes key, GCancellable *cancellable,
+static Page *get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error)
 {
     g_auto(Lease) lease = lease_take(source, cancellable);
     g_autoptr(Page) page = page_new();
-    if (!lease.service->get(lease.wire, table, key, page, error))
+    if (!lease.service->get(lease.wire, table, keys, page, error))
         return NULL;
     page_seal(page);
     return g_steal_pointer(&page);
+}
+
+static Page *versions(Source *source, const char *table, const Row *row, GCancellable *cancellable,
+                      GError **error)
+{
+    g_auto(Lease) lease = lease_take(source, cancellable);
+    g_autoptr(Page) page = page_new();
+    if (!lease.service->versions(lease.wire, table, row, page, error))
+        return NULL;
+    page_add_row(page, page_keep(page, row->key));
+    page_seal(page);
+    return g_steal_pointer(&page);
+}
+
+static gboolean put(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
+                    GError **error)
+{
+    g_auto(Lease) lease = lease_take(source, cancellable);
+    return lease.service->put(lease.wire, table, rows, error);
+}
+
+static gboolean create(Source *source, const char *table, const char *const *families,
+                       const GArray *splits, GCancellable *cancellable, GError **error)
+{
+    /* HBase opens every region before it answers. */
+    Endpoint patient = ((Gateway *)source)->endpoint;
+    patient.timeout += CREATE_SECONDS + splits->len / 2.0;
+    g_autoptr(Wire) wire = wire_new(&patient);
+    wire_prepare(wire, cancellable);
+    return ((Gateway *)source)->service->create(wire, table, families, splits, error);
 }
 
 static void clear(Source *source)
@@ -208,6 +256,9 @@ static const SourceOps GATEWAY_OPS = {
     .regions = list_regions,
     .fetch = fetch,
     .get = get,
+    .versions = versions,
+    .put = put,
+    .create = create,
     .clear = clear,
 };
 
@@ -248,6 +299,10 @@ Source *gateway_open(const char *target, const SourceOptions *options, GCancella
     source->address = endpoint->url ? endpoint->url : endpoint->label;
     source->access = endpoint->access;
     source->runs_filters = TRUE;
+    source->cannot_presplit = gateway->service == &THRIFT1_SERVICE
+                                  ? "Thrift1 cannot create a table with split keys"
+                              : endpoint->framed ? "a framed Thrift2 gateway corrupts split keys"
+                                                 : NULL;
     source->selects_by_time = gateway->service == &THRIFT2_SERVICE;
     return g_steal_pointer(&source);
 }

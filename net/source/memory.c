@@ -1,5 +1,6 @@
 #include "net/source/memory.h"
 
+#include "net/error.h"
 #include <string.h>
 
 enum {
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     char *name;
-    char *family;
+    GStrv families;
     GTree *rows; /* of Row, each in one block with its cells and their bytes */
     Regions *regions;
     Counters *counters; /* one for each region */
@@ -26,12 +27,13 @@ typedef struct {
     char *label;
     gpointer attached;
     GDestroyNotify release;
-    GMutex lock; /* guards the tables */
+    void (*deferred)(Source *source);
+    GRecMutex lock; /* guards the tables and `deferred` */
     GPtrArray *tables;
 } Memory;
 
 #define LOCK(source)                                                                               \
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&((Memory *)(source))->lock)
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&((Memory *)(source))->lock)
 
 static void table_free(gpointer data)
 {
@@ -42,15 +44,24 @@ static void table_free(gpointer data)
     g_free(table->counters);
     regions_unref(table->regions);
     g_tree_unref(table->rows);
-    g_free(table->family);
+    g_strfreev(table->families);
     g_free(table->name);
     g_free(table);
 }
 
-static Table *table_named(const Source *source, const char *name, GError **error)
+static gboolean run_deferred(Source *source)
+{
+    void (*fill)(Source *source) = ((Memory *)source)->deferred;
+    ((Memory *)source)->deferred = NULL;
+    if (fill)
+        fill(source);
+    return fill != NULL;
+}
+
+static Table *table_named(Source *source, const char *name, GError **error)
 {
     const GPtrArray *tables = ((const Memory *)source)->tables;
-    for (guint i = 0; i < tables->len; i++)
+    for (guint i = 0; i < tables->len || (run_deferred(source) && i < tables->len); i++)
         if (g_str_equal(((const Table *)tables->pdata[i])->name, name))
             return tables->pdata[i];
     source_fail_no_table(source, name, error);
@@ -74,6 +85,7 @@ static GPtrArray *list_tables(Source *source, GCancellable *cancellable G_GNUC_U
 {
     LOCK(source);
     const GPtrArray *tables = ((Memory *)source)->tables;
+    run_deferred(source);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < tables->len; i++)
         g_ptr_array_add(names, g_strdup(((const Table *)tables->pdata[i])->name));
@@ -89,7 +101,8 @@ static TableInfo *describe(Source *source, const char *name,
         return NULL;
     TableInfo *info = table_info_new();
     info->enabled = TRUE;
-    table_info_add_family(info, bytes_of(table->family), FAMILY_TTL_FOREVER, 1);
+    for (char **family = table->families; *family; family++)
+        table_info_add_family(info, bytes_of(*family), FAMILY_TTL_FOREVER, 1);
     return info;
 }
 
@@ -160,7 +173,7 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     return page;
 }
 
-static Page *get(Source *source, const char *name, Bytes key,
+static Page *get(Source *source, const char *name, const Page *keys,
                  GCancellable *cancellable G_GNUC_UNUSED, GError **error)
 {
     LOCK(source);
@@ -168,11 +181,35 @@ static Page *get(Source *source, const char *name, Bytes key,
     if (!table)
         return NULL;
     Page *page = page_new();
-    const Row *row = g_tree_lookup(table->rows, &key);
-    if (row && copy_row(row, &(Scan){0}, page))
-        count_call(table, MEASURE_READS, key);
+    for (guint i = 0; i < keys->rows->len; i++) {
+        const Row *row = g_tree_lookup(table->rows, &page_row(keys, i)->key);
+        if (row && copy_row(row, &(Scan){0}, page))
+            count_call(table, MEASURE_READS, row->key);
+    }
     page_seal(page);
     return page;
+}
+
+static gboolean put(Source *source, const char *name, const Page *rows,
+                    GCancellable *cancellable G_GNUC_UNUSED, GError **error)
+{
+    LOCK(source);
+    if (!table_named(source, name, error))
+        return FALSE;
+    for (guint i = 0; i < rows->rows->len; i++)
+        memory_put(source, name, page_row(rows, i), g_get_real_time() / 1000);
+    return TRUE;
+}
+
+static gboolean create(Source *source, const char *name, const char *const *families,
+                       const GArray *splits, GCancellable *cancellable G_GNUC_UNUSED,
+                       GError **error)
+{
+    LOCK(source);
+    if (table_named(source, name, NULL))
+        return net_fail(error, NET_ERROR_REFUSED, "the table %s exists", name);
+    memory_create(source, name, families, splits);
+    return TRUE;
 }
 
 typedef struct {
@@ -236,7 +273,7 @@ static void clear(Source *source)
     if (memory->release)
         memory->release(memory->attached);
     g_ptr_array_unref(memory->tables);
-    g_mutex_clear(&memory->lock);
+    g_rec_mutex_clear(&memory->lock);
     g_free(memory->label);
 }
 
@@ -246,6 +283,8 @@ static const SourceOps MEMORY_OPS = {
     .regions = list_regions,
     .fetch = fetch,
     .get = get,
+    .put = put,
+    .create = create,
     .clear = clear,
     .meter = open_meter,
     .in_flight = in_flight,
@@ -255,7 +294,7 @@ Source *memory_open(const char *label)
 {
     Source *source = source_new(sizeof(Memory), &MEMORY_OPS);
     Memory *memory = (Memory *)source;
-    g_mutex_init(&memory->lock);
+    g_rec_mutex_init(&memory->lock);
     memory->tables = g_ptr_array_new_with_free_func(table_free);
     source->label = memory->label = g_strdup(label);
     source->mode = "made-up data";
@@ -269,15 +308,21 @@ void memory_attach(Source *source, gpointer data, GDestroyNotify release)
     ((Memory *)source)->release = release;
 }
 
+void memory_defer(Source *source, void (*fill)(Source *source))
+{
+    ((Memory *)source)->deferred = fill;
+}
+
 static int compare_rows(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
 {
     return bytes_compare_at(a, b);
 }
 
-void memory_create(Source *source, const char *name, const char *family, const GArray *splits)
+void memory_create(Source *source, const char *name, const char *const *families,
+                   const GArray *splits)
 {
     guint count = splits ? splits->len + 1 : 1;
-    Table table = {g_strdup(name), g_strdup(family),
+    Table table = {g_strdup(name), g_strdupv((GStrv)families),
                    g_tree_new_full(compare_rows, NULL, g_free, NULL), regions_new(),
                    g_new0(Counters, count)};
     for (guint i = 0; i < count; i++) {
@@ -319,23 +364,44 @@ static void remove_row(Table *table, Bytes key)
     }
 }
 
-void memory_put(Source *source, const char *name, const Row *row, gint64 timestamp)
+/* In one block. */
+static Row *copy_whole(const Row *row)
 {
     Row *copy = g_malloc(size_of(row));
     Cell *cells = (Cell *)(copy + 1);
     char *room = (char *)(cells + row->cell_count);
     *copy = (Row){.key = pack(&room, row->key), .cells = cells, .cell_count = row->cell_count};
     for (guint i = 0; i < row->cell_count; i++) {
-        cells[i] = (Cell){.column = pack(&room, row->cells[i].column), .timestamp = timestamp};
+        cells[i] = (Cell){.column = pack(&room, row->cells[i].column),
+                          .timestamp = row->cells[i].timestamp};
         cells[i].value = pack(&room, row->cells[i].value);
     }
+    return copy;
+}
 
+void memory_put(Source *source, const char *name, const Row *row, gint64 timestamp)
+{
     LOCK(source);
     Table *table = table_named(source, name, NULL);
+    const Row *old = g_tree_lookup(table->rows, &row->key);
+    guint old_count = old ? old->cell_count : 0;
+    g_autofree Cell *cells = g_new(Cell, old_count + row->cell_count);
+    guint count = 0;
+    for (guint i = 0, j = 0; i < old_count || j < row->cell_count;) {
+        int order = i == old_count ? 1
+                    : j == row->cell_count
+                        ? -1
+                        : bytes_compare(old->cells[i].column, row->cells[j].column);
+        cells[count++] = order < 0 ? old->cells[i]
+                                   : (Cell){row->cells[j].column, row->cells[j].value, timestamp};
+        i += order <= 0;
+        j += order >= 0;
+    }
+    Row *merged = copy_whole(&(Row){.key = row->key, .cells = cells, .cell_count = count});
     remove_row(table, row->key);
-    g_tree_insert(table->rows, copy, copy);
+    g_tree_insert(table->rows, merged, merged);
     count_call(table, MEASURE_WRITES, row->key);
-    counters_at(table, row->key)->size += (gint64)size_of(row);
+    counters_at(table, row->key)->size += (gint64)size_of(merged);
 }
 
 void memory_expire(Source *source, const char *name, Bytes key)

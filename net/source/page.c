@@ -36,6 +36,14 @@ void page_add_row(Page *page, Bytes key)
     page->size += sizeof row + key.length;
 }
 
+void page_copy_row(Page *page, const Row *row)
+{
+    for (guint i = 0; i < row->cell_count; i++)
+        page_add_cell(page, (Cell){page_keep(page, row->cells[i].column),
+                                   page_keep(page, row->cells[i].value), row->cells[i].timestamp});
+    page_add_row(page, page_keep(page, row->key));
+}
+
 void page_seal(Page *page)
 {
     guint first = 0;

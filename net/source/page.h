@@ -22,6 +22,8 @@ Bytes page_keep(Page *page, Bytes bytes);
 /* Add a row's cells, then the row. The bytes must last as long as the page. */
 void page_add_cell(Page *page, Cell cell);
 void page_add_row(Page *page, Bytes key);
+/* Does all that with copies. */
+void page_copy_row(Page *page, const Row *row);
 void page_seal(Page *page);
 
 const Row *page_row(const Page *page, guint index);

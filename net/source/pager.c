@@ -10,20 +10,19 @@ enum {
 
 Pager pager_new(const Scan *scan, guint64 limit)
 {
-    return (Pager){*scan, limit ? limit : G_MAXUINT64, PAGER_BETWEEN_ROWS, g_string_new(NULL),
-                   g_string_new(NULL)};
+    return (Pager){*scan,
+                   limit ? limit : G_MAXUINT64,
+                   PAGER_BETWEEN_ROWS,
+                   g_string_new(NULL),
+                   g_string_new(NULL),
+                   g_string_chunk_new(64)};
 }
 
 void pager_clear(Pager *pager)
 {
     g_string_free(pager->last_key, TRUE);
     g_string_free(pager->last_column, TRUE);
-}
-
-/* The next key up is the last one and a zero byte, which ends every GString. */
-static Bytes past_last_key(const Pager *pager)
-{
-    return (Bytes){pager->last_key->str, pager->last_key->len + 1};
+    g_string_chunk_free(pager->arena);
 }
 
 /* One filter for both steps would need an OR of seeking filters, which older versions get wrong. */
@@ -42,7 +41,7 @@ static Scan rest_of_row(const Pager *pager, GString *filter)
     }
     Scan scan = pager->rest;
     scan.start = bytes_of_string(pager->last_key);
-    scan.stop = past_last_key(pager);
+    scan.stop = pager->rest.start;
     scan.filter = bytes_of_string(g_string_append_c(filter, ')'));
     return scan;
 }
@@ -87,11 +86,12 @@ static void move_past(Pager *pager, Page *page)
 
     const Row *last = kept ? page_row(page, kept - 1) : NULL;
     if (last) {
+        g_string_chunk_clear(pager->arena);
         bytes_append(g_string_truncate(pager->last_key, 0), last->key);
         if (pager->rest.reversed)
             pager->rest.stop = bytes_of_string(pager->last_key);
         else
-            pager->rest.start = past_last_key(pager);
+            pager->rest.start = bytes_next_key(pager->arena, last->key);
     }
     if (last && last->continues)
         bytes_append(g_string_truncate(pager->last_column, 0),
@@ -106,6 +106,9 @@ static void move_past(Pager *pager, Page *page)
 Page *pager_next(Pager *pager, Source *source, guint rows, GCancellable *cancellable,
                  GError **error)
 {
+    /* A row is carried on by a filter. */
+    if (!source->runs_filters)
+        pager->rest.batch = 0;
     g_autoptr(GString) filter = g_string_new(NULL);
     gboolean in_row = pager->step != PAGER_BETWEEN_ROWS;
     Scan scan = in_row ? rest_of_row(pager, filter) : pager->rest;

@@ -16,6 +16,7 @@ typedef struct {
     PagerStep step;
     GString *last_key;
     GString *last_column;
+    GStringChunk *arena;
 } Pager;
 
 /* With `scan->batch`, a wide row comes in parts. `limit` is in whole rows; 0 is none. */

@@ -1,4 +1,4 @@
-/* HBase's two Thrift services, as the same five questions on one connection. The field numbers
+/* HBase's two Thrift services, as the same few calls on one connection. The field numbers
  * are those of Hbase.thrift and hbase.thrift in the hbase-thrift jar. */
 #pragma once
 
@@ -14,7 +14,13 @@ typedef struct {
     gboolean (*locations)(Wire *wire, const char *table, Regions *regions, GError **error);
     /* The bounds and `filter` go to HBase as they are: a reversed scan runs down from `start`. */
     gboolean (*scan)(Wire *wire, const Scan *scan, guint rows, Page *page, GError **error);
-    gboolean (*get)(Wire *wire, const char *table, Bytes key, Page *page, GError **error);
+    gboolean (*get)(Wire *wire, const char *table, const Page *keys, Page *page, GError **error);
+    /* Adds cells, and no row. */
+    gboolean (*versions)(Wire *wire, const char *table, const Row *row, Page *page, GError **error);
+    gboolean (*put)(Wire *wire, const char *table, const Page *rows, GError **error);
+    /* Thrift1 takes no split keys. */
+    gboolean (*create)(Wire *wire, const char *table, const char *const *families,
+                       const GArray *splits, GError **error);
 } Service;
 
 extern const Service THRIFT1_SERVICE;

@@ -49,7 +49,7 @@ static TableInfo *describe(Source *source, const char *table, GCancellable *canc
     return info;
 }
 
-static Page *get(Source *source, const char *table G_GNUC_UNUSED, Bytes key G_GNUC_UNUSED,
+static Page *get(Source *source, const char *table G_GNUC_UNUSED, const Page *keys G_GNUC_UNUSED,
                  GCancellable *cancellable G_GNUC_UNUSED, GError **error)
 {
     keys_fail(error, "a snapshot holds no rows; this one was taken from %s",
@@ -60,7 +60,7 @@ static Page *get(Source *source, const char *table G_GNUC_UNUSED, Bytes key G_GN
 static Page *fetch(Source *source, const Scan *scan, guint rows G_GNUC_UNUSED,
                    GCancellable *cancellable, GError **error)
 {
-    return get(source, scan->table, scan->start, cancellable, error);
+    return get(source, scan->table, NULL, cancellable, error);
 }
 
 static void clear(Source *source)

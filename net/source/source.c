@@ -74,16 +74,11 @@ gboolean source_fail_no_table(const Source *source, const char *table, GError **
                     table);
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *source_tables(Source *source, GCancellable *cancellable, GError **error)
 {
     GPtrArray *names = source->ops->tables(source, cancellable, error);
     if (names)
-        g_ptr_array_sort(names, compare_names);
+        g_ptr_array_sort(names, text_compare_at);
     return names;
 }
 
@@ -154,14 +149,55 @@ Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     return NULL;
 }
 
-Page *source_get(Source *source, const char *table, Bytes key, GCancellable *cancellable,
+Page *source_get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error)
 {
     GError *failure = NULL;
-    Page *page = source->ops->get(source, table, key, cancellable, &failure);
+    if (!throttle_wait(source->throttle, cancellable, error))
+        return NULL;
+    throttle_pay(source->throttle, keys->rows->len);
+    Page *page = source->ops->get(source, table, keys, cancellable, &failure);
     if (page)
         tally_add_page(source->tally, table, page);
     else
         explain(source, table, failure, cancellable, error);
     return page;
+}
+
+Page *source_versions(Source *source, const char *table, const Row *row, GCancellable *cancellable,
+                      GError **error)
+{
+    if (source->ops->versions)
+        return source->ops->versions(source, table, row, cancellable, error);
+    Page *page = page_new();
+    page_copy_row(page, row);
+    page_seal(page);
+    return page;
+}
+
+static gboolean check_writable(const Source *source, GError **error)
+{
+    return source->ops->put || keys_fail(error, "a %s cannot be written to", source->label);
+}
+
+gboolean source_put(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
+                    GError **error)
+{
+    GError *failure = NULL;
+    if (!check_writable(source, error) || !throttle_wait(source->throttle, cancellable, error))
+        return FALSE;
+    throttle_pay(source->throttle, rows->rows->len);
+    if (rows->rows->len == 0 || source->ops->put(source, table, rows, cancellable, &failure))
+        return TRUE;
+    explain(source, table, failure, cancellable, error);
+    return FALSE;
+}
+
+gboolean source_create(Source *source, const char *table, const char *const *families,
+                       const GArray *splits, GCancellable *cancellable, GError **error)
+{
+    if (splits->len && source->cannot_presplit)
+        return net_fail(error, NET_ERROR_UNKNOWN_METHOD, "%s", source->cannot_presplit);
+    return check_writable(source, error) &&
+           source->ops->create(source, table, families, splits, cancellable, error);
 }

@@ -25,6 +25,10 @@ typedef struct {
     const Span *written; /* only cells with these timestamps; NULL for all */
 } Scan;
 
+enum {
+    SCAN_PART_CELLS = 1000 /* the usual batch */
+};
+
 typedef struct Source Source;
 typedef struct Snapshot Snapshot;
 
@@ -37,8 +41,16 @@ typedef struct {
                         GError **error);
     Page *(*fetch)(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error);
-    Page *(*get)(Source *source, const char *table, Bytes key, GCancellable *cancellable,
+    Page *(*get)(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error);
+    /* Optional, where a cell can have several. */
+    Page *(*versions)(Source *source, const char *table, const Row *row, GCancellable *cancellable,
+                      GError **error);
+    /* Optional, where tables can be changed. */
+    gboolean (*put)(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
+                    GError **error);
+    gboolean (*create)(Source *source, const char *table, const char *const *families,
+                       const GArray *splits, GCancellable *cancellable, GError **error);
     void (*clear)(Source *source);
 
     /* Only for a source that is its own cluster, and so has no web pages to read these from. */
@@ -58,7 +70,9 @@ struct Source {
     const char *address;      /* of a gateway, as --connect takes it without probing for HTTP */
     Access access;
     Throttle *throttle;
-    const Snapshot *snapshot; /* what was saved, if this is one */
+    const char *cannot_presplit; /* why a table cannot be created with split keys; NULL if it can */
+    const char *usual_table;     /* the one that is meant when none is named; may be NULL */
+    const Snapshot *snapshot;    /* what was saved, if this is one */
     Tally *tally;
 };
 
@@ -107,9 +121,22 @@ Regions *source_regions(Source *source, const char *table, GCancellable *cancell
 Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error);
 
-/* The row with every version of its cells, newest first, or no row. */
-Page *source_get(Source *source, const char *table, Bytes key, GCancellable *cancellable,
+/* Those of the rows in `keys` that exist, in the same order. */
+Page *source_get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error);
+/* One row with every version of the cells in `row`, newest first. */
+Page *source_versions(Source *source, const char *table, const Row *row, GCancellable *cancellable,
+                      GError **error);
+
+/* `rows` is sealed, and should be under SOURCE_PUT_SIZE. HBase stamps the cells. */
+gboolean source_put(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
+                    GError **error);
+enum {
+    SOURCE_PUT_SIZE = 900 << 10 /* a framed gateway hangs up on a request of 2 MB */
+};
+/* `splits` is an array of Bytes, which may be empty. */
+gboolean source_create(Source *source, const char *table, const char *const *families,
+                       const GArray *splits, GCancellable *cancellable, GError **error);
 
 /* For the sources themselves. `size` is that of the struct that begins with the Source. */
 Source *source_new(gsize size, const SourceOps *ops);

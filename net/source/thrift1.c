@@ -242,28 +242,75 @@ static gboolean read_versions(Wire *wire, const char *table, Bytes key, Bytes co
     return wire_end(wire, error);
 }
 
-static gboolean get_row(Wire *wire, const char *table, Bytes key, Page *page, GError **error)
+static gboolean get_versions(Wire *wire, const char *table, const Row *row, Page *page,
+                             GError **error)
 {
-    g_autoptr(Page) newest = page_new();
     g_autoptr(TableInfo) info = table_info_new();
-    wire_begin(wire, "getRow");
-    wire_put_bytes(wire, 1, bytes_of(table));
-    wire_put_bytes(wire, 2, key);
-    if (!read_rows(wire, newest, 1, error) || !read_families(wire, table, info, error))
+    if (!read_families(wire, table, info, error))
         return FALSE;
-
-    for (guint i = 0; i < newest->cells->len; i++) {
-        Cell cell = g_array_index(newest->cells, Cell, i);
+    for (guint i = 0; i < row->cell_count; i++) {
+        Cell cell = row->cells[i];
         gint32 versions = versions_kept(info, &cell);
         cell.column = page_keep(page, cell.column);
         if (versions <= 1)
             page_add_cell(page, (Cell){cell.column, page_keep(page, cell.value), cell.timestamp});
-        else if (!read_versions(wire, table, key, cell.column, versions, page, error))
+        else if (!read_versions(wire, table, row->key, cell.column, versions, page, error))
             return FALSE;
     }
-    if (page->cells->len)
-        page_add_row(page, page_keep(page, key));
     return TRUE;
+}
+
+static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *page,
+                         GError **error)
+{
+    wire_begin(wire, "getRows");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    wire_put_list(wire, 2, T_STRING, keys->rows->len);
+    for (guint i = 0; i < keys->rows->len; i++)
+        wire_put_bytes(wire, WIRE_ITEM, page_row(keys, i)->key);
+    return read_rows(wire, page, keys->rows->len, error);
+}
+
+static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError **error)
+{
+    wire_begin(wire, "mutateRows");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    wire_put_list(wire, 2, T_STRUCT, rows->rows->len);
+    for (guint i = 0; i < rows->rows->len; i++) {
+        const Row *row = page_row(rows, i);
+        wire_open_struct(wire, WIRE_ITEM);
+        wire_put_bytes(wire, 1, row->key);
+        wire_put_list(wire, 2, T_STRUCT, row->cell_count);
+        for (const Cell *cell = row->cells; cell < row->cells + row->cell_count; cell++) {
+            wire_open_struct(wire, WIRE_ITEM);
+            wire_put_bytes(wire, 2, cell->column);
+            wire_put_bytes(wire, 3, cell->value);
+            wire_close_struct(wire);
+        }
+        wire_close_struct(wire);
+    }
+    wire_call(wire, T_VOID);
+    return wire_end(wire, error);
+}
+
+/* This service's defaults are not HBase's, so each is spelled out. */
+static gboolean create_table(Wire *wire, const char *table, const char *const *families,
+                             const GArray *splits G_GNUC_UNUSED, GError **error)
+{
+    wire_begin(wire, "createTable");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    wire_put_list(wire, 2, T_STRUCT, g_strv_length((GStrv)families));
+    for (; *families; families++) {
+        wire_open_struct(wire, WIRE_ITEM);
+        wire_put_bytes(wire, 1, bytes_of(*families));
+        wire_put_i32(wire, 2, 1);                 /* maxVersions */
+        wire_put_bytes(wire, 5, bytes_of("ROW")); /* bloomFilterType */
+        wire_put_bool(wire, 8, TRUE);             /* blockCacheEnabled */
+        wire_put_i32(wire, 9, FAMILY_TTL_FOREVER);
+        wire_close_struct(wire);
+    }
+    wire_call(wire, T_VOID);
+    return wire_end(wire, error);
 }
 
 const Service THRIFT1_SERVICE = {
@@ -272,5 +319,8 @@ const Service THRIFT1_SERVICE = {
     .describe = describe,
     .locations = locations,
     .scan = scan_rows,
-    .get = get_row,
+    .get = get_rows,
+    .versions = get_versions,
+    .put = put_rows,
+    .create = create_table,
 };

@@ -219,20 +219,89 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
     return wire_end(wire, error);
 }
 
-static gboolean get_row(Wire *wire, const char *table, Bytes key, Page *page, GError **error)
+static gboolean get_versions(Wire *wire, const char *table, const Row *row, Page *page,
+                             GError **error)
 {
     wire_begin(wire, "get");
     wire_put_bytes(wire, 1, bytes_of(table));
     wire_open_struct(wire, 2);
-    wire_put_bytes(wire, 1, key);
+    wire_put_bytes(wire, 1, row->key);
+    wire_put_list(wire, 2, T_STRUCT, row->cell_count);
+    for (guint i = 0; i < row->cell_count; i++)
+        put_halves(wire, WIRE_ITEM, row->cells[i].column);
     wire_put_i32(wire, 5, G_MAXINT32); /* maxVersions */
     wire_put_bool(wire, 11, FALSE);    /* cacheBlocks */
     wire_close_struct(wire);
-
     g_autoptr(GString) scratch = g_string_new(NULL);
-    Bytes found = wire_call(wire, T_STRUCT) ? read_result(wire, page, scratch) : BYTES_NONE;
-    if (page->cells->len)
-        service_add_row(wire, page, found, 1);
+    if (wire_call(wire, T_STRUCT))
+        read_result(wire, page, scratch);
+    return wire_end(wire, error);
+}
+
+static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *page,
+                         GError **error)
+{
+    wire_begin(wire, "getMultiple");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    wire_put_list(wire, 2, T_STRUCT, keys->rows->len);
+    for (guint i = 0; i < keys->rows->len; i++) {
+        wire_open_struct(wire, WIRE_ITEM);
+        wire_put_bytes(wire, 1, page_row(keys, i)->key);
+        wire_put_bool(wire, 11, FALSE); /* cacheBlocks */
+        wire_close_struct(wire);
+    }
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    guint32 count = wire_call(wire, T_LIST) ? wire_list(wire, T_STRUCT) : 0;
+    while (wire_more(wire, &count)) {
+        Bytes key = read_result(wire, page, scratch);
+        if (page->cells->len > page->cells_taken)
+            service_add_row(wire, page, key, keys->rows->len);
+    }
+    return wire_end(wire, error);
+}
+
+static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError **error)
+{
+    wire_begin(wire, "putMultiple");
+    wire_put_bytes(wire, 1, bytes_of(table));
+    wire_put_list(wire, 2, T_STRUCT, rows->rows->len);
+    for (guint i = 0; i < rows->rows->len; i++) {
+        const Row *row = page_row(rows, i);
+        wire_open_struct(wire, WIRE_ITEM);
+        wire_put_bytes(wire, 1, row->key);
+        wire_put_list(wire, 2, T_STRUCT, row->cell_count);
+        for (const Cell *cell = row->cells; cell < row->cells + row->cell_count; cell++) {
+            Bytes family = cell_family(cell);
+            wire_open_struct(wire, WIRE_ITEM);
+            wire_put_bytes(wire, 1, family);
+            wire_put_bytes(wire, 2, bytes_skip(cell->column, family.length + 1));
+            wire_put_bytes(wire, 3, cell->value);
+            wire_close_struct(wire);
+        }
+        wire_close_struct(wire);
+    }
+    wire_call(wire, T_VOID);
+    return wire_end(wire, error);
+}
+
+static gboolean create_table(Wire *wire, const char *table, const char *const *families,
+                             const GArray *splits, GError **error)
+{
+    wire_begin(wire, "createTable");
+    wire_open_struct(wire, 1);
+    put_halves(wire, 1, bytes_of(table));
+    wire_put_list(wire, 2, T_STRUCT, g_strv_length((GStrv)families));
+    for (; *families; families++) {
+        wire_open_struct(wire, WIRE_ITEM);
+        wire_put_bytes(wire, 1, bytes_of(*families));
+        wire_close_struct(wire);
+    }
+    wire_close_struct(wire);
+    if (splits->len)
+        wire_put_list(wire, 2, T_STRING, splits->len);
+    for (guint i = 0; i < splits->len; i++)
+        wire_put_bytes(wire, WIRE_ITEM, g_array_index(splits, Bytes, i));
+    wire_call(wire, T_VOID);
     return wire_end(wire, error);
 }
 
@@ -242,5 +311,8 @@ const Service THRIFT2_SERVICE = {
     .describe = describe,
     .locations = locations,
     .scan = scan_rows,
-    .get = get_row,
+    .get = get_rows,
+    .versions = get_versions,
+    .put = put_rows,
+    .create = create_table,
 };

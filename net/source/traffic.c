@@ -83,7 +83,9 @@ static void write_call(Traffic *traffic, PhoneCall call)
 /* Not by source_get, which would count it as a read of our own. */
 static void read_row(const Traffic *traffic, Bytes key)
 {
-    page_free(traffic->source->ops->get(traffic->source, traffic->table, key, NULL, NULL));
+    g_autoptr(Page) keys = page_new();
+    page_add_row(keys, key);
+    page_free(traffic->source->ops->get(traffic->source, traffic->table, keys, NULL, NULL));
 }
 
 static PhoneCall busy_call(Traffic *traffic)

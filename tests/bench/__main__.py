@@ -2,10 +2,10 @@
 
 import sys
 
-from tests.bench import explore, load
+from tests.bench import explore, load, write
 from tests.hbase.cluster import shared_cluster
 
-PARTS = {"explore": explore.run, "load": load.run}
+PARTS = {"explore": explore.run, "load": load.run, "write": write.run}
 
 with shared_cluster() as cluster:
     for name in sys.argv[1:] or PARTS:

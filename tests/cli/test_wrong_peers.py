@@ -73,7 +73,7 @@ def test_doctor_stops_at_the_cause():
 def test_a_secret_neither_follows_a_redirect_nor_shows_in_an_error():
     visits = []
     with Listener(visits.append) as elsewhere:
-        moved = f"HTTP/1.1 307 Moved\r\nLocation: http://{elsewhere.address}/\r\nContent-Length: 0\r\n\r\n"
+        moved = f"HTTP/1.1 307 Moved\r\nLocation: http://{elsewhere.address}/\r\n\r\n"
         refused = (
             "HTTP/1.1 403 No\r\nConnection: close\r\n\r\n<title>bad key hunter2\x1b[2J</title>"
         )

@@ -12,6 +12,7 @@ enum {
 static gboolean ask(guint question, const Service *service, Wire *wire, GError **error)
 {
     g_autoptr(Page) page = page_new();
+    g_autoptr(Page) keys = page_new();
     g_autoptr(Regions) regions = regions_new();
     g_autoptr(TableInfo) info = table_info_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -25,7 +26,12 @@ static gboolean ask(guint question, const Service *service, Wire *wire, GError *
     case 3:
         return service->scan(wire, &(Scan){.table = "calls"}, 8, page, error);
     case 4:
-        return service->get(wire, "calls", bytes_of("k"), page, error);
+        page_add_row(keys, bytes_of("k"));
+        return service->get(wire, "calls", keys, page, error) &&
+               service->versions(
+                   wire, "calls",
+                   &(Row){.cells = &(Cell){.column = bytes_of("f:a")}, .cell_count = 1}, page,
+                   error);
     case 5:
         return meta_read_regions(service, wire, "calls", regions, error);
     default:

@@ -29,6 +29,10 @@ def table_name(table: str) -> Any:
     return idl().TTableName(ns=(namespace or "default").encode(), qualifier=qualifier.encode())
 
 
+def as_bytes(value: str | bytes) -> bytes:
+    return value.encode() if isinstance(value, str) else value
+
+
 class Client:
     def __init__(self, port: int) -> None:
         self.port = port
@@ -62,6 +66,19 @@ class Client:
         if self.call("isTableEnabled", table_name(table)):
             self.disable(table)
         self.call("deleteTable", table_name(table))
+
+    def scan(self, table: str) -> Rows:
+        results = self.call("getScannerResults", table.encode(), idl().TScan(caching=10000), 10**6)
+        return {
+            as_bytes(result.row): {
+                as_bytes(c.family) + b":" + as_bytes(c.qualifier): as_bytes(c.value)
+                for c in result.columnValues
+            }
+            for result in results
+        }
+
+    def delete(self, table: str, key: bytes) -> None:
+        self.call("deleteSingle", table.encode(), idl().TDelete(row=key))
 
     def put(
         self, table: str, rows: Iterable[tuple[bytes, Cells]], timestamp: int | None = None

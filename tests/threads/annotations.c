@@ -22,6 +22,18 @@ WRAP(void, g_mutex_unlock, (GMutex * mutex))
     __real_g_mutex_unlock(mutex);
 }
 
+WRAP(void, g_rec_mutex_lock, (GRecMutex * mutex))
+{
+    __real_g_rec_mutex_lock(mutex);
+    __tsan_acquire(mutex);
+}
+
+WRAP(void, g_rec_mutex_unlock, (GRecMutex * mutex))
+{
+    __tsan_release(mutex);
+    __real_g_rec_mutex_unlock(mutex);
+}
+
 WRAP(void, g_cond_wait, (GCond * cond, GMutex *mutex))
 {
     __tsan_release(mutex);
@@ -37,22 +49,24 @@ WRAP(gboolean, g_cond_wait_until, (GCond * cond, GMutex *mutex, gint64 end))
     return signalled;
 }
 
-/* Every pool of ours runs one function. */
-static GFunc pooled;
+typedef struct {
+    GFunc function;
+    gpointer data;
+} Pooled;
 
 static void run_pooled(gpointer task, gpointer data)
 {
     __tsan_acquire(task);
-    __atomic_load_n(&pooled, __ATOMIC_RELAXED)(task, data);
+    ((Pooled *)data)->function(task, ((Pooled *)data)->data);
     __tsan_release(data);
 }
 
 WRAP(GThreadPool *, g_thread_pool_new,
      (GFunc function, gpointer data, int threads, gboolean exclusive, GError **error))
 {
-    GFunc before = __atomic_exchange_n(&pooled, function, __ATOMIC_RELAXED);
-    g_assert(!before || before == function);
-    return __real_g_thread_pool_new(run_pooled, data, threads, exclusive, error);
+    return __real_g_thread_pool_new(run_pooled,
+                                    g_memdup2(&(Pooled){function, data}, sizeof(Pooled)), threads,
+                                    exclusive, error);
 }
 
 WRAP(gboolean, g_thread_pool_push, (GThreadPool * pool, gpointer task, GError **error))
@@ -66,6 +80,7 @@ WRAP(void, g_thread_pool_free, (GThreadPool * pool, gboolean immediate, gboolean
     gpointer data = pool->user_data;
     __real_g_thread_pool_free(pool, immediate, wait);
     __tsan_acquire(data);
+    g_free(data);
 }
 
 WRAP(void, g_async_queue_push, (GAsyncQueue * queue, gpointer item))

@@ -1,6 +1,8 @@
 wrapped = [
   'g_mutex_lock',
   'g_mutex_unlock',
+  'g_rec_mutex_lock',
+  'g_rec_mutex_unlock',
   'g_cond_wait',
   'g_cond_wait_until',
   'g_thread_pool_new',

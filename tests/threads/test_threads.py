@@ -34,3 +34,11 @@ def test_the_interface(start, tmp_path):
     )
     ui.send(f":scan --full-scan{ENTER}").see("more below").send("q")
     assert ui.exit_code() == 0, ui.raw[-4000:].decode(errors="replace")
+
+
+def test_writing(gateway, new_name):
+    where = ["-c", gateway(), "-t", new_name, "-s", "calls", "--set", "regions=2", "--write"]
+    run("create", *where)
+    log = run("generate", "--calls", "12000").out.encode()
+    for words in (["load", "-"], ["load", "-"], ["index", "peer", "--full-scan"]):
+        assert run(*words, *where, stdin=log, program=THREADS).out

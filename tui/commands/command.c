@@ -1,108 +1,58 @@
 #include "tui/commands/command.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
-#include "keys/error.h"
 #include "keys/escape.h"
 #include "keys/figure.h"
 #include "keys/mask.h"
-#include "tui/commands/arguments.h"
-#include "tui/commands/export.h"
-#include "tui/commands/format.h"
+#include "tui/commands/printer.h"
 
+#define CLEAR_LINE "\r\033[K"
+
+enum {
+    BAR_WIDTH = 30
+};
+
+/* Standard error. */
 typedef struct {
     Sink sink;
-    const Format *format;
-    Output output;
-    Export *export; /* NULL for standard output */
-    char *scope;
-    GString *afterword; /* findings that wait for the lines that a table holds back */
     gboolean masked;
-    int write_error;
-} Printer;
+    gboolean has_bar;
+} Messages;
 
-static void append_message(GString *out, const char *label, const char *text)
+static void say(Messages *messages, const char *label, const char *text)
 {
-    g_string_append_printf(out, "rowscope: %s", label);
-    escape_append(out, bytes_of(text), ESCAPE_MESSAGE);
-    g_string_append_c(out, '\n');
-}
-
-static void flush_messages(GString *messages, gboolean masked)
-{
-    if (masked)
-        mask_text(messages->str);
-    (void)fputs(messages->str, stderr);
-    g_string_truncate(messages, 0);
-}
-
-JobStatus command_fail(const GError *error)
-{
-    g_autoptr(GString) message = g_string_new(NULL);
-    append_message(message, "", error->message);
-    flush_messages(message, FALSE);
-    return job_status_of(error);
-}
-
-static void begin(Sink *sink, const Heading *heading)
-{
-    Printer *printer = (Printer *)sink;
-    printer->output.grid = grid_new(heading, GRID_LINE_PER_CELL);
-    printer->output.grid->masked = printer->masked;
-    printer->scope = g_strdup(heading->scope);
-}
-
-static gboolean check_output(Printer *printer, GError **error)
-{
-    if (!printer->write_error && ferror(printer->output.stream))
-        printer->write_error = errno;
-    if (printer->write_error && !*error)
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot write the output: %s",
-                    g_strerror(printer->write_error));
-    return !printer->write_error;
-}
-
-static void save_progress(Printer *printer)
-{
-    if (printer->export && !printer->output.held && !printer->sink.in_row)
-        export_save(printer->export);
-}
-
-static gboolean print_row(Sink *sink, const Datum *data, GError **error)
-{
-    Printer *printer = (Printer *)sink;
-    Export *export = printer->export;
-    const Row *row =
-        export && export->identity && data[1].type == DATUM_CELLS ? data[1].row : &(Row){0};
-    if (export && (row->continues || export_is_due(export)))
-        save_progress(printer);
-    printer->format->row(&printer->output, data);
-    if (export && !row->continues)
-        export_add(export, data[0].bytes);
-    return check_output(printer, error);
+    g_autofree char *safe = escape(bytes_of(text), ESCAPE_MESSAGE);
+    if (messages->masked)
+        mask_text(safe);
+    (void)fprintf(stderr, "%srowscope: %s%s\n", messages->has_bar ? CLEAR_LINE : "", label, safe);
+    messages->has_bar = FALSE;
 }
 
 static void print_finding(Sink *sink, const Finding *finding)
 {
-    Printer *printer = (Printer *)sink;
-    append_message(printer->afterword, finding->level == FINDING_WARN ? "warning: " : "",
-                   finding->text);
-    if (printer->output.held && !g_str_equal(finding->check, CHECK_RETRYING))
-        return;
-    (void)fflush(stdout);
-    flush_messages(printer->afterword, printer->masked);
+    say((Messages *)sink, finding->level == FINDING_WARN ? "warning: " : "", finding->text);
 }
 
-static void flush(Sink *sink)
+static void print_progress(Sink *sink, double done, const char *text)
 {
-    Printer *printer = (Printer *)sink;
-    if (printer->format->end)
-        printer->format->end(&printer->output, TRUE);
-    (void)fflush(printer->output.stream);
-    flush_messages(printer->afterword, printer->masked);
+    Messages *messages = (Messages *)sink;
+    g_autofree char *bar = g_strnfill(done >= 0 ? (gsize)(MIN(done, 1) * BAR_WIDTH) : 0, '#');
+    if (done >= 0)
+        (void)fprintf(stderr, CLEAR_LINE "[%-*s] %s  %s", BAR_WIDTH, bar,
+                      figure_share(MIN(done, 1)).text, text);
+    else if (*text || messages->has_bar)
+        (void)fprintf(stderr, CLEAR_LINE "%s", text);
+    messages->has_bar = *text != '\0';
+}
+
+JobStatus command_fail(const GError *error)
+{
+    say(&(Messages){0}, "", error->message);
+    return job_status_of(error);
 }
 
 static sigset_t interrupt_set(void)
@@ -134,94 +84,16 @@ static GCancellable *cancel_on_interrupt(void)
     return cancellable;
 }
 
-static void finish(Printer *printer, GError **error)
-{
-    if (printer->output.grid && printer->format->end)
-        printer->format->end(&printer->output, *error == NULL);
-    g_clear_pointer(&printer->output.grid, grid_free);
-    (void)fflush(printer->output.stream);
-    check_output(printer, error);
-}
-
-static void finish_export(Printer *printer, GError **error)
-{
-    Export *export = printer->export;
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (!*error && export_complete(export, error)) {
-        g_string_printf(text, "%s is complete: %s row%s%s%s", export->path,
-                        figure_count((double)export->rows).text,
-                        figure_plural((double)export->rows), printer->scope ? " of " : "",
-                        printer->scope ? printer->scope : "");
-    } else {
-        save_progress(printer);
-        if (export_abandon(export))
-            g_string_printf(text, "the same command with --resume carries on %s",
-                            export->partial_path);
-    }
-    if (text->len)
-        append_message(printer->afterword, "", text->str);
-}
-
-/* In the order of FORMATS. Without --format, the name of the output decides. */
-static const Format *choose_format(const Request *request, GError **error)
-{
-    static const Format *const formats[] = {&TABLE_FORMAT, &CSV_FORMAT, &JSONL_FORMAT};
-    const char *path = request_option(request, "output");
-    guint choice = 0;
-    if (!request_choice(request, "format", FORMATS, &choice, error))
-        return NULL;
-    if (choice || !path)
-        return formats[MAX(choice, 1) - 1];
-    return g_str_has_suffix(path, ".csv")     ? &CSV_FORMAT
-           : g_str_has_suffix(path, ".jsonl") ? &JSONL_FORMAT
-                                              : &TABLE_FORMAT;
-}
-
 JobStatus command_run(const Request *request)
 {
-    g_autoptr(GError) error = NULL;
-    const Format *format = choose_format(request, &error);
-    g_autoptr(Export) export =
-        format && request_option(request, "output") ? export_open(request, &error) : NULL;
-    if (!error && !export && request_option(request, "resume"))
-        keys_fail(&error, "--resume needs the --output FILE that was interrupted");
-    if (error)
-        return command_fail(error);
-
-    (void)signal(SIGXFSZ, SIG_IGN);
-    (void)signal(SIGPIPE, SIG_IGN);
     g_auto(Context) context = {.request = request, .cancellable = cancel_on_interrupt()};
-    g_autoptr(GString) afterword = g_string_new(NULL);
-    Printer printer = {
-        .sink = {.begin = begin, .row = print_row, .finding = print_finding, .flush = flush},
-        .format = format,
-        .output = {.stream = export ? export->stream : stdout},
-        .export = export,
-        .afterword = afterword,
+    Messages messages = {
+        {.finding = print_finding, .progress = isatty(STDERR_FILENO) ? print_progress : NULL},
         .masked = request_option(request, "mask") != NULL};
-    g_autoptr(GString) resume_after = g_string_new(NULL);
-    if (export) {
-        bytes_append(resume_after, bytes_of_string(export->last_key));
-        context.resume_after = bytes_of_string(resume_after);
-        printer.sink.row_count = export->rows;
-        printer.output.headless = export->rows > 0;
-    }
-    JobStatus status = job_run(&context, &printer.sink, &error);
-    finish(&printer, &error);
-    gboolean answered = !error;
-    if (export)
-        finish_export(&printer, &error);
-    g_free(printer.scope);
-    /* The reader, such as `head`, has had all that it wanted. */
-    if (printer.write_error == EPIPE)
-        return JOB_DONE;
-
+    g_autoptr(GError) error = NULL;
+    JobStatus status = printer_run(&context, &messages.sink, &error);
+    sink_end_progress(&messages.sink);
     if (error)
-        append_message(afterword, "", status == JOB_CANCELLED ? "interrupted" : error->message);
-    if (error && printer.sink.row_count && !printer.write_error)
-        g_string_append_printf(
-            afterword, "rowscope: the answer is incomplete, after %" G_GUINT64_FORMAT " rows\n",
-            printer.sink.row_count);
-    flush_messages(afterword, printer.masked);
-    return printer.write_error || (error && answered) ? JOB_PARTIAL : status;
+        say(&messages, "", status == JOB_CANCELLED ? "interrupted" : error->message);
+    return status;
 }

@@ -89,7 +89,9 @@ static char *why_no_rows(const Explore *explore, Style *style)
     g_autofree char *cost =
         matches_cost(inquiry->scheme, inquiry->query, inquiry->plan, workspace->context.regions);
     *style = STYLE_WARN;
-    return g_strdup_printf("Not run: %s. `:lookup --full-scan` runs it.", cost);
+    return g_strdup_printf("Not run: %s. `:lookup --full-scan` runs it, and `:lookup --index` uses "
+                           "an index if there is one.",
+                           cost);
 }
 
 static void draw_rows(Explore *explore, Rect area)

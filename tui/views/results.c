@@ -1,6 +1,9 @@
 #include "tui/views/results.h"
 
+#include "keys/analysis/anatomy.h"
 #include "tui/app.h"
+#include "tui/prompts.h"
+#include "tui/views/anatomy.h"
 
 static const char *const PLACE_OPTIONS[] = {"connect", "table", "scheme", "set"};
 
@@ -57,8 +60,13 @@ void results_draw_feed(Feed *feed, Rect area, gboolean focused)
 {
     Style style = STYLE_PLAIN;
     g_autofree char *status = feed_status(feed, &style);
+    const char *prefix = request_option(feed->request, "column-prefix");
+    const char *view = request_option(feed->request, "as");
+    g_autofree char *title =
+        g_strconcat(status, view ? "; values as " : "", view ? view : "",
+                    prefix ? "; qualifiers that begin with " : NULL, prefix, NULL);
     gboolean calm = style == STYLE_PLAIN || style == STYLE_GOOD;
-    draw_title(rect_take_top(&area, 1), focused && calm ? STYLE_KEY : style, status);
+    draw_title(rect_take_top(&area, 1), focused && calm ? STYLE_KEY : style, title);
     const char *findings = feed_findings(feed, &style);
     if (feed->list->items->len == 0) {
         draw_wrapped(view_inset(area), style, findings);
@@ -72,6 +80,8 @@ void results_draw_feed(Feed *feed, Rect area, gboolean focused)
 static void draw(View *view, Rect area)
 {
     Feed *feed = ((Results *)view)->feed;
+    if (feed->request->job == &GET_JOB)
+        anatomy_draw(feed, &area);
     list_fit_columns(feed->list, area.width);
     g_autofree char *hidden = list_hidden_cells(feed->list);
     view_draw_note(&area, STYLE_FAINT, hidden);
@@ -88,9 +98,10 @@ static void open_selected(Results *results)
         return;
     const char *start = list_cell(list, item, "start");
     const char *stop = list_cell(list, item, job == &REGIONS_JOB ? "end" : "stop");
-    if (job == &PROBE_JOB || job == &SNAPSHOT_JOB)
+    if (job == &PROBE_JOB)
         return;
-    if (job == &TABLES_JOB && !is_elsewhere(results->place)) {
+    if ((job == &TABLES_JOB && !is_elsewhere(results->place)) ||
+        ((job == &CREATE_JOB || job == &INDEX_JOB) && !request_option(results->place, "connect"))) {
         g_autofree char *table = g_strdup(item->cells[0]);
         app_open_table(app, table); /* which may close this view */
     } else if (job == &SCHEMES_JOB) {
@@ -104,11 +115,37 @@ static void open_selected(Results *results)
     }
 }
 
+/* NULL takes the option away. The job must not be running while its request changes. */
+static void change_option(Feed *feed, const char *name, const char *value)
+{
+    feed_stop(feed);
+    g_hash_table_remove(feed->request->options, name);
+    if (value)
+        request_add_option(feed->request, name, value);
+    feed_reload(feed, NULL);
+}
+
+static void view_values_otherwise(Feed *feed)
+{
+    const char *present = request_option(feed->request, "as");
+    change_option(feed, "as", !present ? "hex" : g_str_equal(present, "hex") ? "number" : NULL);
+}
+
+static void take_prefix(View *view, const char *line)
+{
+    change_option(((Results *)view)->feed, "column-prefix", *line ? line : NULL);
+}
+
 static gboolean act(View *view, Action action)
 {
     Results *results = (Results *)view;
     if (action == ACTION_OPEN)
         open_selected(results);
+    else if (action == ACTION_VALUE_VIEW && job_takes(results->feed->request->job, "as"))
+        view_values_otherwise(results->feed);
+    else if (action == ACTION_QUALIFIER && job_takes(results->feed->request->job, "column-prefix"))
+        prompts_ask(view->app, " qualifier begins with> ",
+                    request_option(results->feed->request, "column-prefix"));
     else if (action == ACTION_RELOAD)
         feed_reload(results->feed, NULL);
     else if (action == ACTION_BACK && feed_is_busy(results->feed))
@@ -145,6 +182,7 @@ static const ViewOps RESULTS_OPS = {
 
     .update = update,
     .act = act,
+    .answer = take_prefix,
 };
 
 View *results_new(App *app, Request *request, const char *title)
@@ -152,10 +190,14 @@ View *results_new(App *app, Request *request, const char *title)
     static const Action hints[] = {ACTION_OPEN,    ACTION_BACK,      ACTION_FILTER,
                                    ACTION_SORT,    ACTION_COPY,      ACTION_RELOAD,
                                    ACTION_COMMAND, ACTION_NEXT_VIEW, ACTION_NONE};
-    gboolean opens_nothing = request->job == &GET_JOB || request->job == &BILL_JOB;
+    static const Action cell_hints[] = {ACTION_BACK,   ACTION_VALUE_VIEW, ACTION_QUALIFIER,
+                                        ACTION_FILTER, ACTION_COPY,       ACTION_SORT,
+                                        ACTION_RELOAD, ACTION_COMMAND,    ACTION_NONE};
+    const Action *shown = request->job == &GET_JOB    ? cell_hints
+                          : request->job == &BILL_JOB ? hints + 1
+                                                      : hints;
     Results *results = g_new(Results, 1);
-    results->view =
-        (View){&RESULTS_OPS, app, g_strdup(title), opens_nothing ? hints + 1 : hints, FALSE};
+    results->view = (View){&RESULTS_OPS, app, g_strdup(title), shown, FALSE};
     results->place = request_at(NULL, request);
     results->feed = feed_new(app->workspace, request, NULL);
     return &results->view;

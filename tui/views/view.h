@@ -12,9 +12,10 @@ typedef struct {
     void (*free)(View *view);
 
     /* Optional: */
-    gboolean (*update)(View *view);             /* TRUE while a job is at work */
-    gboolean (*act)(View *view, Action action); /* FALSE leaves the action to the app */
-    void (*click)(View *view, int y, int x);    /* without it, a click goes to the list */
+    gboolean (*update)(View *view);               /* TRUE while a job is at work */
+    gboolean (*act)(View *view, Action action);   /* FALSE leaves the action to the app */
+    void (*click)(View *view, int y, int x);      /* without it, a click goes to the list */
+    void (*answer)(View *view, const char *line); /* takes what prompts_ask was told */
 } ViewOps;
 
 /* The first member of each kind of view. */
