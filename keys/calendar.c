@@ -70,9 +70,9 @@ static gint64 instant_of(GTimeZone *zone, gint64 wall, gboolean last)
 {
     gint64 asked = floor_divide(wall, 1000);
     gint64 standard = asked;
-    gint64 daylight = asked;
+    gint64 summer = asked;
     gint64 a = offset_of(zone, g_time_zone_adjust_time(zone, G_TIME_TYPE_STANDARD, &standard));
-    gint64 b = offset_of(zone, g_time_zone_adjust_time(zone, G_TIME_TYPE_DAYLIGHT, &daylight));
+    gint64 b = offset_of(zone, g_time_zone_adjust_time(zone, G_TIME_TYPE_DAYLIGHT, &summer));
     if (standard != asked)
         return standard * 1000 - a - (last ? 1 : 0);
     return wall - (last ? MIN(a, b) : MAX(a, b));

@@ -1,6 +1,7 @@
 #include "tui/run.h"
 
 #include "keys/figure.h"
+#include "net/lock.h"
 #include "tui/commands/grid.h"
 #include "tui/commands/printer.h"
 
@@ -32,7 +33,7 @@ struct Run {
 static void begin(Sink *sink, const Heading *heading)
 {
     Run *run = (Run *)sink;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    LOCK_FOR_SCOPE(&run->lock);
     run->grid = grid_new(heading, GRID_LINE_PER_ROW);
     run->live.bare = heading->bare;
 }
@@ -82,7 +83,7 @@ static gboolean must_wait(const Run *run)
 static gboolean take_row(Sink *sink, const Datum *data, GError **error)
 {
     Run *run = (Run *)sink;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    LOCK_FOR_SCOPE(&run->lock);
     g_string_truncate(run->live.trouble, 0);
     /* A line has room for no more than the first part of a very wide row. */
     if (sink->in_row)
@@ -114,7 +115,7 @@ static void add_line(Run *run, const char *text)
 static void take_finding(Sink *sink, const Finding *finding)
 {
     Run *run = (Run *)sink;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    LOCK_FOR_SCOPE(&run->lock);
     run->live.worst = sink->worst;
     if (g_str_equal(finding->check, CHECK_RETRYING)) {
         g_string_assign(run->live.trouble, finding->text);
@@ -128,7 +129,7 @@ static void take_finding(Sink *sink, const Finding *finding)
 static void take_progress(Sink *sink, double done, const char *text)
 {
     Run *run = (Run *)sink;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    LOCK_FOR_SCOPE(&run->lock);
     g_snprintf(run->live.progress, sizeof run->live.progress, "%s%s%s",
                done >= 0 ? figure_share(MIN(done, 1)).text : "", done >= 0 ? ", " : "", text);
     g_string_truncate(run->live.trouble, 0);
@@ -142,7 +143,7 @@ static gpointer work(gpointer data)
     JobStatus status = request_option(run->context.request, "output")
                            ? printer_run(&run->context, &run->sink, &error)
                            : job_run(&run->context, &run->sink, &error);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    LOCK_FOR_SCOPE(&run->lock);
     if (error)
         g_string_truncate(run->live.findings,
                           run->live.findings->len < MAX_FINDINGS ? run->live.findings->len : 0);
@@ -195,7 +196,7 @@ Run *run_start(Context *context, const RunOptions *options)
 void run_cancel(Run *run)
 {
     g_cancellable_cancel(run->context.cancellable);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    LOCK_FOR_SCOPE(&run->lock);
     g_cond_signal(&run->changed);
 }
 
@@ -223,7 +224,7 @@ void run_free(Run *run)
 
 void run_want(Run *run, guint64 wanted)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    LOCK_FOR_SCOPE(&run->lock);
     run->wanted = wanted;
     if (run->live.waiting && !must_wait(run)) {
         run->live.waiting = run->report.waiting = FALSE;
@@ -243,7 +244,7 @@ static void copy_columns(const Grid *grid, List *list)
 
 gboolean run_collect(Run *run, List *list)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+    LOCK_FOR_SCOPE(&run->lock);
     if (!run->dirty)
         return FALSE;
     run->dirty = FALSE;

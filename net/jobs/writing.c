@@ -24,7 +24,9 @@ gboolean writing_exists(const Context *context, const char *table, GError **erro
     g_autoptr(GError) failure = NULL;
     g_autoptr(TableInfo) info =
         source_describe(context->source, table, context->cancellable, &failure);
-    return !net_error_is(failure, NET_ERROR_NO_TABLE) && net_succeeded(&failure, error);
+    if (!net_error_is(failure, NET_ERROR_NO_TABLE))
+        net_succeeded(&failure, error);
+    return info != NULL;
 }
 
 gboolean writing_check_families(const Context *context, const char *table,

@@ -2,6 +2,7 @@
 
 #include "net/cancel.h"
 #include "net/error.h"
+#include "net/lock.h"
 #include "net/metrics/survey.h"
 #include "net/metrics/tracker.h"
 #include "net/metrics/web.h"
@@ -82,7 +83,7 @@ static Load *take_sample(const Watch *watch, Sampler *sampler, GError **error)
 /* Takes both. */
 static void publish(Watch *watch, Load *load, GError *failure)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+    LOCK_FOR_SCOPE(&watch->lock);
     g_clear_error(&watch->failure);
     watch->failure = failure;
     if (failure) {
@@ -112,7 +113,7 @@ static gint64 pause_length(const Watch *watch, const Meter *meter)
 static gpointer work(gpointer data)
 {
     Watch *watch = data;
-    Sampler sampler = {.survey = {watch->source, watch->table},
+    Sampler sampler = {.survey = {.source = watch->source, .table = watch->table},
                        .tracker = tracker_new(watch->source->tally)};
     while (!sampler.hopeless && !g_cancellable_is_cancelled(watch->stop)) {
         gint64 began = reading_now();
@@ -122,7 +123,7 @@ static gpointer work(gpointer data)
         /* A slow source is given a rest, and a periodic one its whole period. */
         gint64 took = reading_now() - began;
         gint64 from = began + (sampler.meter && sampler.meter->is_periodic ? took : 0);
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+        LOCK_FOR_SCOPE(&watch->lock);
         while (!sampler.hopeless && !g_cancellable_is_cancelled(watch->stop) &&
                g_cond_wait_until(&watch->changed, &watch->lock,
                                  MAX(from + pause_length(watch, sampler.meter),
@@ -163,7 +164,7 @@ Watch *watch_ref(Watch *watch)
 
 static void wake(GCancellable *cancellable G_GNUC_UNUSED, Watch *watch)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+    LOCK_FOR_SCOPE(&watch->lock);
     g_cond_broadcast(&watch->changed);
 }
 
@@ -196,14 +197,14 @@ const char *watch_table(const Watch *watch)
 
 void watch_set_interval(Watch *watch, double seconds)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+    LOCK_FOR_SCOPE(&watch->lock);
     watch->interval = (gint64)(seconds * 1000);
     g_cond_broadcast(&watch->changed);
 }
 
 Load *watch_latest(Watch *watch)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+    LOCK_FOR_SCOPE(&watch->lock);
     return watch->latest ? load_ref(watch->latest) : NULL;
 }
 
@@ -246,7 +247,7 @@ Load *watch_await_any(Watch *watch, GCancellable *cancellable, GError **error)
 
 void watch_add_probe(Watch *watch, ProbeReport *report)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+    LOCK_FOR_SCOPE(&watch->lock);
     g_ptr_array_add(watch->probes, probe_report_ref(report));
     if (watch->probes->len > PROBES_KEPT)
         g_ptr_array_remove_index(watch->probes, 0);
@@ -254,6 +255,6 @@ void watch_add_probe(Watch *watch, ProbeReport *report)
 
 GPtrArray *watch_probes(Watch *watch)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&watch->lock);
+    LOCK_FOR_SCOPE(&watch->lock);
     return probe_reports_new(watch->probes);
 }

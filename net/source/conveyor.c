@@ -1,4 +1,5 @@
 #include "net/source/conveyor.h"
+#include "net/lock.h"
 
 enum {
     THREADS = 4
@@ -23,7 +24,7 @@ static void work_on(gpointer slot_data, gpointer data)
     Slot *slot = slot_data;
     Conveyor *conveyor = data;
     conveyor->work(slot->item, conveyor->data);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&conveyor->lock);
+    LOCK_FOR_SCOPE(&conveyor->lock);
     slot->done = TRUE;
     g_cond_signal(&conveyor->finished);
 }
@@ -61,7 +62,7 @@ gboolean conveyor_is_full(const Conveyor *conveyor)
 gpointer conveyor_take(Conveyor *conveyor)
 {
     g_autofree Slot *slot = g_queue_pop_head(&conveyor->slots);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&conveyor->lock);
+    LOCK_FOR_SCOPE(&conveyor->lock);
     while (slot && !slot->done)
         g_cond_wait(&conveyor->finished, &conveyor->lock);
     return slot ? slot->item : NULL;

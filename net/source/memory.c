@@ -33,7 +33,8 @@ typedef struct {
 } Memory;
 
 #define LOCK(source)                                                                               \
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&((Memory *)(source))->lock)
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED =                                              \
+        g_rec_mutex_locker_new(&((Memory *)(source))->lock)
 
 static void table_free(gpointer data)
 {

@@ -1,4 +1,5 @@
 #include "net/source/tally.h"
+#include "net/lock.h"
 
 struct Tally {
     GMutex lock;
@@ -26,7 +27,7 @@ void tally_free(Tally *tally)
 
 void tally_set_regions(Tally *tally, const char *table, Regions *regions)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tally->lock);
+    LOCK_FOR_SCOPE(&tally->lock);
     g_hash_table_insert(tally->regions, g_strdup(table), regions_ref(regions));
 }
 
@@ -42,7 +43,7 @@ static void add(Tally *tally, const Region *region, guint rows)
 
 void tally_add_page(Tally *tally, const char *table, const Page *page)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tally->lock);
+    LOCK_FOR_SCOPE(&tally->lock);
     const Regions *regions = g_hash_table_lookup(tally->regions, table);
     for (guint first = 0, end = 0; regions && first < page->rows->len; first = end) {
         const Region *region =
@@ -56,7 +57,7 @@ void tally_add_page(Tally *tally, const char *table, const Page *page)
 
 void tally_add_rows(Tally *tally, const char *table, Bytes key, guint rows)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tally->lock);
+    LOCK_FOR_SCOPE(&tally->lock);
     const Regions *regions = g_hash_table_lookup(tally->regions, table);
     if (regions)
         add(tally, regions_at(regions, regions_find(regions, key)), rows);
@@ -64,7 +65,7 @@ void tally_add_rows(Tally *tally, const char *table, Bytes key, guint rows)
 
 guint64 tally_of(Tally *tally, const char *region_name)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tally->lock);
+    LOCK_FOR_SCOPE(&tally->lock);
     const guint64 *count = g_hash_table_lookup(tally->rows, region_name);
     return count ? *count : 0;
 }

@@ -1,6 +1,7 @@
 #include "net/source/throttle.h"
 
 #include "net/cancel.h"
+#include "net/lock.h"
 
 struct Throttle {
     guint64 rate;
@@ -29,7 +30,7 @@ guint throttle_portion(const Throttle *throttle, guint rows)
 
 static gint64 free_at(Throttle *throttle)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&throttle->lock);
+    LOCK_FOR_SCOPE(&throttle->lock);
     return throttle->free_at;
 }
 
@@ -45,7 +46,7 @@ void throttle_pay(Throttle *throttle, guint rows)
 {
     if (!throttle->rate)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&throttle->lock);
+    LOCK_FOR_SCOPE(&throttle->lock);
     /* The time that the call itself took counts towards them, but idle time earns nothing. */
     gint64 cost = (gint64)((guint64)rows * G_USEC_PER_SEC / throttle->rate);
     throttle->free_at = MAX(throttle->free_at, g_get_monotonic_time() - cost / 2) + cost;

@@ -13,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!query || !query->record.known)
         return 0;
     g_autoptr(Plan) plan = plan_new(scheme, &query->record, NULL);
+    g_assert(!plan || plan->scans->len > 0);
     g_auto(GStrv) words = query_arguments(scheme, query);
     g_autoptr(Query) again = query_from_arguments(scheme, (const char *const *)words, NULL);
     g_assert(again);

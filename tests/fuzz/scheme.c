@@ -30,10 +30,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     Record record = record_for(scheme);
-    g_autoptr(GArray) steps = derivation_steps(scheme, &record);
+    g_array_unref(derivation_steps(scheme, &record));
     g_autoptr(GArray) splits = scheme->splits.last < 2000 && scheme->splits.first > -2000
                                    ? encode_splits(scheme, arena, NULL)
                                    : NULL;
+    g_assert(!splits || splits->len > 0);
     g_autoptr(GArray) keys = encode_keys(scheme, &record, arena, NULL);
     g_autoptr(Plan) plan = plan_new(scheme, &record, NULL);
     if (!keys || !plan)

@@ -12,6 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     g_autoptr(Heat) heat =
         heat_new(snapshot.load, MEASURE_WRITES, 3, 8, snapshot.load->history->len);
+    g_assert(heat->bands->len <= 3);
     for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
         g_autoptr(Groups) groups = groups_new(snapshot.load, grouping, snapshot.scheme);
         g_assert(!groups || groups->place_count <= snapshot.load->layout->places->len);

@@ -120,7 +120,9 @@ static void remember(const char *line)
     rl_clear_history();
     read_history(prompt.history_path);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (HIST_ENTRY **entry = history_list(); entry && *entry; entry++)
+    /* Clearing leaves the old entries in the list, so only its length can be trusted. */
+    for (HIST_ENTRY **entry = history_list();
+         history_length && entry < history_list() + history_length; entry++)
         if (!g_str_equal((*entry)->line, line))
             g_string_append_printf(text, "%s\n", (*entry)->line);
     g_string_append_printf(text, "%s\n", line);
