@@ -1,7 +1,9 @@
 #include "tui/app.h"
 
 #include "keys/mask.h"
+#include "net/files.h"
 #include "tui/terminal.h"
+#include "tui/views/design.h"
 #include "tui/views/explore.h"
 #include "tui/views/heat.h"
 #include "tui/views/load.h"
@@ -44,6 +46,8 @@ void app_show_tab(App *app, Tab tab)
         app->tabs[tab] = load_view_new(app);
     if (tab == TAB_HEAT && !app->tabs[tab])
         app->tabs[tab] = heat_view_new(app);
+    if (tab == TAB_DESIGN && !app->tabs[tab])
+        app->tabs[tab] = design_view_new(app);
     app->seeking_load = FALSE;
     app->tab = tab;
 }
@@ -58,6 +62,25 @@ void app_open_table(App *app, const char *table)
     workspace_open(app->workspace, table);
     explore_reset(app->tabs[TAB_EXPLORE]);
     app_show_tab(app, TAB_EXPLORE);
+}
+
+void app_use_scheme(App *app, const char *text)
+{
+    Workspace *workspace = app->workspace;
+    g_autofree char *folder = g_build_filename(g_get_user_state_dir(), "rowscope", NULL);
+    g_autofree char *table = g_strdup(workspace->context.table);
+    g_autofree char *path = g_strdup_printf("%s/%s.scheme", folder, table ? table : "detected");
+    g_autoptr(GError) error = NULL;
+    g_mkdir_with_parents(folder, 0700);
+    if (!file_write_private(path, bytes_of(text), &error)) {
+        app_say(app, STYLE_BAD, "%s", error->message);
+        return;
+    }
+    g_hash_table_remove(workspace->request->options, "scheme");
+    g_hash_table_remove(workspace->request->options, "set");
+    request_add_option(workspace->request, "scheme", path);
+    app_open_table(app, table);
+    app_say(app, STYLE_PLAIN, "Next time, give -s %s", path);
 }
 
 void app_say(App *app, Style style, const char *format, ...)

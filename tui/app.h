@@ -8,6 +8,7 @@ typedef enum {
     TAB_EXPLORE,
     TAB_LOAD,
     TAB_HEAT,
+    TAB_DESIGN,
     TAB_TABLES,
     TAB_COUNT
 } Tab;
@@ -43,6 +44,8 @@ void app_show_tab(App *app, Tab tab);
 void app_push(App *app, View *view);
 void app_open_table(App *app, const char *table);
 
+/* Saves the text in the state folder under the table's name, and opens the table with it. */
+void app_use_scheme(App *app, const char *text);
 void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void app_copy(App *app, const char *text);
 

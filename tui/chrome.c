@@ -2,7 +2,7 @@
 
 #include "tui/widgets/prompt.h"
 
-static const char *const TAB_NAMES[TAB_COUNT] = {"Explore", "Load", "Heat", "Tables"};
+static const char *const TAB_NAMES[TAB_COUNT] = {"Explore", "Load", "Heat", "Design", "Tables"};
 
 static char *describe_scheme(const Workspace *workspace, gboolean brief)
 {

@@ -72,6 +72,10 @@ static void act_by_default(App *app, Action action, const Input *input)
         app_show_tab(app,
                      (app->tab + (action == ACTION_NEXT_VIEW ? 1 : TAB_COUNT - 1)) % TAB_COUNT);
         break;
+    case ACTION_WHY:
+    case ACTION_DETECT:
+        prompts_run_command(app, action == ACTION_WHY ? "why" : "detect");
+        break;
     case ACTION_SAVE:
         prompts_open_save(app);
         break;

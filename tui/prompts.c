@@ -109,7 +109,7 @@ void prompts_open_save(App *app)
     prompts_open_command(app, line);
 }
 
-static void run_command(App *app, const char *line)
+void prompts_run_command(App *app, const char *line)
 {
     g_auto(GStrv) words = typed_words(line);
     if (!words[0])
@@ -149,7 +149,7 @@ void prompts_feed(App *app, const Input *input)
     else if (purpose == PROMPT_FOR_FILTER && focused_list(app))
         list_set_filter(focused_list(app), state == PROMPT_LEFT ? NULL : prompt_text());
     else if (purpose == PROMPT_FOR_COMMAND && state == PROMPT_ACCEPTED)
-        run_command(app, prompt_text());
+        prompts_run_command(app, prompt_text());
     else if (purpose == PROMPT_FOR_VIEW && state == PROMPT_ACCEPTED && app_view(app)->ops->answer)
         app_view(app)->ops->answer(app_view(app), prompt_text());
 }

@@ -11,6 +11,8 @@ void prompts_open_command(App *app, const char *text);
 /* The command prompt, with a snapshot command ready for Enter. */
 void prompts_open_save(App *app);
 
+/* As if it had been typed at the command prompt. */
+void prompts_run_command(App *app, const char *line);
 /* Asks for a line on behalf of the present view. */
 void prompts_ask(App *app, const char *label, const char *text);
 

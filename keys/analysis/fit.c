@@ -22,7 +22,7 @@ static void append_inputs(const Evaluator *evaluator, const Expr *expr, GString 
         append_inputs(evaluator, expr->args[i], out);
 }
 
-static char *salt_input(const Scheme *scheme, const Record *record, GStringChunk *arena)
+char *fit_salt_input(const Scheme *scheme, const Record *record, GStringChunk *arena)
 {
     Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
     GString *input = g_string_new(NULL);
@@ -48,7 +48,7 @@ Fit fit_measure(const Scheme *scheme, const GArray *keys)
         Decoded decoded;
         gboolean laid_out = decode_key(scheme, g_array_index(keys, Bytes, i), arena, &decoded);
         if (laid_out) {
-            char *input = salt_input(scheme, &decoded.record, arena);
+            char *input = fit_salt_input(scheme, &decoded.record, arena);
             if (decoded.check == SALT_WRONG)
                 g_hash_table_add(wrong, g_strdup(input));
             g_hash_table_add(inputs, input);

@@ -1,5 +1,13 @@
 #include "keys/analysis/generator.h"
 
+#include <string.h>
+
+#include "keys/figure.h"
+
+static const guint8 PREFIXES[] = {130, 131, 133, 135, 136, 136, 137, 138, 138, 139,
+                                  139, 150, 151, 152, 153, 155, 156, 158, 159, 176,
+                                  177, 180, 182, 185, 186, 187, 188, 189, 199};
+
 struct Generator {
     GeneratorOptions options;
     GRand *random;
@@ -32,12 +40,9 @@ void generator_free(Generator *generator)
 /* No mobile number begins with 120. The multiplier is coprime to 10^8, so no two phones collide. */
 static void name_phone(const Generator *generator, char *phone, guint index)
 {
-    static const guint8 prefixes[] = {130, 131, 133, 135, 136, 136, 137, 138, 138, 139,
-                                      139, 150, 151, 152, 153, 155, 156, 158, 159, 176,
-                                      177, 180, 182, 185, 186, 187, 188, 189, 199};
     guint number = (guint)((index + (guint64)1) * 61803399 % 100000000);
     g_snprintf(phone, GENERATOR_PHONE_SIZE, "%u%08u",
-               generator->options.realistic ? prefixes[number % G_N_ELEMENTS(prefixes)] : 120,
+               generator->options.realistic ? PREFIXES[number % G_N_ELEMENTS(PREFIXES)] : 120,
                number);
 }
 
@@ -103,4 +108,23 @@ Record generator_record(const Scheme *scheme, const PhoneCall *call)
     if (scheme->duration_field >= 0)
         record_set(&record, scheme->duration_field, value_number(call->seconds));
     return record;
+}
+
+static char favoured_digit(guint32 lot)
+{
+    static const char others[] = "0123579";
+    guint32 percent = lot % 100;
+    return *(percent < 22   ? "8"
+             : percent < 37 ? "6"
+             : percent < 41 ? "4"
+                            : others + lot / 100 % strlen(others));
+}
+
+void generator_any_phone(GRand *random, gboolean favoured, char phone[GENERATOR_PHONE_SIZE])
+{
+    guint64 number = PREFIXES[g_rand_int(random) % G_N_ELEMENTS(PREFIXES)] * (guint64)100000000 +
+                     (guint64)g_rand_int_range(random, 0, 100000000);
+    g_strlcpy(phone, figure_whole(number).text, GENERATOR_PHONE_SIZE);
+    for (int place = 7; favoured && place < 11; place++)
+        phone[place] = favoured_digit(g_rand_int(random));
 }

@@ -40,3 +40,7 @@ gboolean generator_next(Generator *generator, PhoneCall *call);
 
 /* The call under a scheme that has a mirror statement. The record borrows from `call`. */
 Record generator_record(const Scheme *scheme, const PhoneCall *call);
+
+/* A number with a real operator's prefix. With `favoured`, its last four digits are 8 at 22%, 6 at
+ * 15% and 4 at 4%: a model of what people choose, and not measured data. */
+void generator_any_phone(GRand *random, gboolean favoured, char phone[GENERATOR_PHONE_SIZE]);

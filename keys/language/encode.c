@@ -31,23 +31,56 @@ static gboolean exact_text(Evaluator *evaluator, const Expr *expr, Bytes *text, 
     return keys_fail(error, "one exact value is needed for %s", *names ? names : "any()");
 }
 
+static gboolean first_choice(Evaluator *evaluator, GError **error)
+{
+    return !evaluator->scheme->key->has_choice ||
+           evaluator_first_choice(evaluator, evaluator->scheme->key) ||
+           keys_fail(error, "any() allows more than %d keys", EVALUATOR_MAX_CHOICES);
+}
+
+static gboolean encode_chosen(Evaluator *evaluator, EncodedKey *encoded, GError **error)
+{
+    const Scheme *scheme = evaluator->scheme;
+    guint bound = evaluator->binding_count;
+    encoded->salt = scheme->salt ? evaluate(evaluator, scheme->salt) : value_unknown(VALUE_NUMBER);
+    /* So that the hash is worked out once. */
+    if (encoded->salt.type == VALUE_NUMBER && value_is_exact(&encoded->salt) &&
+        bound < EVALUATOR_MAX_BINDINGS)
+        evaluator->bindings[evaluator->binding_count++] =
+            (Binding){scheme->salt, encoded->salt.low};
+    gboolean exact = exact_text(evaluator, scheme->key, &encoded->key, error);
+    evaluator->binding_count = bound;
+    return exact;
+}
+
 GArray *encode_keys(const Scheme *scheme, const Record *record, GStringChunk *arena, GError **error)
 {
     Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
-    if (!evaluator_first_choice(&evaluator, scheme->key)) {
-        keys_fail(error, "any() allows more than %d keys", EVALUATOR_MAX_CHOICES);
+    if (!first_choice(&evaluator, error))
         return NULL;
-    }
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(EncodedKey));
     do {
-        EncodedKey encoded = {.salt = value_unknown(VALUE_NUMBER)};
-        if (!exact_text(&evaluator, scheme->key, &encoded.key, error))
+        EncodedKey encoded;
+        if (!encode_chosen(&evaluator, &encoded, error))
             return NULL;
-        if (scheme->salt)
-            encoded.salt = evaluate(&evaluator, scheme->salt);
         g_array_append_val(keys, encoded);
     } while (evaluator_next_choice(&evaluator));
     return g_steal_pointer(&keys);
+}
+
+gboolean encode_key(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
+                    EncodedKey *encoded, GError **error)
+{
+    Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
+    if (!first_choice(&evaluator, error))
+        return FALSE;
+    for (Binding *binding = evaluator.bindings + evaluator.binding_count;
+         binding-- > evaluator.bindings;) {
+        guint64 count = value_count(&binding->expr->domain);
+        binding->number = (gint64)(choice % count);
+        choice /= count;
+    }
+    return encode_chosen(&evaluator, encoded, error);
 }
 
 static gboolean encode_cells(const Scheme *scheme, const Record *record, GStringChunk *arena,
@@ -72,12 +105,11 @@ static gboolean encode_cells(const Scheme *scheme, const Record *record, GString
 gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
                     GArray *cells, Row *row, GError **error)
 {
-    g_autoptr(GArray) keys = encode_keys(scheme, record, arena, error);
-    if (!keys || !encode_cells(scheme, record, arena, cells, error))
+    EncodedKey encoded;
+    if (!encode_key(scheme, record, choice, arena, &encoded, error) ||
+        !encode_cells(scheme, record, arena, cells, error))
         return FALSE;
-    *row = (Row){.key = g_array_index(keys, EncodedKey, choice % keys->len).key,
-                 .cells = (const Cell *)cells->data,
-                 .cell_count = cells->len};
+    *row = (Row){.key = encoded.key, .cells = (const Cell *)cells->data, .cell_count = cells->len};
     return TRUE;
 }
 
@@ -209,4 +241,10 @@ GStrv encode_families(const Scheme *scheme, GError **error)
     g_ptr_array_sort(families, text_compare_at);
     g_ptr_array_add(families, NULL);
     return (GStrv)g_ptr_array_steal(families, NULL);
+}
+
+GArray *encode_any_splits(const Scheme *scheme, GStringChunk *arena, GError **error)
+{
+    return scheme->splits.kind == SPLITS_NONE ? g_array_new(FALSE, FALSE, sizeof(Bytes))
+                                              : encode_splits(scheme, arena, error);
 }

@@ -14,6 +14,9 @@ typedef struct {
 GArray *encode_keys(const Scheme *scheme, const Record *record, GStringChunk *arena,
                     GError **error);
 
+/* One of them, which `choice` picks. */
+gboolean encode_key(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
+                    EncodedKey *encoded, GError **error);
 /* The record's row, with its cells in `cells`, an array of Cell that is emptied first. `choice`
  * picks among the keys that an any() allows. */
 gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
@@ -27,3 +30,5 @@ GArray *encode_splits(const Scheme *scheme, GStringChunk *arena, GError **error)
 /* The families that the scheme's columns are in, sorted; f if it has none. Fails if one depends on
  * a field that has too many values to try. The caller owns the names, which are escaped. */
 GStrv encode_families(const Scheme *scheme, GError **error);
+/* The same, but none is no error. */
+GArray *encode_any_splits(const Scheme *scheme, GStringChunk *arena, GError **error);

@@ -88,3 +88,12 @@ char *scheme_assumptions(const Scheme *scheme)
                                scheme->fields[scheme->mirror.flag].name, scheme->mirror.as_given);
     return text->len ? g_strdup(text->str + 2) : NULL;
 }
+
+gboolean scheme_leads_with_time(const Scheme *scheme)
+{
+    for (guint i = 0; i < scheme->segment_count; i++)
+        if (!expr_is_constant(scheme->segments[i]))
+            return scheme->segments[i]->reversible &&
+                   scheme->segments[i]->fields == scheme_time_bit(scheme);
+    return FALSE;
+}

@@ -106,3 +106,5 @@ void scheme_append_value(const Scheme *scheme, int field, const Value *value, GS
 
 /* What a fit of the keys leaves unproven, in words, or NULL. The caller frees it. */
 char *scheme_assumptions(const Scheme *scheme);
+/* Whether the first thing in the key is the time. */
+gboolean scheme_leads_with_time(const Scheme *scheme);

@@ -98,9 +98,17 @@ static Value parse_big_endian(const Call *call)
 
 static Value padded_decimal(const Call *call, int total_width)
 {
+    /* Not with printf, which would take a third of the time of a whole key. */
     char text[80];
-    g_snprintf(text, sizeof text, "%0*" G_GINT64_FORMAT, total_width, call->args[0].low);
-    return value_text(bytes_copy(call->arena, bytes_of(text)));
+    char *at = text + sizeof text;
+    gint64 number = call->args[0].low;
+    guint64 rest = number < 0 ? -(guint64)number : (guint64)number;
+    for (int left = total_width - (number < 0); rest || left > 0 || at == text + sizeof text;
+         rest /= 10, left--)
+        *--at = (char)('0' + rest % 10);
+    if (number < 0)
+        *--at = '-';
+    return value_text(bytes_copy(call->arena, (Bytes){at, (gsize)(text + sizeof text - at)}));
 }
 
 static Value decimal(const Call *call)
@@ -178,10 +186,16 @@ static gboolean prepare_format_time(Expr *call, GError **error)
 
 static Value join(const Call *call)
 {
-    g_autoptr(GString) text = g_string_sized_new(64);
-    for (guint i = 0; i < call->expr->arg_count; i++)
-        bytes_append(text, call->args[i].first);
-    return keep(call, text);
+    char text[KEY_MAX_LENGTH];
+    gsize length = 0;
+    for (const Value *part = call->args; part < call->args + call->expr->arg_count; part++) {
+        if (part->first.length > sizeof text - length)
+            return too_long(call);
+        if (part->first.length)
+            memcpy(text + length, part->first.data, part->first.length);
+        length += part->first.length;
+    }
+    return value_text(bytes_copy(call->arena, (Bytes){text, length}));
 }
 
 static gboolean joins_an_input(const Expr *call)

@@ -13,6 +13,7 @@ typedef enum {
     GROUPED,
     LENGTH,
     DRESSED,
+    EXPONENT,
     TITLE_NOISE,
     FORM_COUNT
 } Form;
@@ -27,6 +28,7 @@ static const GRegex *regex_of(Form form)
         [LENGTH] = "^(\\d{1,3}):([0-5]\\d):([0-5]\\d)$",
         /* What keeps a spreadsheet's hands off a number, or what they leave on it. */
         [DRESSED] = "^'|^=\"(?=.*\"$)|\"$|(?<=^|\\d)\\.0{1,2}$",
+        [EXPONENT] = "^([1-9])\\.(\\d+)E\\+?(\\d\\d?)$",
         [TITLE_NOISE] = "[(\\[](?:s|secs?|seconds|秒)[)\\]]|[\\s_.:#-]",
     };
     static GRegex *compiled[FORM_COUNT];
@@ -201,6 +203,11 @@ static gboolean read_value(const Scheme *scheme, int index, Bytes text, DateOrde
     g_autofree char *typed = g_regex_replace_literal(regex_of(DRESSED), normal, -1, 0, "", 0, NULL);
     if (!*typed)
         return keys_fail(error, "it is empty");
+    /* Only where the exponent has rounded no digit away. */
+    g_auto(GStrv) parts = groups_of(EXPONENT, typed);
+    gsize places = parts ? (gsize)number_in(parts[3]) : 0;
+    if (parts && strlen(parts[2]) >= places && !parts[2][places + strspn(parts[2] + places, "0")])
+        g_snprintf(typed, places + 2, "%s%s", parts[1], parts[2]);
     if (field->type == FIELD_TIME)
         return read_time(scheme, typed, order, value, error);
     return field->type == FIELD_INT ? read_number(scheme, index, typed, value, error)

@@ -27,8 +27,9 @@ static Scheme *load_file(const char *path, const char *const *settings, GError *
 }
 
 /* A built-in name wins over a file of that name, which ./NAME reaches. */
-static Scheme *load(const char *name, const char *const *settings, GError **error)
+Scheme *context_load_scheme(const Context *context, const char *name, GError **error)
 {
+    const char *const *settings = request_option_values(context->request, "set");
     g_autoptr(GBytes) built_in = catalog_text(name);
     return built_in ? catalog_load(name, settings, error) : load_file(name, settings, error);
 }
@@ -113,7 +114,7 @@ static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
         g_autofree char *reason = fit_explain(&choice.fit, keys);
         return net_fail(error, NET_ERROR_MISFIT,
                         "no built-in scheme fits the table %s: beside %s, the closest, %s. Give "
-                        "its scheme with -s FILE, or read it raw with `scan`",
+                        "its scheme with -s FILE, or let `detect` work it out",
                         context->table, choice.scheme->name, reason);
     }
 
@@ -137,8 +138,7 @@ gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
     const char *named = request_option(context->request, "scheme");
     if (context->scheme)
         return TRUE;
-    context->scheme = load(named ? named : CATALOG_DEFAULT,
-                           request_option_values(context->request, "set"), error);
+    context->scheme = context_load_scheme(context, named ? named : CATALOG_DEFAULT, error);
     if (context->scheme && !named)
         sink_finding(sink, FINDING_NOTE, "scheme-assumed",
                      "the scheme " CATALOG_DEFAULT " is assumed; -s names another");
@@ -175,7 +175,7 @@ gboolean context_need_fit(Context *context, Sink *sink, GError **error)
     g_auto(Choice) other = choose(keys, NULL);
     g_autofree char *reason = fit_explain(&context->fit, keys);
     g_autofree char *advice = other.fit.verdict == FIT_NONE
-                                  ? g_strdup("No built-in scheme does; `scan` reads it raw")
+                                  ? g_strdup("No built-in scheme does; `detect` may work it out")
                                   : g_strdup_printf("-s %s fits", other.scheme->name);
     return net_fail(error, NET_ERROR_MISFIT, "the scheme %s does not fit the table %s: %s. %s",
                     context->scheme->name, context->table, reason, advice);

@@ -45,6 +45,8 @@ gboolean context_need_scheme(Context *context, Sink *sink, GError **error);
 
 /* For a table that has no keys to choose by: the scheme that was named, or else the default. */
 gboolean context_assume_scheme(Context *context, Sink *sink, GError **error);
+/* A built-in scheme or a file, with the request's --set. The caller owns a reference. */
+Scheme *context_load_scheme(const Context *context, const char *name, GError **error);
 /* With the table and the scheme. A scheme that does not fit is NET_ERROR_MISFIT. */
 gboolean context_need_fit(Context *context, Sink *sink, GError **error);
 

@@ -8,28 +8,13 @@
 static const JobColumn COLUMNS[] = {
     {.name = "table"}, {.name = "regions"}, {.name = "state"}, {.name = "shell"}, {0}};
 
-/* How the table's split keys differ from these, in words; NULL if they do not. */
-static char *compare_splits(const Regions *regions, const GArray *splits)
-{
-    if (regions->items->len != splits->len + 1)
-        return g_strdup_printf("it has %u regions, and the scheme gives %u", regions->items->len,
-                               splits->len + 1);
-    for (guint i = 0; i < splits->len; i++) {
-        g_autofree char *found = escape(bytes_head(regions_at(regions, i)->end, 80), ESCAPE_KEY);
-        g_autofree char *wanted = escape(g_array_index(splits, Bytes, i), ESCAPE_KEY);
-        if (!bytes_equal(regions_at(regions, i)->end, g_array_index(splits, Bytes, i)))
-            return g_strdup_printf("region %u ends at '%s', and not at '%s'", i, found, wanted);
-    }
-    return NULL;
-}
-
 static gboolean check_table(Context *context, const char *const *families, const GArray *splits,
                             Sink *sink, GError **error)
 {
     if (!context_need_regions(context, error) ||
         !writing_check_families(context, context->table, families, error))
         return FALSE;
-    g_autofree char *difference = compare_splits(context->regions, splits);
+    g_autofree char *difference = regions_compare_splits(context->regions, splits);
     if (difference)
         sink_finding(sink, FINDING_FAIL, "other-splits", "%s is not split as the scheme says: %s",
                      context->table, difference);
@@ -72,10 +57,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_auto(GStrv) names = encode_families(context->scheme, error);
     const char *const *families = (const char *const *)names;
-    g_autoptr(GArray) splits = !names ? NULL
-                               : context->scheme->splits.kind == SPLITS_NONE
-                                   ? g_array_new(FALSE, FALSE, sizeof(Bytes))
-                                   : encode_splits(context->scheme, arena, error);
+    g_autoptr(GArray) splits = names ? encode_any_splits(context->scheme, arena, error) : NULL;
     if (!splits || (exists && !check_table(context, families, splits, sink, error)))
         return FALSE;
     const char *state = exists ? "exists" : create(context, families, splits, sink, error);

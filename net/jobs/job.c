@@ -4,9 +4,10 @@
 #include "net/error.h"
 
 const Job *const JOBS[] = {
-    &TABLES_JOB, &REGIONS_JOB,  &LOOKUP_JOB, &BILL_JOB,     &SCAN_JOB,    &GET_JOB,    &TOP_JOB,
-    &PROBE_JOB,  &SNAPSHOT_JOB, &CREATE_JOB, &GENERATE_JOB, &LOAD_JOB,    &INDEX_JOB,  &RANK_JOB,
-    &KEY_JOB,    &PLAN_JOB,     &DECODE_JOB, &SPLITS_JOB,   &SCHEMES_JOB, &DOCTOR_JOB, NULL,
+    &TABLES_JOB, &REGIONS_JOB,  &LOOKUP_JOB,   &BILL_JOB,    &SCAN_JOB,   &GET_JOB,
+    &TOP_JOB,    &PROBE_JOB,    &SNAPSHOT_JOB, &DETECT_JOB,  &WHY_JOB,    &REVIEW_JOB,
+    &CREATE_JOB, &GENERATE_JOB, &LOAD_JOB,     &INDEX_JOB,   &RANK_JOB,   &KEY_JOB,
+    &PLAN_JOB,   &DECODE_JOB,   &SPLITS_JOB,   &SCHEMES_JOB, &DOCTOR_JOB, NULL,
 };
 
 const Job *job_named(const char *name)

@@ -184,7 +184,8 @@ static gboolean report_nothing(const Matches *matches, GError **error)
         source_describe(context->source, context->table, context->cancellable, NULL);
     g_autofree char *asked = query_describe(context->scheme, matches->query);
     g_autofree char *retention = info ? table_info_retention(info) : g_strdup("the TTL is unknown");
-    sink_finding(matches->sink, FINDING_NOTE, "no-rows", "no rows for %s (%s)", asked, retention);
+    sink_finding(matches->sink, FINDING_NOTE, "no-rows",
+                 "no rows for %s (%s); `why` looks for the cause", asked, retention);
     return !g_cancellable_set_error_if_cancelled(context->cancellable, error);
 }
 

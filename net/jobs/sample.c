@@ -6,7 +6,10 @@
 enum {
     KEYS_PER_PART = 8,
     MIDDLE_PARTS = 6, /* besides the table's two ends */
-    PLACES = 4,       /* of a key, in which the space between two keys is divided */
+    WIDE_PARTS = 300, /* in each round */
+    WIDE_ROUNDS = 10,
+    WIDE_KEYS = 3000,
+    PLACES = 4, /* of a key, in which the space between two keys is divided */
 };
 
 static CursorScan part(const Context *context, Bytes start, Bytes stop)
@@ -105,5 +108,65 @@ GArray *sample_table(Context *context, GStringChunk *arena, GError **error)
     for (guint i = keys->len - 1; i > 0; i--)
         if (bytes_equal(g_array_index(keys, Bytes, i), g_array_index(keys, Bytes, i - 1)))
             g_array_remove_index(keys, i);
+    return g_steal_pointer(&keys);
+}
+
+static gboolean read_sightings(const Context *context, const GArray *scans, GStringChunk *arena,
+                               GArray *keys, GError **error)
+{
+    g_autoptr(Cursor) cursor = cursor_new(context->source, scans, NULL, context->cancellable);
+    GError *failure = NULL;
+    for (const Row *row; (row = cursor_next(cursor, &failure));)
+        g_array_append_vals(
+            keys,
+            &(Sighting){bytes_copy(arena, row->key), row->cell_count ? row->cells->timestamp : 0},
+            1);
+    return net_succeeded(&failure, error);
+}
+
+/* Each round halves the stretches that have more keys, and reads a few from each middle. So the
+ * places follow where the keys are, and one busy phone cannot fill the sample. */
+GArray *sample_widely(Context *context, GStringChunk *arena, GError **error)
+{
+    g_autoptr(GArray) landmarks = sample_table(context, arena, error);
+    if (!landmarks || !context_need_regions(context, error))
+        return NULL;
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Sighting));
+    guint regions = context->regions->items->len;
+    Bytes highest =
+        landmarks->len ? g_array_index(landmarks, Bytes, landmarks->len - 1) : BYTES_NONE;
+    for (guint i = 0; landmarks->len && i < regions; i += regions / WIDE_PARTS + 1)
+        if (bytes_compare(regions_at(context->regions, i)->start, highest) < 0)
+            g_array_append_val(landmarks, regions_at(context->regions, i)->start);
+
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (guint round = 0, before = G_MAXUINT;
+         round < WIDE_ROUNDS && keys->len < WIDE_KEYS && keys->len != before; round++) {
+        g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
+        g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Sighting));
+        g_array_sort(landmarks, bytes_compare_at);
+        for (guint i = 0; i < landmarks->len; i += round ? landmarks->len / WIDE_PARTS + 1 : 1) {
+            Bytes low = g_array_index(landmarks, Bytes, i);
+            Bytes high =
+                i + 1 < landmarks->len ? g_array_index(landmarks, Bytes, i + 1) : BYTES_NONE;
+            g_array_append_vals(
+                scans,
+                (CursorScan[]){part(
+                    context, round && high.length ? between(low, high, 0.5, arena) : low, high)},
+                1);
+        }
+        if (!read_sightings(context, scans, arena, found, error))
+            return NULL;
+        before = keys->len;
+        for (guint i = 0; i < found->len; i++) {
+            const Sighting *key = &g_array_index(found, Sighting, i);
+            if (!g_hash_table_add(seen, g_bytes_new_static(key->key.data, key->key.length)))
+                continue;
+            g_array_append_vals(keys, key, 1);
+            if (i % KEYS_PER_PART == 0 || i % KEYS_PER_PART == KEYS_PER_PART - 1)
+                g_array_append_val(landmarks, key->key);
+        }
+    }
     return g_steal_pointer(&keys);
 }

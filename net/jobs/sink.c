@@ -85,9 +85,15 @@ void sink_finding(Sink *sink, FindingLevel level, const char *check, const char 
 
 const JobColumn FINDING_COLUMNS[] = {{.name = "level"}, {.name = "check"}, {.name = "text"}, {0}};
 
-void sink_check(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
+const char *sink_level_name(FindingLevel level)
 {
     static const char *const names[] = {"ok", "note", "warn", "fail"};
+    return names[MIN(level, FINDING_FAIL)];
+}
+
+void sink_check(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
+{
+
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -95,7 +101,8 @@ void sink_check(Sink *sink, FindingLevel level, const char *check, const char *f
     g_autofree char *safe = g_strdelimit(escape(bytes_of(text), ESCAPE_MESSAGE), "\n", ' ');
     g_autoptr(GError) ignored = NULL;
     sink->worst = MAX(sink->worst, level);
-    sink_row(sink, (Datum[]){datum_text(names[level]), datum_text(check), datum_text(safe)},
+    sink_row(sink,
+             (Datum[]){datum_text(sink_level_name(level)), datum_text(check), datum_text(safe)},
              &ignored);
 }
 

@@ -75,6 +75,8 @@ typedef enum {
     FINDING_REJECTED, /* part of the answer is missing */
 } FindingLevel;
 
+/* "ok", "note", "warn" or "fail" */
+const char *sink_level_name(FindingLevel level);
 /* The columns of a job whose answer is findings: level, check and text. */
 extern const JobColumn FINDING_COLUMNS[];
 

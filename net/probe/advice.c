@@ -38,15 +38,6 @@ static void advise_hot_key(const Probe *probe, ProbeReport *report)
                      whose, reads ? "have it cache the answer" : "throttle it");
 }
 
-static gboolean leads_with_time(const Scheme *scheme)
-{
-    for (guint i = 0; i < scheme->segment_count; i++)
-        if (!expr_is_constant(scheme->segments[i]))
-            return scheme->segments[i]->reversible &&
-                   scheme->segments[i]->fields == scheme_time_bit(scheme);
-    return FALSE;
-}
-
 /* Whether the key's first digits are today's date in some zone, or the epoch time in any unit. */
 static gboolean spells_now(Bytes key, gint64 now)
 {
@@ -160,7 +151,7 @@ void advice_give(const Probe *probe, ProbeReport *report)
     gboolean dominates = leader->rows * 2 >= ranking->rows;
     /* A short window may lie within one second, and then the keys in it show no trend. */
     gboolean by_clock = probe->measure == MEASURE_WRITES && !(dominates && leader->is_one_row) &&
-                        (leader->who.length ? leads_with_time(probe->scheme)
+                        (leader->who.length ? scheme_leads_with_time(probe->scheme)
                                             : spells_now(ranking->midpoint, report->time));
     gboolean quiet = !probe->load->problem &&
                      load_rate(probe->load, probe->place, probe->measure) < FEWEST_FOR_A_CAUSE;

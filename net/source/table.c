@@ -158,3 +158,17 @@ char *table_name_parse(const char *name, GError **error)
     }
     return g_strdup(g_str_has_prefix(name, "default:") ? qualifier : name);
 }
+
+char *regions_compare_splits(const Regions *regions, const GArray *splits)
+{
+    if (regions->items->len != splits->len + 1)
+        return g_strdup_printf("it has %u regions, and the scheme gives %u", regions->items->len,
+                               splits->len + 1);
+    for (guint i = 0; i < splits->len; i++) {
+        g_autofree char *found = escape(bytes_head(regions_at(regions, i)->end, 80), ESCAPE_KEY);
+        g_autofree char *wanted = escape(g_array_index(splits, Bytes, i), ESCAPE_KEY);
+        if (!bytes_equal(regions_at(regions, i)->end, g_array_index(splits, Bytes, i)))
+            return g_strdup_printf("region %u ends at '%s', and not at '%s'", i, found, wanted);
+    }
+    return NULL;
+}

@@ -39,6 +39,9 @@ typedef struct {
 RegionRange regions_crossed(const Regions *regions, Bytes start, Bytes stop);
 
 guint regions_count_servers(const Regions *regions);
+/* How their split keys differ from a scheme's, an array of Bytes; NULL if not. The caller frees it.
+ */
+char *regions_compare_splits(const Regions *regions, const GArray *splits);
 
 #define FAMILY_TTL_FOREVER G_MAXINT32
 

@@ -136,12 +136,28 @@ void explore_reset(View *view)
         explore->focus = answer_pane(explore);
 }
 
+/* The first two are offered only when they are what is needed. */
+static const Action HINTS[] = {ACTION_DETECT, ACTION_WHY,     ACTION_TYPE, ACTION_EARLIER,
+                               ACTION_LEFT,   ACTION_OPEN,    ACTION_COPY, ACTION_NEXT_VIEW,
+                               ACTION_FILTER, ACTION_COMMAND, ACTION_EDIT, ACTION_SORT,
+                               ACTION_RELOAD, ACTION_NONE};
+
+static void choose_hints(Explore *explore)
+{
+    const RunReport *report = explore->feed ? feed_report(explore->feed) : NULL;
+    gboolean empty = report && report->finished && report->status == JOB_NOTHING;
+    explore->view.hints = HINTS + (explore->view.app->workspace->state == WORKSPACE_MISFIT ? 0
+                                   : empty                                                 ? 1
+                                                                                           : 2);
+}
+
 static gboolean update(View *view)
 {
     Explore *explore = (Explore *)view;
     start_if_due(explore);
     if (explore->feed && feed_update(explore->feed))
         explore_fill_months(explore);
+    choose_hints(explore);
     follow_month(explore);
     return explore->feed && feed_is_busy(explore->feed);
 }
@@ -296,11 +312,8 @@ static const ViewOps EXPLORE_OPS = {
 
 View *explore_new(App *app)
 {
-    static const Action hints[] = {ACTION_TYPE, ACTION_EARLIER,   ACTION_LEFT,   ACTION_OPEN,
-                                   ACTION_COPY, ACTION_NEXT_VIEW, ACTION_FILTER, ACTION_COMMAND,
-                                   ACTION_EDIT, ACTION_SORT,      ACTION_RELOAD, ACTION_NONE};
     Explore *explore = g_new0(Explore, 1);
-    explore->view = (View){&EXPLORE_OPS, app, g_strdup("Explore"), hints, FALSE};
+    explore->view = (View){&EXPLORE_OPS, app, g_strdup("Explore"), HINTS + 2, FALSE};
     explore->inquiry = inquiry_new(app->workspace->context.scheme, "");
     explore->regions = list_new();
     explore->months = list_new();

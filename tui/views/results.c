@@ -85,7 +85,20 @@ static void draw(View *view, Rect area)
     list_fit_columns(feed->list, area.width);
     g_autofree char *hidden = list_hidden_cells(feed->list);
     view_draw_note(&area, STYLE_FAINT, hidden);
+    if (feed->request->job == &DETECT_JOB && feed->list->items->len &&
+        !request_option(feed->request, "keys"))
+        view_draw_note(&area, STYLE_KEY, "Enter saves this scheme, and opens the table with it.");
     results_draw_feed(feed, area, TRUE);
+}
+
+static void use_detected(const Results *results)
+{
+    const GPtrArray *lines = results->feed->list->items;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < lines->len; i++)
+        g_string_append_printf(text, "%s\n", ((const ListItem *)lines->pdata[i])->cells[0]);
+    if (!is_elsewhere(results->place) && !request_option(results->feed->request, "keys"))
+        app_use_scheme(results->view.app, text->str);
 }
 
 static void open_selected(Results *results)
@@ -94,11 +107,15 @@ static void open_selected(Results *results)
     const List *list = results->feed->list;
     const ListItem *item = list_selected(list);
     const Job *job = results->feed->request->job;
+    if (item && job == &DETECT_JOB) {
+        use_detected(results);
+        return;
+    }
     if (!item || feed_report(results->feed)->bare)
         return;
     const char *start = list_cell(list, item, "start");
     const char *stop = list_cell(list, item, job == &REGIONS_JOB ? "end" : "stop");
-    if (job == &PROBE_JOB)
+    if (job == &PROBE_JOB || job->columns == FINDING_COLUMNS)
         return;
     if ((job == &TABLES_JOB && !is_elsewhere(results->place)) ||
         ((job == &CREATE_JOB || job == &INDEX_JOB) && !request_option(results->place, "connect"))) {

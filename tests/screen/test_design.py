@@ -1,0 +1,28 @@
+"""The Design view, and the keys for `why` and `detect`."""
+
+from tests.program import ask
+from tests.screen.terminal import DOWN, ENTER, TAB, control
+
+
+def test_the_review_follows_each_edit(start, tmp_path):
+    ui = start("demo").see("300 regions").send(TAB * 3)
+    ui.see("[Design]", "300 of 300 regions used", "Review: passes")
+    ui.send("[").see("299 of 300 regions used", "FAILS", "region 299 of 300", "keys would move")
+    ui.send(f"b150{ENTER}").see("150 of 300 regions used")
+    ui.send(f"b300{ENTER}").see("Review: passes")
+    ui.send(DOWN + ENTER + control("u") + f"let salt = nope{ENTER}").see("has a mistake", "nope")
+    ui.send(ENTER + control("u") + f"let salt = crc32(phone) % buckets{ENTER}").see("passes")
+    ui.send("w" + control("u") + f"{tmp_path}/mine{ENTER}").see("rowscope create")
+    assert ask("key", "-s", tmp_path / "mine", "13112341234", "2019-02-13 12:12:12").rows
+    ui.send("y").see("create 'calls'")
+
+
+def test_an_empty_result_offers_why(start):
+    ui = start("demo").see("300 regions").send(f"13112341234 2020-02{ENTER}").see("W looks for")
+    ui.send("W").see("other-month", "deletes")
+
+
+def test_a_misfit_offers_detect_and_then_uses_its_scheme(start):
+    ui = start("demo", "-s", "calls-sum").see("DOES NOT FIT", "D works out")
+    ui.send("D").see("let salt = xxh32").send(ENTER).see("Next time, give -s", "64/64 fit")
+    ui.send(f"13112341234 2019-02{ENTER}").see("21 rows, complete")
