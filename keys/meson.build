@@ -5,14 +5,22 @@ schemes = import('gnome').compile_resources(
   c_name: 'schemes',
 )
 
+lessons = import('gnome').compile_resources(
+  'lessons_resource',
+  'lessons/lessons.gresource.xml',
+  source_dir: 'lessons',
+  c_name: 'lessons',
+)
+
 # Generated code is not held to our warnings.
-schemes_library = static_library('schemes', schemes, c_args: '-w', dependencies: gio)
+resources = static_library('resources', schemes, lessons, c_args: '-w', dependencies: gio)
 
 xxhash = dependency('libxxhash')
 
 keys_library = static_library(
   'keys',
   schemes[1],
+  lessons[1],
   'analysis/anatomy.c',
   'analysis/fit.c',
   'analysis/generator.c',
@@ -22,6 +30,7 @@ keys_library = static_library(
   'bytes.c',
   'calendar.c',
   'catalog.c',
+  'detect/buckets.c',
   'detect/clocks.c',
   'detect/columns.c',
   'detect/detect.c',
@@ -51,6 +60,9 @@ keys_library = static_library(
   'language/statements.c',
   'language/text.c',
   'language/value.c',
+  'learn/answer.c',
+  'learn/lesson.c',
+  'learn/names.c',
   'mask.c',
   'query/period.c',
   'query/query.c',
@@ -62,7 +74,7 @@ keys_library = static_library(
   'review/spread.c',
   'row.c',
   include_directories: root,
-  link_with: schemes_library,
+  link_with: resources,
   dependencies: [gio, libm, xxhash, dependency('libmurmurhash'), dependency('zlib')],
 )
 

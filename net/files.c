@@ -41,3 +41,15 @@ Bytes file_text(const GString *contents)
     return bytes_skip(bytes_of_string(contents),
                       g_str_has_prefix(contents->str, "\xEF\xBB\xBF") ? 3 : 0);
 }
+
+char *file_in_state(const char *name)
+{
+    return g_build_filename(g_get_user_state_dir(), "rowscope", name, NULL);
+}
+
+gboolean file_write_state(const char *path, Bytes contents, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
+    return file_write_private(path, contents, error);
+}

@@ -12,3 +12,8 @@ gboolean file_write_private(const char *path, Bytes contents, GError **error);
 
 /* Without the byte order mark that some editors put first. */
 Bytes file_text(const GString *contents);
+
+/* The path of a file in the state folder. The caller frees it. */
+char *file_in_state(const char *name);
+/* Writes such a file as file_write_private does, and makes the folder if need be. */
+gboolean file_write_state(const char *path, Bytes contents, GError **error);

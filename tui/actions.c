@@ -47,6 +47,9 @@ const ActionInfo ACTIONS[ACTION_COUNT] = {
                             "n next design"},
     [ACTION_ADD_LINE] = {"o", 0, "o", "in Design: add a line to the scheme; Enter edits one",
                          "o add line"},
+    [ACTION_LESSON] = {"L", 0, "L", "go to the lessons, and between a lesson and its live view",
+                       "L live view"},
+    [ACTION_HINT] = {"H", 0, "H", "in a lesson: show a hint, and then the answer", "H hint"},
     [ACTION_PROBE] = {"p", 0, "p", "probe the region: whose keys are read or written?", "p probe"},
     [ACTION_MEASURE] = {"x", 0, "x", "switch between writes and reads", "x reads/writes"},
     [ACTION_GROUP] = {"g", 0, "g", "in Load: group by server, salt or table; elsewhere, as Home",
@@ -70,6 +73,8 @@ const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_SEARCH] = {"", 0, "Ctrl-R", "in a prompt: search earlier lines", "^R search"},
     [ACTION_COMPLETE] = {"", 0, "Tab", "in a prompt: complete a field, phone, command or option",
                          "Tab complete"},
+    [ACTION_GO_ON] = {"", 0, "Enter", "in a lesson: answer, or turn the page", "Enter go on"},
+    [ACTION_TURN] = {"", 0, "[", "in a lesson: read the page before", "[ page back"},
 };
 
 Action action_for(int code)

@@ -34,6 +34,8 @@ typedef enum {
     ACTION_BUCKETS,
     ACTION_NEXT_DESIGN,
     ACTION_ADD_LINE,
+    ACTION_LESSON,
+    ACTION_HINT,
     ACTION_PROBE,
     ACTION_MEASURE,
     ACTION_GROUP,
@@ -54,6 +56,9 @@ typedef enum {
     ACTION_HISTORY,
     ACTION_SEARCH,
     ACTION_COMPLETE,
+    /* And these are what Enter and the brackets do in a lesson. */
+    ACTION_GO_ON,
+    ACTION_TURN,
     ACTION_COUNT
 } Action;
 

@@ -6,8 +6,28 @@
 #include "tui/views/design.h"
 #include "tui/views/explore.h"
 #include "tui/views/heat.h"
+#include "tui/views/learn.h"
 #include "tui/views/load.h"
 #include "tui/views/results.h"
+
+static View *tables_view_new(App *app)
+{
+    return results_new(app, request_new(&TABLES_JOB), "Tables");
+}
+
+const TabInfo TABS[TAB_COUNT] = {
+    [TAB_EXPLORE] = {"Explore", explore_new}, [TAB_LOAD] = {"Load", load_view_new},
+    [TAB_HEAT] = {"Heat", heat_view_new},     [TAB_DESIGN] = {"Design", design_view_new},
+    [TAB_LEARN] = {"Learn", learn_view_new},  [TAB_TABLES] = {"Tables", tables_view_new},
+};
+
+Tab app_tab_named(const char *name)
+{
+    Tab tab = 0;
+    while (tab < TAB_COUNT && g_ascii_strcasecmp(name, TABS[tab].name) != 0)
+        tab++;
+    return tab;
+}
 
 static void free_view(gpointer data)
 {
@@ -18,6 +38,7 @@ static void free_view(gpointer data)
 void app_init(App *app, Workspace *workspace)
 {
     *app = (App){.workspace = workspace,
+                 .home = workspace,
                  .stack = g_ptr_array_new_with_free_func(free_view),
                  .exit_code = -1};
     app->tabs[TAB_EXPLORE] = explore_new(app);
@@ -28,6 +49,9 @@ void app_clear(App *app)
     g_ptr_array_unref(app->stack);
     for (Tab tab = 0; tab < TAB_COUNT; tab++)
         g_clear_pointer(&app->tabs[tab], free_view);
+    if (app->workspace != app->home)
+        workspace_free(app->workspace);
+    g_free(app->task);
     g_free(app->message);
 }
 
@@ -40,14 +64,8 @@ View *app_view(const App *app)
 void app_show_tab(App *app, Tab tab)
 {
     g_ptr_array_set_size(app->stack, 0);
-    if (tab == TAB_TABLES && !app->tabs[tab])
-        app->tabs[tab] = results_new(app, request_new(&TABLES_JOB), "Tables");
-    if (tab == TAB_LOAD && !app->tabs[tab])
-        app->tabs[tab] = load_view_new(app);
-    if (tab == TAB_HEAT && !app->tabs[tab])
-        app->tabs[tab] = heat_view_new(app);
-    if (tab == TAB_DESIGN && !app->tabs[tab])
-        app->tabs[tab] = design_view_new(app);
+    if (!app->tabs[tab])
+        app->tabs[tab] = TABS[tab].open(app);
     app->seeking_load = FALSE;
     app->tab = tab;
 }
@@ -64,15 +82,37 @@ void app_open_table(App *app, const char *table)
     app_show_tab(app, TAB_EXPLORE);
 }
 
+void app_visit(App *app, Source *source, const char *table)
+{
+    const Workspace *present = app->workspace;
+    if (source ? present->context.source == source &&
+                     g_strcmp0(request_option(present->request, "table"), table) == 0
+               : present == app->home)
+        return;
+    g_ptr_array_set_size(app->stack, 0);
+    for (Tab tab = 0; tab < TAB_COUNT; tab++)
+        if (tab != TAB_LEARN)
+            g_clear_pointer(&app->tabs[tab], free_view);
+    if (app->workspace != app->home)
+        workspace_free(app->workspace);
+    app->workspace = source ? workspace_new_on(source, table) : app->home;
+    app->tabs[TAB_EXPLORE] = explore_new(app);
+    explore_reset(app->tabs[TAB_EXPLORE]);
+    app_show_tab(app, app->tab);
+}
+
 void app_use_scheme(App *app, const char *text)
 {
     Workspace *workspace = app->workspace;
-    g_autofree char *folder = g_build_filename(g_get_user_state_dir(), "rowscope", NULL);
+
     g_autofree char *table = g_strdup(workspace->context.table);
-    g_autofree char *path = g_strdup_printf("%s/%s.scheme", folder, table ? table : "detected");
+    /* Another cluster may have a table of this name, whose scheme must stay. */
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    g_autofree char *name = g_strdup_printf("%s-%.6s.scheme", table ? table : "detected", digest);
+    g_autofree char *path = file_in_state(name);
     g_autoptr(GError) error = NULL;
-    g_mkdir_with_parents(folder, 0700);
-    if (!file_write_private(path, bytes_of(text), &error)) {
+
+    if (!file_write_state(path, bytes_of(text), &error)) {
         app_say(app, STYLE_BAD, "%s", error->message);
         return;
     }

@@ -9,9 +9,17 @@ typedef enum {
     TAB_LOAD,
     TAB_HEAT,
     TAB_DESIGN,
+    TAB_LEARN,
     TAB_TABLES,
     TAB_COUNT
 } Tab;
+
+typedef struct {
+    const char *name;
+    View *(*open)(App *app);
+} TabInfo;
+
+extern const TabInfo TABS[TAB_COUNT];
 
 typedef enum {
     PROMPT_FOR_NOTHING,
@@ -22,7 +30,9 @@ typedef enum {
 } PromptPurpose;
 
 struct App {
-    Workspace *workspace;
+    Workspace *workspace; /* `home`, or one of its own during a lesson */
+    Workspace *home;
+    char *task;            /* of the lesson in hand, or NULL */
     View *tabs[TAB_COUNT]; /* each is made when it is first shown */
     Tab tab;
     GPtrArray *stack; /* of View, opened over the tab; Esc closes the last */
@@ -40,9 +50,14 @@ void app_clear(App *app);
 
 View *app_view(const App *app);
 void app_show_tab(App *app, Tab tab);
+/* In any letter case; TAB_COUNT if there is none. */
+Tab app_tab_named(const char *name);
 /* The app takes the view. */
 void app_push(App *app, View *view);
 void app_open_table(App *app, const char *table);
+/* Turns every view but Learn to a table of this source, or with NULL back to the home workspace. A
+ * NULL table is the source's usual one. */
+void app_visit(App *app, Source *source, const char *table);
 
 /* Saves the text in the state folder under the table's name, and opens the table with it. */
 void app_use_scheme(App *app, const char *text);

@@ -2,8 +2,6 @@
 
 #include "tui/widgets/prompt.h"
 
-static const char *const TAB_NAMES[TAB_COUNT] = {"Explore", "Load", "Heat", "Design", "Tables"};
-
 static char *describe_scheme(const Workspace *workspace, gboolean brief)
 {
     const Context *context = &workspace->context;
@@ -71,7 +69,7 @@ static void draw_tabs(const App *app, Rect line)
     Pen pen = pen_at(line, 0);
     for (Tab tab = 0; tab < TAB_COUNT; tab++)
         draw_format(&pen, tab == app->tab ? STYLE_KEY : STYLE_PLAIN,
-                    tab == app->tab ? " [%s]" : "  %s ", TAB_NAMES[tab]);
+                    tab == app->tab ? " [%s]" : "  %s ", TABS[tab].name);
     for (guint i = 0; i < app->stack->len; i++)
         draw_format(&pen, STYLE_STRONG, " > %s", ((const View *)app->stack->pdata[i])->title);
 
@@ -118,6 +116,13 @@ static void draw_hints(const App *app, Rect line)
     draw_hint(&pen, quit);
 }
 
+static void draw_task(const App *app, Rect *area)
+{
+    g_autofree char *text = g_strdup_printf(
+        "Lesson (%s): %s", app->prompt == PROMPT_FOR_NOTHING ? "L" : "Esc L", app->task);
+    view_draw_note(area, STYLE_KEY, text);
+}
+
 void chrome_draw(App *app)
 {
     Rect area = {0, 0, LINES, COLS};
@@ -128,6 +133,8 @@ void chrome_draw(App *app)
     draw_tabs(app, rect_take_top(&area, 1));
     if (app->prompt > PROMPT_FOR_QUERY)
         prompt_draw(rect_take_bottom(&area, 1));
+    if (app->task && app_view(app) != app->tabs[TAB_LEARN])
+        draw_task(app, &area);
     if (app->message)
         view_draw_note(&area, app->message_style, app->message);
 

@@ -3,6 +3,7 @@
 #include "tui/prompts.h"
 #include "tui/terminal.h"
 #include "tui/views/explore.h"
+#include "tui/views/learn.h"
 #include "tui/views/text.h"
 #include "tui/widgets/prompt.h"
 
@@ -76,6 +77,9 @@ static void act_by_default(App *app, Action action, const Input *input)
     case ACTION_DETECT:
         prompts_run_command(app, action == ACTION_WHY ? "why" : "detect");
         break;
+    case ACTION_LESSON:
+        learn_toggle(app);
+        break;
     case ACTION_SAVE:
         prompts_open_save(app);
         break;
@@ -106,8 +110,11 @@ static void act(App *app, Action action, const Input *input)
         list_set_filter(list, NULL);
         return;
     }
-    if (view->ops->act && view->ops->act(view, action))
+    if (view->ops->act && view->ops->act(view, action)) {
+        if (action == ACTION_TYPE && app->prompt == PROMPT_FOR_VIEW)
+            prompts_feed(app, input);
         return;
+    }
     if (action == ACTION_GROUP || action == ACTION_PAUSE)
         act(app, action == ACTION_GROUP ? ACTION_FIRST : ACTION_PAGE_DOWN, input);
     else

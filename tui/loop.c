@@ -6,6 +6,7 @@
 #include "tui/chrome.h"
 #include "tui/dispatch.h"
 #include "tui/terminal.h"
+#include "tui/views/learn.h"
 
 enum {
     BUSY_REDRAW_MS = 100,
@@ -86,7 +87,8 @@ int loop_run(const Request *request, GError **error)
 
     GAsyncQueue *logged = g_async_queue_new();
     g_log_set_writer_func(hold_log, logged, NULL);
-    if (terminal_start(request_option(request, "mouse") != NULL,
+    if ((!learn_takes(request) || learn_open(&app, request, error)) &&
+        terminal_start(request_option(request, "mouse") != NULL,
                        request_option(request, "mask") != NULL, error)) {
         run_until_quit(&app);
         terminal_stop();

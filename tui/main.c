@@ -10,6 +10,12 @@
 #include "tui/commands/command.h"
 #include "tui/commands/usage.h"
 #include "tui/loop.h"
+#include "tui/views/learn.h"
+
+static gboolean has_terminal(void)
+{
+    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+}
 
 static gboolean take_argument(Request *request, const char *option, const char *word,
                               GError **error)
@@ -24,7 +30,7 @@ static gboolean take_argument(Request *request, const char *option, const char *
 static gboolean read_interface_arguments(Request *request, GError **error)
 {
     const char *const *words = request_arguments(request);
-    gboolean on_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    gboolean on_terminal = has_terminal();
     if (!on_terminal && words[0] && !g_str_equal(words[0], "demo") && !strpbrk(words[0], ".:@"))
         return arguments_fail_unknown(words[0], error);
     if (!on_terminal)
@@ -68,6 +74,9 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         return JOB_DONE;
     }
 
+    gboolean learning = learn_takes(request) && has_terminal();
+    if (learning && !request_option(request, "connect"))
+        request_add_option(request, "connect", "demo");
     gboolean has_host = !request->job && request_arguments(request)[0];
     if (!has_host)
         take_variable(request, "connect", "ROWSCOPE_CONNECT");
@@ -77,7 +86,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         !profile_apply(request, &error))
         return (int)command_fail(error);
     take_variable(request, "metrics", "ROWSCOPE_METRICS");
-    if (request->job)
+    if (request->job && !learning)
         return (int)command_run(request);
     int status = loop_run(request, &error);
     return error ? (int)command_fail(error) : status;

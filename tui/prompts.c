@@ -8,6 +8,7 @@
 #include "tui/commands/arguments.h"
 #include "tui/commands/usage.h"
 #include "tui/views/explore.h"
+#include "tui/views/learn.h"
 #include "tui/views/results.h"
 #include "tui/views/text.h"
 #include "tui/widgets/prompt.h"
@@ -123,6 +124,9 @@ void prompts_run_command(App *app, const char *line)
     if (request && (request_option(request, "help") || g_str_equal(words[0], "help"))) {
         g_autofree char *usage = usage_text(request->job);
         app_push(app, text_view_new(app, "Commands", usage));
+    } else if (request && learn_takes(request)) {
+        if (!learn_open(app, request, &error))
+            app_say(app, STYLE_BAD, "%s", error->message);
     } else if (request && request->job && profile_apply(request, &error)) {
         if (g_strcmp0(request->job->arguments, "QUERY") == 0 && !request_arguments(request)[0])
             explore_add_query(app->tabs[TAB_EXPLORE], request);

@@ -84,7 +84,8 @@ static gpointer work(gpointer data)
 static void opening_free(Opening *opening)
 {
     g_cancellable_cancel(opening->context.cancellable);
-    g_thread_join(opening->thread);
+    if (opening->thread)
+        g_thread_join(opening->thread);
     context_clear(&opening->context);
     request_free(opening->request);
     g_string_free(opening->problem, TRUE);
@@ -173,6 +174,18 @@ Workspace *workspace_new(const Request *request, GError **error)
         return NULL;
     workspace_open(workspace, NULL);
     return g_steal_pointer(&workspace);
+}
+
+Workspace *workspace_new_on(Source *source, const char *table)
+{
+    Workspace *workspace = g_new0(Workspace, 1);
+    workspace->request = request_new(NULL);
+    request_add_option(workspace->request, "connect", source->label);
+    workspace->context = (Context){.request = workspace->request, .source = source_ref(source)};
+    workspace_open(workspace, table);
+    g_thread_join(g_steal_pointer(&workspace->opening->thread));
+    workspace_update(workspace);
+    return workspace;
 }
 
 void workspace_free(Workspace *workspace)

@@ -25,6 +25,8 @@ typedef struct {
 
 /* Checks the options and starts opening. Copies the request. The caller owns the workspace. */
 Workspace *workspace_new(const Request *request, GError **error);
+/* On a demo that is open already, and so ready on return. `table` may be NULL. */
+Workspace *workspace_new_on(Source *source, const char *table);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 

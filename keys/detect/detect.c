@@ -235,20 +235,39 @@ static double confirm(const Case *in, const Trial *trial, const GArray *searched
            log10(100); /* for the formulas, widths and zones that were tried on them */
 }
 
+static int compare_times(gconstpointer a, gconstpointer b)
+{
+    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
+}
+
+/* Leaves out the `strays` earliest and latest times. */
+static Span span_of(GArray *times, guint strays)
+{
+    if (times->len == 0)
+        return (Span){G_MAXINT64, 0};
+    guint skipped = MIN(strays, (times->len - 1) / 4);
+    g_array_sort(times, compare_times);
+    return (Span){g_array_index(times, gint64, skipped),
+                  g_array_index(times, gint64, times->len - 1 - skipped)};
+}
+
 /* Takes the text. The keys that it accounts for leave the case; with no `fits`, they all do. */
 static void conclude(Case *in, Detection detection, const GArray *fits, GArray *detections)
 {
     guint kept = 0;
-    detection.written = (Span){G_MAXINT64, 0};
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_autoptr(GHashTable) salts = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < in->evidence->len; i++) {
         const Evidence *evidence = evidence_at(in, i);
-        if (fits && !g_array_index(fits, gboolean, i)) {
+        g_hash_table_add(salts, GINT_TO_POINTER((int)evidence->clue.salt));
+        if (fits && !g_array_index(fits, gboolean, i))
             *evidence_at(in, kept++) = *evidence;
-        } else if (evidence->written) {
-            detection.written = (Span){MIN(detection.written.first, evidence->written),
-                                       MAX(detection.written.last, evidence->written)};
-        }
+        else if (evidence->written)
+            g_array_append_val(times, evidence->written);
     }
+    /* Some keys of another scheme fit this one by chance, and must not stretch its dates. */
+    double strays = (double)kept / MAX(g_hash_table_size(salts), 1);
+    detection.written = span_of(times, kept ? (guint)ceil(strays + 4 * sqrt(strays)) : 0);
     detection.keys = in->evidence->len - kept;
     g_array_set_size(in->evidence, kept);
     g_array_append_val(detections, detection);

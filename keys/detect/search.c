@@ -1,16 +1,14 @@
-/* A formula is an input, a hash, a sign rule and a bucket count. The first two are tried one by
- * one. The count need not be: it divides each hash less its salt, so two clues give it by their
- * gcd. */
+/* A formula is an input, a hash, a sign rule and a bucket count. The first two are tried here, one
+ * by one; buckets.c works out the others. */
 #include "keys/detect/search.h"
 
 #include <string.h>
 
+#include "keys/detect/buckets.h"
 #include "keys/language/functions.h"
 
 enum {
-    KEPT = 24,
-    MAX_BUCKETS = 1000000,
-    COFACTORS = 6, /* by which a gcd may be too large */
+    KEPT = 24
 };
 
 /* A text for each clue, and the expression that gives it. */
@@ -18,10 +16,6 @@ typedef struct {
     const char *expression;
     Bytes of[SEARCH_CLUES];
 } Texts;
-
-typedef struct {
-    gint64 of[SEARCH_CLUES];
-} Numbers;
 
 /* A hash function, and what is done to its result to make a number of it. */
 typedef struct {
@@ -47,45 +41,6 @@ static const char *G_GNUC_PRINTF(2, 3) spell(const Searcher *searcher, const cha
     return g_string_chunk_insert(searcher->arena, text);
 }
 
-typedef enum {
-    RULE_PLAIN,
-    RULE_ABS_FIRST,
-    RULE_MASK,
-    RULE_FLOOR,
-    RULE_ABS_LAST,
-    RULE_WIDE_MASK,
-    RULE_COUNT
-} SignRule;
-
-static gint64 apply_rule(SignRule rule, gint64 hash, gint64 buckets)
-{
-    gint64 small = (gint32)hash;
-    switch (rule) {
-    case RULE_ABS_FIRST:
-        return (small == G_MININT32 ? small : ABS(small)) % buckets;
-    case RULE_MASK:
-        return (hash & G_MAXINT32) % buckets;
-    case RULE_FLOOR:
-        return (hash % buckets + buckets) % buckets;
-    case RULE_ABS_LAST:
-        return ABS(hash % buckets);
-    case RULE_WIDE_MASK:
-        return (hash & G_MAXINT64) % buckets;
-    default:
-        return hash % buckets;
-    }
-}
-
-static char *spell_rule(SignRule rule, const char *hash, gboolean is_sum)
-{
-    static const char *const around[RULE_COUNT][2] = {
-        {"", " % buckets"},          {"abs32(", ") % buckets"}, {"(", " & 0x7fffffff) % buckets"},
-        {"floormod(", ", buckets)"}, {"abs32(", " % buckets)"}, {"(", " & MAX) % buckets"}};
-    gboolean wraps = is_sum && rule != RULE_ABS_FIRST && rule != RULE_FLOOR;
-    return g_strconcat(around[rule][0], wraps ? "(" : "", hash, wraps ? ")" : "", around[rule][1],
-                       NULL);
-}
-
 static int compare_formulas(gconstpointer a, gconstpointer b)
 {
     const Formula *first = a;
@@ -109,78 +64,27 @@ static void keep(Searcher *searcher, Formula formula)
     g_array_set_size(searcher->found, MIN(searcher->found->len, KEPT));
 }
 
-static guint64 gcd(guint64 a, guint64 b)
-{
-    while (b) {
-        guint64 rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
-/* The bucket counts that pairs of clues allow. Where a hash is not negative, all rules agree. */
-static guint guess_counts(const Search *search, const Numbers *hashes, gint64 *counts, guint room)
-{
-    guint count = 0;
-    gint64 highest = 1;
-    for (guint i = 0; i < search->count; i++)
-        highest = MAX(highest, ABS(search->clues[i].salt));
-    for (guint i = 0, last = G_MAXUINT; i < search->count; i++) {
-        gint64 hash = hashes->of[i];
-        if (hash < 0 || search->clues[i].salt < 0 || hash < search->clues[i].salt)
-            continue;
-        guint64 common = last == G_MAXUINT
-                             ? 1
-                             : gcd((guint64)(hash - search->clues[i].salt),
-                                   (guint64)(hashes->of[last] - search->clues[last].salt));
-        last = i;
-        /* A salt that is its hash has only ever been seen below the count. */
-        for (guint64 power = 10; common == 0; power *= 10)
-            common = power > (guint64)highest ? power : 0;
-        for (guint64 cofactor = 1;
-             cofactor <= COFACTORS && common / cofactor * 2 > (guint64)highest && count < room;
-             cofactor++) {
-            gint64 buckets = (gint64)(common / cofactor);
-            guint known = 0;
-            while (known < count && counts[known] != buckets)
-                known++;
-            if (known == count && common % cofactor == 0 && buckets >= 2 &&
-                buckets <= MAX_BUCKETS && buckets > search->clues[i].salt)
-                counts[count++] = buckets;
-        }
-    }
-    return count;
-}
-
 /* The expression is `parts` joined, which is done only for a formula that is kept. */
 static void try_numbers(Searcher *searcher, const Numbers *hashes, gboolean is_sum,
                         const char *const *parts)
 {
     const Search *search = searcher->search;
     gint64 counts[SEARCH_CLUES];
-    guint count = guess_counts(search, hashes, counts, G_N_ELEMENTS(counts));
+    guint count = buckets_likely_counts(search, hashes, counts);
     searcher->tried += RULE_COUNT;
     for (guint c = 0; c < count; c++) {
-        /* A loose test first: every rule gives the same for a small, positive hash. */
-        guint plain = 0;
-        guint positive = 0;
-        for (guint i = 0; i < search->count; i++) {
-            positive += hashes->of[i] >= 0;
-            plain += hashes->of[i] >= 0 && hashes->of[i] % counts[c] == search->clues[i].salt;
-        }
-        gboolean promising = plain * 5 >= positive &&
-                             (guint64)plain * (guint64)counts[c] * 2 > (guint64)positive * 3;
         guint best = 0;
-        for (SignRule rule = 0; promising && rule < RULE_COUNT; rule++) {
+        for (SignRule rule = 0; rule < RULE_COUNT; rule++) {
             guint score = 0;
             for (guint i = 0; i < search->count; i++)
-                score += apply_rule(rule, hashes->of[i], counts[c]) == search->clues[i].salt;
+                score +=
+                    buckets_apply_rule(rule, hashes->of[i], counts[c]) == search->clues[i].salt;
             /* Without a negative hash among the clues, the rules cannot be told apart yet. */
             if (score < best || !is_worth_keeping(searcher, score))
                 continue;
             g_autofree char *hash = g_strjoinv("", (GStrv)parts);
-            keep(searcher, (Formula){spell_rule(rule, hash, is_sum), counts[c], best = score});
+            keep(searcher,
+                 (Formula){buckets_spell_rule(rule, hash, is_sum), counts[c], best = score});
         }
     }
 }

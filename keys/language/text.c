@@ -89,6 +89,11 @@ static gboolean reads_fixed_width(const Expr *call)
            text->shape.max_length <= 19;
 }
 
+static Value count_bytes(const Call *call)
+{
+    return value_number((gint64)call->args[0].first.length);
+}
+
 static Value parse_big_endian(const Call *call)
 {
     if (input(call).length > 8)
@@ -293,6 +298,7 @@ const Function TEXT_FUNCTIONS[] = {
      .bound = bound_parse_decimal,
      .reversible = reads_fixed_width},
     {.name = "sbe", .parameters = "s", .required = 1, .apply = parse_big_endian},
+    {.name = "len", .parameters = "s", .required = 1, .apply = count_bytes},
     {TEXT("dec", "nN", 1, shape_of_dec), .apply = decimal, .bound = bound_decimal,
      .prepare = prepare_decimal, .reversible = function_has_one_input},
     {TEXT("decf", "nN", 2, shape_of_dec), .apply = decimal_format, .bound = bound_decimal,

@@ -104,6 +104,12 @@ static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
     g_autoptr(GArray) keys = sample_table(context, arena, error);
     if (!keys)
         return FALSE;
+    const Source *source = context->source;
+    if (source->usual_scheme && !settings && g_str_equal(context->table, source->usual_table)) {
+        context->scheme = scheme_ref(source->usual_scheme);
+        context->fit = fit_measure(context->scheme, keys);
+        return TRUE;
+    }
     g_auto(Choice) choice = choose(keys, settings);
     if (!choice.scheme) {
         /* No scheme took the settings. The default one says why. */

@@ -6,7 +6,6 @@
 #include "keys/language/encode.h"
 #include "net/source/demo_patterns.h"
 #include "net/source/memory.h"
-#include "net/source/traffic.h"
 
 #define TABLE "calls"
 #define PHONE "13112341234"
@@ -18,7 +17,6 @@ static const GeneratorOptions HISTORY = {
     .phones = 120,
     .calls = 4000,
     .period = {1543593600000, 1580486399999},
-    .heavy_phone = PHONE,
     .heavy_share = 0.075,
 };
 
@@ -30,21 +28,21 @@ static const PhoneCall EXAMPLES[] = {
 
 typedef struct {
     const char *target;
-    const char *scheme;
+    const char *scheme; /* NULL for the default */
     TrafficMix mix;
 } Scenario;
 
 static const Scenario SCENARIOS[] = {
-    {"demo", CATALOG_DEFAULT, {0}},
-    {"demo:even", CATALOG_DEFAULT, {.writes = 1200, .reads = 300}},
+    {"demo", NULL, {0}},
+    {"demo:even", NULL, {.writes = 1200, .reads = 300}},
     {"demo:hot-phone",
-     CATALOG_DEFAULT,
+     NULL,
      {.writes = 600, .reads = 300, .hot_writes = 2000, .hot_phone = HOT_PHONE}},
     {"demo:hot-read",
-     CATALOG_DEFAULT,
+     NULL,
      {.writes = 600, .reads = 300, .hot_reads = 2000, .hot_phone = HOT_PHONE}},
     {"demo:time-first", "time-first", {.writes = 1200}},
-    {"demo:hot-server", CATALOG_DEFAULT, {.writes = 600, .reads = 300, .server_writes = 1800}},
+    {"demo:hot-server", NULL, {.writes = 600, .reads = 300, .server_writes = 1800}},
 };
 
 gboolean demo_is_target(const char *target)
@@ -70,13 +68,25 @@ gboolean demo_check_target(const char *target, GError **error)
     return find_scenario(target, error) != NULL;
 }
 
+static const Scheme *writer_of(const DemoStage *stage, const PhoneCall *call, gboolean as_given)
+{
+    gboolean strays = stage->stray_scheme && call->time >= stage->stray.first &&
+                      call->time <= stage->stray.last &&
+                      g_str_equal(as_given ? call->caller : call->callee, stage->caller);
+    return strays ? stage->stray_scheme : stage->scheme;
+}
+
 /* Writes the caller's row and the callee's through the scheme, as a real writer would. */
-static gboolean store(Source *source, const Scheme *scheme, const PhoneCall *call, GError **error)
+static gboolean store(Source *source, const DemoStage *stage, const PhoneCall *call, GError **error)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(512);
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
-    Record record = generator_record(scheme, call);
     for (gboolean as_given = FALSE; as_given <= TRUE; as_given++) {
+        const Scheme *scheme = writer_of(stage, call, as_given);
+        if (scheme->mirror.a < 0 || scheme->time_field < 0)
+            return keys_fail(error, "the demo holds calls, and %s is no scheme for calls",
+                             scheme->name);
+        Record record = generator_record(scheme, call);
         Record side = encode_side(scheme, &record, as_given);
         Row row;
         if (!encode_row(scheme, &side, 0, arena, cells, &row, error))
@@ -86,34 +96,51 @@ static gboolean store(Source *source, const Scheme *scheme, const PhoneCall *cal
     return TRUE;
 }
 
-static gboolean fill(Source *source, const Scheme *scheme, GError **error)
+static gboolean fill(Source *source, const DemoStage *stage, GError **error)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GArray) splits = encode_splits(scheme, arena, error);
-    if (!splits)
+    g_autoptr(GArray) splits = encode_any_splits(stage->scheme, arena, error);
+    g_auto(GStrv) families = splits ? encode_families(stage->scheme, error) : NULL;
+    if (!families)
         return FALSE;
-    memory_create(source, TABLE, (const char *const[]){"f", NULL}, splits);
-    g_autoptr(Generator) generator = generator_new(&HISTORY);
+    memory_create(source, TABLE, (const char *const *)families, splits);
+    GeneratorOptions history = HISTORY;
+    history.heavy_phone = stage->caller;
+    g_autoptr(Generator) generator = generator_new(&history);
     for (PhoneCall call; generator_next(generator, &call);)
-        if (!store(source, scheme, &call, error))
+        if (!store(source, stage, &call, error))
             return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(EXAMPLES); i++)
-        if (!store(source, scheme, &EXAMPLES[i], error))
+        if (!store(source, stage, &EXAMPLES[i], error))
             return FALSE;
     return TRUE;
+}
+
+Source *demo_stage(const char *label, const DemoStage *stage, GError **error)
+{
+    g_autoptr(Scheme) scheme =
+        stage->scheme ? scheme_ref(stage->scheme) : catalog_load(CATALOG_DEFAULT, NULL, NULL);
+    g_autoptr(Source) source = memory_open(label);
+    DemoStage whole = *stage;
+    whole.scheme = scheme;
+    whole.caller = stage->caller ? stage->caller : PHONE;
+    whole.mix.hot_phone = stage->mix.hot_phone ? stage->mix.hot_phone : whole.caller;
+    if (!fill(source, &whole, error))
+        return NULL;
+    source->usual_table = TABLE;
+    source->usual_scheme = stage->announced ? scheme_ref(scheme) : NULL;
+    if (stage->mix.writes)
+        traffic_start(source, TABLE, scheme, &whole.mix);
+    else if (!stage->scheme)
+        memory_defer(source, demo_add_patterns);
+    return g_steal_pointer(&source);
 }
 
 Source *demo_open(const char *target, GError **error)
 {
     const Scenario *scenario = find_scenario(target, error);
-    g_autoptr(Scheme) scheme = scenario ? catalog_load(scenario->scheme, NULL, error) : NULL;
-    g_autoptr(Source) source = memory_open(target);
-    if (!scheme || !fill(source, scheme, error))
+    if (!scenario)
         return NULL;
-    source->usual_table = TABLE;
-    if (scenario->mix.writes)
-        traffic_start(source, TABLE, scheme, &scenario->mix);
-    else
-        memory_defer(source, demo_add_patterns);
-    return g_steal_pointer(&source);
+    g_autoptr(Scheme) scheme = scenario->scheme ? catalog_load(scenario->scheme, NULL, NULL) : NULL;
+    return demo_stage(target, &(DemoStage){.scheme = scheme, .mix = scenario->mix}, error);
 }

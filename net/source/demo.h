@@ -1,7 +1,7 @@
 /* A source with no cluster behind it: made-up calls held in memory, with or without traffic. */
 #pragma once
 
-#include "net/source/source.h"
+#include "net/source/traffic.h"
 
 /* A query that the demo has rows for. */
 #define DEMO_QUERY "13112341234 2019-02"
@@ -10,3 +10,16 @@
 gboolean demo_is_target(const char *target);
 gboolean demo_check_target(const char *target, GError **error);
 Source *demo_open(const char *target, GError **error);
+
+/* What a demo holds. All zero, it is the plain one. It borrows all that it points to. */
+typedef struct {
+    Scheme *scheme;       /* by which its calls are written; NULL for the default */
+    gboolean announced;   /* readers are told that scheme */
+    const char *caller;   /* the phone with calls in every month */
+    Scheme *stray_scheme; /* by which that phone's rows are written instead, */
+    Span stray;           /* in this period */
+    TrafficMix mix;
+} DemoStage;
+
+/* The caller owns a reference. */
+Source *demo_stage(const char *label, const DemoStage *stage, GError **error);

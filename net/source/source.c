@@ -58,6 +58,7 @@ static void clear(gpointer data)
 {
     Source *source = data;
     source->ops->clear(source);
+    g_clear_pointer(&source->usual_scheme, scheme_unref);
     tally_free(source->tally);
     throttle_free(source->throttle);
 }

@@ -5,6 +5,7 @@
 #include <gio/gio.h>
 
 #include "keys/calendar.h"
+#include "keys/language/scheme.h"
 #include "net/metrics/meter.h"
 #include "net/source/tally.h"
 #include "net/source/throttle.h"
@@ -72,6 +73,7 @@ struct Source {
     Throttle *throttle;
     const char *cannot_presplit; /* why a table cannot be created with split keys; NULL if it can */
     const char *usual_table;     /* the one that is meant when none is named; may be NULL */
+    Scheme *usual_scheme;        /* that table's, if the source knows it; owned */
     const Snapshot *snapshot;    /* what was saved, if this is one */
     Tally *tally;
 };

@@ -96,17 +96,25 @@ MONTH = 'int(fmt(time, "yyyyMM"))'
     ("number", "figures"),
     [
         (f"(int(phone) + {MONTH})", (1.10, 1.08, 4.94)),
-        (f"(int(sub(phone, -4)) ^ {MONTH})", (1.12, 1.74, 2.06)),
+        (f"(int(sub(phone, -4)) ^ {MONTH})", (1.12, 1.62, 2.07)),
         (HASH, (1.08, 1.10, 1.09)),
     ],
 )
 def test_evenness(review, number, figures):
-    """The figures come from a separate simulation, with other phones: hence the tolerance."""
+    """The figures come from a separate simulation, with other phones: hence the tolerance.
+
+    The xor's depend on the month. Summed over all 10,000 endings, February 2019 gives 1.62 and
+    2.07.
+    """
     cases = (("uniform", 299), ("favoured", 299), ("favoured", 300))
     for (endings, buckets), figure in zip(cases, figures, strict=True):
         splits = f"{{dec(i,3)}}| for i in 0..{buckets - 2}"
         text = review(
-            "--endings", endings, salt=f"{number} % {buckets}", splits=splits, phones=300000
+            "--endings",
+            endings,
+            salt=f"{number} % {buckets}",
+            splits=splits,
+            phones=300000,
         )["skew"]
         assert float(re.search(r"has ([\d.]+) times", text)[1]) == pytest.approx(figure, rel=0.06)
         assert text.startswith(

@@ -1,5 +1,5 @@
 # Without libFuzzer, each target is linked to a program that replays files.
-foreach name : ['calls', 'key', 'query', 'records', 'reply', 'scheme', 'snapshot']
+foreach name : ['calls', 'detect', 'key', 'lesson', 'query', 'records', 'reply', 'scheme', 'snapshot']
   executable(
     name,
     name + '.c',

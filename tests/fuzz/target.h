@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "keys/catalog.h"
 
@@ -26,4 +28,15 @@ static inline const Scheme *take_scheme(Bytes *input)
             g_ptr_array_add(schemes, catalog_load(*name, NULL, NULL));
     }
     return schemes->pdata[take_choice(input, schemes->len)];
+}
+
+/* The path of a file with these contents, until the next call. The caller frees it. */
+static inline char *as_file(Bytes contents)
+{
+    static int file = -1;
+    if (file < 0)
+        file = memfd_create("input", 0);
+    g_assert(ftruncate(file, 0) == 0);
+    g_assert(pwrite(file, contents.data, contents.length, 0) == (gssize)contents.length);
+    return g_strdup_printf("/proc/self/fd/%d", file);
 }

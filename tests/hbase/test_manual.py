@@ -31,7 +31,9 @@ def _in_a_checkout(tmp_path, monkeypatch):
 @pytest.mark.parametrize("line", LINES)
 def test_example(gateway, start, line):
     words = shlex.split(line.replace("gateway:9090", gateway()), comments=True)
-    if words[0] in commands():
+    if words[0] == "learn" and "--list" not in words:
+        start(*words).see("[Learn]")
+    elif words[0] in commands():
         assert run(*words).out
     else:
         start(*words).see("300 regions")

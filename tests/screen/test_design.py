@@ -18,11 +18,11 @@ def test_the_review_follows_each_edit(start, tmp_path):
 
 
 def test_an_empty_result_offers_why(start):
-    ui = start("demo").see("300 regions").send(f"13112341234 2020-02{ENTER}").see("W looks for")
+    ui = start("demo").see("300 regions").send(f"13112341234 2020-02{ENTER}").see("W why")
     ui.send("W").see("other-month", "deletes")
 
 
 def test_a_misfit_offers_detect_and_then_uses_its_scheme(start):
-    ui = start("demo", "-s", "calls-sum").see("DOES NOT FIT", "D works out")
+    ui = start("demo", "-s", "calls-sum").see("DOES NOT FIT", "D detect")
     ui.send("D").see("let salt = xxh32").send(ENTER).see("Next time, give -s", "64/64 fit")
     ui.send(f"13112341234 2019-02{ENTER}").see("21 rows, complete")

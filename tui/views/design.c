@@ -8,7 +8,6 @@
 #include "keys/language/encode.h"
 #include "net/files.h"
 #include "tui/prompts.h"
-#include "tui/views/trial.h"
 
 enum {
     CHART_LINES = 4,
@@ -160,8 +159,7 @@ static void draw_outcome(Design *design, Rect area)
                                      : STYLE_GOOD,
                fails ? "Review: FAILS" : "Review: passes");
     const ListItem *selected = list_selected(design->findings);
-    draw_wrapped(view_inset(rect_take_bottom(&area, 2)), STYLE_STRONG,
-                 selected ? selected->cells[2] : "");
+    view_draw_note(&area, STYLE_STRONG, selected ? selected->cells[2] : "");
     list_draw(design->findings, area, design->on_findings);
 }
 
@@ -326,4 +324,9 @@ View *design_view_new(App *app)
     g_autoptr(Scheme) scheme = open ? scheme_ref(open) : catalog_load(CATALOG_DEFAULT, NULL, NULL);
     start_from(design, scheme);
     return &design->view;
+}
+
+const Trial *design_trial(View *view)
+{
+    return update(view) ? NULL : ((const Design *)view)->shown;
 }

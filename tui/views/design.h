@@ -1,6 +1,10 @@
 /* A scheme to edit, with its rows for each region and its faults. */
 #pragma once
 
+#include "tui/views/trial.h"
 #include "tui/views/view.h"
 
 View *design_view_new(App *app);
+
+/* The review of the scheme as it now stands, or NULL while that is being made. */
+const Trial *design_trial(View *view);

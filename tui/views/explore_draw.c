@@ -31,7 +31,7 @@ static void append_suggestion(const Explore *explore, GString *text)
     int first = scheme ? query_first_field(scheme) : -1;
     if (!scheme)
         g_string_append(text, "A query needs a scheme. Enter shows a region's rows without one.");
-    else if (context->source && context->source->is_demo)
+    else if (context->source && context->source->is_demo && !explore->view.app->task)
         g_string_append(text, "Try typing " DEMO_QUERY ", or 2019 for the whole year.");
     else if (first >= 0 && scheme->fields[first].type <= FIELD_PHONE)
         g_string_append_printf(text, "Type a %s%s.", scheme->fields[first].name,

@@ -11,6 +11,7 @@ typedef struct {
     View view;
     Feed *feed;
     Request *place; /* those of PLACE_OPTIONS and CONNECTION_OPTIONS that the request itself had */
+    gboolean settled; /* the job had ended at the last update */
 } Results;
 
 static Request *request_at(const Job *job, const Request *from)
@@ -172,11 +173,30 @@ static gboolean act(View *view, Action action)
     return TRUE;
 }
 
+/* Findings are too long for their lines, and the selected one is shown whole. */
+static void select_first_fault(List *list)
+{
+    for (guint i = 0; i < list->items->len; i++) {
+        const ListItem *item = list->items->pdata[i];
+        if (g_str_equal(item->cells[0], sink_level_name(FINDING_WARN)) ||
+            g_str_equal(item->cells[0], sink_level_name(FINDING_FAIL))) {
+            list_select(list, i);
+            return;
+        }
+    }
+}
+
 static gboolean update(View *view)
 {
-    Feed *feed = ((Results *)view)->feed;
+    Results *results = (Results *)view;
+    Feed *feed = results->feed;
     feed_update(feed);
-    return feed_is_busy(feed);
+    gboolean busy = feed_is_busy(feed);
+    if (!busy && !results->settled && feed->request->job->columns == FINDING_COLUMNS &&
+        feed->list->cursor == 0)
+        select_first_fault(feed->list);
+    results->settled = !busy;
+    return busy;
 }
 
 static List *rows_of(View *view)

@@ -1,4 +1,5 @@
 #include "tui/widgets/prompt.h"
+#include "net/files.h"
 
 #include <readline/history.h>
 #include <readline/readline.h>
@@ -96,14 +97,9 @@ static void set_up_readline(void)
     stifle_history(HISTORY_LINES);
 }
 
-static char *history_path(const char *name)
-{
-    return g_build_filename(g_get_user_state_dir(), "rowscope", name, NULL);
-}
-
 GStrv prompt_history(const char *name)
 {
-    g_autofree char *path = history_path(name);
+    g_autofree char *path = file_in_state(name);
     g_autofree char *text = NULL;
     return g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", -1);
 }
@@ -128,11 +124,10 @@ static void remember(const char *line)
     g_string_append_printf(text, "%s\n", line);
 
     /* Phone numbers are personal data. */
-    g_autofree char *folder = g_path_get_dirname(prompt.history_path);
+
     g_autoptr(GError) error = NULL;
-    g_mkdir_with_parents(folder, 0700);
-    if (!g_file_set_contents_full(prompt.history_path, text->str, -1,
-                                  G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error))
+
+    if (!file_write_state(prompt.history_path, bytes_of_string(text), &error))
         replace(&prompt.message, g_strconcat("The history was not saved: ", error->message, NULL));
 }
 
@@ -165,7 +160,7 @@ void prompt_open(const PromptOptions *options)
     prompt.first_words = g_strdupv(options->first_words);
     prompt.other_words = g_strdupv(options->other_words);
     replace(&prompt.history_path,
-            options->history && !draw_is_masked() ? history_path(options->history) : NULL);
+            options->history && !draw_is_masked() ? file_in_state(options->history) : NULL);
     rl_clear_history();
     if (prompt.history_path)
         read_history(prompt.history_path);

@@ -1,0 +1,131 @@
+/* The bucket count need not be searched for: it divides each hash less its salt, so two clues give
+ * it by their gcd. */
+#include "keys/detect/buckets.h"
+
+enum {
+    MAX_BUCKETS = 1000000,
+    COFACTORS = 6, /* by which a gcd may be too large */
+};
+
+gint64 buckets_apply_rule(SignRule rule, gint64 hash, gint64 buckets)
+{
+    gint64 small = (gint32)hash;
+    switch (rule) {
+    case RULE_ABS_FIRST:
+        return (small == G_MININT32 ? small : ABS(small)) % buckets;
+    case RULE_MASK:
+        return (hash & G_MAXINT32) % buckets;
+    case RULE_FLOOR:
+        return (hash % buckets + buckets) % buckets;
+    case RULE_ABS_LAST:
+        return ABS(hash % buckets);
+    case RULE_WIDE_MASK:
+        return (hash & G_MAXINT64) % buckets;
+    default:
+        return hash % buckets;
+    }
+}
+
+char *buckets_spell_rule(SignRule rule, const char *hash, gboolean is_sum)
+{
+    static const char *const around[RULE_COUNT][2] = {
+        {"", " % buckets"},          {"abs32(", ") % buckets"}, {"(", " & 0x7fffffff) % buckets"},
+        {"floormod(", ", buckets)"}, {"abs32(", " % buckets)"}, {"(", " & MAX) % buckets"}};
+    gboolean wraps = is_sum && rule != RULE_ABS_FIRST && rule != RULE_FLOOR;
+    return g_strconcat(around[rule][0], wraps ? "(" : "", hash, wraps ? ")" : "", around[rule][1],
+                       NULL);
+}
+
+static guint64 gcd(guint64 a, guint64 b)
+{
+    while (b) {
+        guint64 rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* For each clue, a multiple of the bucket count if the rule is right; or -1 if it tells nothing.
+ * RULE_PLAIN stands for all the rules, which agree where a hash is not negative. */
+static Numbers multiples_under(const Search *search, const Numbers *hashes, SignRule rule)
+{
+    Numbers multiples;
+    for (guint i = 0; i < search->count; i++) {
+        gint64 hash = hashes->of[i];
+        gint64 salt = search->clues[i].salt;
+        if (rule == RULE_PLAIN)
+            multiples.of[i] = salt < 0 || hash < salt ? -1 : hash - salt;
+        else if (hash < G_MININT32 || hash > G_MAXINT32)
+            multiples.of[i] = -1;
+        else
+            multiples.of[i] = ABS(
+                (rule == RULE_FLOOR ? hash : buckets_apply_rule(rule, hash, G_MAXINT64)) - salt);
+    }
+    return multiples;
+}
+
+/* The bucket counts that pairs of clues allow. */
+static guint guess_counts(const Search *search, const Numbers *multiples, gint64 *counts,
+                          guint room)
+{
+    guint count = 0;
+    gint64 highest = 1;
+    for (guint i = 0; i < search->count; i++)
+        highest = MAX(highest, ABS(search->clues[i].salt));
+    for (guint i = 0, last = G_MAXUINT; i < search->count; i++) {
+        if (multiples->of[i] < 0)
+            continue;
+        guint64 common =
+            last == G_MAXUINT ? 1 : gcd((guint64)multiples->of[i], (guint64)multiples->of[last]);
+        last = i;
+        /* A salt that is its hash has only ever been seen below the count. */
+        for (guint64 power = 10; common == 0; power *= 10)
+            common = power > (guint64)highest ? power : 0;
+        for (guint64 cofactor = 1;
+             cofactor <= COFACTORS && common / cofactor * 2 > (guint64)highest && count < room;
+             cofactor++) {
+            gint64 buckets = (gint64)(common / cofactor);
+            guint known = 0;
+            while (known < count && counts[known] != buckets)
+                known++;
+            if (known == count && common % cofactor == 0 && buckets >= 2 &&
+                buckets <= MAX_BUCKETS && buckets > search->clues[i].salt)
+                counts[count++] = buckets;
+        }
+    }
+    return count;
+}
+
+/* A loose test, which spares most counts the trial of every rule. */
+static gboolean is_promising(const Search *search, const Numbers *multiples, gint64 count)
+{
+    guint known = 0;
+    guint right = 0;
+    for (guint i = 0; i < search->count; i++) {
+        known += multiples->of[i] >= 0;
+        right +=
+            multiples->of[i] >= 0 && multiples->of[i] % count == 0 && search->clues[i].salt < count;
+    }
+    return right * 5 >= known && (guint64)right * (guint64)count * 2 > (guint64)known * 3;
+}
+
+guint buckets_likely_counts(const Search *search, const Numbers *hashes,
+                            gint64 counts[SEARCH_CLUES])
+{
+    guint negative = 0;
+    guint kept = 0;
+    for (guint i = 0; i < search->count; i++)
+        negative += hashes->of[i] < 0;
+    /* Java's hashes of short texts can all be negative. Then each rule needs its own look. */
+    SignRule last = negative * 4 > search->count * 3 ? RULE_FLOOR : RULE_PLAIN;
+    for (SignRule rule = RULE_PLAIN; rule <= last; rule++) {
+        Numbers multiples = multiples_under(search, hashes, rule);
+        gint64 guesses[SEARCH_CLUES];
+        guint count = guess_counts(search, &multiples, guesses, G_N_ELEMENTS(guesses));
+        for (guint i = 0; i < count && kept < SEARCH_CLUES; i++)
+            if (is_promising(search, &multiples, guesses[i]))
+                counts[kept++] = guesses[i];
+    }
+    return kept;
+}

@@ -1,0 +1,24 @@
+/* A file of keys, and the schemes found in it, which must parse. */
+#include "keys/detect/detect.h"
+
+#include "net/input/key_file.h"
+#include "tests/fuzz/target.h"
+
+enum {
+    MOST_KEYS = 200
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autofree char *path = as_file((Bytes){(const char *)data, size});
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
+    g_autoptr(GArray) keys = key_file_read(path, NULL, MOST_KEYS, arena, NULL, NULL);
+    g_autoptr(GArray) found = keys ? detect_schemes(keys, NULL) : NULL;
+    for (guint i = 0; found && i < found->len; i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Scheme) scheme = scheme_parse(
+            "detected", bytes_of_string(g_array_index(found, Detection, i).text), NULL, &error);
+        g_assert_no_error(error);
+    }
+    return 0;
+}
