@@ -44,7 +44,15 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 executable('rowscope', 'tui/main.c', dependencies: [tui, thread_checks], install: true)
-install_subdir('examples', install_dir: get_option('datadir') / 'doc' / 'rowscope')
+
+if get_option('manual')
+  subdir('tui/describe')
+  subdir('docs/man')
+  doc_folder = get_option('datadir') / 'doc' / 'rowscope'
+  install_data('README.md', install_dir: doc_folder)
+  install_subdir('docs', install_dir: doc_folder, exclude_directories: 'man')
+  install_subdir('examples', install_dir: doc_folder)
+endif
 
 if get_option('unit_tests')
   subdir('tests/unit')

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,3 +78,8 @@ def ask(*words: str | Path, code: int | None = 0, **variables: str) -> Result:
 def printed(key: bytes) -> str:
     """A key as HBase prints it."""
     return "".join(chr(b) if 32 <= b < 127 and b != 92 else f"\\x{b:02X}" for b in key)
+
+
+def commands() -> list[str]:
+    section = run("--help").out.split("Commands:\n")[1].split("\n\n")[0]
+    return re.findall(r"^  (\w+)", section, re.MULTILINE)

@@ -51,15 +51,22 @@ gboolean demo_is_target(const char *target)
            (g_str_has_prefix(target, "demo:") && !g_ascii_isdigit(target[sizeof "demo"]));
 }
 
+GStrv demo_targets(void)
+{
+    g_autoptr(GStrvBuilder) targets = g_strv_builder_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(SCENARIOS); i++)
+        g_strv_builder_add(targets, SCENARIOS[i].target);
+    return g_strv_builder_end(targets);
+}
+
 static const Scenario *find_scenario(const char *target, GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(SCENARIOS); i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(SCENARIOS); i++)
         if (g_str_equal(target, SCENARIOS[i].target))
             return &SCENARIOS[i];
-        g_string_append_printf(names, "%s%s", i ? ", " : "", SCENARIOS[i].target);
-    }
-    keys_fail(error, "there is no '%s'; the demos are %s", target, names->str);
+    g_auto(GStrv) targets = demo_targets();
+    g_autofree char *names = g_strjoinv(", ", targets);
+    keys_fail(error, "there is no '%s'; the demos are %s", target, names);
     return NULL;
 }
 

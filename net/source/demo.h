@@ -8,6 +8,8 @@
 
 /* Whether `target` is demo or demo:WORD. A host called demo is reached as demo:PORT. */
 gboolean demo_is_target(const char *target);
+/* The caller owns them. */
+GStrv demo_targets(void);
 gboolean demo_check_target(const char *target, GError **error);
 Source *demo_open(const char *target, GError **error);
 

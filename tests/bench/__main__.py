@@ -2,10 +2,16 @@
 
 import sys
 
-from tests.bench import doctor, explore, load, write
+from tests.bench import doctor, explore, export, load, write
 from tests.hbase.cluster import shared_cluster
 
-PARTS = {"explore": explore.run, "load": load.run, "write": write.run, "doctor": doctor.run}
+PARTS = {
+    "explore": explore.run,
+    "export": export.run,
+    "load": load.run,
+    "write": write.run,
+    "doctor": doctor.run,
+}
 
 with shared_cluster() as cluster:
     for name in sys.argv[1:] or PARTS:

@@ -8,7 +8,6 @@ import time
 from tests.bench.explore import TABLE, fill
 from tests.bench.measure import Command, medians, report
 from tests.cli.formulas import Formula, any_call
-from tests.hbase.client import Client
 from tests.hbase.cluster import Cluster
 from tests.paths import RELEASE
 
@@ -30,7 +29,7 @@ def run(cluster: Cluster) -> None:
             keys.write(formula.write(chance.randrange(300), *any_call(chance)) + b"\n")
         keys.flush()
         measure("detect, 2,000 keys, the whole search", ["detect", "--keys", keys.name], 1)
-    fill(Client(cluster.gateway("thrift2")))
+    fill(cluster)
     table = ["-c", f"127.0.0.1:{cluster.gateway('thrift2')}", "-t", TABLE]
     measure("why, over 300 salts", ["why", *table, "13100000009", "2019-02"], 1, 15)
     measure("review of a million keys", ["review", "-s", "calls", "--phones", "1000000"], 0)

@@ -1,6 +1,7 @@
 """Watching load: beside hbtop on the real cluster, and with 30,000 regions from a snapshot."""
 
 import base64
+import functools
 import json
 import os
 import random
@@ -46,6 +47,10 @@ def watch(command: list[str], keys: str, rate: str, seconds: int) -> tuple[float
     return result
 
 
+def first_rates(command: list[str], keys: str, rate: str) -> float:
+    return watch(command, keys, rate, 0)[0]
+
+
 def beside_hbtop(cluster: Cluster) -> None:
     client = Client(cluster.gateway("thrift2"))
     if not client.exists(TABLE):
@@ -55,7 +60,8 @@ def beside_hbtop(cluster: Cluster) -> None:
     hbtop.append("org.apache.hadoop.hbase.hbtop.HBTop")
     programs = [(ours, TAB, r"\d/s\), "), (hbtop, "", rf"{TABLE} +\w{{32}} +\S+ +\d{{3,}} ")]
     with traffic.running(client, TABLE, "hot-phone"):
-        mine, theirs = medians(9, *(lambda p=p: watch(*p, 0)[0] for p in programs))
+        trials = [functools.partial(first_rates, *program) for program in programs]
+        mine, theirs = medians(9, *trials)
         report_ratio("First rates on the screen", mine, "hbtop", theirs)
         (_, memory, share), (_, its_memory, its_share) = (
             watch(*p, WATCH_SECONDS) for p in programs

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from tests.paths import ROOT
-from tests.program import run
+from tests.program import commands, run
 
 MANUAL = "\n".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
 LINES = [
@@ -14,12 +14,10 @@ LINES = [
     for block in re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
     for line in re.findall(r"^rowscope (.*)", block, re.MULTILINE)
 ]
+LINES += re.findall(
+    r"^\trowscope (.*)", (ROOT / "docs/man/rowscope.1.scd").read_text(), re.MULTILINE
+)
 TRANSCRIPTS = re.findall(r"^\$ rowscope (.*)\n((?:[^$`].*\n)*)", MANUAL, re.MULTILINE)
-
-
-def commands():
-    section = run("--help").out.split("Commands:\n")[1].split("\n\n")[0]
-    return re.findall(r"^  (\w+)", section, re.MULTILINE)
 
 
 @pytest.fixture(autouse=True)

@@ -192,7 +192,7 @@ static gboolean check_command(const Request *request, GError **error)
 
 static gboolean run_command(Stage *stage, const Request *request, GHashTable *cells, GError **error)
 {
-    g_auto(Context) context = {.request = request};
+    g_auto(Context) context = {.request = request, .cancellable = g_cancellable_new()};
     gboolean own_scheme = request_option(request, "scheme") != NULL;
     /* With a scheme of its own and no table, the command is asked offline. */
     if (!own_scheme || request_option(request, "table")) {
