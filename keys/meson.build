@@ -55,6 +55,7 @@ keys_library = static_library(
   'language/pieces.c',
   'language/plan.c',
   'language/scheme.c',
+  'language/scheme_parse.c',
   'language/shape.c',
   'language/sieve.c',
   'language/statements.c',

@@ -28,6 +28,13 @@ gboolean parser_fail(Parser *parser, const char *place, const char *format, ...)
                      escape_width(shown_before), "");
 }
 
+gboolean parser_define(Parser *parser, const char *place, const char *name, const Expr *expr)
+{
+    if (g_hash_table_contains(parser->names, name))
+        return parser_fail(parser, place, "'%s' is already defined", name);
+    return g_hash_table_insert(parser->names, g_strdup(name), (Expr *)expr);
+}
+
 const char *parser_peek(Parser *parser)
 {
     while (g_ascii_isspace(*parser->at))

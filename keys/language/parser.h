@@ -18,6 +18,9 @@ typedef struct {
 gboolean parser_fail(Parser *parser, const char *place, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* Gives an expression a name, which must be new. */
+gboolean parser_define(Parser *parser, const char *place, const char *name, const Expr *expr);
+
 /* Skips spaces and returns what follows. */
 const char *parser_peek(Parser *parser);
 gboolean parser_accept(Parser *parser, const char *text);

@@ -1,9 +1,8 @@
-/* The statements of a scheme file, and scheme_parse. */
+#include "keys/language/statements.h"
+
 #include <string.h>
 
-#include "keys/error.h"
 #include "keys/language/index.h"
-#include "keys/language/parser.h"
 #include "keys/language/shape.h"
 
 enum {
@@ -11,21 +10,9 @@ enum {
     MAX_PHONE_DIGITS = 18, /* so that int(phone) cannot overflow */
 };
 
-typedef struct {
-    Parser parser;
-    GHashTable *settings; /* let name -> gint64, each removed once it is used */
-} Reader;
-
 static const char *line_end(const Parser *parser)
 {
     return parser->at + strlen(parser->at);
-}
-
-static gboolean define(Parser *parser, const char *place, const char *name, const Expr *expr)
-{
-    if (g_hash_table_contains(parser->names, name))
-        return parser_fail(parser, place, "'%s' is already defined", name);
-    return g_hash_table_insert(parser->names, g_strdup(name), (Expr *)expr);
 }
 
 static gboolean add_alias(Parser *parser, const char *place, const char *name, int index)
@@ -156,7 +143,7 @@ static gboolean read_field(Reader *reader)
         scheme->time_field = index;
     field->expr = expr_new_field(scheme->nodes, field->name, index, domain, shape);
     scheme->field_count++;
-    return define(parser, place, field->name, field->expr) &&
+    return parser_define(parser, place, field->name, field->expr) &&
            add_alias(parser, place, field->name, index);
 }
 
@@ -176,7 +163,7 @@ static gboolean read_let(Reader *reader)
     /* The node is the scheme's own, and nothing else sees it yet. */
     if (expr->kind == EXPR_CALL && !expr->name)
         ((Expr *)expr)->name = name;
-    return define(parser, place, name, expr);
+    return parser_define(parser, place, name, expr);
 }
 
 static gboolean read_key(Reader *reader)
@@ -202,7 +189,7 @@ static gboolean read_template_splits(Parser *parser, Splits *splits)
         return parser_fail(parser, place, "that is more than %d regions", MAX_REGIONS);
     splits->kind = SPLITS_TEMPLATE;
     splits->counter = expr_new_counter(parser->scheme->nodes, name);
-    if (!define(parser, place, name, splits->counter))
+    if (!parser_define(parser, place, name, splits->counter))
         return FALSE;
 
     const char *rest = parser->at;
@@ -362,8 +349,7 @@ static const Statement STATEMENTS[] = {
     {.word = "index", .read = read_index},
 };
 
-/* `seen` has a bit for each kind of statement that has been read. */
-static gboolean read_line(Reader *reader, gboolean early, guint *seen)
+gboolean statements_read_line(Reader *reader, gboolean early, guint *seen)
 {
     Parser *parser = &reader->parser;
     const char *place = parser_peek(parser);
@@ -393,109 +379,4 @@ static gboolean read_line(Reader *reader, gboolean early, guint *seen)
                        "unknown statement '%s'; they are zone, field, let, key, splits, column, "
                        "mirror, duration, alias and index",
                        word);
-}
-
-static gboolean read_pass(Reader *reader, char *const *lines, gboolean early)
-{
-    Parser *parser = &reader->parser;
-    guint seen = 0;
-    for (guint i = 0; lines[i] && !parser->error; i++) {
-        parser->line_number = i + 1;
-        parser->line = parser->at = g_strchomp(lines[i]);
-        read_line(reader, early, &seen);
-    }
-    return !parser->error;
-}
-
-static gboolean read_settings(GHashTable *table, const char *const *settings, GError **error)
-{
-    for (; settings && *settings; settings++) {
-        const char *equals = strchr(*settings, '=');
-        gint64 number = 0;
-        if (!equals || !bytes_to_number(bytes_of(equals + 1), &number))
-            return keys_fail(error, "--set takes NAME=NUMBER, not '%s'", *settings);
-        g_hash_table_insert(table, g_strndup(*settings, (gsize)(equals - *settings)),
-                            g_memdup2(&number, sizeof number));
-    }
-    return TRUE;
-}
-
-/* Lines end in LF, CRLF or CR, and a byte order mark may come first. */
-static GStrv split_lines(Bytes text)
-{
-    g_autoptr(GString) copy = g_string_new(NULL);
-    bytes_append(copy, bytes_skip(text, bytes_has_prefix(text, bytes_of("\xEF\xBB\xBF")) ? 3 : 0));
-    g_string_replace(copy, "\r\n", "\n", 0);
-    return g_strsplit_set(copy->str, "\r\n", -1);
-}
-
-static void add_segments(Scheme *scheme, const Expr *expr)
-{
-    gboolean is_salt = scheme->salt && expr == scheme->salt;
-    if (expr_calls(expr, "cat") && !is_salt) {
-        for (guint i = 0; i < expr->arg_count; i++)
-            add_segments(scheme, expr->args[i]);
-    } else if (expr->shape.max_length > 0) {
-        g_ptr_array_add(scheme->segment_store, (Expr *)expr);
-    }
-}
-
-static gboolean finish(Reader *reader, const char *first_line, GError **error)
-{
-    Scheme *scheme = reader->parser.scheme;
-    const char *origin = reader->parser.origin;
-    g_autoptr(GList) unused = g_hash_table_get_keys(reader->settings);
-    if (unused)
-        return keys_fail(error, "--set %s: the scheme %s has no let of that name",
-                         (const char *)unused->data, origin);
-    if (!scheme->key)
-        return keys_fail(error, "%s: the scheme has no key statement", origin);
-    if (!scheme->key->fields)
-        return keys_fail(error, "%s: the key uses no field", origin);
-
-    const Expr *salt = g_hash_table_lookup(reader->parser.names, "salt");
-    scheme->salt = salt && expr_contains(scheme->key, salt) ? salt : NULL;
-    add_segments(scheme, scheme->key);
-    scheme->segments = (const Expr *const *)scheme->segment_store->pdata;
-    scheme->segment_count = scheme->segment_store->len;
-
-    g_autofree char *name = g_path_get_basename(origin);
-    if (g_str_has_suffix(name, ".scheme"))
-        *strrchr(name, '.') = '\0';
-    scheme->name = g_string_chunk_insert(scheme->arena, name);
-    if (first_line && first_line[0] == '#')
-        scheme->summary = g_strchug(g_string_chunk_insert(scheme->arena, first_line + 1));
-    return TRUE;
-}
-
-static void define_limit(Parser *parser, const char *name, gint64 number)
-{
-    Expr *expr = expr_new_constant(parser->scheme->nodes, value_number(number));
-    expr->name = name;
-    define(parser, NULL, name, expr);
-}
-
-Scheme *scheme_parse(const char *origin, Bytes text, const char *const *settings, GError **error)
-{
-    if (text.length && memchr(text.data, 0, text.length)) {
-        keys_fail(error, "%s: this is UTF-16 or binary; save the scheme as UTF-8", origin);
-        return NULL;
-    }
-    g_autoptr(Scheme) scheme = scheme_new();
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_auto(GStrv) lines = split_lines(text);
-    Reader reader = {{.scheme = scheme, .names = names, .origin = origin}, set};
-    scheme->text = bytes_copy(scheme->arena, text).data;
-    scheme->settings = g_strdupv((GStrv)settings);
-    define_limit(&reader.parser, "MAX", G_MAXINT64);
-    define_limit(&reader.parser, "MIN", G_MININT64);
-
-    if (!read_settings(set, settings, error))
-        return NULL;
-    if (!read_pass(&reader, lines, TRUE) || !read_pass(&reader, lines, FALSE)) {
-        g_propagate_error(error, reader.parser.error);
-        return NULL;
-    }
-    return finish(&reader, lines[0], error) ? g_steal_pointer(&scheme) : NULL;
 }

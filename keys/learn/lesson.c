@@ -40,9 +40,9 @@ static const Statement STATEMENTS[STEP_KIND_COUNT] = {
     [STEP_READ] = {"read", " from ", "NAMES from COMMAND", .sets_names = TRUE},
     [STEP_ASK] = {.word = "ask", .once = TRUE},
     [STEP_HINT] = {.word = "hint", .once = TRUE},
-    [STEP_ANSWER] = {"answer", " ", "FORM VALUE"},
+    [STEP_ANSWER] = {.word = "answer", .divider = " ", .form = "FORM VALUE"},
     [STEP_RIGHT] = {.word = "right", .once = TRUE},
-    [STEP_SLIP] = {"slip", ": ", "VALUE: TEXT"},
+    [STEP_SLIP] = {.word = "slip", .divider = ": ", .form = "VALUE: TEXT"},
     [STEP_WRONG] = {.word = "wrong"},
 };
 

@@ -117,11 +117,16 @@ static gboolean load(const Profile *profile, GError **error)
 
 gboolean profile_apply(Request *request, GError **error)
 {
+    g_autofree char *path = g_build_filename(g_get_user_config_dir(), "rowscope", "profiles", NULL);
+    return profile_apply_from(path, request, error);
+}
+
+gboolean profile_apply_from(const char *path, Request *request, GError **error)
+{
     g_autofree char *target = g_strdup(request_option(request, "connect"));
     if (!target || *target != '@')
         return TRUE;
-    char *folder = g_build_filename(g_get_user_config_dir(), "rowscope", NULL);
-    g_auto(Profile) profile = {g_build_filename(folder, "profiles", NULL), folder, g_key_file_new(),
+    g_auto(Profile) profile = {g_strdup(path), g_path_get_dirname(path), g_key_file_new(),
                                target + 1};
     if (!load(&profile, error))
         return FALSE;

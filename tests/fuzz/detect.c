@@ -19,6 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         g_autoptr(Scheme) scheme = scheme_parse(
             "detected", bytes_of_string(g_array_index(found, Detection, i).text), NULL, &error);
         g_assert_no_error(error);
+        g_assert(scheme);
     }
     return 0;
 }

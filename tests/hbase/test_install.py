@@ -8,8 +8,6 @@ from tests.hbase.calls import PHONE
 from tests.paths import ROOT
 from tests.program import run
 
-pytestmark = pytest.mark.slow
-
 
 def call(*words):
     subprocess.run(words, check=True)

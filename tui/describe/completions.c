@@ -186,24 +186,23 @@ static void append_zsh(GString *out, const Job *job, gboolean common)
         g_string_append(out, "'\n");
     } else if (!common) {
         append_for_zsh(
-            g_string_append(out, "        '1:command:{_describe command commands; compadd -- "),
+            g_string_append(out, "        '1:command:{_describe command summaries; compadd -- "),
             arguments.words);
         g_string_append(out, "}' '2:table:'\n");
     }
-    g_string_append(out, common ? "    )\ncase ${words[(r)(${(~j:|:)${commands%%:*}})]} in\n"
-                                : "    ) ;;\n");
+    g_string_append(out, common ? "    )\ncase ${${words:*names}[1]} in\n" : "    ) ;;\n");
 }
 
 void describe_for_zsh(GString *out)
 {
-    g_string_append(out, "#compdef rowscope\n" BANNER "local -a specs commands=(\n");
+    g_string_append(out, "#compdef rowscope\n" BANNER "local -a specs summaries=(\n");
     for (const Job *const *job = JOBS; *job; job++) {
         append_for_zsh(
             g_string_append(g_string_append(g_string_append(out, "    '"), (*job)->name), ":"),
             (*job)->summary);
         g_string_append(out, "'\n");
     }
-    g_string_append(out, ")\n");
+    g_string_append(out, ")\nlocal -a names=(${summaries%%:*})\n");
     append_parts(out, append_zsh);
     g_string_append(out, "esac\n_arguments -s -S $specs\n");
 }
