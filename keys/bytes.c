@@ -61,9 +61,16 @@ gboolean bytes_before_stop(Bytes key, Bytes stop)
     return stop.length == 0 || bytes_compare(key, stop) < 0;
 }
 
+/* Exports spend their time here, and before 2.76 GLib has no short cut for when there is room. */
 void bytes_append(GString *out, Bytes bytes)
 {
-    g_string_append_len(out, bytes.data, (gssize)bytes.length);
+    if (!bytes.length || bytes.length >= out->allocated_len - out->len) {
+        g_string_append_len(out, bytes.data, (gssize)bytes.length);
+        return;
+    }
+    memcpy(out->str + out->len, bytes.data, bytes.length);
+    out->len += bytes.length;
+    out->str[out->len] = '\0';
 }
 
 static char *writable_copy(GStringChunk *arena, Bytes bytes)

@@ -6,7 +6,7 @@
 
 static gboolean is_plain(char byte)
 {
-    return g_ascii_isprint(byte) && byte != '\\';
+    return byte >= ' ' && byte <= '~' && byte != '\\';
 }
 
 /* The length of the printable non-ASCII character that `bytes` begins with, or 0. */

@@ -63,7 +63,7 @@ void anatomy_add(AnatomyTotals *totals, Bytes key, const Cell *cell)
 {
     gsize family = cell_family(cell).length;
     gsize qualifier = bytes_skip(cell->column, family + 1).length;
-    gsize enough = totals->cells < 62 ? 1 : totals->cells < 62 * 62 ? 2 : qualifier;
+    gsize enough = totals->cells < 62 ? 1 : totals->cells < 62UL * 62 ? 2 : qualifier;
     totals->cells++;
     totals->size += anatomy_size(key, cell->column, cell->value.length);
     totals->keys += key.length;

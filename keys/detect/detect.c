@@ -210,14 +210,13 @@ static double confirm(const Case *in, const Trial *trial, const GArray *searched
     g_autoptr(GHashTable) salts = g_hash_table_new(g_int64_hash, g_int64_equal);
     guint commonest = 0;
     *unseen = *right = 0;
-    for (guint turn = 0; turn < 2 * in->evidence->len; turn++) {
-        guint i = turn % in->evidence->len;
+    for (guint i = 0; i < in->evidence->len; i++)
+        if (g_array_index(searched, gboolean, i))
+            g_hash_table_add(inputs,
+                             fit_salt_input(trial->scheme, &evidence_at(in, i)->record, in->arena));
+    for (guint i = 0; i < in->evidence->len; i++) {
         Evidence *evidence = evidence_at(in, i);
-        gboolean is_new = turn >= in->evidence->len;
-        if (is_new == g_array_index(searched, gboolean, i) ||
-            !g_hash_table_add(inputs,
-                              fit_salt_input(trial->scheme, &evidence->record, in->arena)) ||
-            !is_new)
+        if (!g_hash_table_add(inputs, fit_salt_input(trial->scheme, &evidence->record, in->arena)))
             continue;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(salts, &evidence->clue.salt)) + 1;
         g_hash_table_insert(salts, &evidence->clue.salt, GUINT_TO_POINTER(count));
@@ -231,8 +230,8 @@ static double confirm(const Case *in, const Trial *trial, const GArray *searched
         return 0;
     double surprise = share * log10(share / chance) +
                       (share < 1 ? (1 - share) * log10((1 - share) / (1 - chance)) : 0);
-    return *unseen * surprise -
-           log10(100); /* for the formulas, widths and zones that were tried on them */
+    /* Less a hundredfold, for the formulas, widths and zones that were tried on them. */
+    return *unseen * surprise - log10(100);
 }
 
 static int compare_times(gconstpointer a, gconstpointer b)
@@ -292,7 +291,7 @@ static gboolean find_formula(Case *in, GArray *detections)
     guint right = 0;
     double odds =
         best.count * 4 >= in->evidence->len ? confirm(in, &best, searched, &unseen, &right) : 0;
-    if (odds < LOG_OF_ODDS)
+    if (!best.formula || odds < LOG_OF_ODDS)
         return FALSE;
 
     if (rival)
@@ -380,7 +379,7 @@ static guint explain(GArray *keys, guint all, GArray *detections)
     }
     g_array_set_size(keys, kept);
     guint groups = count_groups(&in);
-    if (groups >= FEWEST_GROUPS && evidence->len * SMALLEST_SHARE >= all)
+    if (layout && groups >= FEWEST_GROUPS && evidence->len * SMALLEST_SHARE >= all)
         solve(&in, all, detections);
     return groups;
 }

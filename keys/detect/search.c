@@ -125,7 +125,7 @@ static void try_digest(Searcher *searcher, const Function *function, const Value
 static void try_texts(Searcher *searcher, const Texts *input, Numbers *hashed)
 {
     const Search *search = searcher->search;
-    Value results[SEARCH_CLUES];
+    Value results[SEARCH_CLUES] = {0};
     const Function *last = NULL;
     for (guint h = 0; h < searcher->hashes->len; h++) {
         const Hash *hash = &g_array_index(searcher->hashes, Hash, h);
@@ -187,9 +187,9 @@ static void try_combined(Searcher *searcher, const Texts *a, const Numbers *a_ha
                          const Texts *b, const Numbers *b_hashed, Numbers *scratch)
 {
     const Search *search = searcher->search;
-    Numbers first;
-    Numbers second;
-    Numbers both;
+    Numbers first = {0};
+    Numbers second = {0};
+    Numbers both = {0};
     gboolean numeric = as_numbers(search, a, &first) && as_numbers(search, b, &second);
     for (const char *const *sign = (const char *const[]){" + ", " ^ ", NULL}; *sign; sign++) {
         const char *sum = spell(searcher, "int(%s)%sint(%s)", a->expression, *sign, b->expression);

@@ -7,6 +7,9 @@
 
 enum {
     MAX_COMPARED = 50000,
+    SHARES = 4,
+    FEWEST_SHARED = 100000,
+    SEED_STEP = 1 << 28,
     MAX_CLUMPS = 1000000
 };
 
@@ -132,17 +135,63 @@ gboolean census_add_phone(Census *census, Bytes phone, Span period, GRand *rando
     return count(census, &record, error) >= 0;
 }
 
+/* A part of a population, counted on a thread of its own. */
+typedef struct {
+    Census *census;
+    Population population;
+    const gint *stop;
+    GError *error;
+} Share;
+
+static gpointer count_share(gpointer data)
+{
+    Share *share = data;
+    const Population *population = &share->population;
+    g_autoptr(GRand) random = g_rand_new_with_seed(population->seed);
+    for (guint64 i = 0;
+         i < population->phones && !share->error && !(share->stop && g_atomic_int_get(share->stop));
+         i++) {
+        char phone[GENERATOR_PHONE_SIZE];
+        generator_any_phone(random, population->favoured, phone);
+        census_add_phone(share->census, bytes_of(phone), population->period, random, &share->error);
+    }
+    return NULL;
+}
+
+static void merge(Census *census, const Census *part)
+{
+    for (guint i = 0; i < census->regions; i++)
+        census->counts[i] += part->counts[i];
+    census->keys += part->keys;
+    census->negative += part->negative;
+    census->compared += part->compared;
+    census->moved += part->moved;
+}
+
+/* The number of shares does not follow the machine's cores, so a seed gives one result anywhere. */
 gboolean census_add_population(Census *census, const Population *population, const gint *stop,
                                GError **error)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(population->seed);
-    for (guint64 i = 0; i < population->phones && !(stop && g_atomic_int_get(stop)); i++) {
-        char phone[GENERATOR_PHONE_SIZE];
-        generator_any_phone(random, population->favoured, phone);
-        if (!census_add_phone(census, bytes_of(phone), population->period, random, error))
-            return FALSE;
+    guint count = population->phones < FEWEST_SHARED ? 1 : SHARES;
+    Share shares[SHARES];
+    GThread *threads[SHARES];
+    for (guint i = 0; i < count; i++) {
+        shares[i] = (Share){census_new(census->scheme, census->splits, i ? NULL : census->baseline),
+                            *population, stop, NULL};
+        shares[i].population.seed += i * SEED_STEP;
+        shares[i].population.phones = (population->phones + i) / count;
+        threads[i] = g_thread_new("census", count_share, &shares[i]);
     }
-    return TRUE;
+    gboolean counted = TRUE;
+    for (guint i = 0; i < count; i++) {
+        g_thread_join(threads[i]);
+        merge(census, shares[i].census);
+        census_free(shares[i].census);
+        if (shares[i].error)
+            g_propagate_error(counted ? error : NULL, shares[i].error);
+        counted = counted && !shares[i].error;
+    }
+    return counted;
 }
 
 guint census_fullest(const Census *census)

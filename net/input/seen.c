@@ -80,7 +80,7 @@ static gboolean split(Seen *seen, GError **error)
     guint half = seen->counts->len;
     g_byte_array_set_size(seen->counts, 2 * half);
     for (guint index = 0; index < half; index++) {
-        Bucket bucket;
+        Bucket bucket = {0};
         Bucket halves[2];
         guint counts[2] = {0};
         if (!read_bucket(seen, index, bucket, error))

@@ -88,9 +88,9 @@ static gboolean put(const Context *context, const char *table, const Page *rows,
            source_put(context->source, table, rows, context->cancellable, error);
 }
 
-void batch_write(gpointer data, gpointer target_data)
+void batch_write(gpointer batch_data, gpointer target_data)
 {
-    Batch *batch = data;
+    Batch *batch = batch_data;
     const BatchTarget *target = target_data;
     const Context *context = target->context;
     page_seal(batch->rows);

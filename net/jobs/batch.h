@@ -38,4 +38,4 @@ BatchEntry *batch_add_entry(Batch *batch, guint64 line, Bytes text, const char *
 void batch_add_row(Batch *batch, const BatchTarget *target, const Row *row, const Record *record);
 
 /* A GFunc for a conveyor, whose data is the BatchTarget. */
-void batch_write(gpointer batch, gpointer target);
+void batch_write(gpointer batch_data, gpointer target_data);

@@ -80,6 +80,7 @@ static gboolean check_gateway(Doctor *doctor, const Endpoint *endpoint)
         context->source = source_open(endpoint->label, &open, context->cancellable, &second);
     }
     if (!context->source) {
+        g_assert(failure);
         const GError *telling = net_error_is(second, NET_ERROR_DENIED) ||
                                         net_error_is(second, NET_ERROR_FOREIGN) ||
                                         net_error_is(second, NET_ERROR_TLS)

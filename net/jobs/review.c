@@ -124,9 +124,9 @@ static gboolean count_list(const Inspection *inspection, const char *path, Censu
     return !*error;
 }
 
-static void stop_counting(GCancellable *cancellable G_GNUC_UNUSED, gint *stop)
+static void stop_counting(GCancellable *cancellable G_GNUC_UNUSED, gpointer stop)
 {
-    g_atomic_int_set(stop, TRUE);
+    g_atomic_int_set((gint *)stop, TRUE);
 }
 
 static gboolean count(const Inspection *inspection, Census *census, GError **error)

@@ -62,7 +62,7 @@ Groups *groups_new(const Load *load, Grouping grouping, const Scheme *scheme)
         (grouping == GROUP_TABLE && layout->tables->len < 2))
         return NULL;
     Groups *groups = g_new(Groups, 1);
-    *groups = (Groups){g_new(Group, layout->places->len), 0, g_new(guint, layout->places->len), 0,
+    *groups = (Groups){g_new0(Group, layout->places->len), 0, g_new(guint, layout->places->len), 0,
                        g_string_chunk_new(1024)};
     if (grouping == GROUP_SERVER) {
         group_by_server(groups, load);

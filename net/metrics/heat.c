@@ -7,7 +7,7 @@ enum {
 /* An older layout's regions as runs of places in the present one: a parent covers its daughters. */
 static RegionRange *map_places(const Layout *older, const Layout *layout)
 {
-    RegionRange *map = g_new(RegionRange, older->places->len);
+    RegionRange *map = g_new0(RegionRange, older->places->len);
     for (guint t = 0; t < older->tables->len; t++) {
         const LayoutTable *then = &g_array_index(older->tables, LayoutTable, t);
         const LayoutTable *now = layout_table_named(layout, then->name);
@@ -98,7 +98,8 @@ static void cut(Heat *heat, const float *peaks, guint count, guint most, float a
         while (peaks[first] <= apart && end < count && peaks[end] <= apart)
             end++;
         guint64 length = end - first;
-        guint extra = peaks[first] > apart ? 0 : (guint)MIN(spare * length / cold, length - 1);
+        guint extra =
+            peaks[first] > apart ? 0 : (guint)MIN(spare * length / MAX(cold, 1), length - 1);
         spare -= extra;
         cold -= peaks[first] > apart ? 0 : (guint)length;
         for (guint part = 0; part <= extra; part++) {

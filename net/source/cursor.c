@@ -167,10 +167,23 @@ static Lane *first_open(const Cursor *cursor)
                : g_sequence_get(g_sequence_get_begin_iter(cursor->open));
 }
 
+/* Whether the next row is simply the next of the page in hand, as it is for most of an export. */
+static gboolean keeps_lead(const Cursor *cursor, Lane *lane)
+{
+    if (!lane || lane->next_row == lane->page->rows->len || !g_sequence_is_empty(cursor->open))
+        return FALSE;
+    lane->position = bytes_skip(page_row(lane->page, lane->next_row)->key, lane->order_offset);
+    return cursor->opened == cursor->lane_count ||
+           compare_lanes(lane, &cursor->lanes[cursor->opened]) < 0;
+}
+
 const Row *cursor_next(Cursor *cursor, GError **error)
 {
-    if (g_cancellable_set_error_if_cancelled(cursor->cancellable.own, error) ||
-        (cursor->current && !line_up(cursor, g_steal_pointer(&cursor->current), error)))
+    if (g_cancellable_set_error_if_cancelled(cursor->cancellable.own, error))
+        return NULL;
+    if (keeps_lead(cursor, cursor->current))
+        return page_row(cursor->current->page, cursor->current->next_row++);
+    if (cursor->current && !line_up(cursor, g_steal_pointer(&cursor->current), error))
         return NULL;
 
     /* A lane is waited for only once it could hold the next row. */

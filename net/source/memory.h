@@ -12,10 +12,10 @@ void memory_attach(Source *source, gpointer data, GDestroyNotify release);
 void memory_defer(Source *source, void (*fill)(Source *source));
 
 /* `splits` is an array of Bytes in key order, or NULL. These copy what they are given. */
-void memory_create(Source *source, const char *table, const char *const *families,
+void memory_create(Source *source, const char *name, const char *const *families,
                    const GArray *splits);
 /* The table must exist. The cells, which are in order, join any that the row has, with the
  * timestamp. */
-void memory_put(Source *source, const char *table, const Row *row, gint64 timestamp);
+void memory_put(Source *source, const char *name, const Row *row, gint64 timestamp);
 /* As a TTL would, without counting a write. */
-void memory_expire(Source *source, const char *table, Bytes key);
+void memory_expire(Source *source, const char *name, Bytes key);

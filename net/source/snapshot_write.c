@@ -53,7 +53,7 @@ static json_t *layout_of(const Writer *writer, const Layout *layout)
 
 static json_t *sample_of(Writer *writer, const Sample *sample)
 {
-    if (sample->layout != writer->last)
+    if (!writer->last || sample->layout != writer->last)
         json_array_append_new(writer->layouts, layout_of(writer, writer->last = sample->layout));
     gsize count = (gsize)sample->layout->places->len * MEASURE_COUNT;
     g_autofree guint32 *bits = g_memdup2(sample->rates, count * sizeof(guint32));

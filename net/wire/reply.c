@@ -26,14 +26,37 @@ static gboolean check(Wire *wire, gint32 result)
     return wire_ok(wire);
 }
 
+/* In the binary protocol, numbers and field headers are plain big-endian bytes. They are read here,
+ * since going through the protocol object for each took half of an export's time. */
+static gboolean is_binary(const Wire *wire)
+{
+    return !wire->transport->endpoint->compact;
+}
+
+/* 0 after a failure. */
+static inline guint64 take_number(const Wire *wire, gsize size)
+{
+    Bytes bytes;
+    guint64 number = 0;
+    if (!transport_take(wire->transport, size, &bytes))
+        return 0;
+    for (gsize i = 0; i < size; i++)
+        number = number << 8 | (guint8)bytes.data[i];
+    return number;
+}
+
 gint32 wire_i32(Wire *wire)
 {
+    if (is_binary(wire))
+        return (gint32)take_number(wire, sizeof(gint32));
     gint32 number = 0;
     return check(wire, thrift_protocol_read_i32(wire->protocol, &number, NULL)) ? number : 0;
 }
 
 gint64 wire_i64(Wire *wire)
 {
+    if (is_binary(wire))
+        return (gint64)take_number(wire, sizeof(gint64));
     gint64 number = 0;
     return check(wire, thrift_protocol_read_i64(wire->protocol, &number, NULL)) ? number : 0;
 }
@@ -59,8 +82,7 @@ guint32 wire_varint(Wire *wire)
 
 Bytes wire_bytes(Wire *wire)
 {
-    guint32 length =
-        wire->transport->endpoint->compact ? wire_varint(wire) : (guint32)wire_i32(wire);
+    guint32 length = is_binary(wire) ? (guint32)wire_i32(wire) : wire_varint(wire);
     Bytes bytes;
     if (length > G_MAXINT32)
         wire_malformed(wire, "a length is negative");
@@ -120,6 +142,8 @@ static void skip(Wire *wire, ThriftType type)
             continue;
     } else if (type == T_LIST || type == T_SET || type == T_MAP) {
         skip_container(wire, type == T_MAP);
+    } else if (is_binary(wire) && (type == T_BOOL || type == T_BYTE)) {
+        take_number(wire, 1);
     } else if (type == T_BOOL || type == T_BYTE || type == T_I16 || type == T_I32 ||
                type == T_I64 || type == T_DOUBLE) {
         check(wire, thrift_protocol_skip(wire->protocol, type, NULL));
@@ -132,7 +156,8 @@ static void skip(Wire *wire, ThriftType type)
 WireStruct wire_struct(Wire *wire)
 {
     char *name = NULL;
-    thrift_protocol_read_struct_begin(wire->protocol, &name, NULL);
+    if (!is_binary(wire))
+        thrift_protocol_read_struct_begin(wire->protocol, &name, NULL);
     return (WireStruct){0};
 }
 
@@ -141,6 +166,11 @@ gboolean wire_next(Wire *wire, WireStruct *fields)
     char *name = NULL;
     if (fields->untaken)
         skip(wire, fields->type);
+    if (is_binary(wire)) {
+        fields->type = (ThriftType)take_number(wire, 1);
+        fields->id = (gint16)(fields->type == T_STOP ? 0 : take_number(wire, sizeof fields->id));
+        return fields->untaken = fields->type != T_STOP && wire_ok(wire);
+    }
     fields->untaken = wire_ok(wire) &&
                       check(wire, thrift_protocol_read_field_begin(
                                       wire->protocol, &name, &fields->type, &fields->id, NULL)) &&

@@ -62,16 +62,11 @@ Bytes transport_pending(const Transport *transport)
     return bytes_skip(bytes_of_string(transport->buffer), transport->position);
 }
 
-gboolean transport_take(Transport *transport, gsize length, Bytes *bytes)
+gboolean transport_await(Transport *transport, gsize length)
 {
-    *bytes = BYTES_NONE;
-    if (transport->error)
-        return FALSE;
     for (gsize have; (have = transport->buffer->len - transport->position) < length;)
         if (!within_limit(transport, length - have) || !fill(transport))
             return FALSE;
-    *bytes = (Bytes){transport->buffer->str + transport->position, length};
-    transport->position += length;
     return TRUE;
 }
 

@@ -35,8 +35,21 @@ Transport *transport_new(const Endpoint *endpoint);
  * With `may_resend`, a connection that the gateway has dropped is replaced without a word. */
 gboolean transport_exchange(Transport *transport, gboolean may_resend);
 
-/* The next `length` bytes, valid until the next read. Memory grows only as they arrive. */
-gboolean transport_take(Transport *transport, gsize length, Bytes *bytes);
+/* Until this many unread bytes are in the buffer. Memory grows only as they arrive. */
+gboolean transport_await(Transport *transport, gsize length);
+
+/* The next `length` bytes, valid until the next read. */
+static inline gboolean transport_take(Transport *transport, gsize length, Bytes *bytes)
+{
+    *bytes = BYTES_NONE;
+    if (transport->error || (transport->buffer->len - transport->position < length &&
+                             !transport_await(transport, length)))
+        return FALSE;
+    *bytes = (Bytes){transport->buffer->str + transport->position, length};
+    transport->position += length;
+    return TRUE;
+}
+
 /* What has arrived and not been read. */
 Bytes transport_pending(const Transport *transport);
 /* Forgets the reply, and gives back the memory of a large one. */

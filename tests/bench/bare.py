@@ -13,8 +13,10 @@ from tests.hbase.client import idl
 PAGE_ROWS = 5000
 
 
-def scan_request(table: str, start: bytes, stop: bytes) -> bytes:
+def scan_request(table: str, start: bytes, stop: bytes, columns: str = "") -> bytes:
     scan = idl().TScan(startRow=start, stopRow=stop, caching=PAGE_ROWS, cacheBlocks=False)
+    if columns:
+        scan.columns = [idl().TColumn(*name.encode().split(b":")) for name in columns.split(",")]
     buffer = TMemoryBuffer()
     protocol = TBinaryProtocol(buffer)
     protocol.write_message_begin("getScannerResults", TMessageType.CALL, 0)
@@ -31,10 +33,12 @@ def discard(port: int, requests: list[bytes]) -> int:
         return sum(iter(lambda: connection.recv_into(space), 0))
 
 
-def discard_table(port: int, table: str, splits: list[bytes], connections: int) -> int:
+def discard_table(
+    port: int, table: str, splits: list[bytes], columns: str, connections: int
+) -> int:
     """One page for each region, which must hold under PAGE_ROWS. Returns the bytes received."""
     edges = zip([b"", *splits], [*splits, b""], strict=True)
-    requests = [scan_request(table, start, stop) for start, stop in edges]
+    requests = [scan_request(table, start, stop, columns) for start, stop in edges]
     with ThreadPoolExecutor(connections) as pool:
         shares = [requests[i::connections] for i in range(connections)]
         return sum(pool.map(lambda share: discard(port, share), shares))

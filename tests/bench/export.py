@@ -15,7 +15,7 @@ from tests.hbase.cluster import Cluster
 from tests.paths import RELEASE
 
 COLUMNS = "f:peer,f:dur,f:flag"
-ROUNDS = 7
+ROUNDS = 6
 
 
 def middle(runs: list[Usage]) -> Usage:
@@ -24,9 +24,9 @@ def middle(runs: list[Usage]) -> Usage:
     return Usage(*map(statistics.median, zip(*warm, strict=True)))
 
 
-def discard(port: int) -> Usage:
+def discard(port: int, columns: str) -> Usage:
     began, cpu = time.perf_counter(), time.process_time()
-    assert discard_table(port, TABLE, calls.SPLITS, 4) > 100e6, "the replies are too short"
+    assert discard_table(port, TABLE, calls.SPLITS, columns, 4) > 100e6, "the replies are too short"
     return Usage(time.perf_counter() - began, time.process_time() - cpu, 0, 0)
 
 
@@ -55,7 +55,7 @@ def run(cluster: Cluster) -> None:
     assert outputs[0] == outputs[1], "the two exports differ"
 
     commands: list[Command] = [ours, scan, [*ours, "--stop", "029|"], peer]
-    runs = [[*map(run_once, commands), discard(port)] for _ in range(ROUNDS)]
+    runs = [[*map(run_once, commands), discard(port, COLUMNS)] for _ in range(ROUNDS)]
     mine, by_cell, tenth, theirs, bare = (middle(list(c)) for c in zip(*runs, strict=True))
     report(f"Export of {mine.lines - 1:,} rows as CSV", describe(mine), f"{mine.megabytes:.0f} MB")
     report("  with a line for each cell", describe(by_cell), f"{by_cell.megabytes:.0f} MB")

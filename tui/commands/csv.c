@@ -15,22 +15,25 @@ static gboolean is_plain_number(const char *text)
 /* A leading tab or return would start a formula too, but those arrive escaped. */
 static gboolean is_formula(const char *text)
 {
-    const char *start = text + strspn(text, " ");
-    return *start && strchr("=+-@", *start) && !is_plain_number(start);
+    while (*text == ' ')
+        text++;
+    return (*text == '=' || *text == '+' || *text == '-' || *text == '@') && !is_plain_number(text);
 }
 
 static void write_cell(FILE *stream, const char *text, gboolean is_last)
 {
-    g_autofree char *defused =
-        is_formula(text) ? g_strdup_printf("\\x%02X%s", *text, text + 1) : NULL;
-    if (defused)
-        text = defused;
+    if (is_formula(text)) {
+        g_autofree char *defused = g_strdup_printf("\\x%02X%s", *text, text + 1);
+        write_cell(stream, defused, is_last);
+        return;
+    }
     /* A semicolon is the separator in the spreadsheets of many countries. */
-    if (strpbrk(text, ",;\"\n"))
+    gsize plain = strcspn(text, ",;\"\n");
+    if (text[plain])
         csv_fwrite(stream, text, strlen(text));
     else
-        (void)fputs(text, stream);
-    (void)putc(is_last ? '\n' : ',', stream);
+        (void)fwrite_unlocked(text, 1, plain, stream);
+    (void)putc_unlocked(is_last ? '\n' : ',', stream);
 }
 
 static void write_header(Output *output)

@@ -60,7 +60,7 @@ static gboolean read_progress(Export *export, gint64 *bytes, GError **error)
                     "last_key", &last) ||
         !escape_parse(arena, last, &key, NULL) || size < 0 || rows < 0)
         return keys_fail(error, "%s is damaged; delete it to start again", export->resume_path);
-    if (!g_str_equal(identity, export->identity))
+    if (g_strcmp0(identity, export->identity) != 0)
         return keys_fail(error,
                          "%s is from a scan with another table, bounds or format; repeat that "
                          "command, or delete the file",

@@ -32,7 +32,7 @@ int main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text = describe(argc == 2 ? argv[1] : "", &error);
-    if (!text)
+    if (error)
         g_printerr("describe: %s\n", error->message);
     return !text || fputs(text->str, stdout) == EOF;
 }
