@@ -47,8 +47,10 @@ void app_init(App *app, Workspace *workspace)
 void app_clear(App *app)
 {
     g_ptr_array_unref(app->stack);
-    for (Tab tab = 0; tab < TAB_COUNT; tab++)
+    for (Tab tab = 0; tab < TAB_COUNT; tab++) {
         g_clear_pointer(&app->tabs[tab], free_view);
+        g_clear_pointer(&app->home_tabs[tab], free_view);
+    }
     if (app->workspace != app->home)
         workspace_free(app->workspace);
     g_free(app->task);
@@ -90,14 +92,22 @@ void app_visit(App *app, Source *source, const char *table)
                : present == app->home)
         return;
     g_ptr_array_set_size(app->stack, 0);
-    for (Tab tab = 0; tab < TAB_COUNT; tab++)
-        if (tab != TAB_LEARN)
-            g_clear_pointer(&app->tabs[tab], free_view);
-    if (app->workspace != app->home)
+    for (Tab tab = 0; tab < TAB_COUNT; tab++) {
+        if (tab == TAB_LEARN)
+            continue;
+        if (present == app->home)
+            app->home_tabs[tab] = g_steal_pointer(&app->tabs[tab]);
+        g_clear_pointer(&app->tabs[tab], free_view);
+        if (!source)
+            app->tabs[tab] = g_steal_pointer(&app->home_tabs[tab]);
+    }
+    if (present != app->home)
         workspace_free(app->workspace);
     app->workspace = source ? workspace_new_on(source, table) : app->home;
-    app->tabs[TAB_EXPLORE] = explore_new(app);
-    explore_reset(app->tabs[TAB_EXPLORE]);
+    if (source) {
+        app->tabs[TAB_EXPLORE] = explore_new(app);
+        explore_reset(app->tabs[TAB_EXPLORE]);
+    }
     app_show_tab(app, app->tab);
 }
 

@@ -32,8 +32,9 @@ typedef enum {
 struct App {
     Workspace *workspace; /* `home`, or one of its own during a lesson */
     Workspace *home;
-    char *task;            /* of the lesson in hand, or NULL */
-    View *tabs[TAB_COUNT]; /* each is made when it is first shown */
+    char *task;                 /* of the lesson in hand, or NULL */
+    View *tabs[TAB_COUNT];      /* each is made when it is first shown */
+    View *home_tabs[TAB_COUNT]; /* put aside during a lesson */
     Tab tab;
     GPtrArray *stack; /* of View, opened over the tab; Esc closes the last */
     PromptPurpose prompt;

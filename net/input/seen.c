@@ -2,20 +2,24 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include "keys/error.h"
 
 enum {
-    BUCKET_ENTRIES = 64
+    BUCKET_ENTRIES = 64,
+    NEAR_BUCKETS = 16384, /* 16 MB, which holds about 600,000 keys */
 };
 
 typedef Sighted Bucket[BUCKET_ENTRIES];
 
-/* A hash table whose buckets are in the file. When one is full, they all split in two. */
+/* A hash table whose first buckets are in memory, and the rest in the file. When one is full, they
+ * all split in two. */
 struct Seen {
     int file;
+    Bucket *near;
     GByteArray *counts; /* one for each bucket; their number is a power of two */
 };
 
@@ -34,13 +38,15 @@ Seen *seen_new(GError **error)
         return NULL;
     }
     g_unlink(path);
-    return g_memdup2(&(Seen){file, g_byte_array_append(g_byte_array_new(), &(guint8){0}, 1)},
+    return g_memdup2(&(Seen){file, g_new(Bucket, NEAR_BUCKETS),
+                             g_byte_array_append(g_byte_array_new(), &(guint8){0}, 1)},
                      sizeof(Seen));
 }
 
 void seen_free(Seen *seen)
 {
     close(seen->file);
+    g_free(seen->near);
     g_byte_array_unref(seen->counts);
     g_free(seen);
 }
@@ -59,6 +65,10 @@ Sighted seen_digest(const Row *row, guint64 line)
 static gboolean read_bucket(const Seen *seen, guint index, Bucket bucket, GError **error)
 {
     gsize size = seen->counts->data[index] * sizeof(Sighted);
+    if (index < NEAR_BUCKETS) {
+        memcpy(bucket, seen->near[index], size);
+        return TRUE;
+    }
     errno = 0;
     return size == 0 ||
            pread(seen->file, bucket, size, (off_t)(index * sizeof(Bucket))) == (gssize)size ||
@@ -67,8 +77,13 @@ static gboolean read_bucket(const Seen *seen, guint index, Bucket bucket, GError
 
 static gboolean append(Seen *seen, guint index, const Sighted *entries, guint count, GError **error)
 {
-    off_t offset = (off_t)(index * sizeof(Bucket) + seen->counts->data[index] * sizeof(Sighted));
+    guint held = seen->counts->data[index];
     seen->counts->data[index] += (guint8)count;
+    if (index < NEAR_BUCKETS) {
+        memcpy(&seen->near[index][held], entries, count * sizeof(Sighted));
+        return TRUE;
+    }
+    off_t offset = (off_t)(index * sizeof(Bucket) + held * sizeof(Sighted));
     errno = 0;
     return pwrite(seen->file, entries, count * sizeof(Sighted), offset) ==
                (gssize)(count * sizeof(Sighted)) ||

@@ -10,6 +10,7 @@ PARTS = {
     "export": export.run,
     "load": load.run,
     "write": write.run,
+    "long-write": write.run_long,
     "doctor": doctor.run,
 }
 

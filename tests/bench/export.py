@@ -57,7 +57,9 @@ def run(cluster: Cluster) -> None:
     commands: list[Command] = [ours, scan, [*ours, "--stop", "029|"], peer]
     runs = [[*map(run_once, commands), discard(port, COLUMNS)] for _ in range(ROUNDS)]
     mine, by_cell, tenth, theirs, bare = (middle(list(c)) for c in zip(*runs, strict=True))
-    report(f"Export of {mine.lines - 1:,} rows as CSV", describe(mine), f"{mine.megabytes:.0f} MB")
+    report(
+        f"Export of {mine.lines - 1:,.0f} rows as CSV", describe(mine), f"{mine.megabytes:.0f} MB"
+    )
     report("  with a line for each cell", describe(by_cell), f"{by_cell.megabytes:.0f} MB")
     times, cpu = theirs.seconds / mine.seconds, theirs.cpu_seconds / mine.cpu_seconds
     report("  happybase", describe(theirs), f"{times:.1f} times as long, {cpu:.1f} times the CPU")

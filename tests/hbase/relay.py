@@ -5,6 +5,7 @@ import select
 import socket
 import threading
 from collections.abc import Callable
+from typing import Self
 
 # Given what the client last sent and a piece of the answer, returns what to pass on.
 Tamper = Callable[[bytes, bytes], bytes]
@@ -26,7 +27,7 @@ class Listener:
         self.address = f"127.0.0.1:{self.socket.getsockname()[1]}"
         threading.Thread(target=self._accept, daemon=True).start()
 
-    def __enter__(self) -> "Listener":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -272,10 +272,12 @@ def test_a_small_screen_scrolls_and_keeps_the_question(start):
 
 
 def test_a_lesson_leaves_the_open_table_as_it_was(start):
-    ui = start("demo:even", "-s", "calls").see("demo:even > calls").send("L").see("Row keys in an")
+    ui = start("demo:even", "-s", "calls").send(f"13112341234 2019-02{ENTER}").see("21 rows")
+    ui.send(TAB * 3 + "[").see("299 of 300").send("L").see("Row keys in an")
     ui.send(f":learn unknown-salt{ENTER}").see("demo > calls", "no scheme fits")
-    ui.send(ESCAPE).see("demo:even > calls", "Row keys in an").send(TAB * 2)
-    ui.see("[Explore]").send(f"13112341234 2019-02{ENTER}").see("21 rows").gone("Lesson (")
+    ui.send(ESCAPE).see("demo:even > calls", "Row keys in an")
+    ui.send(TAB * 2).see("[Explore]", "21 rows").gone("Lesson (")
+    ui.send(TAB * 3).see("299 of 300")
 
 
 def test_a_team_adds_a_lesson(start, tmp_path):
