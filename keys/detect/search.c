@@ -301,7 +301,7 @@ GArray *search_formulas(const Search *search, guint64 *tried)
     Searcher searcher = {search, arena, hashes, g_array_new(FALSE, FALSE, sizeof(Formula)), 0};
     g_array_set_clear_func(searcher.found, clear_formula);
     list_hashes(&searcher);
-    g_autofree Numbers *who_hashed = g_new(Numbers, 3 * (gsize)hashes->len);
+    g_autofree Numbers *who_hashed = g_new0(Numbers, 3 * (gsize)hashes->len);
     Numbers *time_hashed = who_hashed + hashes->len;
     Numbers *scratch = time_hashed + hashes->len;
 
