@@ -81,11 +81,10 @@ static gboolean check_gateway(Doctor *doctor, const Endpoint *endpoint)
     }
     if (!context->source) {
         g_assert(failure);
-        const GError *telling = net_error_is(second, NET_ERROR_DENIED) ||
-                                        net_error_is(second, NET_ERROR_FOREIGN) ||
-                                        net_error_is(second, NET_ERROR_TLS)
-                                    ? second
-                                    : failure;
+        gboolean second_tells = net_error_is(second, NET_ERROR_DENIED) ||
+                                net_error_is(second, NET_ERROR_FOREIGN) ||
+                                net_error_is(second, NET_ERROR_TLS);
+        const GError *telling = second && second_tells ? second : failure;
         if (net_error_is(telling, NET_ERROR_DENIED))
             sink_check(doctor->sink, FINDING_OK, "transport", "the gateway asks for credentials");
         return fail(doctor, step_of(telling), telling);
