@@ -25,8 +25,8 @@ typedef struct {
     gint64 quickest; /* of the calls so far; 0 before any */
 } Pace;
 
-/* Rests after a call that began at `began`: for as long as it took, and longer once the server
- * has slowed. FALSE if there is no time for another. */
+/* Rests after a call that began at `began`: for as long as it took, within half of the time
+ * left, and longer once the server has slowed. FALSE if there is no time for another. */
 gboolean pace_rest(Pace *pace, gint64 began, Catch *catch, GCancellable *cancellable);
 
 /* recent.c: the rows with a timestamp in `window`, by a keys-only scan of the region. */

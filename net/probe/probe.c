@@ -43,7 +43,10 @@ gboolean pace_rest(Pace *pace, gint64 began, Catch *catch, GCancellable *cancell
     gint64 took = now - began;
     pace->quickest = pace->quickest ? MIN(pace->quickest, took) : took;
     gboolean slowed = took > MAX(SLOW_CALL, SLOW_FACTOR * pace->quickest);
-    gint64 next = now + MAX(took * (slowed ? SLOW_FACTOR : 1), SHORTEST_REST);
+    /* The call that steps over a large region's old rows is long, and those after it are short, so
+     * its rest must leave time for them. */
+    gint64 rest = slowed ? took * SLOW_FACTOR : MIN(took, (pace->deadline - now) / 2);
+    gint64 next = now + MAX(rest, SHORTEST_REST);
     catch->backed_off |= slowed;
     return next < pace->deadline && cancellable_sleep_until(cancellable, next, NULL);
 }

@@ -15,6 +15,8 @@ from tests.screen.terminal import ENTER, TAB
 
 MONTH = f"{traffic.now():%Y-%m}"
 HOT_REGION = calls.salt(HOT_PHONE, MONTH)
+# A probe ends once it has its answer. With this budget the machine's speed does not decide which.
+PROBE = ("probe", "--budget", "90")
 
 
 @pytest.fixture(scope="module")
@@ -47,8 +49,8 @@ def under(cluster, client, gateway, table):
 def test_hot_phone(under, gateway, start, tmp_path):
     with under("hot-phone") as where:
         top = ask("top", *where, "-n", "5")
-        probes = [ask("probe", *where, "-c", gateway(kind)) for kind in ("thrift2", "thrift1")]
-        raw = ask("probe", *where, "--metrics", "off", str(HOT_REGION))
+        probes = [ask(*PROBE, *where, "-c", gateway(kind)) for kind in ("thrift2", "thrift1")]
+        raw = ask(*PROBE, *where, "--metrics", "off", str(HOT_REGION))
         ui = start(*where).see("300 regions").send(TAB).see(f"! Region {HOT_REGION} takes")
         ui.send("p").see(f"{HOT_PHONE} {MONTH}", "One phone causes")
         ui.send(ENTER).see(f"read as phone {HOT_PHONE}, month {MONTH}", f"{MONTH}-01 00:00:03")
@@ -81,7 +83,7 @@ def test_a_budget_makes_a_sample_on_thrift1(under, gateway):
 def test_hot_read(under):
     with under("hot-read") as where:
         top = ask("top", *where, "--limit", "1")
-        probe = ask("probe", *where, "--reads", "--budget", "40")
+        probe = ask(*PROBE, *where, "--reads")
     assert (top.rows[0]["region"], top.rows[0]["hot"]) == (7, True)
     assert "of reads" in top.err
     assert probe.rows[0]["key"] == HOT_ROW.decode()
@@ -110,7 +112,7 @@ def test_even_traffic_raises_no_alarm(under):
 @pytest.mark.slow
 def test_hot_server(under):
     with under("hot-server") as where:
-        top, probe = ask("top", *where), ask("probe", *where)
+        top, probe = ask("top", *where), ask(*PROBE, *where)
     busy = top.rows[0]["server"]
     assert f"Server {busy} takes" in top.err
     assert probe.rows[0]["reading"] == "hot-server"
@@ -122,7 +124,7 @@ def test_hot_server(under):
 @pytest.mark.slow
 def test_hot_range(under, table):
     with under("hot-range") as where:
-        probe = ask("probe", *where)
+        probe = ask(*PROBE, *where)
     assert probe.rows[0]["reading"] == "hot-range"
     assert re.search(rf"split '{table}', '042_120[3-6]", probe.err)
 
@@ -133,7 +135,7 @@ def test_time_first(under, make_table, strays):
     """With enough keys of another kind no scheme fits, and the keys speak for themselves."""
     rows = {b"%d-stray-%d" % (2014 + n % 9, n): traffic.CELLS for n in range(strays)}
     with under("time-first", make_table(rows, traffic.TIME_SPLITS)) as where:
-        probe = ask("probe", *where)
+        probe = ask(*PROBE, *where)
     assert (probe.rows[0]["region"], probe.rows[0]["reading"]) == (9, "time-first")
     assert (probe.rows[0]["fields"] is None) == bool(strays)
 
@@ -142,7 +144,7 @@ def test_time_first(under, make_table, strays):
 def test_salts_that_do_not_match_the_splits(under, make_table):
     splits = [b"%08x" % (n << 28) for n in range(1, 16)]
     with under("even", make_table(calls.generate(200, 50), splits)) as where:
-        top, probe = ask("top", *where), ask("probe", *where)
+        top, probe = ask("top", *where), ask(*PROBE, *where)
     assert not top.err.count("Load is even")
     assert probe.rows[0]["reading"] == "salt-mismatch"
     assert "100 of the 300 salts fall in this region, and 13 of the 16" in probe.err

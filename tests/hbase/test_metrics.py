@@ -156,7 +156,7 @@ def test_jmx_on_hbase_2_4(usual_ports):
             # The master at the usual port is another cluster's, so the server is found by itself.
             found = ask("top", *where, "--limit", "1", ROWSCOPE_METRICS="")
             top = ask("top", *where, "--metrics", old.metrics)
-            probe = ask("probe", *where, "--metrics", old.metrics)
+            probe = ask("probe", *where, "--metrics", old.metrics, "--budget", "90")
     assert "from the region servers' /jmx" in found.err
     assert "from the region servers' /jmx" in top.err
     hot = [row for row in top.rows if row["hot"]]
