@@ -1,5 +1,5 @@
-targets = ['calls', 'detect', 'key', 'lesson', 'line', 'meta', 'profile', 'query', 'records']
-targets += ['reply', 'scheme', 'snapshot']
+targets = ['calls', 'detect', 'key', 'keys', 'lesson', 'line', 'meta', 'profile', 'query']
+targets += ['records', 'reply', 'resume', 'scheme', 'snapshot']
 # The linker cannot replace a call that has been inlined.
 if not get_option('b_lto')
   targets += 'metrics'
