@@ -3,23 +3,10 @@
 #include "keys/mask.h"
 #include "net/files.h"
 #include "tui/terminal.h"
-#include "tui/views/design.h"
 #include "tui/views/explore.h"
-#include "tui/views/heat.h"
-#include "tui/views/learn.h"
-#include "tui/views/load.h"
-#include "tui/views/results.h"
 
-static View *tables_view_new(App *app)
-{
-    return results_new(app, request_new(&TABLES_JOB), "Tables");
-}
-
-const TabInfo TABS[TAB_COUNT] = {
-    [TAB_EXPLORE] = {"Explore", explore_new}, [TAB_LOAD] = {"Load", load_view_new},
-    [TAB_HEAT] = {"Heat", heat_view_new},     [TAB_DESIGN] = {"Design", design_view_new},
-    [TAB_LEARN] = {"Learn", learn_view_new},  [TAB_TABLES] = {"Tables", tables_view_new},
-};
+#define TAB_INFO(tab, name, open) [tab] = {name, open},
+const TabInfo TABS[TAB_COUNT] = {EACH_TAB(TAB_INFO)};
 
 Tab app_tab_named(const char *name)
 {
@@ -114,14 +101,12 @@ void app_visit(App *app, Source *source, const char *table)
 void app_use_scheme(App *app, const char *text)
 {
     Workspace *workspace = app->workspace;
-
     g_autofree char *table = g_strdup(workspace->context.table);
     /* Another cluster may have a table of this name, whose scheme must stay. */
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     g_autofree char *name = g_strdup_printf("%s-%.6s.scheme", table ? table : "detected", digest);
     g_autofree char *path = file_in_state(name);
     g_autoptr(GError) error = NULL;
-
     if (!file_write_state(path, bytes_of(text), &error)) {
         app_say(app, STYLE_BAD, "%s", error->message);
         return;

@@ -4,15 +4,24 @@
 #include "tui/views/view.h"
 #include "tui/workspace.h"
 
+/* The tabs from left to right, each with its name and the function that makes its view. */
+/* clang-format off */
+#define EACH_TAB(X) \
+    X(TAB_EXPLORE, "Explore", explore_new) \
+    X(TAB_LOAD, "Load", load_view_new) \
+    X(TAB_HEAT, "Heat", heat_view_new) \
+    X(TAB_DESIGN, "Design", design_view_new) \
+    X(TAB_LEARN, "Learn", learn_view_new) \
+    X(TAB_TABLES, "Tables", tables_view_new)
+/* clang-format on */
+
+#define TAB_CONSTANT(tab, name, open) tab,
 typedef enum {
-    TAB_EXPLORE,
-    TAB_LOAD,
-    TAB_HEAT,
-    TAB_DESIGN,
-    TAB_LEARN,
-    TAB_TABLES,
-    TAB_COUNT
+    EACH_TAB(TAB_CONSTANT) TAB_COUNT
 } Tab;
+
+#define TAB_PROTOTYPE(tab, name, open) View *open(App *app);
+EACH_TAB(TAB_PROTOTYPE)
 
 typedef struct {
     const char *name;

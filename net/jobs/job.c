@@ -3,12 +3,8 @@
 #include "keys/error.h"
 #include "net/error.h"
 
-const Job *const JOBS[] = {
-    &TABLES_JOB,  &REGIONS_JOB,  &LOOKUP_JOB, &BILL_JOB, &SCAN_JOB,   &GET_JOB,    &TOP_JOB,
-    &PROBE_JOB,   &SNAPSHOT_JOB, &DETECT_JOB, &WHY_JOB,  &REVIEW_JOB, &CREATE_JOB, &GENERATE_JOB,
-    &LOAD_JOB,    &INDEX_JOB,    &RANK_JOB,   &KEY_JOB,  &PLAN_JOB,   &DECODE_JOB, &SPLITS_JOB,
-    &SCHEMES_JOB, &DOCTOR_JOB,   &LEARN_JOB,  NULL,
-};
+#define ADDRESS_OF(job) &(job),
+const Job *const JOBS[] = {EACH_JOB(ADDRESS_OF) NULL};
 
 const Job *job_named(const char *name)
 {

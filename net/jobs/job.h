@@ -17,12 +17,40 @@ struct Job {
     gboolean (*run)(Context *context, Sink *sink, GError **error);
 };
 
-/* Every job, ending with NULL. Each is defined in the file of its name. */
+/* Every job, in the order of the help. Each is defined in the file of its name. */
+/* clang-format off */
+#define EACH_JOB(X) \
+    X(TABLES_JOB) \
+    X(REGIONS_JOB) \
+    X(LOOKUP_JOB) \
+    X(BILL_JOB) \
+    X(SCAN_JOB) \
+    X(GET_JOB) \
+    X(TOP_JOB) \
+    X(PROBE_JOB) \
+    X(SNAPSHOT_JOB) \
+    X(DETECT_JOB) \
+    X(WHY_JOB) \
+    X(REVIEW_JOB) \
+    X(CREATE_JOB) \
+    X(GENERATE_JOB) \
+    X(LOAD_JOB) \
+    X(INDEX_JOB) \
+    X(RANK_JOB) \
+    X(KEY_JOB) \
+    X(PLAN_JOB) \
+    X(DECODE_JOB) \
+    X(SPLITS_JOB) \
+    X(SCHEMES_JOB) \
+    X(DOCTOR_JOB) \
+    X(LEARN_JOB)
+/* clang-format on */
+
+#define DECLARE_JOB(job) extern const Job job;
+EACH_JOB(DECLARE_JOB)
+
+/* The same, ending with NULL. */
 extern const Job *const JOBS[];
-extern const Job TABLES_JOB, REGIONS_JOB, LOOKUP_JOB, BILL_JOB, SCAN_JOB, GET_JOB, KEY_JOB,
-    PLAN_JOB, DECODE_JOB, SPLITS_JOB, SCHEMES_JOB, TOP_JOB, PROBE_JOB, SNAPSHOT_JOB, DOCTOR_JOB,
-    CREATE_JOB, GENERATE_JOB, LOAD_JOB, INDEX_JOB, RANK_JOB, DETECT_JOB, WHY_JOB, REVIEW_JOB,
-    LEARN_JOB;
 
 /* NULL if there is none. */
 const Job *job_named(const char *name);

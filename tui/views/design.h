@@ -4,7 +4,5 @@
 #include "tui/views/trial.h"
 #include "tui/views/view.h"
 
-View *design_view_new(App *app);
-
 /* The review of the scheme as it now stands, or NULL while that is being made. */
 const Trial *design_trial(View *view);

@@ -4,8 +4,6 @@
 #include "net/jobs/request.h"
 #include "tui/views/view.h"
 
-View *explore_new(App *app);
-
 /* Starts again from the workspace, which has changed. The query stays. */
 void explore_reset(View *view);
 

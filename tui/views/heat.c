@@ -1,8 +1,7 @@
-#include "tui/views/heat.h"
-
+/* The key space by time, shaded by reads or writes. */
+#include "net/metrics/heat.h"
 #include "keys/escape.h"
 #include "keys/figure.h"
-#include "net/metrics/heat.h"
 #include "tui/app.h"
 #include "tui/views/load.h"
 

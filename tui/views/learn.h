@@ -4,8 +4,6 @@
 #include "net/jobs/request.h"
 #include "tui/views/view.h"
 
-View *learn_view_new(App *app);
-
 /* Whether this is a `learn` command that the view takes, and not the job. */
 gboolean learn_takes(const Request *request);
 /* Shows the view as that command asks. */

@@ -3,7 +3,6 @@
 
 #include "tui/views/view.h"
 
-View *load_view_new(App *app);
 /* Shows only these places of the monitor's load, until Esc. */
 void load_view_narrow(View *view, guint first, guint count, guint selected);
 

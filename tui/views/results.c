@@ -239,3 +239,8 @@ View *results_new(App *app, Request *request, const char *title)
     results->feed = feed_new(app->workspace, request, NULL);
     return &results->view;
 }
+
+View *tables_view_new(App *app)
+{
+    return results_new(app, request_new(&TABLES_JOB), "Tables");
+}
