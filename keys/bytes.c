@@ -78,6 +78,19 @@ static char *writable_copy(GStringChunk *arena, Bytes bytes)
     return g_string_chunk_insert_len(arena, bytes.length ? bytes.data : "", (gssize)bytes.length);
 }
 
+Bytes bytes_skip_bom(Bytes text)
+{
+    Bytes mark = bytes_of("\xEF\xBB\xBF");
+    return bytes_has_prefix(text, mark) ? bytes_skip(text, mark.length) : text;
+}
+
+GStrv bytes_split_lines(Bytes text)
+{
+    g_autoptr(GString) copy = g_string_new(NULL);
+    bytes_append(copy, bytes_skip_bom(text));
+    return g_regex_split_simple("\\r\\n?|\\n", copy->str, G_REGEX_RAW, 0);
+}
+
 Bytes bytes_copy(GStringChunk *arena, Bytes bytes)
 {
     return (Bytes){writable_copy(arena, bytes), bytes.length};

@@ -38,6 +38,11 @@ gboolean bytes_before_stop(Bytes key, Bytes stop);
 
 void bytes_append(GString *out, Bytes bytes);
 
+/* Without the byte order mark that some editors put first. */
+Bytes bytes_skip_bom(Bytes text);
+/* The lines of a text file, which end in LF, CRLF or CR, up to any NUL. The caller frees them. */
+GStrv bytes_split_lines(Bytes text);
+
 /* These results live in `arena` and are followed by a NUL. */
 Bytes bytes_copy(GStringChunk *arena, Bytes bytes);
 Bytes bytes_join(GStringChunk *arena, Bytes a, Bytes b);

@@ -27,6 +27,15 @@ GString *file_read(const char *path, const char *what, gsize limit, GError **err
     return problem ? NULL : g_steal_pointer(&contents);
 }
 
+GString *file_read_whole(const char *path, const char *what, gsize limit, GError **error)
+{
+    g_autoptr(GString) contents = file_read(path, what, limit, error);
+    if (!contents || contents->len <= limit)
+        return g_steal_pointer(&contents);
+    keys_fail(error, "%s is not a %s: it is over %" G_GSIZE_FORMAT " kB", path, what, limit >> 10);
+    return NULL;
+}
+
 gboolean file_write_private(const char *path, Bytes contents, GError **error)
 {
     g_autoptr(GError) failure = NULL;
@@ -38,8 +47,7 @@ gboolean file_write_private(const char *path, Bytes contents, GError **error)
 
 Bytes file_text(const GString *contents)
 {
-    return bytes_skip(bytes_of_string(contents),
-                      g_str_has_prefix(contents->str, "\xEF\xBB\xBF") ? 3 : 0);
+    return bytes_skip_bom(bytes_of_string(contents));
 }
 
 char *file_in_state(const char *name)
@@ -47,9 +55,14 @@ char *file_in_state(const char *name)
     return g_build_filename(g_get_user_state_dir(), "rowscope", name, NULL);
 }
 
-gboolean file_write_state(const char *path, Bytes contents, GError **error)
+void file_make_folder_for(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0700);
+}
+
+gboolean file_write_state(const char *path, Bytes contents, GError **error)
+{
+    file_make_folder_for(path);
     return file_write_private(path, contents, error);
 }

@@ -29,15 +29,6 @@ static gboolean read_settings(GHashTable *table, const char *const *settings, GE
     return TRUE;
 }
 
-/* Lines end in LF, CRLF or CR, and a byte order mark may come first. */
-static GStrv split_lines(Bytes text)
-{
-    g_autoptr(GString) copy = g_string_new(NULL);
-    bytes_append(copy, bytes_skip(text, bytes_has_prefix(text, bytes_of("\xEF\xBB\xBF")) ? 3 : 0));
-    g_string_replace(copy, "\r\n", "\n", 0);
-    return g_strsplit_set(copy->str, "\r\n", -1);
-}
-
 static void add_segments(Scheme *scheme, const Expr *expr)
 {
     gboolean is_salt = scheme->salt && expr == scheme->salt;
@@ -93,7 +84,7 @@ Scheme *scheme_parse(const char *origin, Bytes text, const char *const *settings
     g_autoptr(Scheme) scheme = scheme_new();
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_auto(GStrv) lines = split_lines(text);
+    g_auto(GStrv) lines = bytes_split_lines(text);
     Reader reader = {{.scheme = scheme, .names = names, .origin = origin}, set};
     scheme->text = bytes_copy(scheme->arena, text).data;
     scheme->settings = g_strdupv((GStrv)settings);

@@ -200,8 +200,7 @@ static GStrv split_lines(const Lesson *lesson, Bytes text, GError **error)
     const char *start = text.length ? text.data : "";
     const char *end = start;
     gboolean valid = g_utf8_validate_len(start, text.length, &end);
-    g_autofree char *whole = g_strndup(start, (gsize)(end - start));
-    g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", whole, G_REGEX_RAW, 0);
+    g_auto(GStrv) lines = bytes_split_lines(bytes_head(text, (gsize)(end - start)));
     if (!valid) {
         keys_fail(error, "this is not UTF-8 text; save the lesson as UTF-8");
         lesson_blame(lesson, MAX(g_strv_length(lines), 1), error);
@@ -212,7 +211,7 @@ static GStrv split_lines(const Lesson *lesson, Bytes text, GError **error)
     return g_steal_pointer(&lines);
 }
 
-static char *name_of(const char *origin)
+char *lesson_name_of(const char *origin)
 {
     g_autofree char *file = g_path_get_basename(origin);
     gsize digits = strspn(file, G_CSET_DIGITS);
@@ -225,7 +224,7 @@ Lesson *lesson_parse(const char *origin, Bytes text, GError **error)
 {
     g_autoptr(Lesson) lesson = g_new(Lesson, 1);
     *lesson = (Lesson){.origin = g_strdup(origin),
-                       .name = name_of(origin),
+                       .name = lesson_name_of(origin),
                        .pages = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     g_autoptr(GHashTable) names = names_new();
     Reader reader = {.lesson = lesson, .names = names};

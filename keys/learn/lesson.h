@@ -51,8 +51,10 @@ typedef struct {
     GPtrArray *pages; /* of GArray of Step; at least one */
 } Lesson;
 
-/* The lesson's name is the file's, less its ending and any number in front. The caller owns the
- * lesson. */
+/* A lesson's name is its file's, less the ending and any number in front. The caller frees it. */
+char *lesson_name_of(const char *origin);
+
+/* The caller owns the lesson. */
 Lesson *lesson_parse(const char *origin, Bytes text, GError **error);
 void lesson_free(Lesson *lesson);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lesson, lesson_free)

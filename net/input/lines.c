@@ -163,8 +163,7 @@ gboolean lines_peek(Lines *lines, guint ahead, Line *line, GError **error)
                    lines->passed + ahead + 1,
                    extent->too_long};
     /* On any line, since files are joined with their marks. */
-    if (bytes_has_prefix(line->text, bytes_of("\xEF\xBB\xBF")))
-        line->text = (Bytes){line->text.data + 3, line->text.length - 3};
+    line->text = bytes_skip_bom(line->text);
     return TRUE;
 }
 

@@ -18,12 +18,8 @@ static Scheme *load_file(const char *path, const char *const *settings, GError *
                   path);
         return NULL;
     }
-    g_autoptr(GString) text = file_read(path, "scheme", MAX_SCHEME_SIZE, error);
-    if (text && text->len <= MAX_SCHEME_SIZE)
-        return scheme_parse(path, bytes_of_string(text), settings, error);
-    if (text)
-        keys_fail(error, "%s is not a scheme: it is over %d kB", path, MAX_SCHEME_SIZE >> 10);
-    return NULL;
+    g_autoptr(GString) text = file_read_whole(path, "scheme", MAX_SCHEME_SIZE, error);
+    return text ? scheme_parse(path, bytes_of_string(text), settings, error) : NULL;
 }
 
 /* A built-in name wins over a file of that name, which ./NAME reaches. */

@@ -9,12 +9,8 @@ enum {
 
 static Lesson *read_lesson(const char *path, GError **error)
 {
-    g_autoptr(GString) text = file_read(path, "lesson", MAX_LESSON_SIZE, error);
-    if (text && text->len <= MAX_LESSON_SIZE)
-        return lesson_parse(path, file_text(text), error);
-    if (text)
-        keys_fail(error, "%s is not a lesson: it is over %d kB", path, MAX_LESSON_SIZE >> 10);
-    return NULL;
+    g_autoptr(GString) text = file_read_whole(path, "lesson", MAX_LESSON_SIZE, error);
+    return text ? lesson_parse(path, bytes_of_string(text), error) : NULL;
 }
 
 static gboolean has_name(gconstpointer lesson, gconstpointer name)
@@ -28,10 +24,13 @@ static void add_file(Course *course, const char *path)
     g_autoptr(Lesson) lesson = read_lesson(path, &error);
     if (lesson && g_ptr_array_find_with_equal_func(course->lessons, lesson->name, has_name, NULL))
         keys_fail(&error, "%s: another lesson is called %s; rename the file", path, lesson->name);
-    if (error)
-        g_ptr_array_add(course->faults, g_strdup(error->message));
-    else
+    if (error) {
+        char *fault = g_strdup(error->message);
+        g_ptr_array_add(course->faults, fault);
+        g_hash_table_insert(course->broken, lesson_name_of(path), fault);
+    } else {
         g_ptr_array_add(course->lessons, g_steal_pointer(&lesson));
+    }
 }
 
 static int compare_kinds(gconstpointer a, gconstpointer b)
@@ -55,7 +54,8 @@ Course *course_load(const char *folder, GError **error)
     g_ptr_array_sort(paths, text_compare_at);
 
     Course *course = g_new(Course, 1);
-    *course = (Course){lesson_built_in(), g_ptr_array_new_with_free_func(g_free)};
+    *course = (Course){lesson_built_in(), g_ptr_array_new_with_free_func(g_free),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (failure && !g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT))
         g_ptr_array_add(course->faults, g_strdup(failure->message));
     for (guint i = 0; i < paths->len; i++)
@@ -67,6 +67,7 @@ Course *course_load(const char *folder, GError **error)
 void course_free(Course *course)
 {
     g_ptr_array_unref(course->lessons);
+    g_hash_table_unref(course->broken);
     g_ptr_array_unref(course->faults);
     g_free(course);
 }
@@ -76,13 +77,10 @@ const Lesson *course_find(const Course *course, const char *name, GError **error
     guint index = 0;
     if (g_ptr_array_find_with_equal_func(course->lessons, name, has_name, &index))
         return course->lessons->pdata[index];
-    g_autofree char *file = g_strconcat(name, LESSON_ENDING, NULL);
-    for (guint i = 0; i < course->faults->len; i++) {
-        if (g_strrstr(course->faults->pdata[i], file)) {
-            keys_fail(error, "%s", (const char *)course->faults->pdata[i]);
-            return NULL;
-        }
-    }
-    keys_fail(error, "there is no lesson '%s'; `rowscope learn --list` lists them", name);
+    const char *fault = g_hash_table_lookup(course->broken, name);
+    if (fault)
+        keys_fail(error, "%s", fault);
+    else
+        keys_fail(error, "there is no lesson '%s'; `rowscope learn --list` lists them", name);
     return NULL;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     GPtrArray *lessons; /* of Lesson, with the drills last */
     GPtrArray *faults;  /* a message for each file that is broken */
+    GHashTable *broken; /* those messages, by the name that the lesson would have */
 } Course;
 
 /* With NULL, the team's folder is `lessons` in the config folder, which need not exist. The caller

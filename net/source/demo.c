@@ -90,9 +90,7 @@ static gboolean store(Source *source, const DemoStage *stage, const PhoneCall *c
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     for (gboolean as_given = FALSE; as_given <= TRUE; as_given++) {
         const Scheme *scheme = writer_of(stage, call, as_given);
-        if (scheme->mirror.a < 0 || scheme->time_field < 0)
-            return keys_fail(error, "the demo holds calls, and %s is no scheme for calls",
-                             scheme->name);
+
         Record record = generator_record(scheme, call);
         Record side = encode_side(scheme, &record, as_given);
         Row row;
@@ -103,8 +101,16 @@ static gboolean store(Source *source, const DemoStage *stage, const PhoneCall *c
     return TRUE;
 }
 
+static gboolean check_scheme(const Scheme *scheme, GError **error)
+{
+    return !scheme || (scheme->mirror.a >= 0 && scheme->time_field >= 0) ||
+           keys_fail(error, "the demo holds calls, and %s is no scheme for calls", scheme->name);
+}
+
 static gboolean fill(Source *source, const DemoStage *stage, GError **error)
 {
+    if (!check_scheme(stage->scheme, error) || !check_scheme(stage->stray_scheme, error))
+        return FALSE;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(GArray) splits = encode_any_splits(stage->scheme, arena, error);
     g_auto(GStrv) families = splits ? encode_families(stage->scheme, error) : NULL;

@@ -63,3 +63,10 @@ def test_a_broken_lesson_is_named_with_its_line(tmp_path, text, message):
     assert f"bad.lesson{message}" in result.err
     assert len(result.rows) == 12
     assert message in run("learn", "bad", "--lessons", tmp_path, code=2).err
+
+
+def test_a_name_finds_its_own_broken_file(tmp_path):
+    (tmp_path / "1-notbad.lesson").write_text("sya Hello")
+    assert "no lesson 'bad'" in run("learn", "bad", "--lessons", tmp_path, code=2).err
+    (tmp_path / "2-bad.lesson").write_text("title T\nkind exam")
+    assert "2-bad.lesson:2:" in run("learn", "bad", "--lessons", tmp_path, code=2).err

@@ -24,6 +24,16 @@ def test_history_is_kept_privately_and_searched(start, tmp_path):
     ui.send(f"{ENTER}131{TAB}2019-03 fl{TAB}1").see("phone 13112341234, month 2019-03, flag 1")
 
 
+def test_history_holds_a_line_once_and_says_if_it_cannot(start, tmp_path):
+    history = tmp_path / "state/rowscope/queries"
+    ui = start("demo").see("300 regions")
+    ui.send(f"10086 2019{ENTER}{QUERY}{ENTER}10086 2019{ENTER}")
+    ui.until(lambda: history.exists() and history.read_text() == f"{QUERY}\n10086 2019\n", "both")
+    history.unlink()
+    history.mkdir()
+    ui.send(QUERY + ENTER).see("The history was not saved")
+
+
 def test_editing_and_pasting(start):
     ui = start("demo").see("300 regions").send(paste("＋86 131-1234-1234\n2019年3月\n"))
     ui.see("phone 13112341234, month 2019-03", "Enter run")

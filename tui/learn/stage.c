@@ -146,7 +146,6 @@ typedef struct {
     Sink sink;
     Grid *grid;
     GHashTable *cells; /* by COLUMN.LINE, and the first line's by COLUMN too */
-    guint count;
 } Table;
 
 static void begin_grid(Sink *sink, const Heading *heading)
@@ -157,13 +156,13 @@ static void begin_grid(Sink *sink, const Heading *heading)
 static gboolean keep_line(Sink *sink, const Datum *data, GError **error G_GNUC_UNUSED)
 {
     Table *table = (Table *)sink;
-    if (++table->count > KEPT_LINES || !grid_fill(table->grid, data, 0))
+    if (sink->row_count > KEPT_LINES || !grid_fill(table->grid, data, 0))
         return TRUE;
     for (guint i = 0; i < table->grid->columns->len; i++) {
         const GridColumn *column = grid_column(table->grid, i);
-        g_autofree char *place = g_strdup_printf("%s.%u", column->title, table->count);
+        g_autofree char *place = g_strdup_printf("%s.%u", column->title, (guint)sink->row_count);
         names_set(table->cells, place, column->text->str);
-        if (table->count == 1)
+        if (sink->row_count == 1)
             names_set(table->cells, column->title, column->text->str);
     }
     return TRUE;
@@ -202,7 +201,7 @@ static gboolean run_command(Stage *stage, const Request *request, GHashTable *ce
     }
     if (!own_scheme && !request_option(request, "table") && stage->demo.scheme)
         context.scheme = scheme_ref(stage->demo.scheme);
-    Table table = {{.begin = begin_grid, .row = keep_line}, NULL, cells, 0};
+    Table table = {{.begin = begin_grid, .row = keep_line}, NULL, cells};
     GError *failure = NULL;
     job_run(&context, &table.sink, &failure);
     g_clear_pointer(&table.grid, grid_free);

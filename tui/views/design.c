@@ -80,7 +80,7 @@ static int set_let(Design *design, const char *name, const char *value)
 
 static void start_from(Design *design, const Scheme *scheme)
 {
-    g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", scheme->text, G_REGEX_RAW, 0);
+    g_auto(GStrv) lines = bytes_split_lines(bytes_of(scheme->text));
     g_free(design->name);
     design->name = g_strdup(scheme->name);
     g_ptr_array_set_size(design->lines->items, 0);

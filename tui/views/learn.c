@@ -276,11 +276,12 @@ static void free_learn(View *view)
 static const ViewOps LEARN_OPS = {
     .draw = draw, .list = menu_of, .free = free_learn, .act = act, .answer = answer};
 
-View *learn_view_new(App *app)
+/* Takes the course. */
+static View *view_of(App *app, Course *course)
 {
     Learn *learn = g_new(Learn, 1);
     *learn = (Learn){.view = {&LEARN_OPS, app, g_strdup("Learn"), MENU_HINTS, FALSE},
-                     .course = course_load(NULL, NULL),
+                     .course = course,
                      .menu = list_new(),
                      .seed = ANY_SEED};
     for (const char *const *title = (const char *const[]){"name", "kind", "done", "title", NULL};
@@ -289,6 +290,11 @@ View *learn_view_new(App *app)
     learn->menu->area.height = (int)learn->course->lessons->len + 1;
     fill_menu(learn, 0);
     return &learn->view;
+}
+
+View *learn_view_new(App *app)
+{
+    return view_of(app, course_load(NULL, NULL));
 }
 
 gboolean learn_takes(const Request *request)
@@ -307,11 +313,10 @@ gboolean learn_open(App *app, const Request *request, GError **error)
     if (!course || (names[0] && !lesson) ||
         !request_within(request, "seed", 0, G_MAXUINT32, &seed, error))
         return FALSE;
+    g_clear_pointer(&app->tabs[TAB_LEARN], free_learn);
+    app->tabs[TAB_LEARN] = view_of(app, g_steal_pointer(&course));
     app_show_tab(app, TAB_LEARN);
     Learn *learn = (Learn *)app->tabs[TAB_LEARN];
-    g_clear_pointer(&learn->sitting, sitting_free);
-    course_free(learn->course);
-    learn->course = g_steal_pointer(&course);
     learn->seed = seed;
     if (lesson && begin_lesson(learn, lesson, error))
         return TRUE;

@@ -1,10 +1,11 @@
 #include "tui/widgets/prompt.h"
-#include "net/files.h"
 
 #include <readline/history.h>
 #include <readline/readline.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "net/files.h"
 
 enum {
     HISTORY_LINES = 500
@@ -115,20 +116,16 @@ static void remember(const char *line)
 {
     rl_clear_history();
     read_history(prompt.history_path);
-    g_autoptr(GString) text = g_string_new(NULL);
-    /* Clearing leaves the old entries in the list, so only its length can be trusted. */
-    for (HIST_ENTRY **entry = history_list();
-         history_length && entry < history_list() + history_length; entry++)
-        if (!g_str_equal((*entry)->line, line))
-            g_string_append_printf(text, "%s\n", (*entry)->line);
-    g_string_append_printf(text, "%s\n", line);
-
-    /* Phone numbers are personal data. */
-
-    g_autoptr(GError) error = NULL;
-
-    if (!file_write_state(prompt.history_path, bytes_of_string(text), &error))
-        replace(&prompt.message, g_strconcat("The history was not saved: ", error->message, NULL));
+    for (int i = history_length; i-- > 0;)
+        if (g_str_equal(history_list()[i]->line, line))
+            free_history_entry(remove_history(i));
+    add_history(line);
+    /* Phone numbers are personal data, and Readline keeps the file to its owner. */
+    file_make_folder_for(prompt.history_path);
+    int problem = write_history(prompt.history_path);
+    if (problem)
+        replace(&prompt.message, g_strdup_printf("The history was not saved in %s: %s",
+                                                 prompt.history_path, g_strerror(problem)));
 }
 
 /* `line` is NULL after Ctrl-D on an empty line. */
