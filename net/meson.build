@@ -65,6 +65,7 @@ net_library = static_library(
   'metrics/layout.c',
   'metrics/load.c',
   'metrics/master.c',
+  'metrics/outline.c',
   'metrics/reading.c',
   'metrics/survey.c',
   'metrics/tracker.c',

@@ -15,6 +15,7 @@ struct Meter {
     char *label;                 /* names the source, for people */
     gint64 period;               /* milliseconds after which there are new figures */
     gboolean is_periodic;        /* asking sooner than that is of no use */
+    const char *table; /* borrowed; if it is set, the regions of other tables may be left out */
 };
 
 void meter_free(Meter *meter);

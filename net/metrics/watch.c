@@ -53,6 +53,8 @@ static Reading *open_meter(const Watch *watch, Sampler *sampler, GError **error)
     else
         sampler->meter = web_meter_open(watch->metrics, &source->access, sampler->survey.layout,
                                         watch->timeout, &first, watch->stop, error);
+    if (sampler->meter)
+        sampler->meter->table = watch->table;
     sampler->hopeless = net_error_is(*error, NET_ERROR_NO_METRICS);
     return first;
 }

@@ -5,7 +5,7 @@
 #include "keys/escape.h"
 #include "net/error.h"
 
-/* A master reports 900 bytes and 30 values for each region; a JMX page, 3,500 bytes and 32. */
+/* A master reports 900 bytes for each region; a JMX page, 3,500 bytes and 32 values. */
 enum {
     MAX_PAGE = 64 << 20,
     MAX_VALUES = 3000000,
@@ -37,25 +37,27 @@ static size_t feed(void *buffer, size_t size, void *data)
     return piece.length;
 }
 
-json_t *web_json(HttpCall *call, GCancellable *cancellable, GError **error)
+json_t *web_parse(Bytes text, const char *url, GCancellable *cancellable, GError **error)
 {
-    if (!net_succeeded(&call->error, error))
-        return NULL;
-    /* Jansson refuses a NUL in a key, and region names are keys. Only their ends are used. */
-    for (char *at = call->body->str; (at = strstr(at, "\\u0000")); at++)
-        at[strlen("\\u000")] = '1';
-    Feeder feeder = {bytes_of_string(call->body), 0, cancellable};
+    Feeder feeder = {text, 0, cancellable};
     json_error_t problem;
-    json_t *json = json_load_callback(feed, &feeder, 0, &problem);
+    json_t *json = json_load_callback(feed, &feeder, JSON_ALLOW_NUL, &problem);
     if (json || g_cancellable_set_error_if_cancelled(cancellable, error))
         return json;
     g_autofree char *reason = escape(bytes_of(problem.text), ESCAPE_MESSAGE);
     if (feeder.values > MAX_VALUES)
-        net_fail(error, NET_ERROR_TOO_LARGE, "the reply from %s has more than %d values", call->url,
+        net_fail(error, NET_ERROR_TOO_LARGE, "the reply from %s has more than %d values", url,
                  MAX_VALUES);
     else
-        net_fail(error, NET_ERROR_MALFORMED, "%s did not send valid JSON: %s", call->url, reason);
+        net_fail(error, NET_ERROR_MALFORMED, "%s did not send valid JSON: %s", url, reason);
     return NULL;
+}
+
+json_t *web_json(HttpCall *call, GCancellable *cancellable, GError **error)
+{
+    return net_succeeded(&call->error, error)
+               ? web_parse(bytes_of_string(call->body), call->url, cancellable, error)
+               : NULL;
 }
 
 json_t *web_fetch(Http *http, const char *base, const char *path, double timeout,

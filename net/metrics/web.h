@@ -11,7 +11,9 @@
 
 /* web.c: a call for `path` on the web server at `base`, to be run with http_run. */
 HttpCall web_call(const char *base, const char *path);
-/* The finished call's JSON, or its error. The caller owns a reference. */
+/* JSON that came from `url`. The caller owns a reference, here and below. */
+json_t *web_parse(Bytes text, const char *url, GCancellable *cancellable, GError **error);
+/* The finished call's JSON, or its error. */
 json_t *web_json(HttpCall *call, GCancellable *cancellable, GError **error);
 json_t *web_fetch(Http *http, const char *base, const char *path, double timeout,
                   GCancellable *cancellable, GError **error);

@@ -248,7 +248,7 @@ static Reading *read_counters(Meter *meter, GCancellable *cancellable G_GNUC_UNU
 static Meter *open_meter(Source *source)
 {
     MemoryMeter meter = {
-        {read_counters, NULL, g_strdup("the demo's counters"), REPORT_PERIOD, TRUE},
+        {read_counters, NULL, g_strdup("the demo's counters"), REPORT_PERIOD, TRUE, NULL},
         (Memory *)source};
     return g_memdup2(&meter, sizeof meter);
 }

@@ -79,6 +79,8 @@ STRANGER = {
         (page(b"<html>\x1b[2J"), "did not send valid JSON"),
         (page(b'{"data": [{"server_name"'), "did not send valid JSON"),
         (page(b'{"data": [1]}'), "not an HBase master's"),
+        (page(json.dumps({"data": [STRANGER | {"region_status": 0}]}).encode()), "not an HBase"),
+        (page(json.dumps({"data": [STRANGER]}).replace("1}}", "}}").encode()), "valid JSON"),
         (page(b"[" * 100000), "did not send valid JSON"),
         (page(b"[" + b"0," * 4000000), "values"),
         (page(b"", "404 Not Found"), "is not an HBase master"),
