@@ -116,12 +116,29 @@ class Terminal:
         self.stream.feed(data)
         return True
 
+    def is_running(self) -> bool:
+        """Whether the thread that draws is at work, and not waiting for a key or a tick."""
+        try:
+            stat = Path(f"/proc/{self.process.pid}/stat").read_text()
+        except OSError:
+            return False
+        return stat.rpartition(")")[2].split()[0] in "RD"
+
+    def finish_frame(self) -> None:
+        """A frame arrives in pieces, and a test must not read the screen between them."""
+        deadline = time.monotonic() + 2
+        while time.monotonic() < deadline:
+            running = self.is_running()
+            if not self.read(0.002 if running else 0) and not running:
+                return
+
     def until(self, condition: Callable[[], object], what: str) -> "Terminal":
         deadline = time.monotonic() + PATIENCE
         while not condition():
             ended = self.process.poll() is not None
             if not self.read(0.05) and ended or time.monotonic() > deadline:
                 assert condition(), f"never saw {what} in:\n{self.text}\n{self.raw[-1500:]!r}"
+        self.finish_frame()
         return self
 
     def see(self, *texts: str) -> "Terminal":
@@ -130,8 +147,14 @@ class Terminal:
         return self.until(lambda: all(re.search(p, self.text) for p in patterns), repr(texts))
 
     def find(self, pattern: str) -> "re.Match[str]":
-        self.until(lambda: re.search(pattern, self.text), pattern)
-        match = re.search(pattern, self.text)
+        matches: list[re.Match[str] | None] = []
+
+        def look() -> object:
+            matches.append(re.search(pattern, self.text))
+            return matches[-1]
+
+        self.until(look, pattern)
+        match = re.search(pattern, self.text) or matches[-1]
         assert match
         return match
 
