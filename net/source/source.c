@@ -43,10 +43,7 @@ gboolean source_check_target(const char *target, GError **error)
 {
     if (demo_is_target(target))
         return demo_check_target(target, error);
-    Endpoint endpoint = {0};
-    gboolean valid = !source_is_gateway(target) || endpoint_parse(&endpoint, target, error);
-    endpoint_clear(&endpoint);
-    return valid;
+    return !source_is_gateway(target) || endpoint_check(target, error);
 }
 
 Source *source_ref(Source *source)

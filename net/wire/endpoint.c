@@ -17,7 +17,6 @@ static void set_address(Endpoint *endpoint, const char *host, guint16 port)
     endpoint->host = g_strdup(host);
     endpoint->port = port;
     endpoint->label = g_strdup_printf(strchr(host, ':') ? "[%s]:%u" : "%s:%u", host, port);
-    endpoint->access.host = g_intern_string(host);
 }
 
 static gboolean parse_url(Endpoint *endpoint, const char *target, GError **error)
@@ -36,7 +35,7 @@ static gboolean parse_url(Endpoint *endpoint, const char *target, GError **error
     return TRUE;
 }
 
-gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error)
+static gboolean parse(Endpoint *endpoint, const char *target, GError **error)
 {
     /* Not quoted, as it may hold a password. */
     if (strchr(target, '@'))
@@ -55,6 +54,21 @@ gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error)
             target);
     set_address(endpoint, host, g_network_address_get_port(address));
     return TRUE;
+}
+
+gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error)
+{
+    gboolean valid = parse(endpoint, target, error);
+    endpoint->access.host = g_intern_string(endpoint->host);
+    return valid;
+}
+
+gboolean endpoint_check(const char *target, GError **error)
+{
+    Endpoint endpoint = {0};
+    gboolean valid = parse(&endpoint, target, error);
+    endpoint_clear(&endpoint);
+    return valid;
 }
 
 void endpoint_clear(Endpoint *endpoint)

@@ -21,6 +21,8 @@ typedef struct {
 /* Fills `host`, `port` and `label` from HOST[:PORT] or [IPV6]:PORT, and `url` too from
  * http(s)://... */
 gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error);
+/* Whether it would parse. Unlike parsing, this interns nothing. */
+gboolean endpoint_check(const char *target, GError **error);
 void endpoint_clear(Endpoint *endpoint);
 
 /* The monotonic time by which a call that starts now must end. */
