@@ -59,9 +59,12 @@ static double sum_of(const Rates *rates, guint count, Measure measure)
 {
     float sum = 0;
     guint known = 0;
-    for (guint i = 0; i < count; i++) {
-        sum += rates[i].of[measure] > 0 ? rates[i].of[measure] : 0;
-        known += rates[i].of[measure] >= 0;
+    /* A screen can hold three million rates. Adding them in order would take most of a frame. */
+#pragma omp simd reduction(+ : sum, known)
+    for (gsize i = 0; i < count; i++) {
+        float rate = rates[i].of[measure];
+        sum += rate > 0 ? rate : 0;
+        known += rate >= 0;
     }
     return known ? sum : NAN;
 }

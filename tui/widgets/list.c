@@ -132,16 +132,26 @@ static gboolean is_anchor(const List *list, guint position)
            0;
 }
 
+/* Where the anchor's item is shown, or else `otherwise`. Making a name is slow, so the item that
+ * has the index it had is tried first. */
+static guint find_anchor(const List *list, guint otherwise)
+{
+    for (guint i = 0; i < list->shown->len; i++)
+        if (shown_at(list, i)->index == list->anchor_index && is_anchor(list, i))
+            return i;
+    for (guint i = 0; i < list->shown->len; i++)
+        if (is_anchor(list, i))
+            return i;
+    return otherwise;
+}
+
 /* Keeps the cursor's item on the same line of the screen. */
 static void follow_anchor(List *list)
 {
     guint line = list->cursor - MIN(list->top, list->cursor);
     list->cursor = MIN(list->cursor, MAX(list->shown->len, 1) - 1);
-    gboolean found = !list->anchor || list->shown->len == 0 || is_anchor(list, list->cursor);
-    for (guint i = 0; !found && i < list->shown->len; i++) {
-        found = is_anchor(list, i);
-        list->cursor = found ? i : list->cursor;
-    }
+    if (list->anchor && list->shown->len && !is_anchor(list, list->cursor))
+        list->cursor = find_anchor(list, list->cursor);
     list->top = list->cursor - MIN(line, list->cursor);
 }
 
@@ -178,6 +188,7 @@ static void move_to(List *list, gint64 position)
         return;
     list->cursor = (guint)CLAMP(position, 0, list->shown->len - 1);
     list_set_anchor(list, list_selected(list)->cells[list->key_column]);
+    list->anchor_index = list_selected(list)->index;
 }
 
 void list_select(List *list, guint64 index)

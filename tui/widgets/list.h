@@ -44,9 +44,10 @@ typedef struct {
     guint top;
     Rect area; /* where the lines were last drawn */
 
-    guint key_column; /* names an item, so that the cursor stays on it when the items change */
-    char *anchor;     /* that name, for the item that the cursor was last put on */
-    int sort_column;  /* -1 for the owner's order */
+    guint key_column;     /* names an item, so that the cursor stays on it when the items change */
+    char *anchor;         /* that name, for the item that the cursor was last put on */
+    guint64 anchor_index; /* the index that it had then */
+    int sort_column;      /* -1 for the owner's order */
     gboolean reversed;
     char *filter; /* NULL for none */
     Style mark_style;
