@@ -27,6 +27,20 @@ def test_from_verdict_to_rows(start, size):
     ui.send(ENTER).see(f"read as phone {HOT_PHONE}", "rows, complete").find(r">\*.* !\d,\d{3}")
 
 
+def test_bars_on_the_selected_line_are_not_inverted(start):
+    def selected_bar(ui):
+        ui.find(r"\n>[^\n]*██")
+        y = next(y for y, line in enumerate(ui.screen.display) if re.match(">.*██", line))
+        cells = ui.screen.buffer[y].values()
+        assert ui.screen.buffer[y][0].reverse
+        return {cell.reverse for cell in cells if cell.data == "█"}
+
+    ui = open_load(start)
+    assert selected_bar(ui) == {False}
+    ui.send("p").see("Reading").send("h").send("G").send("l").find(rf"> {HOT_PHONE}.*\n")
+    assert selected_bar(ui.gone(">*")) == {False}
+
+
 def test_a_hot_read_turns_the_view_to_reads(start):
     ui = open_load(start, "demo:hot-read").see("of reads", "READS v")
     ui.send("p").see("reads in flight", "One row causes").send(ENTER).see("f:peer")

@@ -131,7 +131,6 @@ static double rate_then(const LoadLines *lines, const Group *group, const Sample
 /* All lines share one scale. A sample with no rate is a gap. */
 static void append_history(const LoadLines *lines, const Group *group, GString *out)
 {
-
     const GPtrArray *history = lines->load->history;
     for (guint back = HISTORY_WIDTH; back > 0; back--) {
         double rate = back > history->len
@@ -224,6 +223,7 @@ void load_lines_init(LoadLines *lines)
                         COLUMNS[column].is_number);
         list_column(list, column)->in_bytes = column == SIZE || column == MEMSTORE;
     }
+    list_column(list, HISTORY)->is_chart = TRUE;
     list->model = &lines->model;
     list->mark_style = STYLE_BAD;
     list->sort_column = WRITES;

@@ -85,6 +85,7 @@ static void fill_leaders(ProbePane *pane)
     list_add_column(list, "keys", 0, TRUE);
     list_add_column(list, "share", 0, TRUE);
     list_add_column(list, "", 1, FALSE);
+    list_column(list, list->columns->len - 1)->is_chart = TRUE;
     list->key_column = 2;
 
     guint rest = ranking->rows;

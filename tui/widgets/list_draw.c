@@ -71,7 +71,8 @@ static void draw_cells(const List *list, Pen *pen, Style style, GStrv cells)
     for (guint i = 0; i < list->columns->len; i++) {
         const ListColumn *column = list_column(list, i);
         if (column->drawn_width) {
-            draw_cell(pen, style, cells[i], column->drawn_width, column->to_right);
+            draw_cell(pen, column->is_chart && style == STYLE_SELECTED ? STYLE_KEY : style,
+                      cells[i], column->drawn_width, column->to_right);
             draw_cell(pen, style, "", GAP, FALSE);
         }
     }
