@@ -13,7 +13,6 @@ add_project_arguments(
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72',
   '-DROWSCOPE_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments(
-    '-fopenmp-simd',
     '-Wconversion',
     '-Wformat=2',
     '-Wmissing-prototypes',

@@ -1,7 +1,8 @@
 #include "net/metrics/heat.h"
 
 enum {
-    APART_FACTOR = 4 /* times the mean peak, from which a region is kept apart */
+    LANES = 16,
+    APART_FACTOR = 4, /* times the mean peak, from which a region is kept apart */
 };
 
 /* An older layout's regions as runs of places in the present one: a parent covers its daughters. */
@@ -48,25 +49,29 @@ static GPtrArray *align_samples(const Heat *heat, const Load *load)
         for (guint i = 0; i < mapped->places->len; i++)
             for (guint to = map[i].first; to <= map[i].last; to++)
                 for (Measure m = 0; m < MEASURE_COUNT; m++)
-                    aligned->rates[to].of[m] = (float)rate_sum(
-                        aligned->rates[to].of[m],
-                        sample->rates[i].of[m] / (float)(map[i].last - map[i].first + 1));
+                    aligned->rates[m][to] = (float)rate_sum(
+                        aligned->rates[m][to],
+                        sample->rates[m][i] / (float)(map[i].last - map[i].first + 1));
     }
     return samples;
 }
 
-static double sum_of(const Rates *rates, guint count, Measure measure)
+/* A screen can hold three million rates, so they are added in lanes that do not wait for each
+ * other. */
+static double sum_of(const float *rates, gsize count)
 {
-    float sum = 0;
-    guint known = 0;
-    /* A screen can hold three million rates. Adding them in order would take most of a frame. */
-#pragma omp simd reduction(+ : sum, known)
-    for (gsize i = 0; i < count; i++) {
-        float rate = rates[i].of[measure];
-        sum += rate > 0 ? rate : 0;
-        known += rate >= 0;
-    }
-    return known ? sum : NAN;
+    float lanes[LANES] = {0};
+    gsize whole = count - count % LANES;
+    for (gsize i = 0; i < whole; i += LANES)
+        for (gsize lane = 0; lane < LANES; lane++)
+            lanes[lane] += rates[i + lane] > 0 ? rates[i + lane] : 0;
+    double sum = NAN;
+    for (gsize lane = 0; lane < LANES; lane++)
+        sum = lanes[lane] > 0 ? rate_sum(sum, lanes[lane]) : sum;
+    /* The rest, or all of them if it is still to be seen whether any is known. */
+    for (gsize i = isnan(sum) ? 0 : whole; i < count; i++)
+        sum = rate_sum(sum, rates[i]);
+    return sum;
 }
 
 /* The peak from which a region gets its own band: at most `most` of them do. */
@@ -126,8 +131,8 @@ static void fill(Heat *heat, const GPtrArray *samples, Measure measure)
         Band *band = &g_array_index(heat->bands, Band, b);
         guint known = 0;
         for (guint s = 0; s < heat->samples; s++) {
-            double cell = sum_of(((const Sample *)samples->pdata[s])->rates + band->first,
-                                 band->count, measure);
+            double cell = sum_of(((const Sample *)samples->pdata[s])->rates[measure] + band->first,
+                                 band->count);
             heat->cells[b * heat->samples + s] = cell;
             heat->totals[s] = rate_sum(heat->totals[s], cell);
             heat->peak = fmax(heat->peak, cell / band->count);
@@ -150,9 +155,9 @@ Heat *heat_new(const Load *load, Measure measure, guint bands, guint samples, gu
     g_autoptr(GPtrArray) aligned = align_samples(heat, load);
     g_autofree float *peaks = g_new0(float, count);
     for (gsize s = 0; s < heat->samples; s++) {
-        const Rates *rates = ((const Sample *)aligned->pdata[s])->rates;
+        const float *rates = ((const Sample *)aligned->pdata[s])->rates[measure];
         for (gsize i = 0; i < count; i++)
-            peaks[i] = rates[i].of[measure] > peaks[i] ? rates[i].of[measure] : peaks[i];
+            peaks[i] = rates[i] > peaks[i] ? rates[i] : peaks[i];
     }
     cut(heat, peaks, count, bands, threshold(peaks, count, (bands - 1) / 2));
     fill(heat, aligned, measure);

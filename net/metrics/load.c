@@ -2,11 +2,14 @@
 
 Sample *sample_new(gint64 time, Layout *layout)
 {
-    Sample *sample = g_atomic_rc_box_alloc(sizeof(Sample) + layout->places->len * sizeof(Rates));
+    gsize count = layout->places->len;
+    Sample *sample = g_atomic_rc_box_alloc(sizeof(Sample) + count * MEASURE_COUNT * sizeof(float));
     sample->time = time;
     sample->layout = layout_ref(layout);
-    for (guint i = 0; i < layout->places->len; i++)
-        sample->rates[i] = (Rates){{NAN, NAN}};
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        sample->rates[measure] = sample->store + measure * count;
+    for (gsize i = 0; i < count * MEASURE_COUNT; i++)
+        sample->store[i] = NAN;
     return sample;
 }
 
@@ -30,7 +33,7 @@ double sample_rate(const Sample *sample, const Layout *layout, guint place, Meas
     int then = sample->layout == layout
                    ? (int)place
                    : layout_find(sample->layout, layout_place(layout, place)->region->name);
-    return then < 0 ? NAN : sample->rates[then].of[measure];
+    return then < 0 ? NAN : sample->rates[measure][then];
 }
 
 const char *rate_state_name(RateState state)
@@ -82,7 +85,7 @@ const char *load_keep(Load *load, const char *text)
 
 double load_rate(const Load *load, guint place, Measure measure)
 {
-    return load->now->rates[place].of[measure];
+    return load->now->rates[measure][place];
 }
 
 ServerLoad *load_server(const Load *load, guint index)

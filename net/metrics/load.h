@@ -9,10 +9,6 @@ enum {
     HOT_RATE = 100 /* below this, nothing is hot */
 };
 
-typedef struct {
-    float of[MEASURE_COUNT];
-} Rates;
-
 /* A total is unknown only if all of its parts are. */
 static inline double rate_sum(double a, double b)
 {
@@ -22,7 +18,9 @@ static inline double rate_sum(double a, double b)
 typedef struct {
     gint64 time; /* since the epoch */
     Layout *layout;
-    Rates rates[]; /* one for each place */
+    float *
+        rates[MEASURE_COUNT]; /* by place. Each measure is in one run, since Heat reads millions. */
+    float store[];
 } Sample;
 
 /* With every rate unknown. The caller owns a reference. */

@@ -7,6 +7,10 @@ enum {
     LAYOUT_BYTES_PER_REGION = 200,
 };
 
+typedef struct {
+    float of[MEASURE_COUNT];
+} Rates;
+
 /* A region in a server's last report. Counters live in the open region and restart with it. */
 typedef struct {
     gint64 counts[MEASURE_COUNT];
@@ -210,7 +214,9 @@ static void add_region(Tracker *tracker, Load *load, guint place, const Counters
         region->state = silent ? RATE_SILENT : RATE_MOVED;
     else if (isnan(counters->rates.of[MEASURE_READS]))
         region->state = counters->reopened ? RATE_MOVED : memory->origin;
-    load->now->rates[place] = region->state == RATE_KNOWN ? counters->rates : (Rates){{NAN, NAN}};
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        load->now->rates[measure][place] =
+            region->state == RATE_KNOWN ? counters->rates.of[measure] : NAN;
     memory->reported = tracker->fetched;
 }
 

@@ -64,14 +64,13 @@ static Sample *read_sample(json_t *json, const GPtrArray *layouts)
     Layout *layout = layouts->pdata[index];
     gsize size = 0;
     g_autofree guint32 *bits = (guint32 *)g_base64_decode(encoded, &size);
-    if (size != layout->places->len * sizeof(Rates))
+    if (size != sizeof *bits * MEASURE_COUNT * layout->places->len)
         return NULL;
     Sample *sample = sample_new(time, layout);
     for (gsize i = 0; i < size / sizeof *bits; i++) {
         float rate = 0;
         memcpy(&rate, &(guint32){GUINT32_FROM_LE(bits[i])}, sizeof rate);
-        sample->rates[i / MEASURE_COUNT].of[i % MEASURE_COUNT] =
-            rate >= 0 && rate < 1e15 ? rate : NAN;
+        sample->rates[i % MEASURE_COUNT][i / MEASURE_COUNT] = rate >= 0 && rate < 1e15 ? rate : NAN;
     }
     return sample;
 }

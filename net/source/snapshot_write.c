@@ -56,9 +56,11 @@ static json_t *sample_of(Writer *writer, const Sample *sample)
     if (!writer->last || sample->layout != writer->last)
         json_array_append_new(writer->layouts, layout_of(writer, writer->last = sample->layout));
     gsize count = (gsize)sample->layout->places->len * MEASURE_COUNT;
-    g_autofree guint32 *bits = g_memdup2(sample->rates, count * sizeof(guint32));
-    for (gsize i = 0; i < count; i++)
+    g_autofree guint32 *bits = g_new(guint32, count);
+    for (gsize i = 0; i < count; i++) {
+        memcpy(&bits[i], &sample->rates[i % MEASURE_COUNT][i / MEASURE_COUNT], sizeof *bits);
         bits[i] = GUINT32_TO_LE(bits[i]);
+    }
     g_autofree char *rates = g_base64_encode((const guchar *)bits, count * sizeof(guint32));
     return json_pack("{sIsIss}", "time", (json_int_t)sample->time, "layout",
                      (json_int_t)json_array_size(writer->layouts) - 1, "rates", rates);

@@ -1,4 +1,4 @@
-foreach name : ['cursor', 'language', 'outline', 'pace', 'properties', 'query', 'seen', 'wire']
+foreach name : ['cursor', 'heat', 'language', 'outline', 'pace', 'properties', 'query', 'seen', 'wire']
   test(
     name,
     executable(

@@ -271,10 +271,11 @@ static void find_peak(LoadLines *lines)
     lines->peak = HOT_RATE;
     for (guint s = history->len - MIN(history->len, HISTORY_WIDTH); s < history->len; s++) {
         const Sample *sample = history->pdata[s];
-        for (guint i = 0; lines->grouping == GROUP_REGION && i < sample->layout->places->len; i++)
-            lines->peak = sample->rates[i].of[lines->measure] > lines->peak
-                              ? sample->rates[i].of[lines->measure]
-                              : lines->peak;
+        const float *rates = sample->rates[lines->measure];
+        guint count = lines->grouping == GROUP_REGION ? sample->layout->places->len : 0;
+        for (guint i = 0; i < count; i++)
+            if (rates[i] > lines->peak)
+                lines->peak = rates[i];
         for (guint i = 0; lines->grouping != GROUP_REGION && i < lines->groups->count; i++)
             lines->peak = fmax(lines->peak, rate_then(lines, groups_at(lines->groups, i), sample));
     }
@@ -285,12 +286,11 @@ void load_lines_fill(LoadLines *lines, const Monitor *monitor, Grouping grouping
 {
     List *list = lines->list;
     release(lines);
-    g_ptr_array_set_size(list->items, 0);
     while (monitor->load &&
            !(lines->groups = groups_new(monitor->load, grouping % GROUPING_COUNT, scheme)))
         grouping++;
     if (!monitor->load) {
-        list_refresh(list);
+        list_set_count(list, 0);
         return;
     }
 
@@ -304,16 +304,19 @@ void load_lines_fill(LoadLines *lines, const Monitor *monitor, Grouping grouping
     lines->measure = monitor->measure;
     choose_columns(lines, regrouped);
     find_peak(lines);
+    list_reset_items(list, lines->groups->count);
+    guint kept = 0;
     for (guint i = 0; i < lines->groups->count; i++) {
         const Group *group = groups_at(lines->groups, i);
         const char *name =
             layout_place(lines->load->layout, groups_place(lines->groups, group, 0))->region->name;
         if (only && !(name && g_hash_table_contains(only, name)))
             continue;
-        ListItem *item = list_item_new(i, NULL);
+        ListItem *item = list->items->pdata[kept++];
+        item->index = i;
         item->marked = g_ascii_isupper(*state_of(lines, group));
-        g_ptr_array_add(list->items, item);
     }
+    g_ptr_array_set_size(list->items, (int)kept);
     list_refresh(list);
 }
 

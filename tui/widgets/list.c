@@ -168,11 +168,21 @@ void list_refresh(List *list)
     refilter(list);
 }
 
+void list_reset_items(List *list, guint count)
+{
+    g_ptr_array_set_size(list->items, (int)MIN(list->items->len, count));
+    for (guint i = 0; i < list->items->len; i++) {
+        ListItem *item = list->items->pdata[i];
+        g_clear_pointer(&item->cells, g_strfreev);
+        *item = (ListItem){.index = i};
+    }
+    while (list->items->len < count)
+        g_ptr_array_add(list->items, list_item_new(list->items->len, NULL));
+}
+
 void list_set_count(List *list, guint count)
 {
-    g_ptr_array_set_size(list->items, 0);
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(list->items, list_item_new(i, NULL));
+    list_reset_items(list, count);
     list_refresh(list);
 }
 

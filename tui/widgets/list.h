@@ -69,6 +69,8 @@ ListItem *list_item_new(guint64 index, GStrv cells);
 void list_item_free(gpointer item);
 void list_refresh(List *list);
 /* Replaces the items of a list that has a model by those from 0 to `count` - 1. */
+void list_reset_items(List *list, guint count);
+/* The same, and refreshes it. */
 void list_set_count(List *list, guint count);
 const ListItem *list_shown(const List *list, guint position);
 /* A cell, without making the others. The text is valid until the next call. */
