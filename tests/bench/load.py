@@ -37,7 +37,7 @@ def watch(command: list[str], keys: str, rate: str, seconds: int) -> tuple[float
     began = time.perf_counter()
     terminal = Terminal(*command[1:], program=command[0], size=(200, 40))
     terminal.send(keys).find(rate)
-    first, used = terminal.last_arrival - began, cpu_seconds(terminal)
+    first, used = terminal.seen_at - began, cpu_seconds(terminal)
     for _ in range(seconds):
         until = time.monotonic() + 1
         while time.monotonic() < until:

@@ -48,7 +48,7 @@ def medians(rounds: int, *trials: Callable[[], float]) -> list[float]:
 def time_until(terminal: Terminal, began: float, text: str) -> float:
     """Until the bytes that put `text` on the screen arrived; emulating them is not counted."""
     terminal.see(text)
-    return terminal.last_arrival - began
+    return terminal.seen_at - began
 
 
 def report(work: str, figure: str, beside: str = "") -> None:

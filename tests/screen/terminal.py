@@ -79,6 +79,7 @@ class Terminal:
         self.stream = Stream(self.screen)
         self.raw = b""
         self.last_arrival = 0.0
+        self.seen_at = 0.0  # the arrival of what was last waited for
         self.master, self.slave = pty.openpty()
         self.resize(*size)
         self.first_modes = self.modes()
@@ -138,6 +139,7 @@ class Terminal:
             ended = self.process.poll() is not None
             if not self.read(0.05) and ended or time.monotonic() > deadline:
                 assert condition(), f"never saw {what} in:\n{self.text}\n{self.raw[-1500:]!r}"
+        self.seen_at = self.last_arrival
         self.finish_frame()
         return self
 
