@@ -81,7 +81,9 @@ static char *writable_copy(GStringChunk *arena, Bytes bytes)
 Bytes bytes_skip_bom(Bytes text)
 {
     Bytes mark = bytes_of("\xEF\xBB\xBF");
-    return bytes_has_prefix(text, mark) ? bytes_skip(text, mark.length) : text;
+    return bytes_has_prefix(text, mark)
+               ? (Bytes){text.data + mark.length, text.length - mark.length}
+               : text;
 }
 
 GStrv bytes_split_lines(Bytes text)

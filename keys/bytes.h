@@ -38,7 +38,7 @@ gboolean bytes_before_stop(Bytes key, Bytes stop);
 
 void bytes_append(GString *out, Bytes bytes);
 
-/* Without the byte order mark that some editors put first. */
+/* Without the byte order mark that some editors put first. `data` stays a pointer into `text`. */
 Bytes bytes_skip_bom(Bytes text);
 /* The lines of a text file, which end in LF, CRLF or CR, up to any NUL. The caller frees them. */
 GStrv bytes_split_lines(Bytes text);
