@@ -239,7 +239,7 @@ int draw_wrapped(Rect area, Style style, const char *text)
             Pen pen = pen_at(area, lines);
             draw_text(&pen, style, line);
         }
-        text = end + (*end == ' ' || *end == '\n');
+        text = end + (*end == '\n' ? 1 : strspn(end, " "));
     }
     return lines;
 }

@@ -116,7 +116,7 @@ def test_hot_spots(start):
 
 def test_salt(start):
     you = Trainee(start, "salt")
-    query = " ".join(you.read(PHONE_MONTH))
+    query = " ".join(you.read(f"Press L. Type {PHONE_MONTH}"))
     digest, salt = you.look_up(query, r"(\d+) % 300 += (\d+) +salt")
     you.wrong(f"{int(digest):,}", "That is the hash")
     you.right(salt.zfill(3))

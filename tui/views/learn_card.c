@@ -46,7 +46,9 @@ gboolean learn_draw_card(const Card *card, guint first, const char *footer, Rect
     int needed = 0;
     for (guint i = first; i < card->blocks->len; i++) {
         const Block *block = &g_array_index(card->blocks, Block, i);
-        needed += draw_block(&body, block->kind, block->text) + 1;
+        g_autofree char *text =
+            g_strconcat(block->kind == STEP_DO ? "Press L. " : "", block->text, NULL);
+        needed += draw_block(&body, block->kind, text) + 1;
         rect_take_top(&body, 1);
     }
     rect_take_top(&area, MIN(needed, room));

@@ -13,7 +13,7 @@ typedef struct {
     int minor;         /* above 0, it goes when there is no room; the highest first */
     gboolean to_right; /* as numbers are */
     gboolean in_bytes; /* so that 1K is 1024 */
-    gboolean is_chart; /* so it is never in reverse video, which would turn full into empty */
+    gboolean is_chart; /* the cursor's bar ends before it, since that would turn full into empty */
     gsize least_text;  /* a filter's text is looked for in it only if it is this long */
     int width;         /* of its widest cell */
     gboolean uniform;  /* every line has the same in it */

@@ -66,14 +66,17 @@ void list_fit_columns(List *list, int room)
         list_column(list, i - 1)->drawn_width = 0;
 }
 
-static void draw_cells(const List *list, Pen *pen, Style style, GStrv cells)
+/* `chart_style` takes over at a chart. */
+static void draw_cells(const List *list, Pen *pen, Style style, Style chart_style, GStrv cells)
 {
+    int gap = 0;
     for (guint i = 0; i < list->columns->len; i++) {
         const ListColumn *column = list_column(list, i);
         if (column->drawn_width) {
-            draw_cell(pen, column->is_chart && style == STYLE_SELECTED ? STYLE_KEY : style,
-                      cells[i], column->drawn_width, column->to_right);
-            draw_cell(pen, style, "", GAP, FALSE);
+            style = column->is_chart ? chart_style : style;
+            draw_cell(pen, style, "", gap, FALSE);
+            draw_cell(pen, style, cells[i], column->drawn_width, column->to_right);
+            gap = GAP;
         }
     }
     draw_fill(pen, style);
@@ -89,7 +92,7 @@ static void draw_titles(const List *list, Pen pen)
         titles[i] = g_strconcat(shown, (int)i == list->sort_column ? order : "", NULL);
     }
     draw_cell(&pen, STYLE_FAINT, "", GUTTER, FALSE);
-    draw_cells(list, &pen, STYLE_FAINT, titles);
+    draw_cells(list, &pen, STYLE_FAINT, STYLE_FAINT, titles);
 }
 
 static void scroll_to_cursor(List *list)
@@ -114,12 +117,11 @@ void list_draw(List *list, Rect area, gboolean focused)
     for (guint i = list->top; i < end; i++) {
         const ListItem *item = list_shown(list, i);
         gboolean selected = i == list->cursor;
-        Style style = selected && focused ? STYLE_SELECTED
-                      : item->marked      ? list->mark_style
-                                          : STYLE_PLAIN;
+        Style own = item->marked ? list->mark_style : STYLE_PLAIN;
+        Style style = selected && focused ? STYLE_SELECTED : own;
         Pen pen = pen_at(area, (int)(i - list->top));
         draw_format(&pen, style, "%c%c", selected ? '>' : ' ', item->marked ? '*' : ' ');
-        draw_cells(list, &pen, style, item->cells);
+        draw_cells(list, &pen, style, own, item->cells);
     }
 }
 
