@@ -8,13 +8,11 @@ import subprocess
 import pytest
 
 from tests.hbase import calls, traffic
-from tests.hbase.traffic import HOT_PHONE, HOT_ROW
+from tests.hbase.traffic import HOT_MONTH, HOT_PHONE, HOT_REGION, HOT_ROW
 from tests.paths import CHECKED
 from tests.program import ask, environment, run
 from tests.screen.terminal import ENTER, TAB
 
-MONTH = f"{traffic.now():%Y-%m}"
-HOT_REGION = calls.salt(HOT_PHONE, MONTH)
 # A probe ends once it has its answer. With this budget the machine's speed does not decide which.
 PROBE = ("probe", "--budget", "90")
 
@@ -52,8 +50,10 @@ def test_hot_phone(under, gateway, start, tmp_path):
         probes = [ask(*PROBE, *where, "-c", gateway(kind)) for kind in ("thrift2", "thrift1")]
         raw = ask(*PROBE, *where, "--metrics", "off", str(HOT_REGION))
         ui = start(*where).see("300 regions").send(TAB).see(f"! Region {HOT_REGION} takes")
-        ui.send("p").see(f"{HOT_PHONE} {MONTH}", "One phone causes")
-        ui.send(ENTER).see(f"read as phone {HOT_PHONE}, month {MONTH}", f"{MONTH}-01 00:00:03")
+        ui.send("p").see(f"{HOT_PHONE} {HOT_MONTH}", "One phone causes")
+        ui.send(ENTER).see(
+            f"read as phone {HOT_PHONE}, month {HOT_MONTH}", f"{HOT_MONTH}-01 00:00:03"
+        )
 
     hot = [row for row in top.rows if row["hot"]]
     assert [(row["sample"], row["region"]) for row in hot] == [
@@ -63,7 +63,7 @@ def test_hot_phone(under, gateway, start, tmp_path):
     assert len(top.rows) == 5 * 300
     for probe in [*probes, raw]:
         first = probe.rows[0]
-        assert (first["fields"]["phone"], first["month"]) == (HOT_PHONE, MONTH)
+        assert (first["fields"]["phone"], first["month"]) == (HOT_PHONE, HOT_MONTH)
         assert first["share"] > 0.9
         assert (first["region"], first["reading"]) == (HOT_REGION, "hot-key")
     assert "keys, complete" in probes[0].err

@@ -162,8 +162,6 @@ def test_jmx_on_hbase_2_4(usual_ports):
     assert "from the region servers' /jmx" in found.err
     assert "from the region servers' /jmx" in top.err
     hot = [row for row in top.rows if row["hot"]]
-    assert [row["region"] for row in hot] == [
-        calls.salt(traffic.HOT_PHONE, f"{traffic.now():%Y-%m}") // 10
-    ]
+    assert [row["region"] for row in hot] == [traffic.HOT_REGION // 10]
     assert hot[0]["writes"] == pytest.approx(1020, rel=0.1)
     assert probe.rows[0]["who"] == traffic.HOT_PHONE

@@ -1,6 +1,7 @@
 """Kinds of load for the real cluster, written through the independent client."""
 
 import contextlib
+import functools
 import itertools
 import multiprocessing
 import random
@@ -24,6 +25,12 @@ def now() -> datetime:
     return datetime.now(timezone(timedelta(hours=8))).replace(microsecond=0, tzinfo=None)
 
 
+# Taken once and handed to the writers, so that a run across a month's end keeps its hot region.
+HOT_FROM = now().replace(day=1, hour=0, minute=0, second=0)
+HOT_MONTH = f"{HOT_FROM:%Y-%m}"
+HOT_REGION = calls.salt(HOT_PHONE, HOT_MONTH)
+
+
 def any_phone() -> str:
     return f"120{random.randrange(10**8):08d}"
 
@@ -33,9 +40,8 @@ def even(_client: Client, _table: str) -> Keys:
         yield calls.key(any_phone(), str(now()))
 
 
-def hot_phone(_client: Client, _table: str) -> Keys:
+def hot_phone(first: datetime, _client: Client, _table: str) -> Keys:
     """A key holds only seconds, so the phone replays the month's seconds one after another."""
-    first = now().replace(day=1, hour=0, minute=0, second=0)
     for second in itertools.cycle(range(28 * 86400)):
         yield calls.key(HOT_PHONE, str(first + timedelta(seconds=second)))
 
@@ -75,7 +81,7 @@ Writer = tuple[Callable[[Client, str], Keys], int]  # with its rows a second
 BACKGROUND: Writer = (even, 600)
 KINDS: dict[str, list[Writer]] = {
     "even": [BACKGROUND],
-    "hot-phone": [BACKGROUND, (hot_phone, 1000)],
+    "hot-phone": [BACKGROUND, (functools.partial(hot_phone, HOT_FROM), 1000)],
     "time-first": [(time_first, 1000)],
     "hot-server": [BACKGROUND, (hot_server, 1800)],
     "hot-read": [BACKGROUND],
