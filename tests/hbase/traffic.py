@@ -25,7 +25,8 @@ def now() -> datetime:
     return datetime.now(timezone(timedelta(hours=8))).replace(microsecond=0, tzinfo=None)
 
 
-# Taken once and handed to the writers, so that a run across a month's end keeps its hot region.
+# A writer's process imports this anew, so hot_phone is handed the test's own HOT_FROM: a run
+# across a month's end keeps its hot region.
 HOT_FROM = now().replace(day=1, hour=0, minute=0, second=0)
 HOT_MONTH = f"{HOT_FROM:%Y-%m}"
 HOT_REGION = calls.salt(HOT_PHONE, HOT_MONTH)
@@ -53,12 +54,11 @@ def time_first(_client: Client, _table: str) -> Keys:
 
 def in_salts(salts: list[int]) -> Keys:
     """Many phones, which replay the month's seconds at random."""
-    month = f"{now():%Y-%m}"
     candidates = (any_phone() for _ in itertools.count())
-    phones = list(itertools.islice((p for p in candidates if calls.salt(p, month) in salts), 400))
-    first = now().replace(day=1, hour=0, minute=0, second=0)
+    salted = (phone for phone in candidates if calls.salt(phone, HOT_MONTH) in salts)
+    phones = list(itertools.islice(salted, 400))
     while True:
-        moment = first + timedelta(seconds=random.randrange(28 * 86400))
+        moment = HOT_FROM + timedelta(seconds=random.randrange(28 * 86400))
         yield calls.key(random.choice(phones), str(moment))
 
 
