@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -186,6 +187,7 @@ class Cluster:
         self._await_log("master", "Master has completed initialization")
         if servers > 1 and not apart:
             self.start_second_server()
+            self._await_reports(2)
         if backup_master:
             backup = self._server_ports("backup ") | DISTRIBUTED
             self._spawn("backup", ["master.HMaster", "start"], backup)
@@ -311,6 +313,8 @@ class Cluster:
             "zookeeper.session.timeout.localHBaseCluster": "120000",
             # Each region's memstore would otherwise reserve 2 MB before holding a row.
             "hbase.hregion.memstore.mslab.enabled": "false",
+            # The balancer would move regions every five minutes, during whichever test is running.
+            "hbase.balancer.period": str(2**31 - 1),
         }
 
     def command(
@@ -359,6 +363,19 @@ class Cluster:
 
     def _await_log(self, name: str, text: str) -> None:
         self._await(name, lambda: text.encode() in self._log(name).read_bytes())
+
+    def _await_reports(self, servers: int) -> None:
+        """The master gives a server no region before its first report, which comes some time after
+        the server has logged that it is up. Older versions do not wait for that."""
+
+        def reported() -> bool:
+            page = f"{self.metrics}/api/v1/admin/cluster_metrics/live_servers"
+            with urllib.request.urlopen(page, timeout=START_SECONDS) as reply:
+                listed = json.load(reply)["data"]
+            return sum(server["last_report_timestamp"] > 0 for server in listed) >= servers
+
+        if self.version == NEWEST:
+            self._await("master", reported)
 
     def _await(self, name: str, ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + START_SECONDS
