@@ -29,7 +29,8 @@ def environment(**more: str) -> dict[str, str]:
         "G_SLICE": "always-malloc",
         "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:max_allocation_size_mb=600"
         # The leak checker crashes on the thread-local data of GnuTLS, which is loaded late.
-        ":intercept_tls_get_addr=0",
+        ":intercept_tls_get_addr=0"
+        ":verify_asan_link_order=0",  # faketime is loaded first
         "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0",
         "UBSAN_OPTIONS": f"halt_on_error=1:exitcode={SANITIZER_EXIT}:print_stacktrace=1",
         "TSAN_OPTIONS": "halt_on_error=1:ignore_noninstrumented_modules=1",
