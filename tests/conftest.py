@@ -37,19 +37,41 @@ def cluster():
 
 
 @pytest.fixture(scope="session")
-def client(cluster):
+def filled(cluster):
     return calls.fill(cluster)
 
 
-@pytest.fixture(scope="session")
+def state_of(cluster, client):
+    regions = client.call("getAllRegionLocations", b"calls")
+    return {
+        "running": cluster.running(),
+        "tables": client.tables(),
+        "regions of calls": {as_bytes(r.regionInfo.startKey): r.serverName for r in regions},
+        "rows of calls": len(client.results("calls", filterString=b"FirstKeyOnlyFilter()")),
+    }
+
+
+@pytest.fixture(scope="module")
+def client(cluster, filled):
+    """Each file of tests must leave the cluster as it found it. That cannot be checked on the
+    cluster of `./dev hbase`, where a person may be at work too."""
+    if cluster.home == os.fspath(KEPT_CLUSTER):
+        yield filled
+        return
+    before = state_of(cluster, filled)
+    yield filled
+    assert state_of(cluster, filled) == before
+
+
+@pytest.fixture(scope="module")
 def gateway(cluster, client):
     """The target for a kind of gateway, or for a way with none. `calls` is filled there."""
     direct = direct_targets(cluster)
     return lambda kind="thrift2": direct.get(kind) or f"127.0.0.1:{cluster.gateway(kind)}"
 
 
-@pytest.fixture(scope="session")
-def make_table(cluster, client):
+@pytest.fixture(scope="module")
+def make_table(client):
     """Creates and fills a table through the independent client, and returns its name."""
     made = []
 
@@ -60,18 +82,15 @@ def make_table(cluster, client):
         return made[-1]
 
     yield make
-    if cluster.home == os.fspath(KEPT_CLUSTER):
-        for name in made:
-            client.drop(name)
+    client.drop(*filter(client.exists, made))
 
 
 @pytest.fixture
-def new_name(cluster, client, gateway):
+def new_name(client, gateway):
     """A name for tables that rowscope itself will create."""
     name = f"n_{uuid.uuid4().hex[:8]}"
     yield name
-    for table in client.call("getTableNamesByPattern", f"{name}.*", False):
-        client.drop(as_bytes(table.qualifier).decode())
+    client.drop(*client.tables(f"{name}.*"))
 
 
 @pytest.fixture

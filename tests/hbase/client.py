@@ -6,6 +6,7 @@ import io
 import itertools
 import zipfile
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import thriftpy2
@@ -62,10 +63,21 @@ class Client:
     def disable(self, table: str) -> None:
         self.call("disableTable", table_name(table))
 
-    def drop(self, table: str) -> None:
-        if self.call("isTableEnabled", table_name(table)):
-            self.disable(table)
-        self.call("deleteTable", table_name(table))
+    def tables(self, pattern: str = ".*") -> list[str]:
+        names = self.call("getTableNamesByPattern", pattern, False)
+        full = (as_bytes(name.ns) + b":" + as_bytes(name.qualifier) for name in names)
+        return sorted(name.decode().removeprefix("default:") for name in full)
+
+    def drop(self, *tables: str) -> None:
+        """Several at once, because most of the time goes in waiting for the master."""
+
+        def drop_one(table: str) -> None:
+            if self.call("isTableEnabled", table_name(table)):
+                self.disable(table)
+            self.call("deleteTable", table_name(table))
+
+        with ThreadPoolExecutor(12) as pool:
+            list(pool.map(drop_one, tables))
 
     def results(self, table: str, **scan: Any) -> Any:
         """A list of TResult. `scan` holds fields of a TScan."""
