@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/escape.h"
 #include "base/files.h"
 #include "keys/calls/mask.h"
@@ -175,20 +174,8 @@ static json_t *snapshot_of(const Snapshot *snapshot, gboolean masked)
         "history", history, "replicas", replicas_of(load));
 }
 
-static gboolean may_replace(const char *path, GError **error)
-{
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return TRUE;
-    g_autoptr(GString) head =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, "file", 100, NULL) : NULL;
-    return (head && (head->len == 0 || strstr(head->str, SNAPSHOT_FORMAT))) ||
-           user_fail(error, "%s exists and is not a snapshot, so it was not replaced", path);
-}
-
 gboolean snapshot_save(const Snapshot *snapshot, const char *path, gboolean masked, GError **error)
 {
-    if (!may_replace(path, error))
-        return FALSE;
     json_auto_t *json = snapshot_of(snapshot, masked);
     char *line = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(FLT_DECIMAL_DIG));
     g_autoptr(GString) text = g_string_append_c(g_string_new(line), '\n');
