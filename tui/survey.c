@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "jobs/core/column_types.h"
 #include "jobs/core/key_sample.h"
+#include "jobs/core/table_sample.h"
 #include "keys/detect/detect.h"
 #include "keys/language/parse/parse.h"
 
@@ -78,7 +79,8 @@ static void work(gpointer data, GCancellable *cancellable)
     Survey *survey = data;
     g_autoptr(GError) error = NULL;
     survey->context.cancellable = g_object_ref(cancellable);
-    if (context_need_sample(&survey->context, &(Sink){0}, &error) && survey->guesses_scheme)
+    if (context_need_rows(&survey->context, SAMPLE_FOR_SHARES, &(Sink){0}, &error) &&
+        survey->guesses_scheme)
         guess_scheme(survey, &error);
     if (error) {
         g_free(survey->doubt);

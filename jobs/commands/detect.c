@@ -9,6 +9,7 @@
 #include "jobs/core/job.h"
 #include "jobs/core/key_sample.h"
 #include "jobs/core/remembered.h"
+#include "jobs/core/table_sample.h"
 #include "jobs/input/key_file.h"
 #include "keys/language/parse/parse.h"
 
@@ -42,7 +43,7 @@ static const JobColumn COLUMNS[] = {{.name = "text"},
 
 static gboolean add_columns(Context *context, GArray *detections, Sink *sink, GError **error)
 {
-    if (!context_need_sample(context, sink, error))
+    if (!context_need_rows(context, SAMPLE_FOR_SHARES, sink, error))
         return FALSE;
     for (guint i = 0; i < detections->len; i++)
         detect_add_columns(&g_array_index(detections, Detection, i), context->sample->rows->rows);

@@ -5,6 +5,7 @@
 #include "jobs/core/from_writer.h"
 #include "jobs/core/job.h"
 #include "jobs/core/load_samples.h"
+#include "jobs/core/table_sample.h"
 #include "keys/detect/detect.h"
 #include "keys/language/decode.h"
 #include "net/error.h"
@@ -100,7 +101,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (info->enabled)
         context_need_watch(context, NULL);
     if (info->enabled && source_can(context->source, SOURCE_HAS_ROWS) &&
-        !context_need_sample(context, sink, error))
+        !context_need_rows(context, SAMPLE_FOR_SHARES, sink, error))
         return FALSE;
     gboolean has_rows = context->sample && context->sample->rows->rows->len;
     if (has_rows && !find_scheme(context, sink, error))
