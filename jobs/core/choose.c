@@ -5,7 +5,6 @@
 #include "jobs/core/key_sample.h"
 #include "jobs/core/remembered.h"
 #include "jobs/core/unexplained.h"
-#include "keys/language/corrections.h"
 #include "keys/schemes/catalog.h"
 #include "net/error.h"
 #include "net/writers/writers.h"
@@ -82,16 +81,6 @@ static Choice closest_built_in(const GArray *keys, const char *const *settings)
     return closest_of(schemes, keys);
 }
 
-static void warn_of_corrections(const Scheme *scheme, Sink *sink)
-{
-    for (; scheme; scheme = scheme->next) {
-        const char *message = corrections_affecting(scheme);
-        if (message)
-            sink_finding(sink, FINDING_WARN, "changed-keys", "in the scheme %s, %s", scheme->name,
-                         message);
-    }
-}
-
 /* The table's remembered schemes as one list, led by the one that fits most keys; or NULL. */
 static Scheme *join_remembered(const Context *context, const char *table, const GArray *keys,
                                Sink *sink)
@@ -112,7 +101,6 @@ static Scheme *join_remembered(const Context *context, const char *table, const 
                          "those of %s; give both the same field lines, or choose one with -s",
                          other->name, first.scheme->name);
     }
-    warn_of_corrections(first.scheme, sink);
     return g_steal_pointer(&first.scheme);
 }
 
@@ -247,7 +235,6 @@ gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
         return TRUE;
     if (options->scheme.last) {
         context->scheme = context_load_scheme(context, options->scheme.last, error);
-        warn_of_corrections(context->scheme, sink);
         return context->scheme != NULL;
     }
     g_autofree char *table = options->table ? table_name_parse(options->table, NULL) : NULL;
