@@ -4,12 +4,19 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.quotas.QuotaSettingsFactory;
+import org.apache.hadoop.hbase.quotas.ThrottleType;
+import org.apache.hadoop.hbase.security.access.Permission;
+import org.apache.hadoop.hbase.security.access.UserPermission;
 import org.apache.hadoop.hbase.util.Bytes;
 
 public class Operate {
@@ -31,16 +38,46 @@ public class Operate {
     }
   }
 
+  static byte[] regionAt(TableName table, String key) throws Exception {
+    HRegionLocation at = connection.getRegionLocator(table).getRegionLocation(key.getBytes(), true);
+    return at.getRegion().getRegionName();
+  }
+
   static void run(Admin admin, String[] words) throws Exception {
     TableName table = TableName.valueOf(words[1]);
     switch (words[0]) {
       case "flush" -> admin.flush(table);
       case "move" -> move(admin, table, words.length > 2 ? Integer.parseInt(words[2]) : 0);
-      case "split" -> {
-        byte[] key = Bytes.toBytes(words[2]);
-        HRegionLocation region = connection.getRegionLocator(table).getRegionLocation(key, true);
-        admin.splitRegionAsync(region.getRegion().getRegionName(), key).get();
+      case "split" ->
+          admin.splitRegionAsync(regionAt(table, words[2]), Bytes.toBytes(words[2])).get();
+      case "unassign" -> admin.unassign(regionAt(table, words[2]));
+      case "assign" -> {
+        for (var region : admin.getRegions(table)) {
+          if (region.containsRow(Bytes.toBytes(words[2]))) {
+            admin.assign(region.getRegionName());
+          }
+        }
       }
+      // The family f keeps values of over 100 bytes in files of their own, and g does not.
+      case "create-mob" -> {
+        var mob = ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("f")).setMaxVersions(3);
+        admin.createTable(
+            TableDescriptorBuilder.newBuilder(table)
+                .setColumnFamily(mob.setMobEnabled(true).setMobThreshold(100).build())
+                .setColumnFamily(ColumnFamilyDescriptorBuilder.of("g"))
+                .build());
+      }
+      // grant TABLE USER RW
+      case "grant" -> {
+        var rights = Permission.newBuilder(table).withActionCodes(Bytes.toBytes(words[3]));
+        admin.grant(new UserPermission(words[2], rights.build()), false);
+      }
+      // throttle TABLE READ_SIZE 512000, which is for each second
+      case "throttle" ->
+          admin.setQuota(
+              QuotaSettingsFactory.throttleTable(
+                  table, ThrottleType.valueOf(words[2]), Long.parseLong(words[3]), TimeUnit.SECONDS));
+      case "unthrottle" -> admin.setQuota(QuotaSettingsFactory.unthrottleTable(table));
       case "merge" -> {
         byte[][] names =
             regions(table).stream().map(r -> r.getRegion().getRegionName()).toArray(byte[][]::new);

@@ -57,8 +57,7 @@ class FragileCluster(Cluster):
             self._spawn(name, ["regionserver.HRegionServer", "start"], settings)
         self._await_log("master", "Master has completed initialization")
         self._spawn("backup", ["master.HMaster", "start"], self._server_ports("backup "))
-        for name in self.SERVERS:
-            self._await_log(name, "Serving as")
+        self._await_reports(len(self.SERVERS))
         self._await_log("backup", "Another master is the active master")
 
 
