@@ -35,6 +35,11 @@ gboolean net_error_may_pass(const GError *error)
            net_error_is(error, NET_ERROR_TIMED_OUT) || net_error_is(error, NET_ERROR_UNAVAILABLE);
 }
 
+gboolean net_error_is_refusal(const GError *error)
+{
+    return net_error_is(error, NET_ERROR_REFUSED) || net_error_is(error, NET_ERROR_FORBIDDEN);
+}
+
 gboolean net_error_is_cancel(const GError *error)
 {
     return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);

@@ -22,7 +22,9 @@ typedef enum {
     NET_ERROR_INTERNAL,    /* the gateway failed, and only its own log says why */
     NET_ERROR_REFUSED,     /* HBase answered with an exception */
     NET_ERROR_UNAVAILABLE, /* the same, but temporary, as when a region is moving */
+    NET_ERROR_FORBIDDEN,   /* HBase knows the user, who lacks the right to this */
     NET_ERROR_NO_TABLE,
+    NET_ERROR_NO_FAMILY,
     NET_ERROR_DISABLED,
     NET_ERROR_NO_METRICS,
     NET_ERROR_MISFIT, /* the scheme does not describe the table's keys */
@@ -37,6 +39,8 @@ gboolean net_error_is(const GError *error, NetError code);
 gboolean net_succeeded(GError **failure, GError **error);
 /* Whether asking again later may succeed. */
 gboolean net_error_may_pass(const GError *error);
+/* Whether HBase answered, and will not do it. */
+gboolean net_error_is_refusal(const GError *error);
 gboolean net_error_is_cancel(const GError *error);
 /* Appends "; " and the advice to the message of an error that is set. */
 void net_advise(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -35,16 +35,12 @@ gboolean writing_check_families(const Context *context, const char *table,
 {
     g_autoptr(TableInfo) info =
         source_describe(context->source, table, context->cancellable, error);
-    for (; info && info->families->len && *families; families++) {
-        guint i = 0;
-        while (i < info->families->len &&
-               !g_str_equal(g_array_index(info->families, Family, i).name, *families))
-            i++;
-        if (i == info->families->len)
+    for (; info && *families; families++)
+        if (source_lacks_family(context->source, table, info, bytes_of(*families),
+                                context->cancellable))
             return net_fail(error, NET_ERROR_MISFIT,
                             "the table %s has no family %s, which the scheme writes to", table,
                             *families);
-    }
     return info != NULL;
 }
 

@@ -57,7 +57,7 @@ typedef struct {
 
 typedef struct {
     gboolean enabled;
-    GArray *families; /* of Family; empty if the gateway is too old to say */
+    GArray *families; /* of Family; empty if they are unknown */
     GStringChunk *arena;
 } TableInfo;
 

@@ -57,9 +57,9 @@ static TableInfo *describe(Source *source, const char *table, GCancellable *canc
     while (!meta_read_state(&operation, table, &info->enabled, &failure))
         if (!operation_retry(&operation, &failure))
             break;
-    /* With no master the families are unknown, and the table can still be read. */
+    /* With no master, or no right to see the families, the table can still be read. */
     if (!failure && !master_read_families(&operation, table, info, &failure) &&
-        net_error_may_pass(failure))
+        (net_error_may_pass(failure) || net_error_is(failure, NET_ERROR_FORBIDDEN)))
         g_clear_error(&failure);
     return finish(source, table, failure, error) ? g_steal_pointer(&info) : NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "net/error.h"
 #include "net/rpc/wire/cell_block.h"
+#include "net/source/scan_request.h"
 
 enum {
     REPLY_BYTES = 4 << 20, /* as the server counts them, which is about twice what it sends */
@@ -167,10 +168,18 @@ static gboolean open_scanner(Scanner *scanner, GError **error)
     Pb__TimeRange times = {PB(time_range), .from = (guint64)written.first,
                            .to = (guint64)MIN(written.last, G_MAXINT64 - 1) + 1};
     guint32 usual_versions = scan->raw ? G_MAXINT32 : 1;
-    Pb__NameBytesPair raw = {PB(name_bytes_pair), .name = bytes_to_pb(bytes_of("_raw_")),
-                             .has_value = TRUE, .value = bytes_to_pb(bytes_of("\xFF"))};
+    const char *names[SCAN_MAX_ATTRIBUTES];
+    guint attribute_count = scan_request_attributes(scan, names);
+    Pb__NameBytesPair pairs[SCAN_MAX_ATTRIBUTES];
+    Pb__NameBytesPair *attributes[SCAN_MAX_ATTRIBUTES];
+    for (guint i = 0; i < attribute_count; i++) {
+        pairs[i] = (Pb__NameBytesPair){PB(name_bytes_pair), .name = bytes_to_pb(bytes_of(names[i])),
+                                       .has_value = TRUE,
+                                       .value = bytes_to_pb(bytes_of(SCAN_ATTRIBUTE_TRUE))};
+        attributes[i] = &pairs[i];
+    }
     Pb__Scan message = {
-        PB(scan), .n_attribute = scan->raw ? 1 : 0, .attribute = (Pb__NameBytesPair *[]){&raw},
+        PB(scan), .n_attribute = attribute_count, .attribute = attributes,
         .n_column = columns.messages->len, .column = (Pb__Column **)columns.messages->pdata,
         .start_row = bytes_to_pb(scan->reversed ? high : low),
         .stop_row = bytes_to_pb(scan->reversed ? low : high),

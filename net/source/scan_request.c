@@ -38,3 +38,13 @@ gboolean scan_request_is_met(const Scan *scan, const Page *page)
     return page->rows->len == 0 || (scan_holds(scan, page_row(page, 0)->key) &&
                                     scan_holds(scan, page_row(page, page->rows->len - 1)->key));
 }
+
+guint scan_request_attributes(const Scan *scan, const char *names[SCAN_MAX_ATTRIBUTES])
+{
+    guint count = 0;
+    if (scan->raw || scan->with_hidden)
+        names[count++] = "_raw_";
+    if (scan->mob_references)
+        names[count++] = "hbase.mob.scan.raw";
+    return count;
+}

@@ -1,6 +1,7 @@
 #include "net/source/source.h"
 
 #include "base/error.h"
+#include "base/escape.h"
 #include "net/error.h"
 
 Source *source_new(gsize size, const SourceOps *ops)
@@ -82,7 +83,7 @@ static void explain(Source *source, const char *table, GError *failure, GCancell
                     GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (net_error_is(failure, NET_ERROR_REFUSED) || net_error_is(failure, NET_ERROR_UNAVAILABLE)) {
+    if (net_error_is_refusal(failure) || net_error_is(failure, NET_ERROR_UNAVAILABLE)) {
         TableInfo *info = source_describe(source, table, cancellable, &cause);
         g_clear_pointer(&info, table_info_free);
     }
@@ -150,6 +151,20 @@ Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
         own_reads_add_rows(source->own_reads, scan->table, scan->start, rows);
     explain(source, scan->table, failure, cancellable, error);
     return NULL;
+}
+
+gboolean source_lacks_family(Source *source, const char *table, const TableInfo *info, Bytes family,
+                             GCancellable *cancellable)
+{
+    g_autofree char *name = escape(family, ESCAPE_VALUE);
+    if (info->families->len || !source_can(source, SOURCE_HAS_ROWS))
+        return info->families->len && !table_info_family(info, name);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    const Scan first_key = {table, .stop = {"\0", 2}, .keys_only = TRUE,
+                            .columns = g_array_append_val(columns, family)};
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Page) page = source_fetch(source, &first_key, 1, cancellable, &failure);
+    return !page && net_error_is(failure, NET_ERROR_NO_FAMILY);
 }
 
 Page *source_get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,

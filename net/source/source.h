@@ -134,11 +134,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_unref)
 /* The user tables' names, escaped and sorted. */
 GPtrArray *source_tables(Source *source, GCancellable *cancellable, GError **error);
 
-/* A disabled table is NET_ERROR_DISABLED. */
+/* A disabled table is NET_ERROR_DISABLED. HBase shows the families only to a user with CREATE or
+ * ADMIN. For any other, this succeeds and lists none. */
 TableInfo *source_describe(Source *source, const char *table, GCancellable *cancellable,
                            GError **error);
 TableInfo *source_describe_even_if_disabled(Source *source, const char *table,
                                             GCancellable *cancellable, GError **error);
+/* Whether the table is known not to have the family. If `info` lists none, this tries a scan. */
+gboolean source_lacks_family(Source *source, const char *table, const TableInfo *info, Bytes family,
+                             GCancellable *cancellable);
 
 /* At least one region. */
 Regions *source_regions(Source *source, const char *table, GCancellable *cancellable,

@@ -88,7 +88,7 @@ static Regions *list_regions(Source *source, const char *table, GCancellable *ca
     GError *failure = NULL;
     meta_read_regions(lease.service, lease.wire, table, regions, &failure);
     /* A hosted service may not allow reading meta, and meta does not list its own region. */
-    if (failure ? net_error_is(failure, NET_ERROR_REFUSED) : regions->items->len == 0) {
+    if (failure ? net_error_is_refusal(failure) : regions->items->len == 0) {
         g_clear_error(&failure);
         regions_unref(regions);
         regions = regions_new();

@@ -37,7 +37,7 @@ static const Service *identify(Wire *wire, GError **error)
         g_autoptr(Page) page = page_new();
         g_clear_error(&failure);
         if (THRIFT2_SERVICE.scan(wire, &(Scan){.table = META_TABLE}, 1, page, &failure) ||
-            net_error_is(failure, NET_ERROR_REFUSED))
+            net_error_is_refusal(failure))
             return &THRIFT2_SERVICE;
     }
     if (net_error_is(failure, NET_ERROR_UNKNOWN_METHOD))

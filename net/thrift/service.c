@@ -1,5 +1,32 @@
 #include "net/thrift/service.h"
 
+#include <string.h>
+
+#include "net/error.h"
+#include "net/source/scan_request.h"
+
+gboolean service_end_families(Wire *wire, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (wire_end(wire, &failure) || net_error_is(failure, NET_ERROR_FORBIDDEN))
+        return TRUE;
+    if (strstr(failure->message, "TableNotFoundException"))
+        failure->code = NET_ERROR_NO_TABLE;
+    return net_succeeded(&failure, error);
+}
+
+void service_put_attributes(Wire *wire, gint16 id, const Scan *scan)
+{
+    const char *names[SCAN_MAX_ATTRIBUTES];
+    guint count = scan_request_attributes(scan, names);
+    if (count)
+        wire_put_map(wire, id, count);
+    for (guint i = 0; i < count; i++) {
+        wire_put_bytes(wire, WIRE_ITEM, bytes_of(names[i]));
+        wire_put_bytes(wire, WIRE_ITEM, bytes_of(SCAN_ATTRIBUTE_TRUE));
+    }
+}
+
 void service_add_row(Wire *wire, Page *page, Bytes key, guint most_rows)
 {
     if (key.length == 0)

@@ -23,6 +23,12 @@ typedef struct {
                        const GArray *splits, GError **error);
 } Service;
 
+/* Ends the call that reads a table's families. A user who may not see them gets none. */
+gboolean service_end_families(Wire *wire, GError **error);
+
+/* Writes the attributes that the scan needs, if any, as the field `id`. */
+void service_put_attributes(Wire *wire, gint16 id, const Scan *scan);
+
 /* Ends a row that was read from a reply, which must have given its key. */
 void service_add_row(Wire *wire, Page *page, Bytes key, guint most_rows);
 

@@ -1,7 +1,6 @@
 #include "net/thrift/thrift1.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/cancel.h"
 #include "base/escape.h"
@@ -41,10 +40,7 @@ static gboolean read_families(Wire *wire, const char *table, TableInfo *info, GE
     if (wire_call(wire, T_MAP))
         for (guint32 count = wire_map(wire, T_STRING, T_STRUCT); wire_more(wire, &count);)
             read_family(wire, info);
-    GError *failure = NULL;
-    if (!wire_end(wire, &failure) && strstr(failure->message, "TableNotFoundException"))
-        failure->code = NET_ERROR_NO_TABLE;
-    return net_succeeded(&failure, error);
+    return service_end_families(wire, error);
 }
 
 static gboolean describe(Wire *wire, const char *table, TableInfo *info, GError **error)
@@ -178,6 +174,7 @@ static gboolean open_scanner(Wire *wire, const Scan *scan, guint rows, gint32 *i
     wire_put_bool(wire, 9, scan->reversed);
     wire_put_bool(wire, 10, FALSE); /* cacheBlocks */
     wire_close_struct(wire);
+    service_put_attributes(wire, 3, scan);
     *id = wire_call(wire, T_I32) ? wire_i32(wire) : 0;
     return wire_end(wire, error);
 }
@@ -224,7 +221,7 @@ static gint32 versions_kept(const TableInfo *info, const Cell *cell)
 {
     g_autofree char *name = escape(cell_family(cell), ESCAPE_VALUE);
     const Family *family = table_info_family(info, name);
-    return family ? family->versions : 1;
+    return family ? family->versions : G_MAXINT32;
 }
 
 /* Adds a cell's versions, which this service gives only one column at a time. */

@@ -115,7 +115,8 @@ static gboolean describe(Wire *wire, const char *table, TableInfo *info, GError 
             if (wire_field(&fields, 2, T_LIST))
                 for (guint32 count = wire_list(wire, T_STRUCT); wire_more(wire, &count);)
                     read_family(wire, info);
-    return wire_end(wire, error) && ask(wire, "isTableEnabled", table, &info->enabled, error);
+    return service_end_families(wire, error) &&
+           ask(wire, "isTableEnabled", table, &info->enabled, error);
 }
 
 typedef struct {
@@ -233,6 +234,7 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
         wire_put_bytes(wire, 7, scan->filter);
     if (scan->batch)
         wire_put_i32(wire, 8, (gint32)scan->batch);
+    service_put_attributes(wire, 9, scan);
     wire_put_bool(wire, 11, scan->reversed);
     wire_put_bool(wire, 12, FALSE);       /* cacheBlocks */
     wire_put_i32(wire, 15, (gint32)rows); /* limit: the region server then closes by itself */

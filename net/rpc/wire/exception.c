@@ -32,7 +32,8 @@ static const struct {
     {"UnknownScannerException", NET_ERROR_UNAVAILABLE},
     {"UnknownServiceException", NET_ERROR_UNKNOWN_METHOD},
     {"UnsupportedOperationException", NET_ERROR_UNKNOWN_METHOD},
-    {"AccessDeniedException", NET_ERROR_REFUSED},
+    {"AccessDeniedException", NET_ERROR_FORBIDDEN},
+    {"NoSuchColumnFamilyException", NET_ERROR_NO_FAMILY},
     {"TableExistsException", NET_ERROR_REFUSED},
 };
 
@@ -68,15 +69,15 @@ gboolean exception_fail(const Exception *exception, const Endpoint *server, GErr
         return user_fail(error, "HBase could not parse --filter: %s",
                          server->verbose ? trace : cause);
     }
-    if (g_str_equal(name, "AccessDeniedException") && strstr(trace, "Authentication is required"))
+    if (code == NET_ERROR_FORBIDDEN && strstr(trace, "Authentication is required"))
         return net_fail(error, NET_ERROR_DENIED, "%s asks for Kerberos; try without --transport",
                         server->label);
-    if (g_str_equal(name, "AccessDeniedException"))
+    if (code == NET_ERROR_FORBIDDEN)
         return net_fail(error, code, "HBase denied access: %s; `grant` in hbase shell gives it",
                         reason);
     if (code == NET_ERROR_UNAVAILABLE)
         return net_fail(error, code, "HBase cannot serve the request now: %s", reason);
-    if (code == NET_ERROR_REFUSED)
+    if (code == NET_ERROR_REFUSED || code == NET_ERROR_NO_FAMILY)
         return net_fail(error, code, "HBase refused the request: %s", reason);
     return net_fail(error, code, "the request failed on %s: %s", server->label, reason);
 }

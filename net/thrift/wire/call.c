@@ -74,9 +74,11 @@ static void read_exception(Wire *wire, gboolean from_hbase)
     }
     const char *reason = text ? text : "it gave no reason";
     if (from_hbase && whole && strstr(reason, "AccessDenied"))
-        net_fail(&wire->exception, NET_ERROR_REFUSED,
+        net_fail(&wire->exception, NET_ERROR_FORBIDDEN,
                  "HBase denied access: %s; `grant` in hbase shell gives it",
                  strstr(reason, "AccessDenied"));
+    else if (from_hbase && whole && strstr(whole, "NoSuchColumnFamily"))
+        net_fail(&wire->exception, NET_ERROR_NO_FAMILY, "HBase refused the request: %s", reason);
     else if (from_hbase && whole && is_temporary(whole))
         net_fail(&wire->exception, NET_ERROR_UNAVAILABLE, "HBase cannot serve the request now: %s",
                  reason);

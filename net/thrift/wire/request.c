@@ -44,6 +44,12 @@ void wire_put_list(Wire *wire, gint16 id, ThriftType item_type, guint count)
     thrift_protocol_write_list_begin(wire->protocol, item_type, count, NULL);
 }
 
+void wire_put_map(Wire *wire, gint16 id, guint count)
+{
+    put_header(wire, id, T_MAP);
+    thrift_protocol_write_map_begin(wire->protocol, T_STRING, T_STRING, count, NULL);
+}
+
 void wire_open_struct(Wire *wire, gint16 id)
 {
     put_header(wire, id, T_STRUCT);
