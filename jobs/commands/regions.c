@@ -1,6 +1,6 @@
 #include "jobs/core/job.h"
-#include "jobs/core/load_samples.h"
 #include "jobs/core/past.h"
+#include "jobs/core/region_sizes.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "region"},
@@ -9,6 +9,7 @@ static const JobColumn COLUMNS[] = {
     {.name = "server"},
     {.name = "name", .show = SHOW_IF_ROOM},
     {.name = "size"},
+    {.name = "size_is"},
     {0},
 };
 
@@ -28,15 +29,17 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!context_need_table(context, error) || !past_go_to_moment(context, sink, &past, error) ||
         !context_need_regions(context, error) || !check_enabled(context, error))
         return FALSE;
-    g_autoptr(Load) load = sampling_sizes(context, sink);
+    g_autofree Size *sizes = region_sizes_read(context, sink);
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     for (guint i = 0; i < context->regions->items->len; i++) {
         const Region *region = regions_at(context->regions, i);
-        int place = load ? layout_find(load->layout, region->name) : -1;
-        gint64 size = place < 0 ? -1 : sizes_total(&load->regions[place].sizes);
-        const Datum row[] = {datum_number(i),          datum_key(region->start),
-                             datum_key(region->end),   datum_text(region->server),
-                             datum_text(region->name), size < 0 ? DATUM_NONE : datum_number(size)};
+        const Datum row[] = {datum_number(i),
+                             datum_key(region->start),
+                             datum_key(region->end),
+                             datum_text(region->server),
+                             datum_text(region->name),
+                             sizes[i].bytes < 0 ? DATUM_NONE : datum_number(sizes[i].bytes),
+                             datum_text(size_precision(sizes[i]))};
         if (!sink_row(sink, row, error))
             return FALSE;
     }

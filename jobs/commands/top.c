@@ -31,14 +31,16 @@ static const JobColumn COLUMNS[] = {
     {.name = "age", .show = SHOW_IF_ROOM},
     {.name = "filtered"},
     {.name = "size", .show = SHOW_IF_ROOM},
+    {.name = "size_is", .show = SHOW_IF_ROOM},
     {0},
 };
 
 enum {
+    FIRST_PAST_COLUMN = G_N_ELEMENTS(COLUMNS) - 2, /* they go before size_is */
     MOST_PAST_COLUMNS = 2 * MEASURE_COUNT
 };
 
-/* A column of rates from a recording, after the others. */
+/* A column of rates from a recording. */
 typedef struct {
     const Sample *sample;
     Measure measure;
@@ -68,7 +70,7 @@ static void add_past_columns(Top *top, const Sample *sample, const char *const *
         JobColumn column = {.name = names[measure], .show = show};
         if (measure == MEASURE_FILTERED)
             column.show = SHOW_FOR_SCRIPTS;
-        g_array_append_val(top->columns, column);
+        g_array_insert_val(top->columns, FIRST_PAST_COLUMN + top->past_count, column);
         top->past_columns[top->past_count++] = (PastColumn){sample, measure};
     }
 }
@@ -123,7 +125,7 @@ static gboolean add_region(const Top *top, guint index, Sink *sink, GError **err
     gboolean is_recorded = source_can(sampling->context->source, SOURCE_IS_RECORDING);
     const char *without_figures = is_recorded ? "gap" : "stale";
     gboolean has_age = region->server >= 0 && !is_recorded;
-    gint64 size = sizes_total(&region->sizes);
+    Size size = sizes_whole(&region->sizes);
     Datum row[G_N_ELEMENTS(COLUMNS) - 1 + MOST_PAST_COLUMNS] = {
         datum_number((gint64)sampling->taken),
         datum_text(layout_table_of(load->layout, index)->name),
@@ -138,13 +140,14 @@ static gboolean add_region(const Top *top, guint index, Sink *sink, GError **err
         datum_text(load->problem ? without_figures : rate_state_name(region->state)),
         datum_real(has_age ? (double)load_server(load, (guint)region->server)->age / 1000 : NAN, 1),
         datum_real(known ? load_rate(load, index, MEASURE_FILTERED) : NAN, 1),
-        size < 0 ? DATUM_NONE : datum_number(size),
+        size.bytes < 0 ? DATUM_NONE : datum_number(size.bytes),
     };
     for (guint i = 0; i < top->past_count; i++) {
         const PastColumn *column = &top->past_columns[i];
-        row[G_N_ELEMENTS(COLUMNS) - 1 + i] =
+        row[FIRST_PAST_COLUMN + i] =
             datum_real(sample_rate(column->sample, load->layout, index, column->measure), 1);
     }
+    row[FIRST_PAST_COLUMN + top->past_count] = datum_text(size_precision(size));
     return sink_row(sink, row, error);
 }
 

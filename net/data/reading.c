@@ -15,13 +15,6 @@ double measure_cost(Measure measure, double rate)
     return row_cost[measure] * rate;
 }
 
-gint64 sizes_total(const Sizes *sizes)
-{
-    gboolean known = sizes->stored >= 0 && sizes->memstore >= 0;
-    return known && sizes->memstore <= G_MAXINT64 - sizes->stored ? sizes->stored + sizes->memstore
-                                                                  : -1;
-}
-
 gint64 reading_now(void)
 {
     return g_get_monotonic_time() / 1000;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/bytes.h"
+#include "net/data/sizes.h"
 
 typedef enum {
     MEASURE_READS, /* rows that were returned */
@@ -17,17 +18,6 @@ const char *measure_name(Measure measure);
 /* Roughly what this rate costs a server, in reads. It only decides which hot spot is named first.
  */
 double measure_cost(Measure measure, double rate);
-
-/* Negative, or NAN, where the source does not say. */
-typedef struct {
-    gint64 stored, memstore;
-    gint32 store_files;
-    float locality;
-} Sizes;
-#define SIZES_UNKNOWN ((Sizes){-1, -1, -1, NAN})
-
-/* The bytes in the store files and the memstore; -1 if that is unknown. */
-gint64 sizes_total(const Sizes *sizes);
 
 typedef struct {
     gint64 queue;     /* calls waiting for a handler; negative if unknown */

@@ -104,6 +104,10 @@ static void add_regions(Jmx *jmx, Reading *reading, ServerReport *server, json_t
                                 metric(bean, front, "memStoreSize"), (gint32)MIN(files, G_MAXINT32),
                                 NAN},
                                (guint)CLAMP(replica, 0, G_MAXUINT16)};
+        /* A server first measures a region 45 s after it opens. Until then, it reports no stores.
+         */
+        if (metric(bean, front, "storeCount") == 0)
+            region.sizes = SIZES_UNKNOWN;
         if (region.counts[MEASURE_READS] >= 0 && region.counts[MEASURE_WRITES] >= 0)
             reading_add_region(server, &region);
         if (age >= 0)

@@ -142,7 +142,7 @@ static Load *make_load(const Night *night, gint64 time)
         sample->rates[MEASURE_FILTERED][place] = 0;
         load->regions[place] =
             (RegionLoad){.server = (int)(place % SERVERS),
-                         .sizes = {(900L + place * 37 % 200) << 20, 24L << 20, -1, NAN}};
+                         .sizes = {(900L + place * 37 % 200) * 1000000, 24000000, -1, NAN}};
     }
     for (gsize i = 0; i < G_N_ELEMENTS(BURSTS); i++)
         sample->rates[BURSTS[i].measure][night->places[i]] += (float)rate_of(&BURSTS[i], time);

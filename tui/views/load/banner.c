@@ -7,17 +7,12 @@ enum {
     VERDICT_LINES = 3
 };
 
-/* Of all the tables that are watched; -1 if that is unknown. */
-static gint64 total_size(const Load *load)
+/* Of all the tables that are watched. */
+static Size total_size(const Load *load)
 {
-    gint64 total = 0;
-    for (guint i = 0; i < load->layout->tables->len; i++) {
-        gint64 size =
-            load_table_size(load, g_array_index(load->layout->tables, LayoutTable, i).name);
-        if (size < 0 || size > G_MAXINT64 - total)
-            return -1;
-        total += size;
-    }
+    Size total = {0};
+    for (guint place = 0; place < load->layout->places->len; place++)
+        total = size_sum(total, sizes_whole(&load->regions[place].sizes));
     return total;
 }
 
@@ -38,9 +33,9 @@ static void draw_totals(const Monitor *monitor, Pen pen)
             load->totals[measure] >= 1)
             draw_format(&pen, measure == monitor->measure ? STYLE_STRONG : STYLE_PLAIN, "%s %s/s  ",
                         measure_name(measure), format_count(load->totals[measure]).text);
-    gint64 size = total_size(load);
-    if (size >= 0)
-        draw_format(&pen, STYLE_PLAIN, "size %s  ", format_size(size).text);
+    Size size = total_size(load);
+    if (size.bytes >= 0)
+        draw_format(&pen, STYLE_PLAIN, "size %s  ", size_format(size).text);
     if (!monitor->replay)
         draw_age(load, &pen);
     if (monitor->paused)

@@ -95,10 +95,6 @@ static double region_number(const LoadLines *lines, guint place, LoadColumn colu
                    : NAN;
     case SHARE:
         return 100 * load_rate(load, place, lines->measure) / load->totals[lines->measure];
-    case SIZE:
-        return known(sizes_total(sizes));
-    case MEMSTORE:
-        return known(sizes->memstore);
     case FILES:
         return known(sizes->store_files);
     default:
@@ -112,6 +108,21 @@ static const ServerLoad *server_of(const LoadLines *lines, const Group *group)
     return server < 0 ? NULL : load_server(lines->load, (guint)server);
 }
 
+static gboolean is_size(guint column)
+{
+    return column == SIZE || column == MEMSTORE;
+}
+
+static Size size_of(const LoadLines *lines, const Group *group, guint column)
+{
+    Size sum = {0};
+    for (guint i = 0; i < group->count; i++) {
+        const Sizes *sizes = &lines->load->regions[groups_place(lines->groups, group, i)].sizes;
+        sum = size_sum(sum, column == SIZE ? sizes_whole(sizes) : sizes_memstore(sizes));
+    }
+    return sum;
+}
+
 static double number_of(const ListModel *model, guint64 index, guint column)
 {
     const LoadLines *lines = (const LoadLines *)model;
@@ -122,6 +133,8 @@ static double number_of(const ListModel *model, guint64 index, guint column)
             return NAN;
         return column == GC ? 100 * server->health.gc_share : known(server->health.queue);
     }
+    if (is_size(column))
+        return known(size_of(lines, group, column).bytes);
     /* A server's own rates count each read replica where it is served. */
     const ServerLoad *own = lines->grouping == GROUP_SERVER ? server_of(lines, group) : NULL;
     if (own && is_rate((int)column))
@@ -190,9 +203,13 @@ static Formatted format_column(LoadColumn column, double number)
 {
     if (column == SHARE || column == LOCALITY || column == GC)
         return format_share(number / 100);
-    if (column == SIZE || column == MEMSTORE)
-        return format_size(isnan(number) ? -1 : (gint64)fmin(number, 0x1p62));
     return format_count(number);
+}
+
+static void append_size(Size size, GString *out)
+{
+    g_string_append(out, size.is_limit ? draw_glyph("≤", "<") : "");
+    g_string_append(out, format_size(size.bytes).text);
 }
 
 static void append_number(const LoadLines *lines, guint index, LoadColumn column, GString *out)
@@ -219,6 +236,8 @@ static const char *text_of(const ListModel *model, guint64 index, guint column, 
         return "";
     if (column == NUMBER)
         g_string_append(out, format_whole(layout_place(lines->load->layout, place)->number).text);
+    else if (is_size(column))
+        append_size(size_of(lines, group, column), out);
     else if (COLUMNS[column].is_number)
         append_number(lines, (guint)index, column, out);
     else if (column == START || column == END || (column == ID && !region->name))
@@ -242,7 +261,7 @@ void load_lines_init(LoadLines *lines)
     for (LoadColumn column = 0; column < COLUMN_COUNT; column++) {
         list_add_column(list, COLUMNS[column].title, COLUMNS[column].minor,
                         COLUMNS[column].is_number);
-        list_column(list, column)->in_bytes = column == SIZE || column == MEMSTORE;
+        list_column(list, column)->in_bytes = is_size(column);
     }
     list_column(list, HISTORY)->is_chart = TRUE;
     list->model = &lines->model;
