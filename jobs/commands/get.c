@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "jobs/core/column_types.h"
 #include "jobs/core/job.h"
+#include "jobs/core/odd_timestamps.h"
 #include "keys/keyvalue.h"
 #include "keys/values/text.h"
 #include "net/error.h"
@@ -123,6 +124,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(Cursor) cursor =
         cursor_for_row(context->source, &scan, arena, &reader.options, context->cancellable);
     KeyValueTotals totals = {0};
+    g_auto(OddTimestamps) odd = {0};
     GError *failure = NULL;
     const JobColumn *columns = types ? TYPED_COLUMNS : COLUMNS;
     sink_begin(sink, &(Heading){.columns = in_parts ? KEYVALUE_COLUMNS : columns, .types = types});
@@ -131,6 +133,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
             source_versions(context->source, context->table, part, context->cancellable, error);
         if (!page)
             return FALSE;
+        odd_timestamps_add(&odd, &(Row){.key = scan.start,
+                                        .cells = (const Cell *)page->cells->data,
+                                        .cell_count = page->cells->len});
         for (guint i = 0; i < page->cells->len; i++) {
             const Cell *cell = &g_array_index(page->cells, Cell, i);
             keyvalue_add(&totals, scan.start, cell);
@@ -143,6 +148,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         column_types_report(reading, sink);
     if (!net_succeeded(&failure, error))
         return FALSE;
+    odd_timestamps_report(&odd, sink, sink_finding);
     g_autofree char *summary = totals.cells ? keyvalue_describe(&totals) : NULL;
     if (summary)
         sink_finding(sink, FINDING_NOTE, "anatomy", "%s", summary);
