@@ -132,14 +132,32 @@ static void add_periods(const List *list)
             add(list, arena_printf(list->arena, "fmt(%s, \"%s\")", time->name, PERIODS[i].pattern));
 }
 
+/* An expression for the part as a number, or NULL. Digits with zeros in front may be one too. */
+static const char *number_of(const Part *part, GStringChunk *arena)
+{
+    if (part->kind == PART_DIGITS)
+        return arena_printf(arena, "int(%s)", part->name);
+    return part->kind == PART_NUMBER ? part->name : NULL;
+}
+
+static void add_forms(const List *list, const Part *part)
+{
+    const char *number = number_of(part, list->arena);
+    for (gsize i = 0; i < G_N_ELEMENTS(FORMS); i++) {
+        const char *of = FORMS[i].kind == part->kind ? part->name : NULL;
+        if (FORMS[i].kind == PART_NUMBER)
+            of = number;
+        if (of && part->cut.time.finest >= FORMS[i].needs)
+            add_form(list, FORMS[i].form, of);
+    }
+}
+
 GArray *inputs_whole(const Clues *clues, GStringChunk *arena)
 {
     List list = list_new(clues, arena);
     const KeyLayout *layout = clues->layout;
     for (const Part *part = layout->parts; part < layout->parts + layout->part_count; part++)
-        for (gsize i = 0; i < G_N_ELEMENTS(FORMS); i++)
-            if (FORMS[i].kind == part->kind && part->cut.time.finest >= FORMS[i].needs)
-                add_form(&list, FORMS[i].form, part->name);
+        add_forms(&list, part);
     add_runs(&list);
     add_periods(&list);
     return list.inputs;
@@ -163,8 +181,9 @@ GArray *inputs_hash_codes(const Clues *clues, gboolean as_longs, GStringChunk *a
     List list = list_new(clues, arena);
     const KeyLayout *layout = clues->layout;
     for (const Part *part = layout->parts; part < layout->parts + layout->part_count; part++) {
-        if (part->kind == PART_TIME || (part->kind == PART_NUMBER && as_longs))
-            add_form(&list, LONG_HASH("$"), part->name);
+        const char *number = as_longs ? number_of(part, arena) : NULL;
+        if (part->kind == PART_TIME || number)
+            add_form(&list, LONG_HASH("$"), number ? number : part->name);
         else if (part->kind == PART_NUMBER)
             add_form(&list, "jhash(dec($))", part->name);
         else if (part_is_field(part))
