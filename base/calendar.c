@@ -5,7 +5,16 @@
 #include "base/bytes.h"
 
 static const gint64 DAY = 86400000;
-static const gint64 DAYS_BEFORE_1970 = 719163; /* as GDate counts them */
+
+/* In days from 1970. A year that begins in March has its leap day last. */
+enum {
+    JULIAN_MARCH_OF_YEAR_0 = -719470,
+    GREGORIAN_MARCH_OF_YEAR_0 = -719468,
+    FIRST_GREGORIAN_DAY = -141427, /* 1582-10-15, which followed 1582-10-04 */
+    DAYS_IN_4_YEARS = 1461,
+    DAYS_IN_400_YEARS = 146097,
+    DAYS_IN_5_MONTHS = 153, /* from March on, the lengths of the months repeat after five */
+};
 
 static gint64 floor_divide(gint64 a, gint64 b)
 {
@@ -27,8 +36,8 @@ GTimeZone *calendar_zone_named(const char *name)
 
 gboolean calendar_covers(gint64 instant)
 {
-    /* 0003-01-01 to 9998-01-01, so that the year around the instant can be written too. */
-    return instant >= -62072524800000 && instant < 253339228800000;
+    /* 0001-01-01 to 10000-01-01 in UTC, and a day more at both ends. */
+    return instant >= -62135769600000 - DAY && instant < 253402300800000 + DAY;
 }
 
 static gint64 offset_of(GTimeZone *zone, int interval)
@@ -39,20 +48,39 @@ static gint64 offset_of(GTimeZone *zone, int interval)
 gint64 calendar_wall(GTimeZone *zone, gint64 instant)
 {
     gint64 seconds = floor_divide(instant, 1000);
-    return instant +
-           offset_of(zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, seconds));
+    gint64 offset =
+        offset_of(zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, seconds));
+    gint64 wall = 0;
+    return __builtin_add_overflow(instant, offset, &wall) ? instant : wall;
+}
+
+gboolean calendar_spans_change(GTimeZone *zone, Span span)
+{
+    return span.first != span.last && calendar_wall(zone, span.first) - span.first !=
+                                          calendar_wall(zone, span.last) - span.last;
+}
+
+/* The days since March of the year 0, if every fourth year had been a leap year. */
+static gint64 with_all_leap_days(gint64 days)
+{
+    if (days < FIRST_GREGORIAN_DAY)
+        return days - JULIAN_MARCH_OF_YEAR_0;
+    days -= GREGORIAN_MARCH_OF_YEAR_0;
+    gint64 centuries = (4 * days + 3) / DAYS_IN_400_YEARS;
+    return days + centuries - centuries / 4;
 }
 
 Civil calendar_civil(GTimeZone *zone, gint64 instant)
 {
     gint64 wall = calendar_wall(zone, instant);
-    gint64 days = floor_divide(wall, DAY);
-    int rest = (int)(wall - days * DAY);
-    GDate date;
-    g_date_clear(&date, 1);
-    g_date_set_julian(&date, (guint32)(days + DAYS_BEFORE_1970));
-    return (Civil){{g_date_get_year(&date), (int)g_date_get_month(&date), g_date_get_day(&date),
-                    rest / 3600000, rest / 60000 % 60, rest / 1000 % 60, rest % 1000}};
+    int rest = (int)((wall % DAY + DAY) % DAY);
+    gint64 days = with_all_leap_days(floor_divide(wall, DAY));
+    gint64 year = floor_divide(4 * days + 3, DAYS_IN_4_YEARS);
+    int day_of_year = (int)(days - floor_divide(DAYS_IN_4_YEARS * year, 4));
+    int months = (5 * day_of_year + 2) / DAYS_IN_5_MONTHS; /* after March */
+    return (Civil){{(int)year + (months >= 10), (months + 2) % 12 + 1,
+                    day_of_year - (DAYS_IN_5_MONTHS * months + 2) / 5 + 1, rest / 3600000,
+                    rest / 60000 % 60, rest / 1000 % 60, rest % 1000}};
 }
 
 int calendar_least(TimeUnit unit)
@@ -65,20 +93,31 @@ int calendar_greatest(const Civil *civil, TimeUnit unit)
     static const int greatest[UNIT_COUNT] = {9999, 12, 31, 23, 59, 59, 999};
     if (unit != UNIT_DAY)
         return greatest[unit];
+    /* Before 1582, a year is a leap year if the same year of a cycle of four is one today. */
+    int year = civil->part[UNIT_YEAR];
     return g_date_get_days_in_month((GDateMonth)civil->part[UNIT_MONTH],
-                                    (GDateYear)civil->part[UNIT_YEAR]);
+                                    (GDateYear)(year < 1582 ? 2004 + year % 4 : 2000 + year % 400));
 }
 
 static gint64 wall_of(const Civil *civil)
 {
     const int *part = civil->part;
-    GDate date;
-    g_date_clear(&date, 1);
-    g_date_set_dmy(&date, (GDateDay)part[UNIT_DAY], (GDateMonth)part[UNIT_MONTH],
-                   (GDateYear)part[UNIT_YEAR]);
+    gint64 year = part[UNIT_YEAR] - (part[UNIT_MONTH] < 3);
+    int day_of_year =
+        (DAYS_IN_5_MONTHS * ((part[UNIT_MONTH] + 9) % 12) + 2) / 5 + part[UNIT_DAY] - 1;
+    gint64 count = DAYS_IN_4_YEARS * year / 4 + day_of_year;
+    gint64 days = GREGORIAN_MARCH_OF_YEAR_0 + count - year / 100 + year / 400;
+    if (days < FIRST_GREGORIAN_DAY)
+        days = JULIAN_MARCH_OF_YEAR_0 + count;
     int seconds = (part[UNIT_HOUR] * 60 + part[UNIT_MINUTE]) * 60 + part[UNIT_SECOND];
-    return (g_date_get_julian(&date) - DAYS_BEFORE_1970) * DAY + seconds * (gint64)1000 +
-           part[UNIT_MILLI];
+    return days * DAY + seconds * (gint64)1000 + part[UNIT_MILLI];
+}
+
+static gboolean is_lost_day(const Civil *civil)
+{
+    const int *part = civil->part;
+    return part[UNIT_YEAR] == 1582 && part[UNIT_MONTH] == 10 && part[UNIT_DAY] > 4 &&
+           part[UNIT_DAY] < 15;
 }
 
 /* The first or the last instant at which the clock shows `wall`. If summer time skipped that time:
@@ -110,7 +149,17 @@ gboolean calendar_span(GTimeZone *zone, const Civil *civil, TimeUnit unit, Span 
     }
     span->first = instant_of(zone, wall_of(&first), FALSE);
     span->last = instant_of(zone, wall_of(&last), TRUE);
-    return span->first <= span->last;
+    return span->first <= span->last && !is_lost_day(&first);
+}
+
+/* Whether the clock shows this instant's time twice, because it goes back. */
+static gboolean is_repeated(GTimeZone *zone, gint64 instant)
+{
+    if (!calendar_covers(instant) ||
+        !calendar_spans_change(zone, (Span){instant - DAY, instant + DAY}))
+        return FALSE;
+    gint64 wall = calendar_wall(zone, instant);
+    return instant_of(zone, wall, FALSE) != instant_of(zone, wall, TRUE);
 }
 
 Span calendar_span_at(GTimeZone *zone, gint64 instant, TimeUnit unit)
@@ -132,22 +181,39 @@ void calendar_append(GString *out, const Civil *civil, TimeUnit unit)
         for (gsize at = ends[u]; at > start; rest /= 10)
             text[--at] = (char)('0' + rest % 10);
     }
-    bytes_append(out, (Bytes){text, ends[unit]});
+    int year = civil->part[UNIT_YEAR];
+    gsize skipped = year < 1 || year > 9999 ? ends[UNIT_YEAR] : 0;
+    if (skipped)
+        g_string_append_printf(out, year < 1 ? "-%04d" : "%d", year < 1 ? 1 - year : year);
+    bytes_append(out, (Bytes){text + skipped, ends[unit] - skipped});
 }
 
-void calendar_append_instant(GString *out, GTimeZone *zone, gint64 instant)
+static void append_offset(GString *out, GTimeZone *zone, gint64 instant)
 {
-    if (!calendar_covers(instant)) {
-        g_string_append_printf(out, "%" G_GINT64_FORMAT, instant);
-        return;
-    }
+    int minutes = (int)((calendar_wall(zone, instant) - instant) / 60000);
+    g_string_append_printf(out, "%c%02d:%02d", minutes < 0 ? '-' : '+', ABS(minutes) / 60,
+                           ABS(minutes) % 60);
+}
+
+void calendar_append_wall(GString *out, GTimeZone *zone, gint64 instant, gint64 nanos)
+{
     Civil civil = calendar_civil(zone, instant);
-    calendar_append(out, &civil, civil.part[UNIT_MILLI] ? UNIT_MILLI : UNIT_SECOND);
+    calendar_append(out, &civil, civil.part[UNIT_MILLI] || nanos ? UNIT_MILLI : UNIT_SECOND);
+    if (nanos)
+        g_string_append_printf(out, "%06d", (int)nanos);
 }
 
 void calendar_append_exact(GString *out, GTimeZone *zone, gint64 instant, gint64 nanos)
 {
-    calendar_append_instant(out, zone, instant);
-    if (nanos)
-        g_string_append_printf(out, "%s%06d", instant % 1000 ? "" : ".000", (int)nanos);
+    calendar_append_wall(out, zone, instant, nanos);
+    if (is_repeated(zone, instant))
+        append_offset(out, zone, instant);
+}
+
+void calendar_append_instant(GString *out, GTimeZone *zone, gint64 instant)
+{
+    if (calendar_covers(instant))
+        calendar_append_exact(out, zone, instant, 0);
+    else
+        g_string_append_printf(out, "%" G_GINT64_FORMAT, instant);
 }

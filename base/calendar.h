@@ -1,4 +1,5 @@
-/* Instants (epoch milliseconds) and wall-clock times in a zone. */
+/* Instants (epoch milliseconds) and wall-clock times in a zone. As in Java's Date and in Phoenix,
+ * the days before 1582-10-15 are those of the Julian calendar. */
 #pragma once
 
 #include "base/bytes.h"
@@ -31,12 +32,16 @@ gint64 calendar_now(void);
  * caller owns a reference. */
 GTimeZone *calendar_zone_named(const char *name);
 
-/* Whether the instant has a four-digit year in every zone. No other instant has a Civil. */
+/* Whether the instant is in the years 1 to 9999 in some zone. Any other is rarely meant as a time.
+ */
 gboolean calendar_covers(gint64 instant);
 
 /* The wall clock at an instant, as milliseconds since the wall clock showed 1970. */
 gint64 calendar_wall(GTimeZone *zone, gint64 instant);
 Civil calendar_civil(GTimeZone *zone, gint64 instant);
+
+/* Whether the zone has another offset at the span's end than at its start. */
+gboolean calendar_spans_change(GTimeZone *zone, Span span);
 
 /* The least and greatest value of a part. The last day depends on the month in `civil`. */
 int calendar_least(TimeUnit unit);
@@ -49,10 +54,12 @@ gboolean calendar_span(GTimeZone *zone, const Civil *civil, TimeUnit unit, Span 
 /* The whole `unit` around an instant. */
 Span calendar_span_at(GTimeZone *zone, gint64 instant, TimeUnit unit);
 
-/* yyyy-MM-dd HH:mm:ss.SSS, down to `unit`. */
+/* yyyy-MM-dd HH:mm:ss.SSS, down to `unit`. The year before 0001 is -0001. */
 void calendar_append(GString *out, const Civil *civil, TimeUnit unit);
 
-/* To the second, and with milliseconds when they are not zero. */
-void calendar_append_instant(GString *out, GTimeZone *zone, gint64 instant);
-/* The same, with any nanoseconds after the millisecond. */
+/* To the second, and with the milliseconds and the nanoseconds after them if they are not zero. */
+void calendar_append_wall(GString *out, GTimeZone *zone, gint64 instant, gint64 nanos);
+/* The same, with the offset if the clock shows that time twice. */
 void calendar_append_exact(GString *out, GTimeZone *zone, gint64 instant, gint64 nanos);
+/* The same for an instant that the calendar covers, and else its number. */
+void calendar_append_instant(GString *out, GTimeZone *zone, gint64 instant);

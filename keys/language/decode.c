@@ -68,9 +68,10 @@ static gboolean overlaps(const Scheme *scheme, int field, const Value *held, con
         return value_allows_text(asked, bytes_head(held->first, format->sort_length));
     if (held->type == VALUE_TEXT)
         return value_allows_text(asked, held->first);
-    if (scheme->fields[field].type != FIELD_TIME || !calendar_covers(held->high))
+    if (scheme->fields[field].type != FIELD_TIME ||
+        !calendar_spans_change(scheme->zone, (Span){held->low, held->high}))
         return held->low <= asked->high && held->high >= asked->low;
-    /* A query is in local time, in which an hour repeats when summer time ends. */
+    /* A local time in the hour that repeats is two instants, and not those between them. */
     return calendar_wall(scheme->zone, held->low) <= calendar_wall(scheme->zone, asked->high) &&
            calendar_wall(scheme->zone, held->high) >= calendar_wall(scheme->zone, asked->low);
 }

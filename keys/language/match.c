@@ -53,7 +53,9 @@ static void undo_number_field(Matcher *matcher, const Expr *expr, Value value, c
     const Value *limits = before ? before : &expr->domain;
     gboolean is_time = matcher->scheme->fields[expr->field].type == FIELD_TIME;
     value = value_range(MAX(value.low, limits->low), MIN(value.high, limits->high));
-    if (value.low > value.high || (is_time && !calendar_covers(value.low)))
+    /* Any number is a time if the table's writer says so. */
+    if (value.low > value.high ||
+        (is_time && !matcher->scheme->writer && !calendar_covers(value.low)))
         return;
     /* Part of a time still names a period. Part of any other number is not kept. */
     if (is_time || value_is_exact(&value))

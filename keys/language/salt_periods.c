@@ -65,12 +65,12 @@ static void collect_roundings(const Scheme *scheme, const Expr *expr, GArray *ro
 /* The last instant that is rounded to the same value as `instant`. */
 static gint64 rounding_end(const Scheme *scheme, const Rounding *rounding, gint64 instant)
 {
+    if (!calendar_covers(instant))
+        return instant;
     gint64 shifted = instant + rounding->offset;
     if (rounding->unit == UNIT_COUNT)
         return instant + rounding->divisor - 1 -
                (shifted % rounding->divisor + rounding->divisor) % rounding->divisor;
-    if (!calendar_covers(shifted))
-        return instant;
     return calendar_span_at(scheme->zone, shifted, rounding->unit).last - rounding->offset;
 }
 
@@ -99,12 +99,15 @@ GArray *salt_periods(const Scheme *scheme, const Record *query, Span whole)
             piece.last = CLAMP(end, first, piece.last);
         }
         /* The first piece may be short, so the count is estimated from the second. */
-        gint64 length = piece.last - piece.first + 1;
-        if (pieces->len == 1 && (whole.last - first) / length > MAX_PIECES) {
-            g_array_index(pieces, Span, 0) = whole;
+        guint64 length = (guint64)piece.last - (guint64)piece.first + 1;
+        guint64 rest = (guint64)whole.last - (guint64)first;
+        if ((pieces->len == 1 && rest / length > MAX_PIECES) || pieces->len > 2 * MAX_PIECES) {
+            g_array_index(g_array_set_size(pieces, 1), Span, 0) = whole;
             break;
         }
         g_array_append_val(pieces, piece);
+        if (piece.last == whole.last)
+            break;
         first = piece.last + 1;
     }
     return pieces;

@@ -120,7 +120,10 @@ TypedKind scheme_append_value(const Scheme *scheme, int field, const Value *valu
 {
     const BaseType *format = scheme->fields[field].format;
     if (scheme->fields[field].type == FIELD_TIME) {
-        calendar_append_exact(out, scheme->zone, value->low, bytes_big_endian(value->first, FALSE));
+        /* A time that was stored as text may be either of two instants. */
+        gboolean is_either = calendar_spans_change(scheme->zone, (Span){value->low, value->high});
+        (is_either ? calendar_append_wall : calendar_append_exact)(
+            out, scheme->zone, value->low, bytes_big_endian(value->first, FALSE));
         return TYPED_TEXT;
     }
     if (field == scheme->series.id_field) {

@@ -115,7 +115,7 @@ static gboolean binary_encode(const char *text, const CodecOptions *options, GSt
 static TypedKind append_time(gint64 millis, Bytes bytes, const CodecOptions *options, GString *out)
 {
     gint64 nanos = bytes_big_endian(bytes_skip(bytes, MILLIS_WIDTH), FALSE);
-    if (!calendar_covers(millis) || nanos > MOST_NANOS)
+    if (nanos > MOST_NANOS)
         return TYPED_MISFIT;
     calendar_append_exact(out, options->zone, millis, nanos);
     return TYPED_TEXT;
@@ -158,10 +158,10 @@ const BaseType PHOENIX_TYPES[] = {
     {"phoenix-char", "any bytes", CODEC(char), .in_text = TRUE},
     {"phoenix-binary", "any bytes", .decode = text_decode, .encode = binary_encode, .in_text = TRUE,
      .sorts = TRUE},
-    {"phoenix-date", "8 bytes, for a time before the year 9998", 8, TIME(time)},
-    {"phoenix-unsigned-date", "8 bytes, for a time before the year 9998", 8, TIME(unsigned_time)},
-    {"phoenix-timestamp", "12 bytes, for a time before the year 9998", 12, TIME(time)},
-    {"phoenix-unsigned-timestamp", "12 bytes, for a time before the year 9998", 12,
-     TIME(unsigned_time)},
+    {"phoenix-date", "8 bytes", 8, TIME(time)},
+    {"phoenix-unsigned-date", "8 bytes, not negative", 8, TIME(unsigned_time)},
+    {"phoenix-timestamp", "12 bytes, of which the last 4 are below a million", 12, TIME(time)},
+    {"phoenix-unsigned-timestamp",
+     "12 bytes, not negative, of which the last 4 are below a million", 12, TIME(unsigned_time)},
     {0},
 };

@@ -45,13 +45,30 @@ static TypedKind decode(Bytes bytes, gint64 unit, GTimeZone *zone, GString *out)
     return TYPED_TEXT;
 }
 
-static gboolean encode(const char *text, gint64 unit, GTimeZone *zone, GString *out)
+/* FALSE for a local time that happens twice, or never. */
+static gboolean parse_instant(const char *text, GTimeZone *zone, gint64 *instant)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text, zone);
+    /* GLib only reads the parts. Its calendar is Gregorian in all years. */
+    g_autoptr(GTimeZone) no_zone = g_time_zone_new_offset(1);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(text, no_zone);
     if (!time)
         return FALSE;
-    gint64 instant =
-        g_date_time_to_unix(time) * SECOND + (g_date_time_get_microsecond(time) + 500) / 1000;
+    GTimeZone *given = g_date_time_get_timezone(time);
+    const Civil civil = {{g_date_time_get_year(time), g_date_time_get_month(time),
+                          g_date_time_get_day_of_month(time), g_date_time_get_hour(time),
+                          g_date_time_get_minute(time), g_date_time_get_second(time)}};
+    Span span;
+    if (!calendar_span(given == no_zone ? zone : given, &civil, UNIT_MILLI, &span))
+        return FALSE;
+    *instant = span.first + (g_date_time_get_microsecond(time) + 500) / 1000;
+    return span.first == span.last;
+}
+
+static gboolean encode(const char *text, gint64 unit, GTimeZone *zone, GString *out)
+{
+    gint64 instant = 0;
+    if (!parse_instant(text, zone, &instant))
+        return FALSE;
     integer_append_bytes(out, (guint64)(instant / unit), 8);
     return instant % unit == 0;
 }

@@ -131,20 +131,23 @@ static gboolean prepare_big_endian(Expr *call, GError **error)
     return function_check_width(call, 1, 8, error);
 }
 
+static gboolean has_four_digit_year(const Civil *civil)
+{
+    return civil->part[UNIT_YEAR] >= 1 && civil->part[UNIT_YEAR] <= 9999;
+}
+
 static Value format_time(const Call *call)
 {
     gint64 instant = call->args[0].low;
-    if (!calendar_covers(instant))
-        return function_fail(call, "fmt() cannot write %" G_GINT64_FORMAT " as a date", instant);
     Civil civil = calendar_civil(call->zone, instant);
+    if (!has_four_digit_year(&civil))
+        return function_fail(call, "fmt() cannot write %" G_GINT64_FORMAT " as a date", instant);
     return value_text(pattern_format(call->expr->pattern, &civil, call->arena));
 }
 
 static Value bound_format_time(const Call *call)
 {
     const Value *time = &call->args[0];
-    if (!calendar_covers(time->low) || !calendar_covers(time->high))
-        return value_unknown(VALUE_TEXT);
     Civil first = calendar_civil(call->zone, time->low);
     Civil last = calendar_civil(call->zone, time->high);
     return pattern_keeps_order(call->expr->pattern, &first, &last) ? function_at_both_ends(call)
