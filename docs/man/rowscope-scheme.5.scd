@@ -142,8 +142,8 @@ Java's long, and bind in this order:
 	two.
 
 *oldjhash*(s)
-	*jhash* of the first release, which differed from Java on UTF-8 that is cut
-	off.
+	*jhash*, except that each byte of a cut-off character counts as U+FFFD. Some
+	tables that rowscope wrote need it.
 
 *md5*(s), *sha1*(s), *sha256*(s)
 	Digests of 16, 20 and 32 bytes.

@@ -90,6 +90,8 @@ static gboolean encode_cells(const Scheme *scheme, const Record *record, GString
     g_array_set_size(cells, 0);
     for (guint i = 0; i < scheme->columns->len; i++) {
         const Column *column = &g_array_index(scheme->columns, Column, i);
+        if (column->value->fields & record->nulls)
+            continue;
         Cell cell = {0};
         if (!exact_text(&evaluator, column->name, &cell.column, error) ||
             !exact_text(&evaluator, column->value, &cell.value, error))

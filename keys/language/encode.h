@@ -18,7 +18,8 @@ GArray *encode_keys(const Scheme *scheme, const Record *record, GStringChunk *ar
 gboolean encode_key(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
                     EncodedKey *encoded, GError **error);
 /* The record's row, with its cells in `cells`, an array of Cell that is emptied first. `choice`
- * picks among the keys that an any() allows. */
+ * picks among the keys that an any() allows. A column whose value holds a NULL field gets no
+ * cell. */
 gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
                     GArray *cells, Row *row, GError **error);
 /* The caller's or the callee's copy of a call, under a scheme with a mirror statement. */

@@ -56,6 +56,9 @@ int scheme_field_named(const Scheme *scheme, const char *name)
 {
     if (!g_utf8_validate(name, -1, NULL))
         return -1;
+    for (int i = 0; i < scheme->field_count; i++)
+        if (g_str_equal(scheme->fields[i].name, name))
+            return i;
     g_autofree char *folded = g_utf8_casefold(name, -1);
     const Field *field = g_hash_table_lookup(scheme->aliases, folded);
     return field ? (int)(field - scheme->fields) : -1;

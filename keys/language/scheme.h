@@ -81,7 +81,7 @@ typedef struct Scheme {
     int duration_field;
     Mirror mirror;
     Series series;
-    GHashTable *aliases; /* case-folded name -> Field */
+    GHashTable *aliases; /* case-folded name -> Field, or NULL if two fields share it */
 
     const Expr *key;
     const char *key_text;        /* its template, as written */
@@ -114,7 +114,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scheme, scheme_unref)
 /* An empty scheme, for the parser. */
 Scheme *scheme_new(void);
 
-/* The field with this name or alias, in any letter case, or -1. */
+/* The field with this name or alias, in any letter case, or -1. Where two fields differ only in
+ * letter case, the spelling must be exact. */
 int scheme_field_named(const Scheme *scheme, const char *name);
 
 /* What follows the dot in a word such as tag.host, which begins with a name of the field of tags;

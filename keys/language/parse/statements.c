@@ -79,8 +79,10 @@ static gboolean read_field(Reader *reader)
         scheme->time_field = index;
     field->expr = expr_new_field(scheme->nodes, field->name, index, domain, shape);
     scheme->field_count++;
-    return parser_define(parser, place, field->name, field->expr) &&
-           add_alias(parser, place, field->name, index);
+    char *folded = g_utf8_casefold(field->name, -1);
+    gboolean is_shared = g_hash_table_contains(scheme->aliases, folded);
+    g_hash_table_insert(scheme->aliases, folded, is_shared ? NULL : field);
+    return parser_define(parser, place, field->name, field->expr);
 }
 
 static gboolean read_let(Reader *reader)
