@@ -1,5 +1,6 @@
 #include "jobs/core/from_writer.h"
 
+#include "base/format.h"
 #include "keys/language/parse/parse.h"
 #include "net/writers/writers.h"
 
@@ -69,4 +70,60 @@ Scheme *from_writer(const Context *context, const GArray *keys, Sink *sink)
                          (*writer)->title, failure->message);
     }
     return NULL;
+}
+
+void from_writer_report_rows(const LiveRows *live, Sink *sink)
+{
+    const LiveRowsReport *report = live_rows_report(live);
+    double expired = (double)report->expired;
+    double entries = (double)report->index_entries;
+    double unverified = (double)report->unverified;
+    if (report->expired)
+        sink_finding(sink, FINDING_NOTE, "expired",
+                     "%s %s that Phoenix hides after the TTL of %d s %s left out; `scan` shows "
+                     "what is stored",
+                     format_count(expired).text, plural(expired, "expired row", "expired rows"),
+                     report->ttl, plural(expired, "is", "are"));
+    if (report->index_entries)
+        sink_finding(sink, FINDING_NOTE, "local-index",
+                     "%s %s of Phoenix's local indexes %s left out; `scan` shows what is stored",
+                     format_count(entries).text, plural(entries, "entry", "entries"),
+                     plural(entries, "is", "are"));
+    if (report->ttl_is_unknown)
+        sink_finding(sink, FINDING_WARN, "ttl-unknown",
+                     "the table's TTL cannot be read without the CREATE or ADMIN right. If it has "
+                     "one, rows that Phoenix hides as expired are included");
+    if (report->unverified)
+        sink_finding(sink, FINDING_REJECTED, "unverified-index",
+                     "%s %s of this index %s not verified, and may differ from the table. A SELECT "
+                     "through the index repairs them",
+                     format_count(unverified).text, plural(unverified, "row", "rows"),
+                     plural(unverified, "is", "are"));
+}
+
+static void check_id(const Scheme *scheme, NameKind kind, Bytes id, Sink *sink)
+{
+    g_autoptr(GString) others = g_string_new(NULL);
+    if (id_names_find(scheme->names, ID_TO_OTHER_IDS, kind, id, others) != NAME_FOUND)
+        return;
+    g_autoptr(GString) name = g_string_new(NULL);
+    id_names_append(scheme->names, kind, id, name);
+    sink_finding(sink, FINDING_REJECTED, "several-ids",
+                 "%s gives the name %s to more than one id, and this query reads only the one that "
+                 "OpenTSDB uses. For the other points, put %s in place of the name",
+                 scheme->writer_table, name->str, others->str);
+}
+
+void from_writer_check_query(const Context *context, const Query *query, Sink *sink)
+{
+    const Scheme *scheme = context->scheme;
+    const Value *id = record_get(&query->record, scheme->series.id_field);
+    const Value *list = record_get(&query->record, scheme->series.tags_field);
+    if (id)
+        check_id(scheme, NAME_OF_ID, id->first, sink);
+    Bytes tags = list ? list->first : BYTES_NONE;
+    for (Tag tag; tags.length && tags_take(&tags, scheme->series.tags, &tag);) {
+        check_id(scheme, NAME_OF_TAG, tag.tag, sink);
+        check_id(scheme, NAME_OF_TAG_VALUE, tag.value, sink);
+    }
 }

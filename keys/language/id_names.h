@@ -13,7 +13,8 @@ typedef enum {
 
 typedef enum {
     NAME_TO_ID,
-    ID_TO_NAME
+    ID_TO_NAME,
+    ID_TO_OTHER_IDS, /* those with the same name, as text: "0x00002a or 0x00002b" */
 } NameDirection;
 
 typedef enum {
