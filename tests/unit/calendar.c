@@ -1,6 +1,8 @@
 /* Instants as dates, in all years. */
 #include "base/calendar.h"
 
+#include <string.h>
+
 #include "keys/values/types.h"
 
 static const gint64 DAY = 86400000;
@@ -36,7 +38,7 @@ static void test_every_month(void)
         g_assert_true(calendar_span(utc, &first, UNIT_MONTH, &span));
         g_assert_cmpint(span.first, ==, next);
         Civil back = calendar_civil(utc, span.first);
-        g_assert_cmpmem(&back, sizeof back, &first, sizeof first);
+        g_assert_cmpint(memcmp(&back, &first, sizeof first), ==, 0);
         g_assert_cmpint(calendar_civil(utc, span.last).part[UNIT_DAY], ==,
                         calendar_greatest(&first, UNIT_DAY));
         next = span.last + 1;
