@@ -177,7 +177,7 @@ void workspace_set_type(Workspace *workspace, ColumnPattern columns, CellType ty
             !bytes_equal(earlier->pattern.name, columns.name))
             type_choices_add(types, earlier);
     }
-    type_choices_add(types, &(TypeChoice){columns, type, CHOSEN_BY_USER});
+    type_choices_add(types, &(TypeChoice){columns, type, .by = CHOSEN_BY_USER});
     type_choices_free(workspace->types);
     workspace->types = types;
     workspace->types_version++;
