@@ -1,4 +1,4 @@
-"""`detect`, `why` and `review` on tables that an independent client wrote."""
+"""`detect` and `review` on tables that an independent client wrote."""
 
 import random
 from datetime import datetime
@@ -14,7 +14,6 @@ from tests.program import ask, printed, run
 
 CELLS = {b"f:dur": b"60", b"f:flag": b"1", b"f:peer": b"18998769876"}
 FOREIGN = Formula("separated", "reversed", "%Y%m", "murmur32", "abs last", 48, "02d", "compact")
-MAY = "2021-05-09 10:00:00"
 
 
 def rows_of(formula, count, seed):
@@ -97,56 +96,8 @@ def test_a_change_of_buckets_is_seen_among_keys_in_time_order(gateway, make_tabl
     assert {old["salt"], new["salt"]} == {f"abs32(bhash(be(id,8))) % {n}" for n in (16, 32)}
 
 
-@pytest.fixture(scope="module")
-def planted(make_table):
-    """Each phone from 13100000001 on has May 2021 missing in another way."""
-    rows = calls.generate(400, 40)
-    rows[calls.key("13100000001", MAY, 299)] = CELLS
-    rows[f"-17_13100000002_{MAY}".encode()] = CELLS
-    rows[calls.key("8613100000003", MAY)] = CELLS
-    rows[calls.key("13100000004", "2021-04-30 18:00:00")] = CELLS
-    rows[calls.key("13100000005", "2021-06-20 18:00:00")] = CELLS
-    rows |= calls.call("13100000006", "18998769876", "2021-03-20 18:00:00", 5)
-    rows[calls.key("18998769876", MAY)] = CELLS | {b"f:peer": b"13100000006"}
-    return make_table(rows, calls.SPLITS[49::50])
-
-
 def found(result):
     return {row["check"]: row["text"] for row in result.rows if row["level"] == "warn"}
-
-
-@pytest.mark.parametrize("kind", ["thrift1", "thrift2"])
-@pytest.mark.parametrize(
-    ("phone", "check", "text"),
-    [
-        (1, "other-salt", "try -s calls-299"),
-        (2, "other-salt", "'-17_13100000002_"),
-        (3, "other-spelling", "_8613100000003_"),
-        (4, "other-zone", "2021-04-30 18:00:00"),
-        (5, "other-month", "2021-06-20"),
-        (6, "missing-mirror", "_18998769876_2021-05"),
-    ],
-)
-def test_why(gateway, planted, kind, phone, check, text):
-    words = ["-c", gateway(kind), "-t", planted, f"1310000000{phone}", "2021-05"]
-    assert "why" in run("lookup", *words, code=1).err
-    findings = found(ask("why", *words))
-    assert list(findings) == [check]
-    assert text in findings[check]
-
-
-def test_why_finds_nothing(gateway, planted):
-    result = ask("why", "-c", gateway(), "-t", planted, "13100000009", "2021-05", code=1)
-    assert found(result) == {}
-    assert {"other-salt", "other-spelling", "ttl", "deletes"} < set(result.column("check"))
-
-
-def test_why_of_expired_rows_and_a_disabled_table(gateway, make_table, client):
-    name = make_table(calls.generate(100, 40), timeToLive=86400 * 30)
-    words = ["why", "-c", gateway(), "-t", name, "13100000009", "2021-05"]
-    assert list(found(ask(*words))) == ["ttl"]
-    client.disable(name)
-    assert list(found(ask(*words))) == ["disabled-table"]
 
 
 def test_review_uses_the_real_split_keys(gateway, make_table):

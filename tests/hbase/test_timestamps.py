@@ -43,3 +43,12 @@ def test_get(gateway, table, kind):
         said = warnings(phone)
         assert [text for text in texts if text not in said] == []
     assert [phone for phone in USUAL if "timestamp in" in warnings(phone)] == []
+
+
+@pytest.mark.parametrize("kind", ["thrift1", "thrift2", "rpc"])
+def test_why(gateway, table, kind):
+    for phone, (_, texts) in ODD.items():
+        rows = ask("why", "-c", gateway(kind), "-t", table, "-s", "calls", phone, "2021-05").rows
+        (said,) = (row["text"] for row in rows if row["check"] == "odd-timestamp")
+        assert [text for text in texts if text not in said] == []
+        assert not any("been deleted" in row["text"] for row in rows)

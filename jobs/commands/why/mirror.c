@@ -121,8 +121,7 @@ gboolean why_mirrors(WhySearch *search, GError **error)
             : g_strdup_printf("of %u known parties for a call with this phone that has no row here",
                               parties);
     if (indexed || parties)
-        why_report(search, "missing-mirror", one_sided, what,
-                   "the writer stored only one side of the call");
+        why_report(search, one_sided, (WhyCheck){.check = "missing-mirror", .where = what});
     else
         sink_check(search->sink, FINDING_NOTE, "missing-mirror",
                    "whether other phones' rows record calls with this one cannot be seen without "

@@ -1,5 +1,6 @@
 #include "jobs/commands/why/salt.h"
 
+#include "jobs/commands/why/times.h"
 #include "jobs/core/unexplained.h"
 #include "keys/language/encode.h"
 #include "keys/schemes/catalog.h"
@@ -84,21 +85,43 @@ static gboolean gives_prefix(const WhySearch *search, Record record, gint64 shif
            bytes_equal(prefix_of(search, encoded.key), prefix_of(search, key));
 }
 
-static char *explain_salt(const WhySearch *search, Bytes key)
+static gboolean have_salt_of_other_time(const WhySearch *search, const GArray *rows, gint64 shift)
 {
-    Decoded decoded;
-    is_misplaced(search, key, &decoded);
-    for (gint64 days = -1; days <= 1; days += 2)
-        if (gives_prefix(search, decoded.record, days * G_TIME_SPAN_DAY / 1000, key))
-            return g_strdup("that is the salt of the day before or after, so the writer may salt "
-                            "in another zone");
+    for (guint i = 0; i < rows->len; i++) {
+        Bytes key = g_array_index(rows, Row, i).key;
+        Decoded decoded;
+        is_misplaced(search, key, &decoded);
+        if (!gives_prefix(search, decoded.record, shift, key))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean have_salt_of(const Scheme *scheme, const GArray *rows, GStringChunk *arena)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        Decoded decoded;
+        if (!decode_key(scheme, g_array_index(rows, Row, i).key, arena, &decoded) ||
+            decoded.check != SALT_RIGHT)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* An explanation must hold for all the rows. */
+static char *explain_salt(const WhySearch *search, const GArray *rows)
+{
+    if (why_depends_on_zone(search->context->scheme->salt) &&
+        (have_salt_of_other_time(search, rows, -WIDEST_ZONE_OFFSET) ||
+         have_salt_of_other_time(search, rows, WIDEST_ZONE_OFFSET)))
+        return g_strdup("the scheme gives that salt if the time is read in another zone");
     g_auto(GStrv) names = catalog_names();
     for (char **name = names; *name; name++) {
         g_autoptr(Scheme) other = catalog_load(*name, NULL, NULL);
-        if (decode_key(other, key, search->arena, &decoded) && decoded.check == SALT_RIGHT)
+        if (have_salt_of(other, rows, search->arena))
             return g_strdup_printf("the scheme %s gives that salt, so try -s %s", *name, *name);
     }
-    return g_strdup("some writer uses another formula, which `detect` may work out");
+    return g_strdup("no built-in scheme gives that salt; `detect` looks for other formulas");
 }
 
 gboolean why_other_salts(WhySearch *search, GError **error)
@@ -132,12 +155,9 @@ gboolean why_other_salts(WhySearch *search, GError **error)
     if (!page)
         return FALSE;
 
-    g_autofree char *what = g_strdup_printf("under another salt (%u tried%s)", prefixes->len,
-                                            whole ? "" : "; the table may have more");
-    g_autofree char *so =
-        found->len ? explain_salt(search, g_array_index(found, Row, 0).key) : NULL;
-    search->misplaced |= found->len > 0;
-    why_report(search, "other-salt", found, what, so);
+    g_autofree char *what = g_strdup_printf("under another salt (%u tried)", prefixes->len);
+    g_autofree char *meaning = found->len ? explain_salt(search, found) : NULL;
+    why_report(search, found, (WhyCheck){"other-salt", what, meaning, .is_partial = !whole});
     return TRUE;
 }
 
@@ -165,9 +185,9 @@ gboolean why_no_salt(WhySearch *search, GError **error)
             decode_row(scheme, &salted, &query, search->arena, &(Decoded){0}) == ROW_MATCHES)
             g_array_append_vals(found, page_row(page, i), 1);
     }
-    search->misplaced |= found->len > 0;
-    why_report(search, "no-salt", found, "stored with no salt",
-               "they may be older than the salt. `detect --save` remembers both schemes, and "
-               "lookups then use both");
+    why_report(search, found,
+               (WhyCheck){"no-salt", "stored with no salt",
+                          .meaning = "`detect --save` looks for their scheme, so that lookups use "
+                                     "it too"});
     return TRUE;
 }

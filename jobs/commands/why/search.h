@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jobs/core/matches.h"
+#include "net/writers/phoenix/live_rows.h"
 
 typedef struct {
     Context *context;
@@ -10,21 +11,33 @@ typedef struct {
     const Plan *plan;
     int who; /* the key's first field */
     GStringChunk *arena;
-    guint skipped;      /* scans that would have waited for a closed region */
-    gboolean misplaced; /* rows were found under another salt, or with none */
+    LiveRows *live;      /* counts the matching rows that Phoenix hides */
+    guint skipped;       /* scans that would have waited for a closed region */
+    gboolean has_rows;   /* the lookup is not empty */
+    gboolean is_partial; /* a check found nothing in the part that it read */
 } WhySearch;
 
 gboolean why_has_closed_period(const WhySearch *search);
+/* Whether the expression writes a time as a clock shows it, and so depends on the zone. */
+gboolean why_depends_on_zone(const Expr *expr);
 
-/* Adds a scan to an array of CursorScan, unless it crosses a region that is not open. */
+/* Adds a scan to an array of CursorScan, unless it crosses a region that is not open. A `limit` of
+ * 0 stands for a few hundred rows. */
 void why_add_scan(WhySearch *search, GArray *scans, Bytes start, Bytes stop, guint64 limit);
 /* The same for each scan of a query, in each of the table's schemes. */
 void why_add_query(WhySearch *search, const Record *query, GArray *scans);
-/* Copies of the rows of those scans, with cells or without. The caller owns the page. */
+/* Copies of the rows of those scans, with all their cells or with one. The caller owns the page. */
 Page *why_read(const WhySearch *search, GArray *scans, gboolean with_cells, GError **error);
-/* The same for the scans of a query, which may have none if it cannot be planned. */
+/* The same for the first rows that match a query. The page has `more` if it may lack some. */
 Page *why_read_query(WhySearch *search, const Record *query, gboolean with_cells, GError **error);
-/* Reports rows that were found, or that there are none. `what` says where, and `so` what follows.
- */
-void why_report(const WhySearch *search, const char *check, const GArray *rows, const char *what,
-                const char *so);
+
+typedef struct {
+    const char *check;
+    const char *where;   /* the rows were looked for */
+    const char *meaning; /* of the rows, if there are some; may be NULL */
+    gboolean is_partial; /* not all of that place was read */
+    gboolean is_usual;   /* the rows are no sign of a fault */
+} WhyCheck;
+
+/* Reports rows that were found, or that there are none. */
+void why_report(WhySearch *search, const GArray *rows, WhyCheck check);
