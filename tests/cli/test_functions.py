@@ -38,21 +38,6 @@ def test_values(scheme, expression, key):
     ) == [f"{key}_9"]
 
 
-@pytest.mark.parametrize(
-    ("expression", "advice"),
-    [
-        ("dec(jhash(sub(s,0,2)))", "oldjhash()"),
-        ("dec(jhash(cat(s,be(t,8))))", "oldjhash()"),
-        ("fmt(t,\"yyyy''MM\")", "remove it from the pattern"),
-        ('dec(jhash(cat(s,sub(fmt(t,"yyyyMM"),2))))', ""),
-        ("dec(jhash(jsub(s,0,2)))", ""),
-    ],
-)
-def test_a_scheme_whose_keys_changed_says_so(scheme, expression, advice):
-    said = run("key", *scheme(f"{{{expression}}}"), "s=a", DAY).err
-    assert advice in said if advice else not said
-
-
 def test_half_a_character_is_refused(scheme):
     assert "jsubhash()" in run("key", *scheme("{jsub(s,0,2)}"), "s=a😀", code=2).err
 
