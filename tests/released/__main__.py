@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from tests.program import commands
-from tests.released.behaviour import KEPT_ROWS, RECORDING, RUNS, Answer, answer, options, promised
+from tests.released.behaviour import (
+    KEPT_ROWS,
+    RECORDING,
+    RUNS,
+    Answer,
+    answer,
+    common_options,
+    options,
+    promised,
+)
 
 
 def record_run(program: Path, line: str) -> Answer:
@@ -24,8 +33,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tests.released", description=__doc__)
     parser.add_argument("program", type=Path)
     program = parser.parse_args().program.resolve()
-    common = options(program, "")
-    recording = {"": common}
+    recording = {"": options(program, "")}
+    common = common_options(recording[""])
     for command in commands(program):
         own = options(program, command).items()
         recording[command] = {name: option for name, option in own if name not in common}

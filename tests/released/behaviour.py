@@ -43,6 +43,11 @@ def options(program: Path, command: str) -> dict[str, Option]:
     return {name: Option(letter=letter, value=value) for letter, name, value in found}
 
 
+def common_options(main: dict[str, Option]) -> dict[str, Option]:
+    """Those of the main help that every command takes. The others are the interface's."""
+    return {name: option for name, option in main.items() if name not in ("mouse", "at", "zone")}
+
+
 def option_differences(old: dict[str, Option], new: dict[str, Option]) -> Iterator[str]:
     for name, option in old.items():
         if name not in new:

@@ -12,6 +12,7 @@ from tests.released.behaviour import (
     RUNS,
     answer,
     answer_differences,
+    common_options,
     option_differences,
     options,
     promised,
@@ -56,7 +57,7 @@ def test_options(command):
     own = RELEASED["options"][command]
     assert list(option_differences(own, options(CHECKED, command))) == []
     # All at once, by name and by letter. --help ends the run once they have been read.
-    common = {name: option for name, option in RELEASED["options"][""].items() if name != "mouse"}
+    common = common_options(RELEASED["options"][""])
     words = command.split()
     for name, option in (common | own).items():
         value = VALUES.get(option["value"]) or option["value"].split("|")[0]
