@@ -52,6 +52,35 @@ static gboolean refuse(const Request *request, const char *word, const Option *o
                      request->job ? " " : "");
 }
 
+/* Whether two values of a list, such as n=1 and n=2, are both for one name. */
+static gboolean have_one_name(const Option *option, const char *a, const char *b)
+{
+    const char *end_a = strrchr(a, '=');
+    const char *end_b = strrchr(b, '=');
+    /* HTTP lets a header have several values. */
+    if (option->kind == WORD_SECRET || !strchr(option->value, '='))
+        return FALSE;
+    if (!end_a && !end_b)
+        return g_ascii_strcasecmp(a, "auto") != 0 && g_ascii_strcasecmp(b, "auto") != 0;
+    return end_a && end_b && end_a - a == end_b - b && strncmp(a, b, (gsize)(end_a - a)) == 0;
+}
+
+/* With two different values, one of them would be ignored. */
+static gboolean add_option(Request *request, const Option *option, const char *value,
+                           GError **error)
+{
+    /* `review` compares its schemes. */
+    gboolean may_differ =
+        !option->value || (request->job == &REVIEW_JOB && option->kind == WORD_SCHEME);
+    for (const char *const *earlier = request_as_typed(request, option);
+         earlier && *earlier && !may_differ; earlier++)
+        if (!g_str_equal(*earlier, value) &&
+            (!option->is_list || have_one_name(option, *earlier, value)))
+            return user_fail(error, "--%s was given two different values%s; give only one",
+                             option->name, option->is_list ? " for one name" : "");
+    return request_add_option(request, option->name, value, error);
+}
+
 /* Reads the words with the options of the request's job. With `arguments_only`, skips options. */
 static gboolean read_words(Request *request, const char *const *words, gboolean arguments_only,
                            GError **error)
@@ -82,7 +111,7 @@ static gboolean read_words(Request *request, const char *const *words, gboolean 
             continue;
         else if (!option || !is_spelled_out(word, option))
             return refuse(request, word, option ? option : option_for(options, optopt), error);
-        else if (!request_add_option(request, option->name, option->value ? optarg : "", error))
+        else if (!add_option(request, option, option->value ? optarg : "", error))
             return FALSE;
     }
     while (optind < argc)

@@ -317,7 +317,7 @@ def test_generate():
     assert len(counts := collections.Counter(phone for phone, _ in sides)) == 17
     assert counts["10086"] == pytest.approx(600, rel=0.2)
     assert len({phone[:3] for phone in ask("generate", "--realistic").column("caller")}) > 20
-    assert "calls fit" in run(*words, "--calls", "99999", code=2).err
+    assert "calls fit" in run(*(word.replace("6000", "99999") for word in words), code=2).err
 
 
 def test_the_demo_has_the_patterns():

@@ -123,7 +123,7 @@ def test_resume(gateway, tmp_path, name, end):
     assert "add --resume" in run(*words, "-o", path, code=2).err
     assert (
         "another table, bounds or format"
-        in run(*words, "--stop", "251", "-o", path, "--resume", code=2).err
+        in run(*words[:-1], "251", "-o", path, "--resume", code=2).err
     )
     count = sum("100" <= key < "250" for key in KEYS)
     assert (
@@ -137,12 +137,12 @@ def test_resume(gateway, tmp_path, name, end):
 
 
 def test_resume_within_a_wide_row(gateway, wide, tmp_path):
-    words = ["scan", "-t", wide[0], "--start", "a", "--stop", "c", "-o", tmp_path / "out.jsonl"]
+    words = ["scan", "-t", wide[0], "--start", "a4", "--stop", "c", "-o", tmp_path / "out.jsonl"]
     with Relay(
         gateway(), lambda asked, reply: Outage("", b"FamilyFilter(>" in asked)(asked, reply)
     ) as relay:
-        run(*words, "-c", relay.address, "--retry", "0", "--rate", "40", "--start", "a4", code=4)
-    run(*words, "-c", gateway(), "--start", "a4", "--resume")
+        run(*words, "-c", relay.address, "--retry", "0", "--rate", "40", code=4)
+    run(*words, "-c", gateway(), "--resume")
     rows = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
     assert [len(row["cells"]) for row in rows] == [4000, 999, 60_000]
 

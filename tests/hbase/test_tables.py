@@ -102,7 +102,7 @@ def test_generate_load_and_load_again(gateway, where, client, table, kind):
     log = run(
         "generate", "--calls", "9000", "--phones", "40", "--period", "2019-02-13", "--heavy", PHONE
     ).out
-    where = [*where, "-c", gateway(kind)]
+    where = ["-c", gateway(kind), *where[2:]]
     assert load(where, log, "--dry-run").rows[0]["written"] == 9000
     assert client.scan(table) == {}
     assert load(where, log).rows[0]["rows"] == 18000
@@ -207,7 +207,7 @@ def index_of(rows, prefix=b"peer_", family=b"i:"):
 def test_index(gateway, where, client, table, kind):
     log = run("generate", "--calls", "5000", "--heavy", PHONE, "--heavy-share", "60").out
     load(where, log)
-    where = [*where, "-c", gateway(kind)]
+    where = ["-c", gateway(kind), *where[2:]]
     query = ["lookup", *where, f"peer={PHONE}"]
     assert "add --full-scan" in run(*query, code=2).err
     assert "builds one" in run(*query, "--index", code=2).err
