@@ -58,8 +58,7 @@ static gboolean has_name(const Scheme *scheme, const Column *column, Bytes name)
     return names.found;
 }
 
-/* The `column` statement for this name, or NULL. */
-static const Column *declared_column(const Scheme *scheme, Bytes name)
+const Column *scheme_declared_column(const Scheme *scheme, Bytes name)
 {
     for (guint i = 0; i < scheme->columns->len; i++)
         if (has_name(scheme, &g_array_index(scheme->columns, Column, i), name))
@@ -90,7 +89,7 @@ gboolean scheme_shows_column(const Scheme *scheme, Bytes name, CellType type)
 {
     if (holds_points(scheme, name))
         return TRUE;
-    const Column *column = declared_column(scheme, name);
+    const Column *column = scheme_declared_column(scheme, name);
     return column && fields_show(scheme, column, type);
 }
 
@@ -126,6 +125,17 @@ static void leave_out(CellLayout *layout, Bytes column)
         layout->left_out_names[count] = g_string_chunk_insert(layout->arena, name);
 }
 
+/* A value that the scheme cannot read leaves its field empty. That is right for an empty cell. */
+static gboolean is_shown_by_fields(const CellLayout *layout, const Cell *cell)
+{
+    if (!layout->scheme)
+        return FALSE;
+    const Column *column = scheme_declared_column(layout->scheme, cell->column);
+    if (!column)
+        return holds_points(layout->scheme, cell->column);
+    return !cell->value.length || !(column->value->fields & ~layout->shown_fields);
+}
+
 /* Cells and columns are mostly in the same order, so the search starts after the last match. */
 int cell_layout_place(CellLayout *layout, const Cell *cell)
 {
@@ -143,8 +153,7 @@ int cell_layout_place(CellLayout *layout, const Cell *cell)
         if (best < 0 || pattern.name.length > column_at(layout, (guint)best).name.length)
             best = (int)index;
     }
-    if (best < 0 && !(layout->scheme && (declared_column(layout->scheme, cell->column) ||
-                                         holds_points(layout->scheme, cell->column))))
+    if (best < 0 && !is_shown_by_fields(layout, cell))
         leave_out(layout, cell->column);
     return best;
 }

@@ -12,6 +12,7 @@ enum {
 typedef struct {
     GArray *columns;      /* of ColumnPattern. One that is a prefix holds many cells. */
     const Scheme *scheme; /* borrowed: its fields are on the same line. NULL if none are. */
+    guint32 shown_fields; /* those that have a value on the current line, one bit each */
     guint64 left_out;     /* cells that were neither in a column nor read as a field */
     /* The first few of their columns, escaped, and then NULL: */
     char *left_out_names[CELL_LAYOUT_NAMES + 1];
@@ -28,9 +29,11 @@ void cell_layout_free(CellLayout *layout);
 void cell_layout_add(CellLayout *layout, ColumnPattern pattern);
 
 /* The index of the column that has the cell's name, or else the longest prefix of it. -1 if there
- * is none: the cell is then counted as left out, unless the scheme reads fields from it. */
+ * is none: the cell is then counted as left out, unless the fields on the line show it. */
 int cell_layout_place(CellLayout *layout, const Cell *cell);
 
+/* The `column` statement for this name, or NULL. */
+const Column *scheme_declared_column(const Scheme *scheme, Bytes name);
 /* Whether a field shows this column's value as well as the type would. A text field does not show a
  * binary number, for example. */
 gboolean scheme_shows_column(const Scheme *scheme, Bytes name, CellType type);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "jobs/core/table_sample.h"
 
 void shown_cells_clear(ShownCells *cells)
 {
@@ -112,7 +113,7 @@ gboolean shown_cells_begin(ShownCells *cells, Context *context, Heading heading,
                            GError **error)
 {
     if (!column_types_complete(cells->reader, context, sink, error) ||
-        (cells->wide && !context_need_sample(context, sink, error)))
+        (cells->wide && !context_need_rows(context, SAMPLE_FOR_TYPES, sink, error)))
         return FALSE;
     if (has_line_per_row(cells, &heading)) {
         cells->layout = cell_layout_new(heading.scheme);
@@ -137,15 +138,13 @@ static void report_left_out(const ShownCells *cells, Sink *sink)
     g_autofree char *fact = g_strdup_printf("%s %s not shown: %s%s", format_count(count).text,
                                             plural(count, "cell is", "cells are"), names,
                                             layout->has_more_names ? " and other columns" : "");
+    const char *advice =
+        "The scheme has no such column, or cannot read its value; --as COLUMN=text "
+        "shows one, and -f jsonl all";
     if (cells->wide)
-        sink_finding(sink, FINDING_REJECTED, "cells-left-out",
-                     "%s. The sampled rows had no such column; add -f jsonl, or leave out --wide",
-                     fact);
-    else
-        sink_finding(sink, FINDING_NOTE, "cells-left-out",
-                     "%s. The scheme has no such column; --as COLUMN=text shows one, and -f jsonl "
-                     "all",
-                     fact);
+        advice = "The sampled rows had no such column; add -f jsonl, or leave out --wide";
+    sink_finding(sink, sink->opens_rows ? FINDING_NOTE : FINDING_REJECTED, "cells-left-out",
+                 "%s. %s", fact, advice);
 }
 
 void shown_cells_report(const ShownCells *cells, Sink *sink)

@@ -63,6 +63,8 @@ GridColumn *grid_column(const Grid *grid, guint index)
 static GridColumn *put_fields(GridColumn *column, const Grid *grid, const Record *record)
 {
     const Scheme *scheme = grid->heading.scheme;
+    if (grid->heading.layout)
+        grid->heading.layout->shown_fields = record->known;
     for (int i = 0; i < scheme->field_count; i++, column++) {
         const Value *value = record_get(record, i);
         g_string_truncate(column->text, 0);
