@@ -6,16 +6,23 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/used_files.h"
 
 enum {
     CHUNK = 64 << 10
 };
 
-GInputStream *file_open(const char *path)
+static GInputStream *open_stream(const char *path)
 {
     /* Without O_NONBLOCK, opening a FIFO waits for its writer, and nothing can end that wait. */
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     return descriptor < 0 ? NULL : g_unix_input_stream_new(descriptor, TRUE);
+}
+
+GInputStream *file_open(const char *path)
+{
+    used_files_add_input(path);
+    return open_stream(path);
 }
 
 const char *file_failure_cause(const GError *failure)
@@ -31,15 +38,10 @@ static gboolean may_wait(GInputStream *stream)
     return isatty(descriptor) || (fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
-GString *file_read(const char *path, const char *what, gsize limit, GError **error)
-{
-    return file_read_or_wait(path, what, limit, NULL, error);
-}
-
-GString *file_read_or_wait(const char *path, const char *what, gsize limit,
+static GString *read_start(const char *path, const char *what, gsize limit,
                            GCancellable *cancellable, GError **error)
 {
-    g_autoptr(GInputStream) stream = file_open(path);
+    g_autoptr(GInputStream) stream = open_stream(path);
     if (!stream || (!cancellable && may_wait(stream))) {
         user_fail(error, "cannot read the %s %s: %s", what, path,
                   stream ? "it is a pipe or a terminal; name an ordinary file" : g_strerror(errno));
@@ -61,6 +63,23 @@ GString *file_read_or_wait(const char *path, const char *what, gsize limit,
     return failure ? NULL : g_steal_pointer(&contents);
 }
 
+GString *file_read(const char *path, const char *what, gsize limit, GError **error)
+{
+    return file_read_or_wait(path, what, limit, NULL, error);
+}
+
+GString *file_read_or_wait(const char *path, const char *what, gsize limit,
+                           GCancellable *cancellable, GError **error)
+{
+    used_files_add_input(path);
+    return read_start(path, what, limit, cancellable, error);
+}
+
+GString *file_read_output(const char *path, gsize limit, GError **error)
+{
+    return read_start(path, "file", limit, NULL, error);
+}
+
 GString *file_read_whole(const char *path, const char *what, gsize limit, GCancellable *cancellable,
                          GError **error)
 {
@@ -71,13 +90,18 @@ GString *file_read_whole(const char *path, const char *what, gsize limit, GCance
     return NULL;
 }
 
-gboolean file_write_private(const char *path, Bytes contents, GError **error)
+static gboolean replace(const char *path, Bytes contents, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     return g_file_set_contents_full(path, contents.data, (gssize)contents.length,
                                     G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
                                     0600, &failure) ||
            user_fail(error, "cannot write %s: %s", path, failure->message);
+}
+
+gboolean file_write_private(const char *path, Bytes contents, GError **error)
+{
+    return used_files_may_replace(path, error) && replace(path, contents, error);
 }
 
 Bytes file_text(const GString *contents)
@@ -99,5 +123,5 @@ void file_make_folder_for(const char *path)
 gboolean file_write_state(const char *path, Bytes contents, GError **error)
 {
     file_make_folder_for(path);
-    return file_write_private(path, contents, error);
+    return used_files_may_update(path, error) && replace(path, contents, error);
 }

@@ -1,5 +1,5 @@
-/* Opening files, and reading and writing small ones whole. Every failure but a cancellation is a
- * USER_ERROR. */
+/* Opening files, and reading and writing small ones whole, under the rule of used_files.h. Every
+ * failure but a cancellation is a USER_ERROR. */
 #pragma once
 
 #include <gio/gunixinputstream.h>
@@ -23,6 +23,8 @@ GString *file_read_or_wait(const char *path, const char *what, gsize limit,
 /* The same, but a file longer than `limit` is an error. */
 GString *file_read_whole(const char *path, const char *what, gsize limit, GCancellable *cancellable,
                          GError **error);
+/* As file_read, for an earlier output that is to be replaced. It does not count as an input. */
+GString *file_read_output(const char *path, gsize limit, GError **error);
 
 /* Only its owner can read the file. It is written under another name, and then renamed. */
 gboolean file_write_private(const char *path, Bytes contents, GError **error);

@@ -9,6 +9,7 @@
 #include "jobs/command_line/arguments.h"
 #include "jobs/command_line/profile.h"
 #include "jobs/command_line/usage.h"
+#include "jobs/core/named_files.h"
 #include "tui/loop.h"
 #include "tui/views/learn/learn.h"
 
@@ -42,11 +43,14 @@ static gboolean read_interface_arguments(Request *request, GError **error)
     return !words[0] || take_argument(request, "table", words[0], error);
 }
 
-static void take_variable(Request *request, const char *option, const char *variable)
+/* FALSE if the variable is not set, or the option was given. */
+static gboolean take_variable(Request *request, const char *option, const char *variable)
 {
     const char *value = g_getenv(variable);
-    if (value && *value && !request_as_typed(request, request_find_option(request, option)))
-        request_set_option(request, option, value);
+    if (!value || !*value || request_as_typed(request, request_find_option(request, option)))
+        return FALSE;
+    request_set_option(request, option, value);
+    return TRUE;
 }
 
 static int print_usage(const Job *job, FILE *stream, JobStatus status)
@@ -79,11 +83,11 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         request_set_option(request, "connect", "demo");
     gboolean has_host = !request->job && request_arguments(request)[0];
     if (!has_host)
-        take_variable(request, "connect", "ROWSCOPE_CONNECT");
+        request->shared.connect_is_default = take_variable(request, "connect", "ROWSCOPE_CONNECT");
     if (!request->job && !has_host && !request->shared.connect)
         return print_usage(NULL, stderr, JOB_BAD_INPUT);
     if ((!request->job && !read_interface_arguments(request, &error)) ||
-        !profile_apply(request, &error))
+        !profile_apply(request, &error) || !named_files_add(request, &error))
         return (int)command_fail(error);
     take_variable(request, "metrics", "ROWSCOPE_METRICS");
     if (request->job && !learning)

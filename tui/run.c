@@ -3,7 +3,9 @@
 #include "base/format.h"
 #include "base/lock.h"
 #include "base/task.h"
+#include "base/used_files.h"
 #include "jobs/core/column_types.h"
+#include "jobs/core/named_files.h"
 #include "jobs/output/grid.h"
 #include "jobs/output/printer.h"
 #include "tui/item_values.h"
@@ -205,9 +207,12 @@ static void work(gpointer data, GCancellable *cancellable)
     Run *run = data;
     run->context.cancellable = g_object_ref(cancellable);
     g_autoptr(GError) error = NULL;
-    JobStatus status = run->context.request->shared.output
-                           ? printer_run(&run->context, &run->sink, &error)
-                           : job_run(&run->context, &run->sink, &error);
+    used_files_begin_command();
+    JobStatus status = JOB_BAD_INPUT;
+    if (named_files_add(run->request, &error))
+        status = run->request->shared.output ? printer_run(&run->context, &run->sink, &error)
+                                             : job_run(&run->context, &run->sink, &error);
+    used_files_end_command();
     LOCK_FOR_SCOPE(&run->lock);
     if (error)
         g_string_truncate(run->live.findings,
@@ -276,7 +281,8 @@ Run *run_start(Context *context, const RunOptions *options)
     *run = (Run){.sink = {.begin = begin,
                           .row = take_row,
                           .finding = take_finding,
-                          .progress = take_progress},
+                          .progress = take_progress,
+                          .opens_rows = TRUE},
                  .context = *context,
                  .started = g_get_monotonic_time(),
                  .skip = options->skip,

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "keys/schemes/catalog.h"
 
 enum {
     MAX_SIZE = 1 << 20
@@ -32,24 +31,10 @@ static const Option *option_for_key(const Request *request, const char *key)
     return option && option->in_profile ? option : NULL;
 }
 
-/* The path with which a value ends, or NULL. */
-static const char *path_in(const Option *option, const char *value)
-{
-    if (option->kind == WORD_SCHEME) {
-        g_autoptr(GBytes) built_in = catalog_text(value);
-        return built_in ? NULL : value;
-    }
-    if (option->kind == WORD_TARGET || option->kind == WORD_SECRET) {
-        const char *mark = strstr(value, "file:");
-        return mark ? mark + strlen("file:") : NULL;
-    }
-    return option->kind == WORD_PATH ? value : NULL;
-}
-
 /* A relative path starts at the profile's own folder, so that it means the same from anywhere. */
 static char *resolve(const Profile *profile, const Option *option, const char *value)
 {
-    const char *path = path_in(option, value);
+    const char *path = option_path_in(option, value);
     if (!path || g_path_is_absolute(path))
         return g_strdup(value);
     gboolean at_home = g_str_has_prefix(path, "~/");
@@ -122,6 +107,16 @@ static gboolean load(const Profile *profile, GError **error)
                      *known ? known : "none");
 }
 
+/* Whether a later key sets the same option as the first, in any spelling. */
+static gboolean is_set_again(const Request *request, const char *const *keys)
+{
+    const Option *option = option_for_key(request, *keys);
+    while (option && *++keys)
+        if (option_for_key(request, *keys) == option)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean profile_apply(Request *request, GError **error)
 {
     g_autofree char *path = g_build_filename(g_get_user_config_dir(), "rowscope", "profiles", NULL);
@@ -141,7 +136,7 @@ gboolean profile_apply_from(const char *path, Request *request, GError **error)
     g_auto(GStrv) keys = g_key_file_get_keys(profile.file, profile.name, NULL, NULL);
     for (guint i = 0; keys[i]; i++) {
         /* GLib would keep only the last, and silently drop a header or a rate cap. */
-        if (g_strv_contains((const char *const *)keys + i + 1, keys[i]))
+        if (is_set_again(request, (const char *const *)keys + i))
             return user_fail(error,
                              "%s: [%s] has %s twice; put several values on one line, with commas",
                              profile.path, profile.name, keys[i]);

@@ -1,7 +1,10 @@
 #include "net/saved/write.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/escape.h"
+#include "base/files.h"
 #include "jobs/core/job.h"
 #include "jobs/core/load_samples.h"
 #include "net/error.h"
@@ -81,6 +84,17 @@ static gboolean save(const Context *context, Load *load, const char *path, Sink 
     return sink_row(sink, row, error);
 }
 
+/* It replaces an older snapshot, but no other kind of file. */
+static gboolean may_replace(const char *path, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    g_autoptr(GString) head =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read_output(path, 100, NULL) : NULL;
+    return (head && (head->len == 0 || strstr(head->str, SNAPSHOT_FORMAT))) ||
+           user_fail(error, "%s exists and is not a snapshot, so it was not replaced", path);
+}
+
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const char *const *paths = request_arguments(context->request);
@@ -88,7 +102,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(GError) failure = NULL;
     if (paths[1])
         return user_fail(error, "snapshot takes one file");
-    if (!sampling_start(&sampling, context, error))
+    if (!may_replace(paths[0], error) || !sampling_start(&sampling, context, error))
         return FALSE;
     if (!collect(context, &sampling, sink, &failure) &&
         !(net_error_is_cancel(failure) && sampling.load))

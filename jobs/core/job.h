@@ -8,6 +8,7 @@ struct Job {
     const char *name;
     const char *arguments; /* for the help; NULL if it takes none */
     WordKind argument_kind;
+    gboolean reads_argument; /* without this, a WORD_PATH is a file that it writes */
     gboolean arguments_optional;
     const char *summary;
     const char *example;

@@ -4,12 +4,27 @@
 
 #include "jobs/output/format.h"
 
+/* Skips some digits. NULL if there are none. */
+static const char *after_digits(const char *text)
+{
+    gsize count = strspn(text, G_CSET_DIGITS);
+    return count ? text + count : NULL;
+}
+
+static const char *after_sign(const char *text)
+{
+    return text + (*text == '-' || *text == '+');
+}
+
+/* Such as -5, -0.25 or -1.5e-07. */
 static gboolean is_plain_number(const char *text)
 {
-    text += *text == '-' || *text == '+';
-    gsize whole = strspn(text, G_CSET_DIGITS);
-    gsize fraction = text[whole] == '.' ? strspn(text + whole + 1, G_CSET_DIGITS) : 0;
-    return whole > 0 && text[whole + (fraction ? fraction + 1 : 0)] == '\0';
+    text = after_digits(after_sign(text));
+    if (text && *text == '.')
+        text = after_digits(text + 1);
+    if (text && g_ascii_tolower(*text) == 'e')
+        text = after_digits(after_sign(text + 1));
+    return text && !*text;
 }
 
 /* A leading tab or return would start a formula too, but those arrive escaped. */
@@ -30,11 +45,13 @@ static gboolean needs_quotes(Bytes text)
     return found;
 }
 
-static void append_cell(GString *line, Bytes text)
+static void append_cell(Output *output, Bytes text)
 {
+    GString *line = output->line;
     if (is_formula(text.data)) {
         g_autofree char *safe = g_strdup_printf("\\x%02X%s", *text.data, text.data + 1);
-        append_cell(line, bytes_of(safe));
+        output->formulas++;
+        append_cell(output, bytes_of(safe));
     } else if (needs_quotes(text)) {
         gsize start = line->len;
         g_string_set_size(line, start + csv_write(NULL, 0, text.data, text.length));
@@ -49,8 +66,7 @@ static void write_line(Output *output, gboolean is_header)
     guint count = output->grid->columns->len;
     for (guint i = 0; i < count; i++) {
         const GridColumn *column = grid_column(output->grid, i);
-        append_cell(output->line,
-                    is_header ? bytes_of(column->title) : bytes_of_string(column->text));
+        append_cell(output, is_header ? bytes_of(column->title) : bytes_of_string(column->text));
         g_string_append_c(output->line, i + 1 == count ? '\n' : ',');
     }
     (void)fwrite_unlocked(output->line->str, 1, output->line->len, output->stream);

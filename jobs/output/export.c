@@ -5,12 +5,14 @@
 #include <glib/gstdio.h>
 #include <jansson.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/files.h"
+#include "base/used_files.h"
 #include "jobs/core/job.h"
 
 enum {
@@ -42,9 +44,25 @@ static char *identify(const Request *request)
     return g_strdup(g_checksum_get_string(sum));
 }
 
+static gint64 number_in(const json_t *json, const char *name)
+{
+    return MAX(json_integer_value(json_object_get(json, name)), 0);
+}
+
+/* Without a mark in the file, the table's regions are at least known to be older than the file. */
+static TableMark read_table_mark(const json_t *json, const char *path)
+{
+    GStatBuf status;
+    if (!json_object_get(json, "regions") && g_stat(path, &status) == 0)
+        return (TableMark){.newest =
+                               status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000};
+    return (TableMark){number_in(json, "oldest_region"), number_in(json, "newest_region"),
+                       number_in(json, "regions")};
+}
+
 static gboolean read_progress(Export *export, gint64 *bytes, GError **error)
 {
-    g_autoptr(GString) contents = file_read(export->resume_path, "file", MAX_RESUME_SIZE, error);
+    g_autoptr(GString) contents = file_read_output(export->resume_path, MAX_RESUME_SIZE, error);
     if (!contents)
         return FALSE;
     Bytes text = file_text(contents);
@@ -55,7 +73,7 @@ static gboolean read_progress(Export *export, gint64 *bytes, GError **error)
     json_int_t size = 0;
     json_int_t rows = 0;
     Bytes key;
-    if (json_integer_value(json_object_get(json, "version")) > VERSION)
+    if (number_in(json, "version") > VERSION)
         return user_fail(error, "%s was written by a newer rowscope", export->resume_path);
     if (json_unpack(json, "{sssIsIss}", "request", &identity, "bytes", &size, "rows", &rows,
                     "last_key", &last) ||
@@ -68,7 +86,10 @@ static gboolean read_progress(Export *export, gint64 *bytes, GError **error)
                          export->resume_path);
     *bytes = size;
     export->columns = g_strdup(json_string_value(json_object_get(json, "columns")));
+    export->table = read_table_mark(json, export->resume_path);
     export->rows = (guint64)rows;
+    export->formulas = (guint64)number_in(json, "formulas");
+    export->lacks_cells = json_is_true(json_object_get(json, "lacks_cells"));
     bytes_append(export->last_key, key);
     return TRUE;
 }
@@ -91,6 +112,35 @@ static gboolean open_partial(Export *export, gint64 kept, GError **error)
            user_fail(error, "cannot write %s: %s", export->partial_path, g_strerror(errno));
 }
 
+/* Such a name promises what the file would not be. With --format, the user has said what a text
+ * file is to hold. */
+static gboolean check_ending(const Request *request, GError **error)
+{
+    static const char *const binary[] = {
+        "7z",     "arrow",   "avro",   "br",     "bz2",     "db",  "doc",  "docx",
+        "duckdb", "feather", "gz",     "h5",     "hfile",   "lz4", "ods",  "orc",
+        "parq",   "parquet", "pb",     "pdf",    "pickle",  "pkl", "png",  "pq",
+        "rar",    "seq",     "snappy", "sqlite", "sqlite3", "tar", "tgz",  "xls",
+        "xlsb",   "xlsm",    "xlsx",   "xz",     "zip",     "zst", "zstd", NULL};
+    static const char *const text[] = {"htm", "html", "json", "md",  "psv",  "sql", "svg",
+                                       "tab", "toml", "tsv",  "xml", "yaml", "yml", NULL};
+    const char *dot = strrchr(request->shared.output, '.');
+    g_autofree char *ending = g_ascii_strdown(dot ? dot + 1 : "", -1);
+    gboolean is_text = g_strv_contains(text, ending);
+    if (is_text ? request->shared.format != FORMAT_UNSAID : !g_strv_contains(binary, ending))
+        return TRUE;
+    return user_fail(error,
+                     "--output does not write %s files; end the name in .csv, .jsonl or .txt%s",
+                     dot, is_text ? ", or say what it holds with --format" : "");
+}
+
+gboolean export_check_files(const Export *export, GError **error)
+{
+    return used_files_may_replace(export->path, error) &&
+           used_files_may_replace(export->partial_path, error) &&
+           used_files_may_replace(export->resume_path, error);
+}
+
 Export *export_open(const Request *request, GError **error)
 {
     const char *path = request->shared.output;
@@ -103,6 +153,9 @@ Export *export_open(const Request *request, GError **error)
     /* Under --mask no key may be saved. */
     if (job_takes(request->job, "resume") && !request->shared.mask)
         export->identity = identify(request);
+    if (!used_files_add_output(export->partial_path, error) ||
+        !used_files_add_output(export->resume_path, error) || !export_check_files(export, error))
+        return NULL;
     gboolean begun = g_file_test(export->resume_path, G_FILE_TEST_EXISTS);
     gint64 kept = 0;
     if (!*path || g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
@@ -116,7 +169,8 @@ Export *export_open(const Request *request, GError **error)
         user_fail(error,
                   "an export to %s was interrupted; add --resume to continue it, or delete %s",
                   path, export->resume_path);
-    else if ((!begun || read_progress(export, &kept, error)) && open_partial(export, kept, error))
+    else if ((begun ? read_progress(export, &kept, error) : check_ending(request, error)) &&
+             open_partial(export, kept, error))
         return g_steal_pointer(&export);
     return NULL;
 }
@@ -150,12 +204,42 @@ static char *identify_columns(const Heading *heading)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
 }
 
-gboolean export_keeps_columns(Export *export, const Heading *heading)
+static gboolean check_columns(Export *export, const Heading *heading, GError **error)
 {
     g_autofree char *columns = identify_columns(heading);
     if (!export->columns)
         export->columns = g_strdup(columns);
-    return g_str_equal(export->columns, columns);
+    return g_str_equal(export->columns, columns) ||
+           user_fail(error,
+                     "the columns or their types are not those in %s, because the table or its "
+                     "scheme has changed; delete %s to start again",
+                     export->partial_path, export->resume_path);
+}
+
+static gboolean check_table(Export *export, Context *context, GError **error)
+{
+    gboolean is_same = TRUE;
+    /* A table whose regions cannot be listed can still be exported. */
+    if (!context_need_regions(context, export->table.regions ? error : NULL))
+        return !export->table.regions;
+    if (!table_mark_compare(export->table, bytes_of_string(export->last_key), context, &is_same,
+                            error))
+        return FALSE;
+    if (!is_same)
+        return user_fail(
+            error,
+            "%s is not the table whose rows are in %s: it was truncated or made again, "
+            "or this is another cluster; delete %s to start again",
+            context->table, export->partial_path, export->resume_path);
+    export->table = table_mark_of(context->regions);
+    return TRUE;
+}
+
+gboolean export_begin(Export *export, Context *context, const Heading *heading, GError **error)
+{
+    return export_check_files(export, error) &&
+           (!export->identity || check_table(export, context, error)) &&
+           check_columns(export, heading, error);
 }
 
 void export_add(Export *export, Bytes key)
@@ -180,10 +264,13 @@ void export_save(Export *export)
 {
     if (export->identity && export->rows && reaches_disk(export)) {
         g_autofree char *key = escape(bytes_of_string(export->last_key), ESCAPE_KEY);
-        json_auto_t *json =
-            json_pack("{sisssIsIssss*}", "version", VERSION, "request", export->identity, "bytes",
-                      (json_int_t)ftello(export->stream), "rows", (json_int_t) export->rows,
-                      "last_key", key, "columns", export->columns);
+        json_auto_t *json = json_pack(
+            "{si ss sI sI ss ss* sI sI sI sI sb}", "version", VERSION, "request", export->identity,
+            "bytes", (json_int_t)ftello(export->stream), "rows", (json_int_t) export->rows,
+            "last_key", key, "columns", export->columns, "oldest_region",
+            (json_int_t) export->table.oldest, "newest_region", (json_int_t) export->table.newest,
+            "regions", (json_int_t) export->table.regions, "formulas",
+            (json_int_t) export->formulas, "lacks_cells", export->lacks_cells);
         char *text = json_dumps(json, 0);
         file_write_private(export->resume_path, bytes_of(text), NULL);
         free(text);

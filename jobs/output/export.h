@@ -5,16 +5,18 @@
 #include <stdio.h>
 
 #include "base/bytes.h"
-#include "jobs/core/options/request.h"
-#include "jobs/core/sink.h"
+#include "jobs/output/table_mark.h"
 
 typedef struct {
     FILE *stream;
     char *path, *partial_path, *resume_path;
     char *identity; /* of the request; NULL if it cannot be resumed */
     char *columns;  /* a digest of the columns and their types; NULL until they are known */
+    TableMark table;
     /* The rows that are whole: */
     guint64 rows;
+    guint64 formulas;     /* as in an Output */
+    gboolean lacks_cells; /* some of their cells were left out, or did not fit their type */
     GString *last_key;
     gint64 saved_at; /* when FILE.resume was last written */
 } Export;
@@ -24,9 +26,13 @@ Export *export_open(const Request *request, GError **error);
 void export_free(Export *export);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
 
-/* FALSE if the file was begun with other columns or types. They may come from a sample of the
- * table, so the same command does not always give the same ones. */
-gboolean export_keeps_columns(Export *export, const Heading *heading);
+/* Fails if one of its files is a recording, or has been read as an input. */
+gboolean export_check_files(const Export *export, GError **error);
+/* Call it before the first row, when the job has read its scheme and has found its table. Fails if
+ * export_check_files does, or if the file was begun on a table that is gone, or
+ * with other columns or types. Those may come from a sample of the table, so the same command does
+ * not always give the same ones. */
+gboolean export_begin(Export *export, Context *context, const Heading *heading, GError **error);
 
 /* Notes a row that has been given to the stream whole. */
 void export_add(Export *export, Bytes key);

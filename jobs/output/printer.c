@@ -10,6 +10,7 @@
 typedef struct {
     Sink sink;
     Sink *messages;
+    Context *context;
     const Format *format;
     Output output;
     Export *export; /* NULL for standard output */
@@ -17,7 +18,7 @@ typedef struct {
     GArray *waiting; /* of Finding: they wait until a table has printed the lines before them */
     GStringChunk *arena;
     gboolean masked;
-    gboolean columns_differ; /* from those of the export that is being resumed */
+    GError *refusal; /* why no row may be added to the export */
     int write_error;
 } Printer;
 
@@ -27,7 +28,8 @@ static void begin(Sink *sink, const Heading *heading)
     printer->output.grid = grid_new(heading, printer->format->style);
     printer->output.grid->masked = printer->masked;
     printer->scope = g_strdup(heading->scope);
-    printer->columns_differ = printer->export && !export_keeps_columns(printer->export, heading);
+    if (printer->export && !printer->refusal)
+        export_begin(printer->export, printer->context, heading, &printer->refusal);
 }
 
 static gboolean check_output(Printer *printer, GError **error)
@@ -52,15 +54,20 @@ static void save_progress(Printer *printer)
         export_save(printer->export);
 }
 
+static gboolean lacks_cells(const Heading *heading)
+{
+    return (heading->layout && heading->layout->left_out) ||
+           (heading->types && heading->types->chosen.count);
+}
+
 static gboolean print_row(Sink *sink, const Datum *data, GError **error)
 {
     Printer *printer = (Printer *)sink;
     Export *export = printer->export;
-    if (printer->columns_differ)
-        return user_fail(error,
-                         "the columns or their types are not those in %s, because the table or its "
-                         "scheme has changed; delete %s to start again",
-                         export->partial_path, export->resume_path);
+    if (printer->refusal) {
+        g_propagate_error(error, g_error_copy(printer->refusal));
+        return FALSE;
+    }
     const Row *row =
         export && export->identity && data[1].type == DATUM_CELLS ? data[1].row : &(Row){0};
     if (export && (row->continues || export_is_due(export)))
@@ -70,6 +77,8 @@ static gboolean print_row(Sink *sink, const Datum *data, GError **error)
     printer->format->row(&printer->output, data);
     if (export && !row->continues) {
         export_add(export, data[0].bytes);
+        export->formulas = printer->output.formulas;
+        export->lacks_cells |= lacks_cells(&printer->output.grid->heading);
         sink_progress(printer->messages, NAN, export->rows, "rows written");
     }
     return check_output(printer, error);
@@ -120,11 +129,14 @@ static void flush(Sink *sink)
 static void finish_export(Printer *printer, GError **error)
 {
     Export *export = printer->export;
-    if (!*error && export_complete(export, error)) {
-        sink_finding(printer->messages, FINDING_NOTE, "output", "%s is complete: %s %s%s%s",
-                     export->path, format_count((double)export->rows).text,
-                     plural((double)export->rows, "row", "rows"), printer->scope ? " of " : "",
-                     printer->scope ? printer->scope : "");
+    /* A check that fails before any row leaves nothing to write. */
+    gboolean has_failed = *error || (printer->sink.worst >= FINDING_FAIL && !export->rows);
+    if (!has_failed && export_complete(export, error)) {
+        sink_finding(
+            printer->messages, FINDING_NOTE, "output", "%s is %s: %s %s%s%s", export->path,
+            printer->sink.worst == FINDING_REJECTED ? "written, but is not complete" : "complete",
+            format_count((double)export->rows).text, plural((double)export->rows, "row", "rows"),
+            printer->scope ? " of " : "", printer->scope ? printer->scope : "");
         return;
     }
     save_progress(printer);
@@ -141,15 +153,26 @@ static const Format *choose_format(const Request *request)
     const char *path = request->shared.output;
     if (request->shared.format)
         return formats[request->shared.format];
-    if (path && g_str_has_suffix(path, ".jsonl"))
+    g_autofree char *name = g_ascii_strdown(path ? path : "", -1);
+    if (g_str_has_suffix(name, ".jsonl") || g_str_has_suffix(name, ".ndjson"))
         return &JSONL_FORMAT;
-    return request->job->prefers_csv || (path && g_str_has_suffix(path, ".csv")) ? &CSV_FORMAT
-                                                                                 : &TABLE_FORMAT;
+    return request->job->prefers_csv || g_str_has_suffix(name, ".csv") ? &CSV_FORMAT
+                                                                       : &TABLE_FORMAT;
 }
 
 gboolean printer_is_for_people(const Request *request)
 {
     return choose_format(request) == &TABLE_FORMAT;
+}
+
+static void report_formulas(Printer *printer)
+{
+    double count = (double)printer->output.formulas;
+    if (printer->output.formulas)
+        sink_finding(&printer->sink, FINDING_NOTE, "formulas",
+                     "%s %s with =, +, - or @, which a spreadsheet would run as a formula, so the "
+                     "first character is written as \\xNN; -f jsonl gives every value as it is",
+                     format_count(count).text, plural(count, "value begins", "values begin"));
 }
 
 static JobStatus run(Printer *printer, Context *context, GError **error)
@@ -160,8 +183,25 @@ static JobStatus run(Printer *printer, Context *context, GError **error)
         context->resume_after = bytes_copy(arena, bytes_of_string(export->last_key));
         printer->sink.row_count = export->rows;
         printer->output.headless = export->rows > 0;
+        printer->output.formulas = export->formulas;
     }
+    if (export && export->lacks_cells)
+        sink_finding(&printer->sink, FINDING_REJECTED, "cells-left-out",
+                     "before %s was interrupted, some cells were not shown or did not fit their "
+                     "type; -f jsonl has the bytes of every cell",
+                     export->partial_path);
     JobStatus status = job_run(context, &printer->sink, error);
+    /* A job may read a file after its first row. */
+    if (export && !printer->refusal && !*error)
+        export_check_files(export, &printer->refusal);
+    if (export && printer->refusal) {
+        end_rows(printer, FALSE);
+        export_abandon(export);
+        g_clear_error(error);
+        g_propagate_error(error, printer->refusal);
+        return job_status_of(*error);
+    }
+    report_formulas(printer);
     gboolean answered = !*error;
     end_rows(printer, answered);
     check_output(printer, error);
@@ -195,6 +235,7 @@ JobStatus printer_run(Context *context, Sink *messages, GError **error)
                                 .flush = flush,
                                 .progress = messages->progress ? take_progress : NULL},
                        .messages = messages,
+                       .context = context,
                        .format = choose_format(request),
                        .output = output_for(export ? export->stream : stdout),
                        .export = export,

@@ -30,7 +30,7 @@ typedef struct {
 static const Option OPTIONS[] = {
     RECORDS_OPTIONS(Options),
     {"rejects", 0, "FILE", "a new file for the lines that are not loaded",
-     PATH_IN(Options, rejects)},
+     PATH_IN(Options, rejects), .is_output = TRUE},
     {"overwrite", 0, NULL, "replace rows that hold other records", FLAG_IN(Options, overwrite)},
     {"index", 0, "FIELD", "also write to this index, as if the scheme declared it",
      TEXTS_IN(Options, indexes), .is_list = TRUE},
@@ -409,6 +409,7 @@ const Job LOAD_JOB = {
     .name = "load",
     .arguments = "FILE",
     .argument_kind = WORD_PATH,
+    .reads_argument = TRUE,
     .summary = "write the records of a CSV or JSON Lines file through the scheme; - is a pipe",
     .example = "-c demo --dry-run examples/calls.csv",
     .options = OPTIONS,

@@ -1,8 +1,11 @@
 #include "jobs/core/options/option.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
+#include "keys/schemes/catalog.h"
 
 enum {
     MAX_SECONDS = 86400
@@ -129,6 +132,19 @@ gboolean option_parse(const Option *option, const char *const *texts, GStringChu
         return parse_choice(option, text, member, error);
     }
     return TRUE;
+}
+
+const char *option_path_in(const Option *option, const char *value)
+{
+    if (option->kind == WORD_SCHEME) {
+        g_autoptr(GBytes) built_in = catalog_text(value);
+        return built_in ? NULL : value;
+    }
+    if (option->kind == WORD_TARGET || option->kind == WORD_SECRET) {
+        const char *mark = strstr(value, "file:");
+        return mark ? mark + strlen("file:") : NULL;
+    }
+    return option->kind == WORD_PATH ? value : NULL;
 }
 
 char *option_help(const Option *option)

@@ -22,7 +22,7 @@ typedef enum {
     OPTION_CHOICE,  /* one of the words in `value`, written a|b; the first is 1 */
 } OptionType;
 
-/* What a word names. Shells complete it, and a profile finds its files, by this. */
+/* What a word names. Shells complete it by this, and the files of a request are found by it. */
 typedef enum {
     WORD_PLAIN,
     WORD_PATH,
@@ -43,11 +43,6 @@ typedef struct {
     const char *value; /* what the help calls its value; NULL for a flag */
     const char *help;
 
-    /* One of the ..._IN macros below sets these three. */
-    OptionType type;
-    gboolean is_shared; /* its member is in SharedOptions, and not in the command's own struct */
-    gsize offset;
-
     guint64 usual;          /* the default of a number, of seconds or of a choice; 0 for none */
     const char *usual_text; /* the default of a text */
     guint64 least, most;    /* of a number; with `most` at 0, it goes from 1 up */
@@ -55,6 +50,12 @@ typedef struct {
     gboolean keeps_lowest;  /* of several numbers, in place of the last */
     gboolean is_list;       /* its values add up, and a profile puts commas between them */
     WordKind kind;
+    gboolean is_output; /* it names a file that is written, and not one that is read */
+
+    /* One of the ..._IN macros below sets these three. */
+    OptionType type;
+    gboolean is_shared; /* its member is in SharedOptions, and not in the command's own struct */
+    guint offset;
 
     gboolean in_profile;      /* a profile may set it */
     gboolean for_any_cluster; /* the interface passes it on to a command for another cluster */
@@ -89,6 +90,9 @@ gboolean option_parse(const Option *option, const char *const *texts, GStringChu
                       void *member, GError **error);
 /* For a number whose highest value is known only once the job runs. */
 gboolean option_check_most(const char *name, guint64 number, guint64 most, GError **error);
+
+/* The path with which a value of the option ends, or NULL. */
+const char *option_path_in(const Option *option, const char *value);
 
 /* Its help, with its default. The caller frees it. */
 char *option_help(const Option *option);

@@ -28,7 +28,7 @@ const Option OUTPUT_OPTIONS[] = {
     {"format", 'f', "table|csv|jsonl", "how to print the answer (table)",
      CHOICE_IN(SharedOptions, format)},
     {"output", 'o', "FILE", "write it to a file, which gets its name only when it is complete",
-     PATH_IN(SharedOptions, output)},
+     PATH_IN(SharedOptions, output), .is_output = TRUE},
     {"help", 'h', NULL, "show this help", FLAG_IN(SharedOptions, help)},
     {"version", 'V', NULL, "show the version", FLAG_IN(SharedOptions, version)},
     {0},

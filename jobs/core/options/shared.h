@@ -17,6 +17,7 @@ struct SharedOptions {
     const char *connect, *table, *metrics, *uid_table;
     Texts scheme, settings;
     gboolean mask, write, read_only;
+    gboolean connect_is_default; /* no option: `connect` came from $ROWSCOPE_CONNECT */
 
     /* OUTPUT_OPTIONS */
     OutputFormat format;
