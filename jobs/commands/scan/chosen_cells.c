@@ -95,15 +95,17 @@ static gboolean check_families(const Context *context, const GArray *columns, GE
 {
     g_autoptr(TableInfo) info =
         source_describe(context->source, context->table, context->cancellable, error);
-    for (guint i = 0; info && info->families->len && i < columns->len; i++) {
+    for (guint i = 0; info && i < columns->len; i++) {
         Bytes family = cell_family(&(Cell){.column = g_array_index(columns, Bytes, i)});
         g_autofree char *name = escape(family, ESCAPE_VALUE);
-        if (!table_info_family(info, name))
-            return user_fail(error,
-                             "%s has no family '%s'; --columns takes FAMILY or FAMILY:QUALIFIER "
-                             "names, as in %s:%s",
-                             context->table, name, g_array_index(info->families, Family, 0).name,
-                             name);
+        if (source_lacks_family(context->source, context->table, info, family,
+                                context->cancellable))
+            return user_fail(
+                error,
+                "%s has no family '%s'; --columns takes FAMILY or FAMILY:QUALIFIER "
+                "names, as in %s:%s",
+                context->table, name,
+                info->families->len ? g_array_index(info->families, Family, 0).name : "f", name);
     }
     return info != NULL;
 }
@@ -122,17 +124,6 @@ static void say_period(const ChosenCells *chosen, Sink *sink)
                  g_time_zone_get_identifier(chosen->zone));
 }
 
-static void warn_of_reversed_filter(const Filter *filter, Sink *sink)
-{
-    const char *name = filter_wrong_in_reverse(filter);
-    if (name)
-        sink_finding(sink, FINDING_WARN, "reversed-filter",
-                     "HBase can return the wrong rows and cells when a reversed scan combines %s "
-                     "with other filters. Leave out --reverse, or use QualifierFilter in its "
-                     "place, as in QualifierFilter(=,'binaryprefix:p')",
-                     name);
-}
-
 gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan, const Context *context,
                             Sink *sink, GError **error)
 {
@@ -140,8 +131,6 @@ gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan, const C
     if (!source_check_scan(source, scan, error) ||
         (chosen_cells_have_family(chosen) && !check_families(context, chosen->columns, error)))
         return FALSE;
-    if (scan->reversed && chosen->filter)
-        warn_of_reversed_filter(chosen->filter, sink);
     if (scan->written)
         say_period(chosen, sink);
     if (scan->written && source->service && !source_can(source, SOURCE_SELECTS_BY_TIME))

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "jobs/commands/scan/chosen_cells.h"
+#include "jobs/core/from_writer.h"
 #include "jobs/core/job.h"
 #include "jobs/core/key_range.h"
 #include "jobs/core/scan_records.h"
@@ -71,7 +72,8 @@ static gboolean is_ended_by_limit(const Context *context, const CursorScan *whol
 
 /* Read forwards to its end, an open-ended scan is cut at the regions, so that several parts are
  * fetched at once. */
-static gboolean plan(Context *context, const Scan *scan, Sink *sink, GArray *scans, GError **error)
+static gboolean plan(Context *context, const Scan *scan, const LiveRows *live, Sink *sink,
+                     GArray *scans, GError **error)
 {
     const Options *options = context->request->own;
     guint64 limit = context->request->shared.limit;
@@ -87,6 +89,9 @@ static gboolean plan(Context *context, const Scan *scan, Sink *sink, GArray *sca
     if (!net_succeeded(&failure, error) ||
         (is_open_ended && !key_range_check_cost(context, scan, advice, sink, error)))
         return FALSE;
+    /* Hidden rows would count against the cursor's limit. */
+    if (live && live_rows_may_hide(live))
+        whole.limit = 0;
     if (is_open_ended && !scan->reversed && !limit)
         cursor_add_by_region(scans, &whole, context->regions);
     else
@@ -121,9 +126,16 @@ static void say_how_to_go_on(const Scan *scan, Bytes last_key, Sink *sink)
                  reversed ? "stop" : "start", quoted);
 }
 
-static gboolean stream(const Context *context, const GArray *scans, const Heading *heading,
-                       guint64 limit, Sink *sink, GError **error)
+/* `live` is NULL without --decode: every row that is stored is then shown. */
+static const Row *next_row(Cursor *cursor, LiveRows *live, GError **error)
 {
+    return live ? live_rows_next(live, cursor, error) : cursor_next(cursor, error);
+}
+
+static gboolean stream(const Context *context, const GArray *scans, const Heading *heading,
+                       LiveRows *live, Sink *sink, GError **error)
+{
+    guint64 limit = context->request->shared.limit;
     Reader reader = context_reader(context, sink);
     reader.options.cautious = !heading->keys_only;
     g_autoptr(Cursor) cursor =
@@ -133,7 +145,7 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
     g_autoptr(GString) last_key = g_string_new(NULL);
     GError *failure = NULL;
     for (const Row *row;
-         (row = cursor_next(cursor, &failure)) && !sink_is_past_limit(sink, limit);) {
+         (row = next_row(cursor, live, &failure)) && !sink_is_past_limit(sink, limit);) {
         if (!add_row(records, heading->keys_only ? &(Row){.key = row->key} : row, sink, error))
             return FALSE;
         sink->in_row = row->continues;
@@ -219,17 +231,24 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                        .keys_only = scan.keys_only,
                        .scope = scope};
 
+    g_autoptr(LiveRows) live =
+        options->decode
+            ? live_rows_new(context->source, context->table, context->scheme, context->cancellable)
+            : NULL;
+    if (live)
+        live_rows_narrow(live, &scan);
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     Stats stats = {0};
     if ((options->stats && !stats_check(context->source, error)) ||
         !skip_what_is_done(context, &chosen, &scan, arena, error) ||
-        !plan(context, &scan, sink, scans, error) ||
+        !plan(context, &scan, live, sink, scans, error) ||
         !shown_cells_begin(&cells, context, heading, sink, error))
         return FALSE;
     if (options->stats)
         stats = stats_start(context->source);
-    gboolean is_whole =
-        stream(context, scans, &heading, context->request->shared.limit, sink, error);
+    gboolean is_whole = stream(context, scans, &heading, live, sink, error);
+    if (live)
+        from_writer_report_rows(live, sink);
     shown_cells_report(&cells, sink);
     stats_report(&stats, sink);
     return is_whole;
