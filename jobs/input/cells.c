@@ -33,6 +33,7 @@ void cells_init(Cells *cells)
 void cells_clear(Cells *cells)
 {
     csv_free(&cells->parser);
+    json_decref(cells->object);
     g_array_unref(cells->items);
     g_array_unref(cells->titles);
     g_string_chunk_free(cells->arena);
@@ -43,6 +44,7 @@ static void forget_record(Cells *cells)
 {
     g_array_set_size(cells->items, 0);
     g_array_set_size(cells->titles, 0);
+    json_decref(g_steal_pointer(&cells->object));
     g_string_chunk_clear(cells->arena);
     g_string_truncate(cells->raw, 0);
     cells->filled = cells->line_count = 0;
@@ -143,7 +145,8 @@ gboolean cells_split(Cells *cells, const Dialect *dialect, Lines *lines, guint a
         return TRUE;
     gboolean split =
         dialect->syntax == SYNTAX_JSON
-            ? json_cells_split(line.text, cells->arena, cells->titles, cells->items, error)
+            ? json_cells_split(line.text, &cells->object, cells->arena, cells->titles, cells->items,
+                               error)
             : aligned_split(&dialect->alignment, line.text, cells->arena, cells->items, error);
     cells->filled = cells->items->len;
     return split;

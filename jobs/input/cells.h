@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csv.h>
+#include <jansson.h>
 
 #include "jobs/input/aligned.h"
 #include "jobs/input/lines.h"
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     GArray *items;  /* of Bytes, each followed by a NUL */
     GArray *titles; /* the same, one for each item; only in JSON */
+    json_t *object; /* the whole line; only in JSON */
     guint filled;   /* how many items there are, up to the last that is not blank */
     GString *raw;   /* the lines that they came from, with their ends */
     guint line_count;

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/escape.h"
+#include "jobs/core/cell_layout.h"
 #include "keys/query/field_parse.h"
 
 enum {
@@ -108,6 +110,36 @@ gboolean column_map_by_names(const Scheme *scheme, const char *names, ColumnMap 
     }
     *map = column_map_by_titles(scheme, titles);
     return column_map_check(map, scheme, "--columns", error);
+}
+
+/* Beside the fields, rowscope prints the key, its salt, and a field's cell as another type. */
+static gboolean repeats_fields(const Scheme *scheme, Bytes title, guint column)
+{
+    gboolean is_prefix = g_str_has_suffix(title.data, "*");
+    ColumnPattern pattern = {bytes_head(title, title.length - (is_prefix ? 1 : 0)), is_prefix};
+    return column == 0 || g_ascii_strcasecmp(title.data, "salt") == 0 ||
+           g_ascii_strcasecmp(title.data, "salt_ok") == 0 ||
+           scheme_shows_pattern(scheme, pattern, (CellType){TEXT_TYPE, NULL});
+}
+
+void column_map_append_unused(const ColumnMap *map, const Scheme *scheme, const GArray *titles,
+                              guint first, GString *out)
+{
+    for (guint column = first; column < titles->len; column++) {
+        Bytes title = g_array_index(titles, Bytes, column);
+        gboolean is_used =
+            map->date == (int)column || (map->has_row_key && repeats_fields(scheme, title, column));
+        for (int field = 0; field < scheme->field_count; field++)
+            is_used |= map->of[field] == (int)column;
+        /* A separator at the end of each line makes a last column with no title. */
+        if (is_used || (!title.length && column + 1 == titles->len))
+            continue;
+        g_string_append(out, out->len ? ", " : "");
+        if (title.length)
+            escape_append(out, bytes_head(title, MAX_TITLE_LENGTH), ESCAPE_MESSAGE);
+        else
+            g_string_append_printf(out, "column %u", column + 1);
+    }
 }
 
 gboolean column_map_check(const ColumnMap *map, const Scheme *scheme, const char *where,

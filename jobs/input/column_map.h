@@ -24,6 +24,11 @@ ColumnMap column_map_by_titles(const Scheme *scheme, const GArray *titles);
 gboolean column_map_by_names(const Scheme *scheme, const char *names, ColumnMap *map,
                              GError **error);
 
+/* Appends the title of each column, from `first` on, whose contents no field holds. Commas stand
+ * between them. */
+void column_map_append_unused(const ColumnMap *map, const Scheme *scheme, const GArray *titles,
+                              guint first, GString *out);
+
 /* Fails if a field is missing or doubled. The message begins with `where`. */
 gboolean column_map_check(const ColumnMap *map, const Scheme *scheme, const char *where,
                           GError **error);

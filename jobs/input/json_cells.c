@@ -1,6 +1,5 @@
 #include "jobs/input/json_cells.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -26,11 +25,11 @@ static void add_member(const char *name, const json_t *value, GStringChunk *aren
     g_array_append_val(items, text);
 }
 
-gboolean json_cells_split(Bytes line, GStringChunk *arena, GArray *titles, GArray *items,
-                          GError **error)
+gboolean json_cells_split(Bytes line, json_t **parsed, GStringChunk *arena, GArray *titles,
+                          GArray *items, GError **error)
 {
     json_error_t problem;
-    json_auto_t *object =
+    json_t *object = *parsed =
         json_loadb(line.data, line.length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
     if (!json_is_object(object))
         return user_fail(error, "it is not a JSON object: %s",
@@ -44,4 +43,19 @@ gboolean json_cells_split(Bytes line, GStringChunk *arena, GArray *titles, GArra
     json_t *value = NULL;
     json_object_foreach(members, name, value) add_member(name, value, arena, titles, items);
     return items->len || user_fail(error, "it is an empty JSON object");
+}
+
+void json_cells_append_unused(json_t *object, GString *out)
+{
+    static const char *const of_row[] = {"key",   "fields", "salt", "salt_ok",
+                                         "cells", "values", NULL};
+    if (!json_is_object(json_object_get(object, "fields")))
+        return;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, name, value)
+    {
+        if (!g_strv_contains(of_row, name))
+            g_string_append_printf(out, "%s%s", out->len ? ", " : "", name);
+    }
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "jobs/input/json_cells.h"
 #include "net/error.h"
 
 enum {
@@ -19,6 +20,8 @@ void file_layout_clear(FileLayout *layout)
     g_ptr_array_unref(layout->notes);
     g_string_chunk_free(layout->headers);
     g_string_free(layout->json_titles, TRUE);
+    g_string_free(layout->unused, TRUE);
+    g_hash_table_unref(layout->noted);
 }
 
 void file_layout_note(FileLayout *layout, const char *format, ...)
@@ -69,6 +72,20 @@ static gboolean is_header(const Scheme *scheme, const ColumnMap *titled)
     return count_bits(titled->fields) >= (guint)MIN(scheme->field_count, 2);
 }
 
+static void find_unused(FileLayout *layout, const GArray *titles)
+{
+    g_auto(GStrv) named = g_strsplit(layout->named_columns ? layout->named_columns : "", ",", -1);
+    GString *unused = g_string_truncate(layout->unused, 0);
+    column_map_append_unused(&layout->columns, layout->scheme, titles, g_strv_length(named),
+                             unused);
+    json_cells_append_unused(layout->cells->object, unused);
+    if (unused->len && layout->note_count < MAX_NOTES &&
+        g_hash_table_add(layout->noted, g_strdup(unused->str)))
+        file_layout_note(layout,
+                         "these columns are not read, since they are not fields of %s: %.500s",
+                         layout->scheme->name, unused->str);
+}
+
 static gboolean map_json(FileLayout *layout, const char *where, GError **error)
 {
     const GArray *titles = layout->cells->titles;
@@ -83,6 +100,7 @@ static gboolean map_json(FileLayout *layout, const char *where, GError **error)
     layout->columns = map;
     layout->style.is_escaped = map.has_row_key;
     g_string_assign(layout->json_titles, joined->str);
+    find_unused(layout, titles);
     return TRUE;
 }
 
@@ -154,7 +172,8 @@ static void begin_records(FileLayout *layout)
         file_layout_note(layout,
                          "there is a column for %s, so each line is one row and not a whole call",
                          scheme->fields[scheme->mirror.flag].name);
-    if (layout->style.is_escaped && layout->columns.fields != typed_fields(layout))
+    if (layout->style.is_escaped && layout->columns.fields != typed_fields(layout) &&
+        layout->dialect.syntax != SYNTAX_JSON)
         file_layout_note(layout, "the file begins with a key column, as rowscope's output does, so "
                                  "\\xNN in text is read as one byte");
 }
@@ -174,6 +193,7 @@ static void begin_under_header(FileLayout *layout, const Dialect *dialect, const
     layout->columns.has_row_key = titled->has_row_key;
     g_clear_error(&layout->bad_header);
     keep_header(layout);
+    find_unused(layout, layout->cells->items);
     find_padding(layout, 0, TRUE);
     lines_skip(layout->lines, layout->cells->line_count);
     begin_records(layout);
@@ -319,6 +339,8 @@ gboolean file_layout_find(FileLayout *layout, GError **error)
     layout->notes = g_ptr_array_new_with_free_func(g_free);
     layout->headers = g_string_chunk_new(256);
     layout->json_titles = g_string_new(NULL);
+    layout->unused = g_string_new(NULL);
+    layout->noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     layout->columns = column_map_by_position(layout->scheme);
     return (!layout->named_columns ||
             column_map_by_names(layout->scheme, layout->named_columns, &layout->columns, error)) &&

@@ -19,11 +19,13 @@ typedef struct {
     ColumnMap columns;
     FieldStyle style;
     const char *header; /* with its line end, or ""; it lasts as long as the layout */
+    GString *unused;    /* the titles of the columns that are not read, unless --columns says so */
     GError *bad_header; /* if set, why the lines under the last header cannot be read */
 
     GPtrArray *notes; /* what was assumed about the file; the caller may remove them */
     guint note_count;
     GStringChunk *headers;
+    GHashTable *noted;    /* a set of the values of `unused` that have had a note */
     GString *json_titles; /* those that `columns` was made from */
 } FileLayout;
 

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "jobs/input/exported_row.h"
+#include "keys/language/cell_name.h"
 
 enum {
     LONG_LINE_KEPT = 100 /* bytes of a line that is too long, to show which one it was */
@@ -16,6 +18,7 @@ Records *records_open(const char *path, const Scheme *scheme, const RecordsOptio
     g_autoptr(Records) records = g_new(Records, 1);
     *records = (Records){.scheme = scheme,
                          .lines = lines,
+                         .exported_cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
                          .layout = {.scheme = scheme,
                                     .lines = lines,
                                     .cells = &records->cells,
@@ -29,6 +32,7 @@ void records_free(Records *records)
 {
     file_layout_clear(&records->layout);
     cells_clear(&records->cells);
+    g_array_unref(records->exported_cells);
     lines_free(records->lines);
     g_clear_error(&records->fault);
     g_free(records);
@@ -40,11 +44,34 @@ gboolean records_are_calls(const Records *records)
     return flag >= 0 && records->layout.columns.of[flag] < 0;
 }
 
+/* The field's member of `fields`, in a line of JSON that has them; else NULL. */
+static const json_t *member_of(const Records *records, int field)
+{
+    const Cells *cells = &records->cells;
+    guint column = (guint)records->layout.columns.of[field];
+    if (column >= cells->titles->len)
+        return NULL;
+    return json_object_get(json_object_get(cells->object, "fields"),
+                           g_array_index(cells->titles, Bytes, column).data);
+}
+
+/* The field's cell was absent, empty or unreadable. The exported row has it as it was. */
+static gboolean is_null(const Records *records, int field)
+{
+    const Scheme *scheme = records->scheme;
+    return records->exported.cell_count && json_is_null(member_of(records, field)) &&
+           !((scheme->key->fields | cell_name_fields(scheme)) & 1U << field);
+}
+
 static Bytes text_of(Records *records, int field)
 {
     const ColumnMap *columns = &records->layout.columns;
     const Cells *cells = &records->cells;
     Bytes text = cells_at(cells, columns->of[field]);
+    if (records->scheme->fields[field].type == FIELD_TEXT && records->layout.style.is_escaped &&
+        json_is_string(member_of(records, field)))
+        return exported_row_escape_text(&records->exported, records->scheme, field, text,
+                                        cells->arena);
     if (field != records->scheme->time_field || columns->date < 0 || !field_is_clock(text))
         return text;
     Bytes date = bytes_join(cells->arena, cells_at(cells, columns->date), bytes_of(" "));
@@ -73,7 +100,10 @@ static gboolean read_fields(Records *records, GError **error)
     const FileLayout *layout = &records->layout;
     const Cells *cells = &records->cells;
     guint count = cells->items->len;
-    records->record.known = 0;
+    records->record.known = records->record.nulls = 0;
+    if (!exported_row_read(cells->object, cells->arena, records->exported_cells, &records->exported,
+                           error))
+        return FALSE;
     /* A separator in a value that has no quotes moves all the cells after it. */
     if (cells->filled > layout->columns.width)
         return user_fail(error, "it has %u columns, and not %u%s", cells->filled,
@@ -88,6 +118,10 @@ static gboolean read_fields(Records *records, GError **error)
                              column + 1);
         if (column < 0 && field == scheme->mirror.flag)
             continue;
+        if (is_null(records, field)) {
+            records->record.nulls |= 1U << field;
+            continue;
+        }
         Bytes text = text_of(records, field);
         Value value;
         if ((is_text && !check_text(records, field, text, error)) ||

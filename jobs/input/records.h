@@ -27,9 +27,11 @@ typedef struct {
     Cells cells;
     FileLayout layout;
     gboolean noted_spaces;
+    GArray *exported_cells;
 
     /* The current record. It is valid until the next call. */
     Record record;
+    Row exported;   /* as exported_row.h reads it; most lines give it no cells */
     guint64 number; /* of its first line */
     GError *fault;  /* why it cannot be used, or NULL */
 } Records;

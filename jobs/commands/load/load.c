@@ -8,6 +8,7 @@
 #include "base/ordered_pool.h"
 #include "jobs/commands/load/batch.h"
 #include "jobs/commands/load/duplicate_keys.h"
+#include "jobs/commands/load/other_cells.h"
 #include "jobs/core/job.h"
 #include "jobs/core/writing.h"
 #include "jobs/input/records.h"
@@ -51,6 +52,7 @@ typedef struct {
     Sink *sink;
     const Options *options;
     Records *records;
+    OtherCells *others;
     DuplicateKeys *seen;
     GArray *new_digests;    /* of KeyDigest, for the current line */
     gboolean has_wide_rows; /* a column's name holds a field, so records can share a row */
@@ -68,6 +70,7 @@ typedef struct {
 static void loader_clear(Loader *loader)
 {
     g_clear_pointer(&loader->records, records_free);
+    g_clear_pointer(&loader->others, other_cells_free);
     g_clear_pointer(&loader->seen, duplicate_keys_free);
     g_clear_error(&loader->failure);
     g_array_unref(loader->target.indexes);
@@ -174,7 +177,10 @@ static gboolean prepare(Loader *loader, const char *path, GError **error)
         loader->target.mode = BATCH_COMPARE_BEFORE;
     loader->records =
         records_open(path, scheme, &loader->options->records, context->cancellable, error);
-    if (!loader->records)
+    if (!loader->records || !other_cells_check(loader->records, error))
+        return FALSE;
+    loader->others = other_cells_new(context, error);
+    if (!loader->others)
         return FALSE;
     report_notes(loader);
     loader->seen = duplicate_keys_new(error);
@@ -205,6 +211,8 @@ static guint encode(Loader *loader, Record sides[2], Row rows[2])
     const Scheme *scheme = records->scheme;
     guint count = records_are_calls(records) ? 2 : 1;
     const Value *time = record_get(&records->record, scheme->time_field);
+    if (!records->fault)
+        other_cells_check(records, &records->fault);
     for (guint i = 0; i < count && !records->fault; i++) {
         sides[i] = count == 2 ? encode_side(scheme, &records->record, i == 0) : records->record;
         if (!encode_row(scheme, &sides[i], 0, records->cells.arena, loader->cells[i], &rows[i],
@@ -219,7 +227,8 @@ static guint encode(Loader *loader, Record sides[2], Row rows[2])
             encode_row(scheme, &sides[i], duplicate_keys_digest(&rows[i], 0).key,
                        records->cells.arena, loader->cells[i], &rows[i], NULL);
         }
-        if (!records->fault)
+        if (!records->fault &&
+            other_cells_add(loader->others, records, loader->cells[i], &rows[i], &records->fault))
             check_row(&rows[i], &records->fault);
     }
     if (!records->fault && count == 2 && bytes_equal(rows[0].key, rows[1].key))

@@ -1,0 +1,87 @@
+#include "jobs/commands/load/other_cells.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/escape.h"
+
+enum {
+    MAX_FAMILIES = 1000 /* that are remembered */
+};
+
+struct OtherCells {
+    const Context *context;
+    TableInfo *table;
+    GHashTable *has_family; /* escaped name -> NULL if the table lacks it */
+};
+
+OtherCells *other_cells_new(const Context *context, GError **error)
+{
+    OtherCells others = {
+        context, source_describe(context->source, context->table, context->cancellable, error),
+        NULL};
+    if (!others.table)
+        return NULL;
+    others.has_family = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_memdup2(&others, sizeof others);
+}
+
+void other_cells_free(OtherCells *others)
+{
+    table_info_free(others->table);
+    g_hash_table_unref(others->has_family);
+    g_free(others);
+}
+
+gboolean other_cells_check(const Records *records, GError **error)
+{
+    const FileLayout *layout = &records->layout;
+    if (!layout->columns.has_row_key)
+        return TRUE;
+    if (json_object_get(records->cells.object, "versions"))
+        return user_fail(error, "the export has versions of its cells, and load writes only one of "
+                                "each; export again without --versions");
+    /* There, a value may be shown as any type, and an empty one looks like no cell. */
+    return layout->dialect.syntax == SYNTAX_JSON || !layout->unused->len ||
+           user_fail(error,
+                     "the scheme %s has no field for these columns of the export: %.120s. Export "
+                     "with -f jsonl, from which every cell is loaded; or write - for them in "
+                     "--columns",
+                     records->scheme->name, layout->unused->str);
+}
+
+/* HBase would refuse the whole batch. */
+static gboolean check_family(OtherCells *others, const Cell *cell, GError **error)
+{
+    g_autofree char *family = escape(cell_family(cell), ESCAPE_VALUE);
+    if (!*family || !memchr(cell->column.data, ':', cell->column.length))
+        return user_fail(error, "its cell '%.80s' is not named FAMILY:QUALIFIER", family);
+    const Context *context = others->context;
+    if (g_hash_table_size(others->has_family) == MAX_FAMILIES)
+        g_hash_table_remove_all(others->has_family);
+    if (!g_hash_table_contains(others->has_family, family)) {
+        gboolean lacks = source_lacks_family(context->source, context->table, others->table,
+                                             cell_family(cell), context->cancellable);
+        g_hash_table_insert(others->has_family, g_strdup(family), lacks ? NULL : others);
+    }
+    return g_hash_table_lookup(others->has_family, family) ||
+           user_fail(error, "it has a cell in the family %.80s, which the table lacks", family);
+}
+
+gboolean other_cells_add(OtherCells *others, const Records *records, GArray *cells, Row *row,
+                         GError **error)
+{
+    for (guint i = 0; i < records->exported.cell_count; i++) {
+        const Cell *cell = &records->exported.cells[i];
+        const Column *column = scheme_declared_column(records->scheme, cell->column);
+        if (column && !(column->value->fields & records->record.nulls))
+            continue;
+        if (!check_family(others, cell, error))
+            return FALSE;
+        g_array_append_vals(cells, cell, 1);
+    }
+    if (cells->len > row->cell_count)
+        g_array_sort(cells, bytes_compare_at);
+    *row = (Row){.key = row->key, .cells = (const Cell *)cells->data, .cell_count = cells->len};
+    return TRUE;
+}

@@ -1,0 +1,20 @@
+/* The cells in rowscope's own export that the scheme does not make from the fields. They are stored
+ * too, or the file is refused. */
+#pragma once
+
+#include "jobs/core/context.h"
+#include "jobs/input/records.h"
+
+typedef struct OtherCells OtherCells;
+
+/* For the context's table. The caller owns the result. */
+OtherCells *other_cells_new(const Context *context, GError **error);
+void other_cells_free(OtherCells *others);
+
+/* Fails if the lines that come next hold cells that cannot be stored as they were. */
+gboolean other_cells_check(const Records *records, GError **error);
+
+/* Adds those of the current record to the row that was made from it. `cells` is the array that
+ * holds the row's cells. Fails if one is in a family that the table lacks. */
+gboolean other_cells_add(OtherCells *others, const Records *records, GArray *cells, Row *row,
+                         GError **error);
