@@ -6,29 +6,13 @@
 #include "base/format.h"
 #include "jobs/core/cell_layout.h"
 #include "jobs/core/choose.h"
-#include "jobs/core/key_sample.h"
 #include "jobs/core/remembered.h"
+#include "jobs/core/table_sample.h"
 
 enum {
     NAMED_GUESSES = 20,   /* in the note about them */
     MOST_STATEMENTS = 500 /* so that the scheme file stays within its size limit */
 };
-
-gboolean context_need_sample(Context *context, Sink *sink, GError **error)
-{
-    if (context->sample)
-        return TRUE;
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GArray) keys = sample_table(context, arena, error);
-    if (!keys || !context_need_regions(context, error))
-        return FALSE;
-    context->sample = row_sample_read(context->source, context->table, context->regions, keys,
-                                      context->cancellable, error);
-    if (context->sample && context->sample->problem)
-        sink_finding(sink, FINDING_WARN, "partial-sample",
-                     "only a part of the table was sampled: %s", context->sample->problem);
-    return context->sample != NULL;
-}
 
 static gboolean is_auto(const char *word)
 {
@@ -132,7 +116,7 @@ gboolean column_types_complete(CellReader *reader, Context *context, Sink *sink,
         add_remembered(reader, context, sink);
     if (!column_types_are_guessed(context->request))
         return TRUE;
-    if (!context_need_sample(context, sink, error))
+    if (!context_need_rows(context, SAMPLE_FOR_TYPES, sink, error))
         return FALSE;
     columns_add_choices(context->sample->columns, reader->choices);
     report_guesses(reader, context->sample, sink);
@@ -171,7 +155,7 @@ void column_types_report(const CellReader *reader, Sink *sink)
 gboolean column_types_append_statements(Context *context, const Scheme *scheme, Sink *sink,
                                         GString *out, GError **error)
 {
-    if (!context_need_sample(context, sink, error))
+    if (!context_need_rows(context, SAMPLE_FOR_TYPES, sink, error))
         return FALSE;
     const GArray *columns = context->sample->columns;
     for (guint i = 0; i < MIN(columns->len, MOST_STATEMENTS); i++) {

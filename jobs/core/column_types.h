@@ -15,9 +15,6 @@
 #define CHECK_TYPES_GUESSED "types-guessed"
 #define CHECK_COLUMN_NOT_SEEN "column-not-seen"
 
-/* With the table. It fills `context->sample`, unless the caller has. */
-gboolean context_need_sample(Context *context, Sink *sink, GError **error);
-
 /* Whether --as auto was given. */
 gboolean column_types_are_guessed(const Request *request);
 
