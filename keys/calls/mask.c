@@ -1,27 +1,116 @@
-/* Three things are hidden: a run of seven or more digits but for its last three, a number written
- * 131 1234 1234 likewise, and all of a binary key after its first escaped byte. */
 #include "keys/calls/mask.h"
 
 #include <string.h>
 
+#include "keys/calls/mask_kept.h"
+#include "keys/calls/mask_letters.h"
+
 enum {
     DIGITS_SHOWN = 3,
     FEWEST_DIGITS = 7,
-    REGION_NAME_LENGTH = 32,
+    /* This many are a whole phone: in one group whatever stands beside it, and in several groups
+     * whatever punctuation is between them. */
+    WHOLE_DIGITS = 10,
+    LONGEST_GAP_WITH_MARK = 3,
     ESCAPE_LENGTH = 4,
 };
 
-static gboolean is_word_letter(char letter)
+/* Digits in one or more groups. */
+typedef struct {
+    const char *end;
+    gsize digits;
+} Number;
+
+static inline Letter letter_at(const char *text)
 {
-    return g_ascii_isalnum(letter) || letter == '_';
+    return g_ascii_isdigit(*text) ? (Letter){LETTER_DIGIT, 1, 1} : mask_letter_at(text);
 }
 
-static gsize count_digits(const char *text)
+static Number read_group(const char *text)
 {
-    gsize count = 0;
-    while (g_ascii_isdigit(text[count]))
-        count++;
-    return count;
+    Number group = {text, 0};
+    for (Letter letter; (letter = letter_at(group.end)).kind == LETTER_DIGIT;) {
+        group.end += letter.length;
+        group.digits += letter.digits;
+    }
+    return group;
+}
+
+/* Where the next group begins, or NULL if more than separators and a few marks come first. */
+static const char *skip_gap(const char *text, gboolean allows_marks)
+{
+    gboolean has_mark = FALSE;
+    for (guint count = 1;; count++) {
+        Letter letter = letter_at(text);
+        if (letter.kind == LETTER_DIGIT)
+            return text;
+        has_mark |= letter.kind == LETTER_MARK;
+        if (letter.kind == LETTER_OTHER ||
+            (has_mark && (!allows_marks || count > LONGEST_GAP_WITH_MARK)))
+            return NULL;
+        text += letter.length;
+    }
+}
+
+/* `start` is where the whole text begins. */
+static Number read_number(const char *start, const char *text, gboolean allows_marks)
+{
+    Number number = read_group(text);
+    if (number.digits >= WHOLE_DIGITS)
+        return number;
+    for (const char *next = NULL; (next = skip_gap(number.end, allows_marks));) {
+        Number group = read_group(next);
+        if (group.digits >= WHOLE_DIGITS || mask_kept_name(next, next[-1]) ||
+            mask_kept_figure(start, next, number.digits < FEWEST_DIGITS))
+            break;
+        number = (Number){group.end, number.digits + group.digits};
+    }
+    return number;
+}
+
+static void hide_digits(char *text, Number number)
+{
+    while (number.digits > DIGITS_SHOWN) {
+        Letter letter = letter_at(text);
+        if (letter.kind == LETTER_DIGIT)
+            memset(text, '*', letter.length);
+        number.digits -= MIN(letter.digits, number.digits);
+        text += letter.length;
+    }
+}
+
+/* Hides the number at `text` if it could be a phone. Returns its length. */
+static gsize hide_number(const char *start, char *text, gboolean *found)
+{
+    Number number = read_number(start, text, TRUE);
+    if (number.digits >= FEWEST_DIGITS && number.digits < WHOLE_DIGITS)
+        number = read_number(start, text, FALSE);
+    gsize length = (gsize)(number.end - text);
+    if (number.digits >= WHOLE_DIGITS ||
+        (number.digits >= FEWEST_DIGITS && !mask_is_amount(text, length))) {
+        hide_digits(text, number);
+        *found = TRUE;
+    }
+    return length;
+}
+
+static gboolean hide_numbers(char *text)
+{
+    gboolean found = FALSE;
+    char before = ' ';
+    for (char *at = text; *at; before = at[-1]) {
+        gsize kept = g_ascii_isxdigit(*at) || *at == '\'' ? mask_kept_name(at, before) : 0;
+        if (!kept && g_ascii_isdigit(*at))
+            kept = mask_kept_figure(text, at, FALSE);
+        /* No other ASCII character can begin a digit. */
+        if (kept || ((guint8)*at < 0x80 && !g_ascii_isdigit(*at) && *at != '\\')) {
+            at += MAX(kept, 1);
+            continue;
+        }
+        Letter letter = letter_at(at);
+        at += letter.kind == LETTER_DIGIT ? hide_number(text, at, &found) : letter.length;
+    }
+    return found;
 }
 
 static gboolean is_upper_hex(char letter)
@@ -34,50 +123,12 @@ static gboolean is_escape(const char *text)
     return text[0] == '\\' && text[1] == 'x' && is_upper_hex(text[2]) && is_upper_hex(text[3]);
 }
 
-/* Each of these gives the length of what stands at `text`, or 0 if something else does. */
-
-static gsize region_name_length(const char *text)
-{
-    gsize length = 0;
-    while (length < REGION_NAME_LENGTH && g_ascii_isxdigit(text[length]) &&
-           !g_ascii_isupper(text[length]))
-        length++;
-    return length == REGION_NAME_LENGTH && !is_word_letter(text[length]) &&
-                   count_digits(text) < length
-               ? length
-               : 0;
-}
-
-/* 'HOST,PORT,START-CODE', as a shell command has it. */
-static gsize server_name_length(const char *text)
-{
-    if (*text != '\'')
-        return 0;
-    const char *at = text + 1;
-    while (is_word_letter(*at) || *at == '.' || *at == '-')
-        at++;
-    gsize port = at > text + 1 && *at == ',' ? count_digits(at + 1) : 0;
-    if (port < 1 || port > 5 || at[port + 1] != ',')
-        return 0;
-    at += port + 2;
-    return count_digits(at) == 13 && at[13] == '\'' ? (gsize)(at + 14 - text) : 0;
-}
-
-static gsize grouped_number_length(const char *text)
-{
-    static const char shape[] = "000 0000 0000";
-    for (gsize i = 0; shape[i]; i++)
-        if (shape[i] == '0' ? !g_ascii_isdigit(text[i]) : text[i] != ' ' && text[i] != '-')
-            return 0;
-    return sizeof shape - 1;
-}
-
 /* What follows an escaped byte, if another comes in the same word or after one space. */
 static gsize binary_rest_length(const char *text)
 {
     const char *end = text; /* of the last escape */
     for (;;) {
-        const char *next = end + strcspn(end, "\\ \t\n\v\f\r");
+        const char *next = *end == '\\' ? end : end + strcspn(end, "\\ \t\n\v\f\r");
         if (next == end && g_ascii_isspace(*next))
             next++;
         if (!is_escape(next))
@@ -87,31 +138,24 @@ static gsize binary_rest_length(const char *text)
     return end > text ? (gsize)(end - text) + strcspn(end, "'\" \t\n\v\f\r") : 0;
 }
 
-gboolean mask_text(char *text)
+static gboolean hide_binary(char *text)
 {
     gboolean found = FALSE;
-    char before = ' ';
-    for (char *at = text; *at;) {
-        gboolean begins_word = !is_word_letter(before);
-        gsize length = begins_word ? region_name_length(at) : 0;
-        gsize from = 0;
-        gsize hidden = 0;
-        if (length || (length = server_name_length(at))) {
-            /* These are needed to act on the answer, and hold no phone. */
-        } else if (is_escape(at)) {
-            from = ESCAPE_LENGTH;
-            hidden = binary_rest_length(at + from);
-            length = from + hidden;
-        } else if ((length = count_digits(at)) >= FEWEST_DIGITS ||
-                   (length = begins_word ? grouped_number_length(at) : 0)) {
-            hidden = length - DIGITS_SHOWN;
-        } else {
-            length = 1;
+    for (char *at = text; (at = strchr(at, '\\'));) {
+        if (!is_escape(at)) {
+            at++;
+            continue;
         }
-        before = at[length - 1];
-        memset(at + from, '*', hidden);
+        gsize hidden = binary_rest_length(at + ESCAPE_LENGTH);
+        memset(at + ESCAPE_LENGTH, '*', hidden);
         found |= hidden > 0;
-        at += length;
+        at += ESCAPE_LENGTH + hidden;
     }
     return found;
+}
+
+gboolean mask_text(char *text)
+{
+    gboolean has_number = hide_numbers(text);
+    return hide_binary(text) || has_number;
 }

@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* Writes `*` over each run of seven or more digits, except its last three. A binary key may hold a
- * phone too, so a word is also hidden from its second \xNN on. A region's encoded name and a
- * server's start code are kept. TRUE if anything was hidden. */
+/* Writes `*` over all but the last three digits of each number that could be a phone: seven or more
+ * digits of any script, also in groups, and also behind \xNN or JSON's escapes. A binary key may
+ * hold a phone too, so a word is also hidden from its second \xNN on. What mask_kept.h lists stays
+ * readable. The text keeps its length. TRUE if anything was hidden. */
 gboolean mask_text(char *text);
