@@ -69,14 +69,14 @@ ItemCell *item_cell_copy(const Cell *cell, gsize most, const TypeChoice *choice)
                cell->timestamp, cell->kind};
     item->length = cell->value.length;
     item->type = choice ? choice->type : (CellType){TEXT_TYPE, NULL};
-    item->is_guess = choice && choice->by == CHOSEN_BY_GUESS;
+    item->is_guess = choice && choice->is_guess;
     return item;
 }
 
 static Typed read_typed(const ItemCell *item, GTimeZone *zone, GString *store)
 {
     if (item->cell.value.length < item->length)
-        return (Typed){TYPED_BYTES, item->cell.value, FALSE};
+        return typed_as_text(item->cell.value);
     return typed_read(&item->cell, item->type, item->is_guess, zone, store);
 }
 
@@ -88,7 +88,7 @@ void item_cell_append_type(const ItemCell *item, GTimeZone *zone, GString *out)
     g_autofree char *name = cell_type_name(item->type);
     if (kind == TYPED_MISFIT)
         g_string_append_printf(out, "not %s", name);
-    else if (kind == TYPED_BYTES && !is_plain)
+    else if (kind <= TYPED_BINARY && !is_plain)
         g_string_append(out, "bytes");
     else
         g_string_append_printf(out, "%s%s", name, item->is_guess && !is_plain ? "?" : "");

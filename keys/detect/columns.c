@@ -56,13 +56,20 @@ static gboolean are_decimal(Pieces values, gsize *padded)
     *padded = 0;
     for (guint i = 0; i < values.count; i++) {
         Bytes value = values.of[i];
-        if (!bytes_to_number(value, &(gint64){0}) || *value.data == '+')
+        if (!bytes_to_number(value, &(gint64){0}) || *value.data == '+' ||
+            bytes_has_prefix(value, bytes_of("-0")))
             return FALSE;
         if (value.length > 1 && *value.data == '0')
             *padded = MAX(*padded, value.length);
         shortest = MIN(shortest, value.length);
     }
     return *padded <= MIN(shortest, WIDEST_NUMBER);
+}
+
+static gboolean is_duration(const char *name)
+{
+    static const char *const names[] = {"dur", "duration", "seconds", NULL};
+    return g_strv_contains(names, name);
 }
 
 /* The field's type, and in `form` how a cell holds it. NULL for what a `value` statement shows
@@ -86,7 +93,8 @@ static const char *choose_type(const FoundColumn *column, Pieces values, const c
     g_string_assign(form, name);
     if (pieces_share(values, is_all_digits) == 1 && phones_recognize(values) != PHONES_NONE)
         return "phone";
-    if (!are_decimal(values, &padded))
+    /* The zeros of a postcode such as 00116 are a part of it. */
+    if (!are_decimal(values, &padded) || (padded && !is_duration(name)))
         return "text";
     g_string_printf(form, padded ? "dec(%s,%zu)" : "dec(%s)", name, padded);
     return "int";
@@ -109,7 +117,6 @@ static void append_column(GString *text, const char *name, const char *type, Byt
 
 static gboolean add_column(GString *text, const FoundColumn *column, const GArray *rows)
 {
-    static const char *const durations[] = {"dur", "duration", "seconds", NULL};
     g_autoptr(Scheme) scheme = parse(text);
     if (!scheme || scheme->field_count == RECORD_MAX_FIELDS)
         return FALSE;
@@ -124,7 +131,7 @@ static gboolean add_column(GString *text, const FoundColumn *column, const GArra
         return FALSE;
     append_column(text, name, type, example->column);
     g_string_append_printf(text, " {%s}\n", form->str);
-    if (g_str_has_prefix(type, "int") && g_strv_contains(durations, name) && has_phone(scheme) &&
+    if (g_str_has_prefix(type, "int") && is_duration(name) && has_phone(scheme) &&
         scheme->duration_field < 0)
         g_string_append_printf(
             text, "# Assumed: that this is a call's length in seconds.\nduration %s\n", name);

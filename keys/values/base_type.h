@@ -13,6 +13,7 @@ typedef struct {
     gboolean in_text;      /* its bytes may be readable text */
     gboolean is_time;
     gboolean hides_digits; /* a number that it shows cannot be seen to be a phone number */
+    gboolean is_lossy;     /* its text does not give back the bytes: true may be 0x01 or 0xFF */
     gboolean sorts;        /* its bytes sort as its values do */
     gsize sort_length;     /* if not 0, a query compares only this many bytes */
 } BaseType;

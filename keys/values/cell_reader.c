@@ -36,9 +36,8 @@ const TypeChoice *cell_reader_choice(const CellReader *reader, Bytes column)
 static Typed read_as(CellReader *reader, const TypeChoice *choice, const Cell *cell)
 {
     if (!choice)
-        return (Typed){TYPED_BYTES, cell->value, FALSE};
-    return typed_read(cell, choice->type, choice->by == CHOSEN_BY_GUESS, reader->zone,
-                      reader->store);
+        return typed_as_text(cell->value);
+    return typed_read(cell, choice->type, choice->is_guess, reader->zone, reader->store);
 }
 
 static void count_misfit(Misfits *misfits, Bytes key, const Cell *cell, CellType type)
@@ -61,14 +60,14 @@ Typed cell_reader_read(CellReader *reader, Bytes key, const Cell *cell)
     const TypeChoice *choice =
         cell->kind == CELL_PUT ? cell_reader_choice(reader, cell->column) : NULL;
     if (!choice)
-        return (Typed){TYPED_BYTES, cell->value, FALSE};
+        return typed_as_text(cell->value);
     Typed typed = read_as(reader, choice, cell);
     for (guint i = reader->unseen->len; i-- > 0;)
         if (column_pattern_matches(g_array_index(reader->unseen, ColumnPattern, i), cell->column))
             g_array_remove_index(reader->unseen, i);
     if (typed.kind == TYPED_MISFIT)
         count_misfit(&reader->chosen, key, cell, choice->type);
-    else if (typed.kind == TYPED_BYTES && cell->value.length && !cell_type_is_plain(choice->type))
+    else if (typed.kind == TYPED_BINARY)
         count_misfit(&reader->guessed, key, cell, choice->type);
     return typed;
 }

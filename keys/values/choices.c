@@ -44,6 +44,13 @@ gboolean column_pattern_matches(ColumnPattern pattern, Bytes column)
                              : bytes_equal(column, pattern.name);
 }
 
+gboolean type_choice_parse_type(TypeChoice *choice, const char *word, GError **error)
+{
+    choice->is_guess = g_str_has_suffix(word, GUESS_MARK);
+    g_autofree char *name = g_strndup(word, strlen(word) - (choice->is_guess ? 1 : 0));
+    return cell_type_parse(name, &choice->type, error);
+}
+
 static guint hash_name(gconstpointer data)
 {
     const Bytes *name = data;
@@ -107,7 +114,7 @@ gboolean type_choices_parse(TypeChoices *choices, const char *column, const char
 {
     TypeChoice choice = {.by = by};
     if (!column_pattern_parse(column, choices->arena, &choice.pattern, error) ||
-        !cell_type_parse(type, &choice.type, error))
+        !type_choice_parse_type(&choice, type, error))
         return FALSE;
     type_choices_add(choices, &choice);
     return TRUE;
@@ -124,4 +131,12 @@ const TypeChoice *type_choices_find(const TypeChoices *choices, Bytes column)
             return choice;
     }
     return named;
+}
+
+gboolean type_choices_doubt(const TypeChoices *choices, Bytes column, Bytes value)
+{
+    const TypeChoice *choice = choices->items->len ? type_choices_find(choices, column) : NULL;
+    return choice && choice->is_guess && !choice->type.compression &&
+           base_type_recognize(choice->type.base, &(Cell){.column = column, .value = value}) ==
+               EVIDENCE_AGAINST;
 }

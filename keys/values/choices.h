@@ -28,7 +28,14 @@ typedef struct {
     ColumnPattern pattern;
     CellType type;
     ChosenBy by;
+    gboolean is_guess; /* a cell that does not look like the type stays bytes */
 } TypeChoice;
+
+/* After a type in a scheme, it says that the type is a guess. */
+#define GUESS_MARK "?"
+
+/* Sets `type` and `is_guess` from a word such as long or bool?. */
+gboolean type_choice_parse_type(TypeChoice *choice, const char *word, GError **error);
 
 typedef struct {
     GPtrArray *items;    /* of TypeChoice, in the order in which they were added */
@@ -50,3 +57,6 @@ gboolean type_choices_parse(TypeChoices *choices, const char *column, const char
 
 /* The choices own the result. NULL if none matches. */
 const TypeChoice *type_choices_find(const TypeChoices *choices, Bytes column);
+
+/* Whether the column's type is a guess, and this value does not look like it. */
+gboolean type_choices_doubt(const TypeChoices *choices, Bytes column, Bytes value);

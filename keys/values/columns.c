@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "keys/values/guess.h"
+#include "keys/values/integers.h"
 #include "keys/values/text.h"
 
 /* How many different qualifiers it takes before they count as data. */
@@ -84,9 +85,16 @@ static CellType type_of(const Name *names, guint count)
     return guess_type(cells);
 }
 
+static gboolean is_large_number(CellType type, Bytes value)
+{
+    return type.base->decode == integer_decode && !type.compression &&
+           value.length == type.base->width && g_ascii_isprint(*value.data) &&
+           !text_is_one_line(value);
+}
+
 static void add_found(Finder *finder, ColumnPattern pattern, const Name *names, guint count)
 {
-    FoundColumn column = {pattern, type_of(names, count), 0, names->cells->cell};
+    FoundColumn column = {pattern, type_of(names, count), .example = names->cells->cell};
     g_autofree guint8 *has = g_new0(guint8, finder->row_count);
     guint rows = 0;
     int best = EVIDENCE_AGAINST;
@@ -94,6 +102,7 @@ static void add_found(Finder *finder, ColumnPattern pattern, const Name *names, 
         for (const SampledCell *at = name->cells; at < name->cells + name->count; at++) {
             rows += !has[at->row];
             has[at->row] = TRUE;
+            column.has_large_numbers |= is_large_number(column.type, at->cell.value);
             if (best == EVIDENCE_AGAINST && at->cell.value.length) {
                 best = column.type.compression ? EVIDENCE_NONE
                                                : base_type_recognize(column.type.base, &at->cell);
@@ -269,6 +278,6 @@ void columns_add_choices(const GArray *columns, TypeChoices *choices)
         const FoundColumn *column = &g_array_index(columns, FoundColumn, i);
         if (needs_choice(columns, column))
             type_choices_add(choices,
-                             &(TypeChoice){column->pattern, column->type, CHOSEN_BY_GUESS});
+                             &(TypeChoice){column->pattern, column->type, CHOSEN_BY_GUESS, TRUE});
     }
 }

@@ -8,6 +8,9 @@ typedef struct {
     CellType type;
     double share; /* of the rows that have it, from 0 to 1 */
     Cell example;
+    /* It holds whole numbers so large that some have only printable bytes. So a cell that looks
+     * like a word is a number too. */
+    gboolean has_large_numbers;
 } FoundColumn;
 
 /* `rows` is an array of Row. The result is an array of FoundColumn in the order of their names,

@@ -7,6 +7,7 @@ enum {
     MOST_UNPACKED = 4 << 20,
     CELLS_PER_MISFIT = 50, /* a real column has a few damaged cells */
     VALUES_PER_UNUSUAL = 10,
+    SHORTEST_WORD = 5, /* more than the four bytes of a float */
 };
 
 static const Cell *cell_at(const GArray *cells, guint index)
@@ -49,27 +50,33 @@ static gboolean fits(const BaseType *base, const GArray *cells)
     return total >= EVIDENCE_ENOUGH && unusual * VALUES_PER_UNUSUAL <= values;
 }
 
-/* Hex would hide the words in a serialized object, or in text of another encoding. */
-static gboolean is_mostly_unprintable(const GArray *cells)
+/* Whether half of the bytes are in runs of printable ASCII. Hex would hide the words in a
+ * serialized object, or in text of another encoding. */
+static gboolean holds_words(const GArray *cells)
 {
     gsize size = 0;
-    gsize printable = 0;
+    gsize in_words = 0;
     for (guint i = 0; i < cells->len; i++) {
         Bytes value = cell_at(cells, i)->value;
         size += value.length;
-        for (gsize at = 0; at < value.length; at++)
-            printable += g_ascii_isprint(value.data[at]) ? 1 : 0;
+        for (gsize at = 0, run = 0; at < value.length; at++) {
+            run = g_ascii_isprint(value.data[at]) ? run + 1 : 0;
+            if (run >= SHORTEST_WORD)
+                in_words += run == SHORTEST_WORD ? run : 1;
+        }
     }
-    return printable * 2 < size;
+    return in_words * 2 >= size;
 }
 
 static const BaseType *guess_base(GArray *cells)
 {
     guint texts = 0;
     guint words = 0;
+    guint not_utf8 = 0;
     for (guint i = 0; i < cells->len; i++) {
         texts += text_is_readable(cell_at(cells, i)->value) ? 1 : 0;
         words += text_is_words(cell_at(cells, i)->value) ? 1 : 0;
+        not_utf8 += text_is_utf8(cell_at(cells, i)->value) ? 0 : 1;
     }
     gboolean is_text = texts == cells->len || words * 2 > cells->len;
     g_array_sort(cells, compare_values);
@@ -77,7 +84,9 @@ static const BaseType *guess_base(GArray *cells)
         if (base->recognize && (base->in_text || !is_text) && fits(base, cells))
             return base;
     gboolean is_binary = words * CELLS_PER_MISFIT <= cells->len && texts * 4 < cells->len;
-    return is_binary && is_mostly_unprintable(cells) ? HEX_TYPE : TEXT_TYPE;
+    if (not_utf8 * CELLS_PER_MISFIT > cells->len)
+        return holds_words(cells) || texts * 2 > cells->len ? BYTES_TYPE : HEX_TYPE;
+    return is_binary && !holds_words(cells) ? HEX_TYPE : TEXT_TYPE;
 }
 
 /* The type inside, or NULL if the cells are not compressed in this way. */

@@ -4,5 +4,6 @@
 #include "keys/values/types.h"
 
 /* `cells` is an array of Cell. Empty values say nothing. Where no type is clearly right, the
- * result shows the bytes: as hex if they are all binary, and else as text. */
+ * result shows the bytes: as text if they are UTF-8, as bytes if they hold words, and else as hex.
+ */
 CellType guess_type(const GArray *cells);

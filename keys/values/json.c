@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "keys/values/text.h"
+
 /* The letters that may follow a backslash, and what each stands for. */
 static const char LETTERS[] = "\"\\bfnrt/";
 static const char MEANINGS[] = "\"\\\b\f\n\r\t/";
@@ -141,14 +143,36 @@ static gsize append_other(GString *out, const char *text)
     return length;
 }
 
-void json_append_string(GString *out, Bytes escaped)
+void json_append_string(GString *out, Bytes text)
 {
     g_string_append_c(out, '"');
-    while (escaped.length)
-        escaped =
-            bytes_skip(escaped, g_ascii_isprint(*escaped.data) ? append_ascii(out, escaped)
-                                                               : append_other(out, escaped.data));
+    while (text.length)
+        text = bytes_skip(text, g_ascii_isprint(*text.data) ? append_ascii(out, text)
+                                                            : append_other(out, text.data));
     g_string_append_c(out, '"');
+}
+
+/* FALSE if there are no escapes to undo, or if they stand for bytes that are not UTF-8. */
+static gboolean append_exact_string(GString *out, Bytes escaped)
+{
+    if (!escaped.length || !memchr(escaped.data, '\\', escaped.length))
+        return FALSE;
+    g_autofree char *text = g_strndup(escaped.data, escaped.length);
+    g_autoptr(GString) exact = g_string_sized_new(escaped.length);
+    if (!text_encode(text, NULL, exact) || !text_is_utf8(bytes_of_string(exact)))
+        return FALSE;
+    json_append_string(out, bytes_of_string(exact));
+    return TRUE;
+}
+
+void json_append_decoded(GString *out, TypedKind kind, Bytes text)
+{
+    if (kind == TYPED_MISFIT || kind == TYPED_NULL)
+        g_string_append(out, "null");
+    else if (kind == TYPED_NUMBER || kind == TYPED_JSON)
+        bytes_append(out, text);
+    else if (kind != TYPED_STRING || !append_exact_string(out, text))
+        json_append_string(out, text);
 }
 
 static gboolean copy_string(Copier *copier)

@@ -23,5 +23,8 @@ typedef struct {
  * members their order. FALSE if `text` is not JSON or is nested too deep. */
 gboolean json_append(GString *out, Bytes text, JsonStyle style);
 
-/* Appends, with its quotes, text that has been through escape_append. */
-void json_append_string(GString *out, Bytes escaped);
+/* Appends, with its quotes, valid UTF-8, such as text that has been through escape_append. */
+void json_append_string(GString *out, Bytes text);
+
+/* Appends, as a JSON value, the text that a Decoder gave with this kind. */
+void json_append_decoded(GString *out, TypedKind kind, Bytes text);

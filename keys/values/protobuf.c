@@ -64,15 +64,19 @@ static gboolean take_field(Bytes *rest, WireField *field)
     return field->bytes.length == length;
 }
 
-/* How many fields it has, if their numbers are small and in order, as libraries write them. */
-static gsize count_usual_fields(Bytes message)
+/* Whether its field numbers are small and in order, as libraries write them. */
+static int count_evidence(Bytes message)
 {
-    gsize count = 0;
+    int evidence = EVIDENCE_NONE;
     WireField field = {0};
-    for (guint32 last = 0; message.length; last = field.number, count++)
+    for (guint32 last = 0; message.length; last = field.number) {
         if (!take_field(&message, &field) || field.number < last || field.number > USUAL_FIELD)
-            return 0;
-    return count;
+            return EVIDENCE_AGAINST;
+        /* A first field of fixed width also says how long the rest must be. */
+        gboolean is_fixed = field.wire == WIRE_FIXED32 || field.wire == WIRE_FIXED64;
+        evidence = MIN(evidence + (is_fixed && !last ? 6 : 3), EVIDENCE_ENOUGH);
+    }
+    return evidence;
 }
 
 static void append_fixed(GString *out, Bytes little_endian)
@@ -99,7 +103,8 @@ static void append_field(GString *out, const WireField *field, int depth)
     } else if (depth == PROTOBUF_MAX_DEPTH || text_is_one_line(field->bytes) ||
                !append_message(out, field->bytes, depth + 1)) {
         g_autofree char *text = escape(field->bytes, ESCAPE_VALUE);
-        json_append_string(out, bytes_of(text));
+        json_append_decoded(out, text_is_readable(field->bytes) ? TYPED_STRING : TYPED_TEXT,
+                            bytes_of(text));
     }
 }
 
@@ -146,11 +151,11 @@ TypedKind protobuf_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED
 
 int protobuf_recognize(const Cell *cell)
 {
-    gsize fields = count_usual_fields(cell->value);
-    if (!fields || text_is_one_line(cell->value))
+    int evidence = count_evidence(cell->value);
+    if (evidence == EVIDENCE_AGAINST || text_is_one_line(cell->value))
         return EVIDENCE_AGAINST;
     /* Some shorts and ints are a whole message by chance. */
-    return cell->value.length == 2 ? EVIDENCE_NONE : 3 * (int)MIN(fields, 4);
+    return cell->value.length == 2 ? EVIDENCE_NONE : evidence;
 }
 
 static void put_varint(GString *out, guint64 number)
@@ -158,6 +163,13 @@ static void put_varint(GString *out, guint64 number)
     for (; number >= 0x80; number >>= 7)
         g_string_append_c(out, (char)(number | 0x80));
     g_string_append_c(out, (char)number);
+}
+
+/* A string is exact, unless its escapes stand for bytes that are not text. */
+static void put_string(GString *out, const char *text)
+{
+    if (!text_encode(text, NULL, out) || text_is_readable(bytes_of_string(out)))
+        g_string_assign(out, text);
 }
 
 static gboolean put_message(GString *out, json_t *object);
@@ -178,8 +190,9 @@ static gboolean put_field(GString *out, guint64 number, json_t *value)
         return TRUE;
     }
     g_autoptr(GString) inner = g_string_new(NULL);
-    if (json_is_string(value) ? !text_encode(json_string_value(value), NULL, inner)
-                              : !put_message(inner, value))
+    if (json_is_string(value))
+        put_string(inner, json_string_value(value));
+    else if (!put_message(inner, value))
         return FALSE;
     put_varint(out, number << 3 | WIRE_BYTES);
     put_varint(out, inner->len);

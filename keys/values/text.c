@@ -7,6 +7,12 @@
 TypedKind text_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)
 {
     escape_append(out, bytes, ESCAPE_VALUE);
+    return TYPED_STRING;
+}
+
+TypedKind escaped_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)
+{
+    escape_append(out, bytes, ESCAPE_VALUE);
     return TYPED_TEXT;
 }
 
@@ -77,6 +83,18 @@ int uuid_recognize(const Cell *cell)
     return version == 4 ? 6 : 3;
 }
 
+gboolean text_is_utf8(Bytes bytes)
+{
+    /* GLib stops at a zero byte, which is valid. */
+    for (const char *end = NULL;
+         bytes.length && !g_utf8_validate_len(bytes.data, bytes.length, &end);) {
+        if (*end)
+            return FALSE;
+        bytes = bytes_skip(bytes, (gsize)(end - bytes.data) + 1);
+    }
+    return TRUE;
+}
+
 static gboolean is_text(Bytes bytes, gboolean has_lines)
 {
     for (gsize i = 0; i < bytes.length; i++) {
@@ -84,7 +102,7 @@ static gboolean is_text(Bytes bytes, gboolean has_lines)
         if (g_ascii_iscntrl(byte) && !(has_lines && (byte == '\t' || byte == '\n' || byte == '\r')))
             return FALSE;
     }
-    return !bytes.length || g_utf8_validate_len(bytes.data, bytes.length, NULL);
+    return text_is_utf8(bytes);
 }
 
 gboolean text_is_one_line(Bytes bytes)

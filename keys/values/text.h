@@ -1,15 +1,17 @@
-/* The types text, hex and uuid, and tests for whether bytes are text. */
+/* The types text, bytes, hex and uuid, and tests for whether bytes are text. */
 #pragma once
 
 #include "keys/values/codec.h"
 
-Decoder text_decode, hex_decode, uuid_decode;
+Decoder text_decode, escaped_decode, hex_decode, uuid_decode;
 Encoder text_encode, hex_encode, uuid_encode;
 Recognizer uuid_recognize;
 
 /* Two lower-case digits for each byte. */
 void hex_append(GString *out, Bytes bytes);
 
+/* Any valid UTF-8, with control characters and zero bytes too. */
+gboolean text_is_utf8(Bytes bytes);
 /* UTF-8 with no control characters. */
 gboolean text_is_one_line(Bytes bytes);
 /* The same, but tabs and line ends are allowed. */

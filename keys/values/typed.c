@@ -3,13 +3,22 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "keys/values/integers.h"
+#include "keys/values/text.h"
+
+Typed typed_as_text(Bytes bytes)
+{
+    return (Typed){TYPED_BYTES, bytes, FALSE};
+}
 
 Typed typed_read(const Cell *cell, CellType type, gboolean is_guess, GTimeZone *zone,
                  GString *store)
 {
-    Typed bytes = {TYPED_BYTES, cell->value, FALSE};
-    if (cell_type_is_plain(type) || (is_guess && !cell->value.length))
-        return bytes;
+    Typed bytes = {TYPED_BINARY, cell->value, FALSE};
+    if (cell_type_is_plain(type))
+        return typed_as_text(cell->value);
+    if (!cell->value.length)
+        return (Typed){.kind = TYPED_NULL};
     int evidence = EVIDENCE_NONE;
     if (!type.compression && (is_guess || type.base->hides_digits))
         evidence = base_type_recognize(type.base, cell);
@@ -20,7 +29,7 @@ Typed typed_read(const Cell *cell, CellType type, gboolean is_guess, GTimeZone *
         return is_guess ? bytes : (Typed){TYPED_MISFIT, cell->value, FALSE};
     Bytes text = bytes_of_string(store);
     /* That is how `number` shows more than 8 bytes. */
-    gboolean in_hex = type.base != TEXT_TYPE && bytes_has_prefix(text, bytes_of("0x"));
+    gboolean in_hex = type.base->decode == number_decode && bytes_has_prefix(text, bytes_of("0x"));
     return (Typed){kind, text, in_hex || (type.base->hides_digits && evidence <= EVIDENCE_NONE)};
 }
 
@@ -31,7 +40,7 @@ void typed_append_text(GString *out, const Typed *typed, Masker *mask)
         json_append(out, typed->text, (JsonStyle){.mask = mask});
         return;
     }
-    if (typed->kind == TYPED_BYTES || typed->kind == TYPED_MISFIT)
+    if (typed->kind <= TYPED_MISFIT)
         escape_append(out, typed->text, ESCAPE_VALUE);
     else
         bytes_append(out, typed->text);
@@ -43,17 +52,16 @@ void typed_append_text(GString *out, const Typed *typed, Masker *mask)
 
 void typed_append_json(GString *out, const Typed *typed, Masker *mask)
 {
-    if (typed->kind == TYPED_MISFIT) {
-        g_string_append(out, "null");
-    } else if (mask && (typed->kind == TYPED_NUMBER || typed->kind == TYPED_JSON)) {
+    TypedKind kind = typed->kind;
+    gboolean is_utf8 = kind == TYPED_BYTES && text_is_utf8(typed->text);
+    if (mask && (kind == TYPED_NUMBER || kind == TYPED_JSON)) {
         json_append(out, typed->text, (JsonStyle){.mask = mask});
-    } else if (typed->kind == TYPED_NUMBER || typed->kind == TYPED_JSON) {
-        bytes_append(out, typed->text);
-    } else if (typed->kind == TYPED_TEXT && !mask) {
-        json_append_string(out, typed->text);
+    } else if (!mask && (is_utf8 || kind >= TYPED_MISFIT)) {
+        json_append_decoded(out, kind, typed->text);
     } else {
+        /* The mask works on escaped text, so the escapes are undone after it. */
         g_autoptr(GString) text = g_string_sized_new(typed->text.length);
         typed_append_text(text, typed, mask);
-        json_append_string(out, bytes_of_string(text));
+        json_append_decoded(out, is_utf8 ? TYPED_STRING : kind, bytes_of_string(text));
     }
 }

@@ -6,6 +6,7 @@
 #include "keys/values/decimal.h"
 #include "keys/values/integers.h"
 #include "keys/values/json.h"
+#include "keys/values/ordered.h"
 #include "keys/values/phoenix.h"
 #include "keys/values/protobuf.h"
 #include "keys/values/reals.h"
@@ -14,21 +15,25 @@
 
 #define CODEC(name) .decode = name##_decode, .encode = name##_encode
 #define GUESSED(name) CODEC(name), .recognize = name##_recognize
+#define LOSSY .is_lossy = TRUE
 
 const BaseType BASE_TYPES[] = {
     {"text", "any bytes", CODEC(text)},
     {"hex", "any bytes", CODEC(hex), .hides_digits = TRUE},
-    {"json", "JSON in UTF-8, nested at most 64 deep", GUESSED(json), .in_text = TRUE},
-    {"bool", "1 byte", 1, GUESSED(boolean)},
-    {"number", "any bytes", GUESSED(number)},
+    {"bytes", "any bytes", .decode = escaped_decode, .encode = text_encode},
+    {"json", "JSON in UTF-8, nested at most 64 deep", GUESSED(json), LOSSY, .in_text = TRUE},
+    {"bool", "1 byte", 1, GUESSED(boolean), LOSSY},
+    {"number", "any bytes", GUESSED(number), LOSSY},
     {"uuid", "16 bytes", 16, GUESSED(uuid), .hides_digits = TRUE},
-    {"protobuf", "a whole message", GUESSED(protobuf)},
+    {"ordered", "whole values of HBase's OrderedBytes", .decode = ordered_decode,
+     .recognize = ordered_recognize, LOSSY},
+    {"protobuf", "a whole message", GUESSED(protobuf), LOSSY},
     {"float", "4 bytes", 4, GUESSED(real)},
     {"double", "8 bytes", 8, GUESSED(real)},
-    {"millis", "8 bytes or digits, for a time before the year 9998", GUESSED(millis),
+    {"millis", "8 bytes or digits, for a time before the year 10000", GUESSED(millis), LOSSY,
      .in_text = TRUE, .is_time = TRUE, .hides_digits = TRUE},
-    {"seconds", "4 bytes, 8 bytes or digits, for a time before the year 9998", GUESSED(seconds),
-     .in_text = TRUE, .is_time = TRUE, .hides_digits = TRUE},
+    {"seconds", "4 bytes, 8 bytes or digits, for a time before the year 10000", GUESSED(seconds),
+     LOSSY, .in_text = TRUE, .is_time = TRUE, .hides_digits = TRUE},
     {"short", "2 bytes", 2, GUESSED(integer)},
     {"int", "4 bytes", 4, GUESSED(integer)},
     {"long", "8 bytes", 8, GUESSED(integer)},
@@ -37,6 +42,7 @@ const BaseType BASE_TYPES[] = {
 };
 const BaseType *const TEXT_TYPE = &BASE_TYPES[0];
 const BaseType *const HEX_TYPE = &BASE_TYPES[1];
+const BaseType *const BYTES_TYPE = &BASE_TYPES[2];
 
 static gboolean fail_unknown(const char *name, GError **error)
 {
@@ -94,6 +100,11 @@ gboolean cell_type_is_plain(CellType type)
     return type.base == TEXT_TYPE && !type.compression;
 }
 
+gboolean cell_type_keeps_bytes(CellType type)
+{
+    return type.base->encode && !type.base->is_lossy && !type.compression;
+}
+
 static gboolean has_width(const BaseType *base, Bytes bytes)
 {
     return !base->width || bytes.length == base->width;
@@ -119,8 +130,9 @@ gboolean cell_type_encode(CellType type, const char *text, GTimeZone *zone, GStr
 {
     g_autoptr(GString) plain = g_string_new(NULL);
     g_autoptr(GString) packed = g_string_new(NULL);
-    if (!type.base->encode ||
-        !type.base->encode(text, &(CodecOptions){type.base->width, zone}, plain))
+    if (!type.base->encode)
+        return user_fail(error, "values of type %s can be read, but not written", type.base->name);
+    if (!type.base->encode(text, &(CodecOptions){type.base->width, zone}, plain))
         return user_fail(error, "'%s' is not a value of type %s", text, type.base->name);
     if (type.compression)
         type.compression->pack(bytes_of_string(plain), packed);

@@ -8,6 +8,7 @@
 extern const BaseType BASE_TYPES[];
 extern const BaseType *const TEXT_TYPE;
 extern const BaseType *const HEX_TYPE;
+extern const BaseType *const BYTES_TYPE;
 
 typedef struct {
     const BaseType *base;
@@ -23,6 +24,8 @@ char *cell_type_stored(CellType type);
 gboolean cell_type_equal(CellType a, CellType b);
 /* Whether it shows the bytes as they are. */
 gboolean cell_type_is_plain(CellType type);
+/* Whether cell_type_encode gives back the bytes that cell_type_decode read. */
+gboolean cell_type_keeps_bytes(CellType type);
 
 /* As a Decoder, for bytes of any length. `out` is as it was after TYPED_MISFIT. */
 TypedKind cell_type_decode(CellType type, Bytes bytes, GTimeZone *zone, GString *out);

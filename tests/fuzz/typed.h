@@ -30,7 +30,7 @@ static inline void check_typed(CellType type, Bytes bytes)
         g_assert(g_string_equal(out, again));
     }
     /* What was read can be written, and reads the same. A message loses its wire types. */
-    if (typed.kind == TYPED_BYTES || typed.kind == TYPED_MISFIT)
+    if (typed.kind <= TYPED_NULL || !type.base->encode)
         return;
     gboolean written = cell_type_encode(type, store->str, utc, g_string_truncate(out, 0), NULL);
     if (!written || g_str_equal(type.base->name, "protobuf")) {

@@ -1,4 +1,4 @@
-// Prints tests/vectors/values.tsv: a type, bytes that Java and HBase's Bytes.toBytes wrote, what
+// Prints tests/vectors/values.tsv: a type, bytes that Java and HBase's own classes wrote, what
 // they mean, and whether those are the only bytes that mean it.
 
 import java.io.ByteArrayOutputStream;
@@ -14,7 +14,10 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.hbase.types.*;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.hbase.util.PositionedByteRange;
+import org.apache.hadoop.hbase.util.SimplePositionedMutableByteRange;
 import org.apache.hbase.thirdparty.com.google.protobuf.CodedOutputStream;
 
 public class WriteValues {
@@ -79,6 +82,52 @@ public class WriteValues {
         }
     }
 
+    static <T> void ordered(DataType<T> type, T value, Object meaning) {
+        PositionedByteRange range = new SimplePositionedMutableByteRange(200);
+        type.encode(range, value);
+        line("ordered", Bytes.head(range.getBytes(), range.getPosition()), meaning, false);
+    }
+
+    static void ordered(boolean up, Random random) {
+        for (byte n : new byte[] {0, -1, 41, Byte.MIN_VALUE, Byte.MAX_VALUE})
+            ordered(up ? OrderedInt8.ASCENDING : OrderedInt8.DESCENDING, n, n);
+        for (short n : new short[] {0, -1, 1234, Short.MIN_VALUE, Short.MAX_VALUE})
+            ordered(up ? OrderedInt16.ASCENDING : OrderedInt16.DESCENDING, n, n);
+        for (int n : new int[] {0, -1, 1234, Integer.MIN_VALUE, Integer.MAX_VALUE})
+            ordered(up ? OrderedInt32.ASCENDING : OrderedInt32.DESCENDING, n, n);
+        for (long n : new long[] {0, -1, (1L << 53) + 1, Long.MIN_VALUE, Long.MAX_VALUE})
+            ordered(up ? OrderedInt64.ASCENDING : OrderedInt64.DESCENDING, n, n);
+        for (float n : new float[] {0, -0f, 0.1f, -21.5f, Float.NaN, Float.NEGATIVE_INFINITY})
+            ordered(up ? OrderedFloat32.ASCENDING : OrderedFloat32.DESCENDING, n, n);
+        for (double n : new double[] {0, -0.0, 0.1 + 0.2, -21.5, Double.POSITIVE_INFINITY})
+            ordered(up ? OrderedFloat64.ASCENDING : OrderedFloat64.DESCENDING, n, n);
+        OrderedNumeric numeric = up ? OrderedNumeric.ASCENDING : OrderedNumeric.DESCENDING;
+        for (double n : new double[] {Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY})
+            ordered(numeric, n, n);
+        String numbers = "0 1 10 99 100 101 10000 0.5 0.01 0.001 0.0001234 19.99 1000000000.000000001"
+            + " 99999999999999999999 1E+20 1.5E+40 1E-40 1E+490 1E-490";
+        for (String text : numbers.split(" "))
+            for (BigDecimal n : new BigDecimal[] {new BigDecimal(text), new BigDecimal("-" + text)})
+                ordered(numeric, n, n.toPlainString());
+        OrderedString string = up ? OrderedString.ASCENDING : OrderedString.DESCENDING;
+        for (String text : new String[] {"", "a", "caf\u00e9 \u4e2d\u6587"})
+            ordered(string, text, text);
+        for (int length = 0; length <= 15; length++) {
+            byte[] bytes = new byte[length];
+            for (int i = 0; i < length; i++)
+                bytes[i] = (byte) (random.nextBoolean() ? 1 + random.nextInt(91) : 245 + random.nextInt(11));
+            ordered(up ? OrderedBlobVar.ASCENDING : OrderedBlobVar.DESCENDING, bytes, Bytes.toStringBinary(bytes));
+            if (length < 4)
+                ordered(up ? OrderedBlob.ASCENDING : OrderedBlob.DESCENDING, bytes, Bytes.toStringBinary(bytes));
+        }
+        ordered(string, null, "");
+        ordered(up ? OrderedBlob.ASCENDING : OrderedBlob.DESCENDING, null, "");
+        Struct struct = new StructBuilder().add(string).add(string)
+            .add(OrderedInt64.DESCENDING).add(numeric).toStruct();
+        ordered(struct, new Object[] {"a\\b", null, 7L, new BigDecimal("-1.5")},
+            "[\"a\\\\b\",null,7,\"-1.5\"]");
+    }
+
     public static void main(String[] arguments) throws IOException {
         out = new PrintStream(System.out, true, "UTF-8");
         Random random = new Random(1);
@@ -120,5 +169,8 @@ public class WriteValues {
             stream.writeFixed64(3, 1550031132000L);
         });
         line("protobuf", fixed, "{\"1\":0.1,\"2\":7,\"3\":1550031132000}", false);
+        line("bytes", Bytes.toBytes(0x41fe), Bytes.toStringBinary(Bytes.toBytes(0x41fe)), true);
+        ordered(true, random);
+        ordered(false, random);
     }
 }

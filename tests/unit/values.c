@@ -58,13 +58,15 @@ static void test_java_vectors(void)
         g_auto(GStrv) cells = g_strsplit(*line, "\t", -1);
         g_autoptr(GString) bytes = encoded("hex", cells[1]);
         g_autofree char *text = shown(cells[0], bytes_of_string(bytes), NULL, FALSE);
-        g_autoptr(GString) ours = encoded(cells[0], text);
-        g_autoptr(GString) theirs = encoded(cells[0], cells[2]);
         g_hash_table_add(covered, (gpointer)type_named(cells[0]).base);
         /* Java spells an exponent differently. */
         if (type_named(cells[0]).base->decode != type_named("double").base->decode ||
             !strchr(cells[2], 'E'))
             g_assert_cmpstr(text, ==, cells[2]);
+        if (!type_named(cells[0]).base->encode)
+            continue;
+        g_autoptr(GString) ours = encoded(cells[0], text);
+        g_autoptr(GString) theirs = encoded(cells[0], cells[2]);
         if (g_str_equal(cells[3], "both"))
             g_assert_true(g_string_equal(ours, bytes) && g_string_equal(theirs, bytes));
     }
@@ -126,6 +128,11 @@ static void test_misfits(void)
         {"protobuf", B("\x0A\x05shor")},
         {"protobuf", B("\x0A\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x01")},
         {"protobuf", B("\0\0")},
+        {"ordered", B("\x2B\x80\0\0")},
+        {"ordered", B("\x2B\x80\0\0\0\0")},
+        {"ordered", B("4no end")},
+        {"ordered", B("\x18\x03")},
+        {"ordered", B("\x18\xC8")},
         {"gzip", B("")},
         {"zstd", B("")},
         {"zstd", B("text")},
@@ -144,6 +151,30 @@ static void test_json_keeps_its_numbers_and_is_safe(void)
     g_autoptr(GString) out = g_string_new(NULL);
     g_assert_true(json_append(out, B("{\"a\":[1,{}],\"b\":2}"), (JsonStyle){.indented = TRUE}));
     g_assert_cmpstr(out->str, ==, "{\n  \"a\": [\n    1,\n    {}\n  ],\n  \"b\": 2\n}");
+}
+
+static void test_text_is_exact_in_json_if_it_is_utf8(void)
+{
+    g_autoptr(GString) packed = encoded("gzip", "C:\\x5Ctmp\\x0A");
+    g_autofree char *hidden = shown("text", B("C:\\13112341234\n"), mask_text, TRUE);
+    assert_json("text", B("C:\\tmp\n\0\x1B中"), "\"C:\\\\tmp\\n\\u0000\\u001b中\"");
+    assert_json("text", B("a\n\xFF"), "\"a\\\\x0A\\\\xFF\"");
+    assert_json("text", B(""), "\"\"");
+    assert_json("bytes", B("a\n"), "\"a\\\\x0A\"");
+    assert_json("gzip", bytes_of_string(packed), "\"C:\\\\tmp\\n\"");
+    assert_json("ordered", B("4a\n\0"), "\"a\\n\"");
+    assert_json("protobuf", B("\x0A\x03z\\\n"), "{\"1\":\"z\\\\\\n\"}");
+    g_assert_null(strstr(hidden, "1311"));
+}
+
+static void test_an_empty_cell_is_null(void)
+{
+    g_autoptr(GString) store = g_string_new(NULL);
+    for (const BaseType *base = BASE_TYPES + 1; base->name; base++)
+        for (int is_guess = FALSE; is_guess <= TRUE; is_guess++)
+            g_assert_cmpint(
+                typed_read(&(Cell){0}, (CellType){base, NULL}, is_guess, NULL, store).kind, ==,
+                TYPED_NULL);
 }
 
 static void test_nesting_limits(void)
@@ -235,6 +266,8 @@ int main(int argc, char **argv)
     g_test_add_func("/values/uuid", test_a_uuid_that_is_also_text_keeps_its_guessed_type);
     g_test_add_func("/values/misfits", test_misfits);
     g_test_add_func("/values/json", test_json_keeps_its_numbers_and_is_safe);
+    g_test_add_func("/values/text", test_text_is_exact_in_json_if_it_is_utf8);
+    g_test_add_func("/values/empty", test_an_empty_cell_is_null);
     g_test_add_func("/values/nesting", test_nesting_limits);
     g_test_add_func("/values/compression", test_compression);
     g_test_add_func("/values/mask", test_a_mask_hides_what_a_type_reveals);

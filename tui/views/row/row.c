@@ -137,7 +137,8 @@ static void cycle_type(RowView *row, const ItemCell *item)
 {
     Workspace *workspace = row->view.app->workspace;
     TypeChoice choice = {workspace_column_group(workspace, item->cell.column),
-                         type_cycle_next(item->type, &item->cell, zone_of(row)), CHOSEN_BY_USER};
+                         type_cycle_next(item->type, &item->cell, zone_of(row)),
+                         .by = CHOSEN_BY_USER};
     if (row->feed->on_open_table)
         workspace_set_type(workspace, choice.pattern, choice.type);
     else
