@@ -1,5 +1,7 @@
 #include "jobs/output/grid.h"
 
+#include <string.h>
+
 #include "jobs/output/grid_cells.h"
 #include "keys/calls/mask.h"
 
@@ -57,6 +59,17 @@ void grid_free(Grid *grid)
 GridColumn *grid_column(const Grid *grid, guint index)
 {
     return &g_array_index(grid->columns, GridColumn, index);
+}
+
+char *grid_heading_of(const Grid *grid, guint index)
+{
+    const char *title = grid_column(grid, index)->title;
+    gboolean keeps_case = strchr(title, ':') != NULL; /* it is a cell's own name */
+    for (guint i = 0; i < grid->columns->len && !keeps_case; i++) {
+        const char *other = grid_column(grid, i)->title;
+        keeps_case = g_ascii_strcasecmp(title, other) == 0 && !g_str_equal(title, other);
+    }
+    return keeps_case ? g_strdup(title) : g_ascii_strup(title, -1);
 }
 
 /* Fills the columns from `column` on, and returns the next. */

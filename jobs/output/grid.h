@@ -20,6 +20,8 @@ Grid *grid_new(const Heading *heading, GridStyle style);
 void grid_free(Grid *grid);
 
 GridColumn *grid_column(const Grid *grid, guint index);
+/* Its title for people: in capitals, unless its case matters. The caller frees it. */
+char *grid_heading_of(const Grid *grid, guint index);
 
 /* Puts line number `line` of a row in the columns. FALSE if the row has no such line. */
 gboolean grid_fill(Grid *grid, const Datum *data, guint line);

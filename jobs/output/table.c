@@ -46,11 +46,8 @@ static void release(Output *output)
 {
     if (!output->grid->heading.bare && !output->headless) {
         g_auto(GStrv) titles = g_new0(char *, output->layout->len + 1);
-        for (guint i = 0; i < output->layout->len; i++) {
-            const char *title = grid_column(output->grid, i)->title;
-            /* A column's own name keeps its case, which matters. */
-            titles[i] = g_strrstr(title, ":") ? g_strdup(title) : g_ascii_strup(title, -1);
-        }
+        for (guint i = 0; i < output->layout->len; i++)
+            titles[i] = grid_heading_of(output->grid, i);
         measure(output, titles);
         write_line(output, titles);
     }

@@ -4,7 +4,7 @@
 #include "base/escape.h"
 #include "keys/query/clock_time.h"
 
-#define TWO_DAYS (G_GINT64_CONSTANT(2) * 24 * 60 * 60 * 1000)
+#define OVER_A_YEAR (G_GINT64_CONSTANT(400) * 24 * 60 * 60 * 1000)
 
 void chosen_cells_clear(ChosenCells *chosen)
 {
@@ -61,7 +61,7 @@ static gboolean read_written(ChosenCells *chosen, const char *text, GError **err
     Span later = {0};
     if (!clock_time_parse(text, chosen->zone, now, &chosen->written, error))
         return FALSE;
-    chosen->is_relative = !clock_time_parse(text, chosen->zone, now + TWO_DAYS, &later, NULL) ||
+    chosen->is_relative = !clock_time_parse(text, chosen->zone, now + OVER_A_YEAR, &later, NULL) ||
                           later.first != chosen->written.first ||
                           later.last != chosen->written.last;
     return TRUE;
