@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
-#include "keys/language/decode.h"
+#include "jobs/core/sink.h"
 
 static gboolean read_bytes(const char *text, GStringChunk *arena, Bytes *bytes, GError **error)
 {
@@ -34,6 +34,29 @@ gboolean exported_row_read(const json_t *object, GStringChunk *arena, GArray *ce
     return cells->len == 0 || read_bytes(key, arena, &row->key, error);
 }
 
+static gboolean decode_field(const Row *row, const Scheme *scheme, int field, GStringChunk *arena,
+                             Value *value)
+{
+    Decoded decoded = {0};
+    if (row->cell_count)
+        decode_row(scheme, row, &(Record){0}, arena, &decoded);
+    *value = decoded.record.values[field];
+    return record_get(&decoded.record, field) != NULL;
+}
+
+gboolean exported_row_value(const Row *row, const Scheme *scheme, int field, const json_t *member,
+                            GStringChunk *arena, Value *value)
+{
+    if (!scheme->fields[field].format || !decode_field(row, scheme, field, arena, value))
+        return FALSE;
+    g_autoptr(GString) store = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    Typed typed = typed_of_field(scheme, field, value, store);
+    typed_append_json(text, &typed, NULL);
+    json_auto_t *printed = json_loadb(text->str, text->len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    return json_equal(printed, member);
+}
+
 static gboolean contains(Bytes bytes, Bytes part)
 {
     return bytes.length && memmem(bytes.data, bytes.length, part.data, part.length);
@@ -42,11 +65,9 @@ static gboolean contains(Bytes bytes, Bytes part)
 static gboolean row_has_text(const Row *row, const Scheme *scheme, int field, Bytes text,
                              GStringChunk *arena)
 {
-    Decoded decoded = {0};
-    decode_row(scheme, row, &(Record){0}, arena, &decoded);
-    const Value *stored = record_get(&decoded.record, field);
-    if (stored && !scheme->fields[field].format)
-        return bytes_equal(stored->first, text);
+    Value stored;
+    if (!scheme->fields[field].format && decode_field(row, scheme, field, arena, &stored))
+        return bytes_equal(stored.first, text);
     /* The row may be of another scheme. */
     gboolean found = contains(row->key, text);
     for (guint i = 0; i < row->cell_count; i++)

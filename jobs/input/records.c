@@ -124,8 +124,9 @@ static gboolean read_fields(Records *records, GError **error)
         }
         Bytes text = text_of(records, field);
         Value value;
-        if ((is_text && !check_text(records, field, text, error)) ||
-            !field_parse(scheme, field, text, &layout->style, cells->arena, &value, error))
+        if (!exported_row_value(&records->exported, scheme, field, member_of(records, field), cells->arena, &value) &&
+            ((is_text && !check_text(records, field, text, error)) ||
+            !field_parse(scheme, field, text, &layout->style, cells->arena, &value, error)))
             return FALSE;
         record_set(&records->record, field, value);
     }

@@ -82,9 +82,12 @@ static GridColumn *put_fields(GridColumn *column, const Grid *grid, const Record
         const Value *value = record_get(record, i);
         g_string_truncate(column->text, 0);
         TypedKind kind = value ? scheme_append_value(scheme, i, value, column->text) : TYPED_TEXT;
-        if (grid->masked)
-            mask_text(column->text->str);
-        column->is_null = !value;
+        if (value && grid->masked) {
+            g_autoptr(GString) store = g_string_new(NULL);
+            Typed typed = typed_of_field(scheme, i, value, store);
+            typed_append_text(g_string_truncate(column->text, 0), &typed, mask_text);
+        }
+        column->is_null = !value || kind == TYPED_NULL;
         column->is_number = scheme->fields[i].type == FIELD_INT || kind == TYPED_NUMBER;
     }
     return column;

@@ -58,6 +58,7 @@ void grid_column_put_cell(GridColumn *column, CellReader *types, Bytes key, cons
 {
     Typed typed = cell_reader_read(types, key, cell);
     typed_append_text(g_string_truncate(column->text, 0), &typed, mask);
-    column->is_null = column->is_key = FALSE;
+    column->is_null = typed.kind == TYPED_NULL;
+    column->is_key = FALSE;
     column->is_number = typed.kind == TYPED_NUMBER;
 }

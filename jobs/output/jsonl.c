@@ -76,16 +76,13 @@ static void append_fields(const Writer *writer, const Scheme *scheme, const Reco
         append_name(writer, scheme->fields[i].name, i == (scheme->series.tags_field == 0));
         if (!value) {
             g_string_append(writer->line, "null");
-        } else if (scheme->fields[i].type == FIELD_INT && !(writer->mask && value->low > 999999)) {
+        } else if (scheme->fields[i].type == FIELD_INT && !writer->mask) {
             integer_append(writer->line, value->low);
-        } else if (scheme->fields[i].format) {
-            TypedKind kind = scheme_append_value(scheme, i, value, begin_text(writer));
-            Typed typed = {kind == TYPED_BYTES ? TYPED_TEXT : kind, bytes_of_string(writer->text),
-                           scheme->fields[i].format->hides_digits};
-            typed_append_json(writer->line, &typed, writer->mask);
         } else {
-            scheme_append_value(scheme, i, value, begin_text(writer));
-            end_text(writer);
+            Typed typed = typed_of_field(scheme, i, value, writer->text);
+            if (typed.kind == TYPED_NUMBER && value->type == VALUE_NUMBER && !value_is_exact(value))
+                typed.kind = TYPED_TEXT;
+            typed_append_json(writer->line, &typed, writer->mask);
         }
     }
     g_string_append_c(writer->line, '}');
@@ -111,12 +108,7 @@ static void append_real(GString *line, double real)
 static void append_cell(const Writer *writer, Bytes key, const Cell *cell)
 {
     Typed typed = cell_reader_read(writer->heading->types, key, cell);
-    if (typed.kind == TYPED_BYTES) {
-        escape_append(begin_text(writer), typed.text, ESCAPE_VALUE);
-        end_text(writer);
-    } else {
-        typed_append_json(writer->line, &typed, writer->mask);
-    }
+    typed_append_json(writer->line, &typed, writer->mask);
 }
 
 static void append_datum(const Writer *writer, const Datum *datum)

@@ -108,6 +108,31 @@ def test_text_with_escapes_is_read_too(export, load, odd):
     assert load("".join(json.dumps(row) + "\n" for row in rows))[1] == odd[1]
 
 
+def test_fields_of_a_value_type_keep_their_bytes(gateway, client, make_table, tmp_path):
+    scheme = tmp_path / "typed.scheme"
+    scheme.write_text(SCHEME.replace("a text", "a as bool").replace("b text", "b as json"))
+    rows = {
+        b"r": WHOLE | {b"f:a": b"\x01", b"f:b": b'{"price": 1.10, "path": "C:\\\\x"}'},
+        b"s": WHOLE | {b"f:a": b"\xff", b"f:b": b'"a\\nb"'},
+    }
+    where = ["-c", gateway(), "-s", scheme, "-t"]
+    text, copy = ask("scan", *where, make_table(rows), "--decode", "--full-scan").out, make_table({})
+    run("load", "-", *where, copy, "--write", stdin=text.encode())
+    assert client.scan(copy) == rows
+
+
+@pytest.mark.parametrize("form", ["table", "csv", "jsonl"])
+def test_the_mask_holds_in_exact_text_and_in_fields(gateway, make_table, tmp_path, form):
+    scheme = tmp_path / "phones.scheme"
+    scheme.write_text(SCHEME.replace("b text", "b as hex"))
+    cells = {b"f:a": b"call\n13112341234", b"f:b": b"13112341234", b"f:n": b"-13112341234"}
+    where = ["-c", gateway(), "-s", scheme, "-t", make_table({b"r": cells})]
+    words = ["scan", *where, "--decode", "--full-scan", "-f", form]
+    for secret in ("1311234", b"1311234".hex()):
+        assert secret in run(*words).out
+        assert secret not in run(*words, "--mask").out
+
+
 def test_an_edited_field_is_stored_in_place_of_its_cell(load):
     cells = {"f:a": "x", "f:b": "y", "f:n": "1", "h:lost": "z"}
     lines = [

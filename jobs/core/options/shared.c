@@ -12,7 +12,7 @@ const Option CONTEXT_OPTIONS[] = {
      .for_any_cluster = TRUE},
     {"set", 0, "NAME=N", "replace a let of the scheme", TEXTS_IN(SharedOptions, settings),
      .is_list = TRUE, .in_profile = TRUE, .for_any_cluster = TRUE},
-    {"uid-table", 0, "NAME", "OpenTSDB's table of ids (tsdb-uid)",
+    {"uid-table", 0, "NAME", "OpenTSDB's table of ids (TABLE-uid)",
      TEXT_IN(SharedOptions, uid_table), .in_profile = TRUE},
     {"metrics", 0, "URL", "the master's web address, for load figures, or off ($ROWSCOPE_METRICS)",
      TEXT_IN(SharedOptions, metrics), .in_profile = TRUE},
