@@ -12,6 +12,14 @@ gboolean expr_calls(const Expr *expr, const char *name)
     return expr->kind == EXPR_CALL && strcmp(expr->function->name, name) == 0;
 }
 
+gboolean expr_uses(const Expr *expr, const char *name)
+{
+    for (guint i = 0; i < expr->arg_count; i++)
+        if (expr_uses(expr->args[i], name))
+            return TRUE;
+    return expr_calls(expr, name);
+}
+
 gboolean expr_is_separator(const Expr *expr)
 {
     return expr->kind == EXPR_CALL && expr->function->is_separator;

@@ -63,6 +63,8 @@ struct Function {
 gboolean expr_is_constant(const Expr *expr);
 /* Whether `expr` is a call to the function or operator of this name. */
 gboolean expr_calls(const Expr *expr, const char *name);
+/* Whether it, or any part of it, is such a call. */
+gboolean expr_uses(const Expr *expr, const char *name);
 gboolean expr_is_separator(const Expr *expr);
 gboolean expr_contains(const Expr *expr, const Expr *part);
 /* The constant second argument of a call such as dec(n,3); 0 if there is none. */
