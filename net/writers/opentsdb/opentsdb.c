@@ -62,22 +62,46 @@ static gboolean has_usual_keys(const GArray *keys)
     return usual * 2 > keys->len;
 }
 
+/* Each installation names its own tables, and most call the second one as the first with -uid. The
+ * caller frees the name, which is given even after a failure. */
+static char *find_ids(const WriterTable *table, IdWidths *widths, WriterScheme *scheme,
+                      GError **error)
+{
+    g_autofree char *own = g_strconcat(table->table, "-uid", NULL);
+    char *name = table_name_parse(table->uid_table ? table->uid_table : own, error);
+    g_autoptr(GError) failure = NULL;
+    if (!name || key_layout_find(table, name, widths, &failure))
+        return name;
+    if (table->uid_table || !net_error_is(failure, NET_ERROR_NO_TABLE) ||
+        g_str_equal(name, USUAL_UID_TABLE)) {
+        net_succeeded(&failure, error);
+        return name;
+    }
+    g_free(name);
+    key_layout_find(table, USUAL_UID_TABLE, widths, error);
+    g_ptr_array_add(
+        scheme->warnings,
+        g_strdup_printf("there is no table %s, so the names are taken from " USUAL_UID_TABLE
+                        ". They are wrong if that belongs to another OpenTSDB; "
+                        "--uid-table names the right table",
+                        own));
+    return g_strdup(USUAL_UID_TABLE);
+}
+
 static gboolean read_scheme(const WriterTable *table, WriterScheme *scheme, GError **error)
 {
     if (!key_layout_is_possible(table->keys))
         return TRUE;
     g_autoptr(TableInfo) info =
         source_describe(table->source, table->table, table->cancellable, error);
-    if (!info || (info->families->len && !table_info_family(info, FAMILY)))
+    if (!info || source_lacks_family(table->source, table->table, info, bytes_of(FAMILY),
+                                     table->cancellable))
         return info != NULL;
 
-    g_autofree char *uid_table =
-        table_name_parse(table->uid_table ? table->uid_table : USUAL_UID_TABLE, error);
     g_autoptr(GError) failure = NULL;
-    IdWidths widths;
-    if (!uid_table)
-        return FALSE;
-    if (key_layout_find(table, uid_table, &widths, &failure) && widths.metric == 0)
+    IdWidths widths = {0};
+    g_autofree char *uid_table = find_ids(table, &widths, scheme, &failure);
+    if (!failure && widths.metric == 0)
         net_fail(&failure, NET_ERROR_MISFIT, "%s does not have the ids in its keys", uid_table);
     /* Other programs put an hour in their keys too. */
     if (net_error_is(failure, NET_ERROR_NO_TABLE) || net_error_is(failure, NET_ERROR_MISFIT))
