@@ -49,6 +49,9 @@ and the fields that it uses are required.
 	A cell. Its name is a template too. If that holds a field that the key does
 	not, such as a time offset, each value of it is a record of its own.
 
+*default* _FAMILY_:_QUALIFIER BYTES_
+	What a row is read as having in that column, if it has no such cell.
+
 *value* _COLUMN TYPE_
 	Shows the cells of f:q, f:prefix\* or a family as this type, such as long or
 	gzip:json. *rowscope*(1) lists the types, and its *--as* overrules this.
@@ -95,6 +98,9 @@ Java's long, and bind in this order:
 *sortable*(n,w), *invert*(s), *nanos*(t)
 	As be, with the sign bit flipped; with every bit flipped; the nanoseconds
 	after a time's millisecond, in four bytes.
+
+*base100*(n), *optional*(s)
+	The number as Phoenix's DECIMAL; no bytes if the field in s is NULL.
 
 *asc_end*(later,...), *desc_end*(s[,later,...])
 	The byte after a part of variable length: 0x00, or none if all later parts

@@ -257,6 +257,9 @@ void decode_cells(const Scheme *scheme, const Row *row, guint32 skipped, GString
         for (guint c = 0; wanted && c < row->cell_count; c++)
             wanted = !decode_cell(scheme, column, row->cells[c].column, &row->cells[c].value, arena,
                                   record);
+        Bytes name = column->name->domain.first;
+        if (wanted && column->default_value.length && row->cell_count && !row_cell(row, name))
+            decode_cell(scheme, column, name, &column->default_value, arena, record);
         if (wanted)
             record->nulls |= null_fields(scheme, column, row) & ~record->known;
     }

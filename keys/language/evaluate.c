@@ -31,6 +31,10 @@ Value evaluate(const Evaluator *evaluator, const Expr *expr)
         return field_value(evaluator, expr);
     if (expr->kind != EXPR_CALL || expr_is_constant(expr))
         return expr->domain;
+    if (expr->function->is_optional && expr->fields & evaluator->record->nulls)
+        return value_text(bytes_of(""));
+    if (expr->function->is_optional && expr->fields & ~evaluator->record->known)
+        return value_unknown(VALUE_TEXT);
 
     Value *args = g_newa(Value, expr->arg_count);
     for (guint i = 0; i < expr->arg_count; i++)

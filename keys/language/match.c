@@ -8,6 +8,7 @@
 #include "keys/language/functions/sorting.h"
 #include "keys/language/functions/table.h"
 #include "keys/values/integers.h"
+#include "keys/values/phoenix_decimal.h"
 
 /* Several free-text fields in a row could otherwise be split in too many ways to try. */
 enum {
@@ -215,6 +216,23 @@ static void undo_sortable(Matcher *matcher, const Expr *call, Bytes text, const 
     undo_number(matcher, call->args[0], value_number(integer_read_sortable(text)), next);
 }
 
+static void undo_base100(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    g_autoptr(GString) digits = g_string_new(NULL);
+    gint64 number = 0;
+    if (phoenix_decimal_decode(text, NULL, digits) != TYPED_MISFIT &&
+        bytes_to_number(bytes_of_string(digits), &number))
+        undo_number(matcher, call->args[0], value_number(number), next);
+}
+
+static void undo_optional(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    if (text.length)
+        undo_text(matcher, call->args[0], text, next);
+    else
+        with_nulls(matcher, call->fields, next);
+}
+
 static void undo_nanos(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
 {
     const Value *millis = record_get(&matcher->record, call->args[0]->field);
@@ -247,11 +265,12 @@ static void undo_call(Matcher *matcher, const Expr *call, Bytes text, const Goal
         const char *name;
         void (*undo)(Matcher *matcher, const Expr *call, Bytes text, const Goal *next);
     } inverses[] = {
-        {"dec", undo_decimal},       {"fmt", undo_time},        {"be", undo_big_endian},
-        {"cat", undo_join},          {"rev", undo_reverse},     {"decf", undo_decimal},
-        {"hex", undo_hex},           {"rpad", undo_padding},    {"jrev", undo_java_reverse},
-        {"unhex", undo_unhex},       {"uuidbytes", undo_unhex}, {"revdomain", undo_domain},
-        {"sortable", undo_sortable}, {"nanos", undo_nanos},     {"invert", undo_invert},
+        {"dec", undo_decimal},       {"fmt", undo_time},          {"be", undo_big_endian},
+        {"cat", undo_join},          {"rev", undo_reverse},       {"decf", undo_decimal},
+        {"hex", undo_hex},           {"rpad", undo_padding},      {"jrev", undo_java_reverse},
+        {"unhex", undo_unhex},       {"uuidbytes", undo_unhex},   {"revdomain", undo_domain},
+        {"sortable", undo_sortable}, {"nanos", undo_nanos},       {"invert", undo_invert},
+        {"base100", undo_base100},   {"optional", undo_optional},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(inverses); i++) {
         if (expr_calls(call, inverses[i].name)) {
@@ -302,6 +321,14 @@ static void stop_within(Matcher *matcher, const Expr *expr, Bytes text)
         matcher_run(matcher, NULL);
 }
 
+/* A separator, or an optional part that has one length and so needs no separator. */
+static gboolean is_left_out_only_at_end(const Expr *part)
+{
+    return expr_is_separator(part) ||
+           (expr_calls(part, "optional") &&
+            part->args[0]->shape.min_length == part->args[0]->shape.max_length);
+}
+
 void matcher_run(Matcher *matcher, const Goal *goal)
 {
     if (++matcher->steps > MAX_STEPS)
@@ -321,8 +348,7 @@ void matcher_run(Matcher *matcher, const Goal *goal)
     const Expr *part = goal->parts[0];
     gsize longest = longest_fit(part, goal->text);
     gsize shortest = MAX(part->shape.min_length, goal->count == 1 ? goal->text.length : 0);
-    /* A separator is left out only where the key ends. */
-    if (goal->text.length && shortest == 0 && expr_is_separator(part))
+    if (goal->text.length && shortest == 0 && is_left_out_only_at_end(part))
         shortest = 1;
     for (gsize length = longest + 1; length-- > shortest && matcher->steps <= MAX_STEPS;) {
         Goal rest = {goal->parts + 1, goal->count - 1, bytes_skip(goal->text, length),

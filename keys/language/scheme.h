@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     const Expr *name;
     const Expr *value;
+    Bytes default_value; /* stands for the cell in a row that lacks it; may be empty */
 } Column;
 
 typedef enum {

@@ -8,6 +8,7 @@
 #include "keys/values/phoenix_decimal.h"
 #include "keys/values/reals.h"
 #include "keys/values/text.h"
+#include "keys/values/times.h"
 
 #define UNUSED_OPTIONS const CodecOptions *options G_GNUC_UNUSED
 
@@ -134,8 +135,86 @@ static TypedKind unsigned_time_decode(Bytes bytes, const CodecOptions *options, 
                              options, out);
 }
 
+static gboolean unsigned_time_encode(const char *text, const CodecOptions *options, GString *out)
+{
+    if (!millis_encode(text, options, out))
+        return FALSE;
+    integer_append_bytes(out, 0, options->width - MILLIS_WIDTH);
+    return TRUE;
+}
+
+static gboolean time_encode(const char *text, const CodecOptions *options, GString *out)
+{
+    if (!unsigned_time_encode(text, options, out))
+        return FALSE;
+    out->str[out->len - options->width] ^= '\x80';
+    return TRUE;
+}
+
+/* The types below are those of an index's key, where a DECIMAL stands for another type. */
+static TypedKind index_whole_decode(Bytes bytes, const CodecOptions *options, GString *out)
+{
+    return phoenix_decimal_decode(bytes, options, out) == TYPED_MISFIT ? TYPED_MISFIT
+                                                                       : TYPED_NUMBER;
+}
+
+/* Gives the plain bytes of a value that was stored as a DECIMAL to the decoder of its own type. */
+static TypedKind decode_through(Encoder *encode, Decoder *decode, gsize width, Bytes bytes,
+                                GString *out)
+{
+    const CodecOptions options = {.width = width};
+    g_autoptr(GString) digits = g_string_new(NULL);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    if (phoenix_decimal_decode(bytes, &options, digits) == TYPED_MISFIT ||
+        !encode(digits->str, &options, plain))
+        return TYPED_MISFIT;
+    return decode(bytes_of_string(plain), &options, out);
+}
+
+static TypedKind index_boolean_decode(Bytes bytes, UNUSED_OPTIONS, GString *out)
+{
+    return decode_through(integer_encode, boolean_decode, 1, bytes, out);
+}
+
+static gboolean index_boolean_encode(const char *text, const CodecOptions *options, GString *out)
+{
+    g_autoptr(GString) plain = g_string_new(NULL);
+    return truth_encode(text, options, plain) &&
+           phoenix_decimal_encode(plain->str[0] ? "1" : "0", options, out);
+}
+
+static TypedKind index_double_decode(Bytes bytes, UNUSED_OPTIONS, GString *out)
+{
+    return decode_through(real_encode, real_decode, sizeof(double), bytes, out);
+}
+
+static gboolean index_double_encode(const char *text, UNUSED_OPTIONS, GString *out)
+{
+    const CodecOptions wide = {.width = sizeof(double)};
+    g_autoptr(GString) plain = g_string_new(NULL);
+    g_autoptr(GString) shortest = g_string_new(NULL);
+    return real_encode(text, &wide, plain) &&
+           real_decode(bytes_of_string(plain), &wide, shortest) == TYPED_NUMBER &&
+           phoenix_decimal_encode(shortest->str, &wide, out);
+}
+
+static TypedKind index_float_decode(Bytes bytes, UNUSED_OPTIONS, GString *out)
+{
+    return decode_through(real_encode, real_decode, sizeof(float), bytes, out);
+}
+
+/* Phoenix first makes it a double, so 0.1 is stored as 0.10000000149011612. */
+static gboolean index_float_encode(const char *text, const CodecOptions *options, GString *out)
+{
+    char *end = NULL;
+    char wide[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_dtostr(wide, sizeof wide, strtof(text, &end));
+    return *text && !*end && index_double_encode(wide, options, out);
+}
+
 #define CODEC(name) .decode = name##_decode, .encode = name##_encode, .sorts = TRUE
-#define TIME(name) .decode = name##_decode, .is_time = TRUE, .hides_digits = TRUE
+#define TIME(name)                                                                                 \
+    .decode = name##_decode, .encode = name##_encode, .is_time = TRUE, .hides_digits = TRUE
 
 const BaseType PHOENIX_TYPES[] = {
     {"phoenix-tinyint", "1 byte", 1, CODEC(signed)},
@@ -163,5 +242,10 @@ const BaseType PHOENIX_TYPES[] = {
     {"phoenix-timestamp", "12 bytes, of which the last 4 are below a million", 12, TIME(time)},
     {"phoenix-unsigned-timestamp",
      "12 bytes, not negative, of which the last 4 are below a million", 12, TIME(unsigned_time)},
+    {"phoenix-index-whole", "a phoenix-decimal", .decode = index_whole_decode,
+     .encode = phoenix_decimal_encode, .sorts = TRUE},
+    {"phoenix-index-boolean", "a phoenix-decimal of 0 or 1", CODEC(index_boolean)},
+    {"phoenix-index-float", "a phoenix-decimal", CODEC(index_float)},
+    {"phoenix-index-double", "a phoenix-decimal", CODEC(index_double)},
     {0},
 };

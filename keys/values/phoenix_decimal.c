@@ -66,12 +66,14 @@ TypedKind phoenix_decimal_decode(Bytes bytes, const CodecOptions *options G_GNUC
 gboolean phoenix_decimal_encode(const char *text, const CodecOptions *options G_GNUC_UNUSED,
                                 GString *out)
 {
-    if (!g_regex_match_simple("^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)\\z", text, G_REGEX_RAW, 0))
+    if (!g_regex_match_simple("^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]{1,3})?\\z", text,
+                              G_REGEX_RAW, 0))
         return FALSE;
     gboolean negative = *text == '-';
     text += strspn(text, "-+");
-    gssize whole = (gssize)strcspn(text, ".");
-    g_autoptr(GString) digits = g_string_new(text);
+    const char *power = text + strcspn(text, "eE");
+    gssize whole = (gssize)strcspn(text, ".eE") + (*power ? strtol(power + 1, NULL, 10) : 0);
+    g_autoptr(GString) digits = g_string_new_len(text, power - text);
     g_string_replace(digits, ".", "", 1);
     gssize zeros = (gssize)strspn(digits->str, "0");
     g_string_erase(digits, 0, zeros);

@@ -4,7 +4,6 @@ ones start Phoenix itself."""
 import ctypes
 import functools
 import itertools
-import operator
 import random
 import struct
 
@@ -14,11 +13,11 @@ from tests.hbase import traffic
 from tests.hbase.client import Client
 from tests.hbase.phoenix import vectors
 from tests.hbase.phoenix.client import NAMESPACES, own_phoenix
-from tests.hbase.phoenix.tables import KINDS, ORDER, SHOWN, as_float, make_table
+from tests.hbase.phoenix.compare import check_lookups
+from tests.hbase.phoenix.tables import SHOWN, Table, make_table
 from tests.program import ask, run
 
 RECORDED = vectors.load()
-SIGNS = {"=": operator.eq, ">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 QUICK = {0, 1, 2, 11, 14, 15, 19, 23, 24, 31, 42}
 CATALOG = vectors.from_hex(RECORDED["rows"][vectors.CATALOG])
 
@@ -48,95 +47,6 @@ def recorded(client):
         client.drop(name)
 
 
-def comparable(kind, text):
-    """A query names a time to the millisecond, and covers all of it."""
-    value = ORDER[kind](text)
-    return f"{value}{'.' * (len(value) == 19)}000"[:23] if kind in ("date", "timestamp") else value
-
-
-def typed(kind, text):
-    if kind in ("date", "timestamp"):
-        return comparable(kind, text)
-    return str(SHOWN[kind](text)) if kind in ("text", "binary") else text
-
-
-def conditions(table, rows, chance):
-    """Equal on the first few key columns, and a range on the next; or a test of another column."""
-    kinds = [KINDS[sql_type] for _, sql_type in table["columns"]]
-    yield [
-        (
-            0,
-            ">=",
-            min(
-                filter(None, (row[0] for row in rows)), key=lambda text: comparable(kinds[0], text)
-            ),
-        )
-    ]
-    for equal in [0, 0, 1, chance.randrange(table["key_length"])]:
-        row, other = chance.choice(rows), chance.choice(rows)
-        tests = [(i, "=", row[i]) for i in range(equal)]
-        if row[equal] is not None:
-            tests.append((equal, chance.choice(list(SIGNS)), row[equal]))
-        if (
-            other[equal] is not None
-            and tests
-            and tests[-1][1] in (">", ">=")
-            and comparable(kinds[equal], other[equal]) > comparable(kinds[equal], row[equal])
-        ):
-            tests.append((equal, chance.choice(["<", "<="]), other[equal]))
-        yield tests
-    place = table["key_length"]
-    yield [
-        (place, chance.choice(["=", "<="]), value)
-        for value in [row[place] for row in rows if row[place]][:1]
-    ]
-
-
-def holds(kind, value, sign, limit):
-    if value is None or limit is None:
-        return value is limit
-    return SIGNS[sign](comparable(kind, value), comparable(kind, limit))
-
-
-def check_lookups(target, table, rows, phoenix=None):
-    """With `phoenix`, it returns whether each SELECT that `plan` prints gives the same rows."""
-    agreed = []
-    names = [name for name, _ in table["columns"]]
-    kinds = [KINDS[sql_type] for _, sql_type in table["columns"]]
-
-    def shown(row):
-        return repr([value and SHOWN[kind](value) for kind, value in zip(kinds, row, strict=True)])
-
-    def found(*words):
-        result = ask("lookup", *target, *words, "--full-scan", code=None)
-        assert result.code == (0 if result.rows else 1), result.err
-        assert "miss" not in result.err
-        assert all(list(fields) == names for fields in result.column("fields"))
-        return sorted(
-            repr(
-                [
-                    as_float(value) if kind == "float" and value is not None else value
-                    for kind, value in zip(kinds, fields.values(), strict=True)
-                ]
-            )
-            for fields in result.column("fields")
-        )
-
-    for tests in filter(None, conditions(table, rows, random.Random(table["name"]))):
-        words = [
-            f"{names[i].lower()}{sign}{'' if limit is None else typed(kinds[i], limit)}"
-            for i, sign, limit in tests
-        ]
-        wanted = sorted(
-            shown(row) for row in rows if all(holds(kinds[i], row[i], *test) for i, *test in tests)
-        )
-        assert found(*words) == wanted, words
-        if phoenix:
-            (sql,) = set(ask("plan", *target, *words).column("sql"))
-            agreed.append(sorted(map(shown, phoenix.run(sql))) == wanted)
-    return agreed
-
-
 def led_by(table):
     return f"{table['name']}-{table['columns'][0][1]}"
 
@@ -150,7 +60,7 @@ def led_by(table):
 )
 def test_lookups_agree_with_select(gateway, recorded, table):
     target = ["-c", gateway(), "-t", recorded(table["name"])]
-    check_lookups(target, table, RECORDED["selected"][table["name"]])
+    check_lookups(target, Table(**table), RECORDED["selected"][table["name"]])
 
 
 @pytest.mark.parametrize("kind", ["thrift1", "thrift2"])
@@ -247,7 +157,6 @@ def test_odd_names_and_what_is_not_decoded(gateway, recorded):
         "STATE": 1,
     }
     assert "VARCHAR ARRAY is not decoded" in result.err
-    assert "STATE is shown as NULL where Phoenix gives its default" in result.err
 
     result = ask("lookup", "-c", gateway(), "-t", recorded("PACKED"), "ID=1")
     assert (result.column("fields"), len(result.rows[0]["cells"])) == ([{"ID": 1}], 2)
@@ -259,6 +168,21 @@ def test_odd_names_and_what_is_not_decoded(gateway, recorded):
         39,
     )
     assert "first 32 of 41 columns" in result.err
+
+
+def test_a_key_column_of_a_newer_type_is_named_as_not_decoded(gateway, recorded, client):
+    """Phoenix 5.3 ends a VARBINARY_ENCODED, whose number is 9000, with 00 01."""
+    entry = {key.replace(b"\0TRIPS", b"\0NEWER"): dict(cells) for key, cells in CATALOG.items()}
+    entry[b"\0\0NEWER\0RIDER"][b"0:DATA_TYPE"] = (2**31 + 9000).to_bytes(4)
+    del entry[b"\0\0NEWER"][b"0:SALT_BUCKETS"]
+    client.put(vectors.CATALOG, entry.items())
+    key = b"r\0\xff1\0\1" + bytes(12)
+    target = ["-c", gateway(), "-t", recorded("NEWER", {key: {b"0:\0\0\0\0": b"x"}})]
+    result = ask("scan", "--decode", *target, "--full-scan")
+    assert list(result.rows[0]["fields"]) == ["REST_OF_KEY", "FARE", "CITY", "PAID"]
+    assert "RIDER and any key columns after it" in result.err
+    assert "VARBINARY_ENCODED is not decoded" in result.err
+    assert "has no field" in run("lookup", *target, "STARTED=2019", code=2).err
 
 
 def test_a_descending_boolean_is_what_was_written(gateway, recorded):
@@ -296,7 +220,8 @@ def test_rowscope_does_not_write_to_it(gateway, recorded, tmp_path):
 @pytest.mark.slow
 @pytest.mark.hbase
 def test_against_phoenix_itself():
-    with own_phoenix() as (phoenix, port):
+    with own_phoenix() as (phoenix, cluster):
+        port = cluster.gateway("thrift2")
         fresh = vectors.write_and_read(phoenix, Client(port))
         assert fresh["selected"] == RECORDED["selected"]
         for name in fresh["selected"]:
@@ -304,7 +229,9 @@ def test_against_phoenix_itself():
         agreed = []
         for table in fresh["tables"]:
             target = ["-c", f"127.0.0.1:{port}", "-t", table["name"]]
-            agreed += check_lookups(target, table, fresh["selected"][table["name"]], phoenix)
+            agreed += check_lookups(
+                target, Table(**table), fresh["selected"][table["name"]], phoenix
+            )
         # Phoenix's WHERE is itself wrong about a few ranges, such as a descending float below 0.
         assert sum(agreed) > 0.9 * len(agreed)
 
@@ -312,14 +239,10 @@ def test_against_phoenix_itself():
 @pytest.mark.slow
 @pytest.mark.hbase
 def test_schemas_that_are_namespaces():
-    with own_phoenix(NAMESPACES) as (phoenix, port):
+    with own_phoenix(NAMESPACES) as (phoenix, cluster):
         phoenix.run("CREATE SCHEMA S")
+        address = f"127.0.0.1:{cluster.gateway('thrift2')}"
         for schema in ("S.", ""):
-            table = vars(make_table(phoenix, 1, random.Random(1), schema))
-            target = [
-                "-c",
-                f"127.0.0.1:{port}",
-                "-t",
-                table["name"].replace(".", ":"),
-            ]
-            check_lookups(target, table, phoenix.run(f"SELECT * FROM {table['name']}"), phoenix)
+            table = make_table(phoenix, 1, random.Random(1), schema)
+            target = ["-c", address, "-t", table.name.replace(".", ":")]
+            check_lookups(target, table, phoenix.run(f"SELECT * FROM {table.name}"), phoenix)

@@ -50,6 +50,7 @@ struct Function {
     gboolean repeats; /* the last parameter, any number of times */
     ValueType result;
     gboolean is_separator; /* it gives one byte, or none where the key ends */
+    gboolean is_optional;  /* it gives no bytes if its field is NULL */
     int precedence;        /* of a binary operator; the highest is applied first */
 
     Value (*apply)(const Call *call); /* when every argument is exact */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "keys/language/expr/function.h"
 #include "keys/values/integers.h"
+#include "keys/values/phoenix_decimal.h"
 
 #define ZERO_BYTE ((Bytes){"", 1})
 
@@ -63,6 +64,44 @@ static gboolean prepare_nanos(Expr *call, GError **error)
 static Shape shape_of_nanos(const Expr *call G_GNUC_UNUSED)
 {
     return shape_new(NANOS_WIDTH, NANOS_WIDTH, NULL);
+}
+
+static Bytes in_base100(const Call *call, gint64 number)
+{
+    g_autoptr(GString) digits = g_string_new(NULL);
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    integer_append(digits, number);
+    phoenix_decimal_encode(digits->str, NULL, bytes);
+    return bytes_copy(call->arena, bytes_of_string(bytes));
+}
+
+/* The bytes sort as the numbers do. The two bounds may differ in length, which a scan allows. */
+static Value base100(const Call *call)
+{
+    Value bytes = value_text(in_base100(call, call->args[0].low));
+    bytes.last = in_base100(call, call->args[0].high);
+    return bytes;
+}
+
+static Shape shape_of_base100(const Expr *call G_GNUC_UNUSED)
+{
+    /* An exponent, ten pairs of digits, and the end mark of a negative number. */
+    Shape shape = shape_new(1, 12, NULL);
+    shape_forbid(&shape, (Bytes){"\x00\xFF", 2});
+    return shape;
+}
+
+/* The evaluator knows which fields are NULL, and does the rest. */
+static Value optional(const Call *call)
+{
+    return call->args[0];
+}
+
+static Shape shape_of_optional(const Expr *call)
+{
+    Shape shape = call->args[0]->shape;
+    shape.min_length = 0;
+    return shape;
 }
 
 Bytes sorting_invert(GStringChunk *arena, Bytes bytes)
@@ -136,6 +175,10 @@ const Function SORTING_FUNCTIONS[] = {
      .bound = bound_sortable, .prepare = prepare_sortable, .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("nanos", "n", 1, shape_of_nanos), .apply = nanos, .bound = nanos,
      .prepare = prepare_nanos, .reversible = function_has_one_input},
+    {FUNCTION_TO_TEXT("base100", "n", 1, shape_of_base100), .apply = base100, .bound = base100,
+     .reversible = function_has_one_input},
+    {FUNCTION_TO_TEXT("optional", "s", 1, shape_of_optional), .is_optional = TRUE,
+     .apply = optional, .bound = optional, .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("invert", "s", 1, shape_of_invert), .apply = invert, .bound = invert,
      .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("asc_end", "s", 1, shape_of_end), .repeats = TRUE, .is_separator = TRUE,

@@ -181,6 +181,28 @@ static gboolean read_column(Reader *reader)
     return column.value != NULL;
 }
 
+static gboolean read_default(Reader *reader)
+{
+    Parser *parser = &reader->parser;
+    GArray *columns = parser->scheme->columns;
+    const char *place = parser_peek(parser);
+    const Expr *name = parser_template(parser, NULL);
+    const Expr *value = name ? parser_template(parser, line_end(parser)) : NULL;
+    if (!value)
+        return FALSE;
+    if (!expr_is_constant(name) || !expr_is_constant(value))
+        return parser_fail(parser, place, "a default cannot use a field");
+    for (guint i = 0; i < columns->len; i++) {
+        Column *column = &g_array_index(columns, Column, i);
+        if (expr_is_constant(column->name) &&
+            bytes_equal(column->name->domain.first, name->domain.first)) {
+            column->default_value = value->domain.first;
+            return TRUE;
+        }
+    }
+    return parser_fail(parser, place, "put a column statement with this name above this line");
+}
+
 static gboolean read_value(Reader *reader)
 {
     Parser *parser = &reader->parser;
@@ -334,6 +356,7 @@ static const Statement STATEMENTS[] = {
     {.word = "key", .read = read_key, .once = TRUE},
     {.word = "splits", .read = read_splits, .once = TRUE},
     {.word = "column", .read = read_column},
+    {.word = "default", .read = read_default},
     {.word = "value", .read = read_value},
     {.word = "mirror", .read = read_mirror, .once = TRUE},
     {.word = "duration", .read = read_duration, .once = TRUE},

@@ -4,25 +4,34 @@
 
 #include "base/escape.h"
 #include "keys/language/parse/spelling.h"
+#include "net/writers/phoenix/defaults.h"
+#include "net/writers/phoenix/marker.h"
 #include "net/writers/phoenix/sql_types.h"
+#include "net/writers/phoenix/views.h"
+
+#define REST_OF_KEY "REST_OF_KEY"
 
 typedef struct {
     const PhoenixTable *table;
     WriterScheme *out;
+    GArray *key;       /* of PhoenixColumn: the parts of the key that can be told apart */
     GPtrArray *names;  /* of the fields so far, as the scheme spells them */
-    GHashTable *taken; /* the same, case-folded */
+    GHashTable *taken; /* as in spelling_of_new_name */
 } SchemeWriter;
-
-static const PhoenixColumn *column_at(const GArray *columns, guint index)
-{
-    return &g_array_index(columns, PhoenixColumn, index);
-}
 
 /* A CHAR with no size, as in an array or a view, is as long as its text. */
 static SqlForm form_of(const PhoenixColumn *column)
 {
     const SqlType *type = sql_type_numbered(column->type);
-    return !type || (type->form == SQL_SIZED && column->size <= 0) ? SQL_VARIABLE : type->form;
+    gboolean varies =
+        !type || column->is_stored_as_decimal || (type->form == SQL_SIZED && column->size <= 0);
+    return varies ? SQL_VARIABLE : type->form;
+}
+
+static gboolean is_time(const PhoenixColumn *column)
+{
+    const SqlType *type = sql_type_numbered(column->type);
+    return type && type->form == SQL_TIME;
 }
 
 static G_GNUC_PRINTF(2, 3) void warn(const SchemeWriter *writer, const char *format, ...)
@@ -47,68 +56,110 @@ static void append_sql_name(GString *out, Bytes qualifier, Bytes name)
 static gboolean name_is_in_two_families(const PhoenixTable *table, const PhoenixColumn *column)
 {
     for (guint i = 0; column->family.length && i < table->others->len; i++)
-        if (column_at(table->others, i) != column &&
-            bytes_equal(column_at(table->others, i)->name, column->name))
+        if (phoenix_column_at(table->others, i) != column &&
+            bytes_equal(phoenix_column_at(table->others, i)->name, column->name))
             return TRUE;
     return FALSE;
 }
 
-/* An index calls a column FAMILY:NAME or :NAME. Its field takes the name in the indexed table. */
-static const char *add_name(SchemeWriter *writer, const PhoenixColumn *column, gboolean with_family)
+/* An index calls a column FAMILY:NAME or :NAME. Its field takes the name in the indexed table. The
+ * caller frees it. */
+static char *wanted_name(const PhoenixTable *table, const PhoenixColumn *column)
 {
-    const char *colon =
-        writer->table->is_index ? memchr(column->name.data, ':', column->name.length) : NULL;
-    g_autoptr(GString) wanted = g_string_new(NULL);
-    if (with_family) {
+    Bytes name = column->name;
+    const char *colon = table->indexed_table.length ? memchr(name.data, ':', name.length) : NULL;
+    GString *wanted = g_string_new(NULL);
+    if (name_is_in_two_families(table, column)) {
         bytes_append(wanted, column->family);
         g_string_append_c(wanted, '.');
     }
-    bytes_append(wanted,
-                 bytes_skip(column->name, colon ? (gsize)(colon - column->name.data) + 1 : 0));
-    g_ptr_array_add(writer->names, spelling_of_new_name(bytes_of_string(wanted), writer->taken));
-    return writer->names->pdata[writer->names->len - 1];
+    bytes_append(wanted, bytes_skip(name, colon ? (gsize)(colon - name.data) + 1 : 0));
+    return g_string_free(wanted, FALSE);
 }
 
-static void add_field(SchemeWriter *writer, const PhoenixColumn *column, gboolean is_separated)
+static void reserve_names(const SchemeWriter *writer, const GArray *columns)
+{
+    for (guint i = 0; i < MIN(columns->len, RECORD_MAX_FIELDS); i++)
+        spelling_reserve(writer->taken, wanted_name(writer->table, phoenix_column_at(columns, i)));
+}
+
+/* What a SELECT from this table says for the column, if that is not the field's name. */
+static void append_called(const SchemeWriter *writer, const PhoenixColumn *column, const char *name)
 {
     GString *text = writer->out->text;
+    Bytes family = name_is_in_two_families(writer->table, column) ? column->family : BYTES_NONE;
+    if (column->of_view || column->position == 0) {
+        g_string_append(text, " called nothing in the table itself");
+    } else if (column->is_stored_as_decimal) {
+        append_sql_name(g_string_append(text, " called CAST("), family, column->name);
+        g_string_append_printf(text, " AS %s)", sql_type_numbered(column->type)->name);
+    } else if (!bytes_equal(bytes_of(name), column->name)) {
+        append_sql_name(g_string_append(text, " called "), family, column->name);
+    }
+}
+
+static const char *value_type_of(const PhoenixColumn *column)
+{
     const SqlType *type = sql_type_numbered(column->type);
-    gboolean with_family = name_is_in_two_families(writer->table, column);
-    const char *name = add_name(writer, column, with_family);
-    if (!type) {
+    if (!type)
+        return "phoenix-binary";
+    return column->is_stored_as_decimal ? type->in_index : type->value_type;
+}
+
+static const char *add_field(SchemeWriter *writer, const PhoenixColumn *column,
+                             gboolean is_separated, gboolean nullable)
+{
+    GString *text = writer->out->text;
+    g_autofree char *wanted = wanted_name(writer->table, column);
+    char *name = spelling_of_new_name(wanted, writer->taken);
+    g_ptr_array_add(writer->names, name);
+    if (!sql_type_numbered(column->type)) {
         g_autofree char *type_name = sql_type_name(column->type);
         warn(writer, "%s is shown as bytes, since %s is not decoded", name, type_name);
     }
-    if (column->has_default && column->family.length)
-        warn(writer, "%s is shown as NULL where Phoenix gives its default, which is not stored",
-             name);
 
     g_string_append_printf(text, "field  %s ", name);
-    if (form_of(column) == SQL_TIME)
+    if (is_time(column))
         g_string_append(text, "time");
-    else if (type && !type->value_type)
-        g_string_append(text, "text");
+    else if (value_type_of(column))
+        g_string_append_printf(text, "as %s", value_type_of(column));
     else
-        g_string_append_printf(text, "as %s", type ? type->value_type : "phoenix-binary");
+        g_string_append(text, "text");
     if (form_of(column) == SQL_SIZED)
         g_string_append_printf(text, "(%d)", (int)column->size);
-    if (is_separated)
+    if (is_separated && !is_time(column))
         g_string_append(text,
                         column->descending ? " without \"\\x00\\xFF\"" : " without \"\\x00\"");
-    g_string_append(text, column->nullable || column->family.length ? " null" : "");
-    if (!bytes_equal(bytes_of(name), column->name))
-        append_sql_name(g_string_append(text, " called "),
-                        with_family ? column->family : BYTES_NONE, column->name);
+    g_string_append(text, nullable ? " null" : "");
+    append_called(writer, column, name);
     g_string_append_c(text, '\n');
+    return name;
+}
+
+/* Whether it is NULL in some keys, although its own bytes are never empty. */
+static gboolean is_optional(const PhoenixColumn *column)
+{
+    return column->nullable && !column->family.length &&
+           (is_time(column) || form_of(column) != SQL_VARIABLE);
+}
+
+static void wrap(GString *text, const char *function)
+{
+    g_string_append_c(g_string_prepend(g_string_prepend_c(text, '('), function), ')');
 }
 
 /* The expression for a column's bytes, with no separator. The caller frees it. */
 static char *bytes_of_column(const PhoenixColumn *column, const char *name)
 {
-    GString *text = g_string_new(
-        form_of(column) == SQL_TIME ? sql_type_numbered(column->type)->time_bytes : "$");
+    GString *text = g_string_new("$");
+    if (is_time(column))
+        g_string_assign(text, column->is_stored_as_decimal
+                                  ? "base100($)"
+                                  : sql_type_numbered(column->type)->time_bytes);
     if (column->descending)
-        g_string_append_c(g_string_prepend(text, "invert("), ')');
+        wrap(text, "invert");
+    if (is_optional(column))
+        wrap(text, "optional");
     g_string_replace(text, "$", name, 0);
     return g_string_free(text, FALSE);
 }
@@ -117,24 +168,58 @@ static char *bytes_of_column(const PhoenixColumn *column, const char *name)
  * the end of a key are left out. */
 static char *separator_after(const SchemeWriter *writer, guint index)
 {
-    const GArray *key = writer->table->key;
-    const PhoenixColumn *column = column_at(key, index);
+    const GArray *key = writer->key;
+    const PhoenixColumn *column = phoenix_column_at(key, index);
     gboolean more_always_follows = FALSE;
     for (guint i = index + 1; i < key->len; i++)
-        more_always_follows |= !column_at(key, i)->nullable;
+        more_always_follows |= !phoenix_column_at(key, i)->nullable;
     if (form_of(column) != SQL_VARIABLE || (!column->descending && index + 1 == key->len))
         return NULL;
     if (column->descending ? !column->nullable : more_always_follows)
         return g_strdup(column->descending ? "\"\\xFF\"" : "\"\\x00\"");
 
-    /* Only a column of variable length can be NULL. */
     GString *call = g_string_new(column->descending ? "desc_end(" : "asc_end(");
     for (guint i = column->descending ? index : index + 1;
-         i < (more_always_follows ? index + 1 : key->len); i++)
-        g_string_append_printf(call, "%s,", (const char *)writer->names->pdata[i]);
+         i < (more_always_follows ? index + 1 : key->len); i++) {
+        const char *name = writer->names->pdata[i];
+        g_autofree char *bytes = bytes_of_column(phoenix_column_at(key, i), name);
+        g_string_append_printf(call, "%s,", is_optional(phoenix_column_at(key, i)) ? bytes : name);
+    }
     g_string_append(call, more_always_follows ? "\"1\"," : "");
     call->str[call->len - 1] = ')';
     return g_string_free(call, FALSE);
+}
+
+/* Nothing says where a column of an unknown type ends, so the key is split only up to it. */
+static void choose_key_parts(const SchemeWriter *writer)
+{
+    const PhoenixTable *table = writer->table;
+    PhoenixColumn rest = {.name = bytes_of(REST_OF_KEY), .type = SQL_VARBINARY, .nullable = TRUE};
+    for (guint i = 0; i < table->key->len; i++) {
+        const PhoenixColumn *column = phoenix_column_at(table->key, i);
+        if (!sql_type_numbered(column->type) &&
+            (i + 1 < table->key->len || table->has_unknown_key_end || column->descending)) {
+            g_autofree char *name = escape(column->name, ESCAPE_VALUE);
+            g_autofree char *type_name = sql_type_name(column->type);
+            warn(writer,
+                 "%s and any key columns after it are shown as bytes in " REST_OF_KEY
+                 ", since %s is not decoded",
+                 name, type_name);
+            g_array_append_val(writer->key, rest);
+            return;
+        }
+        g_array_append_vals(writer->key, column, 1);
+    }
+    if (table->has_unread_views)
+        warn(writer,
+             "only %d of the table's views were read, so some of their cells may be bytes, "
+             "and their key columns are bytes in " REST_OF_KEY,
+             VIEWS_MOST);
+    else if (table->has_unknown_key_end)
+        warn(writer, "the table's views add different key columns, which are shown as bytes "
+                     "in " REST_OF_KEY);
+    if (table->has_unknown_key_end)
+        g_array_append_val(writer->key, rest);
 }
 
 static void add_key(const SchemeWriter *writer)
@@ -143,8 +228,9 @@ static void add_key(const SchemeWriter *writer)
     GString *text = writer->out->text;
     g_autoptr(GString) arguments = g_string_new(NULL);
     g_autoptr(GString) template = g_string_new(NULL);
-    for (guint i = 0; i < table->key->len; i++) {
-        g_autofree char *bytes = bytes_of_column(column_at(table->key, i), writer->names->pdata[i]);
+    for (guint i = 0; i < writer->key->len; i++) {
+        g_autofree char *bytes =
+            bytes_of_column(phoenix_column_at(writer->key, i), writer->names->pdata[i]);
         g_autofree char *separator = separator_after(writer, i);
         g_string_append_printf(arguments, "%s%s%s%s", i ? ", " : "", bytes, separator ? ", " : "",
                                separator ? separator : "");
@@ -170,61 +256,98 @@ static char *column_name(Bytes family, Bytes qualifier)
     return g_string_free(name, FALSE);
 }
 
+static void add_column_field(SchemeWriter *writer, const PhoenixColumn *column, const char *cell)
+{
+    GString *text = writer->out->text;
+    g_autoptr(GString) stored = g_string_new(NULL);
+    /* A view's default is not that of the table's other rows. */
+    gboolean has_default = column->default_sql.length && !column->of_view;
+    gboolean is_unknown = has_default && !defaults_append_bytes(column, stored);
+    const char *name = add_field(writer, column, FALSE, !is_unknown);
+    g_autofree char *bytes = bytes_of_column(column, name);
+    g_string_append_printf(text, "column %s {%s}\n", cell, bytes);
+    if (is_unknown) {
+        warn(writer,
+             "%s is unknown in rows that have no cell for it, since its DEFAULT is not a "
+             "plain value",
+             name);
+    } else if (has_default) {
+        g_string_append_printf(text, "default %s ", cell);
+        spelling_append_word(text, bytes_of_string(stored));
+        g_string_append_c(text, '\n');
+    }
+}
+
 static void add_column(SchemeWriter *writer, const PhoenixColumn *column)
 {
     const SqlType *type = sql_type_numbered(column->type);
     g_autofree char *cell = column_name(column->family, column->qualifier);
-    if (writer->names->len < RECORD_MAX_FIELDS) {
-        add_field(writer, column, FALSE);
-        g_autofree char *bytes =
-            bytes_of_column(column, writer->names->pdata[writer->names->len - 1]);
-        g_string_append_printf(writer->out->text, "column %s {%s}\n", cell, bytes);
-    }
+    if (writer->names->len < RECORD_MAX_FIELDS)
+        add_column_field(writer, column, cell);
     g_string_append_printf(writer->out->text, "value  %s %s\n", cell,
                            type && type->value_type ? type->value_type : "text");
+    g_autofree char *plain = column_name(column->family, column->name);
+    if (writer->table->has_plain_qualifiers && !g_str_equal(plain, cell))
+        g_string_append_printf(writer->out->text, "value  %s text\n", plain);
 }
 
-/* Each row has this cell, so that it exists even when all its other columns are NULL. */
-static void add_marker(const SchemeWriter *writer)
+static void add_marker(const SchemeWriter *writer, Bytes family)
 {
     const PhoenixTable *table = writer->table;
-    Bytes family = table->others->len ? column_at(table->others, 0)->family : table->default_family;
-    for (guint i = 0; i < table->others->len; i++)
-        if (bytes_equal(column_at(table->others, i)->family, table->default_family))
-            family = table->default_family;
-    g_autofree char *cell =
-        column_name(family, table->encodes_qualifiers ? (Bytes){"\0\0\0\0", 4} : bytes_of("_0"));
-    g_string_append_printf(writer->out->text, "# The cell that every row has.\ncolumn %s x\n",
-                           cell);
+    g_autofree char *cell = column_name(family, table->encodes_qualifiers ? MARKER_ENCODED_QUALIFIER
+                                                                          : MARKER_PLAIN_QUALIFIER);
+    g_string_append_printf(writer->out->text, "column %s ", cell);
+    spelling_append_word(writer->out->text, table->is_covered ? MARKER_VERIFIED : bytes_of("x"));
+    g_string_append_c(writer->out->text, '\n');
+}
+
+/* It is in the family of the first column outside the key. That may be a view's column. */
+static void add_markers(const SchemeWriter *writer)
+{
+    const PhoenixTable *table = writer->table;
+    const PhoenixColumn *first = table->others->len ? phoenix_column_at(table->others, 0) : NULL;
+    g_string_append(writer->out->text, "# The cell that every row has.\n");
+    if (!first || (first->of_view && !bytes_equal(first->family, table->default_family)))
+        add_marker(writer, table->default_family);
+    if (first)
+        add_marker(writer, first->family);
 }
 
 void phoenix_write_scheme(const PhoenixTable *table, WriterScheme *scheme)
 {
+    g_autoptr(GArray) key = g_array_new(FALSE, FALSE, sizeof(PhoenixColumn));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    SchemeWriter writer = {table, scheme, names, taken};
+    SchemeWriter writer = {table, scheme, key, names, taken};
+    reserve_names(&writer, table->key);
+    reserve_names(&writer, table->others);
     g_hash_table_add(taken, g_strdup("salt"));
     g_hash_table_add(taken, g_strdup("buckets"));
     g_string_append_printf(scheme->text,
                            "# A Phoenix %s, as SYSTEM.CATALOG describes it.\nwriter phoenix ",
-                           table->is_index ? "index" : "table");
-    append_sql_name(scheme->text, bytes_of(table->schema), bytes_of(table->name));
+                           table->indexed_table.length ? "index" : "table");
+    append_sql_name(scheme->text, table->schema, table->name);
     g_string_append_c(scheme->text, '\n');
-    for (guint i = 0; i < table->key->len; i++) {
-        const PhoenixColumn *column = column_at(table->key, i);
+    choose_key_parts(&writer);
+    for (guint i = 0; i < key->len; i++) {
+        const PhoenixColumn *column = phoenix_column_at(key, i);
         add_field(&writer, column,
-                  form_of(column) == SQL_VARIABLE &&
-                      (column->descending || i + 1 < table->key->len));
+                  form_of(column) == SQL_VARIABLE && (column->descending || i + 1 < key->len),
+                  column->nullable);
     }
     add_key(&writer);
 
+    if (table->has_plain_qualifiers)
+        warn(&writer, "the catalog expects encoded qualifiers, but rows have cells under the "
+                      "columns' plain names, which Phoenix does not read. To map such rows, create "
+                      "the table with COLUMN_ENCODED_BYTES=0");
     if (table->packs_cells && table->others->len)
         warn(&writer, "the columns outside the key are shown as bytes, since the storage format "
                       "SINGLE_CELL_ARRAY_WITH_OFFSETS is not decoded");
-    else if (table->key->len + table->others->len > RECORD_MAX_FIELDS)
+    else if (key->len + table->others->len > RECORD_MAX_FIELDS)
         warn(&writer, "only the first %d of %u columns are fields; the others are cells with types",
-             RECORD_MAX_FIELDS, table->key->len + table->others->len);
+             RECORD_MAX_FIELDS, key->len + table->others->len);
     for (guint i = 0; !table->packs_cells && i < table->others->len; i++)
-        add_column(&writer, column_at(table->others, i));
-    add_marker(&writer);
+        add_column(&writer, phoenix_column_at(table->others, i));
+    add_markers(&writer);
 }

@@ -12,10 +12,11 @@ typedef struct {
     gboolean writable;
 } Select;
 
-/* The scheme has \xNN for what is not text, which SQL would not read back. */
+/* The scheme has \xNN for what is not text, which SQL would not read back. A field that the table
+ * does not have, such as a view's, has no quoted name. */
 static void append_name(Select *select, const char *name)
 {
-    select->writable &= !strchr(name, '\\');
+    select->writable &= !strchr(name, '\\') && strchr(name, '"');
     g_string_append(select->sql, name);
 }
 

@@ -3,6 +3,11 @@
 
 #include <glib.h>
 
+enum {
+    SQL_DECIMAL = 3,
+    SQL_VARBINARY = -3,
+};
+
 typedef enum {
     SQL_FIXED,
     SQL_SIZED,    /* its length is the column's size */
@@ -16,6 +21,7 @@ typedef struct {
     SqlForm form;
     const char *value_type; /* in keys/values; NULL for text */
     const char *time_bytes; /* of a time: the expression for its bytes, with $ for the field */
+    const char *in_index;   /* of a number or a BOOLEAN: the value type of it as a DECIMAL */
 } SqlType;
 
 /* NULL if rowscope does not decode it. */

@@ -41,6 +41,14 @@ class Phoenix:
             raise PhoenixError(f"{statement} {parameters}: {answer['error']}")
         return list(answer["rows"])
 
+    @contextlib.contextmanager
+    def as_tenant(self, tenant: str) -> Iterator[None]:
+        self.run(f"CONNECT ;TenantId={tenant}")
+        try:
+            yield
+        finally:
+            self.run("CONNECT ")
+
 
 @contextlib.contextmanager
 def connect(cluster: Cluster) -> Iterator[Phoenix]:
@@ -57,12 +65,12 @@ def connect(cluster: Cluster) -> Iterator[Phoenix]:
 
 
 @contextlib.contextmanager
-def own_phoenix(settings: Settings | None = None) -> Iterator[tuple[Phoenix, int]]:
-    """A new cluster with Phoenix in it: the client, and the port of a Thrift2 gateway."""
+def own_phoenix(settings: Settings | None = None) -> Iterator[tuple[Phoenix, Cluster]]:
+    """A new cluster with Phoenix in it, and a client."""
     with (
         own_cluster(
             servers=1, plugins=["phoenix"], more_settings=SETTINGS | (settings or {})
         ) as cluster,
         connect(cluster) as phoenix,
     ):
-        yield phoenix, cluster.gateway("thrift2")
+        yield phoenix, cluster

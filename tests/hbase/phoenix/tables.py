@@ -91,6 +91,33 @@ TYPES = [
 VARBINARY = SqlType("VARBINARY", "binary", one_of("00", "0000", "41", "4100", "fe", "ff00"), True)
 KINDS = {sql_type.name: sql_type.kind for sql_type in [*TYPES, VARBINARY]}
 
+FLOATS = ["3.4028235e38", "1.4e-45", "0"]
+DOUBLES = ["1.7976931348623157e308", "4.9e-324", "0"]
+LATE_DATES = ["9999-12-31T23:59:59.999Z", "1970-01-01T00:00:00Z"]
+EARLY_DATES = ["0001-01-01T00:00:00Z", "1500-01-01T00:00:00Z", "1969-12-31T23:59:59.999Z"]
+LATE_TIMESTAMPS = ["9999-12-31T23:59:59.999999999Z", "1970-01-01T00:00:00.000000001Z"]
+WHOLE_BITS = {"TINYINT": 7, "SMALLINT": 15, "INTEGER": 31, "BIGINT": 63}
+UNSIGNED_BITS = {"TINYINT": 7, "SMALLINT": 15, "INT": 31, "LONG": 63}
+EXTREMES = {
+    "VARCHAR": ["~", "\U0010ffff", "x" * 300],
+    "DECIMAL": ["9" * 38, "-" + "9" * 38, "0." + "0" * 37 + "1", "-0." + "0" * 37 + "1", "0"],
+    "CHAR(3)": ["!", "~~~"],
+    "BINARY(2)": ["0000", "ffff"],
+    "BOOLEAN": ["true", "false"],
+    **{name: [str(-(2**n)), str(2**n - 1), "0", "-1"] for name, n in WHOLE_BITS.items()},
+    **{f"UNSIGNED_{name}": ["0", str(2**n - 1)] for name, n in UNSIGNED_BITS.items()},
+    "FLOAT": [*FLOATS, *(f"-{size}" for size in FLOATS[:2])],
+    "DOUBLE": [*DOUBLES, *(f"-{size}" for size in DOUBLES[:2])],
+    "UNSIGNED_FLOAT": FLOATS,
+    "UNSIGNED_DOUBLE": DOUBLES,
+    "DATE": LATE_DATES + EARLY_DATES,
+    "TIME": LATE_DATES + EARLY_DATES,
+    "TIMESTAMP": LATE_TIMESTAMPS + EARLY_DATES,
+    "UNSIGNED_DATE": LATE_DATES,
+    "UNSIGNED_TIME": LATE_DATES,
+    "UNSIGNED_TIMESTAMP": LATE_TIMESTAMPS,
+}
+
 
 @dataclass
 class Table:

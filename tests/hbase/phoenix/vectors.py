@@ -56,5 +56,5 @@ def load() -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    with own_phoenix() as (running, port):
-        save(write_and_read(running, Client(port)))
+    with own_phoenix() as (running, cluster):
+        save(write_and_read(running, Client(cluster.gateway("thrift2"))))
