@@ -33,7 +33,7 @@ and the fields that it uses are required.
 *field* _NAME_ as _TYPE_[(_N_)]
 	Bytes that hold a value type, such as double or phoenix-decimal. Any field
 	may end in null, if no bytes or no cell mean NULL, and in called _TEXT_, the
-	writer's name for it.
+	writer's name for it. An empty cell is NULL for every type but text.
 
 *let* _NAME_ = _EXPRESSION_
 	A named value, which *--set* can replace. The one called salt is the salt.
@@ -54,7 +54,9 @@ and the fields that it uses are required.
 
 *value* _COLUMN TYPE_
 	Shows the cells of f:q, f:prefix\* or a family as this type, such as long or
-	gzip:json. *rowscope*(1) lists the types, and its *--as* overrules this.
+	gzip:json. *rowscope*(1) lists the types, and its *--as* overrules this. A ? after
+	the type, as in bool?, marks a guess: a cell that does not look like the type
+	stays bytes. *rowscope detect --save* writes these.
 
 *table* _NAME_...
 	The tables that the scheme is for, with \* for any text. A file NAME.scheme

@@ -225,6 +225,8 @@ gboolean decode_cell(const Scheme *scheme, const Column *column, Bytes name, con
     /* Most cells of a row are in another column, and most names are fixed. */
     if (expr_is_constant(column->name) && !bytes_equal(column->name->domain.first, name))
         return FALSE;
+    if (value && type_choices_doubt(scheme->values, name, *value))
+        return FALSE;
     CellReader reader = {
         .matcher = {.scheme = scheme, .arena = arena, .found = accept_cell, .record = *record},
         .record = record,
@@ -234,16 +236,19 @@ gboolean decode_cell(const Scheme *scheme, const Column *column, Bytes name, con
     return reader.found;
 }
 
-/* The fields that are NULL if the row lacks this column, or has no bytes in it. */
+/* Of a column that no cell fits: all its fields if its cell is empty, and those that may be NULL if
+ * it has none. */
 static guint32 null_fields(const Scheme *scheme, const Column *column, const Row *row)
 {
+    if (!expr_is_constant(column->name) || row->cell_count == 0)
+        return 0;
+    const Cell *cell = row_cell(row, column->name->domain.first);
+    if (cell)
+        return cell->value.length ? 0 : column->value->fields;
     guint32 fields = 0;
     for (int i = 0; i < scheme->field_count; i++)
         fields |= scheme->fields[i].nullable ? column->value->fields & 1U << i : 0;
-    if (!fields || !expr_is_constant(column->name) || row->cell_count == 0)
-        return 0;
-    const Cell *cell = row_cell(row, column->name->domain.first);
-    return cell && cell->value.length ? 0 : fields;
+    return fields;
 }
 
 void decode_cells(const Scheme *scheme, const Row *row, guint32 skipped, GStringChunk *arena,

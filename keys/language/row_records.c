@@ -206,8 +206,10 @@ static void read_entry(RowRecords *records, const Entry *entry, Record *record)
     if (entry->identity.length)
         cell_name_read(scheme, entry->column, cell->column, records->query, records->scratch,
                        record);
-    if (!records->options.without_values)
-        decode_cell(scheme, entry->column, cell->column, &cell->value, records->scratch, record);
+    if (!records->options.without_values &&
+        !decode_cell(scheme, entry->column, cell->column, &cell->value, records->scratch, record) &&
+        cell->value.length == 0)
+        record->nulls |= entry->column->value->fields & ~record->known;
     g_array_append_vals(records->cells, cell, 1);
 }
 

@@ -235,7 +235,7 @@ const BaseType PHOENIX_TYPES[] = {
     {"phoenix-boolean", "1 byte", 1, .decode = boolean_decode, .encode = truth_encode,
      .sorts = TRUE},
     {"phoenix-char", "any bytes", CODEC(char), .in_text = TRUE},
-    {"phoenix-binary", "any bytes", .decode = text_decode, .encode = binary_encode, .in_text = TRUE,
+    {"phoenix-binary", "any bytes", .decode = escaped_decode, .encode = binary_encode, .in_text = TRUE,
      .sorts = TRUE},
     {"phoenix-date", "8 bytes", 8, TIME(time)},
     {"phoenix-unsigned-date", "8 bytes, not negative", 8, TIME(unsigned_time)},

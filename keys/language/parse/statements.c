@@ -219,7 +219,7 @@ static gboolean read_value(Reader *reader)
     const char *type = parser_word(parser, "a type, such as long or json");
     if (!type)
         return FALSE;
-    if (!cell_type_parse(type, &choice.type, &failure))
+    if (!type_choice_parse_type(&choice, type, &failure))
         return parser_fail(parser, place, "%s", failure->message);
     type_choices_add(values, &choice);
     return TRUE;
