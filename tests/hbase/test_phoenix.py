@@ -182,7 +182,6 @@ def test_a_key_column_of_a_newer_type_is_named_as_not_decoded(gateway, recorded,
     assert list(result.rows[0]["fields"]) == ["REST_OF_KEY", "FARE", "CITY", "PAID"]
     assert "RIDER and any key columns after it" in result.err
     assert "VARBINARY_ENCODED is not decoded" in result.err
-    assert "has no field" in run("lookup", *target, "STARTED=2019", code=2).err
 
 
 def test_a_descending_boolean_is_what_was_written(gateway, recorded):

@@ -104,7 +104,8 @@ static gboolean read_scheme(const WriterTable *table, WriterScheme *scheme, GErr
     if (!failure && widths.metric == 0)
         net_fail(&failure, NET_ERROR_MISFIT, "%s does not have the ids in its keys", uid_table);
     /* Other programs put an hour in their keys too. */
-    if (net_error_is(failure, NET_ERROR_NO_TABLE) || net_error_is(failure, NET_ERROR_MISFIT))
+    if (failure &&
+        (net_error_is(failure, NET_ERROR_NO_TABLE) || net_error_is(failure, NET_ERROR_MISFIT)))
         return (!table->uid_table && !has_usual_keys(table->keys)) ||
                net_fail(error, NET_ERROR_MISFIT, "%s; --uid-table names another", failure->message);
     if (!net_succeeded(&failure, error))

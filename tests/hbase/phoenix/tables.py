@@ -189,4 +189,4 @@ SHOWN: dict[str, Callable[[str], Any]] = {
     "date": shown_time,
     "timestamp": shown_time,
 }
-ORDER = SHOWN | {"text": str.encode, "decimal": Decimal, "binary": bytes.fromhex}
+ORDER: dict[str, Callable[[str], Any]] = SHOWN | {"text": str.encode, "decimal": Decimal, "binary": bytes.fromhex}
