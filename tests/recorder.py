@@ -27,14 +27,14 @@ def wait_until(is_done: Callable[[], object]) -> None:
 
 
 class Recorder:
-    def __init__(self, path: Path, *words: str | Path) -> None:
+    def __init__(self, path: Path, *words: str | Path, **variables: str) -> None:
         self.path = path
         self.process = subprocess.Popen(
             [CHECKED, "record", path, "-f", "jsonl", *words],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            env=environment(),
+            env=environment(**variables),
         )
 
     def hear(self, text: str) -> None:
@@ -67,9 +67,9 @@ class Recorder:
 
 
 @contextlib.contextmanager
-def recording(path: Path, *words: str | Path) -> Iterator[Recorder]:
+def recording(path: Path, *words: str | Path, **variables: str) -> Iterator[Recorder]:
     """Once its first sample is stored. At the end it is killed, if it still runs."""
-    recorder = Recorder(path, *words)
+    recorder = Recorder(path, *words, **variables)
     with recorder.process:
         try:
             recorder.hear("rowscope: recording ")

@@ -1,7 +1,10 @@
 #include "net/data/incident_finder.h"
 
 enum {
-    LONGEST_NEARLY_HOT = 15 * 60000
+    LONGEST_NEARLY_HOT = 15 * 60000,
+    /* The reads of a probe may show for this long, and in this many samples of any length. */
+    PROBE_LENGTH = 20000,
+    PROBE_SAMPLES = 2,
 };
 /* A region is nearly hot at this share of the lowest rate at which it was hot. */
 #define NEARLY_HOT 0.8
@@ -11,6 +14,8 @@ typedef struct {
     Incident *incident;
     double lowest_rate;
     gint64 nearly_hot; /* the last time */
+    guint samples;     /* in which it was hot */
+    gboolean is_held;  /* it may be only a probe, and has not been given out */
 } Open;
 
 struct IncidentFinder {
@@ -20,7 +25,7 @@ struct IncidentFinder {
 typedef struct {
     IncidentFinder *finder;
     const Load *load;
-    gint64 began;
+    gint64 began, ended;
     GPtrArray *found;
 } Update;
 
@@ -55,7 +60,7 @@ static Open *add_open(IncidentFinder *finder, Incident *incident)
     const char *subject =
         incident->kind == INCIDENT_HOT_REGION ? incident->region_name : incident->server;
     Open *open = g_new(Open, 1);
-    *open = (Open){incident_ref(incident), incident->peak, incident->ended};
+    *open = (Open){incident_ref(incident), incident->peak, .nearly_hot = incident->ended};
     g_hash_table_insert(finder->open, key_of(incident->kind, incident->measure, subject), open);
     return open;
 }
@@ -63,6 +68,14 @@ static Open *add_open(IncidentFinder *finder, Incident *incident)
 void incident_finder_resume(IncidentFinder *finder, Incident *incident)
 {
     add_open(finder, incident);
+}
+
+/* Any rowscope that sees hot writes may probe them, which reads the region for some seconds. The
+ * counters do not say who reads. */
+static gboolean may_be_probed(const Update *update, IncidentKind kind, const char *subject)
+{
+    g_autofree char *key = key_of(kind, MEASURE_WRITES, subject);
+    return g_hash_table_contains(update->finder->open, key);
 }
 
 /* The incident that goes on in this load, or a new one. */
@@ -79,11 +92,18 @@ static Open *extend(const Update *update, IncidentKind kind, Measure measure, co
             incident->region_name = incident_keep(incident, subject);
         else
             incident->server = incident_keep(incident, subject);
+        gboolean is_held = may_be_probed(update, kind, subject);
         open = add_open(update->finder, incident);
+        open->is_held = is_held;
     }
-    open->incident->is_new = is_new;
-    open->nearly_hot = open->incident->ended = update->load->now->time;
-    g_ptr_array_add(update->found, incident_ref(open->incident));
+    Incident *incident = open->incident;
+    open->nearly_hot = incident->ended = update->ended;
+    open->samples++;
+    incident->is_new = is_new || open->is_held;
+    if (open->samples > PROBE_SAMPLES && incident->ended - incident->began > PROBE_LENGTH)
+        open->is_held = FALSE;
+    if (!open->is_held)
+        g_ptr_array_add(update->found, incident_ref(incident));
     return open;
 }
 
@@ -146,19 +166,24 @@ static void close_calm_incidents(const Update *update)
     g_hash_table_iter_init(&each, update->finder->open);
     while (g_hash_table_iter_next(&each, NULL, &value)) {
         Open *open = value;
-        if (update->began - open->nearly_hot >= INCIDENT_CALM ||
+        gboolean has_paused = open->incident->ended < update->began;
+        if ((open->is_held && has_paused) || update->began - open->nearly_hot >= INCIDENT_CALM ||
             update->began - open->incident->ended >= LONGEST_NEARLY_HOT)
             g_hash_table_iter_remove(&each);
         else if (is_nearly_hot(open, update->load))
-            open->nearly_hot = update->load->now->time;
+            open->nearly_hot = update->ended;
     }
 }
 
-GPtrArray *incident_finder_update(IncidentFinder *finder, const Load *load, gint64 began)
+GPtrArray *incident_finder_update(IncidentFinder *finder, const Load *load, gint64 began,
+                                  gint64 ended)
 {
-    const Update update = {finder, load, began, incidents_new()};
+    static const Measure writes_first[MEASURE_COUNT] = {MEASURE_WRITES, MEASURE_READS,
+                                                        MEASURE_FILTERED};
+    const Update update = {finder, load, began, ended, incidents_new()};
     close_calm_incidents(&update);
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+    for (gsize i = 0; i < MEASURE_COUNT; i++) {
+        Measure measure = writes_first[i];
         for (guint place = 0; place < load->layout->places->len; place++)
             if (load->regions[place].hot[measure] &&
                 layout_place(load->layout, place)->region->name)

@@ -17,6 +17,7 @@ void incident_finder_free(IncidentFinder *finder);
 /* Lets an incident that an earlier run found go on. */
 void incident_finder_resume(IncidentFinder *finder, Incident *incident);
 
-/* The incidents that this load begins or continues. Its rates are those from `began` to its own
- * time. The caller owns the array; later calls change the incidents in it. */
-GPtrArray *incident_finder_update(IncidentFinder *finder, const Load *load, gint64 began);
+/* The incidents that this load begins or continues. Its rates are those from `began` to `ended`.
+ * The caller owns the array; later calls change the incidents in it. */
+GPtrArray *incident_finder_update(IncidentFinder *finder, const Load *load, gint64 began,
+                                  gint64 ended);

@@ -29,16 +29,17 @@ static void fail(Database *database)
         user_fail(&database->failure, "cannot read the recording %s: %s", database->path, reason);
 }
 
-Database *database_open(const char *path, gboolean is_writable)
+/* `parameters` are those of SQLite's URIs. */
+static Database *open_with(const char *path, gboolean is_writable, const char *parameters)
 {
     Database *database = g_new(Database, 1);
     *database = (Database){.path = g_strdup(path ? path : "in memory"), .is_writable = is_writable};
-    /* SQLite gives a meaning to some relative names, such as file:x and :memory:. */
-    g_autofree char *name = NULL;
-    if (path)
-        name = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
-    int flags = is_writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
-    if (sqlite3_open_v2(name ? name : ":memory:", &database->handle, flags, NULL) != SQLITE_OK) {
+    /* SQLite gives a meaning to some relative names, such as :memory:. */
+    g_autofree char *name = g_uri_escape_string(path ? path : "", NULL, FALSE);
+    g_autofree char *uri = g_strdup_printf(
+        "file:%s%s?%s", path && !g_path_is_absolute(path) ? "./" : "", name, parameters);
+    int flags = SQLITE_OPEN_URI | (is_writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY);
+    if (sqlite3_open_v2(path ? uri : ":memory:", &database->handle, flags, NULL) != SQLITE_OK) {
         fail(database);
         return database;
     }
@@ -48,6 +49,25 @@ Database *database_open(const char *path, gboolean is_writable)
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    return database;
+}
+
+/* To read a file that was copied while it was being written, SQLite wants to make its -wal and -shm
+ * files. Where it cannot, it reads without them and without locks: a recorder would have made both.
+ */
+Database *database_open(const char *path, gboolean is_writable)
+{
+    Database *database = open_with(path, is_writable, "");
+    if (is_writable || database->failure)
+        return database;
+    int code = sqlite3_exec(database->handle, "PRAGMA application_id", NULL, NULL, NULL);
+    if (code != SQLITE_READONLY && code != SQLITE_CANTOPEN)
+        return database;
+    gboolean has_log = g_file_test(
+        sqlite3_filename_wal(sqlite3_db_filename(database->handle, "main")), G_FILE_TEST_EXISTS);
+    database_close(database);
+    database = open_with(path, FALSE, has_log ? "vfs=unix-none" : "immutable=1");
+    database_run_all(database, "PRAGMA locking_mode = EXCLUSIVE");
     return database;
 }
 

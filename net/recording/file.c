@@ -64,9 +64,10 @@ gboolean recording_file_open(RecordingFile *file, const char *path, GError **err
     gint64 id = database_run(database, "PRAGMA application_id", NULL);
     if (sqlite3_errcode(database->handle) == SQLITE_NOTADB)
         return refuse_other_file(path, error);
-    /* SQLite takes a file of one byte for an empty one. */
+    /* SQLite takes a file of one byte for an empty one. A start on a full disk may have left a
+     * database with no tables. */
     gboolean is_empty =
-        database_run(database, "PRAGMA page_count", NULL) == 0 && status.st_size != 1;
+        !id && !database_run(database, "SELECT 1 FROM sqlite_master", NULL) && status.st_size != 1;
     if (!database->failure && !is_empty && id != RECORDING_APPLICATION_ID)
         return refuse_other_file(path, error);
     if (path && is_empty)
@@ -79,19 +80,16 @@ gboolean recording_file_open(RecordingFile *file, const char *path, GError **err
     return FALSE;
 }
 
-void recording_file_close(RecordingFile *file)
+void recording_file_close(RecordingFile *file, gboolean is_used)
 {
     Database *database = file->database;
     if (database) {
-        gboolean has_samples = database_run(database, "SELECT 1 FROM samples", NULL) != 0;
-        gboolean is_unused = file->is_new && !has_samples &&
-                             (!database->failure || lseek(file->lock, 0, SEEK_END) == 0);
         /* Without the log, the file can be read in a read-only folder. This fails, and does no
          * harm, while somebody is reading. */
         sqlite3_busy_timeout(database->handle, 0);
         if (database_run(database, "PRAGMA user_version", NULL) == RECORDING_VERSION)
             database_run_all(database, "PRAGMA journal_mode = DELETE");
-        if (is_unused)
+        if (file->is_new && !is_used)
             unlink(database->path);
         database_close(database);
     }

@@ -13,5 +13,5 @@ typedef struct {
  * recorder has open, and a file of any other kind. With a NULL path, the recording is in memory.
  * The caller closes the file, after a failure too. */
 gboolean recording_file_open(RecordingFile *file, const char *path, GError **error);
-/* A new file that has no samples is deleted. */
-void recording_file_close(RecordingFile *file);
+/* A new file is deleted unless it `is_used`. */
+void recording_file_close(RecordingFile *file, gboolean is_used);

@@ -4,7 +4,8 @@
 
 /* clang-format off */
 static const char TABLES[] =
-    "CREATE TABLE recording (origin TEXT NOT NULL, metrics TEXT, masked INTEGER NOT NULL);\n"
+    "CREATE TABLE recording (origin TEXT NOT NULL, metrics TEXT, masked INTEGER NOT NULL,\n"
+    "  keep INTEGER);\n"
     "CREATE TABLE servers (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);\n"
     "CREATE TABLE regions (id INTEGER PRIMARY KEY, table_name TEXT NOT NULL, name TEXT,\n"
     "  start_key TEXT NOT NULL, end_key TEXT NOT NULL, slot INTEGER NOT NULL,\n"
@@ -63,4 +64,11 @@ void tables_check_version(Database *database)
                   "the recording %s has format version %" G_GINT64_FORMAT
                   ", and this rowscope reads up to %d; use a newer one",
                   database->path, version, RECORDING_VERSION);
+}
+
+void tables_upgrade(Database *database)
+{
+    if (!database_run(database, "SELECT 1 FROM pragma_table_info('recording') WHERE name = 'keep'",
+                      NULL))
+        database_run_all(database, "ALTER TABLE recording ADD COLUMN keep INTEGER");
 }

@@ -13,3 +13,5 @@ enum {
 void tables_create(Database *database);
 /* Fails if a later version of rowscope made them. */
 void tables_check_version(Database *database);
+/* Adds what the first release did not have. That release can still read and write the result. */
+void tables_upgrade(Database *database);

@@ -105,6 +105,18 @@ void thinning_summarise(Database *database, gint64 now)
         summarise_level(database, level, now);
 }
 
+/* The time before which things have this age. A gap does not count, since a wrong clock makes one
+ * that is as long as its error. */
+static gint64 time_of_age(Database *database, gint64 now, gint64 age)
+{
+    gint64 time = now - age;
+    g_autoptr(Statement) gaps =
+        database_query(database, "SELECT began, ended FROM gaps ORDER BY began DESC", NULL);
+    while (time > 0 && database_next(database, gaps) && column_time(gaps, 1) > time)
+        time -= MAX(column_time(gaps, 1) - column_time(gaps, 0), 0);
+    return time;
+}
+
 static void delete_finer_rows(Database *database, gint64 now)
 {
     for (guint level = 0; level < G_N_ELEMENTS(KEPT); level++)
@@ -115,18 +127,19 @@ static void delete_finer_rows(Database *database, gint64 now)
                      " DELETE FROM samples WHERE step = ?1 AND ended < ?2 AND ended NOT IN"
                      "  (SELECT ended FROM ranked CROSS JOIN samples WHERE rank <= ?5 AND step = ?1"
                      "   AND ended BETWEEN peak_time - ?3 AND peak_time + ?3)",
-                     SQL_VALUES(sql_number(SAMPLE_STEPS[level]), sql_number(now - KEPT[level].age),
+                     SQL_VALUES(sql_number(SAMPLE_STEPS[level]),
+                                sql_number(time_of_age(database, now, KEPT[level].age)),
                                 sql_number(KEPT[level].near_peak), sql_number(DAY_MS),
                                 sql_number(DETAILED_PER_DAY)));
-    database_run(database,
-                 "DELETE FROM sizes WHERE time < ?1"
-                 " AND time NOT IN (SELECT min(time) FROM sizes GROUP BY time / ?2)",
-                 SQL_VALUES(sql_number(now - DAY_MS), sql_number(6L * HOUR_MS)));
+    database_run(
+        database,
+        "DELETE FROM sizes WHERE time < ?1"
+        " AND time NOT IN (SELECT min(time) FROM sizes GROUP BY time / ?2)",
+        SQL_VALUES(sql_number(time_of_age(database, now, DAY_MS)), sql_number(6L * HOUR_MS)));
 }
 
-void thinning_delete(Database *database, gint64 now, gint64 keep)
+void thinning_delete_before(Database *database, gint64 time)
 {
-    /* The parameter is the time from which things are kept. */
     static const char *const expired[] = {
         "DELETE FROM samples WHERE began < ?1 AND (step > 0 OR ended < ?1)",
         "DELETE FROM sizes WHERE time < (SELECT max(time) FROM sizes WHERE time < ?1)",
@@ -141,6 +154,12 @@ void thinning_delete(Database *database, gint64 now, gint64 keep)
          " FROM placements WHERE region = p.region AND since <= (SELECT min(began) FROM samples))"),
     };
     for (gsize i = 0; i < G_N_ELEMENTS(expired); i++)
-        database_run(database, expired[i], SQL_VALUES(sql_number(now - keep)));
+        database_run(database, expired[i], SQL_VALUES(sql_number(time)));
+}
+
+void thinning_delete(Database *database, gint64 now, gint64 keep)
+{
+    if (keep)
+        thinning_delete_before(database, time_of_age(database, now, keep));
     delete_finer_rows(database, now);
 }

@@ -10,7 +10,7 @@ typedef struct {
     const char *origin; /* the label of the source */
     gint64 started;     /* no sample of this run begins earlier */
     gboolean masked;    /* phones are hidden before they are stored */
-    gint64 keep;        /* milliseconds after which everything is deleted */
+    gint64 keep;        /* milliseconds after which everything is deleted; 0 for as before */
     gint64 longest;     /* a longer time between two loads is a gap */
 } RecordingOptions;
 
@@ -26,8 +26,13 @@ Database *recording_writer_finish(RecordingWriter *writer);
 
 /* The source of the recording's earlier samples; NULL if it is new. */
 const char *recording_writer_earlier_origin(const RecordingWriter *writer);
-/* The time at which the recording ends; 0 if it is empty. A load up to then is not stored. */
+/* For how many milliseconds it keeps things; 0 if it does not know, and so deletes nothing. */
+gint64 recording_writer_keep(const RecordingWriter *writer);
+/* The time at which the recording ends; 0 if it is empty. After a jump of the machine's clock, that
+ * is not the last load's own time: see clock.h. */
 gint64 recording_writer_end(const RecordingWriter *writer);
+/* How far the last load made it move back what a wrong clock had put in the future; usually 0. */
+gint64 recording_writer_moved(const RecordingWriter *writer);
 
 /* Stores a judged load, or a gap if it has a problem. Returns the incidents that go on in it, which
  * later calls change. The caller owns the array. */

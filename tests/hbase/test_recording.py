@@ -51,6 +51,20 @@ def test_with_no_gateway_and_no_web_port(client, gateway, make_table, tmp_path):
     assert traffic.HOT_PHONE in ask("incidents", "-c", f"file:{path}").column("who")
 
 
+def test_the_probe_of_another_rowscope_is_no_incident(client, gateway, make_table, tmp_path):
+    table, path = make_table(calls.generate(300, 50), calls.SPLITS[9::10]), tmp_path / "load.db"
+    where = ["-c", gateway("rpc"), "-t", table]
+    with (
+        traffic.running(client, table, "hot-phone"),
+        recording(path, *where, "--no-probe") as recorder,
+    ):
+        wait_until(lambda: query(path, "SELECT 1 FROM incidents WHERE measure = 'writes'"))
+        assert ask("probe", *where).rows[0]["who"] == traffic.HOT_PHONE
+        wait_until(lambda: query(path, "SELECT 1 FROM rates WHERE reads >= 100"))
+        recorder.stop()
+    assert query(path, "SELECT measure FROM incidents WHERE kind = 'hot-region'") == [("writes",)]
+
+
 def test_with_no_figures_there_is_no_file(gateway, tmp_path):
     result = run("record", "-c", gateway(), "-t", "calls", tmp_path / "load.db", code=3)
     assert "--metrics URL" in result.err

@@ -9,6 +9,7 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/escape.h"
+#include "base/used_files.h"
 #include "jobs/core/incident_rows.h"
 #include "jobs/output/format.h"
 
@@ -49,6 +50,7 @@ Hook *hook_new(const char *program, gboolean masked, Sink *sink, GError **error)
                   program);
         return NULL;
     }
+    used_files_add_input(path);
     Hook *hook = g_new(Hook, 1);
     *hook = (Hook){path, masked, sink, g_array_new(FALSE, FALSE, sizeof(Run))};
     g_array_set_clear_func(hook->runs, run_clear);

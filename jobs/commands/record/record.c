@@ -8,6 +8,7 @@
 #include "jobs/core/load_samples.h"
 #include "jobs/core/past.h"
 #include "keys/query/clock_time.h"
+#include "net/recording/clock.h"
 #include "net/recording/writer.h"
 
 enum {
@@ -25,7 +26,8 @@ typedef struct {
 static const Option OPTIONS[] = {
     {"for", 0, "DURATION", "stop after this long, such as 90s, 30m or 8h",
      TEXT_IN(Options, length)},
-    {"keep", 0, "DURATION", "delete what is older", TEXT_IN(Options, keep), .usual_text = "14d"},
+    {"keep", 0, "DURATION", "delete what is older (as before; 14d for a new file)",
+     TEXT_IN(Options, keep)},
     {"no-probe", 0, NULL, "do not probe a region that turns hot", FLAG_IN(Options, no_probe)},
     {"on-hot", 0, "PROGRAM", "run it for each incident, which it gets as JSON on standard input",
      PATH_IN(Options, on_hot)},
@@ -51,7 +53,7 @@ typedef struct {
     GPtrArray *incidents; /* those that go on in it */
     GArray *unreported;
     guint64 samples;
-    gboolean clock_is_behind;
+    gboolean clock_differs; /* the machine's, from the recording's */
 } Recorder;
 
 static void unreported_clear(gpointer unreported)
@@ -90,13 +92,24 @@ static void report_changes(Recorder *recorder, const Load *load)
     else if (!load->problem && was_in_gap)
         sink_finding(recorder->sink, FINDING_NOTE, "gap",
                      "the gap has ended; the figures come from %s", load->source);
-    gint64 ahead = recording_writer_end(recorder->writer) - load->now->time;
-    if (ahead > 0 && !recorder->clock_is_behind)
+}
+
+static void report_clock(Recorder *recorder, const Load *load)
+{
+    gint64 moved = recording_writer_moved(recorder->writer);
+    gint64 ahead = load->now->time - recording_writer_end(recorder->writer);
+    gboolean differs = ABS(ahead) > CLOCK_TOLERANCE;
+    if (moved)
         sink_finding(recorder->sink, FINDING_WARN, "clock",
-                     "the recording ends %s after the time on this machine's clock, so nothing is "
-                     "recorded until then; check the clock, or name another file",
-                     format_duration(ahead).text);
-    recorder->clock_is_behind = ahead > 0;
+                     "the last samples were recorded with a clock that was ahead, so their times "
+                     "were moved back by %s",
+                     format_duration(moved).text);
+    if (differs && !recorder->clock_differs)
+        sink_finding(recorder->sink, FINDING_WARN, "clock",
+                     "this machine's clock is %s %s the recording, which goes on from its own "
+                     "time; check the clock",
+                     format_duration(ABS(ahead)).text, ahead > 0 ? "ahead of" : "behind");
+    recorder->clock_differs = differs;
 }
 
 static gboolean store_load(Recorder *recorder, Load *load, GError **error)
@@ -105,11 +118,12 @@ static gboolean store_load(Recorder *recorder, Load *load, GError **error)
     GPtrArray *incidents = recording_writer_add(recorder->writer, load, error);
     if (!incidents)
         return FALSE;
+    report_clock(recorder, load);
     g_clear_pointer(&recorder->load, load_unref);
     g_clear_pointer(&recorder->incidents, g_ptr_array_unref);
     recorder->load = load_ref(load);
     recorder->incidents = incidents;
-    recorder->samples += !load->problem && !recorder->clock_is_behind;
+    recorder->samples += !load->problem;
     for (guint i = 0; i < incidents->len; i++) {
         Incident *incident = incidents->pdata[i];
         if (incident->is_new)
@@ -123,6 +137,10 @@ static gboolean store_load(Recorder *recorder, Load *load, GError **error)
 static gboolean store_probe(const Recorder *recorder, GError **error)
 {
     g_auto(ProbeResult) result = prober_collect(recorder->prober);
+    gint64 end = recording_writer_end(recorder->writer);
+    /* The probe took its time from the machine's clock, which may have jumped. */
+    if (result.report && ABS(result.report->time - end) > LATE_SAMPLE)
+        result.report->time = end;
     return !result.report ||
            recording_writer_add_probe(recorder->writer, result.incident, result.report,
                                       result.scheme, &result.fit, error);
@@ -263,6 +281,11 @@ static gboolean open_recording(Recorder *recorder, const char *path, gint64 keep
                      "%s was recorded from %s until now; if %s is another cluster, name another "
                      "file",
                      path, earlier, origin);
+    if (!recording_writer_keep(recorder->writer))
+        sink_finding(recorder->sink, FINDING_NOTE, "keep",
+                     "%s does not say how long it keeps samples, so it keeps them all; give --keep "
+                     "once to set that",
+                     path);
     return TRUE;
 }
 
@@ -299,7 +322,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (paths[1])
         return user_fail(error, "record takes one file");
     if ((options->length && !read_duration("for", options->length, &length, error)) ||
-        !read_duration("keep", options->keep, &keep, error))
+        (options->keep && !read_duration("keep", options->keep, &keep, error)))
         return FALSE;
 
     g_auto(Recorder) recorder = {context, sink, past_zone(context, error),
