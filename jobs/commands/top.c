@@ -164,7 +164,7 @@ static gboolean add_sample(const Top *top, guint64 limit, Sink *sink, GError **e
     for (guint i = 0; i < order->len && (!limit || i < limit); i++)
         if (!add_region(top, g_array_index(order, guint, i), sink, error))
             return FALSE;
-    sink_finding(sink, load->problem ? FINDING_REJECTED : FINDING_NOTE, "verdict", "%s",
+    sink_finding(sink, load_is_partial(load) ? FINDING_REJECTED : FINDING_NOTE, "verdict", "%s",
                  load->verdict.text);
     sink_flush(sink);
     return TRUE;

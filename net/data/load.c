@@ -154,6 +154,19 @@ gint64 load_table_size(const Load *load, const char *table)
     return total;
 }
 
+gboolean load_is_unserved(const Load *load, guint place)
+{
+    const Region *region = layout_place(load->layout, place)->region;
+    /* A region whose name is not known cannot be found in the reports. */
+    return load->regions[place].state == RATE_ABSENT && load->regions[place].server < 0 &&
+           (region->name || !region->server);
+}
+
+gboolean load_is_partial(const Load *load)
+{
+    return load->problem || load->verdict.kind >= VERDICT_UNSERVED;
+}
+
 gint64 load_age(const Load *load)
 {
     gint64 age = 0;

@@ -83,6 +83,7 @@ typedef enum {
     VERDICT_HOT_REGION,
     VERDICT_HOT_SERVER,
     VERDICT_STALLED,
+    VERDICT_UNSERVED,
     VERDICT_SILENT,
 } VerdictKind;
 
@@ -94,7 +95,8 @@ typedef struct {
     /* About the table of the busiest region: */
     double others_mean;
     guint rated_regions, idle_regions;
-    gboolean is_light; /* that region stands out, but its rate is too low to matter */
+    gboolean leaves_regions_idle; /* that is why it is uneven */
+    gboolean is_light;            /* that region stands out, but its rate is too low to matter */
 } MeasureVerdict;
 
 typedef struct {
@@ -143,6 +145,11 @@ ServerLoad *load_server(const Load *load, guint index);
 const char *load_server_name(const Load *load, guint place);
 /* The bytes in a table's store files and memstores; -1 unless every region's are known. */
 gint64 load_table_size(const Load *load, const char *table);
+/* Whether no server reports the region, though all have had time to. */
+gboolean load_is_unserved(const Load *load, guint place);
+/* Whether figures are missing because something is wrong, and not only because a region has just
+ * moved. */
+gboolean load_is_partial(const Load *load);
 /* The age now of the oldest report, not counting those of silent servers. */
 gint64 load_age(const Load *load);
 /* What is wrong with a server's health, or NULL. The caller frees it. */

@@ -6,9 +6,11 @@ enum {
     HOT_REGION_FACTOR = 5
 };
 #define HOT_SERVER_FACTOR 2.5
+#define UNEVEN_FACTOR 1.5
+#define LARGE_SHARE 0.1
 
 typedef struct {
-    double total;
+    double total, highest;
     guint known, idle;
 } Spread;
 
@@ -18,6 +20,7 @@ static Spread spread_of(const Load *load, const LayoutTable *table, Measure meas
     for (guint i = table->first; i < table->first + table->regions->items->len; i++) {
         double rate = load_rate(load, i, measure);
         spread.total += isnan(rate) ? 0 : rate;
+        spread.highest = fmax(spread.highest, rate);
         spread.known += isnan(rate) ? 0 : 1;
         spread.idle += rate == 0;
     }
@@ -116,10 +119,15 @@ static int find_hot_server(const Load *load, Measure measure, double busiest_reg
 }
 
 /* At this rate, chance alone would leave no region without a row. */
-static gboolean is_uneven(Spread spread)
+static gboolean leaves_regions_idle(Spread spread)
 {
     return spread.total >= HOT_RATE && spread.total >= 5.0 * spread.known &&
            spread.idle * 4 >= spread.known;
+}
+
+static gboolean is_above_others(Spread spread, double rate)
+{
+    return spread.known > 1 && rate >= UNEVEN_FACTOR * mean_of_others(spread, rate);
 }
 
 /* The first table whose load is uneven, or NULL. */
@@ -127,10 +135,22 @@ static const LayoutTable *find_uneven_table(const Load *load, Measure measure)
 {
     for (guint i = 0; i < load->layout->tables->len; i++) {
         const LayoutTable *table = &g_array_index(load->layout->tables, LayoutTable, i);
-        if (is_uneven(spread_of(load, table, measure)))
+        Spread spread = spread_of(load, table, measure);
+        if (leaves_regions_idle(spread) ||
+            (spread.highest >= HOT_RATE && is_above_others(spread, spread.highest)))
             return table;
     }
     return NULL;
+}
+
+/* Whether it would be wrong to call the load even, though the busiest region's rate is low. Among
+ * many quiet regions, chance alone puts one well above the others. */
+static gboolean is_light(Spread spread, double rate)
+{
+    gboolean is_far_above =
+        rate >= HOT_RATE / 5.0 && rate >= HOT_REGION_FACTOR * mean_of_others(spread, rate);
+    gboolean has_large_share = is_above_others(spread, rate) && rate >= LARGE_SHARE * spread.total;
+    return rate < HOT_RATE && (spread.known == 1 || is_far_above || has_large_share);
 }
 
 static MeasureVerdict judge_measure(const Load *load, Measure measure)
@@ -156,8 +176,8 @@ static MeasureVerdict judge_measure(const Load *load, Measure measure)
     verdict.others_mean = mean_of_others(spread, rate);
     verdict.idle_regions = spread.idle;
     verdict.rated_regions = spread.known;
-    verdict.is_light = rate >= HOT_RATE / 5.0 && spread.known > 1 &&
-                       rate >= HOT_REGION_FACTOR * verdict.others_mean;
+    verdict.leaves_regions_idle = leaves_regions_idle(spread);
+    verdict.is_light = is_light(spread, rate);
     return verdict;
 }
 
@@ -193,6 +213,9 @@ static VerdictKind judge_servers(const Load *load)
         if (server->regions && signs)
             kind = VERDICT_STALLED;
     }
+    for (guint i = 0; load->settled && i < load->layout->places->len; i++)
+        if (load_is_unserved(load, i))
+            return VERDICT_UNSERVED;
     return kind;
 }
 

@@ -18,6 +18,24 @@ static void append_silent_servers(const Load *load, GString *text)
                                plural(silent - 1, "is", "are"));
 }
 
+static void append_unserved_regions(const Load *load, GString *text)
+{
+    guint count = 0;
+    for (guint i = 0; i < load->layout->places->len; i++) {
+        if (!load_is_unserved(load, i) || count++)
+            continue;
+        g_autofree char *region = layout_describe(load->layout, i);
+        if (layout_place(load->layout, i)->region->server)
+            g_string_append_printf(text, "no server reports %s, so it may not be open", region);
+        else
+            g_string_append_printf(
+                text, "%s is on no server, so its rows cannot be read or written", region);
+    }
+    if (count > 1)
+        g_string_append_printf(text, "; %u more %s not reported", count - 1,
+                               plural(count - 1, "is", "are"));
+}
+
 static void append_stalled_server(const Load *load, GString *text)
 {
     for (guint i = 0; text->len == 0 && i < load->servers->len; i++) {
@@ -131,6 +149,13 @@ static void append_no_hot_spot(const Load *load, GString *text)
     const MeasureVerdict *of = &load->verdict.of[measure];
     if (load->verdict.kind == VERDICT_IDLE) {
         g_string_append(text, "idle: less than one row a second is read or written");
+    } else if (load->verdict.kind == VERDICT_UNEVEN && !of->leaves_regions_idle) {
+        g_autofree char *region = layout_describe(load->layout, (guint)of->busiest);
+        double rate = load_rate(load, (guint)of->busiest, measure);
+        g_string_append_printf(text, "load is uneven: %s", region);
+        append_share(load, rate, measure, text);
+        g_string_append_printf(text, ", %sx the others' mean",
+                               format_count(rate / of->others_mean).text);
     } else if (load->verdict.kind == VERDICT_UNEVEN) {
         g_string_append_printf(text, "load is uneven: %u of the %u regions of %s take no %s",
                                of->idle_regions, of->rated_regions,
@@ -179,6 +204,8 @@ char *verdict_text(const Load *load)
     GString *text = g_string_new(NULL);
     if (kind == VERDICT_SILENT)
         append_silent_servers(load, text);
+    else if (kind == VERDICT_UNSERVED)
+        append_unserved_regions(load, text);
     else if (kind == VERDICT_STALLED)
         append_stalled_server(load, text);
 

@@ -325,14 +325,14 @@ static void explain_absence(const Tracker *tracker, Load *load, guint place, gin
 {
     const RegionState *state = &tracker->states[place];
     RegionLoad *region = &load->regions[place];
+    const char *assigned = layout_place(load->layout, place)->region->server;
     if (state->reported && tracker->fetched - state->reported <= MISSED_REPORTS * period)
         region->state = RATE_MOVED;
-    else if (!state->reported && (state->origin != RATE_FIRST || !tracker->settled) && period)
+    else if (!state->reported && (state->origin != RATE_FIRST || (!tracker->settled && assigned)) &&
+             period)
         region->state = state->origin;
     for (guint i = 0; i < load->servers->len; i++)
-        if (load_server(load, i)->silent &&
-            g_strcmp0(load_server(load, i)->name,
-                      layout_place(load->layout, place)->region->server) == 0)
+        if (load_server(load, i)->silent && g_strcmp0(load_server(load, i)->name, assigned) == 0)
             *region = (RegionLoad){.state = RATE_SILENT, .server = (int)i, .sizes = SIZES_UNKNOWN};
 }
 
@@ -359,7 +359,8 @@ static gboolean has_settled(const Tracker *tracker, const Load *load)
     guint needed = 2;
     for (guint i = 0; i < load->layout->places->len; i++)
         if (load->regions[i].state != RATE_KNOWN && load->regions[i].state != RATE_SILENT &&
-            layout_place(load->layout, i)->region->name)
+            layout_place(load->layout, i)->region->name &&
+            layout_place(load->layout, i)->region->server)
             needed = 4;
     for (guint i = 0; i < tracker->servers->len; i++) {
         const Server *server = tracker->servers->pdata[i];

@@ -38,9 +38,10 @@ static void find_client(const Probe *probe, gint64 deadline, ProbeReport *report
 static void name_client(ProbeReport *report)
 {
     if (report->client)
-        probe_report_set(report, REPORT_MEANING,
-                         "%s Most of the requests come from %s, which may be a gateway.",
-                         report->texts[REPORT_MEANING], report->client);
+        probe_report_set(
+            report, REPORT_MEANING,
+            "%s Most of the requests that were seen come from %s, which may be a gateway.",
+            report->texts[REPORT_MEANING], report->client);
 }
 
 static void rank(const Probe *probe, SeenKeys *seen, ProbeReport *report)
@@ -96,7 +97,7 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
         g_string_append(limits, "; there is no write counter to check it against");
     probe_report_set(report, REPORT_LIMITS, "%s%s.", limits->str, slowdown_note(&seen));
 
-    gboolean too_few = found * 2 < rate * seconds; /* FALSE if the rate is unknown */
+    gboolean too_few = isnan(rate) ? found < FEWEST_SPREAD : found * 2 < rate * seconds;
     if (found > 0 ? !too_few : rate < 1 && !seen.failure)
         return TRUE;
     if (seen.failure)
@@ -109,7 +110,8 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
                 ? "the writers may overwrite rows, set their own timestamps, or have just stopped"
                 : "it covered only part of the region");
     else
-        g_string_assign(reasons, "The scan found no new rows. ");
+        g_string_printf(reasons, "The scan found %s new %s. ",
+                        found > 0 ? format_count(found).text : "no", plural(found, "row", "rows"));
     net_succeeded(&seen.failure, failure);
     return FALSE;
 }
