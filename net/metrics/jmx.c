@@ -76,10 +76,29 @@ static gint64 metric(const json_t *bean, Bytes front, const char *name)
     return web_count(json_object_get(bean, attribute));
 }
 
+/* A server first measures a region 45 s after it opens, and until then gives its sizes as 0. Newer
+ * versions add counters for each family at that moment. This is the set of the regions that have
+ * those, by encoded name. The caller owns it. */
+static GHashTable *find_measured(json_t *bean, const GRegex *form)
+{
+    GHashTable *measured = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const char *attribute = NULL;
+    const json_t *value = NULL;
+    json_object_foreach(bean, attribute, value)
+    {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_str_has_suffix(attribute, "_metric_mixedRowReadsCount") &&
+            g_regex_match(form, attribute, 0, &match))
+            g_hash_table_add(measured, g_match_info_fetch(match, 3));
+    }
+    return measured;
+}
+
 static void add_regions(Jmx *jmx, Reading *reading, ServerReport *server, json_t *bean)
 {
     g_autoptr(GRegex) form = g_regex_new(
         "^[Nn]amespace_(?:default_table_|(.+?)_table_)(.+)_region_([0-9a-f]{32})_", 0, 0, NULL);
+    g_autoptr(GHashTable) measured = find_measured(bean, form);
     GHashTable *ages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     const char *attribute = NULL;
     const json_t *reads = NULL;
@@ -104,9 +123,9 @@ static void add_regions(Jmx *jmx, Reading *reading, ServerReport *server, json_t
                                 metric(bean, front, "memStoreSize"), (gint32)MIN(files, G_MAXINT32),
                                 NAN},
                                (guint)CLAMP(replica, 0, G_MAXUINT16)};
-        /* A server first measures a region 45 s after it opens. Until then, it reports no stores.
-         */
-        if (metric(bean, front, "storeCount") == 0)
+        gboolean may_be_empty =
+            region.counts[MEASURE_WRITES] == 0 && g_hash_table_contains(measured, parts[3]);
+        if (sizes_total(&region.sizes) == 0 && !may_be_empty)
             region.sizes = SIZES_UNKNOWN;
         if (region.counts[MEASURE_READS] >= 0 && region.counts[MEASURE_WRITES] >= 0)
             reading_add_region(server, &region);

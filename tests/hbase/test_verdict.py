@@ -12,9 +12,11 @@ import pytest
 from tests.hbase import traffic
 from tests.hbase.client import Client, idl, table_name
 from tests.hbase.cluster import own_cluster
+from tests.hbase.direct import operator
 from tests.hbase.relay import HangUp, Relay, Socks
 from tests.paths import CHECKED, ROOT
 from tests.program import ask, environment, run
+from tests.recorder import wait_until
 from tests.screen.terminal import ENTER, TAB
 
 SPLITS = [b"b", b"\x80", b"\x81"]  # the master's page shows the last two alike
@@ -28,7 +30,10 @@ def table(make_table):
 
 @pytest.fixture
 def at(cluster, gateway):
-    return lambda table: ["-c", gateway(), "-t", table, "--metrics", cluster.metrics]
+    def words(table, kind="thrift2", metrics=cluster.metrics):
+        return ["-c", gateway(kind), "-t", table, "--metrics", metrics]
+
+    return words
 
 
 @contextlib.contextmanager
@@ -141,13 +146,60 @@ def test_our_own_scan_across_empty_regions_is_not_load(make_table, at, start, tm
 
 
 def test_sizes(table, at):
+    run("top", *at(table))  # by its end, the reports include the table
     sizes = ask("regions", *at(table)).column("size")
     assert sizes[0] == 0
     assert 2_000_000 < sizes[1] < 8_000_000
     header = run("regions", *at(table), "-f", "csv").out.splitlines()[0]
-    assert header == "region,start,end,server,name,size"
-    off = ask("regions", *at(table), "--metrics", "off")
+    assert header == "region,start,end,server,name,size,size_is"
+    off = ask("regions", *at(table, metrics="off"))
     assert (off.column("size"), "size" in off.err) == ([None] * 4, False)
+
+
+def sizes_of(*words):
+    return [(row["size"], row["size_is"]) for row in ask(*words).rows]
+
+
+def test_rounded_sizes_are_limits(make_table, at, start):
+    name = make_table({b"c": {b"f:a": b"x" * 800}}, [b"b"])
+    where = at(name, "rpc", "off")
+    assert sizes_of("regions", *where) == [(0, "exact"), (2 << 20, "at most")]
+    assert sorted(sizes_of("top", *where)) == [(0, "exact"), (2 << 20, "at most")]
+    start(*where, size=(160, 30)).see("2 regions").send(TAB).see("size at most 2.0M", "≤2.0M")
+
+
+@pytest.mark.slow
+def test_sizes_from_jmx_are_unknown_and_then_exact(cluster, make_table, at):
+    def lack_the_api(asked, reply):
+        if b"/api/" in asked:
+            raise HangUp(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+        return reply
+
+    name = make_table({b"c": {b"f:a": b"x" * 800}}, [b"b"])
+    seen = []
+
+    def are_known():
+        seen.append(sizes_of("regions", *where))
+        return (None, None) not in seen[-1]
+
+    with Relay(cluster.metrics, lack_the_api) as master:
+        where = at(name, metrics=master.address)
+        wait_until(are_known)
+    assert seen[0] == [(None, None)] * 2
+    empty, (size, precision) = seen[-1]
+    assert (empty, 800 < size < 900, precision) == ((0, "exact"), True, "exact")
+    for kind in ("thrift1", "rpc"):
+        assert sizes_of("regions", *at(name, kind)) == seen[-1]
+
+
+def test_an_unassigned_region_is_named(cluster, make_table, at):
+    name = make_table({}, [b"m"])
+    with operator(cluster) as operate:
+        operate(f"unassign {name} m")
+    for kind in ("thrift1", "thrift2", "rpc"):
+        top = ask("top", *at(name, kind), code=4)
+        assert "Region 1 is on no server" in top.err
+        assert top.column("state") == ["ok", "absent"]
 
 
 def test_an_old_snapshot_has_sizes_and_no_filtered_rate():
@@ -167,7 +219,7 @@ def test_a_disabled_table(cluster, client, gateway, make_table, at):
     assert name not in everything.column("table")
     for command in ("top", "probe"):
         for kind in ("thrift1", "thrift2"):
-            assert "is disabled" in run(command, *at(name), "-c", gateway(kind), code=3).err
+            assert "is disabled" in run(command, *at(name, kind), code=3).err
 
 
 @pytest.mark.slow
@@ -196,8 +248,8 @@ def test_the_status_page_of_hbase_3(cluster, client, table, at):
         master = stack.enter_context(Relay(cluster.metrics, link_to_relays))
         master.rewrite = lambda request: request.replace(b"HTTP/1.1", b"HTTP/1.0")
         with traffic.repeating(lambda: client.call("getMultiple", table.encode(), gets)):
-            words = ["--metrics", master.address, "--reads", "--budget", "90", "1"]
-            probe = ask("probe", *at(table), *words)
+            words = ["--reads", "--budget", "90", "1"]
+            probe = ask("probe", *at(table, metrics=master.address), *words)
     assert probe.rows[0]["key"] == "b00007"
 
 
