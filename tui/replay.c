@@ -1,5 +1,6 @@
 #include "tui/replay.h"
 
+#include "base/steps.h"
 #include "base/task.h"
 #include "jobs/core/past.h"
 
@@ -27,6 +28,7 @@ static void read_free(gpointer data)
     source_unref(read->source);
     g_free(read->table);
     g_free(read->typed);
+    g_time_zone_unref(read->request.zone);
     g_clear_pointer(&read->timeline, timeline_free);
     g_clear_pointer(&read->past, past_load_free);
     g_clear_error(&read->failure);
@@ -44,7 +46,7 @@ static gint64 step_for(gint64 length)
 static void read_typed_time(ReplayRead *read)
 {
     const Timeline *timeline = read->timeline;
-    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    GTimeZone *zone = read->request.zone;
     Span span;
     if (past_parse_time(read->typed, zone, timeline->ended, &span, &read->failure) &&
         past_check_within(read->typed, span, timeline, zone, &read->failure)) {
@@ -112,8 +114,8 @@ static void start_read(Replay *replay)
                          .table = g_strdup(replay->table),
                          .typed = g_steal_pointer(&replay->typed),
                          .incident = replay->incident};
-    read->request =
-        (PastRequest){read->table, replay->time, replay->step, COLUMNS_AROUND, COLUMNS_AROUND};
+    read->request = (PastRequest){read->table,    replay->time,   replay->step,
+                                  COLUMNS_AROUND, COLUMNS_AROUND, g_time_zone_new_local()};
     replay->is_due = FALSE;
     read->task = task_start(work, read, read_free);
 }
@@ -174,9 +176,12 @@ static gint64 present_step(const Replay *replay)
 
 void replay_step(Replay *replay, int columns)
 {
-    if (replay->shown)
-        replay_go_to(replay,
-                     MIN(replay->time, replay->timeline->ended) + columns * present_step(replay));
+    if (!replay->shown)
+        return;
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    Steps steps =
+        steps_from(zone, MIN(replay->time, replay->timeline->ended), present_step(replay));
+    replay_go_to(replay, steps_start(&steps, columns));
 }
 
 gboolean replay_zoom(Replay *replay, int direction)

@@ -2,6 +2,7 @@
 #include "jobs/core/incident_rows.h"
 #include "jobs/core/job.h"
 #include "jobs/core/past.h"
+#include "net/data/incident_finder.h"
 
 enum {
     GAPS_NAMED = 5
@@ -32,6 +33,20 @@ static void describe_extent(const Timeline *timeline, Span period, GTimeZone *zo
     }
 }
 
+/* A gap in the period that was asked for makes the answer partial, unless incidents were found and
+ * it is shorter than the pause that one of them may have. */
+static void check_gaps(const Timeline *timeline, Sink *sink)
+{
+    gint64 longest = 0;
+    for (guint i = 0; i < timeline->gaps->len; i++) {
+        const Gap *gap = &g_array_index(timeline->gaps, Gap, i);
+        longest = MAX(longest, gap->ended - gap->began);
+    }
+    if (longest >= (timeline->incidents->len ? INCIDENT_CALM : 1))
+        sink_finding(sink, FINDING_REJECTED, "gap",
+                     "incidents may be missing, since that period has a gap");
+}
+
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const char *const *words = request_arguments(context->request);
@@ -49,6 +64,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         if (!incident_add_row(timeline->incidents->pdata[i], TRUE, zone, sink, error))
             return FALSE;
     describe_extent(timeline, period, zone, sink);
+    if (words[0])
+        check_gaps(timeline, sink);
     return TRUE;
 }
 

@@ -65,6 +65,15 @@ static int find_busiest(const Context *context, const Load *load, Measure measur
     return is_hotter ? filtering : best;
 }
 
+static void explain_no_load(const Load *load, Measure measure, Sink *sink)
+{
+    if (load_is_partial(load))
+        sink_finding(sink, FINDING_REJECTED, "verdict", "%s", load->verdict.text);
+    else
+        sink_finding(sink, FINDING_NOTE, "idle",
+                     "no region has any %s, so there is nothing to probe", measure_name(measure));
+}
+
 static int find_named(Context *context, const Load *load, const char *name, GError **error)
 {
     int place = layout_find(load->layout, name);
@@ -136,7 +145,8 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
             return FALSE;
     }
     gboolean failed = g_str_equal(texts[REPORT_READING], READING_INCONCLUSIVE);
-    sink_finding(sink, failed ? FINDING_FAIL : FINDING_NOTE, texts[REPORT_READING], "reading: %s",
+    FindingLevel failure = report->is_partial ? FINDING_REJECTED : FINDING_FAIL;
+    sink_finding(sink, failed ? failure : FINDING_NOTE, texts[REPORT_READING], "reading: %s",
                  texts[REPORT_MEANING]);
     sink_finding(sink, FINDING_NOTE, "next", "next: %s", texts[REPORT_NEXT]);
     if (*probe_report_shell(report, context->request->shared.mask))
@@ -221,9 +231,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                          : find_busiest(context, load, probe.measure, &failure);
     if (place < 0) {
         if (!failure)
-            sink_finding(sink, FINDING_NOTE, "idle",
-                         "no region has any %s, so there is nothing to probe",
-                         measure_name(probe.measure));
+            explain_no_load(load, probe.measure, sink);
         return net_succeeded(&failure, error);
     }
     if (!context->table)

@@ -24,12 +24,9 @@ gboolean past_parse_time(const char *text, GTimeZone *zone, gint64 recording_end
         span->first = span->last = g_ascii_strtoll(text, NULL, 10);
         return TRUE;
     }
-    if (!clock_time_parse(text, zone, calendar_now(), span, error))
-        return FALSE;
-    gboolean is_time_of_day = strchr(text, ':') && !text[strspn(text, G_CSET_DIGITS ":. ")];
-    if (is_time_of_day && recording_end && span->first > recording_end + NEAR_THE_END)
-        return clock_time_parse(text, zone, recording_end, span, error);
-    return TRUE;
+    gboolean is_time_of_day = strchr(text, ':') && !text[strspn(text, G_CSET_DIGITS ":. +-")];
+    gint64 now = is_time_of_day && recording_end ? recording_end + NEAR_THE_END : calendar_now();
+    return clock_time_parse(text, zone, now, span, error);
 }
 
 gboolean past_parse_period(const char *text, GTimeZone *zone, Span *span, GError **error)
@@ -42,17 +39,19 @@ gboolean past_parse_period(const char *text, GTimeZone *zone, Span *span, GError
            user_fail(error, "'%s' has no end, and has not begun yet", text);
 }
 
+char *past_format_time(GTimeZone *zone, gint64 time)
+{
+    GString *text = g_string_new(NULL);
+    calendar_append_instant(text, zone, time - time % 1000);
+    return g_string_free(text, FALSE);
+}
+
 char *past_format_period(GTimeZone *zone, gint64 began, gint64 ended)
 {
-    g_autoptr(GString) first = g_string_new(NULL);
-    g_autoptr(GString) last = g_string_new(NULL);
-    Civil from = calendar_civil(zone, began);
-    Civil to = calendar_civil(zone, ended);
-    calendar_append(first, &from, UNIT_SECOND);
-    calendar_append(last, &to, UNIT_SECOND);
-    gsize date = strcspn(first->str, " ") + 1;
-    return g_strconcat(first->str, " to ",
-                       last->str + (strncmp(first->str, last->str, date) == 0 ? date : 0), NULL);
+    g_autofree char *first = past_format_time(zone, began);
+    g_autofree char *last = past_format_time(zone, ended);
+    gsize date = strcspn(first, " ") + 1;
+    return g_strconcat(first, " to ", last + (strncmp(first, last, date) == 0 ? date : 0), NULL);
 }
 
 /* As a moment, 2h is two hours ago, and not the last two hours. */

@@ -14,6 +14,8 @@ gboolean past_parse_period(const char *text, GTimeZone *zone, Span *span, GError
 /* Fails if the period, which was typed as `text`, is wholly outside the recording. */
 gboolean past_check_within(const char *text, Span period, const Timeline *timeline, GTimeZone *zone,
                            GError **error);
+/* To the second, with the offset if the clock shows that time twice. The caller frees it. */
+char *past_format_time(GTimeZone *zone, gint64 time);
 /* "2019-02-13 03:10:00 to 03:40:00", with the second date if it differs. The caller frees it. */
 char *past_format_period(GTimeZone *zone, gint64 began, gint64 ended);
 

@@ -33,6 +33,7 @@ typedef struct {
      * recording is cut into columns of this length, and each holds its highest rates. */
     gint64 step;
     guint before, after; /* how many more columns are wanted on either side */
+    GTimeZone *zone; /* in which columns of more than an hour begin at round times; NULL for UTC */
 } PastRequest;
 
 typedef struct {

@@ -24,6 +24,7 @@ typedef struct {
     guint number; /* of the region, at that time */
     Measure measure;
     HotKeys ranking;
+    gboolean is_partial; /* the source could not give all the writes that it keeps */
     const char *texts[REPORT_TEXT_COUNT]; /* escaped */
     const char *client; /* the address that sent most of the calls, escaped; NULL if unknown */
     GStringChunk *arena;

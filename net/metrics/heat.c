@@ -3,6 +3,8 @@
 enum {
     PARTIAL_SUMS = 16,
     OWN_BAND_FACTOR = 4, /* a region whose peak is this many times the mean gets its own band */
+    SHADE_FACTOR = 4,
+    DARKEST_FACTOR = 2, /* times the quietest band, at least, for the darkest shade */
 };
 
 /* For each region of an older layout, the places that hold its keys in the present one. */
@@ -120,8 +122,17 @@ static void make_bands(Heat *heat, const float *peaks, guint count, guint most, 
     }
 }
 
-static void fill(Heat *heat, const GPtrArray *samples, Measure measure)
+static double highest_of(const float *rates, guint count)
 {
+    double highest = NAN;
+    for (guint i = 0; i < count; i++)
+        highest = fmax(highest, rates[i]);
+    return highest;
+}
+
+static void fill(Heat *heat, const GPtrArray *samples, const HeatRequest *request)
+{
+    heat->shown = g_new(double, (gsize)heat->bands->len * heat->columns);
     heat->cells = g_new(double, (gsize)heat->bands->len * heat->samples);
     heat->totals = g_new(double, heat->samples);
     for (guint s = 0; s < heat->samples; s++)
@@ -130,11 +141,16 @@ static void fill(Heat *heat, const GPtrArray *samples, Measure measure)
         Band *band = &g_array_index(heat->bands, Band, b);
         guint known = 0;
         for (guint s = 0; s < heat->samples; s++) {
-            double cell = sum_of(((const Sample *)samples->pdata[s])->rates[measure] + band->first,
-                                 band->count);
+            const float *rates =
+                ((const Sample *)samples->pdata[s])->rates[request->measure] + band->first;
+            double cell = sum_of(rates, band->count);
+            double rate = request->kind == HEAT_OF_PEAKS ? highest_of(rates, band->count)
+                                                         : cell / band->count;
+            double *shown = &heat->shown[b * heat->columns + s / heat->samples_per_column];
+            *shown = s % heat->samples_per_column ? fmax(*shown, rate) : rate;
             heat->cells[b * heat->samples + s] = cell;
             heat->totals[s] = rate_sum(heat->totals[s], cell);
-            heat->peak = fmax(heat->peak, cell / band->count);
+            heat->peak = fmax(heat->peak, rate);
             band->mean = rate_sum(band->mean, cell);
             known += isnan(cell) ? 0 : 1;
         }
@@ -142,24 +158,40 @@ static void fill(Heat *heat, const GPtrArray *samples, Measure measure)
     }
 }
 
-Heat *heat_new(const Load *load, Measure measure, guint bands, guint samples, guint end)
+/* Neither a light load nor an even one is drawn as a hot one. */
+static double top_of_scale(const Heat *heat)
+{
+    double quietest = NAN;
+    for (guint b = 0; heat->bands->len > 1 && b < heat->bands->len; b++)
+        quietest = fmin(quietest, heat_band(heat, b)->mean / heat_band(heat, b)->count);
+    return fmax(fmax(heat->peak, HOT_RATE), SHADE_FACTOR * DARKEST_FACTOR * quietest);
+}
+
+Heat *heat_new(const Load *load, const HeatRequest *request)
 {
     guint count = load->layout->places->len;
-    Heat *heat = g_new0(Heat, 1);
-    heat->bands = g_array_new(FALSE, FALSE, sizeof(Band));
-    heat->samples = MIN(samples, end);
-    heat->first_sample = end - heat->samples;
+    guint bands = request->bands;
+    guint samples = request->end - request->first;
+    guint per_column = MAX((samples + request->columns - 1) / request->columns, 1);
+    Heat *heat = g_new(Heat, 1);
+    *heat = (Heat){.load = load,
+                   .bands = g_array_new(FALSE, FALSE, sizeof(Band)),
+                   .first_sample = request->first,
+                   .samples = samples,
+                   .columns = (samples + per_column - 1) / per_column,
+                   .samples_per_column = per_column};
     if (count == 0 || bands == 0)
         return heat;
     g_autoptr(GPtrArray) aligned = align_samples(heat, load);
     g_autofree float *peaks = g_new0(float, count);
     for (gsize s = 0; s < heat->samples; s++) {
-        const float *rates = ((const Sample *)aligned->pdata[s])->rates[measure];
+        const float *rates = ((const Sample *)aligned->pdata[s])->rates[request->measure];
         for (gsize i = 0; i < count; i++)
             peaks[i] = rates[i] > peaks[i] ? rates[i] : peaks[i];
     }
     make_bands(heat, peaks, count, bands, threshold(peaks, count, (bands - 1) / 2));
-    fill(heat, aligned, measure);
+    fill(heat, aligned, request);
+    heat->top = request->kind == HEAT_OF_COUNTS ? heat->peak : top_of_scale(heat);
     return heat;
 }
 
@@ -168,6 +200,7 @@ void heat_free(Heat *heat)
     g_array_unref(heat->bands);
     g_free(heat->cells);
     g_free(heat->totals);
+    g_free(heat->shown);
     g_free(heat);
 }
 
@@ -181,15 +214,39 @@ double heat_cell(const Heat *heat, guint band, guint sample)
     return heat->cells[band * heat->samples + sample];
 }
 
-double heat_shade_limit(int shade, double top)
+double heat_rate(const Heat *heat, guint band, guint column)
 {
-    return shade ? ldexp(top, -2 * (HEAT_SHADES - 1 - shade)) : 0;
+    return heat->shown[band * heat->columns + column];
 }
 
-int heat_shade(double rate, double top)
+static double limit_of(const Heat *heat, int shade)
 {
+    return shade ? heat->top / pow(SHADE_FACTOR, HEAT_SHADES - 1 - shade) : 0;
+}
+
+int heat_shade(const Heat *heat, guint band, guint column)
+{
+    double rate = heat_rate(heat, band, column);
     int shade = 0;
-    while (shade < HEAT_SHADES - 1 && rate > heat_shade_limit(shade, top))
+    while (shade < HEAT_SHADES - 1 && rate > limit_of(heat, shade))
         shade++;
-    return shade;
+    return isnan(rate) ? HEAT_UNKNOWN : shade;
+}
+
+Formatted heat_shade_limit(const Heat *heat, int shade)
+{
+    double limit = limit_of(heat, shade);
+    Formatted shown = format_count(limit);
+    if (limit < 1)
+        g_ascii_formatd(shown.text, sizeof shown.text, "%.2g", limit);
+    return shown;
+}
+
+const char *heat_character(int shade, gboolean in_unicode)
+{
+    static const char *const blocks[HEAT_SHADES] = {"·", "░", "▒", "▓", "█"};
+    static const char *const ascii[HEAT_SHADES] = {".", ":", "o", "O", "#"};
+    if (shade == HEAT_UNKNOWN)
+        return "?";
+    return in_unicode ? blocks[shade] : ascii[shade];
 }

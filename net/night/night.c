@@ -62,15 +62,18 @@ static void night_clear(Night *night)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Night, night_clear)
 
-/* Of the last night that is over on this machine's clock. */
+/* Of the last night that is over on this machine's clock, and in which the clocks did not change.
+ */
 static gint64 find_beginning(void)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autoptr(GDateTime) day = g_date_time_add_days(now, g_date_time_get_hour(now) < 6 ? -1 : 0);
-    g_autoptr(GDateTime) morning =
-        g_date_time_new_local(g_date_time_get_year(day), g_date_time_get_month(day),
-                              g_date_time_get_day_of_month(day), 6, 0, 0);
-    return g_date_time_to_unix(morning) * 1000 - MORNING;
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    gint64 now = calendar_now();
+    for (Span day = calendar_span_at(zone, now, UNIT_DAY);;
+         day = calendar_span_at(zone, day.first - 1, UNIT_DAY)) {
+        Span night = {day.first - AT(0, 0, 0), day.first - AT(0, 0, 0) + MORNING};
+        if (night.last <= now && !calendar_spans_change(zone, night))
+            return night.first;
+    }
 }
 
 static void make_regions(const Night *night)

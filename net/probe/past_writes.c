@@ -7,23 +7,43 @@
 #include "net/probe/seen_keys.h"
 
 enum {
-    FEWEST_FOR_A_CAUSE = 20, /* writes */
+    FEWEST_FOR_A_CAUSE = 20,   /* writes */
+    MOST_CELLS_CHECKED = 2000, /* for older versions, with a call for each */
 };
 
-gboolean past_writes_prepare(Scan *scan, Source *source, const Span *period,
-                             GCancellable *cancellable, GError **error)
+gboolean past_writes_prepare(Scan *scan, const Span *period, OlderVersions *older, GError **error)
 {
-    g_autoptr(TableInfo) info = source_describe(source, scan->table, cancellable, error);
+    g_autoptr(TableInfo) info =
+        source_describe(older->source, scan->table, older->cancellable, error);
     if (!info)
         return FALSE;
-    gint32 versions = 1;
-    for (guint i = 0; source_can(source, SOURCE_SCANS_VERSIONS) && i < info->families->len; i++)
+    gboolean is_known = info->families->len > 0;
+    gint32 versions = is_known ? 1 : G_MAXINT32;
+    for (guint i = 0; i < info->families->len; i++)
         versions = MAX(versions, g_array_index(info->families, Family, i).versions);
+    if (versions > 1 && !source_can(older->source, SOURCE_SCANS_VERSIONS)) {
+        older->may_be_missed = is_known;
+        older->table = is_known ? NULL : scan->table;
+        versions = 1;
+    }
     scan->written = period;
     scan->lengths_only = TRUE;
     scan->versions = versions > 1 ? (guint)versions : 0;
     scan->batch = versions > 1 ? 0 : SCAN_PART_CELLS;
     return TRUE;
+}
+
+void older_versions_check(OlderVersions *older, const Row *row)
+{
+    if (!older->table || older->may_be_missed)
+        return;
+    older->cells_checked += row->cell_count;
+    g_autoptr(Page) all =
+        older->cells_checked <= MOST_CELLS_CHECKED
+            ? source_versions(older->source, older->table, row, older->cancellable, NULL)
+            : NULL;
+    older->may_be_missed =
+        !all || (all->rows->len && page_row(all, 0)->cell_count > row->cell_count);
 }
 
 char *past_writes_limits(const Source *source)
@@ -40,6 +60,7 @@ char *past_writes_limits(const Source *source)
 
 /* A write is one timestamp in one row. */
 typedef struct {
+    OlderVersions older;
     SeenKeys seen; /* one write in each `stride` */
     guint stride;
     guint64 writes, rows;
@@ -96,16 +117,19 @@ static gboolean collect(const Probe *probe, Span period, const CursorOptions *op
     CursorScan whole = {.scan = {.table = layout_table_of(probe->load->layout, probe->place)->name,
                                  .start = region->start,
                                  .stop = region->end}};
-    if (!past_writes_prepare(&whole.scan, probe->source, &period, probe->cancellable, error))
+    if (!past_writes_prepare(&whole.scan, &period, &writes->older, error))
         return FALSE;
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     g_array_append_val(scans, whole);
     g_auto(ChildCancellable) budget =
         child_cancellable_until(probe->cancellable, seconds_from_now(probe->budget));
+    writes->older.cancellable = budget.own;
     g_autoptr(Cursor) cursor = cursor_new(probe->source, scans, options, budget.own);
     g_autoptr(GError) failure = NULL;
-    for (const Row *row; (row = cursor_next(cursor, &failure));)
+    for (const Row *row; (row = cursor_next(cursor, &failure));) {
         add_row(writes, row);
+        older_versions_check(&writes->older, row);
+    }
     writes->seen.complete = !failure;
     return !g_cancellable_set_error_if_cancelled(probe->cancellable, error) &&
            (net_error_is_cancel(failure) || net_succeeded(&failure, error));
@@ -119,6 +143,14 @@ static void advise(const Probe *probe, const Writes *writes, ProbeReport *report
                          "Inconclusive. The budget ended before the scan reached the end of the "
                          "region, and the writer's keys may come later.");
         probe_report_set(report, REPORT_NEXT, "Probe again with a longer --budget.");
+    } else if (writes->older.may_be_missed && writes->writes) {
+        report->is_partial = TRUE;
+        probe_report_set(report, REPORT_READING, READING_INCONCLUSIVE);
+        probe_report_set(
+            report, REPORT_MEANING,
+            "Inconclusive. Thrift1 gives only the newest version of each cell, and this table may "
+            "keep more. A row that was written many times may count once.");
+        probe_report_set(report, REPORT_NEXT, "Probe again through Thrift2, or with no gateway.");
     } else if (writes->writes < FEWEST_FOR_A_CAUSE) {
         probe_report_set(report, REPORT_READING, "spread");
         probe_report_set(report, REPORT_MEANING, "%s",
@@ -134,7 +166,8 @@ static void advise(const Probe *probe, const Writes *writes, ProbeReport *report
 ProbeReport *past_writes_probe(const Probe *probe, Span period, const CursorOptions *options,
                                GError **error)
 {
-    g_auto(Writes) writes = {.seen = seen_keys_new(),
+    g_auto(Writes) writes = {.older = {.source = probe->source, .cancellable = probe->cancellable},
+                             .seen = seen_keys_new(),
                              .stride = 1,
                              .key = g_string_new(NULL),
                              .times =
@@ -161,10 +194,11 @@ ProbeReport *past_writes_probe(const Probe *probe, Span period, const CursorOpti
 
     double count = (double)writes.writes;
     double rows = (double)writes.rows;
+    const char *whole = report->is_partial ? "only the newest versions" : "complete";
     probe_report_set(report, REPORT_EVIDENCE, "the timestamps of its cells (%s %s to %s %s, %s)",
                      format_count(count).text, plural(count, "write", "writes"),
                      format_count(rows).text, plural(rows, "row", "rows"),
-                     writes.seen.complete ? "complete" : "only the start of the region");
+                     writes.seen.complete ? whole : "only the start of the region");
     g_autofree char *limits = past_writes_limits(probe->source);
     probe_report_set(report, REPORT_LIMITS, "%s It cannot tell whether the region was hot.%s",
                      limits,

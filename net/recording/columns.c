@@ -3,36 +3,31 @@
 typedef struct {
     Database *database;
     const PastRegions *regions;
-    gint64 began, step;
+    Steps steps; /* from the first column */
+    gint64 began, ended;
     guint count;
     Sample **samples; /* NULL where nothing was found */
 } Columns;
 
-static gint64 end_of(const Columns *columns)
-{
-    return columns->began + columns->count * columns->step;
-}
-
 /* The column of a time, or the nearest one. */
 static guint index_of(const Columns *columns, gint64 time)
 {
-    return (guint)((CLAMP(time, columns->began, end_of(columns) - 1) - columns->began) /
-                   columns->step);
+    return (guint)steps_index(&columns->steps, CLAMP(time, columns->began, columns->ended - 1));
 }
 
 static Sample *need_column(const Columns *columns, guint index)
 {
     if (!columns->samples[index])
         columns->samples[index] =
-            sample_new(columns->began + index * columns->step, columns->regions->layout);
+            sample_new(steps_start(&columns->steps, index), columns->regions->layout);
     return columns->samples[index];
 }
 
 static void add_row(const Columns *columns, const StoredSample *row)
 {
     /* A row often begins just before a column does. That little is not counted. */
-    gint64 from = row->began + MIN(row->ended - row->began, columns->step) / 2;
-    if (from >= end_of(columns))
+    gint64 from = row->began + MIN(row->ended - row->began, columns->steps.length) / 2;
+    if (from >= columns->ended)
         return;
     g_autoptr(Sample) peaks = past_regions_sample(columns->regions, row, TRUE);
     gsize count = (gsize)peaks->layout->places->len * MEASURE_COUNT;
@@ -48,7 +43,7 @@ static void add_rows(const Columns *columns, gint64 step, gint64 after, gint64 b
 {
     g_auto(StoredSample) row = stored_sample_new();
     g_autoptr(Statement) rows = samples_query(columns->database, step, MAX(after, columns->began),
-                                              MIN(before, end_of(columns)));
+                                              MIN(before, columns->ended));
     while (samples_next(columns->database, rows, FALSE, &row))
         add_row(columns, &row);
 }
@@ -63,7 +58,7 @@ static void add_levels(const Columns *columns)
         gint64 step = SAMPLE_STEPS[level];
         gint64 began = 0;
         gint64 ended = 0;
-        if (step <= columns->step)
+        if (step <= columns->steps.length)
             samples_extent(columns->database, step, &began, &ended);
         if (!ended)
             continue;
@@ -80,26 +75,31 @@ static void add_gaps(const Columns *columns)
 {
     g_autoptr(Statement) rows = database_query(
         columns->database, "SELECT began, ended FROM gaps WHERE ended > ? AND began < ?",
-        SQL_VALUES(sql_number(columns->began), sql_number(end_of(columns))));
+        SQL_VALUES(sql_number(columns->began), sql_number(columns->ended)));
     while (database_next(columns->database, rows))
         for (guint i = index_of(columns, column_time(rows, 0));
              i <= index_of(columns, column_time(rows, 1) - 1); i++)
             need_column(columns, i);
 }
 
+/* Shorter columns must match the stored summaries, whose hours are those of UTC. */
+Steps columns_steps(const PastRequest *request)
+{
+    return steps_round(request->step > HOUR_MS ? request->zone : NULL, request->time,
+                       request->step);
+}
+
 GPtrArray *columns_read(Database *database, PastRegions *regions, const PastRequest *request,
                         guint *current)
 {
-    gint64 step = request->step;
-    Columns columns = {database,
-                       regions,
-                       (request->time / step - request->before) * step,
-                       step,
-                       request->before + 1 + request->after,
-                       NULL};
+    Columns columns = {database, regions, columns_steps(request),
+                       .count = request->before + 1 + request->after};
+    columns.steps.origin -= request->before * request->step;
+    columns.began = steps_start(&columns.steps, 0);
+    columns.ended = steps_start(&columns.steps, columns.count);
     columns.samples = g_new0(Sample *, columns.count);
     past_regions_add_others(regions, database, request->time,
-                            (Span){columns.began - HOUR_MS, end_of(&columns)});
+                            (Span){columns.began - HOUR_MS, columns.ended});
     add_levels(&columns);
     add_gaps(&columns);
     need_column(&columns, request->before);

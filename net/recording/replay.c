@@ -230,7 +230,8 @@ PastLoad *replay_read(Database *database, const PastRequest *request)
         history = columns_read(database, &regions, &fitted, &current);
         past->peaks = sample_ref(history->pdata[current]);
         past->began = past->peaks->time;
-        past->ended = past->began + past->step;
+        Steps steps = columns_steps(&fitted);
+        past->ended = steps_start(&steps, 1);
     } else {
         history = read_sample(&regions, &row, gap, past);
     }

@@ -10,6 +10,8 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +22,8 @@ from tests.recorder import query, recording, wait_until
 RELEASED = ROOT / "tests/formats/recording-1.db"
 PHONE = "12099990000"
 HOT = ("-c", "demo:hot-phone")
+EVEN = ("-c", "demo:even")
+DAY = 86_400_000
 NIGHT = ("-c", "demo:night")
 
 
@@ -40,6 +44,25 @@ def changed(path, sql):
     with contextlib.closing(sqlite3.connect(path)) as database:
         database.executescript(sql)
     return f"file:{path}"
+
+
+def wrong_clock(**setting):
+    """Variables for faketime's library. The monotonic clock stays true."""
+    (library,) = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
+    return {"LD_PRELOAD": str(library), "FAKETIME_DONT_FAKE_MONOTONIC": "1", **setting}
+
+
+def record_briefly(path, *words, clock="+0"):
+    words = ["record", *HOT, "--no-probe", "--for", "0.1s", *words, path]
+    return run(*words, **wrong_clock(FAKETIME=clock))
+
+
+def kept(path):
+    return {*query(path, "SELECT began FROM samples UNION ALL SELECT -began FROM incidents")}
+
+
+def end_of(path):
+    return query(path, "SELECT max(ended) FROM samples")[0][0] / 1000
 
 
 def test_an_incident_is_printed_stored_and_passed_on(path, tmp_path):
@@ -93,11 +116,10 @@ def test_a_killed_recorder_goes_on_after_a_gap(path):
     assert {(row["writes"], row["state"]) for row in gap.rows} == {(None, "gap")}
 
 
-def test_a_file_that_cannot_grow_stays_readable(path):
-    run("record", "-c", "demo:even", "--for", "0.1s", path)
-    limit = path.stat().st_size
-    done = subprocess.run(
-        [CHECKED, "record", "-c", "demo:even", path],
+def record_within(limit, path, *words):
+    """As on a disk that is full once a file has `limit` bytes."""
+    return subprocess.run(
+        [CHECKED, "record", *EVEN, *words, path],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
         capture_output=True,
         text=True,
@@ -105,10 +127,113 @@ def test_a_file_that_cannot_grow_stays_readable(path):
         timeout=120,
         check=False,
     )
+
+
+def test_a_file_that_cannot_grow_stays_readable(path):
+    record_briefly(path)
+    done = record_within(path.stat().st_size, path)
     assert done.returncode == 3
     assert f"cannot write the recording {path}: File too large" in done.stderr
     assert query(path, "PRAGMA integrity_check") == [("ok",)]
     assert len(ask("top", "-c", f"file:{path}").rows) == 300
+
+
+@pytest.mark.parametrize("limit", [0, 1000, 4096, 30000, 90000])
+def test_a_start_on_a_full_disk_leaves_nothing(path, limit):
+    assert "cannot write the recording" in record_within(limit, path).stderr
+    assert not list(path.parent.glob("load.db*")) or kept(path)
+    record_briefly(path)
+
+
+def test_a_database_with_no_tables_becomes_a_recording(path):
+    """The first release left one after a start on a full disk."""
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA auto_vacuum = FULL")
+    assert path.stat().st_size
+    record_briefly(path)
+    assert kept(path)
+
+
+def test_the_file_remembers_how_long_it_keeps(path):
+    record_briefly(path, "--keep", "90d", clock="-30d")
+    old = kept(path)
+    record_briefly(path)
+    assert query(path, "SELECT keep FROM recording") == [(90 * DAY,)]
+    assert old < kept(path)
+    record_briefly(path, "--keep", "14d")
+    assert query(path, "SELECT keep FROM recording") == [(14 * DAY,)]
+    assert not old & kept(path)
+
+
+def test_a_stored_keep_is_read(path):
+    shutil.copy(ROOT / "tests/formats/recording-1-keep.db", path)
+    old = kept(path)
+    assert "keeps them all" not in record_briefly(path).err
+    assert query(path, "SELECT keep FROM recording") == [(90 * DAY,)]
+    assert old < kept(path)
+
+
+def test_a_file_that_does_not_say_keeps_everything(path):
+    changed(path, "UPDATE samples SET began = began - 30 * 86400000 WHERE rowid = 1")
+    old = kept(path)
+    later = time.strftime("@%Y-%m-%d %H:%M:%S", time.localtime(end_of(path) + 100 * 86400))
+    for _ in range(2):
+        assert "keeps them all" in record_briefly(path, clock=later).err
+    assert old < kept(path)
+    assert PHONE in ask("incidents", "-c", f"file:{path}").column("who")
+
+
+@pytest.mark.parametrize("clock", ["+365d", "-365d"])
+def test_a_start_with_a_wrong_clock_loses_nothing(path, clock):
+    record_briefly(path, "--keep", "14d")
+    old = kept(path)
+    assert query(path, "SELECT keep FROM recording") == [(14 * DAY,)]
+    record_briefly(path, "--keep", "14d", clock=clock)
+    both = len(kept(path))
+    assert old < kept(path)
+    record_briefly(path, clock="+1h")
+    assert old < kept(path)
+    assert len(kept(path)) > both
+    assert end_of(path) == pytest.approx(time.time() + 3600, abs=120)
+
+
+def test_the_clock_jumps_a_year_ahead_and_back(path, tmp_path):
+    setting = tmp_path / "clock"
+
+    def set_clock(offset):
+        (tmp_path / "next").write_text(offset)
+        (tmp_path / "next").replace(setting)
+
+    set_clock("+0")
+    variables = wrong_clock(FAKETIME_TIMESTAMP_FILE=str(setting), FAKETIME_NO_CACHE="1")
+    with recording(path, *HOT, "--no-probe", **variables) as recorder:
+        old = kept(path)
+        set_clock("+365d")
+        recorder.hear("ahead of the recording")
+        set_clock("+0")
+        recorder.await_samples(2)
+        recorder.stop()
+    assert old < kept(path)
+    assert end_of(path) == pytest.approx(time.time(), abs=120)
+    assert query(path, "SELECT * FROM gaps") == []
+
+
+@pytest.mark.parametrize("endings", [[""], ["", "-wal"]])
+def test_a_copy_opens_in_a_read_only_folder(path, tmp_path, endings):
+    folder = tmp_path / "a ?copy%41"
+    folder.mkdir()
+    with recording(path, *HOT, "--no-probe") as recorder:
+        recorder.await_samples(1)
+    for ending in endings:
+        shutil.copy(f"{path}{ending}", folder)
+    folder.chmod(0o500)
+    # Root could write there all the same.
+    drop = ["--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    where = ["-c", f"file:{folder}/load.db", "-f", "jsonl"]
+    copied = run(*drop, CHECKED, "top", *where, program=Path("setpriv"))
+    assert len(list(folder.iterdir())) == len(endings)
+    assert len(copied.rows) == 300
+    assert copied.rows[0]["hot"]
 
 
 def test_a_masked_recording_holds_no_phone(path, tmp_path):
@@ -134,7 +259,7 @@ def test_a_masked_recording_holds_no_phone(path, tmp_path):
     ],
 )
 def test_bad_options_leave_no_file(path, words, reason):
-    assert reason in run("record", "-c", "demo", *words, path, code=2).err
+    assert reason in run("record", *words, path, code=2, ROWSCOPE_CONNECT="demo").err
     assert not list(path.parent.glob("load.db*"))
 
 
@@ -171,6 +296,15 @@ def test_the_night():
     assert top.rows[0]["writes"] > 1000 > 5 > top.rows[0]["writes_before"]
     assert "stalled" in run("top", *NIGHT, "--at", "03:15").err
     assert "master did not answer" in run("top", *NIGHT, "--at", "01:58", code=4).err
+    assert "a gap from" in run("incidents", *NIGHT, "01:50..02:10", code=4).err
+
+
+@pytest.mark.parametrize("day", ["2027-03-14", "2027-11-07"])
+def test_the_night_when_the_clocks_change(day):
+    then = wrong_clock(FAKETIME=f"@{day} 12:00:00", TZ="America/New_York")
+    assert ask("incidents", *NIGHT, "03:10..03:12", **then).column("who") == [PHONE]
+    assert ask("incidents", *NIGHT, "00:42", **then).column("measure") == ["reads"]
+    assert "has a gap" in run("top", *NIGHT, "--at", "01:58", code=4, **then).err
 
 
 def test_the_released_format_is_read():

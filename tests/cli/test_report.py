@@ -64,7 +64,7 @@ def test_a_recording_gives_its_worst_incident(path):
 def test_another_moment(tmp_path, at, title):
     text = text_of(tmp_path / "r.md", "-c", "demo:night", "--at", at)
     assert title in text.splitlines()[0]
-    assert ("reader of 197_12055501234_" in text) == (at == "00:42")
+    assert bool(re.search(r"reader of \d{3}_12055501234_", text)) == (at == "00:42")
 
 
 def test_a_live_source_is_probed(tmp_path):
@@ -72,6 +72,12 @@ def test_a_live_source_is_probed(tmp_path):
     assert re.match(r"# Region \d+ of calls is hot, with [\d,]+ writes/s", text)
     assert "One phone causes" in text
     assert "█" in text
+
+
+def test_an_even_load_is_not_drawn_as_a_hot_one(path):
+    text = text_of(path, "-c", "demo:even", "-n", "1")
+    assert "up to 100" in text
+    assert path.read_text().count("█" if path.suffix == ".md" else 'class="s4"') == 1  # the legend
 
 
 def test_keys_and_names_stay_text(path, tmp_path):

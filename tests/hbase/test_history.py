@@ -3,6 +3,9 @@
 import re
 import shlex
 import time
+from collections import Counter
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -44,13 +47,56 @@ def where(gateway, table):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_counts(where, kind):
-    result = ask("history", *where(kind), *THAT_HOUR, "--step", "10m", "--full-scan")
+    words = [*THAT_HOUR, "--step", "10m", "--full-scan"]
+    result = ask("history", *where(kind), *words, code=4 if kind == "thrift1" else 0)
     found = [((row["time"] - THREE) / MINUTE, row["region"], row["rows"]) for row in result.rows]
     older_version = kind != "thrift1"
     assert found == [(0, 0, 1), (10, 1, 400), (20, 2, 1 + older_version), (30, 2, 1), (50, 1, 1)]
     assert "only cells that survive" in result.err
     assert "its own timestamps" in result.err
     assert ("Thrift1 gives one version" in result.err) == (kind == "thrift1")
+
+
+def test_a_probe_on_thrift1_names_no_cause_if_it_misses_versions(where):
+    result = ask("probe", *where("thrift1"), "2", "--at", *THAT_HOUR, code=4)
+    assert set(result.column("reading")) == {"inconclusive"}
+    assert "through Thrift2" in result.err
+
+
+CHANGES = [
+    ("America/New_York", "2025-10-31..2025-11-04"),
+    ("America/New_York", "2025-03-07..2025-03-11"),
+    ("America/Sao_Paulo", "2018-11-04..2018-11-06"),  # the first day has no midnight
+]
+
+
+@pytest.mark.parametrize(("zone", "period"), CHANGES)
+def test_days_and_half_days_follow_the_clock(client, gateway, make_table, zone, period):
+    local = ZoneInfo(zone)
+    first, last = (datetime.fromisoformat(day).replace(tzinfo=local) for day in period.split(".."))
+    seconds = range(int(first.timestamp()), int(last.timestamp()), 1800)
+    name = make_table({})
+    for second in seconds:
+        client.put(name, [(b"%d" % second, CELL)], second * 1000)
+    for kind, hours in [("thrift1", 24), ("rpc", 12), ("thrift2", 4)]:
+        times = (datetime.fromtimestamp(second, local) for second in seconds)
+        starts = (t.replace(hour=t.hour // hours * hours, minute=0, fold=0) for t in times)
+        words = [period, "--zone", zone, "--step", f"{hours}h", "--region", "0"]
+        rows = ask("history", "-c", gateway(kind), "-t", name, *words).rows
+        expected = Counter(start.timestamp() * 1000 for start in starts)
+        assert {row["time"]: row["rows"] for row in rows} == expected
+
+
+def test_an_hour_that_happens_twice_leads_to_its_own_writer(client, gateway, make_table):
+    name, summer = make_table({}), 1762060200000  # 2025-11-02 01:10 in New York, the first time
+    client.put(name, [(b"summer", CELL)], summer)
+    client.put(name, [(b"winter:%d" % n, CELL) for n in range(30)], summer + 60 * MINUTE)
+    where = ["-c", gateway(), "-t", name]
+    words = ["2025-11-02", "--zone", "America/New_York", "--step", "1h", "--region", "0"]
+    result = ask("history", *where, *words)
+    assert result.column("rows") == [1, 30]
+    probe = ask(*shlex.split(re.search(r"probe 0 --at .*", result.err)[0]), *where)
+    assert sum(probe.column("rows")) == 30
 
 
 def test_the_map_leads_to_the_writer(where):
@@ -127,7 +173,7 @@ def test_a_writer_after_the_first_100000_keys_is_found(client, gateway, make_tab
 )
 def test_refusals(line, complaint):
     command, *words = line.split()
-    assert complaint in run(command, "-c", "demo", *words, code=2).err
+    assert complaint in run(command, *words, code=2, ROWSCOPE_CONNECT="demo").err
 
 
 def test_a_recording_gives_the_probe_of_that_time():

@@ -14,7 +14,8 @@ static double cell_of(guint count, guint step, float rate)
         sample->rates[MEASURE_WRITES][i] = rate;
     g_autoptr(Load) load = load_new(sample);
     g_ptr_array_add(load->history, sample_ref(sample));
-    g_autoptr(Heat) heat = heat_new(load, MEASURE_WRITES, 1, 1, 1);
+    g_autoptr(Heat) heat =
+        heat_new(load, &(HeatRequest){HEAT_OF_RATES, MEASURE_WRITES, 1, 1, 0, 1});
     return heat_cell(heat, 0, 0);
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     RecordingReader *reader;
     Layout *layout;
     gint64 time;
+    gint64 monotonic; /* 0 unless a test starts it */
+    gint64 clock_offset;
+    double reads; /* of the second region; 0 for unknown */
     const char *problem;
     gboolean silent;
 } Fixture;
@@ -70,6 +73,12 @@ static void add(Fixture *fixture, gint64 length, double rate)
         if (!fixture->silent)
             sample->rates[MEASURE_WRITES][place] = (float)(place == 1 ? rate : USUAL);
     }
+    if (fixture->reads > 0)
+        for (guint place = 0; place < fixture->layout->places->len; place++)
+            sample->rates[MEASURE_READS][place] = (float)(place == 1 ? fixture->reads : 0);
+    fixture->monotonic += fixture->monotonic ? length : 0;
+    load->taken = fixture->monotonic;
+    load->clock_offset = fixture->clock_offset;
     load->settled = TRUE;
     load->problem = fixture->problem;
     load_judge(load);
@@ -93,8 +102,8 @@ static void finish(Fixture *fixture)
 static PastLoad *replay(const Fixture *fixture, gint64 time, gint64 step)
 {
     g_autoptr(GError) error = NULL;
-    PastLoad *past =
-        recording_reader_replay(fixture->reader, &(PastRequest){NULL, time, step, 50, 50}, &error);
+    PastLoad *past = recording_reader_replay(
+        fixture->reader, &(PastRequest){NULL, time, step, 50, 50, NULL}, &error);
     g_assert_no_error(error);
     return past;
 }
@@ -158,7 +167,7 @@ static void test_thinning_keeps_mean_and_peak(void)
             rows += rate * (double)length;
             peak = fmax(peak, rate);
         }
-        add(&fixture, cases[i].age, USUAL);
+        add_many(&fixture, (guint)(cases[i].age / HOUR_MS), HOUR_MS, USUAL);
         finish(&fixture);
         g_autoptr(PastLoad) past = replay(&fixture, START + step / 2, 0);
         g_assert_true(past->is_thinned);
@@ -303,6 +312,113 @@ static void test_what_is_older_than_keep_goes(void)
     g_assert_cmpfloat(writes(first->load->now, 1), ==, USUAL);
 }
 
+/* Ten minutes with an incident, a jump of the machine's clock that lasts for some samples, and ten
+ * minutes after it has been corrected. */
+static void check_clock_jump(gint64 jump, guint samples)
+{
+    g_auto(Fixture) fixture = begin(DAY_MS);
+    fixture.monotonic = 1;
+    add_many(&fixture, 3, 3L * SECOND, 800);
+    add_many(&fixture, 200, 3L * SECOND, USUAL);
+    fixture.time += jump;
+    add_many(&fixture, samples, 3L * SECOND, 2 * USUAL);
+    gint64 in_jump = fixture.time - jump - 30L * SECOND * (samples > 20) - SECOND;
+    fixture.time -= jump;
+    add_many(&fixture, 200, 3L * SECOND, USUAL);
+    finish(&fixture);
+
+    g_autoptr(Timeline) timeline = timeline_of(&fixture);
+    g_assert_cmpuint(timeline->incidents->len, ==, 1);
+    g_assert_cmpint(timeline->began, ==, START);
+    g_assert_cmpint(timeline->ended, ==, fixture.time);
+    g_autoptr(PastLoad) first = replay(&fixture, START, 0);
+    g_assert_false(first->is_thinned);
+    g_autoptr(PastLoad) during = replay(&fixture, in_jump, 0);
+    g_assert_cmpfloat(writes(during->load->now, 1), ==, 2 * USUAL);
+}
+
+static void test_a_jump_of_the_clock_loses_nothing(void)
+{
+    static const gint64 jumps[] = {365L * DAY_MS, -365L * DAY_MS, 8L * HOUR_MS, -5L * MINUTE_MS};
+    for (gsize i = 0; i < G_N_ELEMENTS(jumps); i++) {
+        check_clock_jump(jumps[i], 2);
+        check_clock_jump(jumps[i], 100);
+    }
+}
+
+static void test_a_clock_that_stays_changed_is_followed(void)
+{
+    static const gint64 jumps[] = {30L * DAY_MS, -MINUTE_MS};
+    for (gsize i = 0; i < G_N_ELEMENTS(jumps); i++) {
+        g_auto(Fixture) fixture = begin(DAY_MS);
+        fixture.monotonic = 1;
+        add_many(&fixture, 10, 3L * SECOND, USUAL);
+        fixture.time += jumps[i];
+        add_many(&fixture, 300, 3L * SECOND, USUAL);
+        finish(&fixture);
+        g_autoptr(Timeline) timeline = timeline_of(&fixture);
+        g_assert_cmpint(timeline->began, ==, START);
+        g_assert_cmpint(timeline->ended, ==, fixture.time);
+        g_assert_cmpuint(timeline->gaps->len, ==, jumps[i] > 0);
+    }
+}
+
+static void test_the_clusters_clock_shows_that_the_first_one_was_wrong(void)
+{
+    g_auto(Fixture) fixture = begin(DAY_MS);
+    fixture.monotonic = 1;
+    fixture.time += 365L * DAY_MS;
+    fixture.clock_offset = -365L * DAY_MS;
+    add_many(&fixture, 10, 3L * SECOND, USUAL);
+    fixture.time -= 365L * DAY_MS;
+    fixture.clock_offset = 300;
+    add_many(&fixture, 20, 3L * SECOND, USUAL);
+    finish(&fixture);
+    g_autoptr(Timeline) timeline = timeline_of(&fixture);
+    g_assert_cmpint(timeline->began, ==, START);
+    g_assert_cmpint(timeline->ended, ==, fixture.time);
+}
+
+/* The incidents of a region with this rate of writes, whose reads are hot for some samples. */
+static guint count_incidents(double rate, guint samples_with_reads)
+{
+    g_auto(Fixture) fixture = begin(DAY_MS);
+    for (int burst = 0; burst < 3; burst++) {
+        fixture.reads = 3000;
+        add_many(&fixture, samples_with_reads, 3L * SECOND, rate);
+        fixture.reads = 0;
+        add_many(&fixture, 2, 3L * SECOND, rate);
+    }
+    finish(&fixture);
+    g_autoptr(Timeline) timeline = timeline_of(&fixture);
+    for (guint i = 0; i < timeline->incidents->len; i++)
+        g_assert_cmpint(((Incident *)timeline->incidents->pdata[i])->began, ==, START);
+    return timeline->incidents->len;
+}
+
+static void test_a_probe_of_hot_writes_is_no_incident(void)
+{
+    g_assert_cmpuint(count_incidents(800, 4), ==, 1);
+    g_assert_cmpuint(count_incidents(800, 8), ==, 2);
+    g_assert_cmpuint(count_incidents(USUAL, 1), ==, 1);
+}
+
+static void test_columns_of_a_day_begin_at_midnight(void)
+{
+    g_autoptr(GTimeZone) zone = calendar_zone_named("America/New_York");
+    g_auto(Fixture) fixture = begin(14L * DAY_MS);
+    fixture.time = 1761883200000; /* 2025-10-31 00:00 there; summer time ends on 11-02 */
+    add_many(&fixture, 4 * 48, HOUR_MS / 2, USUAL);
+    finish(&fixture);
+    PastRequest request = {NULL, fixture.time - 36L * HOUR_MS, DAY_MS, 9, 9, zone};
+    g_autoptr(PastLoad) past = recording_reader_replay(fixture.reader, &request, NULL);
+    g_assert_cmpint(past->ended - past->began, ==, 25L * HOUR_MS);
+    const GPtrArray *days = past->with_later->history;
+    g_assert_cmpuint(days->len, ==, 4);
+    for (guint i = 0; i < days->len; i++)
+        g_assert_cmpint(calendar_wall(zone, ((Sample *)days->pdata[i])->time) % DAY_MS, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -314,5 +430,11 @@ int main(int argc, char **argv)
     g_test_add_func("/recording/gaps", test_a_gap_stays_a_gap);
     g_test_add_func("/recording/regions", test_regions_are_followed);
     g_test_add_func("/recording/keep", test_what_is_older_than_keep_goes);
+    g_test_add_func("/recording/clock-jump", test_a_jump_of_the_clock_loses_nothing);
+    g_test_add_func("/recording/clock-change", test_a_clock_that_stays_changed_is_followed);
+    g_test_add_func("/recording/cluster-clock",
+                    test_the_clusters_clock_shows_that_the_first_one_was_wrong);
+    g_test_add_func("/recording/probed", test_a_probe_of_hot_writes_is_no_incident);
+    g_test_add_func("/recording/days", test_columns_of_a_day_begin_at_midnight);
     return g_test_run();
 }

@@ -78,8 +78,11 @@ static void make_grid(HeatView *view, Rect grid)
         grid.height != view->grid.height || grid.width != view->grid.width) {
         drop_grid(view);
         view->load = load_ref(load);
+        guint columns = (guint)grid.width;
         view->heat =
-            heat_new(view->load, monitor->measure, (guint)grid.height, (guint)grid.width, end);
+            heat_new(view->load, &(HeatRequest){monitor->replay ? HEAT_OF_PEAKS : HEAT_OF_RATES,
+                                                monitor->measure, (guint)grid.height, columns,
+                                                end - MIN(columns, end), end});
     }
     view->version = monitor->version;
     view->grid = grid;
@@ -88,18 +91,13 @@ static void make_grid(HeatView *view, Rect grid)
 
 static void draw_shade(Pen *pen, int shade, gboolean selected)
 {
-    static const char *const unicode[HEAT_SHADES] = {"·", "░", "▒", "▓", "█"};
-    static const char *const ascii[HEAT_SHADES] = {".", ":", "+", "%", "#"};
     static const Style styles[HEAT_SHADES] = {STYLE_FAINT, STYLE_GOOD, STYLE_GOOD, STYLE_WARN,
                                               STYLE_BAD};
-    draw_text(pen, selected ? STYLE_SELECTED : styles[shade],
-              selected ? "X" : draw_glyph(unicode[shade], ascii[shade]));
-}
-
-/* An even load is not drawn as a hot one. */
-static double top_of_scale(const Heat *heat)
-{
-    return fmax(heat->peak, HOT_RATE);
+    if (selected)
+        draw_text(pen, STYLE_SELECTED, "X");
+    else
+        draw_text(pen, styles[MAX(shade, 0)],
+                  draw_glyph(heat_character(shade, TRUE), heat_character(shade, FALSE)));
 }
 
 static char *band_label(const Layout *layout, const Band *band)
@@ -166,17 +164,6 @@ static guint busiest_in(const HeatView *view, const Band *band, const Sample *sa
     return busiest;
 }
 
-/* A recording may have more peaks than the screen has bands, so there a band shows its highest
- * rate, and not its mean. */
-static double shown_rate(const HeatView *view, guint index, guint column)
-{
-    const Band *band = heat_band(view->heat, index);
-    if (!monitor_of(view)->replay)
-        return heat_cell(view->heat, index, column) / band->count;
-    const Sample *sample = view->load->history->pdata[view->heat->first_sample + column];
-    return sample->rates[monitor_of(view)->measure][busiest_in(view, band, sample)];
-}
-
 static void draw_band(const HeatView *view, guint index, Pen pen)
 {
     const Heat *heat = view->heat;
@@ -192,14 +179,9 @@ static void draw_band(const HeatView *view, guint index, Pen pen)
     draw_cell(&pen, selected ? STYLE_KEY : STYLE_PLAIN, start, key_width, FALSE);
     pen.x = view->grid.x;
     for (guint sample = 0; sample < heat->samples; sample++) {
-        double rate = shown_rate(view, index, sample);
-        for (int left = sample_width(view, sample); left > 0; left--) {
-            gboolean is_cursor = selected && sample == cursor && left == 1;
-            if (isnan(rate))
-                draw_text(&pen, STYLE_FAINT, is_cursor ? "X" : "?");
-            else
-                draw_shade(&pen, heat_shade(rate, top_of_scale(heat)), is_cursor);
-        }
+        int shade = heat_shade(heat, index, sample);
+        for (int left = sample_width(view, sample); left > 0; left--)
+            draw_shade(&pen, shade, selected && sample == cursor && left == 1);
     }
     draw_cell(&pen, STYLE_PLAIN, format_count(band->mean).text, MEAN_WIDTH, TRUE);
 }
@@ -246,8 +228,7 @@ static void draw_scale(const Heat *heat, Pen pen)
     for (int shade = 0; shade < HEAT_SHADES; shade++) {
         draw_text(&pen, STYLE_PLAIN, "  ");
         draw_shade(&pen, shade, FALSE);
-        draw_format(&pen, STYLE_FAINT, " %s",
-                    format_count(heat_shade_limit(shade, top_of_scale(heat))).text);
+        draw_format(&pen, STYLE_FAINT, " %s", heat_shade_limit(heat, shade).text);
     }
     draw_text(&pen, STYLE_FAINT, "  ? unknown");
 }

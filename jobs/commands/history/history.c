@@ -49,7 +49,8 @@ static gboolean read_times(RowCounts *counts, const char *typed, const char *ste
     Span *period = &counts->period;
     if (!past_parse_period(typed, counts->zone, period, error))
         return FALSE;
-    if (step && (!clock_time_duration(step, &counts->step) || counts->step < SECOND))
+    gint64 step_length = 0;
+    if (step && (!clock_time_duration(step, &step_length) || step_length < SECOND))
         return user_fail(
             error, "--step takes a number with s, m, h or d, of a second or more, not '%s'", step);
     /* The last two hours begin at any moment, so their steps are moved to round times. */
@@ -57,11 +58,10 @@ static gboolean read_times(RowCounts *counts, const char *typed, const char *ste
     gboolean is_relative = clock_time_duration(typed, &duration);
     gint64 length = period->last - period->first + 1;
     if (!step)
-        counts->step = usual_step(is_relative ? length + length / ROW_COUNTS_MAP_WIDTH : length);
-    counts->origin = period->first;
-    if (is_relative)
-        counts->origin -= MAX(calendar_wall(counts->zone, period->first), 0) % counts->step;
-    gint64 steps = (period->last - counts->origin) / counts->step + 1;
+        step_length = usual_step(is_relative ? length + length / ROW_COUNTS_MAP_WIDTH : length);
+    counts->times = is_relative ? steps_round(counts->zone, period->first, step_length)
+                                : steps_from(counts->zone, period->first, step_length);
+    gint64 steps = steps_index(&counts->times, period->last) + 1;
     counts->steps = (guint)MIN(steps, MAX_STEPS);
     return steps <= MAX_STEPS ||
            user_fail(error, "that period has %s steps, and the most is %s; give a longer --step",
@@ -112,19 +112,17 @@ static Peak find_peak(const RowCounts *counts)
 
 static void describe_peak(const RowCounts *counts, Peak peak, Sink *sink)
 {
-    gint64 began = row_counts_time(counts, peak.step);
-    Civil first = calendar_civil(counts->zone, MAX(began, counts->period.first));
-    Civil last = calendar_civil(counts->zone, MIN(began + counts->step - 1, counts->period.last));
-    g_autoptr(GString) period = g_string_new(NULL);
-    calendar_append(period, &first, UNIT_SECOND);
-    calendar_append(g_string_append(period, ".."), &last, UNIT_SECOND);
+    g_autofree char *first = past_format_time(
+        counts->zone, MAX(row_counts_time(counts, peak.step), counts->period.first));
+    g_autofree char *last = past_format_time(
+        counts->zone, MIN(row_counts_time(counts, peak.step + 1) - 1, counts->period.last));
     guint number = counts->first_region + peak.region;
     const char *zone = counts->context->request->shared.zone;
     sink_finding(sink, FINDING_NOTE, "busiest",
                  "the busiest step has %s %s, in region %u. To see who wrote them: "
-                 "probe %u --at '%s'%s%s",
+                 "probe %u --at '%s..%s'%s%s",
                  format_count(peak.rows).text, plural(peak.rows, "row", "rows"), number, number,
-                 period->str, zone ? " --zone " : "", zone ? zone : "");
+                 first, last, zone ? " --zone " : "", zone ? zone : "");
 }
 
 static gboolean run(Context *context, Sink *sink, GError **error)
@@ -142,7 +140,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (peak.rows) {
         sink_finding(sink, FINDING_NOTE, "written",
                      "rows written from %s, in steps of %s, in the zone %s", period,
-                     options->step ? options->step : format_duration(counts.step).text,
+                     options->step ? options->step : format_duration(counts.times.length).text,
                      g_time_zone_get_identifier(zone));
         gboolean is_drawn = printer_is_for_people(context->request);
         if (!(is_drawn ? row_counts_draw : row_counts_list)(&counts, sink, error))

@@ -1,6 +1,7 @@
 /* How many rows were written in each region and step of time, and its two forms of output. */
 #pragma once
 
+#include "base/steps.h"
 #include "jobs/core/context.h"
 
 enum {
@@ -11,7 +12,7 @@ typedef struct {
     const Context *context; /* with its regions */
     GTimeZone *zone;
     Span period;
-    gint64 origin, step; /* the first step begins at `origin` */
+    Steps times;
     guint steps;
     guint first_region, regions;
     guint32 *counts; /* owned; a region at a time */

@@ -12,6 +12,7 @@ enum {
     SECOND = 1000,
     MINUTE = 60 * SECOND,
     HOUR = 60 * MINUTE,
+    DAY = 24 * HOUR,
     SHORTEST_MARGIN = 2 * MINUTE, /* of a map, before and after an incident */
 };
 
@@ -101,8 +102,10 @@ static gboolean gather_present(Facts *facts, Context *context, gboolean may_prob
     if (verdict->busiest >= 0)
         choose_probe(facts, probes,
                      layout_place(load->layout, (guint)verdict->busiest)->region->name);
-    if (!is_hot)
-        facts->no_probe = g_strdup("No region was hot, so none was probed.");
+    if (load->problem)
+        facts->no_probe = g_strdup("Without load figures, no region was probed.");
+    else if (!is_hot)
+        facts->no_probe = g_strdup("No region was seen to be hot, so none was probed.");
     else if (is_live)
         facts->no_probe = g_strdup("No probe was made, because of --no-probe.");
     else
@@ -113,11 +116,13 @@ static gboolean gather_present(Facts *facts, Context *context, gboolean may_prob
 static gint64 round_step(gint64 least)
 {
     static const int steps[] = {3 * SECOND, 6 * SECOND, 12 * SECOND, 30 * SECOND, MINUTE,
-                                2 * MINUTE, 3 * MINUTE, 6 * MINUTE,  10 * MINUTE, 30 * MINUTE};
+                                2 * MINUTE, 3 * MINUTE, 6 * MINUTE,  10 * MINUTE, 30 * MINUTE,
+                                HOUR,       2 * HOUR,   3 * HOUR,    4 * HOUR,    6 * HOUR,
+                                8 * HOUR,   12 * HOUR};
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++)
         if (steps[i] >= least)
             return steps[i];
-    return (least + HOUR - 1) / HOUR * HOUR;
+    return (least + DAY - 1) / DAY * DAY;
 }
 
 static gboolean covers(const PastLoad *past, Span period)
@@ -136,13 +141,14 @@ static Load *read_map(const Facts *facts, const Context *context, Span period, g
     gint64 time = facts->moment->time;
     period.first = MIN(MAX(period.first, facts->timeline->began), time);
     period.last = MAX(MIN(period.last, facts->timeline->ended - 1), time);
-    for (gint64 step = round_step((period.last - period.first) / (columns - 2) + 1);;
+    for (gint64 step = round_step((period.last - period.first) / (columns - 3) + 1);;
          step = round_step(step + 1)) {
         PastRequest request = {.table = context->table,
                                .time = time,
                                .step = step,
-                               .before = (guint)(time / step - period.first / step),
-                               .after = (guint)(period.last / step - time / step)};
+                               .before = (guint)((time - period.first) / step + 1),
+                               .after = (guint)((period.last - time) / step + 1),
+                               .zone = facts->zone};
         g_autoptr(PastLoad) past = context->source->ops->replay(context->source, &request, error);
         if (!past)
             return NULL;

@@ -10,15 +10,6 @@ enum {
     GAPS_LISTED = 5,
 };
 
-/* The caller frees it. */
-static char *format_time(const Facts *facts, gint64 time)
-{
-    GString *text = g_string_new(NULL);
-    Civil civil = calendar_civil(facts->zone, time);
-    calendar_append(text, &civil, UNIT_SECOND);
-    return g_string_free(text, FALSE);
-}
-
 static gboolean has_hot_region(const Load *load)
 {
     return !load->problem && load->verdict.kind == VERDICT_HOT_REGION;
@@ -26,11 +17,15 @@ static gboolean has_hot_region(const Load *load)
 
 char *report_page_title(const Facts *facts)
 {
-    static const char *const titles[] = {
-        [VERDICT_UNKNOWN] = "The load is unknown",  [VERDICT_IDLE] = "There is no load",
-        [VERDICT_EVEN] = "The load is even",        [VERDICT_UNEVEN] = "The load is uneven",
-        [VERDICT_HOT_REGION] = "A region is hot",   [VERDICT_HOT_SERVER] = "A server is hot",
-        [VERDICT_STALLED] = "A server has stalled", [VERDICT_SILENT] = "A server is silent"};
+    static const char *const titles[] = {[VERDICT_UNKNOWN] = "The load is unknown",
+                                         [VERDICT_IDLE] = "There is no load",
+                                         [VERDICT_EVEN] = "The load is even",
+                                         [VERDICT_UNEVEN] = "The load is uneven",
+                                         [VERDICT_HOT_REGION] = "A region is hot",
+                                         [VERDICT_HOT_SERVER] = "A server is hot",
+                                         [VERDICT_STALLED] = "A server has stalled",
+                                         [VERDICT_SILENT] = "A server is silent",
+                                         [VERDICT_UNSERVED] = "A region is on no server"};
     const Load *load = facts->load;
     if (facts->incident) {
         char *title = incident_describe(facts->incident);
@@ -42,6 +37,8 @@ char *report_page_title(const Facts *facts)
     if (facts->timeline)
         return g_strdup(load->problem ? "Nothing was recorded at that time"
                                       : "There was no incident at that time");
+    if (load->verdict.kind == VERDICT_EVEN && load->verdict.of[facts->measure].is_light)
+        return g_strdup("The load is light");
     if (!has_hot_region(load))
         return g_strdup(titles[load->problem ? VERDICT_UNKNOWN : load->verdict.kind]);
     guint place = (guint)load->verdict.busiest;
@@ -55,7 +52,7 @@ static void write_incident(Document *document, const Facts *facts)
 {
     const Incident *incident = facts->incident;
     g_autofree char *period = past_format_period(facts->zone, incident->began, incident->ended);
-    g_autofree char *peak = format_time(facts, incident->peak_time);
+    g_autofree char *peak = past_format_time(facts->zone, incident->peak_time);
     g_autofree char *stall = load_stall(&incident->health);
     document_say(document, "When:", "%s (%s)%s.", period,
                  format_duration(incident->ended - incident->began).text,
@@ -82,7 +79,7 @@ static void write_hot_region(Document *document, const Facts *facts)
         if (sample_rate(load->history->pdata[i], load->layout, place, facts->measure) >
             sample_rate(peak, load->layout, place, facts->measure))
             peak = load->history->pdata[i];
-    g_autofree char *time = format_time(facts, peak->time);
+    g_autofree char *time = past_format_time(facts->zone, peak->time);
     const char *server = load_server_name(load, place);
     document_say(document, "Peak:", "%s %s/s, at %s.",
                  format_count(sample_rate(peak, load->layout, place, facts->measure)).text,
@@ -104,7 +101,7 @@ static void write_summary(Document *document, const Facts *facts)
         write_incident(document, facts);
     else if (!facts->timeline && has_hot_region(facts->load))
         write_hot_region(document, facts);
-    g_autofree char *time = format_time(facts, moment_of(facts));
+    g_autofree char *time = past_format_time(facts->zone, moment_of(facts));
     g_autofree char *label = g_strdup_printf("At %s:", time);
     document_say(document, label, "%s", facts->load->verdict.text);
     if (!facts->probe) {
@@ -127,30 +124,31 @@ static void write_map(Document *document, const Facts *facts, const Load *load, 
 {
     const DocumentFormat *format = document->format;
     const GPtrArray *history = load->history;
-    g_auto(HeatMap) map =
-        heat_map_new(load, facts->measure, facts->zone, format->map_bands, format->map_columns);
-    if (map.bands == 0 || map.columns == 0)
+    g_autoptr(Heat) map = heat_new(
+        load, &(HeatRequest){facts->timeline ? HEAT_OF_PEAKS : HEAT_OF_RATES, facts->measure,
+                             format->map_bands, format->map_columns, .end = history->len});
+    if (map->bands->len == 0 || map->columns == 0)
         return;
     const Sample *first = history->pdata[0];
     const Sample *last = history->pdata[history->len - 1];
     g_autofree char *period = past_format_period(facts->zone, first->time, last->time);
     g_autofree char *unit = g_strdup_printf("%s a second", measure_name(facts->measure));
     format->heading(document, title);
+    const char *of_band = facts->timeline ? " A line of several regions shows the busiest."
+                                          : " A line of several regions shows their mean.";
     document_say(document, NULL, "Time runs from %s. Regions are in key order.%s%s", period,
-                 facts->timeline || map.samples_per_column > 1
+                 facts->timeline || map->samples_per_column > 1
                      ? " A column shows the highest rate in its time."
                      : "",
-                 map.bands < load->layout->places->len
-                     ? " A line of several regions shows their mean."
-                     : "");
-    format->heat_map(document, &map, unit);
+                 map->bands->len < load->layout->places->len ? of_band : "");
+    format->heat_map(document, map, facts->zone, unit);
 }
 
 static void write_keys(Document *document, const Facts *facts)
 {
     const ProbeReport *probe = facts->probe;
     const HotKeys *ranking = &probe->ranking;
-    g_autofree char *time = format_time(facts, probe->time);
+    g_autofree char *time = past_format_time(facts->zone, probe->time);
     document->format->heading(document, hot_keys_have_owner(ranking) ? "Who caused it"
                                                                      : "The keys behind the load");
     document_say(document, "Evidence:", "%s, in region %u at %s.", probe->texts[REPORT_EVIDENCE],
@@ -201,7 +199,7 @@ static void write_regions(Document *document, const Facts *facts)
     if (order->len == 0)
         return;
     g_array_sort_with_data(order, compare_places, (gpointer)facts);
-    g_autofree char *time = format_time(facts, moment_of(facts));
+    g_autofree char *time = past_format_time(facts->zone, moment_of(facts));
     g_autofree char *title = g_strconcat("The busiest regions at ", time, NULL);
     document->format->heading(document, title);
     document->format->begin_table(document, columns);
@@ -245,7 +243,7 @@ static void write_incidents(Document *document, const Facts *facts)
     for (guint i = first; i < end; i++) {
         const Incident *incident = incidents->pdata[i];
         const KeyGroup *leader = &incident->leader;
-        g_autofree char *began = format_time(facts, incident->began);
+        g_autofree char *began = past_format_time(facts->zone, incident->began);
         g_autofree char *what = incident_describe(incident);
         g_autofree char *key = leader->rows ? escape(leader->key, ESCAPE_KEY) : g_strdup("-");
         document->format->row(
@@ -272,7 +270,7 @@ static void write_gaps(Document *document, const Facts *facts)
 
 static void write_limits(Document *document, const Facts *facts, const Context *context)
 {
-    g_autofree char *now = format_time(facts, calendar_now());
+    g_autofree char *now = past_format_time(facts->zone, calendar_now());
     g_autofree char *label = escape(bytes_of(context->source->label), ESCAPE_MESSAGE);
     document->format->heading(document, "Limits and sources");
     if (facts->probe && *facts->probe->texts[REPORT_LIMITS])

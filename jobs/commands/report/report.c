@@ -53,7 +53,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
     g_autofree char *shown = escape(bytes_of(paths[0]), ESCAPE_VALUE);
     sink_begin(sink, &(Heading){.columns = COLUMNS});
-    sink_finding(sink, facts.load->problem ? FINDING_WARN : FINDING_NOTE, "title", "%s", title);
+    FindingLevel without_figures = facts.timeline ? FINDING_WARN : FINDING_REJECTED;
+    sink_finding(sink, facts.load->problem ? without_figures : FINDING_NOTE, "title", "%s", title);
     return sink_row(sink, (Datum[]){datum_text(shown)}, error);
 }
 

@@ -2,7 +2,7 @@
  * none becomes markup. Texts are valid UTF-8 with no control characters but newlines. */
 #pragma once
 
-#include "jobs/output/heat_map.h"
+#include "jobs/output/heat_text.h"
 
 typedef enum {
     DOCUMENT_TEXT,
@@ -30,7 +30,7 @@ typedef struct {
     void (*row)(Document *document, const DocumentColumn *columns, const char *const *cells);
     void (*end_table)(Document *document);
     /* `unit` is that of its rates. The map has at least one band and one column. */
-    void (*heat_map)(Document *document, const HeatMap *map, const char *unit);
+    void (*heat_map)(Document *document, const Heat *map, GTimeZone *zone, const char *unit);
     const char *end;
 } DocumentFormat;
 

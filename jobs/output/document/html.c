@@ -122,7 +122,7 @@ static void end_table(Document *document)
 
 typedef struct {
     Document *document;
-    const HeatMap *map;
+    const Heat *map;
     int left; /* of the columns */
     int top;  /* of what is drawn next */
 } Picture;
@@ -137,8 +137,7 @@ static void draw_box(const Picture *picture, int x, int y, int width, int height
     static const char *const classes[HEAT_SHADES] = {"s0", "s1", "s2", "s3", "s4"};
     g_string_append_printf(picture->document->out,
                            "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" class=\"%s\"/>\n", x,
-                           y, width, height,
-                           shade == HEAT_MAP_UNKNOWN ? "unknown" : classes[shade]);
+                           y, width, height, shade == HEAT_UNKNOWN ? "unknown" : classes[shade]);
 }
 
 static void draw_text(const Picture *picture, int x, const char *anchor, const char *text)
@@ -148,11 +147,11 @@ static void draw_text(const Picture *picture, int x, const char *anchor, const c
     add_element(picture->document, attributes, "text", text);
 }
 
-static guint highest_band(const HeatMap *map, guint column)
+static guint highest_band(const Heat *map, guint column)
 {
     guint highest = 0;
-    for (guint band = 1; band < map->bands; band++)
-        if (heat_map_rate(map, band, column) > rate_sum(heat_map_rate(map, highest, column), 0))
+    for (guint band = 1; band < map->bands->len; band++)
+        if (heat_rate(map, band, column) > rate_sum(heat_rate(map, highest, column), 0))
             highest = band;
     return highest;
 }
@@ -160,32 +159,32 @@ static guint highest_band(const HeatMap *map, guint column)
 /* The shades are wide ranges, so these bars show the highest rate of each column exactly. */
 static void draw_bars(Picture *picture, const char *unit)
 {
-    const HeatMap *map = picture->map;
+    const Heat *map = picture->map;
     g_autofree char *title = g_strdup_printf("The highest rate of the lines below, in %s", unit);
     draw_text(picture, picture->left, "start", title);
     picture->top += LINE_HEIGHT + SPACE / 2;
-    draw_text(picture, picture->left - SPACE, "end", format_count(map->heat->peak).text);
+    draw_text(picture, picture->left - SPACE, "end", format_count(map->peak).text);
     picture->top += BARS_HEIGHT;
     for (guint column = 0; column < map->columns; column++) {
         guint band = highest_band(map, column);
-        double rate = heat_map_rate(map, band, column);
-        int height = rate > 0 ? (int)ceil(BARS_HEIGHT * fmin(rate / map->heat->peak, 1)) : 0;
+        double rate = heat_rate(map, band, column);
+        int height = rate > 0 ? (int)ceil(BARS_HEIGHT * fmin(rate / map->peak, 1)) : 0;
         int x = x_of(picture, column);
         if (height)
             draw_box(picture, x, picture->top - height, x_of(picture, column + 1) - x, height,
-                     MAX(heat_map_shade(map, band, column), 2));
+                     MAX(heat_shade(map, band, column), 2));
     }
     picture->top += SPACE;
 }
 
 static void draw_band(Picture *picture, guint band)
 {
-    const HeatMap *map = picture->map;
-    g_autofree char *name = heat_map_band_name(map, band);
+    const Heat *map = picture->map;
+    g_autofree char *name = heat_text_band(map, band);
     draw_text(picture, picture->left - SPACE, "end", name);
     for (guint first = 0, end = 0; first < map->columns; first = end) {
-        int shade = heat_map_shade(map, band, first);
-        while (end < map->columns && heat_map_shade(map, band, end) == shade)
+        int shade = heat_shade(map, band, first);
+        while (end < map->columns && heat_shade(map, band, end) == shade)
             end++;
         int x = x_of(picture, first);
         draw_box(picture, x, picture->top, x_of(picture, end) - x, LINE_HEIGHT - 1, shade);
@@ -193,17 +192,17 @@ static void draw_band(Picture *picture, guint band)
     picture->top += LINE_HEIGHT;
 }
 
-static void draw_times(Picture *picture)
+static void draw_times(Picture *picture, GTimeZone *zone)
 {
     int free_from = 0;
     for (guint column = 0; column < picture->map->columns; column++) {
-        g_autofree char *time = heat_map_time(picture->map, column);
+        g_autofree char *time = heat_text_time(picture->map, zone, column);
         int x = x_of(picture, column);
         int end = x + SPACE + escape_width(time) * LETTER_WIDTH;
         gboolean is_round = picture->map->columns < 30 || column % 10 == 0;
         if (x < free_from || end > WIDTH || !is_round)
             continue;
-        draw_box(picture, x, picture->top, 1, LINE_HEIGHT, HEAT_MAP_UNKNOWN);
+        draw_box(picture, x, picture->top, 1, LINE_HEIGHT, HEAT_UNKNOWN);
         draw_text(picture, x + SPACE / 2, "start", time);
         free_from = end;
     }
@@ -213,10 +212,10 @@ static void draw_times(Picture *picture)
 static void draw_legend(Picture *picture)
 {
     int width = MIN(LEGEND_ITEM_WIDTH, (WIDTH - picture->left) / (HEAT_SHADES + 1));
-    for (int shade = HEAT_MAP_UNKNOWN; shade < HEAT_SHADES; shade++) {
-        int x = picture->left + (shade - HEAT_MAP_UNKNOWN) * width;
+    for (int shade = HEAT_UNKNOWN; shade < HEAT_SHADES; shade++) {
+        int x = picture->left + (shade - HEAT_UNKNOWN) * width;
         g_autofree char *limit =
-            g_strconcat("up to ", heat_map_shade_limit(picture->map, MAX(shade, 0)).text, NULL);
+            g_strconcat("up to ", heat_shade_limit(picture->map, MAX(shade, 0)).text, NULL);
         const char *low = shade == 0 ? "none" : "no figures";
         draw_box(picture, x, picture->top, LINE_HEIGHT, LINE_HEIGHT - 1, shade);
         draw_text(picture, x + LINE_HEIGHT + SPACE / 2, "start", shade > 0 ? limit : low);
@@ -224,19 +223,19 @@ static void draw_legend(Picture *picture)
     picture->top += LINE_HEIGHT;
 }
 
-static void heat_map(Document *document, const HeatMap *map, const char *unit)
+static void heat_map(Document *document, const Heat *map, GTimeZone *zone, const char *unit)
 {
-    int letters = escape_width(format_count(map->heat->peak).text);
-    for (guint band = 0; band < map->bands; band++) {
-        g_autofree char *name = heat_map_band_name(map, band);
+    int letters = escape_width(format_count(map->peak).text);
+    for (guint band = 0; band < map->bands->len; band++) {
+        g_autofree char *name = heat_text_band(map, band);
         letters = MAX(letters, escape_width(name));
     }
     Picture picture = {document, map, MIN(letters * LETTER_WIDTH + SPACE, WIDEST_NAMES), 0};
     gssize start = (gssize)document->out->len;
     draw_bars(&picture, unit);
-    for (guint band = 0; band < map->bands; band++)
+    for (guint band = 0; band < map->bands->len; band++)
         draw_band(&picture, band);
-    draw_times(&picture);
+    draw_times(&picture, zone);
     draw_legend(&picture);
     g_autofree char *opening = g_strdup_printf(
         "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"Load by region and time\">\n", WIDTH,

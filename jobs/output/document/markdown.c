@@ -96,15 +96,15 @@ static void end_table(Document *document G_GNUC_UNUSED)
 {
 }
 
-static void heat_map(Document *document, const HeatMap *map, const char *unit)
+static void heat_map(Document *document, const Heat *map, GTimeZone *zone, const char *unit)
 {
-    g_autofree char *axis = heat_map_axis(map);
-    g_autofree char *legend = heat_map_legend(map, TRUE);
+    g_autofree char *axis = heat_text_axis(map, zone);
+    g_autofree char *legend = heat_text_legend(map, TRUE);
     int width = MAX((int)map->columns, escape_width(axis));
     g_string_append_printf(document->out, "\n" CODE_INDENT "%-*s  region\n", width, axis);
-    for (guint band = 0; band < map->bands; band++) {
-        g_autofree char *line = heat_map_line(map, band, TRUE);
-        g_autofree char *name = heat_map_band_name(map, band);
+    for (guint band = 0; band < map->bands->len; band++) {
+        g_autofree char *line = heat_text_line(map, band, TRUE);
+        g_autofree char *name = heat_text_band(map, band);
         g_autofree char *shown = document_shown(document, name);
         g_string_append_printf(document->out, CODE_INDENT "%s%*s  %s\n", line,
                                width - (int)map->columns, "", shown);
