@@ -93,6 +93,11 @@ void from_writer_report_rows(const LiveRows *live, Sink *sink)
         sink_finding(sink, FINDING_WARN, "ttl-unknown",
                      "the table's TTL cannot be read without the CREATE or ADMIN right. If it has "
                      "one, rows that Phoenix hides as expired are included");
+    if (report->has_transactions)
+        sink_finding(sink, FINDING_REJECTED, "transactions",
+                     "these rows have the timestamps of Phoenix's transactions, which rowscope "
+                     "does not check. They may include deleted rows and writes that were never "
+                     "committed; use SELECT to be sure");
     if (report->unverified)
         sink_finding(sink, FINDING_REJECTED, "unverified-index",
                      "%s %s of this index %s not verified, and may differ from the table. A SELECT "

@@ -7,7 +7,8 @@ struct ScanRecords {
     GHashTable *readers; /* Scheme -> RowRecords */
     RowRecords *current;
     gboolean takes_parts;
-    RowRecord key_alone;
+    gboolean lacks_cells;
+    RowRecord own; /* the current record, if it is not one that `current` gave */
     GStringChunk *arena;
 };
 
@@ -39,6 +40,25 @@ gboolean scan_records_take_parts(const ScanRecords *records)
     return records->takes_parts;
 }
 
+void scan_records_set_lacks_cells(ScanRecords *records, gboolean lacks_cells)
+{
+    records->lacks_cells = lacks_cells;
+}
+
+const RowRecord *scan_records_next(ScanRecords *records)
+{
+    const RowRecord *next = row_records_next(records->current);
+    if (!next || !records->lacks_cells)
+        return next;
+    records->own = *next;
+    for (guint i = 0; i < next->scheme->columns->len; i++) {
+        const Column *column = &g_array_index(next->scheme->columns, Column, i);
+        if (column->default_value.length && !row_cell(&next->row, column->name->domain.first))
+            records->own.decoded.record.known &= ~column->value->fields | next->scheme->key->fields;
+    }
+    return &records->own;
+}
+
 const RowRecord *scan_records_first(ScanRecords *records, const Row *row)
 {
     const Scheme *scheme = records->schemes;
@@ -47,15 +67,10 @@ const RowRecord *scan_records_first(ScanRecords *records, const Row *row)
         scheme = fit_scheme_for_key(scheme, row->key, records->arena);
     records->current = g_hash_table_lookup(records->readers, scheme);
     row_records_start(records->current, row);
-    const RowRecord *first = row_records_next(records->current);
+    const RowRecord *first = scan_records_next(records);
     if (first)
         return first;
-    records->key_alone = (RowRecord){scheme, *row, .verdict = ROW_UNREADABLE};
-    decode_key(scheme, row->key, records->arena, &records->key_alone.decoded);
-    return &records->key_alone;
-}
-
-const RowRecord *scan_records_next(ScanRecords *records)
-{
-    return row_records_next(records->current);
+    records->own = (RowRecord){scheme, *row, .verdict = ROW_UNREADABLE};
+    decode_key(scheme, row->key, records->arena, &records->own.decoded);
+    return &records->own;
 }

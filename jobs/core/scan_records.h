@@ -14,6 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScanRecords, scan_records_free)
 /* Whether the rows may be given in parts. */
 gboolean scan_records_take_parts(const ScanRecords *records);
 
+/* Whether the scan leaves some cells out, so that a missing one does not mean its default. */
+void scan_records_set_lacks_cells(ScanRecords *records, gboolean lacks_cells);
+
 /* The first record of a row, which it borrows, and then each further one until NULL. A field that
  * cannot be read is unknown. A record is valid until the next call. */
 const RowRecord *scan_records_first(ScanRecords *records, const Row *row);

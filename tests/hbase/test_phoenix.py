@@ -161,6 +161,7 @@ def test_odd_names_and_what_is_not_decoded(gateway, recorded):
     result = ask("lookup", "-c", gateway(), "-t", recorded("PACKED"), "ID=1")
     assert (result.column("fields"), len(result.rows[0]["cells"])) == ([{"ID": 1}], 2)
     assert "SINGLE_CELL_ARRAY_WITH_OFFSETS" in result.err
+    assert "0:1" in run("lookup", "-c", gateway(), "-t", "PACKED", "ID=1", "-f", "csv").out
 
     result = ask("lookup", "-c", gateway(), "-t", recorded("MANY"), "ID=1")
     assert (result.rows[0]["fields"]["C30"], list(result.rows[0]["values"].values())[-1]) == (
@@ -182,6 +183,15 @@ def test_a_key_column_of_a_newer_type_is_named_as_not_decoded(gateway, recorded,
     assert list(result.rows[0]["fields"]) == ["REST_OF_KEY", "FARE", "CITY", "PAID"]
     assert "RIDER and any key columns after it" in result.err
     assert "VARBINARY_ENCODED is not decoded" in result.err
+
+
+def test_rows_of_transactions_may_not_be_committed(gateway, recorded, client):
+    renamed = {key.replace(b"\0FLAGS", b"\0PENDING"): cells for key, cells in CATALOG.items()}
+    client.put(vectors.CATALOG, renamed.items())
+    rows = vectors.from_hex(RECORDED["rows"]["FLAGS"])
+    client.put(recorded("PENDING", rows), rows.items(), 1_550_000_000_000 * 10**6)
+    result = run("scan", "--decode", "-c", gateway(), "-t", "PENDING", "--full-scan", code=4)
+    assert "never committed" in result.err
 
 
 def test_a_descending_boolean_is_what_was_written(gateway, recorded):

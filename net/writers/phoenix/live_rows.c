@@ -7,6 +7,9 @@
 
 #define INDEX_FAMILY_PREFIX "L#"
 
+/* A transaction's timestamp is its time in milliseconds, times a million. This is in 2001. */
+static const gint64 FIRST_TRANSACTION = 1000000000000000000;
+
 struct LiveRows {
     Source *source;
     const char *table;
@@ -180,6 +183,7 @@ const Row *live_rows_take(LiveRows *live, const Row *row, GError **error)
     const Row *shown = need_info(live, error) ? without_expired(live, row, marker, error) : NULL;
     live->report.unverified +=
         shown && live->is_index && marker && bytes_equal(marker->value, MARKER_UNVERIFIED);
+    live->report.has_transactions |= marker && marker->timestamp >= FIRST_TRANSACTION;
     return shown;
 }
 

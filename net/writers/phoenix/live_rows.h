@@ -11,6 +11,7 @@ typedef struct {
     gboolean ttl_is_unknown;
     guint64 index_entries;
     guint64 unverified; /* rows of an index that were given, and that Phoenix would check first */
+    gboolean has_transactions; /* so a row may be deleted, or not be committed */
 } LiveRowsReport;
 
 typedef struct LiveRows LiveRows;

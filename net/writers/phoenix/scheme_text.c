@@ -291,6 +291,15 @@ static void add_column(SchemeWriter *writer, const PhoenixColumn *column)
         g_string_append_printf(writer->out->text, "value  %s text\n", plain);
 }
 
+/* The cell that holds all columns of a family. */
+static void add_packed_cell(const SchemeWriter *writer, const PhoenixColumn *column)
+{
+    g_autofree char *cell = column_name(column->family, bytes_of("1"));
+    g_autofree char *line = g_strdup_printf("value  %s phoenix-binary\n", cell);
+    if (!strstr(writer->out->text->str, line))
+        g_string_append(writer->out->text, line);
+}
+
 static void add_marker(const SchemeWriter *writer, Bytes family)
 {
     const PhoenixTable *table = writer->table;
@@ -347,7 +356,11 @@ void phoenix_write_scheme(const PhoenixTable *table, WriterScheme *scheme)
     else if (key->len + table->others->len > RECORD_MAX_FIELDS)
         warn(&writer, "only the first %d of %u columns are fields; the others are cells with types",
              RECORD_MAX_FIELDS, key->len + table->others->len);
-    for (guint i = 0; !table->packs_cells && i < table->others->len; i++)
-        add_column(&writer, phoenix_column_at(table->others, i));
+    for (guint i = 0; i < table->others->len; i++) {
+        if (table->packs_cells)
+            add_packed_cell(&writer, phoenix_column_at(table->others, i));
+        else
+            add_column(&writer, phoenix_column_at(table->others, i));
+    }
     add_markers(&writer);
 }
