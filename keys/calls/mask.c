@@ -94,25 +94,6 @@ static gsize hide_number(const char *start, char *text, gboolean *found)
     return length;
 }
 
-static gboolean hide_numbers(char *text)
-{
-    gboolean found = FALSE;
-    char before = ' ';
-    for (char *at = text; *at; before = at[-1]) {
-        gsize kept = g_ascii_isxdigit(*at) || *at == '\'' ? mask_kept_name(at, before) : 0;
-        if (!kept && g_ascii_isdigit(*at))
-            kept = mask_kept_figure(text, at, FALSE);
-        /* No other ASCII character can begin a digit. */
-        if (kept || ((guint8)*at < 0x80 && !g_ascii_isdigit(*at) && *at != '\\')) {
-            at += MAX(kept, 1);
-            continue;
-        }
-        Letter letter = letter_at(at);
-        at += letter.kind == LETTER_DIGIT ? hide_number(text, at, &found) : letter.length;
-    }
-    return found;
-}
-
 static gboolean is_upper_hex(char letter)
 {
     return g_ascii_isdigit(letter) || (letter >= 'A' && letter <= 'F');
@@ -121,6 +102,38 @@ static gboolean is_upper_hex(char letter)
 static gboolean is_escape(const char *text)
 {
     return text[0] == '\\' && text[1] == 'x' && is_upper_hex(text[2]) && is_upper_hex(text[3]);
+}
+
+/* Only for speed: the length of a character or an escaped byte that cannot begin a digit, or 0. */
+static gsize quick_length(const char *text)
+{
+    if (*text != '\\')
+        return (guint8)*text < 0x80 && !g_ascii_isdigit(*text) ? 1 : 0;
+    if (!is_escape(text) || text[2] == '3' || text[2] == '5')
+        return 0;
+    const char *next = text + ESCAPE_LENGTH;
+    gboolean begins_utf8 = text[2] >= 'C' && is_escape(next) && next[2] >= '8' && next[2] <= 'B';
+    return begins_utf8 ? 0 : ESCAPE_LENGTH;
+}
+
+static gboolean hide_numbers(char *text)
+{
+    gboolean found = FALSE;
+    char before = ' ';
+    for (char *at = text; *at; before = at[-1]) {
+        gsize kept = g_ascii_isxdigit(*at) || *at == '\'' ? mask_kept_name(at, before) : 0;
+        if (!kept && g_ascii_isdigit(*at))
+            kept = mask_kept_figure(text, at, FALSE);
+        if (!kept)
+            kept = quick_length(at);
+        if (kept) {
+            at += kept;
+            continue;
+        }
+        Letter letter = letter_at(at);
+        at += letter.kind == LETTER_DIGIT ? hide_number(text, at, &found) : letter.length;
+    }
+    return found;
 }
 
 /* What follows an escaped byte, if another comes in the same word or after one space. */

@@ -5,7 +5,8 @@
 enum {
     REGION_NAME_LENGTH = 32,
     START_CODE_DIGITS = 13,
-    MOBILE_DIGITS = 11,
+    /* After 8 hex digits of a hash, they make a key that looks like a region's name. */
+    PHONE_AND_TIME_DIGITS = 24,
     MOST_GROUPS = 5,
     LONGEST_GROUP = 9,
 };
@@ -35,26 +36,15 @@ static gsize count_digits(const char *text)
     return count;
 }
 
-static gboolean is_mobile(const char *text)
-{
-    return text[0] == '1' && text[1] >= '3' && count_digits(text) >= MOBILE_DIGITS;
-}
-
-/* A key of a hash and a phone can have 32 hex digits too. About one name in a thousand looks like
- * such a key, and is masked. */
 static gsize region_name_length(const char *text)
 {
     gsize length = 0;
-    gsize run = 0;
-    for (; length < REGION_NAME_LENGTH && g_ascii_isxdigit(text[length]); length++) {
+    for (gsize run = 0; length < REGION_NAME_LENGTH && g_ascii_isxdigit(text[length]); length++) {
         run = g_ascii_isdigit(text[length]) ? run + 1 : 0;
-        if (g_ascii_isupper(text[length]) || run >= 20)
+        if (g_ascii_isupper(text[length]) || run == PHONE_AND_TIME_DIGITS)
             return 0;
     }
-    return length == REGION_NAME_LENGTH && !is_word_letter(text[length]) && !is_mobile(text) &&
-                   !is_mobile(text + length - MOBILE_DIGITS)
-               ? length
-               : 0;
+    return length == REGION_NAME_LENGTH && !is_word_letter(text[length]) ? length : 0;
 }
 
 /* 'HOST,PORT,START-CODE', as a shell command has it. */

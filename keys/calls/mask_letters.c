@@ -87,7 +87,7 @@ static guint backslashes_length(const char *text)
 {
     guint length = 0;
     for (int i = 0; i < MOST_BACKSLASHES && text[length] == '\\'; i++)
-        length += g_str_has_prefix(text + length, "\\x5C") ? 4 : 1;
+        length += strncmp(text + length, "\\x5C", 4) == 0 ? 4 : 1;
     return length;
 }
 
