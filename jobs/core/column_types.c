@@ -165,7 +165,8 @@ gboolean column_types_append_statements(Context *context, const Scheme *scheme, 
             continue;
         g_autofree char *type = cell_type_name(column->type);
         column_pattern_append(g_string_append(out, "value  "), column->pattern);
-        g_string_append_printf(out, " %s\n", type);
+        gboolean is_guess = !cell_type_is_plain(column->type) && !column->has_large_numbers;
+        g_string_append_printf(out, " %s%s\n", type, is_guess ? GUESS_MARK : "");
     }
     return TRUE;
 }

@@ -18,6 +18,7 @@ typedef enum {
 
 enum {
     MAX_FIELD = (1 << 29) - 1,
+    FIRST_FIELDS = 3,   /* whose tags are not printable */
     USUAL_FIELD = 2047, /* the last whose tag takes two bytes */
 };
 
@@ -64,7 +65,22 @@ static gboolean take_field(Bytes *rest, WireField *field)
     return field->bytes.length == length;
 }
 
-/* Whether its field numbers are small and in order, as libraries write them. */
+/* In big-endian order. It borrows `store`, which has room for eight bytes. */
+static Cell fixed_cell(Bytes little_endian, char *store)
+{
+    for (gsize i = 0; i < little_endian.length; i++)
+        store[i] = little_endian.data[little_endian.length - 1 - i];
+    return (Cell){.value = {store, little_endian.length}};
+}
+
+/* Zero and NaN have an evidence of 1. */
+static gboolean is_real(const Cell *fixed)
+{
+    return real_recognize(fixed) > 1;
+}
+
+/* Field numbers are small and in order, as libraries write them. A float of a usual size in one of
+ * the first fields is enough alone. */
 static int count_evidence(Bytes message)
 {
     int evidence = EVIDENCE_NONE;
@@ -72,24 +88,24 @@ static int count_evidence(Bytes message)
     for (guint32 last = 0; message.length; last = field.number) {
         if (!take_field(&message, &field) || field.number < last || field.number > USUAL_FIELD)
             return EVIDENCE_AGAINST;
-        /* A first field of fixed width also says how long the rest must be. */
-        gboolean is_fixed = field.wire == WIRE_FIXED32 || field.wire == WIRE_FIXED64;
-        evidence = MIN(evidence + (is_fixed && !last ? 6 : 3), EVIDENCE_ENOUGH);
+        evidence = MIN(evidence + 3, EVIDENCE_ENOUGH);
+        if (field.wire == WIRE_VARINT || field.wire == WIRE_BYTES || field.number > FIRST_FIELDS)
+            continue;
+        char store[8];
+        Cell fixed = fixed_cell(field.bytes, store);
+        evidence = is_real(&fixed) ? EVIDENCE_ENOUGH : evidence;
     }
     return evidence;
 }
 
 static void append_fixed(GString *out, Bytes little_endian)
 {
-    char big_endian[8];
-    for (gsize i = 0; i < little_endian.length; i++)
-        big_endian[i] = little_endian.data[little_endian.length - 1 - i];
-    Cell cell = {.value = {big_endian, little_endian.length}};
-    /* Zero and NaN have an evidence of 1. */
-    if (real_recognize(&cell) > 1)
-        real_decode(cell.value, NULL, out);
+    char store[8];
+    Cell fixed = fixed_cell(little_endian, store);
+    if (is_real(&fixed))
+        real_decode(fixed.value, NULL, out);
     else
-        integer_append(out, bytes_big_endian(cell.value, TRUE));
+        integer_append(out, bytes_big_endian(fixed.value, TRUE));
 }
 
 static gboolean append_message(GString *out, Bytes message, int depth);

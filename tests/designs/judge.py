@@ -19,7 +19,8 @@ def is_same(found: object, true: Field) -> bool:
             return datetime.fromisoformat(str(found)).replace(tzinfo=UTC) == true
         except ValueError:
             return False
-    return str(found) == str(true)
+    # The keys cannot tell a padded number from a code, so its zeros may be shown.
+    return str(found) == str(true).zfill(len(str(found)) if isinstance(true, int) else 0)
 
 
 def listed(key: bytes) -> str:

@@ -127,7 +127,7 @@ def test_wide_has_a_line_for_each_row_and_reports_other_cells(users):
 def test_a_cell_that_the_scheme_lacks_is_shown_or_named(users, tmp_path):
     partly = KEY_ONLY + "field name text\ncolumn f:name {name}\n"
     for words in (["lookup", "id=u0007"], ["scan", "--decode", "--prefix", "u0007"]):
-        rows, notes = lines(*words, *users, *scheme(tmp_path, partly))
+        rows, notes = lines(*words, *users, *scheme(tmp_path, partly), code=4)
         assert rows[0]["name"] == "user 7"
         assert "4 cells are not shown: f:seen, f:token, f:visits, f:zip" in notes
         rows, notes = lines(*words, *users, *scheme(tmp_path, partly), "--as", "auto")

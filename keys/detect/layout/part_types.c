@@ -205,14 +205,21 @@ static gboolean as_reversed_number(Part *part)
            set_decimal(part, TRUE);
 }
 
+/* The zeros of a code such as 00116 are a part of it. Only a number is padded to the width of a
+ * long, or has a sign. */
 static gboolean as_number(Part *part)
 {
-    return set_decimal(part, FALSE);
+    gboolean is_code = all_are(part, is_all_digits) && part->width <= LONGEST_NUMBER &&
+                       pieces_share(part->pieces, begins_with_zero) > 0;
+    return !is_code && set_decimal(part, FALSE);
 }
 
 static gboolean as_digits(Part *part)
 {
-    return all_are(part, is_all_digits) && set_sized_type(part, "digits");
+    /* With its length, a query for 116 is refused where the keys have 00116. */
+    gboolean is_padded = part->width && pieces_share(part->pieces, begins_with_zero) > 0;
+    return all_are(part, is_all_digits) && (is_padded ? set_type(part, "digits(%zu)", part->width)
+                                                      : set_sized_type(part, "digits"));
 }
 
 static gboolean is_hex(Bytes piece)

@@ -15,3 +15,6 @@ typedef enum {
 } PhoneKind;
 
 PhoneKind phones_recognize(Pieces pieces);
+
+/* Whether it is a phone such as 415-555-0123, whose groups are not fields of their own. */
+gboolean phones_has_dashes(Bytes text);

@@ -113,5 +113,7 @@ double text_cost(const Place *place, const Taken *taken)
         return cost - evidence_in_digits(place, taken);
     if (pieces_share(pieces, is_uuid_text) >= NEARLY_ALL)
         return cost - EVIDENCE_OF_UUIDS;
+    if (pieces_share(pieces, phones_has_dashes) >= NEARLY_ALL)
+        return cost - EVIDENCE_OF_PHONES;
     return cost + cost_of_marks(place, taken);
 }

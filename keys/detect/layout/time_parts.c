@@ -25,6 +25,16 @@ static gboolean is_proposed(const GArray *proposals, const TimeForm *form)
     return FALSE;
 }
 
+/* The end of a text and the zero bytes after it, as in "com\0", would be seconds of 2022. */
+static gboolean is_end_of_word(const TimeForm *form, Pieces pieces)
+{
+    Bytes word = pieces.of[0];
+    while (word.length && !word.data[word.length - 1])
+        word.length--;
+    return word.length < form->width && is_all_of(word, G_CSET_a_2_z) &&
+           pieces_are_constant(pieces);
+}
+
 void time_parts_propose(const Place *place, GArray *proposals)
 {
     for (guint example = 0; example < MIN(EXAMPLES, place->rest.count); example++) {
@@ -35,7 +45,7 @@ void time_parts_propose(const Place *place, GArray *proposals)
             Taken taken;
             if (is_proposed(proposals, form) ||
                 (time_form_is_binary(form) && place_has_text(place, form->width)) ||
-                !place_take(place, &cut, &taken))
+                !place_take(place, &cut, &taken) || is_end_of_word(form, taken_pieces(&taken)))
                 continue;
             gboolean digit_follows =
                 !time_form_is_binary(form) &&
