@@ -1,77 +1,37 @@
 #include "tui/survey.h"
 
 #include "base/format.h"
-#include "jobs/core/column_types.h"
-#include "jobs/core/key_sample.h"
+#include "jobs/core/guess.h"
 #include "jobs/core/table_sample.h"
-#include "keys/detect/detect.h"
-#include "keys/language/parse/parse.h"
 
-static GArray *plain_keys(const GArray *timed)
+static char *doubt_about(const Guess *guess)
 {
-    GArray *keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    for (guint i = 0; i < timed->len; i++)
-        g_array_append_val(keys, g_array_index(timed, TimedKey, i).key);
-    return keys;
+    if (guess->fit.verdict == FIT_NONE)
+        return g_strdup_printf("No single layout explains these keys: the best fits %s of %s. "
+                               "`:detect` shows what was found.",
+                               format_count(guess->fit.right).text,
+                               format_count(guess->fit.keys).text);
+    if (guess->found.doubt)
+        return g_strdup("These keys give little evidence, so the guess may be wrong.");
+    if (g_array_index(guess->found.detections, Detection, 0).kind == DETECTED_LAYOUT)
+        return g_strdup("The salt's formula was not found, so a query tries every salt.");
+    return NULL;
 }
 
-/* Schemes can be read together only if they have the same fields, so the others are left out. */
-static Scheme *join_schemes(Survey *survey, GArray *detections, GError **error)
+static void take_guess(Survey *survey, GError **error)
 {
+    g_auto(Guess) guess = {0};
+    if (!guess_scheme(&survey->context, &guess, error))
+        return;
+    survey->doubt = doubt_about(&guess);
+    if (guess.fit.verdict == FIT_NONE)
+        return;
     g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
-    g_autoptr(Scheme) first = NULL;
-    Scheme *last = NULL;
-    for (guint i = 0; i < detections->len; i++) {
-        Detection *detection = &g_array_index(detections, Detection, i);
-        detect_add_columns(detection, survey->context.sample->rows->rows);
-        g_autofree char *name = i ? g_strdup_printf("guess%u", i + 1) : g_strdup("guess");
-        g_autoptr(Scheme) scheme =
-            scheme_parse(name, bytes_of_string(detection->text), NULL, error);
-        if (!scheme)
-            return NULL;
-        if (!first)
-            last = first = g_steal_pointer(&scheme);
-        else if (scheme_has_same_fields(first, scheme))
-            last = last->next = g_steal_pointer(&scheme);
-        else
-            continue;
-        g_strv_builder_add(texts, detection->text->str);
-    }
+    for (const Scheme *scheme = guess.scheme; scheme; scheme = scheme->next)
+        g_strv_builder_add(texts, scheme->text);
     survey->texts = g_strv_builder_end(texts);
-    return g_steal_pointer(&first);
-}
-
-static gboolean guess_scheme(Survey *survey, GError **error)
-{
-    Context *context = &survey->context;
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(1 << 16);
-    g_autoptr(GArray) timed = sample_widely(context, arena, error);
-    if (!timed)
-        return FALSE;
-    g_autoptr(GArray) keys = plain_keys(timed);
-    g_autoptr(GArray) detections = detect_schemes(timed, context->cancellable, NULL);
-    if (!detections) {
-        detections = detect_quickly(keys, context->cancellable, error);
-        survey->doubt = g_strdup("These keys give little evidence, so the guess may be wrong.");
-    }
-    g_autoptr(Scheme) scheme = detections ? join_schemes(survey, detections, error) : NULL;
-    if (!scheme)
-        return FALSE;
-
-    Fit fit = fit_measure(scheme, keys);
-    if (fit.verdict == FIT_NONE) {
-        g_clear_pointer(&survey->texts, g_strfreev);
-        g_free(survey->doubt);
-        survey->doubt = g_strdup_printf(
-            "No single layout explains these keys: the best fits %s of %s. D shows what was found.",
-            format_count(fit.right).text, format_count(fit.keys).text);
-        return TRUE;
-    }
-    if (!survey->doubt && g_array_index(detections, Detection, 0).kind == DETECTED_LAYOUT)
-        survey->doubt = g_strdup("The salt's formula was not found, so a query tries every salt.");
-    context->scheme = g_steal_pointer(&scheme);
-    context->fit = fit;
-    return TRUE;
+    survey->context.scheme = g_steal_pointer(&guess.scheme);
+    survey->context.fit = guess.fit;
 }
 
 static void work(gpointer data, GCancellable *cancellable)
@@ -79,13 +39,11 @@ static void work(gpointer data, GCancellable *cancellable)
     Survey *survey = data;
     g_autoptr(GError) error = NULL;
     survey->context.cancellable = g_object_ref(cancellable);
-    if (context_need_rows(&survey->context, SAMPLE_FOR_SHARES, &(Sink){0}, &error) &&
-        survey->guesses_scheme)
-        guess_scheme(survey, &error);
-    if (error) {
-        g_free(survey->doubt);
+    SampleEffort effort = survey->guesses_scheme ? SAMPLE_FOR_SHARES : SAMPLE_FOR_TYPES;
+    if (context_need_rows(&survey->context, effort, &(Sink){0}, &error) && survey->guesses_scheme)
+        take_guess(survey, &error);
+    if (error)
         survey->doubt = g_strdup_printf("Nothing was guessed: %s", error->message);
-    }
 }
 
 static void free_survey(gpointer data)

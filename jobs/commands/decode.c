@@ -59,6 +59,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
             return FALSE;
         g_array_append_val(keys, key);
     }
+    context_allow_no_table(context);
     if (!context_need_scheme(context, sink, error))
         return FALSE;
     if (context->scheme->names && context_is_online(context) &&

@@ -1,20 +1,18 @@
 #include "keys/detect/detect.h"
 
-#include <math.h>
-
 #include "base/error.h"
 #include "base/format.h"
 #include "jobs/core/column_types.h"
 #include "jobs/core/from_writer.h"
+#include "jobs/core/guess.h"
 #include "jobs/core/job.h"
-#include "jobs/core/key_sample.h"
 #include "jobs/core/remembered.h"
 #include "jobs/core/table_sample.h"
 #include "jobs/input/key_file.h"
 #include "keys/language/parse/parse.h"
 
 enum {
-    FILE_KEYS = 3000
+    MOST_KEYS = 3000 /* from a file, and for a writer */
 };
 
 typedef struct {
@@ -41,15 +39,6 @@ static const JobColumn COLUMNS[] = {{.name = "text"},
                                     {.name = "share", .show = SHOW_IN_JSONL},
                                     {0}};
 
-static gboolean add_columns(Context *context, GArray *detections, Sink *sink, GError **error)
-{
-    if (!context_need_rows(context, SAMPLE_FOR_SHARES, sink, error))
-        return FALSE;
-    for (guint i = 0; i < detections->len; i++)
-        detect_add_columns(&g_array_index(detections, Detection, i), context->sample->rows->rows);
-    return TRUE;
-}
-
 static void append_answer(GString *text, const Detection *detection)
 {
     if (detection->kind == DETECTED_FORMULA)
@@ -73,7 +62,7 @@ static void append_days(GString *text, Span written)
 }
 
 /* The answer, then which keys it is for, then the evidence. The caller frees it. */
-static char *describe(const GArray *detections, guint index, guint all)
+static char *describe(const GArray *detections, guint index, const char *all)
 {
     const Detection *detection = &g_array_index(detections, Detection, index);
     GString *text = g_string_new(NULL);
@@ -82,8 +71,7 @@ static char *describe(const GArray *detections, guint index, guint all)
         g_string_append_printf(text, ". This is scheme %u of %u, ", index + 1, detections->len);
     else
         g_string_append(text, ". This fits ");
-    g_string_append_printf(text, "%s of %s keys", format_share(detection->share).text,
-                           format_count(all).text);
+    g_string_append_printf(text, "%s of %s", format_share(detection->share).text, all);
     if (detections->len > 1 && detection->written.first <= detection->written.last)
         append_days(text, detection->written);
     if (detection->evidence)
@@ -92,7 +80,7 @@ static char *describe(const GArray *detections, guint index, guint all)
 }
 
 /* One scheme as a file. Its first line says what was found. */
-static GString *file_of(const GArray *detections, guint index, guint all)
+static GString *file_of(const GArray *detections, guint index, const char *all)
 {
     g_autofree char *about = describe(detections, index, all);
     GString *text = g_string_new(NULL);
@@ -101,9 +89,8 @@ static GString *file_of(const GArray *detections, guint index, guint all)
     return text;
 }
 
-static void report(const GArray *detections, guint picked, guint all, Sink *sink)
+static void report(const GArray *detections, guint picked, const char *all, Sink *sink)
 {
-    double unexplained = 1;
     for (guint i = 0; i < detections->len; i++) {
         const Detection *detection = &g_array_index(detections, Detection, i);
         g_autofree char *about = describe(detections, i, all);
@@ -113,23 +100,7 @@ static void report(const GArray *detections, guint picked, guint all, Sink *sink
                          about);
         else
             sink_finding(sink, FINDING_NOTE, "scheme", "%s", about);
-        unexplained -= detection->share;
     }
-    double keys = round(unexplained * all);
-    if (keys >= detections->len)
-        sink_finding(sink, FINDING_WARN, "other-keys",
-                     "%s of the %s sampled keys %s no scheme that was found. A lookup misses such "
-                     "rows; scan shows them",
-                     format_count(keys).text, format_count(all).text, plural(keys, "fits", "fit"));
-}
-
-static GArray *read_keys(Context *context, GStringChunk *arena, GError **error)
-{
-    const Options *options = context->request->own;
-    if (options->keys)
-        return key_file_read(options->keys, options->encoding, FILE_KEYS, arena,
-                             context->cancellable, error);
-    return sample_widely(context, arena, error);
 }
 
 static gboolean add_values(Context *context, GString *text, Sink *sink, GError **error)
@@ -139,7 +110,7 @@ static gboolean add_values(Context *context, GString *text, Sink *sink, GError *
 }
 
 /* Every scheme, or the one that --pick names. */
-static gboolean save(Context *context, const GArray *keys, const GArray *detections, Sink *sink,
+static gboolean save(Context *context, const char *all, const GArray *detections, Sink *sink,
                      GError **error)
 {
     const Options *options = context->request->own;
@@ -148,7 +119,7 @@ static gboolean save(Context *context, const GArray *keys, const GArray *detecti
     for (guint i = 0; i < detections->len; i++) {
         if (only_picked && i + 1 != options->pick)
             continue;
-        g_autoptr(GString) text = file_of(detections, i, keys->len);
+        g_autoptr(GString) text = file_of(detections, i, all);
         if (!options->keys && !add_values(context, text, sink, error))
             return FALSE;
         g_strv_builder_add(builder, text->str);
@@ -167,18 +138,6 @@ static gboolean check_options(const Request *request, GError **error)
         return user_fail(error, "--force goes with --save");
     return !options->save || !options->keys || request->shared.table ||
            user_fail(error, "--save needs -t, to say which table these keys are from");
-}
-
-/* NULL if there is nothing to ask, or the table has no writer that rowscope knows. */
-static Scheme *ask_writers(const Context *context, const GArray *timed_keys, Fit *fit, Sink *sink)
-{
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    for (guint i = 0; i < timed_keys->len; i++)
-        g_array_append_val(keys, g_array_index(timed_keys, TimedKey, i).key);
-    Scheme *scheme = context->table ? from_writer(context, keys, sink) : NULL;
-    if (scheme)
-        *fit = fit_measure(scheme, keys);
-    return scheme;
 }
 
 static gboolean print_writers(const Context *context, const Scheme *scheme, const Fit *fit,
@@ -215,31 +174,27 @@ static gboolean print_writers(const Context *context, const Scheme *scheme, cons
                     error);
 }
 
-static gboolean run(Context *context, Sink *sink, GError **error)
+/* `all` names the keys that the shares are of. */
+static gboolean print_found(Context *context, const DetectedSchemes *found, guint key_count,
+                            const char *all, Sink *sink, GError **error)
 {
-    if (!check_options(context->request, error))
-        return FALSE;
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(1 << 16);
-    g_autoptr(GArray) keys = read_keys(context, arena, error);
-    Fit fit = {0};
-    g_autoptr(Scheme) known = keys ? ask_writers(context, keys, &fit, sink) : NULL;
-    if (known)
-        return print_writers(context, known, &fit, sink, error);
-    g_autoptr(GError) thin = NULL;
-    g_autoptr(GArray) detections = keys ? detect_schemes(keys, context->cancellable, &thin) : NULL;
     const Options *options = context->request->own;
+    const GArray *detections = found->detections;
     guint64 pick = options->pick;
-    if (g_cancellable_set_error_if_cancelled(context->cancellable, keys ? error : NULL))
+    if (found->doubt) {
+        sink_finding(sink, FINDING_FAIL, "thin-evidence", "%s", found->doubt);
+        return TRUE;
+    }
+    if (!option_check_most("pick", pick, detections->len, error))
         return FALSE;
-    if (thin)
-        sink_finding(sink, FINDING_FAIL, "thin-evidence", "%s", thin->message);
-    if (!detections || !option_check_most("pick", pick, detections->len, error))
-        return thin != NULL;
-    if (!options->keys && !add_columns(context, detections, sink, error))
-        return FALSE;
-
-    report(detections, (guint)pick - 1, keys->len, sink);
-    if (options->save && !save(context, keys, detections, sink, error))
+    report(detections, (guint)pick - 1, all, sink);
+    if (found->other_keys)
+        sink_finding(sink, FINDING_WARN, "other-keys",
+                     "%s of the %s sampled keys %s no scheme that was found. A lookup misses such "
+                     "rows; scan shows them",
+                     format_count(found->other_keys).text, format_count(key_count).text,
+                     plural(found->other_keys, "fits", "fit"));
+    if (options->save && !save(context, all, detections, sink, error))
         return FALSE;
     if (detections->len > 1 && !options->save)
         sink_finding(sink, FINDING_WARN, "several-schemes",
@@ -248,12 +203,53 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                      ". --pick N prints another, and --save lets lookups use them all",
                      detections->len, pick);
     const Detection *picked = &g_array_index(detections, Detection, pick - 1);
-    g_autoptr(GString) text = file_of(detections, (guint)pick - 1, keys->len);
+    g_autoptr(GString) text = file_of(detections, (guint)pick - 1, all);
     sink_begin(sink, &(Heading){.columns = COLUMNS, .bare = TRUE});
     return sink_row(sink,
                     (Datum[]){datum_text(g_strchomp(text->str)), datum_text(picked->salt),
                               datum_real(picked->share, 3)},
                     error);
+}
+
+static gboolean detect_in_file(Context *context, Sink *sink, GError **error)
+{
+    const Options *options = context->request->own;
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(1 << 16);
+    g_autoptr(GArray) keys = key_file_read(options->keys, options->encoding, MOST_KEYS, arena,
+                                           context->cancellable, error);
+    g_auto(DetectedSchemes) found = {0};
+    if (!keys || !detect_schemes(keys, NULL, &found, context->cancellable, error))
+        return FALSE;
+    g_autofree char *all = g_strdup_printf("%s keys", format_count(keys->len).text);
+    return print_found(context, &found, keys->len, all, sink, error);
+}
+
+static gboolean detect_in_table(Context *context, Sink *sink, GError **error)
+{
+    if (!context_need_whole_sample(context, sink, error))
+        return FALSE;
+    const WeightedKeys *sample = context->sample->keys;
+    g_autoptr(GArray) keys = weighted_keys_pick(sample, MOST_KEYS);
+    g_autoptr(Scheme) known = from_writer(context, keys, sink);
+    if (known) {
+        Fit fit = fit_measure(known, keys);
+        return print_writers(context, known, &fit, sink, error);
+    }
+    g_auto(DetectedSchemes) found = {0};
+    if (!guess_detect(context, &found, error))
+        return FALSE;
+    gboolean is_exact = sample->is_whole && !context->sample->problem;
+    g_autofree char *all =
+        g_strdup_printf(is_exact ? "%s keys" : "the table, as estimated from %s keys",
+                        format_count(sample->keys->len).text);
+    return print_found(context, &found, sample->keys->len, all, sink, error);
+}
+
+static gboolean run(Context *context, Sink *sink, GError **error)
+{
+    const Options *options = context->request->own;
+    return check_options(context->request, error) &&
+           (options->keys ? detect_in_file : detect_in_table)(context, sink, error);
 }
 
 const Job DETECT_JOB = {

@@ -36,9 +36,10 @@ static gboolean add_scan(const Context *context, const char *table, const char *
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     g_auto(Matches) matches = {0};
+    context_allow_no_table(context);
     if (!matches_plan(&matches, context, sink, error))
         return FALSE;
-    if (context_is_online(context) &&
+    if (context_uses_table(context) &&
         (!context_need_fit(context, sink, error) || !context_need_regions(context, error)))
         return FALSE;
     const Plan *plan = matches.plan;

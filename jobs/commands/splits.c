@@ -5,6 +5,7 @@ static const JobColumn COLUMNS[] = {{.name = "key"}, {0}};
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
+    context_allow_no_table(context);
     if (!context_need_scheme(context, sink, error))
         return FALSE;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);

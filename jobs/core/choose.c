@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "jobs/core/from_writer.h"
-#include "jobs/core/key_sample.h"
 #include "jobs/core/remembered.h"
 #include "jobs/core/unexplained.h"
 #include "keys/schemes/catalog.h"
@@ -104,25 +103,30 @@ static Scheme *join_remembered(const Context *context, const char *table, const 
     return g_steal_pointer(&first.scheme);
 }
 
-static void check_against(Context *context, GArray *keys, GStringChunk *arena, Sink *sink)
+static void check_against(Context *context, QuickKeys *quick, Sink *sink)
 {
-    unexplained_measure(context, keys, arena, sink);
+    unexplained_measure(context, quick);
+    g_autofree char *which =
+        context->fit.verdict == FIT_MOST ? fit_explain(&context->fit, quick->keys) : NULL;
+    if (which)
+        sink_finding(sink, FINDING_WARN, "stray-keys",
+                     "the scheme %s fits most of the table, but %s", context->scheme->name, which);
     if (context->fit.verdict == FIT_UNTESTED)
         sink_finding(sink, FINDING_NOTE, "empty-table",
                      "the table %s is empty, so nothing shows whether the scheme %s fits it",
                      context->table, context->scheme->name);
 }
 
-static gboolean take_remembered(Context *context, GArray *keys, GStringChunk *arena, Sink *sink)
+static gboolean take_remembered(Context *context, QuickKeys *quick, Sink *sink)
 {
-    context->scheme = join_remembered(context, context->table, keys, sink);
+    context->scheme = join_remembered(context, context->table, quick->keys, sink);
     if (!context->scheme)
         return FALSE;
-    check_against(context, keys, arena, sink);
+    check_against(context, quick, sink);
     g_autofree char *names = scheme_names(context->scheme);
     gboolean several = context->scheme->next != NULL;
     if (context->fit.verdict == FIT_NONE) {
-        g_autofree char *reason = fit_explain(&context->fit, keys);
+        g_autofree char *reason = fit_explain(&context->fit, quick->keys);
         sink_finding(sink, FINDING_WARN, "remembered-misfit",
                      "what is remembered for the table %s (%s) does not fit it: %s", context->table,
                      names, reason);
@@ -137,12 +141,12 @@ static gboolean take_remembered(Context *context, GArray *keys, GStringChunk *ar
     return TRUE;
 }
 
-static gboolean take_writers(Context *context, GArray *keys, GStringChunk *arena, Sink *sink)
+static gboolean take_writers(Context *context, QuickKeys *quick, Sink *sink)
 {
-    context->scheme = from_writer(context, keys, sink);
+    context->scheme = from_writer(context, quick->keys, sink);
     if (!context->scheme)
         return FALSE;
-    check_against(context, keys, arena, sink);
+    check_against(context, quick, sink);
     const Writer *writer = writer_of(context->scheme);
     if (context->fit.verdict != FIT_UNTESTED)
         sink_finding(sink, FINDING_NOTE, "scheme-chosen",
@@ -151,32 +155,31 @@ static gboolean take_writers(Context *context, GArray *keys, GStringChunk *arena
     return TRUE;
 }
 
-static gboolean take_known(Context *context, GArray *keys, GStringChunk *arena, Sink *sink,
-                           GError **error)
+static gboolean take_known(Context *context, QuickKeys *quick, Sink *sink, GError **error)
 {
     const char *const *settings = context->request->shared.settings.all;
-    g_auto(Choice) choice = closest_built_in(keys, settings);
+    g_auto(Choice) choice = closest_built_in(quick->keys, settings);
     /* A salt that is right in every key leaves no doubt, and asking the writers takes more calls.
      */
     gboolean is_certain = choice.fit.verdict == FIT_ALL && choice.scheme->salt &&
                           choice.fit.inputs_right >= CERTAIN_INPUTS;
-    if (!is_certain && take_writers(context, keys, arena, sink))
+    if (!is_certain && take_writers(context, quick, sink))
         return TRUE;
     if (!choice.scheme) {
         /* No scheme took the settings. The default one says why. */
         context->scheme = catalog_load(CATALOG_DEFAULT, settings, error);
         return context->scheme != NULL;
     }
-    if (choice.fit.verdict == FIT_NONE) {
-        g_autofree char *reason = fit_explain(&choice.fit, keys);
+    context->scheme = scheme_ref(choice.scheme);
+    check_against(context, quick, sink);
+    if (context->fit.verdict == FIT_NONE) {
+        g_autofree char *reason = fit_explain(&choice.fit, quick->keys);
+        g_clear_pointer(&context->scheme, scheme_unref);
         return net_fail(error, NET_ERROR_MISFIT,
                         "no built-in scheme fits the table %s. Run `detect --save` to work its "
                         "scheme out, or give it with -s FILE. The closest is %s, but %s",
                         context->table, choice.scheme->name, reason);
     }
-
-    context->scheme = g_steal_pointer(&choice.scheme);
-    check_against(context, keys, arena, sink);
     if (context->fit.verdict == FIT_UNTESTED)
         return TRUE;
     g_autofree char *assumed = scheme_assumptions(context->scheme);
@@ -214,18 +217,16 @@ static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
     if (!source_can(source, SOURCE_HAS_ROWS))
         return take_saved(context, error);
 
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GArray) keys = sample_table(context, arena, error);
-    if (!keys)
+    g_auto(QuickKeys) quick = {0};
+    if (!quick_keys_read(&quick, context, error))
         return FALSE;
     if (source->usual_scheme && !context->request->shared.settings.all &&
         g_str_equal(context->table, source->usual_table)) {
         context->scheme = scheme_ref(source->usual_scheme);
-        context->fit = fit_measure(context->scheme, keys);
+        context->fit = fit_measure(context->scheme, quick.keys);
         return TRUE;
     }
-    return take_remembered(context, keys, arena, sink) ||
-           take_known(context, keys, arena, sink, error);
+    return take_remembered(context, &quick, sink) || take_known(context, &quick, sink, error);
 }
 
 gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
@@ -250,7 +251,7 @@ gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
 
 gboolean context_need_scheme(Context *context, Sink *sink, GError **error)
 {
-    if (!context->scheme && !context->request->shared.scheme.last && context_is_online(context))
+    if (!context->scheme && !context->request->shared.scheme.last && context_uses_table(context))
         return choose_for_table(context, sink, error);
     return context_assume_scheme(context, sink, error);
 }
@@ -262,16 +263,15 @@ gboolean context_need_fit(Context *context, Sink *sink, GError **error)
     if (context->fit.verdict != FIT_NONE || !source_can(context->source, SOURCE_HAS_ROWS))
         return TRUE;
 
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GArray) keys = sample_table(context, arena, error);
-    if (!keys)
+    g_auto(QuickKeys) quick = {0};
+    if (!quick_keys_read(&quick, context, error))
         return FALSE;
-    check_against(context, keys, arena, sink);
+    check_against(context, &quick, sink);
     if (context->fit.verdict != FIT_NONE)
         return TRUE;
 
-    g_auto(Choice) other = closest_built_in(keys, NULL);
-    g_autofree char *reason = fit_explain(&context->fit, keys);
+    g_auto(Choice) other = closest_built_in(quick.keys, NULL);
+    g_autofree char *reason = fit_explain(&context->fit, quick.keys);
     g_autofree char *advice = other.fit.verdict == FIT_NONE
                                   ? g_strdup("No built-in scheme does; `detect` may work it out")
                                   : g_strdup_printf("-s %s fits", other.scheme->name);

@@ -100,6 +100,23 @@ gboolean context_need_table(Context *context, GError **error)
     return context->table != NULL;
 }
 
+void context_allow_no_table(Context *context)
+{
+    const SharedOptions *options = &context->request->shared;
+    if (!options->connect_is_default || options->table || context->source)
+        return;
+    g_autoptr(GError) failure = NULL;
+    context->needs_no_table =
+        options->scheme.last ||
+        (context_need_source(context, NULL) && !context_need_table(context, &failure) &&
+         (failure->domain == USER_ERROR || net_error_is(failure, NET_ERROR_NO_TABLE)));
+}
+
+gboolean context_uses_table(const Context *context)
+{
+    return context_is_online(context) && !context->needs_no_table;
+}
+
 gboolean context_need_regions(Context *context, GError **error)
 {
     if (!context->regions && context_need_table(context, error))

@@ -4,7 +4,7 @@
 
 #include "jobs/core/connection.h"
 #include "jobs/core/options/request.h"
-#include "jobs/core/row_sample.h"
+#include "jobs/core/sample/row_sample.h"
 #include "jobs/core/sink.h"
 #include "keys/detect/fit.h"
 #include "net/metrics/watch.h"
@@ -21,7 +21,7 @@ typedef struct {
     Scheme *scheme;
     Bytes resume_after; /* borrowed: the last key of an export that is being carried on */
     Fit fit; /* FIT_NONE until the scheme has been checked against the table and has passed */
-    gboolean warned_of_keys; /* that the scheme does not explain */
+    gboolean needs_no_table; /* see context_allow_no_table */
 } Context;
 
 void context_clear(Context *context);
@@ -32,6 +32,11 @@ gboolean context_check_options(const Context *context, GError **error);
 
 /* Whether there is a source, or one has been named. */
 gboolean context_is_online(const Context *context);
+/* For a job that also works offline. If only $ROWSCOPE_CONNECT names a cluster, and nothing names a
+ * table, the job uses none: unless it has no -s either, and the cluster has just one table. */
+void context_allow_no_table(Context *context);
+/* Whether it is online, and that has not ruled out a table. */
+gboolean context_uses_table(const Context *context);
 /* The target that was named, or else this machine's own cluster, or NULL. The caller frees it. */
 char *context_target(const Context *context);
 

@@ -1,49 +1,78 @@
 #include "jobs/core/key_sample.h"
 
-#include "keys/detect/key_space.h"
+#include "base/cancel.h"
+#include "jobs/core/table_sample.h"
 #include "net/error.h"
-#include "net/source/cursor.h"
 
 enum {
-    KEYS_PER_PART = 8,
-    MIDDLE_PARTS = 6,  /* besides the table's two ends */
-    WIDE_PARTS = 300,  /* in each round */
-    FEWEST_PARTS = 20, /* that are worth another round */
-    WIDE_ROUNDS = 16,
-    WIDE_KEYS = 3000,
+    KEYS_PER_PLACE = 8,
+    KEYS_READ_FORWARD = 48, /* they cost much less than the call does */
+    MIDDLE_PLACES = 6,      /* besides the table's two ends */
+    SMALL_RANGE_KEYS = 1000,
+    INNER_PLACES = 16,  /* of a larger range */
+    MIDDLE_SECONDS = 5, /* a server that is down must not hold up a lookup on another */
 };
 
-static CursorScan part(const Context *context, Bytes start, Bytes stop)
+typedef struct {
+    SampleRange range;
+    guint count;
+    gboolean from_end;
+    KeyRun *run;
+} KeyPlace;
+
+typedef struct {
+    Sampler sampler;
+    GStringChunk *arena;
+    GArray *keys;
+    GArray *spare; /* for all but KEYS_PER_PLACE keys of a place; may be NULL, or `keys` */
+} Look;
+
+static void read_place(gpointer item, gpointer data)
 {
-    Scan scan = {.table = context->table, .start = start, .stop = stop, .keys_only = TRUE};
-    return (CursorScan){.scan = scan, .limit = KEYS_PER_PART};
+    KeyPlace *place = item;
+    place->run = (place->from_end ? sampler_last_keys : sampler_first_keys)(
+        &((Look *)data)->sampler, place->range, place->count);
 }
 
-static gboolean read_parts(const Context *context, const CursorScan *parts, guint count,
-                           GStringChunk *arena, GArray *keys, GError **error)
+static void take_place(gpointer item, gpointer data)
 {
-    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    g_array_append_vals(scans, parts, count);
-    g_autoptr(Cursor) cursor = cursor_new(context->source, scans, NULL, context->cancellable);
-    GError *failure = NULL;
-    for (const Row *row; (row = cursor_next(cursor, &failure));)
-        g_array_append_vals(keys, (Bytes[]){bytes_copy(arena, row->key)}, 1);
-    return net_succeeded(&failure, error);
+    const Look *look = data;
+    g_autoptr(KeyRun) run = ((KeyPlace *)item)->run;
+    guint step = (run->keys->len + KEYS_PER_PLACE - 1) / KEYS_PER_PLACE;
+    for (guint i = 0; i < run->keys->len; i++) {
+        GArray *keys = i % step ? look->spare : look->keys;
+        if (keys)
+            g_array_append_vals(keys, (Bytes[]){bytes_copy(look->arena, key_run_at(run, i))}, 1);
+    }
 }
 
-gboolean sample_range(const Context *context, Bytes start, Bytes stop, GStringChunk *arena,
-                      GArray *keys, GError **error)
+static void read_places(Look *look, KeyPlace *places, guint count)
 {
-    return read_parts(context, (CursorScan[]){part(context, start, stop)}, 1, arena, keys, error);
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(items, &places[i]);
+    sampler_each(&look->sampler, items, read_place, take_place, look);
 }
 
-gboolean sample_from(const Context *context, const GArray *starts, GStringChunk *arena,
-                     GArray *keys, GError **error)
+gboolean sample_ranges(const Context *context, const GArray *ranges, guint count,
+                       GStringChunk *arena, GArray *keys, GError **error)
 {
-    g_autofree CursorScan *parts = g_new(CursorScan, starts->len);
-    for (guint i = 0; i < starts->len; i++)
-        parts[i] = part(context, g_array_index(starts, Bytes, i), BYTES_NONE);
-    return starts->len == 0 || read_parts(context, parts, starts->len, arena, keys, error);
+    g_autofree KeyPlace *places = g_new(KeyPlace, ranges->len);
+    for (guint i = 0; i < ranges->len; i++)
+        places[i] = (KeyPlace){g_array_index(ranges, SampleRange, i), .count = count};
+    Look look = {context_sampler(context), arena, keys, keys};
+    read_places(&look, places, ranges->len);
+    gboolean is_whole = net_succeeded(&look.sampler.failure, error);
+    sampler_clear(&look.sampler);
+    return is_whole;
+}
+
+gboolean sample_range(const Context *context, SampleRange range, GStringChunk *arena, GArray *keys,
+                      GError **error)
+{
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof range);
+    return sample_ranges(context, g_array_append_val(ranges, range), KEYS_PER_PLACE, arena, keys,
+                         error);
 }
 
 static KeySpace space_of(const GArray *keys)
@@ -54,25 +83,53 @@ static KeySpace space_of(const GArray *keys)
     return space;
 }
 
-/* Reads from region starts between two keys, or from evenly spaced keys if there are too few. */
-static gboolean read_middle(const Context *context, Bytes low, Bytes high, GStringChunk *arena,
-                            GArray *keys, GError **error)
+gboolean sample_throughout(const Context *context, SampleRange range, GStringChunk *arena,
+                           GArray *keys, GError **error)
 {
-    RegionRange range = regions_crossed(context->regions, low, high);
-    guint starts = range.last - range.first;
-    CursorScan parts[MIDDLE_PARTS];
-    KeySpace space = space_of(keys);
-    Bytes stop = high;
-    for (guint i = MIDDLE_PARTS; i > 0; i--) {
-        double share = (double)i / (MIDDLE_PARTS + 1);
-        Bytes start =
-            starts >= MIDDLE_PARTS
-                ? regions_at(context->regions, range.first + 1 + (guint)(share * starts))->start
-                : key_space_between(&space, low, high, share, arena);
-        parts[i - 1] = part(context, start, stop);
-        stop = start;
+    Look look = {context_sampler(context), arena, keys, keys};
+    read_places(&look, &(KeyPlace){range, .count = SMALL_RANGE_KEYS}, 1);
+    if (keys->len == SMALL_RANGE_KEYS) {
+        range.low = g_array_index(keys, Bytes, keys->len - 1);
+        read_places(&look, &(KeyPlace){range, 1, .from_end = TRUE}, 1);
+        range.high = g_array_index(keys, Bytes, keys->len - 1);
+        KeySpace space = space_of(keys);
+        KeyPlace places[INNER_PLACES];
+        for (guint i = 0; i < INNER_PLACES; i++) {
+            Bytes cut = key_space_between(&space, range, (i + 1.0) / (INNER_PLACES + 1), arena);
+            places[i] = (KeyPlace){{cut, range.high}, .count = KEYS_READ_FORWARD};
+        }
+        read_places(&look, places, INNER_PLACES);
     }
-    return read_parts(context, parts, MIDDLE_PARTS, arena, keys, error);
+    gboolean is_whole = net_succeeded(&look.sampler.failure, error);
+    sampler_clear(&look.sampler);
+    return is_whole;
+}
+
+/* Cuts the range where regions meet, or evenly if it has too few. Every other place is read
+ * backwards: where the time follows the salt, the newest rows are at the end of each bucket. */
+static void read_middle(Look *look, SampleRange range)
+{
+    const Regions *regions = look->sampler.regions;
+    RegionRange crossed = regions_crossed(regions, range.low, range.high);
+    guint starts = crossed.last - crossed.first;
+    KeySpace space = space_of(look->keys);
+    KeyPlace places[MIDDLE_PLACES];
+    for (guint i = 0; i < MIDDLE_PLACES; i++) {
+        double share = (i + 1.0) / (MIDDLE_PLACES + 1);
+        Bytes cut = starts >= MIDDLE_PLACES
+                        ? regions_at(regions, crossed.first + 1 + (guint)(share * starts))->start
+                        : key_space_between(&space, range, share, look->arena);
+        places[i] = i % 2 ? (KeyPlace){{cut, range.high}, .count = KEYS_READ_FORWARD}
+                          : (KeyPlace){{range.low, cut}, KEYS_PER_PLACE, .from_end = TRUE};
+    }
+    GCancellable *cancellable = look->sampler.cancellable;
+    g_auto(ChildCancellable) deadline =
+        child_cancellable_until(cancellable, seconds_from_now(MIDDLE_SECONDS));
+    look->sampler.cancellable = deadline.own;
+    read_places(look, places, MIDDLE_PLACES);
+    look->sampler.cancellable = cancellable;
+    if (net_error_is_cancel(look->sampler.failure) && !g_cancellable_is_cancelled(cancellable))
+        g_clear_error(&look->sampler.failure);
 }
 
 typedef struct {
@@ -87,168 +144,57 @@ static gpointer list_regions(gpointer data)
     return NULL;
 }
 
-/* Reads the table's first keys, and its last if there are more. FALSE if even the first fail. */
-static gboolean read_ends(const Context *context, GStringChunk *arena, GArray *keys, GError **error)
+/* Reads the table's first keys, and its last if there are more. Returns what lies between them. */
+static SampleRange read_ends(Look *look)
 {
-    if (!sample_range(context, BYTES_NONE, BYTES_NONE, arena, keys, error))
-        return FALSE;
-    if (keys->len == KEYS_PER_PART) {
-        Bytes low = bytes_next_key(arena, g_array_index(keys, Bytes, keys->len - 1));
-        CursorScan last = part(context, low, BYTES_NONE);
-        last.scan.reversed = TRUE;
-        read_parts(context, &last, 1, arena, keys, error);
-    }
-    return TRUE;
+    GArray *keys = look->keys;
+    SampleRange rest = {BYTES_NONE, BYTES_NONE};
+    read_places(look, &(KeyPlace){rest, .count = KEYS_PER_PLACE}, 1);
+    guint first_keys = keys->len;
+    if (first_keys)
+        rest.low = bytes_next_key(look->arena, g_array_index(keys, Bytes, first_keys - 1));
+    if (first_keys || look->sampler.failure)
+        read_places(look, &(KeyPlace){rest, KEYS_PER_PLACE, .from_end = TRUE}, 1);
+    if (keys->len > first_keys)
+        rest.high = g_array_index(keys, Bytes, first_keys);
+    return rest;
 }
 
-GArray *sample_table(Context *context, GStringChunk *arena, GError **error)
+static void sort_distinct(GArray *keys)
 {
-    if (!context_need_table(context, error))
-        return NULL;
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    g_autoptr(GError) failure = NULL;
-    /* Listing the regions takes as long as reading both ends, so it runs beside that. */
-    Listing listing = {.context = context};
-    GThread *lister = context->regions ? NULL : g_thread_new("regions", list_regions, &listing);
-    gboolean has_first = read_ends(context, arena, keys, &failure);
-    if (lister)
-        g_thread_join(lister);
-    g_autoptr(GError) unlisted = listing.failure;
-
-    if (!failure && keys->len == 2 * KEYS_PER_PART) {
-        Bytes low = bytes_next_key(arena, g_array_index(keys, Bytes, KEYS_PER_PART - 1));
-        Bytes high = g_array_index(keys, Bytes, keys->len - 1);
-        if (bytes_compare(low, high) < 0 && net_succeeded(&unlisted, &failure))
-            read_middle(context, low, high, arena, keys, &failure);
-    }
-    /* A region that is down must not close the rest of the table. */
-    if (!(has_first && net_error_may_pass(failure)) && !net_succeeded(&failure, error))
-        return NULL;
-
     g_array_sort(keys, bytes_compare_at);
     for (guint i = keys->len; i-- > 1;)
         if (bytes_equal(g_array_index(keys, Bytes, i), g_array_index(keys, Bytes, i - 1)))
             g_array_remove_index(keys, i);
-    return g_steal_pointer(&keys);
 }
 
-static gboolean read_timed_keys(const Context *context, const GArray *scans, GStringChunk *arena,
-                                GArray *keys, GError **error)
+GArray *sample_table_with_spare(Context *context, GStringChunk *arena, GArray *spare,
+                                GError **error)
 {
-    g_autoptr(Cursor) cursor = cursor_new(context->source, scans, NULL, context->cancellable);
-    GError *failure = NULL;
-    for (const Row *row; (row = cursor_next(cursor, &failure));)
-        g_array_append_vals(
-            keys,
-            &(TimedKey){bytes_copy(arena, row->key), row->cell_count ? row->cells->timestamp : 0},
-            1);
-    return net_succeeded(&failure, error);
-}
-
-/* Keys from `low` to `high` that have not been read. */
-typedef struct {
-    Bytes low, high;
-    gboolean from_start; /* it is read from `low`, since it may have few keys or none */
-} Unread;
-
-typedef struct {
-    const Context *context;
-    GStringChunk *arena;
-    KeySpace space;
-    GArray *gaps; /* in key order */
-    GArray *keys; /* of TimedKey */
-} WideSampler;
-
-static void add_gap(GArray *gaps, Bytes low, Bytes high, gboolean from_start)
-{
-    if (bytes_before_stop(low, high))
-        g_array_append_vals(gaps, &(Unread){low, high, from_start || high.length == 0}, 1);
-}
-
-/* Cuts the table at some region starts and at some of the keys that are known. */
-static GArray *first_gaps(const Regions *regions, const GArray *known)
-{
-    g_autoptr(GArray) starts = g_array_new(FALSE, TRUE, sizeof(Bytes));
-    Bytes highest = g_array_index(known, Bytes, known->len - 1);
-    for (guint i = 0; i < known->len; i += KEYS_PER_PART)
-        g_array_append_val(starts, g_array_index(known, Bytes, i));
-    g_array_append_val(starts, highest);
-    guint count = regions->items->len;
-    for (guint i = 1; i < count; i += count / WIDE_PARTS + 1)
-        if (bytes_compare(regions_at(regions, i)->start, highest) < 0)
-            g_array_append_val(starts, regions_at(regions, i)->start);
-    g_array_sort(starts, bytes_compare_at);
-    g_array_set_size(starts, starts->len + 1);
-    GArray *gaps = g_array_new(FALSE, FALSE, sizeof(Unread));
-    for (guint i = 0; i + 1 < starts->len; i++)
-        add_gap(gaps, g_array_index(starts, Bytes, i), g_array_index(starts, Bytes, i + 1),
-                i % 2 == 0);
-    return gaps;
-}
-
-/* Replaces each gap that was read by what is left of it. `first` is the first key that came. */
-static void narrow_gaps(WideSampler *sampler, const GArray *scans, guint step, guint first)
-{
-    GArray *left = g_array_new(FALSE, FALSE, sizeof(Unread));
-    for (guint i = 0, next = first; i < sampler->gaps->len; i++) {
-        const Unread *gap = &g_array_index(sampler->gaps, Unread, i);
-        if (i % step) {
-            g_array_append_vals(left, gap, 1);
-            continue;
-        }
-        Bytes last = BYTES_NONE;
-        guint count = 0;
-        for (; next < sampler->keys->len &&
-               bytes_before_stop(g_array_index(sampler->keys, TimedKey, next).key, gap->high);
-             count++) {
-            last = g_array_index(sampler->keys, TimedKey, next++).key;
-            key_space_add(&sampler->space, last);
-        }
-        add_gap(left, gap->low, g_array_index(scans, CursorScan, i / step).scan.start,
-                count < KEYS_PER_PART);
-        if (count == KEYS_PER_PART)
-            add_gap(left, bytes_next_key(sampler->arena, last), gap->high, FALSE);
-    }
-    g_array_unref(sampler->gaps);
-    sampler->gaps = left;
-}
-
-static gboolean read_gaps(WideSampler *sampler, GError **error)
-{
-    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    guint wanted = MIN(WIDE_PARTS, (WIDE_KEYS - sampler->keys->len) / KEYS_PER_PART);
-    guint step = (sampler->gaps->len + wanted - 1) / wanted;
-    for (guint i = 0; i < sampler->gaps->len; i += step) {
-        const Unread *gap = &g_array_index(sampler->gaps, Unread, i);
-        Bytes start = gap->from_start ? gap->low
-                                      : key_space_between(&sampler->space, gap->low, gap->high, 0.5,
-                                                          sampler->arena);
-        g_array_append_vals(scans, (CursorScan[]){part(sampler->context, start, gap->high)}, 1);
-    }
-    guint first = sampler->keys->len;
-    if (!read_timed_keys(sampler->context, scans, sampler->arena, sampler->keys, error))
-        return FALSE;
-    narrow_gaps(sampler, scans, step, first);
-    return TRUE;
-}
-
-/* Each round reads a few keys from the middle of the gaps between those that it has. So the sample
- * follows where the keys are, and one busy writer cannot fill it. */
-GArray *sample_widely(Context *context, GStringChunk *arena, GError **error)
-{
-    g_autoptr(GArray) known = sample_table(context, arena, error);
-    if (!known || !context_need_regions(context, error))
+    if (!context_need_table(context, error))
         return NULL;
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(TimedKey));
-    if (known->len == 0)
-        return g_steal_pointer(&keys);
-    WideSampler sampler = {context, arena, space_of(known), first_gaps(context->regions, known),
-                           keys};
-    gboolean read = TRUE;
-    for (guint round = 0; read && round < WIDE_ROUNDS && sampler.gaps->len &&
-                          keys->len + FEWEST_PARTS * KEYS_PER_PART <= WIDE_KEYS;
-         round++)
-        read = read_gaps(&sampler, error);
-    g_array_unref(sampler.gaps);
-    return read ? g_steal_pointer(&keys) : NULL;
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    Look look = {context_sampler(context), arena, keys, spare};
+    /* Listing the regions takes as long as reading both ends, so it runs beside that. */
+    Listing listing = {.context = context};
+    GThread *lister = context->regions ? NULL : g_thread_new("regions", list_regions, &listing);
+    SampleRange middle = read_ends(&look);
+    if (lister)
+        g_thread_join(lister);
+    look.sampler.regions = context->regions;
+    if (listing.failure)
+        sampler_note_failure(&look.sampler, listing.failure);
+    else if (middle.high.length || look.sampler.failure)
+        read_middle(&look, middle);
+    /* A table whose other regions are empty is not known to be empty. */
+    gboolean is_read = keys->len ? sampler_finish(&look.sampler, NULL, error)
+                                 : net_succeeded(&look.sampler.failure, error);
+    sampler_clear(&look.sampler);
+    sort_distinct(keys);
+    return is_read ? g_steal_pointer(&keys) : NULL;
+}
+
+GArray *sample_table(Context *context, GStringChunk *arena, GError **error)
+{
+    return sample_table_with_spare(context, arena, NULL, error);
 }

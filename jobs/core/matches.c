@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
+#include "jobs/core/from_writer.h"
 #include "jobs/core/job.h"
 #include "jobs/core/key_sample.h"
 #include "jobs/core/recent_fits.h"
@@ -38,6 +39,7 @@ gboolean matches_plan_for(Matches *matches, Context *context, const char *const 
     matches->query = matches_read_query(context, words, error);
     if (!matches->query)
         return FALSE;
+    from_writer_check_query(context, matches->query, sink);
     for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next) {
         Plan *plan = query_plan(scheme, matches->query, error);
         if (!plan)
@@ -115,8 +117,8 @@ static gboolean check_bucket(Matches *matches, GError **error)
     if (context->fit.verdict != FIT_NONE || prefix.length == 0 || recent_fits_has(context))
         return TRUE;
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    if (!sample_range(context, prefix, bytes_successor(matches->arena, prefix), matches->arena,
-                      keys, error))
+    if (!sample_range(context, (SampleRange){prefix, bytes_successor(matches->arena, prefix)},
+                      matches->arena, keys, error))
         return FALSE;
     return fit_measure(context->scheme, keys).verdict == FIT_ALL ||
            context_need_fit(context, matches->sink, error);
@@ -208,7 +210,7 @@ static void report_points(const PointsReport *points, Sink *sink)
         const char *one, *many;
     } kinds[] = {
         {POINT_CELL_ANNOTATION, FINDING_NOTE, "annotation is", "annotations are"},
-        {POINT_CELL_HISTOGRAM, FINDING_WARN, "histogram is", "histograms are"},
+        {POINT_CELL_HISTOGRAM, FINDING_REJECTED, "histogram is", "histograms are"},
         {POINT_CELL_UNREADABLE, FINDING_REJECTED, "cell that cannot be read as points is",
          "cells that cannot be read as points are"},
     };
@@ -231,18 +233,29 @@ gboolean matches_finish(Matches *matches, GError **error)
     Sink *sink = matches->sink;
     if (matches->indexed)
         indexed_report(matches->indexed, sink);
+    if (matches->scans)
+        from_writer_report_rows(scheme_scans_live_rows(matches->scans), sink);
     if (matches->count == 0 && !context_need_fit(matches->context, sink, error))
         return FALSE;
-    if (!unexplained_warn(matches->context, sink, error))
+    /* Whatever its salt is, a row is then read. */
+    gboolean reads_all = matches->scans && matches->plan->reach == PLAN_WHOLE_TABLE;
+    if (!reads_all && !unexplained_check(matches->context, sink, error))
         return FALSE;
     if (!matches->checked_before && !matches->indexed &&
-        !unexplained_warn_unsalted(matches->context, matches->plan, sink, error))
+        !unexplained_check_unsalted(matches->context, matches->plan, sink, error))
+        return FALSE;
+    if (!reads_all && matches->scans && matches->context->fit.right == matches->context->fit.keys &&
+        !unexplained_check_period(matches->context, matches->plan, sink, error))
         return FALSE;
     g_autofree char *fields = scheme_field_names(matches->context->scheme, matches->missing_fields);
     g_autofree char *lack = g_strdup_printf("with a missing or undecodable cell for %s", fields);
     report_points(&matches->points, sink);
     report(sink, &matches->incomplete, FINDING_WARN, "undecoded-cells", lack);
-    report(sink, &matches->wrong_salt, FINDING_WARN, "wrong-salt", "under the wrong salt");
+    if (reads_all)
+        report(sink, &matches->wrong_salt, FINDING_WARN, "wrong-salt", "under the wrong salt");
+    else
+        report(sink, &matches->wrong_salt, FINDING_REJECTED, "wrong-salt",
+               "under the wrong salt, so this answer may miss rows in other buckets");
     report(sink, &matches->unreadable, FINDING_REJECTED, "unreadable-rows",
            "within the bounds left out as unreadable by the scheme");
     return matches->count > 0 || matches->unreadable.count > 0 || report_nothing(matches, error);

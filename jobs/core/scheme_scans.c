@@ -20,6 +20,7 @@ struct SchemeScans {
     GStringChunk *filters;
     GStringChunk *scratch;
     guint count;
+    LiveRows *live;
     Part parts[];
 };
 
@@ -65,12 +66,14 @@ SchemeScans *scheme_scans_new(const Context *context, const Record *query, const
                               SchemeScansOptions options, const Reader *reader)
 {
     SchemeScans *scans = g_malloc(sizeof *scans + plans->len * sizeof(Part));
-    *scans = (SchemeScans){!options.any_order, g_string_chunk_new(256), g_string_chunk_new(1024),
-                           plans->len};
+    *scans = (SchemeScans){
+        !options.any_order, g_string_chunk_new(256), g_string_chunk_new(1024), plans->len,
+        live_rows_new(context->source, context->table, context->scheme, context->cancellable)};
     Part *part = scans->parts;
     for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next, part++) {
         const Plan *plan = plans->pdata[part - scans->parts];
         Scan scan = scan_for(context, scheme, query, options, scans->filters);
+        live_rows_narrow(scans->live, &scan);
         RowRecordsOptions reading = {plan->order == PLAN_NEWEST_FIRST,
                                      scan.keys_only || scan.lengths_only, options.for_sizes,
                                      options.report};
@@ -91,7 +94,13 @@ void scheme_scans_free(SchemeScans *scans)
     }
     g_string_chunk_free(scans->filters);
     g_string_chunk_free(scans->scratch);
+    live_rows_free(scans->live);
     g_free(scans);
+}
+
+const LiveRows *scheme_scans_live_rows(const SchemeScans *scans)
+{
+    return scans->live;
 }
 
 static gboolean covers(const Plan *plan, Bytes key)
@@ -128,10 +137,10 @@ static const Part *owner_of(const SchemeScans *scans, Bytes key)
 
 static const Row *take_row(const SchemeScans *scans, Part *part, GError **error)
 {
-    const Row *row =
-        part->waiting ? g_steal_pointer(&part->waiting) : cursor_next(part->cursor, error);
+    const Row *row = part->waiting ? g_steal_pointer(&part->waiting)
+                                   : live_rows_next(scans->live, part->cursor, error);
     while (row && scans->count > 1 && owner_of(scans, row->key) != part)
-        row = cursor_next(part->cursor, error);
+        row = live_rows_next(scans->live, part->cursor, error);
     return row;
 }
 

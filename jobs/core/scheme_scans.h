@@ -5,6 +5,7 @@
 #include "jobs/core/context.h"
 #include "keys/language/plan.h"
 #include "keys/language/row_records.h"
+#include "net/writers/phoenix/live_rows.h"
 
 typedef struct {
     gboolean any_order; /* several regions may then be read at once */
@@ -21,6 +22,9 @@ typedef struct SchemeScans SchemeScans;
 SchemeScans *scheme_scans_new(const Context *context, const Record *query, const GPtrArray *plans,
                               SchemeScansOptions options, const Reader *reader);
 void scheme_scans_free(SchemeScans *scans);
+
+/* What was left out so far, because Phoenix hides it. */
+const LiveRows *scheme_scans_live_rows(const SchemeScans *scans);
 
 /* The next record, valid until the next call. NULL at the end, and after a failure, which sets
  * `error`. */

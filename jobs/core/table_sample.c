@@ -1,20 +1,48 @@
 #include "jobs/core/table_sample.h"
 
-#include "jobs/core/key_sample.h"
-
-gboolean context_need_rows(Context *context, SampleEffort effort G_GNUC_UNUSED, Sink *sink,
-                           GError **error)
+Sampler context_sampler(const Context *context)
 {
-    if (context->sample)
-        return TRUE;
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GArray) keys = sample_table(context, arena, error);
-    if (!keys || !context_need_regions(context, error))
+    return sampler_new(context->source, context->table, context->regions, context->cancellable);
+}
+
+static gboolean is_good_enough(const RowSample *sample, SampleEffort effort)
+{
+    return sample && (sample->is_for_shares || effort == SAMPLE_FOR_TYPES);
+}
+
+static gboolean read_sample(Context *context, SampleEffort effort, GError **error)
+{
+    if (!context_need_regions(context, error))
         return FALSE;
-    context->sample = row_sample_read(context->source, context->table, context->regions, keys,
-                                      context->cancellable, error);
-    if (context->sample && context->sample->problem)
-        sink_finding(sink, FINDING_WARN, "partial-sample",
-                     "only a part of the table was sampled: %s", context->sample->problem);
+    g_auto(Sampler) sampler = context_sampler(context);
+    g_clear_pointer(&context->sample, row_sample_unref);
+    context->sample = row_sample_read(&sampler, effort, error);
     return context->sample != NULL;
+}
+
+static void report_problem(const RowSample *sample, FindingLevel level, Sink *sink)
+{
+    if (sample->problem)
+        sink_finding(sink, level, "partial-sample", "only a part of the table was sampled: %s",
+                     sample->problem);
+}
+
+gboolean context_need_rows(Context *context, SampleEffort effort, Sink *sink, GError **error)
+{
+    if (is_good_enough(context->sample, effort))
+        return TRUE;
+    if (!read_sample(context, effort, error))
+        return FALSE;
+    report_problem(context->sample, FINDING_WARN, sink);
+    return TRUE;
+}
+
+gboolean context_need_whole_sample(Context *context, Sink *sink, GError **error)
+{
+    gboolean is_kept =
+        is_good_enough(context->sample, SAMPLE_FOR_SHARES) && !context->sample->problem;
+    if (!is_kept && !read_sample(context, SAMPLE_FOR_SHARES, error))
+        return FALSE;
+    report_problem(context->sample, FINDING_REJECTED, sink);
+    return TRUE;
 }

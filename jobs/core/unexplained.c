@@ -4,15 +4,33 @@
 #include "base/escape.h"
 #include "jobs/core/key_sample.h"
 #include "jobs/core/recent_fits.h"
+#include "jobs/core/table_sample.h"
 
 #define CHECK "stray-keys"
 #define ADVICE "`detect --save` remembers every scheme of the table, and lookups then use them all"
 
 enum {
     UNSALTED_PLACES = 4,
+    UNSALTED_KEYS = 8,
+    FAIR_KEYS = 200,
     /* A region that is down elsewhere in the table must not hold a lookup for long. */
     MAX_SECONDS = 5,
 };
+
+gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error)
+{
+    quick->arena = g_string_chunk_new(4096);
+    quick->spare = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    quick->keys = sample_table_with_spare(context, quick->arena, quick->spare, error);
+    return quick->keys != NULL;
+}
+
+void quick_keys_clear(QuickKeys *quick)
+{
+    g_clear_pointer(&quick->keys, g_array_unref);
+    g_clear_pointer(&quick->spare, g_array_unref);
+    g_clear_pointer(&quick->arena, g_string_chunk_free);
+}
 
 /* The start of a key, had it been written with no salt; empty if it has none. */
 static Bytes unsalted_start(const Scheme *scheme, Bytes key, GStringChunk *arena)
@@ -28,20 +46,16 @@ static Bytes unsalted_start(const Scheme *scheme, Bytes key, GStringChunk *arena
 
 /* Keys from before a salt was added sort between the buckets, where an even sample seldom looks.
  * FALSE if that could not be checked. */
-static gboolean add_unsalted_keys(const Context *context, GArray *keys, GStringChunk *arena)
+static gboolean add_unsalted_keys(const Context *context, const QuickKeys *quick)
 {
-    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    const GArray *keys = quick->keys;
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(SampleRange));
     for (guint i = 0; i < keys->len; i += keys->len / UNSALTED_PLACES + 1) {
-        Bytes start = unsalted_start(context->scheme, g_array_index(keys, Bytes, i), arena);
+        Bytes start = unsalted_start(context->scheme, g_array_index(keys, Bytes, i), quick->arena);
         if (start.length)
-            g_array_append_val(starts, start);
+            g_array_append_vals(ranges, &(SampleRange){start, BYTES_NONE}, 1);
     }
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    gboolean whole = sample_from(context, starts, arena, found, NULL);
-    for (guint i = 0; i < found->len; i++)
-        if (!fit_explains_key(context->scheme, g_array_index(found, Bytes, i), arena))
-            g_array_append_val(keys, g_array_index(found, Bytes, i));
-    return whole;
+    return sample_ranges(context, ranges, UNSALTED_KEYS, quick->arena, quick->spare, NULL);
 }
 
 /* The same context with a deadline. It borrows everything. */
@@ -57,34 +71,62 @@ static ChildCancellable start_deadline(const Context *context)
     return child_cancellable_until(context->cancellable, seconds_from_now(MAX_SECONDS));
 }
 
-/* `keys` may be NULL. */
-static void warn(Context *context, const GArray *keys, Sink *sink)
+/* Empty if the scheme explains them all. */
+static Bytes find_misfit(const Scheme *scheme, const GArray *keys, GStringChunk *arena)
 {
-    g_autofree char *which = fit_explain(&context->fit, keys);
-    sink_finding(sink, FINDING_WARN, CHECK,
-                 "lookups may miss rows: the scheme %s fits %s of the table, but %s. " ADVICE,
-                 context->scheme->name, context->fit.verdict == FIT_MOST ? "most" : "a part",
-                 which);
-    context->warned_of_keys = TRUE;
+    for (guint i = 0; i < keys->len; i++)
+        if (!fit_explains_key(scheme, g_array_index(keys, Bytes, i), arena))
+            return g_array_index(keys, Bytes, i);
+    return BYTES_NONE;
 }
 
-void unexplained_measure(Context *context, GArray *keys, GStringChunk *arena, Sink *sink)
+/* Half of a quick look is at the newest rows. If only those are wrong, most of the table fits. */
+static void measure_fairly(Context *context, QuickKeys *quick)
 {
-    context->fit = fit_measure(context->scheme, keys);
-    if (context->fit.verdict == FIT_ALL && !recent_fits_has(context)) {
+    g_auto(Sampler) sampler = context_sampler(context);
+    g_autoptr(WeightedKeys) sample = row_sample_read_keys(&sampler, SAMPLE_FOR_TYPES);
+    if (!sampler_finish(&sampler, NULL, NULL))
+        return;
+    g_autoptr(GArray) picked = weighted_keys_pick(sample, FAIR_KEYS);
+    if (fit_measure(context->scheme, picked).verdict < FIT_MOST)
+        return;
+    for (guint i = 0; i < picked->len; i++)
+        g_array_append_vals(
+            quick->keys, (Bytes[]){bytes_copy(quick->arena, g_array_index(picked, Bytes, i))}, 1);
+    context->fit = fit_measure(context->scheme, quick->keys);
+    context->fit.verdict = FIT_MOST;
+}
+
+void unexplained_measure(Context *context, QuickKeys *quick)
+{
+    Fit *fit = &context->fit;
+    *fit = fit_measure(context->scheme, quick->keys);
+    if (fit->verdict == FIT_NONE && fit->right * 4 >= fit->keys && context->regions)
+        measure_fairly(context, quick);
+    if (fit->verdict != FIT_ALL)
+        return;
+    gboolean is_new = FALSE;
+    if (!recent_fits_has(context)) {
         g_auto(ChildCancellable) deadline = start_deadline(context);
         Context limited = with_deadline(context, &deadline);
-        gboolean whole = add_unsalted_keys(&limited, keys, arena);
-        if (keys->len > context->fit.keys) {
-            /* These keys were searched for, so their share says nothing about the table. */
-            context->fit = fit_measure(context->scheme, keys);
-            context->fit.verdict = FIT_MOST;
-        } else if (whole) {
-            recent_fits_add(context);
-        }
+        is_new = add_unsalted_keys(&limited, quick);
     }
-    if (context->fit.verdict == FIT_MOST)
-        warn(context, keys, sink);
+    if (find_misfit(context->scheme, quick->spare, quick->arena).length) {
+        g_array_append_vals(quick->keys, quick->spare->data, quick->spare->len);
+        *fit = fit_measure(context->scheme, quick->keys);
+        fit->verdict = FIT_MOST;
+    } else if (is_new) {
+        recent_fits_add(context);
+    }
+}
+
+static void report(const Context *context, const GArray *keys, Sink *sink)
+{
+    g_autofree char *which = fit_explain(&context->fit, keys);
+    sink_finding(sink, FINDING_REJECTED, CHECK,
+                 "this answer may miss rows: the scheme %s fits %s of the table, but %s. " ADVICE,
+                 context->scheme->name, context->fit.verdict == FIT_MOST ? "most" : "a part",
+                 which);
 }
 
 static gboolean note_unchecked(const Context *context, const GError *failure, Sink *sink,
@@ -98,25 +140,24 @@ static gboolean note_unchecked(const Context *context, const GError *failure, Si
     return TRUE;
 }
 
-gboolean unexplained_warn(Context *context, Sink *sink, GError **error)
+gboolean unexplained_check(Context *context, Sink *sink, GError **error)
 {
-    if (context->fit.verdict == FIT_MOST && !context->warned_of_keys)
-        warn(context, NULL, sink);
-    if (context->fit.verdict != FIT_NONE || recent_fits_has(context))
+    if (context->fit.verdict == FIT_NONE && recent_fits_has(context))
         return TRUE;
-
-    sink_flush(sink);
-    g_auto(ChildCancellable) deadline = start_deadline(context);
-    Context limited = with_deadline(context, &deadline);
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GArray) keys = sample_table(&limited, arena, &failure);
-    context->regions = limited.regions;
-    if (!keys)
-        return note_unchecked(context, failure, sink, error);
-    unexplained_measure(context, keys, arena, sink);
-    if (context->fit.verdict == FIT_NONE)
-        warn(context, keys, sink);
+    g_auto(QuickKeys) quick = {0};
+    if (context->fit.verdict == FIT_NONE) {
+        sink_flush(sink);
+        g_auto(ChildCancellable) deadline = start_deadline(context);
+        Context limited = with_deadline(context, &deadline);
+        g_autoptr(GError) failure = NULL;
+        gboolean is_read = quick_keys_read(&quick, &limited, &failure);
+        context->regions = limited.regions;
+        if (!is_read)
+            return note_unchecked(context, failure, sink, error);
+        unexplained_measure(context, &quick);
+    }
+    if (context->fit.right < context->fit.keys)
+        report(context, quick.keys, sink);
     return !g_cancellable_set_error_if_cancelled(context->cancellable, error);
 }
 
@@ -137,8 +178,8 @@ gboolean unexplained_unsalted_range(const Plan *plan, Bytes *start, Bytes *stop)
     return plan->reach == PLAN_BOUNDED && stop->length > 0;
 }
 
-gboolean unexplained_warn_unsalted(const Context *context, const Plan *plan, Sink *sink,
-                                   GError **error)
+gboolean unexplained_check_unsalted(const Context *context, const Plan *plan, Sink *sink,
+                                    GError **error)
 {
     Bytes start;
     Bytes stop;
@@ -149,16 +190,54 @@ gboolean unexplained_warn_unsalted(const Context *context, const Plan *plan, Sin
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
     g_autoptr(GError) failure = NULL;
-    if (!sample_range(&limited, start, stop, arena, keys, &failure))
+    if (!sample_range(&limited, (SampleRange){start, stop}, arena, keys, &failure))
         return note_unchecked(context, failure, sink, error);
-    for (guint i = 0; i < keys->len; i++) {
-        if (fit_explains_key(context->scheme, g_array_index(keys, Bytes, i), arena))
-            continue;
-        g_autofree char *key = escape(bytes_head(g_array_index(keys, Bytes, i), 120), ESCAPE_KEY);
-        sink_finding(sink, FINDING_WARN, "unsalted-rows",
+    Bytes misfit = find_misfit(context->scheme, keys, arena);
+    g_autofree char *key = escape(bytes_head(misfit, 120), ESCAPE_KEY);
+    if (misfit.length)
+        sink_finding(sink, FINDING_REJECTED, "unsalted-rows",
                      "this answer misses rows that are stored with no salt, such as '%s'. " ADVICE,
                      key);
-        break;
-    }
+    return TRUE;
+}
+
+static gboolean time_follows_salt(const Scheme *scheme)
+{
+    for (guint i = 0; scheme->salt && i < scheme->segment_count; i++)
+        if (scheme->segments[i]->reversible && scheme->segments[i]->fields)
+            return scheme->segments[i]->fields == scheme_time_bit(scheme);
+    return FALSE;
+}
+
+/* It reads the lowest bucket, which a writer uses whatever its number of buckets is. */
+gboolean unexplained_check_period(const Context *context, const Plan *plan, Sink *sink,
+                                  GError **error)
+{
+    g_autoptr(Plan) buckets =
+        time_follows_salt(context->scheme) ? plan_buckets(context->scheme) : NULL;
+    if (!buckets || !buckets->scans->len)
+        return TRUE;
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
+    const PlanScan *lowest = &g_array_index(buckets->scans, PlanScan, 0);
+    SampleRange range = {lowest->start, lowest->stop};
+    Bytes start;
+    Bytes stop;
+    if (unexplained_unsalted_range(plan, &start, &stop))
+        range = (SampleRange){bytes_join(arena, lowest->prefix, start),
+                              bytes_join(arena, lowest->prefix, stop)};
+
+    g_auto(ChildCancellable) deadline = start_deadline(context);
+    Context limited = with_deadline(context, &deadline);
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    g_autoptr(GError) failure = NULL;
+    if (!sample_throughout(&limited, range, arena, keys, &failure))
+        return note_unchecked(context, failure, sink, error);
+    Bytes misfit = find_misfit(context->scheme, keys, arena);
+    g_autofree char *key = escape(bytes_head(misfit, 120), ESCAPE_KEY);
+    if (misfit.length)
+        sink_finding(sink, FINDING_REJECTED, CHECK,
+                     "this answer may miss rows: some rows of this period have another salt than "
+                     "the scheme %s gives, such as '%s'. " ADVICE,
+                     context->scheme->name, key);
     return TRUE;
 }

@@ -5,16 +5,33 @@
 #include "jobs/core/context.h"
 #include "keys/language/plan.h"
 
-/* Sets the context's fit from a sample of Bytes, and warns if the scheme fits only most of it. A
- * few more keys may be read and added, which live in `arena`. */
-void unexplained_measure(Context *context, GArray *keys, GStringChunk *arena, Sink *sink);
+/* The keys of a quick look at the table, as sample_table_with_spare gives them. */
+typedef struct {
+    GArray *keys, *spare;
+    GStringChunk *arena;
+} QuickKeys;
 
-/* For an answer that has been given: warns of such keys unless that has been done, and takes a
+/* Start `quick` as {0}. */
+gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error);
+void quick_keys_clear(QuickKeys *quick);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuickKeys, quick_keys_clear)
+
+/* Sets the context's fit. It may read more keys, and leaves those that the fit is of in
+ * `quick->keys`. */
+void unexplained_measure(Context *context, QuickKeys *quick);
+
+/* For an answer that has been given: marks it as partial if the table has such keys. It takes a
  * sample if there is no recent one. Only being cancelled is a failure. */
-gboolean unexplained_warn(Context *context, Sink *sink, GError **error);
+gboolean unexplained_check(Context *context, Sink *sink, GError **error);
+
+/* Where the time follows the salt, the rows of a query's period are neighbours in every bucket. So
+ * this looks for such keys in that period, and marks the answer as partial if it finds one. Only
+ * being cancelled is a failure. */
+gboolean unexplained_check_period(const Context *context, const Plan *plan, Sink *sink,
+                                  GError **error);
 
 /* The one range in which a plan's rows would be if they had no salt. FALSE if there is none. */
 gboolean unexplained_unsalted_range(const Plan *plan, Bytes *start, Bytes *stop);
-/* Warns if that range has rows. Only being cancelled is a failure. */
-gboolean unexplained_warn_unsalted(const Context *context, const Plan *plan, Sink *sink,
-                                   GError **error);
+/* Marks the answer as partial if that range has rows. Only being cancelled is a failure. */
+gboolean unexplained_check_unsalted(const Context *context, const Plan *plan, Sink *sink,
+                                    GError **error);

@@ -1,17 +1,18 @@
 #include "keys/detect/detect.h"
 
-#include "base/error.h"
 #include "base/format.h"
 #include "keys/detect/groups.h"
+#include "keys/detect/pick.h"
 #include "keys/detect/shares.h"
 
 enum {
     MOST_TURNS = 3,
     /* Below one in this many keys, a scheme is reported only if it has the fields of another. */
     SMALLEST_SHARE = 12,
-    QUICK_KEYS = 600,
-    FULL_EFFORT = 800000, /* formulas */
-    QUICK_EFFORT = 120000,
+    SEARCHED_KEYS = 3000,
+    RARE_KEYS = 300, /* that are added to those, of the keys that no scheme explains */
+    LAYOUT_KEYS = 600,
+    EFFORT = 800000, /* formulas */
 };
 
 /* In a random order that is always the same, with no key twice and none empty. Sorted keys would
@@ -74,26 +75,26 @@ static GPtrArray *find_answers(const GArray *keys, Effort *effort)
 
 static int compare_detections(gconstpointer a, gconstpointer b)
 {
-    return (int)((const Detection *)b)->keys - (int)((const Detection *)a)->keys;
+    double difference = ((const Detection *)b)->share - ((const Detection *)a)->share;
+    return (difference > 0) - (difference < 0);
 }
 
-/* The result is empty if no scheme was found, and NULL if the work was cancelled. */
-static GArray *detect(const GArray *keys, Effort effort, GError **error)
+/* Looks for schemes in `searched`, and divides all the keys among them. Returns the keys that none
+ * explains. */
+static GArray *search(const GArray *searched, const GArray *keys, const GArray *weights,
+                      GCancellable *cancellable, GArray *detections)
 {
-    g_autoptr(GArray) mixed = shuffled(keys);
-    g_autoptr(GPtrArray) answers = find_answers(mixed, &effort);
-    if (g_cancellable_set_error_if_cancelled(effort.cancellable, error))
-        return NULL;
-    shares_divide(answers, mixed);
-    GArray *detections = g_array_new(FALSE, FALSE, sizeof(Detection));
-    g_array_set_clear_func(detections, (GDestroyNotify)detection_clear);
+    g_autoptr(GArray) mixed = shuffled(searched);
+    g_autoptr(GPtrArray) answers = find_answers(mixed, &(Effort){EFFORT, cancellable});
+    GArray *others = shares_divide(answers, keys, weights);
+    g_array_set_size(detections, 0);
     for (guint i = 0; i < answers->len; i++) {
         Answer *answer = answers->pdata[i];
         g_array_append_val(detections, answer->detection);
         answer->detection = (Detection){0};
     }
     g_array_sort(detections, compare_detections);
-    return detections;
+    return others;
 }
 
 /* The calls of one phone in one month all have one salt, which then looks like any number. */
@@ -102,7 +103,7 @@ static gboolean is_one_bucket(const GArray *keys)
     g_autoptr(GPtrArray) none = answers_new();
     g_autoptr(GArray) mixed = shuffled(keys);
     g_autoptr(GArray) plain = unexplained_keys(none, mixed);
-    Pieces pieces = {&g_array_index(plain, Bytes, 0), MIN(plain->len, QUICK_KEYS)};
+    Pieces pieces = {&g_array_index(plain, Bytes, 0), MIN(plain->len, LAYOUT_KEYS)};
     g_autoptr(Segmenter) segmenter = segmenter_new(pieces);
     Segmentation best = segmenter_best(segmenter);
     g_autoptr(KeyLayout) layout = key_layout_new(&best, -1, pieces);
@@ -112,49 +113,66 @@ static gboolean is_one_bucket(const GArray *keys)
            pieces_distinct(next->pieces) < FEWEST_KEYS;
 }
 
-GArray *detect_schemes(const GArray *keys, GCancellable *cancellable, GError **error)
+static GArray *pick_keys(const GArray *keys, const GArray *weights)
 {
-    if (keys->len < FEWEST_KEYS) {
-        user_fail(
-            error,
-            "no scheme was looked for, because the evidence is too thin: %u %s. Give at least "
-            "%d, or better 200",
-            keys->len, plural(keys->len, "key", "keys"), FEWEST_KEYS);
-        return NULL;
-    }
-    g_autoptr(GArray) detections = detect(keys, (Effort){FULL_EFFORT, cancellable}, error);
-    if (detections && detections->len &&
-        g_array_index(detections, Detection, 0).kind == DETECTED_UNSALTED && is_one_bucket(keys)) {
-        user_fail(error,
-                  "no scheme was found, because the evidence is too thin: the keys all begin "
-                  "alike, and have few phones. Give keys from all over the table");
-        return NULL;
-    }
-    if (detections && detections->len == 0) {
-        user_fail(error, "no scheme was found: these %s keys have no layout in common",
-                  format_count(keys->len).text);
-        return NULL;
-    }
-    return g_steal_pointer(&detections);
+    g_autoptr(GArray) picks = pick_by_weight(weights, SEARCHED_KEYS);
+    GArray *picked = g_array_new(FALSE, FALSE, sizeof(TimedKey));
+    for (guint i = 0; i < picks->len; i++)
+        g_array_append_val(picked,
+                           g_array_index(keys, TimedKey, g_array_index(picks, Pick, i).index));
+    return picked;
 }
 
-GArray *detect_quickly(const GArray *keys, GCancellable *cancellable, GError **error)
+static char *find_doubt(const GArray *searched, const GArray *detections)
 {
-    if (keys->len == 0) {
-        user_fail(error, "there are no keys to look at");
-        return NULL;
+    guint count = searched->len;
+    if (count < FEWEST_KEYS)
+        return g_strdup_printf("no scheme was looked for, because the evidence is too thin: %u %s. "
+                               "Give at least %d, or better 200",
+                               count, plural(count, "key", "keys"), FEWEST_KEYS);
+    if (detections->len == 0)
+        return g_strdup_printf("no scheme was found: these %s keys have no layout in common",
+                               format_count(count).text);
+    if (g_array_index(detections, Detection, 0).kind == DETECTED_UNSALTED &&
+        is_one_bucket(searched))
+        return g_strdup("no scheme was found, because the evidence is too thin: the keys all begin "
+                        "alike, and have few phones. Give keys from all over the table");
+    return NULL;
+}
+
+gboolean detect_schemes(const GArray *keys, const GArray *weights, DetectedSchemes *found,
+                        GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GArray) ones = g_array_new(FALSE, FALSE, sizeof(double));
+    while (!weights && ones->len < keys->len)
+        g_array_append_vals(ones, &(double){1}, 1);
+    weights = weights ? weights : ones;
+    GArray *detections = found->detections = g_array_new(FALSE, FALSE, sizeof(Detection));
+    g_array_set_clear_func(detections, (GDestroyNotify)detection_clear);
+
+    g_autoptr(GArray) searched = pick_keys(keys, weights);
+    g_autoptr(GArray) others = search(searched, keys, weights, cancellable, detections);
+    /* A rare scheme has too few keys among those that were picked. */
+    if (detections->len && others->len >= FEWEST_KEYS && searched->len < keys->len) {
+        for (guint i = 0; i < others->len; i += others->len / RARE_KEYS + 1)
+            g_array_append_val(searched, g_array_index(others, TimedKey, i));
+        g_array_unref(others);
+        others = search(searched, keys, weights, cancellable, detections);
     }
-    g_autoptr(GArray) timed = g_array_new(FALSE, FALSE, sizeof(TimedKey));
-    for (guint i = 0; i < keys->len; i += keys->len / QUICK_KEYS + 1)
-        g_array_append_vals(timed, &(TimedKey){g_array_index(keys, Bytes, i), 0}, 1);
-    GArray *detections = detect(timed, (Effort){QUICK_EFFORT, cancellable}, error);
-    if (detections && detections->len == 0) {
+    found->doubt = find_doubt(searched, detections);
+    found->other_keys = detections->len ? others->len : 0;
+    if (detections->len == 0) {
         Detection whole = {.text = g_string_new("field  id text\nkey    {id}\n"),
                            .key = g_strdup("{id}"),
-                           .keys = timed->len,
                            .share = 1,
                            .written = {G_MAXINT64, 0}};
         g_array_append_val(detections, whole);
     }
-    return detections;
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+void detected_schemes_clear(DetectedSchemes *found)
+{
+    g_clear_pointer(&found->detections, g_array_unref);
+    g_clear_pointer(&found->doubt, g_free);
 }

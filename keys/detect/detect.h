@@ -7,11 +7,16 @@
 #include "keys/detect/detection.h"
 #include "keys/detect/hot_keys.h"
 
-/* `keys` is an array of TimedKey, whose time is 0 where it is unknown. The result is an array of
- * Detection, the most keys first, which the caller owns. It is an error if the evidence is too
- * thin. */
-GArray *detect_schemes(const GArray *keys, GCancellable *cancellable, GError **error);
+typedef struct {
+    GArray *detections; /* of Detection, the largest share first; at least one */
+    guint other_keys;   /* how many keys fit none of them */
+    char *doubt;        /* why the evidence is too thin for them to be believed; or NULL */
+} DetectedSchemes;
 
-/* The same for an array of Bytes, with less work, for a first look at a table. It gives its best
- * guess even from a few keys, and fails only if it is cancelled or there are no keys. */
-GArray *detect_quickly(const GArray *keys, GCancellable *cancellable, GError **error);
+/* `keys` is an array of TimedKey, whose time is 0 where it is unknown. `weights` says for each how
+ * many rows it stands for, as a double; NULL is 1 for all. There is a best guess even from a few
+ * keys, and only being cancelled is a failure. */
+gboolean detect_schemes(const GArray *keys, const GArray *weights, DetectedSchemes *found,
+                        GCancellable *cancellable, GError **error);
+void detected_schemes_clear(DetectedSchemes *found);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DetectedSchemes, detected_schemes_clear)

@@ -15,8 +15,7 @@ typedef struct {
     char *key;      /* the template of its key statement */
     char *salt;     /* its formula, or NULL */
     char *evidence; /* for or about the salt, in sentences with no last full stop; or NULL */
-    guint keys;     /* that it accounts for */
-    double share;   /* the same, from 0 to 1 */
+    double share;   /* of the rows that it accounts for, from 0 to 1 */
     Span written;   /* when they were; first > last if that is unknown */
 } Detection;
 

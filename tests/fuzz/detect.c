@@ -14,7 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *path = as_file((Bytes){(const char *)data, size});
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(GArray) keys = key_file_read(path, NULL, MOST_KEYS, arena, NULL, NULL);
-    g_autoptr(GArray) found = keys ? detect_schemes(keys, NULL, NULL) : NULL;
+    g_auto(DetectedSchemes) schemes = {0};
+    const GArray *found =
+        keys && detect_schemes(keys, NULL, &schemes, NULL, NULL) ? schemes.detections : NULL;
     for (guint i = 0; found && i < found->len; i++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Scheme) scheme = scheme_parse(

@@ -36,6 +36,7 @@ def test_the_call_table(gateway):
         "table": "calls",
         "regions": 300,
         "size": None,
+        "size_is": None,
         "enabled": True,
         "writer": None,
     }
@@ -46,7 +47,13 @@ def test_the_call_table(gateway):
 
 def test_the_size_is_that_of_all_regions(cluster, gateway):
     where = ["-c", gateway(), "-t", "calls", "--metrics", cluster.metrics]
-    assert ask("describe", *where).rows[0]["size"] == sum(ask("regions", *where).column("size")) > 0
+    # /jmx may measure the table between two runs, and make its size exact.
+    before, size, after = (
+        sum(ask("regions", *where).column("size")),
+        ask("describe", *where).rows[0]["size"],
+        sum(ask("regions", *where).column("size")),
+    )
+    assert 0 < min(before, after) <= size <= max(before, after)
 
 
 # For each column: how a value is made, and its type. Where that is in doubt, the bytes must stay.

@@ -170,10 +170,10 @@ def test_review_advice_fits_the_scheme(review, tmp_path):
 @pytest.mark.slow
 def test_review_compares_large_regions_by_size(cluster, gateway, make_table):
     chance = random.Random(1)
-    keys = [str(any_uuid(chance)).encode() for _ in range(50000)]
+    keys = [str(any_uuid(chance)).encode() for _ in range(70000)]
     name = make_table({key: {b"f:a": b"x" * (2000 if key < b"8" else 1)} for key in keys}, [b"8"])
     where = ["-c", gateway(), "-t", name]
-    assert "it may have more" in run("review", *where).out
+    assert "times the mean of 35,000 rows" in run("review", *where).out
     run("top", *where, "--metrics", cluster.metrics)  # by its end, the reports include the rows
     assert re.search(
         r"region, 0, has 1\.[89]\d times the mean size",

@@ -3,10 +3,11 @@
 #include "jobs/core/choose.h"
 #include "jobs/core/column_types.h"
 #include "jobs/core/from_writer.h"
+#include "jobs/core/guess.h"
 #include "jobs/core/job.h"
-#include "jobs/core/load_samples.h"
+#include "jobs/core/odd_timestamps.h"
+#include "jobs/core/region_sizes.h"
 #include "jobs/core/table_sample.h"
-#include "keys/detect/detect.h"
 #include "keys/language/decode.h"
 #include "net/error.h"
 
@@ -23,25 +24,29 @@ static gboolean find_scheme(Context *context, Sink *sink, GError **error)
 }
 
 /* A sampled key that the scheme explains, or else any. The search starts in the middle. */
-static Bytes example_key(const Page *rows, const Scheme *scheme)
+static Bytes example_key(const GArray *keys, const Scheme *scheme)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    guint count = rows->rows->len;
-    for (guint i = 0; scheme && i < count; i++) {
-        Bytes key = page_row(rows, (count / 2 + i) % count)->key;
+    for (guint i = 0; i < keys->len; i++) {
+        Bytes key = g_array_index(keys, TimedKey, (keys->len / 2 + i) % keys->len).key;
         Decoded decoded = {0};
+        g_string_chunk_clear(arena);
         if (decode_key(scheme, key, arena, &decoded) && decoded.check != SALT_WRONG)
             return key;
     }
-    return page_row(rows, count / 2)->key;
+    return g_array_index(keys, TimedKey, keys->len / 2).key;
 }
 
 static gboolean add_known_keys(const Context *context, Sink *sink, GError **error)
 {
+    const WeightedKeys *sample = context->sample->keys;
+    g_autofree char *misfits = weighted_keys_explain_misfits(sample, context->scheme);
+    if (misfits && context->fit.verdict == FIT_ALL)
+        sink_finding(sink, FINDING_WARN, "stray-keys", "%s", misfits);
     for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next) {
         const KeyLayout layout = {.text = scheme->key_text,
                                   .scheme = scheme->name,
-                                  .example = example_key(context->sample->rows, scheme)};
+                                  .example = example_key(sample->keys, scheme)};
         if (!describe_key(&layout, sink, error))
             return FALSE;
     }
@@ -50,19 +55,18 @@ static gboolean add_known_keys(const Context *context, Sink *sink, GError **erro
 
 static gboolean add_guessed_key(const Context *context, Sink *sink, GError **error)
 {
-    const Page *rows = context->sample->rows;
-    g_autoptr(GArray) keys = page_keys(rows);
-    g_autoptr(GArray) detections = detect_quickly(keys, context->cancellable, error);
-    if (!detections)
+    g_auto(Guess) guess = {0};
+    if (!guess_scheme(context, &guess, error))
         return FALSE;
-    const Detection *best = &g_array_index(detections, Detection, 0);
-    if (best->share < 1)
+    const Detection *best = &g_array_index(guess.found.detections, Detection, 0);
+    if (best->share < 1 && (guess.found.other_keys || guess.found.detections->len > 1))
         sink_finding(sink, FINDING_WARN, "partial-guess",
                      "the guessed key explains only %s of the sampled keys, so it may miss rows; "
                      "`detect` looks for the schemes of the others",
                      format_share(best->share).text);
-    const KeyLayout layout = {
-        .text = best->key, .salt = best->salt, .example = example_key(rows, NULL)};
+    const KeyLayout layout = {.text = guess.scheme->key_text,
+                              .salt = best->salt,
+                              .example = example_key(context->sample->keys->keys, guess.scheme)};
     return describe_key(&layout, sink, error);
 }
 
@@ -82,6 +86,13 @@ static void say_why_no_rows(const Context *context, const TableInfo *info, Sink 
     if (!info->enabled)
         sink_finding(sink, FINDING_NOTE, "disabled",
                      "%s is disabled, so its keys and columns cannot be read", context->table);
+    else if (context->sample && context->sample->has_expired)
+        sink_finding(sink, FINDING_NOTE, "expired",
+                     "every sampled row of %s has expired, and Phoenix hides it; `scan` shows what "
+                     "is stored",
+                     context->table);
+    else if (context->sample && context->sample->problem)
+        sink_finding(sink, FINDING_NOTE, "no-rows", "the rest of %s has no rows", context->table);
     else if (context->sample)
         sink_finding(sink, FINDING_NOTE, "empty-table", "%s has no rows", context->table);
     else
@@ -101,7 +112,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (info->enabled)
         context_need_watch(context, NULL);
     if (info->enabled && source_can(context->source, SOURCE_HAS_ROWS) &&
-        !context_need_rows(context, SAMPLE_FOR_SHARES, sink, error))
+        !context_need_whole_sample(context, sink, error))
         return FALSE;
     gboolean has_rows = context->sample && context->sample->rows->rows->len;
     if (has_rows && !find_scheme(context, sink, error))
@@ -113,8 +124,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(CellReader) types = cell_reader_new();
     if (has_rows && !column_types_complete(types, context, sink, error))
         return FALSE;
-    g_autoptr(Load) load = info->enabled ? sampling_sizes(context, sink) : NULL;
-    gint64 size = load ? load_table_size(load, context->table) : -1;
+    Size size = info->enabled ? region_sizes_read_total(context, sink) : SIZE_UNKNOWN;
 
     sink_begin(sink, &(Heading){.columns = DESCRIBE_COLUMNS, .types = types});
     if (!describe_table(context, info->enabled, size, sink, error))
@@ -133,6 +143,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!(fits ? add_known_keys : add_guessed_key)(context, sink, error) ||
         !add_columns(context, types, sink, error))
         return FALSE;
+    odd_timestamps_report_page(context->sample->rows, sink);
     if (!fits)
         sink_finding(sink, FINDING_NOTE, "guessed",
                      "the key and the types are guesses from the sampled rows. `scan --as auto` "

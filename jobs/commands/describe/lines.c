@@ -33,6 +33,7 @@ typedef enum {
     TYPE,
     SHARE,
     EXAMPLE,
+    SIZE_IS,
     PLACE_COUNT
 } LinePlace;
 
@@ -60,6 +61,7 @@ const JobColumn DESCRIBE_COLUMNS[PLACE_COUNT + 1] = {
     [TYPE] = {"type", .show = SHOW_FOR_SCRIPTS},
     [SHARE] = {"share", .show = SHOW_FOR_SCRIPTS},
     [EXAMPLE] = {"example", .show = SHOW_FOR_SCRIPTS},
+    [SIZE_IS] = {"size_is", .show = SHOW_FOR_SCRIPTS},
 };
 
 typedef struct {
@@ -83,7 +85,7 @@ static void append_count(GString *out, double count, const char *one, const char
     g_string_append_printf(out, "%s %s", format_count(count).text, plural(count, one, many));
 }
 
-gboolean describe_table(const Context *context, gboolean enabled, gint64 size, Sink *sink,
+gboolean describe_table(const Context *context, gboolean enabled, Size size, Sink *sink,
                         GError **error)
 {
     guint regions = context->regions->items->len;
@@ -93,13 +95,14 @@ gboolean describe_table(const Context *context, gboolean enabled, gint64 size, S
     if (writer)
         g_string_append_printf(details, "written by %s, ", writer);
     append_count(details, regions, "region, ", "regions, ");
-    if (size >= 0)
-        g_string_append_printf(details, "about %s, ", format_size(size).text);
+    if (size.bytes >= 0)
+        g_string_append_printf(details, "%s, ", size_format(size).text);
     append_count(details, sampled, "row sampled", "rows sampled");
     Line line = line_of("table", context->table, details->str);
     line.at[TABLE] = datum_text(context->table);
     line.at[REGIONS] = datum_number(regions);
-    line.at[SIZE] = size < 0 ? DATUM_NONE : datum_number(size);
+    line.at[SIZE] = size.bytes < 0 ? DATUM_NONE : datum_number(size.bytes);
+    line.at[SIZE_IS] = datum_text(size_precision(size));
     line.at[ENABLED] = datum_bool(enabled);
     line.at[SAMPLED] = datum_number(sampled);
     line.at[WRITER] = datum_text(writer);

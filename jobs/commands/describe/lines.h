@@ -6,10 +6,8 @@
 
 extern const JobColumn DESCRIBE_COLUMNS[];
 
-/* `size` is -1 if it is unknown. The context has its regions, and a sample unless no rows were
- * read.
- */
-gboolean describe_table(const Context *context, gboolean enabled, gint64 size, Sink *sink,
+/* The context has its regions, and a sample unless no rows were read. */
+gboolean describe_table(const Context *context, gboolean enabled, Size size, Sink *sink,
                         GError **error);
 
 gboolean describe_family(const Family *family, Sink *sink, GError **error);

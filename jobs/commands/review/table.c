@@ -1,35 +1,33 @@
 #include "jobs/commands/review/table.h"
 
+#include "base/cancel.h"
 #include "jobs/core/choose.h"
-#include "jobs/core/key_sample.h"
+#include "jobs/core/guess.h"
 #include "jobs/core/load_samples.h"
+#include "jobs/core/sample/key_count.h"
+#include "jobs/core/table_sample.h"
 #include "jobs/core/writing.h"
-#include "keys/detect/detect.h"
+#include "keys/detect/pick.h"
 #include "keys/language/encode.h"
 #include "keys/language/parse/parse.h"
 #include "keys/review/key_start.h"
 #include "net/error.h"
 
 enum {
-    KEYS_PER_ROUND = 20000,    /* there are two rounds */
+    COUNTED_ROWS = 2000000, /* a table that seems to have more is not counted */
+    COUNTING_SECONDS = 60,
+    FIRST_KEYS = 40000, /* of a table that is not counted, which show the regions that are empty */
+    TREND_KEYS = 3000,
     LEAST_MEAN_SIZE = 8 << 20, /* the master rounds sizes up to whole MiB */
 };
-#define LEAST_SHARE 0.75 /* of the sampled keys that a guess must explain */
 #define PLAIN_SCHEME "field key text\nkey {key}\n"
 
-static Scheme *guess_scheme(Context *context, Sink *sink, GError **error)
+static Scheme *take_guess(const Context *context, Sink *sink, GError **error)
 {
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GArray) sample = sample_widely(context, arena, error);
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    for (guint i = 0; sample && i < sample->len; i++)
-        g_array_append_val(keys, g_array_index(sample, TimedKey, i).key);
-    g_autoptr(GArray) detections =
-        sample ? detect_quickly(keys, context->cancellable, error) : NULL;
-    if (!detections)
+    g_auto(Guess) guess = {0};
+    if (!guess_scheme(context, &guess, error))
         return NULL;
-    const Detection *best = &g_array_index(detections, Detection, 0);
-    if (best->share < LEAST_SHARE) {
+    if (guess.fit.verdict == FIT_NONE) {
         sink_finding(sink, FINDING_NOTE, "scheme-guessed",
                      "the keys of %s have no common layout, so only their spread is judged",
                      context->table);
@@ -38,8 +36,17 @@ static Scheme *guess_scheme(Context *context, Sink *sink, GError **error)
     sink_finding(sink, FINDING_NOTE, "scheme-guessed",
                  "the key of %s is guessed to be %s. With its scheme, from -s or `detect --save`, "
                  "reads are judged too",
-                 context->table, best->key);
-    return scheme_parse("guess", bytes_of_string(best->text), NULL, error);
+                 context->table, guess.scheme->key_text);
+    return g_steal_pointer(&guess.scheme);
+}
+
+/* The splits of a disabled table can still be reviewed. */
+static gboolean read_sample(Context *context, Sink *sink, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    return !source_can(context->source, SOURCE_HAS_ROWS) ||
+           context_need_whole_sample(context, sink, &failure) ||
+           net_error_is(failure, NET_ERROR_DISABLED) || net_succeeded(&failure, error);
 }
 
 gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GError **error)
@@ -48,103 +55,99 @@ gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GE
     context_need_scheme(context, sink, &failure);
     *is_guess =
         net_error_is(failure, NET_ERROR_MISFIT) && source_can(context->source, SOURCE_HAS_ROWS);
-    if (*is_guess) {
-        g_clear_pointer(&context->scheme, scheme_unref);
-        context->scheme = guess_scheme(context, sink, error);
-    } else if (!net_succeeded(&failure, error)) {
+    if ((!*is_guess && !net_succeeded(&failure, error)) || !context_need_regions(context, error))
         return FALSE;
-    }
-    return context->scheme && context_need_regions(context, error);
+    if (!*is_guess)
+        return read_sample(context, sink, error);
+    if (context_need_whole_sample(context, sink, error))
+        context->scheme = take_guess(context, sink, error);
+    return context->scheme != NULL;
 }
 
-/* The regions that may have more keys than were read. */
-typedef struct {
-    GArray *scans; /* of CursorScan: the rest of each, in key order */
-    GStringChunk *arena;
-} Unfinished;
-
-/* Reads a share of KEYS_PER_ROUND from each, and keeps those that are still unfinished. */
-static gboolean read_round(const Context *context, Unfinished *unfinished,
-                           KeyDistribution *distribution, GError **error)
-{
-    g_autoptr(GArray) scans = unfinished->scans;
-    unfinished->scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    guint64 limit = MAX(KEYS_PER_ROUND / scans->len, 1);
-    for (guint i = 0; i < scans->len; i++)
-        g_array_index(scans, CursorScan, i).limit = limit;
-    g_autoptr(Cursor) cursor = cursor_new(context->source, scans, NULL, context->cancellable);
-    GError *failure = NULL;
-    guint index = 0;
-    guint64 read = 0;
-    for (const Row *row; (row = cursor_next(cursor, &failure));) {
-        for (; index + 1 < scans->len &&
-               !bytes_before_stop(row->key, g_array_index(scans, CursorScan, index).scan.stop);
-             index++)
-            read = 0;
-        distribution_add_key(distribution, row->key);
-        if (++read == limit) {
-            CursorScan rest = g_array_index(scans, CursorScan, index);
-            rest.scan.start = bytes_next_key(unfinished->arena, row->key);
-            g_array_append_val(unfinished->scans, rest);
-        }
-    }
-    return net_succeeded(&failure, error);
-}
-
-static void scale_to_sizes(Context *context, Sink *sink, KeyDistribution *distribution)
+/* One for each region, which the caller frees. NULL if they are unknown, or too small to compare.
+ */
+static double *read_sizes(Context *context, Sink *sink)
 {
     g_autoptr(Load) load = sampling_sizes(context, sink);
-    g_autofree double *sizes = g_new(double, distribution->regions);
+    guint regions = context->regions->items->len;
+    g_autofree double *sizes = g_new(double, regions);
     double total = 0;
-    for (guint i = 0; load && i < distribution->regions; i++) {
+    for (guint i = 0; load && i < regions; i++) {
         int place = layout_find(load->layout, regions_at(context->regions, i)->name);
         gint64 size = place < 0 ? -1 : sizes_total(&load->regions[place].sizes);
         if (size < 0)
-            return;
+            return NULL;
         total += sizes[i] = (double)size;
     }
-    if (total >= (double)LEAST_MEAN_SIZE * distribution->regions)
-        distribution_scale_to_sizes(distribution, sizes);
+    return total >= (double)LEAST_MEAN_SIZE * regions ? g_steal_pointer(&sizes) : NULL;
 }
 
-/* Only a key that begins with a plain field can be a counter, so other tables need no sample. */
-static gboolean find_trend(Context *context, KeyDistribution *distribution, GError **error)
+static gboolean follows_time(const WeightedKeys *sample)
 {
-    KeyStart start = key_start_find(distribution->scheme);
-    if (start.kind != START_FIELD)
-        return TRUE;
+    g_autoptr(GArray) picks = pick_by_weight(sample->weights, TREND_KEYS);
+    g_autofree TimedKey *keys = g_new(TimedKey, picks->len);
+    for (guint i = 0; i < picks->len; i++)
+        keys[i] = g_array_index(sample->keys, TimedKey, g_array_index(picks, Pick, i).index);
+    return picks->len && hot_keys_follow_time(keys, picks->len);
+}
+
+static void add_keys(const GArray *keys, KeyDistribution *distribution)
+{
+    for (guint i = 0; i < keys->len; i++)
+        distribution_add_key(distribution, g_array_index(keys, TimedKey, i).key);
+}
+
+static void add_run(gpointer run, gpointer distribution)
+{
+    add_keys(((const KeyRun *)run)->keys, distribution);
+}
+
+static gboolean count_keys(const Context *context, guint most, KeyDistribution *distribution,
+                           GError **error)
+{
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GArray) sample = sample_widely(context, arena, error);
-    if (!sample)
-        return FALSE;
-    g_array_sort(sample, bytes_compare_at);
-    distribution->follows_time =
-        sample->len && hot_keys_follow_time(&g_array_index(sample, TimedKey, 0), sample->len);
-    return TRUE;
+    g_auto(Sampler) sampler = context_sampler(context);
+    g_autoptr(GArray) unread = sampler_open_ranges(&sampler, context->regions->items->len);
+    sampler.deadline = seconds_from_now(COUNTING_SECONDS);
+    key_count_read(&sampler, unread, most, add_run, distribution, arena);
+    distribution->count_kind = unread->len ? COUNTS_CAPPED : COUNTS_EXACT;
+    return net_succeeded(&sampler.failure, error);
 }
 
 gboolean review_count_table(Context *context, Sink *sink, KeyDistribution *distribution,
                             GError **error)
 {
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    Unfinished unfinished = {g_array_new(FALSE, FALSE, sizeof(CursorScan)), arena};
-    for (guint i = 0; i < context->regions->items->len; i++) {
-        const Region *region = regions_at(context->regions, i);
-        Scan scan = {.table = context->table,
-                     .start = region->start,
-                     .stop = region->end,
-                     .keys_only = TRUE};
-        g_array_append_vals(unfinished.scans, &(CursorScan){.scan = scan}, 1);
-    }
+    const RowSample *sample = context->sample;
+    /* Such a region would look empty. */
+    if (sample->problem)
+        return net_fail(error, NET_ERROR_UNAVAILABLE,
+                        "the rows of %s cannot be counted while a region does not answer. --log "
+                        "FILE or --records N reviews its split keys with other rows",
+                        context->table);
     distribution->origin = KEYS_FROM_TABLE;
-    gboolean read = TRUE;
-    for (int round = 0; read && round < 2 && unfinished.scans->len; round++)
-        read = read_round(context, &unfinished, distribution, error);
-    distribution->count_kind = unfinished.scans->len ? COUNTS_CAPPED : COUNTS_EXACT;
-    g_array_unref(unfinished.scans);
-    if (read && distribution->count_kind == COUNTS_CAPPED)
-        scale_to_sizes(context, sink, distribution);
-    return read && find_trend(context, distribution, error);
+    /* Only a key that begins with a plain field can be a counter. */
+    distribution->follows_time =
+        key_start_find(distribution->scheme).kind == START_FIELD && follows_time(sample->keys);
+    if (sample->keys->is_whole) {
+        add_keys(sample->keys->keys, distribution);
+        return TRUE;
+    }
+    gboolean has_skew = distribution->regions > 1;
+    g_autofree double *sizes = has_skew ? read_sizes(context, sink) : NULL;
+    gboolean counts_all = has_skew && !sizes && weighted_keys_rows(sample->keys) <= COUNTED_ROWS;
+    /* The estimate may be half of the truth. */
+    if (!count_keys(context, counts_all ? 2 * COUNTED_ROWS : FIRST_KEYS, distribution, error))
+        return FALSE;
+    if (sizes)
+        distribution_scale_to_sizes(distribution, sizes);
+    else if (has_skew && distribution->count_kind == COUNTS_CAPPED)
+        sink_finding(
+            sink, FINDING_REJECTED, "not-counted",
+            "the skew of %s is not judged: it has too many rows to count, and the sizes of "
+            "its regions are unknown or too small to compare. Give --metrics URL, or real "
+            "records with --log FILE",
+            context->table);
+    return TRUE;
 }
 
 static void compare_splits(const Context *context, const GArray *splits, Review *review)
@@ -167,6 +170,11 @@ void review_compare_with_table(Context *context, const GArray *splits, Review *r
     g_autoptr(TableInfo) info =
         source_describe(context->source, context->table, context->cancellable, NULL);
     g_autoptr(GError) lack = NULL;
+    gboolean has_fit = splits && context->sample && context->fit.verdict != FIT_NONE;
+    g_autofree char *misfits =
+        has_fit ? weighted_keys_explain_misfits(context->sample->keys, scheme) : NULL;
+    if (misfits)
+        review_add_finding(review, FINDING_WARN, "table-keys", "%s", misfits);
     if (splits && scheme->splits.kind != SPLITS_NONE)
         compare_splits(context, splits, review);
     if (families &&

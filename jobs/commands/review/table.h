@@ -4,12 +4,12 @@
 #include "jobs/core/context.h"
 #include "keys/review/review.h"
 
-/* Sets the context's scheme and regions. If no known scheme fits the table, the scheme is guessed
- * from its keys, and `*is_guess` is set. */
+/* Sets the context's scheme, regions and sample. If no known scheme fits the table, the scheme is
+ * guessed from its keys, and `*is_guess` is set. */
 gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GError **error);
 
-/* Counts the first keys of each region, up to a limit for the whole table. If that leaves some
- * regions unfinished, the regions' sizes stand in for their counts where they are known. */
+/* Counts the keys of each region. The sizes of large regions stand in for their counts. Without
+ * those, the review of a table that is too large to count is partial. */
 gboolean review_count_table(Context *context, Sink *sink, KeyDistribution *distribution,
                             GError **error);
 
