@@ -21,16 +21,15 @@ char *draft_key(const Draft *draft)
 static void append_salt(const Draft *draft, GString *text)
 {
     const Formula *formula = &draft->formula;
-    gint64 reach = MAX(draft->look.highest, -draft->look.lowest);
+    gint64 reach = draft->look.reach;
     if (formula->buckets)
         g_string_append_printf(text, "let    buckets = %" G_GINT64_FORMAT "\n", formula->buckets);
     if (formula->expression) {
         g_string_append_printf(text, "let    salt = %s\n", formula->expression);
         return;
     }
-    g_string_append(text,
-                    "# Assumed: that this part is a salt and not a field, and that the sample "
-                    "has its highest value.\nlet    salt = any(");
+    g_string_append(text, "# Assumed: that this part is a salt and not a field, and its highest "
+                          "value.\nlet    salt = any(");
     if (draft->look.lowest < 0)
         g_string_append_printf(text, "%" G_GINT64_FORMAT ") - %" G_GINT64_FORMAT "\n",
                                2 * reach + 1, reach);

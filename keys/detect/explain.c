@@ -173,11 +173,14 @@ static char *describe_unknown_salt(const Explainer *explainer, const KeyLayout *
     if (explainer->unproved)
         return g_strdup(explainer->unproved);
     Formatted tried = format_count((double)explainer->tried);
-    if (!salt_follows_fields(layout))
+    gboolean follows_first = salt_follows_fields(layout);
+    const Part *field = follows_first ? layout->first : proof_deciding_field(layout);
+    if (!field)
         return g_strdup_printf("The salt may be random: %s formulas were tried", tried.text);
     return g_strdup_printf("Keys with the same %s%s have the same salt, so there is a formula. It "
                            "is not among the %s that were tried",
-                           layout->first->name, layout->time ? " and month" : "", tried.text);
+                           field->name, follows_first && layout->time ? " and month" : "",
+                           tried.text);
 }
 
 static gboolean add_unknown_salt(const Explainer *explainer)

@@ -84,9 +84,7 @@ static gboolean decides_salt(const KeyLayout *layout, const Part *part)
     return pairs * 2 >= layout->keys.count && same >= pairs * NEARLY_ALL;
 }
 
-/* Where one field decides the salt, its keys are not independent, whatever else a formula reads.
- * NULL if there is no such field. */
-static const Part *deciding_field(const KeyLayout *layout)
+const Part *proof_deciding_field(const KeyLayout *layout)
 {
     for (const Part *part = layout->parts; part < layout->parts + layout->part_count; part++)
         if (part_is_field(part) && decides_salt(layout, part))
@@ -104,7 +102,8 @@ Proof proof_measure(const Scheme *scheme, const Clues *clues, GHashTable *among,
     g_autoptr(GHashTable) unseen_salts = g_hash_table_new(piece_hash, piece_equal);
     Count all = {.salts = all_salts};
     Count unseen = {.salts = unseen_salts};
-    const Part *deciding = deciding_field(layout);
+    /* The keys of one value of this field are not independent, whatever else a formula reads. */
+    const Part *deciding = proof_deciding_field(layout);
     g_autoptr(GHashTable) decided = g_hash_table_new(piece_hash, piece_equal);
     for (guint i = 0; i < clues->count; i++)
         g_hash_table_add(seen, input_of(scheme, &clues->record[i], arena));

@@ -21,3 +21,7 @@ gboolean proof_is_enough(const Proof *proof);
 
 /* A sentence. The caller frees it. */
 char *proof_describe(const Proof *proof);
+
+/* A field whose keys nearly always share a salt when they share its value; NULL if there is none.
+ */
+const Part *proof_deciding_field(const KeyLayout *layout);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "keys/detect/proof.h"
 #include "keys/language/evaluate.h"
 
 /* How much more than the best cuts a reading may cost. A salt that touches the next field needs a
@@ -59,6 +60,13 @@ static gboolean is_salt_text(Bytes piece)
            bytes_to_number(piece, &(gint64){0});
 }
 
+/* The top bytes of a small signed number. They follow from the rest of it, but are no salt. */
+static gboolean is_only_a_sign(Bytes piece)
+{
+    gint64 number = bytes_big_endian(piece, TRUE);
+    return number == 0 || number == -1;
+}
+
 /* A quick test on the first keys. `before` are the cuts that lead to the salt's. */
 static gboolean may_take_salt(const Cut *before, const Cut *cut, Pieces keys)
 {
@@ -76,7 +84,8 @@ static gboolean may_take_salt(const Cut *before, const Cut *cut, Pieces keys)
         return FALSE;
     if (cut->holds == HOLDS_TEXT)
         return pieces_share(salts, is_salt_text) >= 0.8;
-    return cut->holds == HOLDS_NUMBER || cut->holds == HOLDS_BYTES;
+    return (cut->holds == HOLDS_NUMBER && pieces_share(salts, is_only_a_sign) < 1) ||
+           cut->holds == HOLDS_BYTES;
 }
 
 static gboolean is_known(const GPtrArray *readings, const KeyLayout *layout)
@@ -172,8 +181,12 @@ gboolean reading_looks_salted(const Reading *reading)
     if (next->kind == PART_PHONE)
         return values <= EVALUATOR_MAX_CHOICES;
     /* Ids count from 1, and buckets from 0. */
-    if (!look->is_even || (look->base && look->form != SALT_LETTER) ||
-        (look->form == SALT_BYTES && look->width > 1) ||
+    if (!look->is_even || (look->base && look->form != SALT_LETTER))
+        return FALSE;
+    /* Java's % of a hash reaches as far below 0 as above it, which ids and counts do not. */
+    if (look->form == SALT_BYTES && ABS(look->highest + look->lowest) * 4 < look->highest)
+        return values <= EVALUATOR_MAX_CHOICES;
+    if ((look->form == SALT_BYTES && look->width > 1 && !proof_deciding_field(layout)) ||
         (gint64)pieces_distinct(layout->salt->pieces) * 2 < MIN(values, layout->keys.count / 2))
         return FALSE;
     return values <= (next->kind == PART_TIME ? MOST_BUCKETS_BEFORE_TIME : MOST_BUCKETS);

@@ -218,6 +218,13 @@ def genome(chance: Chance) -> Row:
     return contig.encode() + be(start, 4), [contig, start]
 
 
+@design("Apache Metron's profiler, SaltyRowKeyBuilder", "formula")
+def signed_period_salt(chance: Chance) -> Row:
+    entity, period = chance.name(), millis(chance.time()) // 900000
+    short = int.from_bytes(md5(be(period))[:2], "big", signed=True)
+    return be(remainder(short, 1000), 4) + entity.encode() + be(period), [entity, period]
+
+
 @design("apachecn/succinctly-zh, HBase Succinctly, the access log")
 def access_log(chance: Chance) -> Row:
     system, user = chance.choice(["jericho", "discus", "atlas"]), chance.name()

@@ -45,6 +45,7 @@ static const Hash RARE[] = {
     {"fnv64", "fnv64(", ")", TAKE_ALL, 0},
     {"md5", "sbe(sub(md5(", "), 0, 1))", TAKE_SIGNED, 1},
     {"md5", "(sbe(sub(md5(", "), 0, 1)) & 0xff)", TAKE_UNSIGNED, 1},
+    {"md5", "sbe(sub(md5(", "), 0, 2))", TAKE_SIGNED, 2},
     {"md5", "(sbe(sub(md5(", "), 0, 2)) & 0xffff)", TAKE_UNSIGNED, 2},
     {"md5", "(sbe(sub(md5(", "), 0, 3)) & 0xffffff)", TAKE_UNSIGNED, 3},
     {"md5", "(sbe(sub(md5(", "), 0, 4)) & 0xffffffff)", TAKE_UNSIGNED, 4},

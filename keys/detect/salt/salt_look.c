@@ -1,8 +1,12 @@
 #include "keys/detect/salt/salt_look.h"
 
+#include <math.h>
 #include <string.h>
 
+#include "keys/language/evaluate.h"
+
 #define CHARACTERS G_CSET_DIGITS G_CSET_a_2_z G_CSET_A_2_Z
+#define RARELY 0.001
 
 enum {
     LONGEST_DECIMAL = 5,
@@ -154,6 +158,35 @@ static gint64 base_of(const SaltLook *look, guint keys)
     return 0;
 }
 
+/* The highest bucket that can be written as these are, and in no more characters. */
+static gint64 highest_possible(const SaltLook *look, gint64 seen)
+{
+    if (look->form == SALT_LETTER)
+        return 'z' - 'a';
+    if (look->form == SALT_CHARACTER)
+        return (gint64)strlen(CHARACTERS) - 1;
+    if (look->form == SALT_BYTES && look->width > 1)
+        return LARGEST;
+    if (look->form == SALT_BYTES)
+        return (look->is_signed ? G_MAXINT8 : G_MAXUINT8) - look->base;
+    gint64 radix = look->form == SALT_DECIMAL ? 10 : 16;
+    gint64 past = radix;
+    while (past <= seen + look->base)
+        past *= radix;
+    return past - 1 - look->base;
+}
+
+/* A sample that lacks a share of the values between its ends may also lack the last few. */
+static gint64 reach_of(const SaltLook *look, Pieces pieces)
+{
+    gint64 seen = MAX(look->highest, -look->lowest);
+    gint64 sides = look->lowest < 0 ? 2 : 1;
+    double lacking = 1 - pieces_distinct(pieces) / (double)(seen * sides + 1);
+    gint64 more = lacking > 0 ? (gint64)(log(RARELY) / log(lacking)) : 0;
+    gint64 most = MIN(highest_possible(look, seen), (EVALUATOR_MAX_CHOICES - 1) / sides);
+    return MAX(seen, MIN(seen + more, most));
+}
+
 SaltLook salt_look_at(const Part *salt)
 {
     SaltLook look = {.form = form_of(salt)};
@@ -164,6 +197,7 @@ SaltLook salt_look_at(const Part *salt)
     measure_values(&look, salt->pieces);
     look.base = base_of(&look, salt->pieces.count);
     measure_values(&look, salt->pieces);
+    look.reach = reach_of(&look, salt->pieces);
     return look;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     gboolean is_signed;  /* of bytes */
     gint64 base;         /* the number that is written for bucket 0 */
     gint64 lowest, highest;
+    gint64 reach;     /* from 0, on either side; with room for values that the sample has missed */
     gboolean is_even; /* the keys are spread over the values as they would be over buckets */
 } SaltLook;
 
