@@ -70,7 +70,7 @@ static const char *describe_login(const Source *source)
     if (source->login != LOGIN_NONE)
         return "the gateway took the Kerberos ticket";
     if (source->access.headers || source->access.cert)
-        return "the gateway took the credentials";
+        return "the gateway answers calls that carry the credentials";
     return "the gateway asks for none";
 }
 
@@ -163,6 +163,19 @@ static gboolean check_address(Doctor *doctor, GError **error)
     return reached;
 }
 
+static void report_fit(const Doctor *doctor)
+{
+    const Context *context = doctor->context;
+    const Fit *fit = &context->fit;
+    if (fit->keys == 0)
+        sink_check(doctor->sink, FINDING_NOTE, "scheme",
+                   "%s is not checked, because there are no keys", context->scheme->name);
+    else
+        sink_check(doctor->sink, fit->right < fit->keys ? FINDING_WARN : FINDING_OK, "scheme",
+                   "%s fits %u of %u sampled keys%s", context->scheme->name, fit->right, fit->keys,
+                   fit->right < fit->keys ? "; `detect` looks for the scheme of the others" : "");
+}
+
 static gboolean check_table(const Doctor *doctor)
 {
     Context *context = doctor->context;
@@ -171,8 +184,7 @@ static gboolean check_table(const Doctor *doctor)
         if (failure->domain == USER_ERROR)
             sink_check(doctor->sink, FINDING_OK, "table", "%s", failure->message);
         if (net_error_is(failure, NET_ERROR_TIMED_OUT) && !context->source->ops->examine)
-            net_advise(&failure,
-                       "the gateway is up but may not reach HBase, and its log has the cause");
+            net_advise(&failure, "the gateway is up; check in its log whether it reaches HBase");
         return failure->domain == USER_ERROR || fail(doctor, "table", failure);
     }
     g_autoptr(TableInfo) info =
@@ -193,8 +205,7 @@ static gboolean check_table(const Doctor *doctor)
                    count, plural(count, "region", "regions"));
 
     if (context_need_fit(context, &(Sink){0}, &failure))
-        sink_check(doctor->sink, FINDING_OK, "scheme", "%s fits %u of %u sampled keys",
-                   context->scheme->name, context->fit.right, context->fit.keys);
+        report_fit(doctor);
     else if (net_error_is(failure, NET_ERROR_MISFIT))
         sink_check(doctor->sink, FINDING_WARN, "scheme", "%s", failure->message);
     else
