@@ -20,6 +20,7 @@ KeyDistribution *distribution_new(const Scheme *scheme, const GArray *splits,
                                     .splits = splits,
                                     .regions = splits->len + 1,
                                     .counts = g_new0(guint64, splits->len + 1),
+                                    .sample = key_reservoir_new(),
                                     .group_fields = key_start_find(scheme).part->fields &
                                                     ~scheme_time_bit(scheme),
                                     .group_sizes = g_hash_table_new(NULL, NULL),
@@ -32,16 +33,17 @@ void distribution_free(KeyDistribution *distribution)
 {
     g_string_chunk_free(distribution->arena);
     g_hash_table_unref(distribution->group_sizes);
+    key_reservoir_clear(&distribution->sample);
     g_free(distribution->counts);
     g_free(distribution);
 }
 
-guint distribution_region_of(const KeyDistribution *distribution, Bytes key)
+guint splits_region_of(const GArray *splits, Bytes key)
 {
     guint low = 0;
-    for (guint high = distribution->splits->len; low < high;) {
+    for (guint high = splits->len; low < high;) {
         guint middle = (low + high) / 2;
-        if (bytes_compare(g_array_index(distribution->splits, Bytes, middle), key) <= 0)
+        if (bytes_compare(g_array_index(splits, Bytes, middle), key) <= 0)
             low = middle + 1;
         else
             high = middle;
@@ -88,7 +90,8 @@ static void add_to_group(KeyDistribution *distribution, const Record *record, gu
 static void count(KeyDistribution *distribution, Bytes key, const Value *salt, const Record *record,
                   guint rows)
 {
-    guint region = distribution_region_of(distribution, key);
+    guint region = splits_region_of(distribution->splits, key);
+    key_reservoir_add(&distribution->sample, key, rows);
     distribution->counts[region] += rows;
     distribution->keys += rows;
     if (salt->type == VALUE_NUMBER && salt->high < 0)
@@ -123,8 +126,13 @@ void distribution_add_key(KeyDistribution *distribution, Bytes key)
     count(distribution, key, &decoded.salt, &decoded.record, 1);
 }
 
-void distribution_merge(KeyDistribution *distribution, const KeyDistribution *part)
+void distribution_merge(KeyDistribution *distribution, KeyDistribution *part)
 {
+    if (distribution->keys == 0) {
+        KeyReservoir empty = distribution->sample;
+        distribution->sample = part->sample;
+        part->sample = empty;
+    }
     for (guint i = 0; i < distribution->regions; i++)
         distribution->counts[i] += part->counts[i];
     distribution->keys += part->keys;
@@ -142,6 +150,13 @@ void distribution_scale_to_sizes(KeyDistribution *distribution, const double *si
         distribution->counts[i] = MAX((guint64)round((double)distribution->keys * sizes[i] / total),
                                       distribution->counts[i] > 0);
     distribution->count_kind = COUNTS_BY_SIZE;
+}
+
+/* This is Bernstein's inequality. */
+double distribution_noise(guint regions, double mean, double group_size)
+{
+    double rarity = log(regions * 1e4);
+    return sqrt(2 * mean * group_size * rarity) + group_size * rarity * 2 / 3;
 }
 
 double distribution_moved(const KeyDistribution *distribution)

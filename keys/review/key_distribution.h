@@ -2,6 +2,9 @@
 #pragma once
 
 #include "keys/language/scheme.h"
+#include "keys/review/key_reservoir.h"
+
+#define EVEN_ENOUGH 1.3 /* times the mean, for the fullest region */
 
 typedef enum {
     KEYS_MADE_UP,
@@ -22,6 +25,7 @@ typedef struct {
     guint64 *counts; /* one for each region */
     guint64 keys;
     guint64 negative; /* keys with a negative salt */
+    KeyReservoir sample;
 
     /* Set by the caller: */
     KeyOrigin origin; /* before any key is added */
@@ -49,16 +53,19 @@ gboolean distribution_add_record(KeyDistribution *distribution, const Record *re
                                  GError **error);
 /* A key of the table, which need not fit the scheme. */
 void distribution_add_key(KeyDistribution *distribution, Bytes key);
-/* Adds the counts of made-up keys for the same regions. */
-void distribution_merge(KeyDistribution *distribution, const KeyDistribution *part);
+/* Adds the counts of made-up keys for the same regions. It takes the first part's sample. */
+void distribution_merge(KeyDistribution *distribution, KeyDistribution *part);
 /* Divides the keys among the regions in proportion to `sizes`, which has one for each. */
 void distribution_scale_to_sizes(KeyDistribution *distribution, const double *sizes);
 
-guint distribution_region_of(const KeyDistribution *distribution, Bytes key);
+/* `splits` is a sorted array of Bytes. */
+guint splits_region_of(const GArray *splits, Bytes key);
 guint distribution_fullest(const KeyDistribution *distribution);
 double distribution_mean(const KeyDistribution *distribution);
 /* The usual number of rows in a group. Larger groups make the counts vary more by chance. */
 double distribution_group_size(const KeyDistribution *distribution);
+/* Chance puts this many rows more than the mean in some region only once in 10,000 times. */
+double distribution_noise(guint regions, double mean, double group_size);
 /* The share of the keys that differ from the baseline's. */
 double distribution_moved(const KeyDistribution *distribution);
 /* Heights from 0 to 1 for a chart. Where a column stands for several regions, it shows the one that

@@ -11,7 +11,7 @@ static gboolean is_same_for_a_minute(const Scheme *scheme, const Expr *part)
     if (scheme->time_field >= 0)
         record_set(&minute, scheme->time_field, value_range(ANY_MINUTE, ANY_MINUTE + 59999));
     Value value = evaluate(&(Evaluator){.scheme = scheme, .record = &minute, .arena = arena}, part);
-    return value_is_exact(&value);
+    return part->fields & scheme_time_bit(scheme) && value_is_exact(&value);
 }
 
 /* A field of type hex or uuid is taken to be random. */
@@ -36,21 +36,4 @@ KeyStart key_start_find(const Scheme *scheme)
     else if (is_reversed_number || !start.part->reversible || reads_random_id(scheme, start.part))
         start.kind = START_SPREAD;
     return start;
-}
-
-static gboolean has_good_hash(const Expr *expr)
-{
-    static const char *const families[] = {"xxh", "crc", "murmur", "md5", "sha", "any"};
-    for (gsize i = 0; expr->kind == EXPR_CALL && i < G_N_ELEMENTS(families); i++)
-        if (g_str_has_prefix(expr->function->name, families[i]))
-            return TRUE;
-    for (guint i = 0; i < expr->arg_count; i++)
-        if (has_good_hash(expr->args[i]))
-            return TRUE;
-    return FALSE;
-}
-
-gboolean key_start_has_good_hash(const KeyStart *start)
-{
-    return has_good_hash(start->part);
 }

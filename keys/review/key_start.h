@@ -16,6 +16,3 @@ typedef struct {
 } KeyStart;
 
 KeyStart key_start_find(const Scheme *scheme);
-
-/* Whether it uses a hash function that mixes its input well. */
-gboolean key_start_has_good_hash(const KeyStart *start);

@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "keys/language/plan.h"
-#include "keys/review/subject.h"
 
 /* How the salts from 0 up are written. */
 typedef struct {
@@ -24,9 +23,9 @@ static void add_range(Placement *placement, const KeyDistribution *distribution,
                       Bytes stop)
 {
     guint last =
-        stop.length ? distribution_region_of(distribution, stop) : distribution->regions - 1;
+        stop.length ? splits_region_of(distribution->splits, stop) : distribution->regions - 1;
     last -= last > 0 && bytes_equal(g_array_index(distribution->splits, Bytes, last - 1), stop);
-    guint first = distribution_region_of(distribution, start);
+    guint first = splits_region_of(distribution->splits, start);
     first += first < last && is_padded(g_array_index(distribution->splits, Bytes, first), start);
     for (guint region = first; region <= last; region++)
         placement->held[region]++;
@@ -75,64 +74,42 @@ static void place_first_bytes(Placement *placement, const KeyDistribution *distr
 }
 
 static char *advise_on_salts(const Placement *placement, const KeyDistribution *distribution,
-                             SaltPrefixes prefixes, const char *split)
+                             SaltPrefixes prefixes)
 {
+    guint regions = distribution->regions;
+    guint most = 0;
+    guint used = 0;
+    guint last = 0;
+    for (guint i = 0; i < regions; i++) {
+        most = MAX(most, placement->held[i]);
+        used += placement->held[i] > 0;
+        last = placement->held[i] ? i : last;
+    }
     g_autofree char *prefix = escape(prefixes.first, ESCAPE_KEY);
-    if (prefixes.uneven_width)
-        return g_strdup("Pad the salt and the split keys to one width, since keys sort as text and "
-                        "10 comes before 2");
-    if (placement->held[0] == 0)
-        return g_strdup_printf(
-            "The first prefix, '%s', does not sort before the first split key, '%s', so every salt "
-            "is one region up. Drop the first split key, or end each with a byte above the "
-            "separator",
-            prefix, split);
-    if (placement->salts < distribution->regions)
-        return g_strdup_printf("There are %u salts for %u regions; make the two counts equal",
-                               placement->salts, distribution->regions);
-    return g_strdup_printf("The split keys, such as '%s', are not written as the salts are, such "
-                           "as '%s'; split between the salts",
-                           split, prefix);
-}
-
-/* HBase has an algorithm for each of three kinds of key that are spread evenly. */
-static char *advise_on_spread_keys(const Placement *placement, guint regions, const char *split)
-{
-    static const struct {
-        char highest; /* of the bytes */
-        const char *bytes, *statement, *algorithm;
-    } kinds[] = {{'\xFF', "any byte", "uniform", "UniformSplit"},
-                 {'f', "a hex digit", "hex", "HexStringSplit"},
-                 {'9', "a digit", "decimal", "DecimalStringSplit"}};
-    const Shape *shape = &placement->start.part->shape;
-    guint highest = G_MAXUINT8;
-    while (highest && !shape_allows(shape, (char)highest))
-        highest--;
-    for (gsize i = 0; placement->start.segment == 0 && i < G_N_ELEMENTS(kinds); i++)
-        if (kinds[i].highest == (char)highest)
-            return g_strdup_printf("The keys begin with %s, and split keys such as '%s' do not "
-                                   "divide them evenly. Split as `splits %s %u` does (HBase's %s)",
-                                   kinds[i].bytes, split, kinds[i].statement, regions,
-                                   kinds[i].algorithm);
-    return g_strdup_printf("Split keys such as '%s' do not divide the keys evenly. Write them as "
-                           "the keys begin",
-                           split);
-}
-
-static char *advise(const Placement *placement, const KeyDistribution *distribution,
-                    SaltPrefixes prefixes)
-{
-    const char *subject = subject_name(distribution->scheme);
     g_autofree char *split =
         escape(bytes_head(g_array_index(distribution->splits, Bytes, 0), 40), ESCAPE_KEY);
-    if (placement->salts)
-        return advise_on_salts(placement, distribution, prefixes, split);
-    if (placement->start.kind == START_SPREAD)
-        return advise_on_spread_keys(placement, distribution->regions, split);
-    if (placement->start.kind == START_TIME)
-        return g_strdup("Put a salt before the time, and split between the salts");
-    return g_strdup_printf("Split where the real values of %s are, or begin the key with a hash",
-                           subject);
+    gboolean is_divided = used == MIN(placement->salts, regions) &&
+                          most <= (placement->salts + regions - 1) / regions;
+    GString *text = g_string_new(NULL);
+    if (placement->held[0] == 0 && used == last && last >= MIN(placement->salts, regions - 1))
+        g_string_printf(text,
+                        "The first prefix, '%s', does not sort before the first split key, '%s', "
+                        "so every salt is one region up. Drop the first split key, or end each "
+                        "with a byte above the separator",
+                        prefix, split);
+    else if (!is_divided && prefixes.uneven_width)
+        g_string_assign(text, "Pad the salt and the split keys to one width, since keys sort as "
+                              "text and 10 comes before 2");
+    else if (!is_divided)
+        g_string_printf(text,
+                        "The split keys, such as '%s', do not divide the salts, such as '%s', "
+                        "evenly; split between the salts",
+                        split, prefix);
+    if (placement->salts < regions || (is_divided && placement->salts % regions))
+        g_string_append_printf(text,
+                               "%sThere are %u salts for %u regions; make the two counts equal",
+                               text->len ? ". " : "", placement->salts, regions);
+    return g_string_free(text, text->len == 0);
 }
 
 Placement placement_find(const KeyDistribution *distribution)
@@ -148,8 +125,8 @@ Placement placement_find(const KeyDistribution *distribution)
         prefixes = place_salts(&placement, distribution, buckets->scans);
     else
         place_first_bytes(&placement, distribution);
-    if (distribution->regions > 1)
-        placement.advice = advise(&placement, distribution, prefixes);
+    if (placement.salts && distribution->regions > 1)
+        placement.advice = advise_on_salts(&placement, distribution, prefixes);
     return placement;
 }
 

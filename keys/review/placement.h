@@ -9,7 +9,7 @@ typedef struct {
     guint salts; /* how many the key can begin with; 0 if it has none, or too many to list */
     guint *held; /* for each region, how many salts, or else first bytes, lead to it */
     gboolean rarely_negative; /* only one hash gives a negative salt */
-    char *advice;             /* how to split better; NULL if there is only one region */
+    char *advice;             /* NULL unless the split keys divide the salts unevenly */
 } Placement;
 
 /* The caller clears the result. */

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "keys/calls/phones.h"
 #include "keys/language/encode.h"
+#include "keys/language/evaluate.h"
 #include "keys/language/plan.h"
 #include "keys/review/key_start.h"
 #include "keys/review/made_up.h"
@@ -21,27 +22,37 @@ static guint32 fields_asked(const Scheme *scheme)
 {
     if (phones_come_first(scheme))
         return 1U << subject_field(scheme);
+    guint32 stored = 0;
+    for (guint i = 0; i < scheme->segment_count; i++)
+        stored |= scheme->segments[i]->reversible ? scheme->segments[i]->fields : 0;
     guint32 fields = 0;
     for (guint i = 0; i < scheme->segment_count; i++) {
         const Expr *part = scheme->segments[i];
         if (part->reversible && part->fields & scheme_time_bit(scheme))
             break;
-        /* A salt may be made from fields that come after the time. */
-        if (part->reversible)
-            fields |= part->fields;
+        /* A salt may be made from fields that come after the time. A field that the key holds only
+         * as a hash can come from nobody but the reader. */
+        fields |= part->reversible ? part->fields : part->fields & ~stored;
     }
-    return fields;
+    return fields & ~scheme_time_bit(scheme);
+}
+
+/* Every field of the key, and the period of this unit around the time. */
+static Record record_for(const Scheme *scheme, gint64 time, TimeUnit unit, GStringChunk *arena)
+{
+    RecordMaker maker = record_maker_new(scheme, scheme->key->fields);
+    Span span = calendar_span_at(scheme->zone, time, unit);
+    Record record;
+    made_up_record(&maker, made_up_example(&maker, arena), time, 0, arena, &record);
+    record_set(&record, scheme->time_field, value_range(span.first, span.last));
+    return record;
 }
 
 static Plan *plan_for(const Scheme *scheme, gint64 time, TimeUnit unit)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    RecordMaker maker = record_maker_new(scheme, scheme->key->fields);
-    Span span = calendar_span_at(scheme->zone, time, unit);
-    Record query;
-    made_up_record(&maker, made_up_example(&maker, arena), time, 0, arena, &query);
-    query.known &= fields_asked(scheme);
-    record_set(&query, scheme->time_field, value_range(span.first, span.last));
+    Record query = record_for(scheme, time, unit, arena);
+    query.known &= fields_asked(scheme) | scheme_time_bit(scheme);
     return plan_new(scheme, &query, NULL);
 }
 
@@ -53,6 +64,35 @@ static gboolean is_range(const Scheme *scheme, const Plan *month)
     gboolean tries_every_salt = scheme->key->has_choice || fields_asked(scheme) == 0;
     return (month->scans->len <= DAYS_IN_A_MONTH || tries_every_salt) &&
            month->order != PLAN_KEY_ORDER && scan->start.length > scan->prefix.length;
+}
+
+/* Whether nothing that the reader does not know stands before the time. */
+static gboolean time_comes_next(const Scheme *scheme)
+{
+    for (guint i = 0; i < scheme->segment_count; i++) {
+        const Expr *part = scheme->segments[i];
+        if (part->reversible && part->fields & ~fields_asked(scheme))
+            return part->fields == scheme_time_bit(scheme);
+    }
+    return FALSE;
+}
+
+/* A sentence for each thing that keeps a month from being a range. */
+static void advise_on_range(const Scheme *scheme, gint64 time, const char *asked, GString *text)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    const Expr *start = key_start_find(scheme).part;
+    Record day = record_for(scheme, time, UNIT_DAY, arena);
+    Value salt = evaluate(&(Evaluator){.scheme = scheme, .record = &day, .arena = arena}, start);
+    g_autofree char *unknown = scheme_field_names(scheme, start->fields & ~fields_asked(scheme) &
+                                                              ~scheme_time_bit(scheme));
+    if (!start->reversible && *unknown)
+        g_string_append_printf(text, ". Leave %s out of the salt", unknown);
+    if (!start->reversible && start->fields & scheme_time_bit(scheme) && !value_is_exact(&salt))
+        g_string_append(text, ". Salt by the month or the day, and not by a finer time");
+    if (text->len == 0 || !time_comes_next(scheme))
+        g_string_append_printf(text, ". Put the time straight after %s, in a form that sorts",
+                               *asked ? asked : "the salt");
 }
 
 static void check_scans(Review *review, const Scheme *scheme, Span period)
@@ -73,19 +113,9 @@ static void check_scans(Review *review, const Scheme *scheme, Span period)
                        whose, counts[0].text, counts[1].text, counts[2].text);
     if (has_range)
         return;
-    const Expr *start = key_start_find(scheme).part;
-    g_autofree char *unknown = scheme_field_names(scheme, start->fields & ~fields_asked(scheme) &
-                                                              ~scheme_time_bit(scheme));
     g_autoptr(GString) advice = g_string_new(NULL);
-    if (!start->reversible && *unknown)
-        g_string_printf(advice, "Leave %s out of the salt", unknown);
-    else if (!start->reversible && start->fields & scheme_time_bit(scheme) &&
-             (review->scans[0] == 0 || review->scans[0] > 1))
-        g_string_assign(advice, "Salt by the month or the day, and not by the whole time");
-    else
-        g_string_printf(advice, "Put the time straight after %s, in a form that sorts",
-                        *names ? names : "the salt");
-    review_add_finding(review, FINDING_WARN, "no-range", "%s month cannot be read as a range. %s",
+    advise_on_range(scheme, period.first, names, advice);
+    review_add_finding(review, FINDING_WARN, "no-range", "%s month cannot be read as a range%s",
                        whose, advice->str);
 }
 
@@ -96,7 +126,10 @@ static void check_separators(Review *review, const Scheme *scheme)
         const Expr *part = scheme->segments[i];
         const Expr *next = scheme->segments[i + 1];
         gboolean is_text = !shape_is_below(&part->shape, 0x7F);
-        if (part->shape.min_length == part->shape.max_length ||
+        gboolean follows_length = i > 0 && scheme->segments[i - 1]->fields == part->fields &&
+                                  expr_uses(scheme->segments[i - 1], "len");
+        if (part->shape.min_length == part->shape.max_length || follows_length ||
+            expr_is_separator(next) ||
             (part->reversible && part->fields == scheme_time_bit(scheme)) ||
             (expr_is_constant(next) &&
              (is_text || !shape_allows(&part->shape, *next->domain.first.data))))

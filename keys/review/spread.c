@@ -1,9 +1,8 @@
 #include "keys/review/spread.h"
 
-#include <math.h>
-
 #include "base/format.h"
 #include "keys/calls/phones.h"
+#include "keys/review/advice.h"
 #include "keys/review/subject.h"
 
 enum {
@@ -18,11 +17,23 @@ typedef struct {
      * may differ more, and made-up values say nothing about them. */
     gboolean is_natural;
     double group_size;
+    char *advice; /* on the keys; NULL until it is needed */
 } Spread;
 
 static gboolean counts_tell(const Spread *spread)
 {
     return !spread->is_natural || spread->distribution->origin != KEYS_MADE_UP;
+}
+
+static const char *advise_on_keys(Spread *spread)
+{
+    const KeyDistribution *distribution = spread->distribution;
+    if (!spread->advice && counts_tell(spread))
+        spread->advice = advice_on_keys(distribution, spread->placement);
+    else if (!spread->advice)
+        spread->advice = g_strdup_printf("Split where the real values of %s are",
+                                         subject_name(distribution->scheme));
+    return spread->advice;
 }
 
 /* One region too many is a small waste, unless the scheme promises a region for each salt. */
@@ -35,7 +46,7 @@ static FindingLevel level_of_empty(const Spread *spread, guint empty)
     return is_strict || empty >= MAX(tolerated, 2) ? FINDING_FAIL : FINDING_WARN;
 }
 
-static void check_empty_regions(const Spread *spread)
+static void check_empty_regions(Spread *spread)
 {
     const KeyDistribution *distribution = spread->distribution;
     const Placement *placement = spread->placement;
@@ -43,29 +54,36 @@ static void check_empty_regions(const Spread *spread)
     gboolean enough_rows = !by_time && counts_tell(spread) &&
                            distribution_mean(distribution) >= ENOUGH_GROUPS * spread->group_size;
     guint empty = 0;
+    guint unreachable = 0;
     guint first = 0;
-    for (guint i = 0; i < distribution->regions; i++)
-        if (distribution->counts[i] == 0 && (enough_rows || placement->held[i] == 0) &&
-            empty++ == 0)
+    for (guint i = 0; i < distribution->regions; i++) {
+        if (distribution->counts[i] || (!enough_rows && placement->held[i]))
+            continue;
+        unreachable += placement->held[i] == 0;
+        if (empty++ == 0)
             first = i;
-    gboolean is_certain = placement->held[first] == 0 || !spread->is_natural;
+    }
+    gboolean is_certain = unreachable == empty;
     FindingLevel level = level_of_empty(spread, empty);
+    /* Where both the split keys and the salts leave regions empty, each is named. */
+    g_autoptr(GString) advice = g_string_new(unreachable ? placement->advice : NULL);
+    if (empty && (!is_certain || advice->len == 0))
+        g_string_append_printf(advice, "%s%s", advice->len ? ". " : "", advise_on_keys(spread));
     if (empty == 1)
         review_add_finding(spread->review, level, "empty-region", "region %u of %u %s. %s", first,
                            distribution->regions,
-                           is_certain ? "can never get a row" : "has no rows", placement->advice);
+                           is_certain ? "can never get a row" : "has no rows", advice->str);
     else if (empty)
         review_add_finding(spread->review, level, "empty-region",
                            "%u of %u regions used: region %u and %u more %s. %s",
                            distribution->regions - empty, distribution->regions, first, empty - 1,
-                           is_certain ? "never get a row" : "have no rows", placement->advice);
+                           is_certain ? "never get a row" : "have no rows", advice->str);
     else if (placement->salts || enough_rows)
         review_add_finding(spread->review, FINDING_OK, "empty-region",
                            "all %u regions can get rows", distribution->regions);
 }
 
-/* TRUE if a region has more than its share of the salts. */
-static gboolean check_shared_region(const Spread *spread)
+static void check_shared_region(const Spread *spread)
 {
     const Placement *placement = spread->placement;
     guint regions = spread->distribution->regions;
@@ -73,29 +91,23 @@ static gboolean check_shared_region(const Spread *spread)
     for (guint i = 1; i < regions; i++)
         most = placement->held[i] > placement->held[most] ? i : most;
     if (!placement->salts || placement->held[most] <= (placement->salts + regions - 1) / regions)
-        return FALSE;
+        return;
     review_add_finding(spread->review, FINDING_WARN, "shared-region",
                        "region %u gets %u of the %u salts. %s", most, placement->held[most],
                        placement->salts, placement->advice);
-    return TRUE;
 }
 
-static char *advise_on_skew(const Spread *spread, gboolean salts_share_region)
+/* The split keys are the cause if the fullest region has about as large a share of the salts as of
+ * the rows. */
+static const char *advise_on_skew(Spread *spread)
 {
     const KeyDistribution *distribution = spread->distribution;
     const Placement *placement = spread->placement;
-    const char *subject = subject_name(distribution->scheme);
-    if (placement->start.kind == START_TIME)
-        return g_strdup("Put a salt before the time");
-    if (!placement->salts || salts_share_region || placement->salts < distribution->regions)
-        return g_strdup(placement->advice);
-    if (!key_start_has_good_hash(&placement->start))
-        return g_strdup_printf("Salt with a hash such as xxh32 of the whole %s", subject);
-    if (distribution->origin == KEYS_MADE_UP || placement->start.part->has_choice)
-        return g_strdup("Check that the salt takes each of its values equally often");
-    return g_strdup_printf("One %s probably has many of the rows. Put another field or a finer "
-                           "time in the salt",
-                           subject);
+    double held = placement->held[distribution_fullest(distribution)];
+    if (placement->advice &&
+        held * distribution->regions / placement->salts * EVEN_ENOUGH >= spread->review->fullest)
+        return placement->advice;
+    return advise_on_keys(spread);
 }
 
 static FindingLevel level_of_skew(const Spread *spread)
@@ -104,7 +116,7 @@ static FindingLevel level_of_skew(const Spread *spread)
     double times_mean = spread->review->fullest;
     double share = times_mean / regions;
     gboolean fails = times_mean > 2;
-    gboolean warns = times_mean > 1.3;
+    gboolean warns = times_mean > EVEN_ENOUGH;
     if (spread->is_natural) {
         fails = times_mean > 5;
         warns = times_mean > 2;
@@ -114,43 +126,30 @@ static FindingLevel level_of_skew(const Spread *spread)
     return warns ? FINDING_WARN : FINDING_OK;
 }
 
-/* Chance puts this many rows more than the mean in some region only once in 10,000 times. This is
- * Bernstein's inequality. */
-static double noise_of(const Spread *spread)
-{
-    double rarity = log(spread->distribution->regions * 1e4);
-    return sqrt(2 * distribution_mean(spread->distribution) * spread->group_size * rarity) +
-           spread->group_size * rarity * 2 / 3;
-}
-
-static void check_skew(const Spread *spread, gboolean salts_share_region)
+static void check_skew(Spread *spread)
 {
     const KeyDistribution *distribution = spread->distribution;
     guint fullest = distribution_fullest(distribution);
     double mean = distribution_mean(distribution);
-    double noise = distribution->count_kind == COUNTS_BY_SIZE ? 0 : noise_of(spread);
+    double noise = distribution->count_kind == COUNTS_BY_SIZE
+                       ? 0
+                       : distribution_noise(distribution->regions, mean, spread->group_size);
     gboolean beyond_chance = (double)distribution->counts[fullest] > mean + noise;
-    gboolean is_capped = distribution->count_kind == COUNTS_CAPPED;
     FindingLevel level = beyond_chance ? level_of_skew(spread) : FINDING_OK;
 
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "the fullest region, %u, has %s%.2f times the mean ", fullest,
-                    is_capped ? "at least " : "", spread->review->fullest);
+    g_string_printf(text, "the fullest region, %u, has %.2f times the mean ", fullest,
+                    spread->review->fullest);
     if (distribution->count_kind == COUNTS_BY_SIZE)
         g_string_append(text, "size");
     else
         g_string_append_printf(text, "of %s rows", format_count(mean).text);
-    if (level != FINDING_OK) {
-        g_autofree char *advice = advise_on_skew(spread, salts_share_region);
-        g_string_append_printf(text, ". %s", advice);
-    } else if (is_capped) {
-        level = FINDING_NOTE;
-        g_string_append(text, "; it may have more, since only the start of a large region is read");
-    } else if (!beyond_chance) {
+    if (level != FINDING_OK)
+        g_string_append_printf(text, ". %s", advise_on_skew(spread));
+    else if (!beyond_chance)
         g_string_append(text, noise > mean
                                   ? ", which says little: there are too few keys for each region"
                                   : ", which chance explains");
-    }
     review_add_finding(spread->review, level, "skew", "%s", text->str);
 }
 
@@ -162,16 +161,20 @@ void review_check_spread(Review *review, const KeyDistribution *distribution,
     Spread spread = {review, distribution, placement,
                      (placement->start.kind == START_FIELD || may_be_field) &&
                          !phones_come_first(distribution->scheme),
-                     1};
+                     .group_size = 1};
     if (!spread.is_natural)
         spread.group_size = distribution_group_size(distribution);
     check_empty_regions(&spread);
-    gboolean salts_share_region = check_shared_region(&spread);
-    if (counts_tell(&spread))
-        check_skew(&spread, salts_share_region);
+    check_shared_region(&spread);
+    if (distribution->count_kind == COUNTS_CAPPED)
+        review_add_finding(review, FINDING_NOTE, "skew",
+                           "not judged, because some regions have more rows than were read");
+    else if (counts_tell(&spread))
+        check_skew(&spread);
     else
         review_add_finding(review, FINDING_NOTE, "skew",
                            "not judged, because the spread depends on the real values of %s. Give "
                            "real records with --log FILE, or the table with -c",
                            subject_name(distribution->scheme));
+    g_free(spread.advice);
 }

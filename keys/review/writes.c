@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "keys/review/population.h"
+#include "keys/review/remedies.h"
 #include "keys/review/spread.h"
 #include "keys/review/subject.h"
 
@@ -15,11 +16,17 @@ static void check_start(Review *review, const KeyDistribution *distribution, con
 {
     const Scheme *scheme = distribution->scheme;
     int subject = subject_field(scheme);
-    if (start->kind == START_TIME)
+    const char *name = subject < 0 ? "another field" : scheme->fields[subject].name;
+    if (start->kind == START_TIME && scheme->salt && expr_contains(start->part, scheme->salt))
+        review_add_finding(review, FINDING_FAIL, "time-first",
+                           "the salt depends only on the time, so all current writes have one salt "
+                           "and go to one region. Put %s in the salt",
+                           name);
+    else if (start->kind == START_TIME)
         review_add_finding(review, FINDING_FAIL, "time-first",
                            "the key begins with the time, so all current writes go to one region, "
                            "however often it splits. Put a salt or %s before the time",
-                           subject < 0 ? "another field" : scheme->fields[subject].name);
+                           name);
     else
         review_add_finding(review, FINDING_OK, "time-first",
                            "the key does not begin with the time");
@@ -30,7 +37,9 @@ static void check_start(Review *review, const KeyDistribution *distribution, con
         review_add_finding(
             review, FINDING_WARN, "leading-phone",
             "the key begins with the phone, and most numbers lie in a few operators' "
-            "ranges. Put a salt first, or reverse the phone");
+            "ranges. Put a salt first%s",
+            remedy_reversal_spreads(distribution, start->part->field) ? ", or reverse the phone"
+                                                                      : "");
     else if (distribution->follows_time && distribution_group_size(distribution) < 2 &&
              (field->type == FIELD_INT || field->type == FIELD_DIGITS))
         review_add_finding(review, FINDING_WARN, "rising-key",
@@ -45,10 +54,13 @@ static void check_sign(Review *review, const KeyDistribution *distribution,
     if (distribution->negative)
         review_add_finding(
             review, FINDING_FAIL, "negative-salt",
-            "%s of the salts are negative, and sort together, since %% keeps the sign of "
-            "a hash. Use floormod(hash, n), or (hash & 0x7fffffff) %% n",
-            format_share((double)distribution->negative / (double)distribution->keys).text);
-    else if (placement->rarely_negative)
+            "%s of the salts are negative, and sort together%s",
+            format_share((double)distribution->negative / (double)distribution->keys).text,
+            expr_uses(distribution->scheme->salt, "%")
+                ? ", since % keeps the sign of a hash. Use floormod(hash, n), or (hash & "
+                  "0x7fffffff) % n"
+                : "");
+    else if (placement->rarely_negative && expr_uses(distribution->scheme->salt, "abs32"))
         review_add_finding(review, FINDING_NOTE, "negative-salt",
                            "the salt is negative for one hash in 2^32, because Math.abs(-2^31) is "
                            "negative. floormod is never negative, but it gives other salts");
@@ -80,7 +92,7 @@ static void check_heavy(Review *review, const KeyDistribution *distribution, Spa
         review->heavy_fullest = fmax(review->heavy_fullest, part * distribution->regions);
         used += heavy->counts[i] > 0;
     }
-    gboolean can_salt_by_time = scheme->salt && scheme->time_field >= 0;
+    gboolean can_salt_by_time = scheme->salt && scheme->key->fields & scheme_time_bit(scheme);
     const char *advice =
         can_salt_by_time ? ". A finer time in the salt spreads it, but reads take more scans" : "";
     review_add_finding(review, FINDING_NOTE, maker.has_phones ? "heavy-caller" : "heavy-writer",
@@ -88,7 +100,7 @@ static void check_heavy(Review *review, const KeyDistribution *distribution, Spa
                        "have %.1f times the mean%s",
                        subject_name(scheme), format_share(share).text, used,
                        plural(used, "region", "regions"), review->heavy_fullest,
-                       used * 2 < distribution->regions ? advice : "");
+                       used * 2 < review->used ? advice : "");
 }
 
 static void note_one_region(Review *review, const KeyDistribution *distribution, gboolean of_table)

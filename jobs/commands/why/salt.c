@@ -111,7 +111,7 @@ static gboolean have_salt_of(const Scheme *scheme, const GArray *rows, GStringCh
 /* An explanation must hold for all the rows. */
 static char *explain_salt(const WhySearch *search, const GArray *rows)
 {
-    if (why_depends_on_zone(search->context->scheme->salt) &&
+    if (expr_uses(search->context->scheme->salt, "fmt") &&
         (have_salt_of_other_time(search, rows, -WIDEST_ZONE_OFFSET) ||
          have_salt_of_other_time(search, rows, WIDEST_ZONE_OFFSET)))
         return g_strdup("the scheme gives that salt if the time is read in another zone");

@@ -17,14 +17,6 @@ gboolean why_has_closed_period(const WhySearch *search)
     return query->has_period && !query->period.open_start && !query->period.open_end;
 }
 
-gboolean why_depends_on_zone(const Expr *expr)
-{
-    for (guint i = 0; i < expr->arg_count; i++)
-        if (why_depends_on_zone(expr->args[i]))
-            return TRUE;
-    return expr_calls(expr, "fmt");
-}
-
 void why_add_scan(WhySearch *search, GArray *scans, Bytes start, Bytes stop, guint64 limit)
 {
     const Context *context = search->context;

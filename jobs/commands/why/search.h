@@ -18,8 +18,6 @@ typedef struct {
 } WhySearch;
 
 gboolean why_has_closed_period(const WhySearch *search);
-/* Whether the expression writes a time as a clock shows it, and so depends on the zone. */
-gboolean why_depends_on_zone(const Expr *expr);
 
 /* Adds a scan to an array of CursorScan, unless it crosses a region that is not open. A `limit` of
  * 0 stands for a few hundred rows. */

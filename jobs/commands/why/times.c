@@ -31,11 +31,11 @@ static Page *read_around(WhySearch *search, Span inner, Span outer, GError **err
 static gboolean stores_clock_time(const Scheme *scheme)
 {
     for (guint i = 0; i < scheme->segment_count; i++)
-        if (scheme->segments[i]->reversible && why_depends_on_zone(scheme->segments[i]))
+        if (scheme->segments[i]->reversible && expr_uses(scheme->segments[i], "fmt"))
             return TRUE;
     for (guint i = 0; i < scheme->columns->len; i++) {
         const Column *column = &g_array_index(scheme->columns, Column, i);
-        if (why_depends_on_zone(column->name) || why_depends_on_zone(column->value))
+        if (expr_uses(column->name, "fmt") || expr_uses(column->value, "fmt"))
             return TRUE;
     }
     return FALSE;
