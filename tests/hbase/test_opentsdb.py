@@ -78,9 +78,9 @@ def new_tsdb(cluster, client, gateway):
 
     def make(splits=()):
         name = f"tsdb_{uuid.uuid4().hex[:8]}"
-        made.append(Tsdb(cluster, name, f"{name}_uid"))
+        made.append(Tsdb(cluster, name, f"{name}-uid"))
         made[-1].create(client, splits)
-        return made[-1], ["-c", gateway(), "-t", name, "--uid-table", f"{name}_uid"]
+        return made[-1], ["-c", gateway(), "-t", name]
 
     yield make
     for tsdb in made:
@@ -104,14 +104,16 @@ def mixed(new_tsdb, client):
 
 
 def test_lookup_gives_the_imported_points(mixed, gateway):
-    _, where, points = mixed
+    tsdb, where, points = mixed
     result = check_lookup(where, [f"metric={CPU}", "2019-02-01"], of_cpu(points))
     assert "warning" not in result.err
     assert list(result.rows[0]["fields"]) == ["metric", "time", "value"]
     check_lookup(where, [METRICS[2]], [p for p in points if p.metric == METRICS[2]])
     for kind, host in (("thrift1", "web1"), ("thrift2", "web140"), ("rpc", "web149")):
         check_lookup(
-            [*where, "-c", gateway(kind)], [CPU, f"tag.host={host}"], of_cpu(points, host=host)
+            ["-c", gateway(kind), "-t", tsdb.table],
+            [CPU, f"tag.host={host}"],
+            of_cpu(points, host=host),
         )
     first, last = START + HOUR - 1000, START + 2 * HOUR + 60_999
     check_lookup(
@@ -143,7 +145,7 @@ def test_random_queries(mixed):
 
 
 def test_servers_filter_by_tag_and_ids_come_in_batches(mixed, gateway):
-    tsdb, where, _ = mixed
+    tsdb, _, _ = mixed
     sizes = []
 
     def measure(request, reply):
@@ -151,11 +153,12 @@ def test_servers_filter_by_tag_and_ids_come_in_batches(mixed, gateway):
         return reply
 
     with Relay(gateway(), measure) as relay:
-        run("lookup", *where, "-c", relay.address, CPU, "tag.host=web7")
+        run("lookup", "-c", relay.address, "-t", tsdb.table, CPU, "tag.host=web7")
         assert 0 < sum(sizes) < 5000  # the metric's rows take more than 50 kB
     with Relay(gateway()) as relay:
-        run("lookup", *where, "-c", relay.address, CPU)
-        assert relay.count(tsdb.uid_table.encode()) <= BUCKETS + 2 < len(HOSTS)
+        run("lookup", "-c", relay.address, "-t", tsdb.table, CPU)
+        # Besides a call for each bucket: the widths, the id of the metric, and any other ids of it.
+        assert relay.count(tsdb.uid_table.encode()) <= BUCKETS + 3 < len(HOSTS)
 
 
 def test_other_commands_use_the_names(mixed, client, tmp_path):
@@ -207,6 +210,54 @@ def test_unknown_names_and_tables_are_named(mixed):
     result = ask("describe", *where, "--uid-table", "no_such_table")
     assert result.rows[0]["writer"] is None
     assert "--uid-table" in result.err
+
+
+def test_another_installation_gives_no_names_in_silence(mixed, client, gateway, new_name):
+    tsdb, where, points = mixed
+    client.create("tsdb-uid", families="id name")
+    try:
+        other = {
+            key: {column: b"other." + name for column, name in cells.items()}
+            for key, cells in client.scan(tsdb.uid_table).items()
+            if min(cells).startswith(b"name:")
+        }
+        client.put("tsdb-uid", other.items())
+        result = check_lookup(where, [CPU, "tag.host=web1"], of_cpu(points, host="web1"))
+        assert "warning" not in result.err
+
+        client.create(new_name, families="t")
+        client.put(new_name, client.scan(tsdb.table).items())
+        result = ask("scan", "--decode", "-c", gateway(), "-t", new_name, "--limit", "1")
+        assert result.rows[0]["fields"]["metric"].startswith("other.")
+        assert f"no table {new_name}-uid, so the names are taken from tsdb-uid" in result.err
+    finally:
+        client.drop("tsdb-uid")
+
+
+@pytest.mark.parametrize("kind", ["thrift1", "rpc"])
+def test_a_name_with_two_ids(mixed, client, gateway, new_name, kind):
+    """As after a race, the id of web2 has the name web1 too, and so for the second metric."""
+    tsdb, _, points = mixed
+    ids = client.scan(tsdb.uid_table)
+    host, metric = ids[b"web2"][b"id:tagv"], ids[METRICS[1].encode()][b"id:metrics"]
+    ids[host][b"name:tagv"] = b"web1"
+    client.create(new_name, families="id name")
+    client.put(new_name, ids.items())
+    where = ["-c", gateway(kind), "-t", tsdb.table, "--uid-table", new_name]
+    for command in ("lookup", "count"):
+        result = ask(command, *where, CPU, "tag.host=web1", code=4)
+        assert f"put 0x{host.hex()} in place of the name" in result.err
+    rest = ask("lookup", *where, CPU, f"tag.host=0x{host.hex()}")
+    assert len(rest.rows) == len(of_cpu(points, host="web2"))
+    check_lookup(where, [CPU, "tag.host=web3"], of_cpu(points, host="web3"))
+    client.put(new_name, [(metric, {b"name:metrics": CPU.encode()})])
+    assert f"put 0x{metric.hex()}" in ask("lookup", *where, CPU, "tag.host=web3", code=4).err
+
+
+def test_why_blames_no_zone(mixed):
+    result = ask("why", *mixed[1], CPU, "2019-01-31", code=None)
+    assert ("other-zone", "warn") not in [(row["check"], row["level"]) for row in result.rows]
+    assert "epoch times, which have no zone" in result.out
 
 
 def test_review_finds_a_table_that_was_never_split(mixed):

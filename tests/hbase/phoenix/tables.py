@@ -179,7 +179,7 @@ def shown_time(text: str) -> str:
 
 # For each kind: Phoenix's text as a value in rowscope's JSON, and as one that sorts as in SQL.
 SHOWN: dict[str, Callable[[str], Any]] = {
-    "text": lambda text: text.replace("\\", "\\x5C"),
+    "text": str,
     "decimal": lambda text: text.rstrip("0").rstrip(".") if "." in text else text,
     "binary": lambda text: printed(bytes.fromhex(text)),
     "boolean": lambda text: text == "true",
@@ -189,4 +189,8 @@ SHOWN: dict[str, Callable[[str], Any]] = {
     "date": shown_time,
     "timestamp": shown_time,
 }
-ORDER: dict[str, Callable[[str], Any]] = SHOWN | {"text": str.encode, "decimal": Decimal, "binary": bytes.fromhex}
+ORDER: dict[str, Callable[[str], Any]] = SHOWN | {
+    "text": str.encode,
+    "decimal": Decimal,
+    "binary": bytes.fromhex,
+}
