@@ -86,6 +86,7 @@ static gboolean read_progress(Export *export, gint64 *bytes, GError **error)
                          export->resume_path);
     *bytes = size;
     export->columns = g_strdup(json_string_value(json_object_get(json, "columns")));
+    export->scheme = g_strdup(json_string_value(json_object_get(json, "scheme")));
     export->table = read_table_mark(json, export->resume_path);
     export->rows = (guint64)rows;
     export->formulas = (guint64)number_in(json, "formulas");
@@ -134,7 +135,7 @@ static gboolean check_ending(const Request *request, GError **error)
                      dot, is_text ? ", or say what it holds with --format" : "");
 }
 
-gboolean export_check_files(const Export *export, GError **error)
+static gboolean check_files(const Export *export, GError **error)
 {
     return used_files_may_replace(export->path, error) &&
            used_files_may_replace(export->partial_path, error) &&
@@ -154,7 +155,7 @@ Export *export_open(const Request *request, GError **error)
     if (job_takes(request->job, "resume") && !request->shared.mask)
         export->identity = identify(request);
     if (!used_files_add_output(export->partial_path, error) ||
-        !used_files_add_output(export->resume_path, error) || !export_check_files(export, error))
+        !used_files_add_output(export->resume_path, error) || !check_files(export, error))
         return NULL;
     gboolean begun = g_file_test(export->resume_path, G_FILE_TEST_EXISTS);
     gint64 kept = 0;
@@ -181,6 +182,7 @@ void export_free(Export *export)
         (void)fclose(export->stream);
     g_string_free(export->last_key, TRUE);
     g_free(export->columns);
+    g_free(export->scheme);
     g_free(export->identity);
     g_free(export->resume_path);
     g_free(export->partial_path);
@@ -209,11 +211,25 @@ static gboolean check_columns(Export *export, const Heading *heading, GError **e
     g_autofree char *columns = identify_columns(heading);
     if (!export->columns)
         export->columns = g_strdup(columns);
-    return g_str_equal(export->columns, columns) ||
+    g_autofree char *scheme =
+        heading->scheme
+            ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, heading->scheme->text, -1)
+            : NULL;
+    if (!export->scheme)
+        export->scheme = g_strdup(scheme);
+    return (g_str_equal(export->columns, columns) && g_strcmp0(export->scheme, scheme) == 0) ||
            user_fail(error,
                      "the columns or their types are not those in %s, because the table or its "
                      "scheme has changed; delete %s to start again",
                      export->partial_path, export->resume_path);
+}
+
+static gboolean refuse_table(const Export *export, const Context *context, GError **error)
+{
+    return user_fail(error,
+                     "%s is not the table whose rows are in %s: it was truncated or made again, or "
+                     "this is another cluster; delete %s to start again",
+                     context->table, export->partial_path, export->resume_path);
 }
 
 static gboolean check_table(Export *export, Context *context, GError **error)
@@ -226,20 +242,29 @@ static gboolean check_table(Export *export, Context *context, GError **error)
                             error))
         return FALSE;
     if (!is_same)
-        return user_fail(
-            error,
-            "%s is not the table whose rows are in %s: it was truncated or made again, "
-            "or this is another cluster; delete %s to start again",
-            context->table, export->partial_path, export->resume_path);
+        return refuse_table(export, context, error);
     export->table = table_mark_of(context->regions);
     return TRUE;
 }
 
 gboolean export_begin(Export *export, Context *context, const Heading *heading, GError **error)
 {
-    return export_check_files(export, error) &&
+    return check_files(export, error) &&
            (!export->identity || check_table(export, context, error)) &&
            check_columns(export, heading, error);
+}
+
+gboolean export_end(const Export *export, const Context *context, GError **error)
+{
+    /* Without that file, the export was too short for a table to be made again. */
+    gboolean was_long = g_file_test(export->resume_path, G_FILE_TEST_EXISTS);
+    g_autoptr(Regions) regions =
+        was_long && export->table.regions
+            ? source_regions(context->source, context->table, context->cancellable, NULL)
+            : NULL;
+    if (regions && table_mark_is_gone(export->table, regions))
+        return refuse_table(export, context, error);
+    return check_files(export, error);
 }
 
 void export_add(Export *export, Bytes key)
@@ -265,12 +290,12 @@ void export_save(Export *export)
     if (export->identity && export->rows && reaches_disk(export)) {
         g_autofree char *key = escape(bytes_of_string(export->last_key), ESCAPE_KEY);
         json_auto_t *json = json_pack(
-            "{si ss sI sI ss ss* sI sI sI sI sb}", "version", VERSION, "request", export->identity,
-            "bytes", (json_int_t)ftello(export->stream), "rows", (json_int_t) export->rows,
-            "last_key", key, "columns", export->columns, "oldest_region",
-            (json_int_t) export->table.oldest, "newest_region", (json_int_t) export->table.newest,
-            "regions", (json_int_t) export->table.regions, "formulas",
-            (json_int_t) export->formulas, "lacks_cells", export->lacks_cells);
+            "{si ss sI sI ss ss* ss* sI sI sI sI sb}", "version", VERSION, "request",
+            export->identity, "bytes", (json_int_t)ftello(export->stream), "rows",
+            (json_int_t) export->rows, "last_key", key, "columns", export->columns, "scheme",
+            export->scheme, "oldest_region", (json_int_t) export->table.oldest, "newest_region",
+            (json_int_t) export->table.newest, "regions", (json_int_t) export->table.regions,
+            "formulas", (json_int_t) export->formulas, "lacks_cells", export->lacks_cells);
         char *text = json_dumps(json, 0);
         file_write_private(export->resume_path, bytes_of(text), NULL);
         free(text);

@@ -12,6 +12,7 @@ typedef struct {
     char *path, *partial_path, *resume_path;
     char *identity; /* of the request; NULL if it cannot be resumed */
     char *columns;  /* a digest of the columns and their types; NULL until they are known */
+    char *scheme;   /* the same for the scheme of the fields; NULL too if there are none */
     TableMark table;
     /* The rows that are whole: */
     guint64 rows;
@@ -26,13 +27,14 @@ Export *export_open(const Request *request, GError **error);
 void export_free(Export *export);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
 
-/* Fails if one of its files is a recording, or has been read as an input. */
-gboolean export_check_files(const Export *export, GError **error);
 /* Call it before the first row, when the job has read its scheme and has found its table. Fails if
- * export_check_files does, or if the file was begun on a table that is gone, or
- * with other columns or types. Those may come from a sample of the table, so the same command does
- * not always give the same ones. */
+ * the job has read the output, or if the file was begun on a table that is gone, or with another
+ * scheme, columns or types. Those may come from a sample of the table, so the same command does not
+ * always give the same ones. */
 gboolean export_begin(Export *export, Context *context, const Heading *heading, GError **error);
+/* Call it after the last row. Fails if the job has read the output since, or if the table was
+ * truncated or made again while it was read. */
+gboolean export_end(const Export *export, const Context *context, GError **error);
 
 /* Notes a row that has been given to the stream whole. */
 void export_add(Export *export, Bytes key);

@@ -56,6 +56,13 @@ void grid_free(Grid *grid)
     g_free(grid);
 }
 
+void grid_mask(Grid *grid)
+{
+    grid->masked = TRUE;
+    for (guint i = 0; i < grid->columns->len; i++)
+        mask_text(grid_column(grid, i)->title);
+}
+
 GridColumn *grid_column(const Grid *grid, guint index)
 {
     return &g_array_index(grid->columns, GridColumn, index);

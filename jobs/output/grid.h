@@ -18,6 +18,8 @@ typedef struct {
 
 Grid *grid_new(const Heading *heading, GridStyle style);
 void grid_free(Grid *grid);
+/* Hides phone digits in the titles, and in all lines. */
+void grid_mask(Grid *grid);
 
 GridColumn *grid_column(const Grid *grid, guint index);
 /* Its title for people: in capitals, unless its case matters. The caller frees it. */

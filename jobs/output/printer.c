@@ -17,7 +17,6 @@ typedef struct {
     char *scope;
     GArray *waiting; /* of Finding: they wait until a table has printed the lines before them */
     GStringChunk *arena;
-    gboolean masked;
     GError *refusal; /* why no row may be added to the export */
     int write_error;
 } Printer;
@@ -26,7 +25,8 @@ static void begin(Sink *sink, const Heading *heading)
 {
     Printer *printer = (Printer *)sink;
     printer->output.grid = grid_new(heading, printer->format->style);
-    printer->output.grid->masked = printer->masked;
+    if (printer->context->request->shared.mask)
+        grid_mask(printer->output.grid);
     printer->scope = g_strdup(heading->scope);
     if (printer->export && !printer->refusal)
         export_begin(printer->export, printer->context, heading, &printer->refusal);
@@ -191,9 +191,8 @@ static JobStatus run(Printer *printer, Context *context, GError **error)
                      "type; -f jsonl has the bytes of every cell",
                      export->partial_path);
     JobStatus status = job_run(context, &printer->sink, error);
-    /* A job may read a file after its first row. */
     if (export && !printer->refusal && !*error)
-        export_check_files(export, &printer->refusal);
+        export_end(export, context, &printer->refusal);
     if (export && printer->refusal) {
         end_rows(printer, FALSE);
         export_abandon(export);
@@ -240,8 +239,7 @@ JobStatus printer_run(Context *context, Sink *messages, GError **error)
                        .output = output_for(export ? export->stream : stdout),
                        .export = export,
                        .waiting = g_array_new(FALSE, FALSE, sizeof(Finding)),
-                       .arena = g_string_chunk_new(256),
-                       .masked = request->shared.mask};
+                       .arena = g_string_chunk_new(256)};
     JobStatus status = run(&printer, context, error);
     output_clear(&printer.output);
     g_array_unref(printer.waiting);

@@ -11,8 +11,10 @@ TableMark table_mark_of(const Regions *regions)
 }
 
 /* A move keeps the id. A merged region gets the highest id of its parts, plus 1. */
-static gboolean keeps_a_region(TableMark earlier, const Regions *regions)
+static gboolean may_keep_a_region(TableMark earlier, const Regions *regions)
 {
+    if (!earlier.newest || !table_mark_of(regions).newest)
+        return TRUE;
     for (guint i = 0; i < regions->items->len; i++) {
         gint64 id = regions_at(regions, i)->id;
         if (id >= earlier.oldest && id - earlier.regions <= earlier.newest)
@@ -21,12 +23,20 @@ static gboolean keeps_a_region(TableMark earlier, const Regions *regions)
     return FALSE;
 }
 
+/* Splits leave more regions, and newer ones. */
+gboolean table_mark_is_gone(TableMark earlier, const Regions *regions)
+{
+    TableMark now = table_mark_of(regions);
+    return !may_keep_a_region(earlier, regions) &&
+           (now.oldest < earlier.newest || now.regions <= earlier.regions);
+}
+
 gboolean table_mark_compare(TableMark earlier, Bytes key, const Context *context, gboolean *is_same,
                             GError **error)
 {
     TableMark now = table_mark_of(context->regions);
-    *is_same = !now.newest || !earlier.newest || keeps_a_region(earlier, context->regions);
-    if (*is_same || now.oldest < earlier.newest || now.regions <= earlier.regions)
+    *is_same = may_keep_a_region(earlier, context->regions);
+    if (*is_same || table_mark_is_gone(earlier, context->regions))
         return TRUE;
 
     /* Every region may have been split. The row is then older than all the regions. */

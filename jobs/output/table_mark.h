@@ -12,6 +12,9 @@ typedef struct {
 
 TableMark table_mark_of(const Regions *regions);
 
+/* Whether these regions alone show that they are not of the table that had this mark. */
+gboolean table_mark_is_gone(TableMark earlier, const Regions *regions);
+
 /* Sets `is_same` to whether the context's table is the one that had this mark, and a row with this
  * key. The context must have its regions. */
 gboolean table_mark_compare(TableMark earlier, Bytes key, const Context *context, gboolean *is_same,

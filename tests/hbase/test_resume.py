@@ -1,6 +1,7 @@
 """--resume carries on in the table that the export began in, and in no other."""
 
 import json
+import signal
 
 import pytest
 
@@ -60,6 +61,22 @@ def test_a_table_that_was_made_again_is_refused(begin, make_table, client, tmp_p
     check(exports)
 
 
+def test_a_table_that_is_truncated_during_the_export(make_table, client, gateway, tmp_path):
+    table = make_table(ROWS)
+    words = ["scan", "-c", gateway(), "-t", table, "--full-scan", "--rate", "100"]
+    with spawn(*words, "-o", tmp_path / "x.csv") as export:
+        wait_for((tmp_path / "x.csv.resume").exists)
+        export.send_signal(signal.SIGSTOP)
+        try:
+            client.disable(table)
+            client.call("truncateTable", table_name(table), False)
+        finally:
+            export.send_signal(signal.SIGCONT)
+        assert "truncated or made again" in export.communicate()[1]
+    assert export.returncode == 2
+    assert not (tmp_path / "x.csv").exists()
+
+
 def test_a_split_a_merge_and_a_move_change_nothing(begin, make_table, cluster, gateway):
     split, merged = make_table(ROWS), make_table(ROWS, splits=[b"1500"])
     exports = begin(split)
@@ -81,6 +98,11 @@ def test_what_the_first_part_lacked_is_remembered(make_table, gateway, tmp_path)
     scheme.write_text("field k text\nfield v text\nkey {k}\ncolumn f:v {v}\n")
     words = ["scan", "-c", gateway(), "-t", table, "-s", scheme, "--decode", "--full-scan"]
     interrupt(tmp_path / "x.csv", *words)
-    message = run(*words, "-o", tmp_path / "x.csv", "--resume", code=4).err
+    words += ["-o", tmp_path / "x.csv", "--resume"]
+    text = scheme.read_text()
+    scheme.write_text(text + "field w text\ncolumn f:more {w}\n")
+    assert "its scheme has changed" in run(*words, code=2).err
+    scheme.write_text(text)
+    message = run(*words, code=4).err
     assert "some cells were not shown" in message
     assert "1 value begins with" in message
