@@ -79,6 +79,9 @@ static gboolean save(const Context *context, Load *load, const char *path, Sink 
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     sink_finding(sink, load->problem ? FINDING_WARN : FINDING_NOTE, "verdict", "%s",
                  load->verdict.text);
+    if (!load->settled && g_strcmp0(context->request->shared.metrics, METRICS_OFF) != 0)
+        sink_finding(sink, FINDING_REJECTED, "no-figures",
+                     "%s has the regions, but no load figures", path);
     const Datum row[] = {datum_text(shown), datum_number(load->layout->places->len),
                          datum_number(load->history->len), datum_number(snapshot.probes->len)};
     return sink_row(sink, row, error);

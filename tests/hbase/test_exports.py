@@ -5,13 +5,16 @@ import json
 import re
 import resource
 import shlex
+import shutil
 import signal
+import socket
 import subprocess
 import threading
 import time
 
 import pytest
 
+from tests.cli.test_output_files import refused
 from tests.hbase import calls
 from tests.hbase.cluster import own_cluster
 from tests.hbase.relay import HangUp, Relay
@@ -154,6 +157,29 @@ def test_a_released_resume_file_is_read(tmp_path):
     (tmp_path / "out.csv.partial").write_text(whole[:100_000] + "a torn line")
     run(*words, "-o", tmp_path / "out.csv", "--resume")
     assert (tmp_path / "out.csv").read_text() == whole
+
+
+def test_a_snapshot_without_the_figures_that_were_asked_for_is_partial(gateway, tmp_path):
+    words = ["snapshot", "-c", gateway(), "-t", "calls", tmp_path / "saved.json"]
+    run(*words, "--metrics", "off")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        result = run(*words, "--metrics", f"127.0.0.1:{deaf.getsockname()[1]}", code=4)
+    assert "has the regions, but no load figures" in result.err
+
+
+def test_a_site_file_and_what_it_includes_are_inputs(tmp_path, gateway, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "conf").mkdir()
+    shutil.copy(gateway("site"), "conf/included")
+    (tmp_path / "conf/hbase-site.xml").write_text(
+        '<configuration xmlns:xi="http://www.w3.org/2001/XInclude">'
+        '<xi:include href="included"/></configuration>'
+    )
+    for name in ("conf/hbase-site.xml", "conf/included"):
+        words = ["tables", "-f", "csv", "-o", name]
+        assert "rowscope reads" in refused(tmp_path, *words, "-c", "conf/hbase-site.xml")
+        assert "rowscope reads" in refused(tmp_path, *words, HBASE_CONF_DIR="conf")
 
 
 def test_a_full_disk_is_an_error(tmp_path):

@@ -116,7 +116,10 @@ def test_fields_of_a_value_type_keep_their_bytes(gateway, client, make_table, tm
         b"s": WHOLE | {b"f:a": b"\xff", b"f:b": b'"a\\nb"'},
     }
     where = ["-c", gateway(), "-s", scheme, "-t"]
-    text, copy = ask("scan", *where, make_table(rows), "--decode", "--full-scan").out, make_table({})
+    text, copy = (
+        ask("scan", *where, make_table(rows), "--decode", "--full-scan").out,
+        make_table({}),
+    )
     run("load", "-", *where, copy, "--write", stdin=text.encode())
     assert client.scan(copy) == rows
 
@@ -131,6 +134,14 @@ def test_the_mask_holds_in_exact_text_and_in_fields(gateway, make_table, tmp_pat
     for secret in ("1311234", b"1311234".hex()):
         assert secret in run(*words).out
         assert secret not in run(*words, "--mask").out
+
+
+def test_the_mask_holds_in_titles_and_in_rejected_lines(gateway, few, load, tmp_path):
+    words = ["scan", "-c", gateway(), "-t", few[0], "--prefix", "whole", "--mask", "-f", "csv"]
+    assert run(*words, "--columns", "f:a,f:13112341234").out.startswith("key,f:a,f:********234\n")
+    rejects = tmp_path / "rejects"
+    load("k,a,b,n\nr,x,y,1\ns,13112341234,y,z\n", "--mask", "--rejects", rejects, code=4)
+    assert rejects.read_text() == "k,a,b,n\ns,********234,y,z\n"
 
 
 def test_an_edited_field_is_stored_in_place_of_its_cell(load):

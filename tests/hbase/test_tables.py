@@ -3,6 +3,7 @@
 import collections
 import csv
 import io
+import itertools
 import re
 from datetime import datetime, timedelta, timezone
 
@@ -138,7 +139,7 @@ def test_a_load_that_the_gateway_cuts_short(gateway, where, client, table):
         return reply
 
     with Relay(gateway(), die) as relay:
-        cut = load([*where, "-c", relay.address], log, code=4)
+        cut = load(["-c", relay.address, *where[2:]], log, code=4)
     report = cut.rows[0]
     assert report["read"] == report["written"] + report["failed"]
     assert 0 < report["written"] < 20000
@@ -238,20 +239,24 @@ def test_load_keeps_a_declared_index_current(where, client, table, tmp_path):
     scheme.write_text(run("schemes", "calls").out + f"index peer in {table}_peers family x bare\n")
     logs = [run("generate", "--calls", "300", "--period", year).out for year in ("2019", "2020")]
     for log in logs:
-        load([*where, "-s", scheme], log)
+        load([*where[:4], "-s", scheme, *SMALL[2:]], log)
     assert client.scan(f"{table}_peers") == index_of(
         rows_of(logs[0]) | rows_of(logs[1]), b"", b"x:"
     )
     peer = logs[1].splitlines()[1].split(",")[1]
-    assert ask("lookup", *where, "-s", scheme, f"peer={peer}", "--index").rows
+    assert ask("lookup", *where[:4], "-s", scheme, *SMALL[2:], f"peer={peer}", "--index").rows
 
     assert "first run `index dur" in load(where, logs[0], "--index", "dur", code=2).err
     run("index", "dur", *where, "--full-scan", "--write")
     assert f"{table}_by_dur will lack these rows" in load(where, logs[0]).err
+    later = run("generate", "--calls", "3", "--period", "2021").out
+    assert "misses the new rows until" in load(where, later, code=4).err
     scheme.write_text(scheme.read_text() + "index flag in calls\n")
     assert (
         "calls is not an index"
-        in run("index", "flag", *where, "-s", scheme, "--full-scan", "--write", code=5).err
+        in run(
+            "index", "flag", *where[:4], "-s", scheme, *SMALL[2:], "--full-scan", "--write", code=5
+        ).err
     )
 
 
@@ -277,13 +282,15 @@ def test_rank(gateway, where, client, table, kind):
     with Relay(
         gateway(kind), lambda asked, reply: (replies.append((asked, reply)), reply)[1]
     ) as relay:
-        ranked = ask("rank", "20190213", *where, "-c", relay.address, "--full-scan")
+        ranked = ask("rank", "20190213", "-c", relay.address, *where[2:], "--full-scan")
     assert [(row["value"], row["count"]) for row in ranked.rows] == ranking(day)[:100]
     assert ranked.column("rank") == list(range(1, 101))
-    # Only the few keys that show the scheme's fit come from other days.
-    assert len(re.findall(rb"_2019-02-1[24] ", b"".join(reply for _, reply in replies))) <= 64
+    # After the sample that shows the scheme's fit, no key comes from another day.
+    ranking_calls = itertools.dropwhile(lambda call: b"RowFilter" not in call[0], replies)
+    days = set(re.findall(rb"_2019-02-(1.) ", b"".join(reply for _, reply in ranking_calls)))
+    assert days == (set() if kind == "rpc" else {b"13"})  # the relay is only before the master
 
-    words = ["rank", "2019-02-13", *where, "-c", gateway(kind), "--full-scan"]
+    words = ["rank", "2019-02-13", "-c", gateway(kind), *where[2:], "--full-scan"]
     callers = ranking(key for key, cells in day.items() if cells[b"f:flag"] == b"1")
     assert [
         (row["value"], row["count"]) for row in ask(*words, "flag=1", "-n", "5").rows

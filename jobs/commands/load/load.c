@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/escape.h"
@@ -12,6 +13,7 @@
 #include "jobs/core/job.h"
 #include "jobs/core/writing.h"
 #include "jobs/input/records.h"
+#include "keys/calls/mask.h"
 #include "keys/language/cell_name.h"
 #include "keys/language/encode.h"
 #include "keys/language/index.h"
@@ -63,7 +65,8 @@ typedef struct {
     /* In records, except `rows`. Those that are `unchanged` are among those `written`. */
     guint64 read, written, rejected, failed, unchanged, rows;
     guint64 unindexed;
-    guint64 done_until; /* every line up to this one was written or rejected */
+    guint32 other_indexes; /* the fields that have an index which is not written to, one bit each */
+    guint64 done_until;    /* every line up to this one was written or rejected */
     GError *failure;
 } Loader;
 
@@ -98,8 +101,10 @@ static gboolean find_index(Loader *loader, int field, gboolean wanted, GError **
             name, name);
     if (!net_succeeded(&failure, error))
         return FALSE;
-    if (!wanted)
+    if (!wanted) {
+        loader->other_indexes |= exists ? 1U << field : 0;
         return TRUE;
+    }
     if (!exists && context->fit.verdict != FIT_UNTESTED)
         return user_fail(
             error,
@@ -293,13 +298,22 @@ static gboolean add_line(Loader *loader, Batch *batch, GError **error)
     return TRUE;
 }
 
+static void keep_rejected(const Loader *loader, Bytes line)
+{
+    g_autoptr(GString) text = g_string_new_len(line.data, (gssize)line.length);
+    for (gsize i = 0; loader->context->request->shared.mask && i < text->len;
+         i += strlen(text->str + i) + 1)
+        mask_text(text->str + i);
+    (void)fwrite(text->str, 1, text->len, loader->rejects);
+}
+
 static void reject(Loader *loader, const BatchEntry *entry)
 {
     if (loader->rejects && entry->header != loader->rejects_header)
-        (void)fputs(entry->header, loader->rejects);
+        keep_rejected(loader, bytes_of(entry->header));
     loader->rejects_header = entry->header;
     if (loader->rejects)
-        (void)fwrite(entry->text.data, 1, entry->text.length, loader->rejects);
+        keep_rejected(loader, entry->text);
     if (++loader->rejected <= CAUSES_SHOWN || loader->rejects)
         sink_finding(loader->sink, FINDING_REJECTED, "bad-line",
                      "line %" G_GUINT64_FORMAT ": %.300s", entry->line, entry->cause);
@@ -372,6 +386,12 @@ static gboolean report(Loader *loader, GError **error)
                      "%s index %s left out, since the value is empty or too long for a key",
                      format_count((double)loader->unindexed).text,
                      plural((double)loader->unindexed, "entry was", "entries were"));
+    g_autofree char *behind = scheme_field_names(loader->context->scheme, loader->other_indexes);
+    if (*behind && loader->rows && !writing_is_dry(loader->context))
+        sink_finding(sink, FINDING_REJECTED, "index-behind",
+                     "`lookup --index` misses the new rows until you run `index FIELD --full-scan "
+                     "--write` for %s",
+                     behind);
     if (writing_is_dry(loader->context))
         sink_finding(sink, FINDING_NOTE, "dry-run", "this was a dry run: nothing was written");
     else if (loader->failure && loader->written)
