@@ -142,6 +142,10 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
         cursor_new(context->source, scans, &reader.options, context->cancellable);
     g_autoptr(ScanRecords) records =
         heading->scheme ? scan_records_new(heading->scheme, (RowRecordsOptions){0}) : NULL;
+    const CellOptions *cells = &((const Options *)context->request->own)->cells;
+    if (records)
+        scan_records_set_lacks_cells(records, cells->columns || cells->column_prefix.length ||
+                                                  cells->filter || cells->written);
     g_autoptr(GString) last_key = g_string_new(NULL);
     GError *failure = NULL;
     for (const Row *row;
