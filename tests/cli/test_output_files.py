@@ -133,6 +133,16 @@ def test_a_saved_scheme_is_an_output_too(tmp_path):
     assert not list(folder.iterdir())
 
 
+def test_a_hook_that_is_found_on_the_path(tmp_path):
+    hook = tmp_path / "bin/hook"
+    hook.parent.mkdir()
+    hook.write_text("#!/bin/sh\n")
+    hook.chmod(0o700)
+    words = ["record", "-c", "demo", "new", "--for", "1s", "--on-hot", "hook", "-o", hook]
+    assert "rowscope reads" in run(*words, code=2, PATH=str(hook.parent)).err
+    assert hook.read_text() == "#!/bin/sh\n"
+
+
 def test_a_recording_is_never_replaced(tmp_path):
     for name in ("old", "old.md"):
         shutil.copy(FORMATS / "recording-1.db", name)

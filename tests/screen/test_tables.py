@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.program import run
 from tests.screen.terminal import DOWN, ENTER, ESCAPE, TAB, control
 
 
@@ -24,6 +25,19 @@ def test_create_generate_load_and_look_up(start, tmp_path, monkeypatch):
     assert "trial_top" not in ui.text
     ui.send(f":rank 2019-02-13 --full-scan --write{ENTER}").see("stored in trial_top")
     ui.send(f"10086 2019{ENTER}").see("Months", "rows, complete")
+
+
+def test_no_output_replaces_an_input(start, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    scheme = run("schemes", "calls").out
+    (tmp_path / "my.scheme").write_text(scheme)
+    ui = start("demo", "-s", "my.scheme").see("300 regions")
+    ui.send(f":tables -c demo -s calls -o my.scheme{ENTER}").see("rowscope reads my.scheme")
+    ui.send(f":generate --calls 9 -o log.csv{ENTER}").see("log.csv is complete: 9 rows")
+    ui.send(f":load log.csv --dry-run -o log.csv{ENTER}").see("rowscope reads log.csv")
+    ui.send(f":load log.csv --dry-run{ENTER}").see("9 9 0")
+    ui.send(f":generate --calls 8 -o log.csv{ENTER}").see("log.csv is complete: 8 rows")
+    assert (tmp_path / "my.scheme").read_text() == scheme
 
 
 def test_nothing_is_written_without_leave(start):
