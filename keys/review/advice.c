@@ -77,10 +77,10 @@ static const Expr *only_input(const Expr *expr)
 
 /* In xxh32(sub(id, 0, 4)) % 16, it is sub(id, 0, 4) that may have too few values. Returns whether
  * such a part was found. */
-static gboolean append_narrow_input(const KeyDistribution *distribution, guint salts, GString *text)
+static gboolean append_narrow_input(const KeyDistribution *distribution, const Expr *salt, guint salts, GString *text)
 {
     g_auto(Tally) narrow = {0};
-    for (const Expr *expr = distribution->scheme->salt; expr; expr = only_input(expr)) {
+    for (const Expr *expr = salt; expr; expr = only_input(expr)) {
         /* A remainder has few values whatever it is made from. */
         if (expr->kind == EXPR_CALL && expr->domain.type == VALUE_NUMBER &&
             value_count(&expr->domain) <= 2 * (guint64)salts)
@@ -127,12 +127,12 @@ static char *input_that_spreads(const KeyDistribution *distribution)
     return remedy_hash_spreads(distribution, -1) ? g_strdup("all the key's fields") : NULL;
 }
 
-static void advise_on_salt(const KeyDistribution *distribution, guint salts, GString *text)
+static void advise_on_salt(const KeyDistribution *distribution, const Expr *salt, guint salts, GString *text)
 {
-    if (!append_narrow_input(distribution, salts, text))
+    if (!append_narrow_input(distribution, salt, salts, text))
         append_heavy_subject(distribution, text);
     if (text->len == 0)
-        g_string_append(text, "Some salts have far more rows than others");
+        g_string_append(text, "The keys are not spread evenly over the salts");
     g_autofree char *input = input_that_spreads(distribution);
     if (input)
         g_string_append_printf(text, ". A salt from a hash such as xxh32 of %s spreads these keys",
@@ -201,6 +201,12 @@ static void advise_on_splits(const KeyDistribution *distribution, GString *text)
                                "A hash of %s at the start of the key would spread them", input);
 }
 
+static gboolean is_one_hash(const KeyDistribution *distribution, const Expr *part)
+{
+    g_auto(Tally) tally = part->reversible ? (Tally){0} : tally_of(distribution, part);
+    return tally.values == 1;
+}
+
 char *advice_on_keys(const KeyDistribution *distribution, const Placement *placement)
 {
     GString *text = g_string_new(NULL);
@@ -211,7 +217,9 @@ char *advice_on_keys(const KeyDistribution *distribution, const Placement *place
              remedy_is_even(counts, distribution->regions))
         g_string_printf(text, "Split region %u", distribution_fullest(distribution));
     else if (placement->salts)
-        advise_on_salt(distribution, placement->salts, text);
+        advise_on_salt(distribution, distribution->scheme->salt, placement->salts, text);
+    else if (is_one_hash(distribution, placement->start.part))
+        advise_on_salt(distribution, placement->start.part, 1, text);
     else
         advise_on_splits(distribution, text);
     if (text->len == 0)

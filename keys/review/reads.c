@@ -119,6 +119,14 @@ static void check_scans(Review *review, const Scheme *scheme, Span period)
                        whose, advice->str);
 }
 
+/* A padded number with no range counts as fixed, since its writer has chosen the width to fit. */
+static gboolean has_fixed_width(const Expr *part)
+{
+    gboolean is_padded = (expr_calls(part, "dec") || expr_calls(part, "decf")) && expr_width(part);
+    return part->shape.min_length == part->shape.max_length ||
+           (is_padded && part->args[0]->domain.high == G_MAXINT64);
+}
+
 /* A time counts as fixed in width, because its width changes only over centuries. */
 static void check_separators(Review *review, const Scheme *scheme)
 {
@@ -128,7 +136,7 @@ static void check_separators(Review *review, const Scheme *scheme)
         gboolean is_text = !shape_is_below(&part->shape, 0x7F);
         gboolean follows_length = i > 0 && scheme->segments[i - 1]->fields == part->fields &&
                                   expr_uses(scheme->segments[i - 1], "len");
-        if (part->shape.min_length == part->shape.max_length || follows_length ||
+        if (has_fixed_width(part) || follows_length ||
             expr_is_separator(next) ||
             (part->reversible && part->fields == scheme_time_bit(scheme)) ||
             (expr_is_constant(next) &&

@@ -61,6 +61,11 @@ def test_a_salt_whose_input_is_all_padding(review, lines):
     assert review(SALTED.format("xxh32(dec(id))", 16) + SIXTEEN, lines) == {}
 
 
+def test_a_digest_whose_input_is_all_padding(review):
+    key = "{sub(hex(md5(sub(dec(id,20), 0, 8))), 0, 4)}{dec(id,20)}"
+    assert "input never varies" in review(f"field id int\nkey {key}\nsplits hex 8")["skew"]
+
+
 def test_a_salt_with_few_inputs(review):
     found = review(SALTED.format("xxh32(sub(dec(id,20), -1))", 16) + SIXTEEN)
     assert "input has only 10 values" in found["empty-region"]
@@ -114,7 +119,7 @@ def test_each_obstacle_to_a_range_is_named(review):
 
 
 @pytest.mark.parametrize(
-    "key", ["{md5(user)}{be(time,8)}{be(n,8)}", "{be(len(user),1)}{user}{be(time,8)}{be(n,8)}"]
+    "key", ["{md5(user)}{be(time,8)}{be(n,8)}", "{be(len(user),1)}{user}{be(time,8)}{be(n,8)}", "{dec(n,12)}{be(time,8)}{user}",]
 )
 def test_a_sound_key_gets_no_advice(review, key):
     assert review(f"{EVENTS}key {key}") == {}

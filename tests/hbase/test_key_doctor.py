@@ -7,7 +7,7 @@ import pytest
 
 from tests.cli.formulas import ZONE, Formula, any_call
 from tests.designs import ordinary, public
-from tests.designs.parts import MAX, Chance, array_hash, be, millis
+from tests.designs.parts import MAX, Chance, array_hash, be, md5, millis
 from tests.hbase import calls
 from tests.hbase.calls import PHONE
 from tests.program import ask, printed, run
@@ -96,6 +96,16 @@ def test_a_change_of_buckets_is_seen_among_keys_in_time_order(gateway, make_tabl
     assert {old["salt"], new["salt"]} == {f"abs32(bhash(be(id,8))) % {n}" for n in (16, 32)}
 
 
+def test_describe_and_detect_give_a_signed_salt(gateway, make_table):
+    (design,) = [design for design in public.DESIGNS if design.name == "signed_period_salt"]
+    chance = Chance(1)
+    rows = {design.write(chance)[0]: {b"f:n": b"1"} for _ in range(1500)}
+    table = make_table(rows)
+    for command in ("describe", "detect"):
+        result = run(command, "-c", gateway(), "-t", table)
+        assert "the salt is sbe(sub(md5(be(n1,8)), 0, 2)) % 1000" in result.out
+
+
 def found(result):
     return {row["check"]: row["text"] for row in result.rows if row["level"] == "warn"}
 
@@ -106,3 +116,12 @@ def test_review_uses_the_real_split_keys(gateway, make_table):
     result = ask("review", "-c", gateway(), "-t", name, "--phones", "9000", code=1)
     assert "region 3 of 4 can never" in result.rows[0]["text"]
     assert {"table-splits", "many-families"} < set(found(result))
+
+
+def test_review_names_a_common_prefix(gateway, make_table):
+    prefix = b"c0ffee" * 7
+    rows = {prefix + md5(str(n)).hex().encode(): {b"f:n": b"1"} for n in range(1000)}
+    table = make_table(rows, [b"%x0000000" % n for n in range(2, 16, 2)])
+    result = ask("review", "-c", gateway(), "-t", table, code=1)
+    assert f"share a prefix of 42 bytes, '{prefix.decode()}'" in result.rows[0]["text"]
+    assert "`splits" not in result.out

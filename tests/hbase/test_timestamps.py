@@ -52,3 +52,11 @@ def test_why(gateway, table, kind):
         (said,) = (row["text"] for row in rows if row["check"] == "odd-timestamp")
         assert [text for text in texts if text not in said] == []
         assert not any("been deleted" in row["text"] for row in rows)
+
+
+def test_describe(gateway, table):
+    said = ask("describe", "-c", gateway(), "-t", table).err
+    assert "2 cells have a timestamp in the future" in said
+    assert UNCHANGED in said
+    for unit in ("seconds", "microseconds", "nanoseconds"):
+        assert f"looks like {unit}" in said

@@ -160,7 +160,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
     g_autoptr(GArray) table_splits = g_array_new(FALSE, FALSE, sizeof(Bytes));
     g_autoptr(GError) misfit = NULL;
-    if (context_is_online(context)) {
+    if (names || job.options->log || job.options->phone_list)
+        context_allow_no_table(context);
+    if (context_uses_table(context)) {
         if (!review_find_scheme(context, sink, &job.scheme_is_guess, error))
             return FALSE;
         for (guint i = 1; i < context->regions->items->len; i++)
