@@ -77,7 +77,8 @@ static const Expr *only_input(const Expr *expr)
 
 /* In xxh32(sub(id, 0, 4)) % 16, it is sub(id, 0, 4) that may have too few values. Returns whether
  * such a part was found. */
-static gboolean append_narrow_input(const KeyDistribution *distribution, const Expr *salt, guint salts, GString *text)
+static gboolean append_narrow_input(const KeyDistribution *distribution, const Expr *salt,
+                                    guint salts, GString *text)
 {
     g_auto(Tally) narrow = {0};
     for (const Expr *expr = salt; expr; expr = only_input(expr)) {
@@ -127,7 +128,8 @@ static char *input_that_spreads(const KeyDistribution *distribution)
     return remedy_hash_spreads(distribution, -1) ? g_strdup("all the key's fields") : NULL;
 }
 
-static void advise_on_salt(const KeyDistribution *distribution, const Expr *salt, guint salts, GString *text)
+static void advise_on_salt(const KeyDistribution *distribution, const Expr *salt, guint salts,
+                           GString *text)
 {
     if (!append_narrow_input(distribution, salt, salts, text))
         append_heavy_subject(distribution, text);

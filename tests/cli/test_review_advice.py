@@ -119,7 +119,12 @@ def test_each_obstacle_to_a_range_is_named(review):
 
 
 @pytest.mark.parametrize(
-    "key", ["{md5(user)}{be(time,8)}{be(n,8)}", "{be(len(user),1)}{user}{be(time,8)}{be(n,8)}", "{dec(n,12)}{be(time,8)}{user}",]
+    "key",
+    [
+        "{md5(user)}{be(time,8)}{be(n,8)}",
+        "{be(len(user),1)}{user}{be(time,8)}{be(n,8)}",
+        "{dec(n,12)}{be(time,8)}{user}",
+    ],
 )
 def test_a_sound_key_gets_no_advice(review, key):
     assert review(f"{EVENTS}key {key}") == {}

@@ -47,7 +47,7 @@ def found(result):
 )
 def test_why(gateway, planted, kind, phone, check, text):
     words = ["-c", gateway(kind), "-t", planted, f"1310000000{phone}", "2021-05"]
-    assert "why" in run("lookup", *words, code=1).err
+    assert "why" in run("lookup", *words, code=4).err  # the table has keys of no scheme
     findings = found(ask("why", *words))
     assert list(findings) == [check]
     assert text in findings[check]
@@ -127,6 +127,14 @@ def readings(make_table, tmp_path_factory):
     )
     rows = {b"web|" + be(MAY_BEGINS - HOUR + n): {b"f:l": b"%d" % n} for n in range(700)}
     return ["-t", make_table(rows), "-s", scheme]
+
+
+def test_a_check_that_was_cut_short_is_not_ok(gateway, readings, client):
+    client.put(readings[1], ((b"db|" + be(MAY_BEGINS + n), {b"f:l": b"1"}) for n in range(20100)))
+    result = ask("why", "-c", gateway(), *readings, "db", "2021-05", "level=2")
+    (own,) = (row for row in result.rows if row["check"] == "rows")
+    assert (own["level"], own["text"].endswith("as far as was read")) == ("note", True)
+    assert "not-checked" in result.column("check")
 
 
 def test_epoch_times_have_no_zone(gateway, readings):

@@ -71,7 +71,7 @@ gboolean why_other_spellings(WhySearch *search, GError **error)
                     0);
         }
     }
-    g_autoptr(Page) found = why_read(search, scans, FALSE, error);
+    g_autoptr(Page) found = why_read(search, scans, error);
     if (!found)
         return FALSE;
     for (guint i = found->rows->len; i > 0; i--)

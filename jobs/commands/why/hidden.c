@@ -2,13 +2,14 @@
 
 #include "base/escape.h"
 #include "base/format.h"
+#include "net/error.h"
 
 static gboolean sees_markers(const WhySearch *search)
 {
     return source_can(search->context->source, SOURCE_SCANS_RAW);
 }
 
-static Page *read_rows(WhySearch *search, gboolean with_hidden, GError **error)
+static Cursor *open_rows(WhySearch *search, gboolean with_hidden)
 {
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     guint skipped = search->skipped; /* the check of the query's own rows counts them */
@@ -19,7 +20,7 @@ static Page *read_rows(WhySearch *search, gboolean with_hidden, GError **error)
         scan->with_hidden = scan->lengths_only = TRUE;
         scan->raw = sees_markers(search);
     }
-    return why_read(search, scans, with_hidden, error);
+    return why_open_cursor(search, scans, with_hidden);
 }
 
 /* A scan's range may hold other keys too. */
@@ -83,20 +84,26 @@ static void sort_row(const WhySearch *search, const TableInfo *info, const Row *
 gboolean why_find_hidden(WhySearch *search, const TableInfo *info, HiddenRows *hidden,
                          GError **error)
 {
-    g_autoptr(Page) all = read_rows(search, TRUE, error);
-    g_autoptr(Page) seen = all ? read_rows(search, FALSE, error) : NULL;
-    if (!seen)
-        return FALSE;
-    /* Both pages are in key order. */
-    for (guint i = 0, j = 0; i < all->rows->len; i++) {
-        const Row *row = page_row(all, i);
-        while (j < seen->rows->len && bytes_compare(page_row(seen, j)->key, row->key) < 0)
-            j++;
+    g_autoptr(Cursor) stored = open_rows(search, TRUE);
+    g_autoptr(Cursor) shown = open_rows(search, FALSE);
+    GError *failure = NULL;
+    const Row *seen = cursor_next(shown, &failure);
+    guint read = 0;
+    /* Both are in key order. */
+    for (const Row *row; !failure && read < WHY_MOST_READ && (row = cursor_next(stored, &failure));
+         read++) {
+        while (seen && bytes_compare(seen->key, row->key) < 0)
+            seen = cursor_next(shown, &failure);
         if (key_fits_query(search, row->key))
-            sort_row(search, info, row,
-                     j < seen->rows->len && bytes_equal(page_row(seen, j)->key, row->key), hidden);
+            sort_row(search, info, row, seen && bytes_equal(seen->key, row->key), hidden);
     }
-    return TRUE;
+    if (read == WHY_MOST_READ) {
+        search->is_partial = TRUE;
+        sink_check(search->sink, FINDING_NOTE, "not-checked",
+                   "only the first %s rows were checked for expiry and deletes",
+                   format_count(read).text);
+    }
+    return net_succeeded(&failure, error);
 }
 
 /* "2 rows in this query's key range have `what`. The newest `cell` is on KEY, with the time T".

@@ -41,7 +41,7 @@ static gboolean list_prefixes(WhySearch *search, const GArray *buckets, GArray *
 
     while (gaps->len && prefixes->len < buckets->len + MAX_FOREIGN) {
         g_autoptr(GArray) read = g_steal_pointer(&gaps);
-        g_autoptr(Page) firsts = why_read(search, read, FALSE, error);
+        g_autoptr(Page) firsts = why_read(search, read, error);
         if (!firsts)
             return FALSE;
         gaps = g_array_new(FALSE, FALSE, sizeof(CursorScan));
@@ -147,7 +147,7 @@ gboolean why_other_salts(WhySearch *search, GError **error)
         why_add_scan(search, scans,
                      bytes_join(search->arena, g_array_index(prefixes, Bytes, i), low),
                      bytes_join(search->arena, g_array_index(prefixes, Bytes, i), high), 0);
-    g_autoptr(Page) page = why_read(search, scans, FALSE, error);
+    g_autoptr(Page) page = why_read(search, scans, error);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Row));
     for (guint i = 0; page && i < page->rows->len; i++)
         if (is_misplaced(search, page_row(page, i)->key, &(Decoded){0}))
@@ -170,7 +170,7 @@ gboolean why_no_salt(WhySearch *search, GError **error)
         return TRUE;
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     why_add_scan(search, scans, start, stop, 0);
-    g_autoptr(Page) page = why_read(search, scans, FALSE, error);
+    g_autoptr(Page) page = why_read(search, scans, error);
     if (!page)
         return FALSE;
 

@@ -7,8 +7,7 @@
 #include "net/error.h"
 
 enum {
-    ROWS_PER_SCAN = 500,
-    MOST_READ = 20000, /* rows, to find those that match one query */
+    ROWS_PER_SCAN = 500
 };
 
 gboolean why_has_closed_period(const WhySearch *search)
@@ -35,16 +34,16 @@ void why_add_scan(WhySearch *search, GArray *scans, Bytes start, Bytes stop, gui
         g_array_append_val(scans, scan);
 }
 
-static Cursor *open_cursor(const WhySearch *search, GArray *scans, gboolean with_cells)
+Cursor *why_open_cursor(const WhySearch *search, GArray *scans, gboolean with_cells)
 {
     for (guint i = 0; i < scans->len; i++)
         g_array_index(scans, CursorScan, i).scan.keys_only = !with_cells;
     return cursor_new(search->context->source, scans, NULL, search->context->cancellable);
 }
 
-Page *why_read(const WhySearch *search, GArray *scans, gboolean with_cells, GError **error)
+Page *why_read(const WhySearch *search, GArray *scans, GError **error)
 {
-    g_autoptr(Cursor) cursor = open_cursor(search, scans, with_cells);
+    g_autoptr(Cursor) cursor = why_open_cursor(search, scans, FALSE);
     g_autoptr(Page) page = page_new();
     GError *failure = NULL;
     for (const Row *row; (row = cursor_next(cursor, &failure));)
@@ -55,21 +54,21 @@ Page *why_read(const WhySearch *search, GArray *scans, gboolean with_cells, GErr
 
 /* FALSE if the query does not narrow this scheme's key. */
 static gboolean add_query(WhySearch *search, const Scheme *scheme, const Record *query,
-                          guint64 limit, GArray *scans)
+                          GArray *scans)
 {
     g_autoptr(Plan) plan = plan_new(scheme, query, NULL);
     if (!plan || plan->reach != PLAN_BOUNDED)
         return FALSE;
     for (guint i = 0; i < plan->scans->len; i++)
         why_add_scan(search, scans, g_array_index(plan->scans, PlanScan, i).start,
-                     g_array_index(plan->scans, PlanScan, i).stop, limit);
+                     g_array_index(plan->scans, PlanScan, i).stop, WHY_MOST_READ);
     return TRUE;
 }
 
 void why_add_query(WhySearch *search, const Record *query, GArray *scans)
 {
     for (const Scheme *scheme = search->context->scheme; scheme; scheme = scheme->next)
-        add_query(search, scheme, query, 0, scans);
+        add_query(search, scheme, query, scans);
 }
 
 /* The row's first record that matches, or NULL. */
@@ -85,11 +84,11 @@ static gboolean read_matching(WhySearch *search, const Scheme *scheme, const Rec
 {
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     guint skipped = search->skipped;
-    matching->more |= !add_query(search, scheme, query, MOST_READ, scans);
+    matching->more |= !add_query(search, scheme, query, scans);
     matching->more |= search->skipped > skipped;
     with_cells |= cell_name_fields(scheme) || query->known & ~scheme->key->fields ||
                   live_rows_may_hide(search->live);
-    g_autoptr(Cursor) cursor = open_cursor(search, scans, with_cells);
+    g_autoptr(Cursor) cursor = why_open_cursor(search, scans, with_cells);
     g_autoptr(RowRecords) records = row_records_new(scheme, query, (RowRecordsOptions){0});
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     GError *failure = NULL;
@@ -103,7 +102,7 @@ static gboolean read_matching(WhySearch *search, const Scheme *scheme, const Rec
         const Row *match = live ? first_match(records, live) : NULL;
         if (match)
             page_copy_row(matching, match);
-        if (++read == MOST_READ || matching->rows->len >= ROWS_PER_SCAN) {
+        if (++read == WHY_MOST_READ || matching->rows->len >= ROWS_PER_SCAN) {
             matching->more = TRUE;
             break;
         }

@@ -4,6 +4,10 @@
 #include "jobs/core/matches.h"
 #include "net/writers/phoenix/live_rows.h"
 
+enum {
+    WHY_MOST_READ = 20000 /* rows, for one query */
+};
+
 typedef struct {
     Context *context;
     Sink *sink;
@@ -24,8 +28,10 @@ gboolean why_has_closed_period(const WhySearch *search);
 void why_add_scan(WhySearch *search, GArray *scans, Bytes start, Bytes stop, guint64 limit);
 /* The same for each scan of a query, in each of the table's schemes. */
 void why_add_query(WhySearch *search, const Record *query, GArray *scans);
-/* Copies of the rows of those scans, with all their cells or with one. The caller owns the page. */
-Page *why_read(const WhySearch *search, GArray *scans, gboolean with_cells, GError **error);
+/* The rows of those scans, with all their cells or with one. The caller owns the cursor. */
+Cursor *why_open_cursor(const WhySearch *search, GArray *scans, gboolean with_cells);
+/* Copies of them, with one cell each. The caller owns the page. */
+Page *why_read(const WhySearch *search, GArray *scans, GError **error);
 /* The same for the first rows that match a query. The page has `more` if it may lack some. */
 Page *why_read_query(WhySearch *search, const Record *query, gboolean with_cells, GError **error);
 

@@ -6,6 +6,7 @@
 #include "jobs/commands/why/salt.h"
 #include "jobs/commands/why/settings.h"
 #include "jobs/commands/why/times.h"
+#include "jobs/core/from_writer.h"
 #include "jobs/core/job.h"
 #include "net/error.h"
 
@@ -50,6 +51,17 @@ static gboolean check_own_rows(WhySearch *search, const Page *own, GError **erro
     return more != NULL;
 }
 
+/* Makes a warning of `why` from each finding that would reject a lookup's answer. */
+typedef struct {
+    Sink sink;
+    Sink *checks;
+} CauseSink;
+
+static void report_as_cause(Sink *sink, const Finding *finding)
+{
+    sink_check(((CauseSink *)sink)->checks, FINDING_WARN, finding->check, "%s", finding->text);
+}
+
 static gboolean look(WhySearch *search, const TableInfo *info, GError **error)
 {
     Context *context = search->context;
@@ -57,11 +69,13 @@ static gboolean look(WhySearch *search, const TableInfo *info, GError **error)
     g_autoptr(GError) misfit = NULL;
     if (!context_need_regions(context, error) || !why_find_hidden(search, info, &hidden, error))
         return FALSE;
-    g_autoptr(Page) own = why_read_query(search, &search->query->record, TRUE, error);
+    g_autoptr(Page) own = why_read_query(search, &search->query->record, FALSE, error);
     if (!own)
         return FALSE;
     check_regions(search);
     why_report_expired(search, info, &hidden);
+    from_writer_check_query(context, search->query,
+                            &(CauseSink){{.finding = report_as_cause}, search->sink}.sink);
     if (!context_need_fit(context, &(Sink){0}, &misfit) && net_error_is(misfit, NET_ERROR_MISFIT))
         sink_check(search->sink, FINDING_WARN, "scheme", "%s", misfit->message);
     if (context->fit.verdict == FIT_MOST) {
