@@ -191,6 +191,13 @@ def test_a_list_that_could_be_misread_is_refused(tmp_path, line):
     assert "line 2 of" in result.err
 
 
+def test_lines_that_are_left_out_make_the_review_partial(tmp_path):
+    (tmp_path / "s").write_text("field id int\nkey {be(id,8)}\n")
+    (tmp_path / "log.csv").write_text("id\n" + "1\n2\nthree\n" * 5)
+    result = ask("review", "-s", tmp_path / "s", "--log", tmp_path / "log.csv", code=4)
+    assert "leaves out 5 lines" in result.err
+
+
 OTHER = {
     "uuid": "field id uuid\nkey {id}\nsplits hex 16",
     "hashed": "field url text\nkey {hex(md5(url))}\nsplits hex 16",

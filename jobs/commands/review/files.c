@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
+#include "base/format.h"
 #include "keys/language/encode.h"
 #include "keys/review/subject.h"
 
@@ -35,7 +36,13 @@ static gboolean finish(const ReviewFile *file, const KeyDistribution *distributi
         g_propagate_error(error, failure);
         return FALSE;
     }
-    return distribution->keys || user_fail(error, "%s has nothing to make a key of", file->path);
+    if (distribution->keys == 0)
+        return user_fail(error, "%s has nothing to make a key of", file->path);
+    double count = (double)file->bad_lines;
+    if (file->bad_lines)
+        sink_finding(file->sink, FINDING_REJECTED, "bad-lines", "the review leaves out %s %s of %s",
+                     format_count(count).text, plural(count, "line", "lines"), file->path);
+    return TRUE;
 }
 
 /* A call is stored twice, once for each party. */
