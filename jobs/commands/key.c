@@ -21,6 +21,7 @@ static Record settle_times(const Scheme *scheme, const Query *query)
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
+    context_allow_no_table(context);
     if (!context_need_scheme(context, sink, error))
         return FALSE;
     g_autoptr(Query) query =
