@@ -6,8 +6,8 @@
 
 const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_TYPE] = {"0123456789+(", INPUT_PASTE, "0-9 + (", "0-9",
-                     "start a new query; pasting a query or a row key does too"},
-    [ACTION_EDIT] = {"e", 0, "e", "e", "edit the query, or type one that begins with a letter"},
+                     "start a new query; so does a paste, or a word"},
+    [ACTION_EDIT] = {"e", KEY_BACKSPACE, "e Backspace", "e", "edit the query"},
     [ACTION_EARLIER] = {"[", 0, "[", "[/]", "go to the period before: the month, day or year"},
     [ACTION_LATER] = {"]", 0, "]", "]", "go to the period after"},
     [ACTION_UP] = {"k", KEY_UP, "Up k", "k", "move up"},
@@ -69,6 +69,12 @@ const ActionInfo ACTIONS[ACTION_COUNT] = {
                          "in a prompt: complete a field, value, command or option"},
 };
 
+const Action ACTIONS_EVERYWHERE[] = {
+    ACTION_COMMAND, ACTION_TYPE,     ACTION_EDIT,   ACTION_NEXT_VIEW, ACTION_PREVIOUS_VIEW,
+    ACTION_BACK,    ACTION_LESSON,   ACTION_HELP,   ACTION_QUIT,      ACTION_INTERRUPT,
+    ACTION_SUSPEND, ACTION_REPAINT,  ACTION_ACCEPT, ACTION_LEAVE,     ACTION_HISTORY,
+    ACTION_SEARCH,  ACTION_COMPLETE, ACTION_NONE};
+
 Action action_for(int code)
 {
     for (Action action = ACTION_NONE + 1; code && action < ACTION_COUNT; action++)
@@ -76,4 +82,10 @@ Action action_for(int code)
             (code < 0x80 && strchr(ACTIONS[action].characters, code)))
             return action;
     return ACTION_NONE;
+}
+
+gboolean action_is_costly(Action action)
+{
+    return action == ACTION_SAVE || action == ACTION_KEEP || action == ACTION_DETECT ||
+           action == ACTION_WHY || action == ACTION_PROBE;
 }

@@ -74,6 +74,10 @@ typedef struct {
 } ActionInfo;
 
 extern const ActionInfo ACTIONS[ACTION_COUNT];
+/* The actions of every view. The list ends with ACTION_NONE. */
+extern const Action ACTIONS_EVERYWHERE[];
 
 /* What an Input's code does outside a prompt. */
 Action action_for(int code);
+/* Whether it writes a file or starts work on the cluster. */
+gboolean action_is_costly(Action action);

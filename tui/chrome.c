@@ -121,17 +121,19 @@ static const ViewKey *prompt_keys(PromptPurpose purpose)
 /* The last few keys are always shown. The view's own keys come before them, as many as fit. */
 static void draw_footer(const App *app, Rect line)
 {
-    static const char *const in_view[] = {":", "command", "?", "help", "q", "quit", NULL};
     static const char *const in_prompt[] = {"F1", "help", "^C", "quit", NULL};
     const View *view = app_view(app);
     gboolean typing = app->prompt != PROMPT_FOR_NOTHING;
+    const char *quit = view_takes_letter(view, 'q') ? "^C" : "q";
+    const char *const in_view[] = {":", "command", "?", "help", quit, "quit", NULL};
     const char *const *last = typing ? in_prompt : in_view;
     Pen pen = pen_at(line, 0);
     int room = pen.end + 1; /* the space after the last word may be cut off */
     for (const char *const *hint = last; *hint; hint += 2)
         room -= hint_width(hint[0], hint[1]);
     for (const ViewKey *key = typing ? prompt_keys(app->prompt) : view->keys; key->action; key++) {
-        const char *keys = ACTIONS[key->action].short_label;
+        g_autofree char *keys =
+            g_strconcat(view_key_prefix(view, key->action), ACTIONS[key->action].short_label, NULL);
         gboolean useful = typing || !view->ops->offers || view->ops->offers(view, key->action);
         if (key->word && useful && pen.x + hint_width(keys, key->word) <= room)
             draw_hint(&pen, keys, key->word);

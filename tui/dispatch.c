@@ -79,7 +79,8 @@ static void act_by_default(App *app, Action action, const Input *input)
         learn_toggle(app);
         break;
     case ACTION_SAVE:
-        prompts_open_save(app);
+        if (view_has_key(view, action))
+            prompts_open_save(app);
         break;
     case ACTION_HELP:
         show_help(app);
@@ -141,15 +142,42 @@ static void click(App *app, const Input *input)
         list_click(view_list(view), input->y, input->x);
 }
 
-void dispatch_input(App *app, const Input *input)
+/* Whether a character is the start of a word, and not a key. Otherwise a word that is typed in the
+ * wrong place would lose its first letters, and could write a file. */
+static gboolean starts_word(const App *app, int code, Action action)
+{
+    const View *view = app_view(app);
+    if (code >= 0x80 || !g_ascii_isgraph(code))
+        return FALSE;
+    gboolean is_key = view_has_key(view, action);
+    if (view_takes_letter(view, code) || (!is_key && view == app->tabs[TAB_EXPLORE]))
+        return TRUE;
+    return (!is_key || action_is_costly(action)) && input_word_goes_on();
+}
+
+static Action action_of(const App *app, const Input *input)
 {
     Action action = action_for(input->code);
-    /* Full-width digits start a query too. */
-    if (input->code == INPUT_OTHER && (guint8)input->text->str[0] >= 0x80)
-        action = ACTION_TYPE;
+    const char *text = input->text->str;
+    if (app->prompt != PROMPT_FOR_NOTHING)
+        return action;
+    /* Esc and a letter arrive as one key when they are pressed quickly. */
+    if (input->code == INPUT_OTHER && *text == INPUT_ESCAPE)
+        return view_takes_letter(app_view(app), text[1]) ? action_for(text[1]) : ACTION_NONE;
+    if (input->code == INPUT_OTHER)
+        return *text ? ACTION_TYPE : ACTION_NONE;
+    return starts_word(app, input->code, action) ? ACTION_TYPE : action;
+}
+
+void dispatch_input(App *app, const Input *input)
+{
+    Action action = action_of(app, input);
     g_clear_pointer(&app->message, g_free);
 
-    if (input->code == INPUT_CLICK) {
+    if (input->code == INPUT_TOO_LONG) {
+        app_say(app, STYLE_BAD,
+                "The paste was too long, and was dropped. Paste one query, key or command.");
+    } else if (input->code == INPUT_CLICK) {
         click(app, input);
     } else if (input->code == INPUT_WHEEL_UP || input->code == INPUT_WHEEL_DOWN) {
         for (int i = 0; i < WHEEL_LINES; i++)

@@ -1,11 +1,5 @@
 #include "tui/help.h"
 
-static const Action EVERYWHERE[] = {
-    ACTION_COMMAND, ACTION_TYPE,    ACTION_EDIT,   ACTION_NEXT_VIEW, ACTION_PREVIOUS_VIEW,
-    ACTION_BACK,    ACTION_LESSON,  ACTION_HELP,   ACTION_QUIT,      ACTION_INTERRUPT,
-    ACTION_SUSPEND, ACTION_REPAINT, ACTION_ACCEPT, ACTION_LEAVE,     ACTION_HISTORY,
-    ACTION_SEARCH,  ACTION_COMPLETE};
-
 static void append_key(GString *text, Action action, const char *help)
 {
     g_string_append_printf(text, "\n  %-11s %s", ACTIONS[action].label,
@@ -25,8 +19,8 @@ char *help_text(const View *view)
         listed[key->action] = TRUE;
     }
     g_string_append(text, "\n\nKeys in every view");
-    for (gsize i = 0; i < G_N_ELEMENTS(EVERYWHERE); i++)
-        if (!listed[EVERYWHERE[i]])
-            append_key(text, EVERYWHERE[i], NULL);
+    for (const Action *action = ACTIONS_EVERYWHERE; *action; action++)
+        if (!listed[*action])
+            append_key(text, *action, NULL);
     return g_string_free(text, FALSE);
 }

@@ -1,11 +1,16 @@
 #include "tui/input.h"
 
+#include <poll.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 enum {
     SEQUENCE_MS = 30, /* how long the rest of a key may take to follow its first byte */
+    WORD_MS = 400,    /* the same for the next letter of a word */
     PASTE_MS = 1000,
     MAX_PASTE = 4096,
+    MAX_TYPED_AHEAD = 1024, /* more than this is a paste that the terminal did not mark */
 };
 
 /* What terminals send besides what terminfo says. Readline is given a key's first sequence. */
@@ -49,12 +54,36 @@ static int next_code(int wait_ms)
     return getch();
 }
 
+/* Reads until the terminal is quiet, but not past Ctrl-C. Curses would read one byte at a time. */
+static void drop_paste(Input *input)
+{
+    char bytes[4096];
+    ssize_t count = 0;
+    input->code = INPUT_TOO_LONG;
+    while (input->code == INPUT_TOO_LONG &&
+           poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, WORD_MS) > 0 &&
+           (count = read(STDIN_FILENO, bytes, sizeof bytes)) > 0)
+        if (memchr(bytes, CONTROL('C'), (gsize)count))
+            input->code = CONTROL('C');
+}
+
+static gboolean is_unmarked_paste(int code)
+{
+    int waiting = 0;
+    return code <= 0xFF && code != CONTROL('C') && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 &&
+           waiting > MAX_TYPED_AHEAD;
+}
+
 /* A pasted line break must not run the line, so every control character becomes a space. */
 static void read_paste(Input *input)
 {
-    for (int code; (code = next_code(PASTE_MS)) != ERR && code != INPUT_PASTE_END;)
-        if (input->text->len < MAX_PASTE)
-            g_string_append_c(input->text, code < ' ' || code > 0xFF ? ' ' : (char)code);
+    for (int code; (code = next_code(PASTE_MS)) != ERR && code != INPUT_PASTE_END;) {
+        if (input->text->len == MAX_PASTE) {
+            drop_paste(input);
+            return;
+        }
+        g_string_append_c(input->text, code < ' ' || code > 0xFF ? ' ' : (char)code);
+    }
     g_string_set_size(input->text, strlen(g_strchomp(input->text->str)));
 }
 
@@ -114,6 +143,8 @@ gboolean input_read(Input *input)
     g_string_truncate(input->text, 0);
     if (code == INPUT_PASTE)
         read_paste(input);
+    else if (is_unmarked_paste(code))
+        drop_paste(input);
     else if (code == INPUT_ESCAPE)
         read_after_escape(input);
     else if (code == KEY_MOUSE)
@@ -123,4 +154,12 @@ gboolean input_read(Input *input)
     else if (code != 0)
         read_character(input);
     return TRUE;
+}
+
+gboolean input_word_goes_on(void)
+{
+    int code = next_code(WORD_MS);
+    if (code != ERR)
+        ungetch(code);
+    return code != ERR && code < 0x80 && g_ascii_isalnum(code);
 }

@@ -12,6 +12,7 @@ enum {
     INPUT_OTHER = 0x1000, /* a character that is not ASCII, or Alt with a key: see `text` */
     INPUT_PASTE,
     INPUT_PASTE_END,
+    INPUT_TOO_LONG, /* a paste that was dropped */
     INPUT_WORD_LEFT,
     INPUT_WORD_RIGHT,
     INPUT_CLICK,
@@ -29,3 +30,6 @@ void input_start(gboolean mouse);
 
 /* Fills `input`, whose `text` the caller provides. FALSE if nothing is waiting. */
 gboolean input_read(Input *input);
+
+/* Whether a letter or a digit comes next, as soon as it would in a typed word. It stays unread. */
+gboolean input_word_goes_on(void);

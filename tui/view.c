@@ -9,6 +9,28 @@ List *view_list(View *view)
     return view->ops->list ? view->ops->list(view) : NULL;
 }
 
+gboolean view_has_key(const View *view, Action action)
+{
+    for (const ViewKey *key = view->keys; key->action; key++)
+        if (key->action == action || (key->action == ACTION_FIRST && action == ACTION_GROUP))
+            return TRUE;
+    for (const Action *common = ACTIONS_EVERYWHERE; *common; common++)
+        if (*common == action)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean view_takes_letter(const View *view, int code)
+{
+    return code < 0x80 && g_ascii_isalpha(code) && view->ops->takes_letter &&
+           view->ops->takes_letter(view, (char)code);
+}
+
+const char *view_key_prefix(const View *view, Action action)
+{
+    return view_takes_letter(view, *ACTIONS[action].characters) ? "Esc " : "";
+}
+
 Rect view_inset(Rect area)
 {
     return (Rect){area.y, area.x + 1, area.height, MAX(area.width - 2, 0)};

@@ -35,6 +35,8 @@ typedef struct {
     void (*answer)(View *view, const char *line); /* gets the line that app_ask asked for */
     /* Whether a key is useful now. The footer leaves out the others. */
     gboolean (*offers)(const View *view, Action action);
+    /* Whether a letter now starts a query or an answer, and so is not a key. */
+    gboolean (*takes_letter)(const View *view, char letter);
     char *(*explain)(const View *view); /* a paragraph for the help, which the caller frees */
     /* These two are called for every tab, also while it is hidden: */
     void (*reset)(View *view);       /* a table is opening, or has opened */
@@ -54,6 +56,12 @@ struct View {
 
 /* The list that gets the keys, or NULL. */
 List *view_list(View *view);
+/* Whether the view's help lists the action. */
+gboolean view_has_key(const View *view, Action action);
+/* Whether an Input's code is a letter that the view now takes as text. */
+gboolean view_takes_letter(const View *view, int code);
+/* "Esc " if that must be pressed before the action's letter, and else "". */
+const char *view_key_prefix(const View *view, Action action);
 
 /* The area without a column of margin on either side. */
 Rect view_inset(Rect area);

@@ -28,9 +28,10 @@ on standard output and notes on standard error. Nothing is written to a cluster
 without *--write*.
 
 A _QUERY_ is _PHONE PERIOD_, with _NAME_=_VALUE_ for any other field. A period
-is 2019, 2019-02, 2019-02-13, a full time, today, yesterday, or a range such as
+is 2019, 2019-02, 2019-02-13, a full time, today, last month, or a range such as
 2018-12..2019-03 or 2019-02.. with an open end. A field can be compared with >,
->=, < and <=. A whole row key is a query too.
+>=, < and <=. A whole row key is a query too. A time that the clocks skip or show
+twice needs its offset, as in 2025-11-02T01:30-04:00.
 A _KEY_ is written as hbase shell prints it, with \\xNN for a byte, and so is a
 byte in a _FILTER_. The period of *--written* may also be 2h, 03:10..03:40 or
 2019-02-13T12:00Z, and is read in this machine's zone, or that of *--zone*.
@@ -40,9 +41,10 @@ byte in a _FILTER_. The period of *--written* may also be 2h, 03:10..03:40 or
 the period of *--written* is, and 2h then means two hours ago. A _DURATION_ is
 a number with s, m, h or d.
 
-The _TYPE_ of *--as* is text, hex, number, short, int, long, float, double,
-bool, decimal, millis, seconds, uuid, json or protobuf, with gzip: or zstd: in
-front if the value is compressed. Its _COLUMN_ is f:q, f:prefix\* or a family.
+The _TYPE_ of *--as* is text, bytes, hex, number, short, int, long, float,
+double, bool, decimal, millis, seconds, uuid, json, ordered or protobuf, with
+gzip: or zstd: in front if the value is compressed. Its _COLUMN_ is f:q,
+f:prefix\* or a family.
 
 # COMMANDS
 

@@ -5,18 +5,14 @@
 
 #include "base/error.h"
 #include "keys/query/period.h"
+#include "keys/query/period_words.h"
 #include "keys/query/typed.h"
 
 /* One below the highest, so that the end of a range can be written as `last + 1`. */
 #define LAST_INSTANT (G_MAXINT64 - 1)
 
-#define TIME_OF_DAY "^\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{1,3})?)?$"
-/* A time, the digits of its second that are finer than milliseconds, and its zone. */
-#define WITH_ZONE "^(.*\\d[T ]\\d[\\d:]*(?:\\.\\d{1,3})?)\\d* ?(Z|[-+]\\d\\d(?::?\\d\\d)?)$"
-
-enum {
-    DAYS_TRIED = 3 /* on one of two days, the clocks may have skipped the time */
-};
+/* The second group is its offset. */
+#define TIME_OF_DAY "^(\\d\\d?(?:时|:\\d\\d(?::\\d\\d(?:\\.\\d{1,3})?)?)) ?([-+]\\d\\d:?\\d\\d)?$"
 
 typedef struct {
     GTimeZone *zone;
@@ -46,47 +42,43 @@ gboolean clock_time_duration(const char *text, gint64 *milliseconds)
     return TRUE;
 }
 
-/* With a `direction` of -1, the last such time that begins at or before `from`. With 1, the first
- * that ends at or after it. */
-static gboolean read_time_of_day(const Reader *reader, const char *text, gint64 from, int direction,
-                                 Span *span)
+static gboolean read_period(const Reader *reader, const char *text, Span *span, GError **error)
 {
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autofree char *dated = g_strconcat("2000-01-01 ", text, NULL);
-    Period time;
-    if (!period_parse(dated, utc, &time, NULL))
-        return user_fail(reader->error, "'%s' is not a time of day, from 00:00 to 23:59:59", text);
-    gint64 in_day = from;
-    for (int tried = 0; tried < DAYS_TRIED; tried++) {
-        Civil civil = calendar_civil(reader->zone, in_day);
-        for (TimeUnit unit = UNIT_HOUR; unit < UNIT_COUNT; unit++)
-            civil.part[unit] = time.from.civil.part[unit];
-        if (calendar_span(reader->zone, &civil, time.from.unit, span) &&
-            (direction < 0 ? span->first <= from : span->last >= from))
-            return TRUE;
-        Span day = calendar_span_at(reader->zone, in_day, UNIT_DAY);
-        in_day = direction < 0 ? day.first - 1 : day.last + 1;
-    }
-    return user_fail(reader->error, "'%s' does not exist in this zone: the clocks skipped it",
-                     text);
-}
-
-static gboolean read_period(const Reader *reader, const char *text, Span *span)
-{
-    g_auto(GStrv) parts = g_regex_split_simple(WITH_ZONE, text, G_REGEX_CASELESS, 0);
-    gboolean has_zone = parts[1] != NULL;
-    g_autoptr(GTimeZone) zone = NULL;
-    if (has_zone) {
-        zone = clock_time_zone(g_ascii_isalpha(*parts[2]) ? "UTC" : parts[2], reader->error);
-        if (!zone)
-            return FALSE;
-    }
     Period period;
-    if (!period_parse_typed(has_zone ? parts[1] : text, has_zone ? zone : reader->zone, reader->now,
-                            &period, reader->error))
+    if (!period_parse_typed(text, &(PeriodReader){.zone = reader->zone, .now = reader->now},
+                            &period, error))
         return FALSE;
     *span = period.span;
     return TRUE;
+}
+
+/* With a `direction` of -1, the last such time that begins at or before `from`. With 1, the first
+ * that ends at or after it. It takes an offset only where it needs one, since 03:10-04:00 is more
+ * likely to be meant as a range. */
+static gboolean read_time_of_day(const Reader *reader, const char *clock, const char *offset,
+                                 gint64 from, int direction, Span *span)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GString) dated = g_string_new("2000-01-01 ");
+    Period time;
+    if (!period_parse(g_string_append(dated, clock)->str, utc, &time, NULL))
+        return user_fail(reader->error, "'%s' is not a time of day, from 00:00 to 23:59:59", clock);
+    Civil civil = calendar_civil(reader->zone, from);
+    for (TimeUnit unit = UNIT_HOUR; unit < UNIT_COUNT; unit++)
+        civil.part[unit] = time.from.civil.part[unit];
+    calendar_span(reader->zone, &civil, time.from.unit, span);
+    if (direction < 0 ? span->first > from : span->last < from) {
+        Span day = calendar_span_at(reader->zone, from, UNIT_DAY);
+        civil = calendar_civil(reader->zone, direction < 0 ? day.first - 1 : day.last + 1);
+    }
+    calendar_append(g_string_truncate(dated, 0), &civil, UNIT_DAY);
+    g_string_append_printf(dated, "T%s", clock);
+    if (*offset && read_period(reader, dated->str, span, NULL))
+        return user_fail(reader->error,
+                         "'%s%s' is not a time; write a range as 03:10..03:40, and an offset "
+                         "after a date, as in %s%s",
+                         clock, offset, dated->str, offset);
+    return read_period(reader, g_string_append(dated, offset)->str, span, reader->error);
 }
 
 /* `start` is that of the range that `text` ends, or NULL. */
@@ -97,10 +89,14 @@ static gboolean read_end(const Reader *reader, const char *text, const gint64 *s
         span->first = span->last = MAX(reader->now - duration, 0);
         return TRUE;
     }
-    if (g_regex_match_simple(TIME_OF_DAY, text, 0, 0))
-        return read_time_of_day(reader, text, start ? *start : reader->now, start ? 1 : -1, span);
+    g_auto(GStrv) clock = g_regex_split_simple(TIME_OF_DAY, text, 0, 0);
+    if (clock[1])
+        return read_time_of_day(reader, clock[1], clock[2], start ? *start : reader->now,
+                                start ? 1 : -1, span);
     g_autoptr(GError) failure = NULL;
-    if (read_period(&(Reader){reader->zone, reader->now, &failure}, text, span))
+    g_autoptr(GString) period = g_string_new(text);
+    period_words_drop_nanos(period);
+    if (read_period(reader, period->str, span, &failure))
         return TRUE;
     if (period_resembles(text))
         return user_fail(reader->error, "%s", failure->message);
@@ -113,7 +109,11 @@ static gboolean read_end(const Reader *reader, const char *text, const gint64 *s
 gboolean clock_time_parse(const char *text, GTimeZone *zone, gint64 now, Span *span, GError **error)
 {
     const Reader reader = {zone, now, error};
-    g_autofree char *typed = typed_normalise(text);
+    g_autofree char *normal = typed_normalise(text);
+    g_autoptr(GString) plain = g_string_new(normal);
+    period_words_replace_near(plain, zone, now);
+    period_words_simplify(plain);
+    char *typed = plain->str;
     char *dots = strstr(typed, "..");
     if (dots)
         *dots = '\0';

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
+#include "keys/query/field_parse.h"
 #include "keys/query/typed.h"
 
 enum {
@@ -16,15 +17,12 @@ static const char *const SIGNS[] = {[RELATION_EQUAL] = "=",
                                     [RELATION_BELOW] = "<",
                                     [RELATION_AT_MOST] = "<="};
 
-const char *relation_parse(const char *text, Relation *relation)
+gboolean relation_named(const char *sign, Relation *relation)
 {
-    for (guint i = G_N_ELEMENTS(SIGNS); i-- > 0;) {
-        if (g_str_has_prefix(text, SIGNS[i])) {
-            *relation = (Relation)i;
-            return text + strlen(SIGNS[i]);
-        }
-    }
-    return NULL;
+    for (*relation = 0; *relation < G_N_ELEMENTS(SIGNS); ++*relation)
+        if (g_str_equal(sign, SIGNS[*relation]))
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean sets_low_end(Relation relation)
@@ -56,12 +54,15 @@ gboolean field_holds_digits(const Field *field)
 static gboolean read_digits(const Field *field, const char *text, GStringChunk *arena, Bytes *bytes,
                             GError **error)
 {
+    g_autofree char *typed = typed_normalise(text);
+    if (strchr(typed, ',') && g_regex_match_simple("\\d, ?\\+?\\d{4}", typed, 0, 0))
+        return user_fail(error, "%s takes one value, and '%s' has several; ask for each by itself",
+                         field->name, typed);
     if (field->type == FIELD_PHONE) {
         g_autofree char *phone = typed_phone(text, field->country, error);
         *bytes = bytes_copy(arena, bytes_of(phone));
         return phone != NULL;
     }
-    g_autofree char *typed = typed_normalise(text);
     g_auto(GStrv) groups = g_strsplit_set(typed, " -(),", -1);
     g_autofree char *digits = g_strjoinv("", groups);
     *bytes = bytes_copy(arena, bytes_of(digits));
@@ -206,17 +207,52 @@ static gboolean compare_digits(const Field *field, Relation relation, const char
 
 static Value value_of_period(const Period *period)
 {
-    Value value = value_range(period->span.first, period->span.last);
+    Value value = value_range(period->open_start ? G_MININT64 : period->span.first,
+                              period->open_end ? G_MAXINT64 : period->span.last);
     value.open_ends = open_ends(period->open_start, period->open_end);
     return value;
 }
 
-static gboolean read_time(const ConditionReader *reader, const Field *field, Relation relation,
+static gboolean stores_local_minutes(const Scheme *scheme, int field)
+{
+    for (guint i = 0; i < scheme->nodes->len; i++) {
+        const Expr *expr = scheme->nodes->pdata[i];
+        if (expr->fields & 1U << field && expr_calls(expr, "fmt") &&
+            pattern_finest(expr->pattern, expr->pattern->width) >= UNIT_MINUTE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether the moment picks one of two instants at which the zone's clock shows the same time. */
+static gboolean picks_one_of_two(const Moment *moment, GTimeZone *zone, gint64 instant)
+{
+    Span both = moment->has_offset ? calendar_span_at(zone, instant, UNIT_MILLI) : (Span){0};
+    return both.first != both.last;
+}
+
+/* Rows that hold only the local time cannot be sorted into the two passes of a repeated hour. */
+static gboolean check_ends(const Scheme *scheme, int field, const Period *period, GError **error)
+{
+    return !period_is_range(period) ||
+           !(picks_one_of_two(&period->from, scheme->zone, period->span.first) ||
+             picks_one_of_two(&period->to, scheme->zone, period->span.last)) ||
+           !stores_local_minutes(scheme, field) ||
+           user_fail(error,
+                     "this scheme stores %s as the clock in %s showed it, and the range ends in "
+                     "an hour that the clock showed twice; give a range with no offset there",
+                     scheme->fields[field].name, scheme->zone_name);
+}
+
+static gboolean read_time(const ConditionReader *reader, int index, Relation relation,
                           const char *text, Condition *condition, GError **error)
 {
+    const Field *field = &reader->scheme->fields[index];
     Period *period = &condition->period;
     GTimeZone *zone = reader->scheme->zone;
-    if (!period_parse_typed(text, zone, reader->now, period, error))
+    const PeriodReader periods = {zone, reader->now, field_is_local_time(reader->scheme, index),
+                                  reader->is_named};
+    if (!period_parse_typed(text, &periods, period, error))
         return FALSE;
     if (relation != RELATION_EQUAL) {
         gboolean low = sets_low_end(relation);
@@ -228,7 +264,7 @@ static gboolean read_time(const ConditionReader *reader, const Field *field, Rel
         period_open(period, zone, low);
     }
     condition->value = value_of_period(period);
-    return TRUE;
+    return check_ends(reader->scheme, index, period, error);
 }
 
 /* LOW..HIGH, LOW.. or ..HIGH, of a field that is stored as bytes but is no text. */
@@ -252,7 +288,7 @@ gboolean condition_parse(const ConditionReader *reader, int index, Relation rela
     Value *value = &condition->value;
     *condition = (Condition){0};
     if (field->type == FIELD_TIME)
-        return read_time(reader, field, relation, text, condition, error);
+        return read_time(reader, index, relation, text, condition, error);
     if (field->type == FIELD_INT)
         return read_number(field, relation, text, field->expr->domain, value, error);
     if (field_holds_digits(field) && (relation != RELATION_EQUAL || strstr(text, "..")))
@@ -293,18 +329,25 @@ gboolean condition_limit_is_above(const Field *field, Bytes limit)
            limit.data[limit.length - 1] == '\0';
 }
 
+/* After a sign. A first character that would be read as a part of the sign is escaped. */
+static void append_value(const Scheme *scheme, int field, const Value *value, GString *word)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    scheme_append_value(scheme, field, value, text);
+    gsize escaped = typed_sign_length(text->str);
+    for (gsize i = 0; i < escaped; i++)
+        g_string_append_printf(word, "\\x%02X", (guint8)text->str[i]);
+    g_string_append(word, text->str + escaped);
+}
+
 /* `plain` is the relation to the limit itself, and `shorter` that to it without its last byte. */
 static char *text_limit(const Scheme *scheme, int field, Bytes limit, Relation plain,
                         Relation shorter)
 {
     gboolean is_above = condition_limit_is_above(&scheme->fields[field], limit);
     GString *word = g_string_new(SIGNS[is_above ? shorter : plain]);
-    gsize start = word->len;
     Value value = value_text(bytes_head(limit, limit.length - (is_above ? 1 : 0)));
-    scheme_append_value(scheme, field, &value, word);
-    /* It would be read as a part of the sign. */
-    if (word->str[start] == '=')
-        g_string_insert(g_string_erase(word, (gssize)start, 1), (gssize)start, "\\x3D");
+    append_value(scheme, field, &value, word);
     return g_string_free(word, FALSE);
 }
 
@@ -333,7 +376,7 @@ void condition_add_words(const Scheme *scheme, int field, const Condition *condi
         if (has_high)
             g_string_append_printf(word, "%" G_GINT64_FORMAT, value->high);
     } else {
-        scheme_append_value(scheme, field, value, word);
+        append_value(scheme, field, value, word);
     }
     g_ptr_array_add(words, g_string_free(word, FALSE));
 }

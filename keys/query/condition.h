@@ -22,10 +22,11 @@ typedef struct {
     const Scheme *scheme;
     gint64 now;          /* for `today` */
     GStringChunk *arena; /* holds the bytes of the value */
+    gboolean is_named;   /* the text follows its field's name */
 } ConditionReader;
 
-/* Reads the sign that `text` begins with, and returns what follows it. NULL if there is none. */
-const char *relation_parse(const char *text, Relation *relation);
+/* FALSE if there is no such sign. */
+gboolean relation_named(const char *sign, Relation *relation);
 
 gboolean condition_parse(const ConditionReader *reader, int index, Relation relation,
                          const char *text, Condition *condition, GError **error);

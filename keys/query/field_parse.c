@@ -15,10 +15,6 @@ enum {
 typedef enum {
     YEAR_LAST,
     CLOCK_ALONE,
-    CHINESE_CLOCK,
-    CHINESE_HALF_DAY,
-    AM_PM,
-    ZONED,
     GROUPED,
     DURATION,
     DURATION_IN_UNITS,
@@ -36,10 +32,6 @@ static const GRegex *regex_of(Form form)
     static const char *const patterns[FORM_COUNT] = {
         [YEAR_LAST] = "^(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4}),?( .*|T.*|)$",
         [CLOCK_ALONE] = "^\\s*(?:[上下]午\\s*)?(?:\\d{0,6}\\s*$|\\d\\d?[:时点])",
-        [CHINESE_CLOCK] = "^(.*\\D)(\\d\\d?)[时点](\\d\\d?)分(\\d\\d?)秒$",
-        [CHINESE_HALF_DAY] = "^(.*?) ?([上下])午 ?(\\d.*)$",
-        [AM_PM] = "^(.* )(0?[1-9]|1[0-2])(:[\\d:.]+) ?([ap])\\.?m\\.?$",
-        [ZONED] = "^(.*:[\\d.]+) ?(Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)$",
         [GROUPED] = "^-?[1-9]\\d{0,2}([, '])\\d{3}((?:\\1\\d{3})*)$",
         /* These two give hours, minutes and seconds, any of which may be empty. */
         [DURATION] = "^(?:(\\d{1,3}):(?=[0-5]\\d:))?(\\d{1,4}):([0-5]\\d)$",
@@ -126,6 +118,11 @@ static gboolean is_stored_only_by(const Scheme *scheme, int field, const char *f
     return uses_only_in(scheme->key, field, function, width);
 }
 
+gboolean field_is_local_time(const Scheme *scheme, int field)
+{
+    return is_stored_only_by(scheme, field, "fmt", &(gsize){0});
+}
+
 /* Where the clocks go back, a second on the clock is two seconds an hour apart. */
 static gboolean happens_twice(Span second)
 {
@@ -158,17 +155,8 @@ static gboolean read_plain_time(Bytes text, GTimeZone *zone, Value *value)
     return TRUE;
 }
 
-/* Rewrites the time with its year first and 24 hours. */
-static gboolean rewrite_time(GString *text, DateOrder order, GError **error)
+static gboolean put_year_first(GString *text, DateOrder order, GError **error)
 {
-    g_auto(GStrv) units = groups_of(CHINESE_CLOCK, text->str);
-    if (units)
-        g_string_printf(text, "%s%s:%02d:%02d", units[1], units[2], number_in(units[3]),
-                        number_in(units[4]));
-    g_auto(GStrv) half = groups_of(CHINESE_HALF_DAY, text->str);
-    if (half)
-        g_string_printf(text, "%s %s %s", half[1], half[3],
-                        g_str_equal(half[2], "上") ? "am" : "pm");
     g_auto(GStrv) date = groups_of(YEAR_LAST, text->str);
     if (date && !order && order_of(date) == DATES_UNKNOWN &&
         number_in(date[1]) != number_in(date[3]))
@@ -181,22 +169,7 @@ static gboolean rewrite_time(GString *text, DateOrder order, GError **error)
         g_string_printf(text, "%s-%s-%s%s", date[4], date[day_first ? 3 : 1],
                         date[day_first ? 1 : 3], date[5]);
     }
-    g_auto(GStrv) clock = groups_of(AM_PM, text->str);
-    if (clock)
-        g_string_printf(text, "%s%d%s", clock[1],
-                        number_in(clock[2]) % 12 + (g_ascii_tolower(*clock[4]) == 'p' ? 12 : 0),
-                        clock[3]);
-    /* Digits after the milliseconds are dropped. */
-    const char *point = strrchr(text->str, '.');
-    if (point && strchr(text->str, ':') && strlen(point) > 4 && is_digits(bytes_of(point + 1)))
-        g_string_truncate(text, (gsize)(point - text->str) + 4);
     return TRUE;
-}
-
-/* NULL if there is no such zone. The caller owns a reference. */
-static GTimeZone *zone_named(const char *name)
-{
-    return g_time_zone_new_identifier(g_ascii_isalpha(*name) ? "UTC" : name);
 }
 
 static gboolean read_time(const Scheme *scheme, int index, const char *typed, DateOrder order,
@@ -214,24 +187,25 @@ static gboolean read_time(const Scheme *scheme, int index, const char *typed, Da
                          "'%s' looks like a spreadsheet's day number; format the column as "
                          "yyyy-mm-dd hh:mm:ss",
                          typed);
-    g_auto(GStrv) zoned = groups_of(ZONED, typed);
-    g_autoptr(GString) text = g_string_new(zoned ? zoned[1] : typed);
-    g_autoptr(GTimeZone) zone = zoned ? zone_named(zoned[2]) : g_time_zone_ref(scheme->zone);
+    g_autoptr(GString) text = g_string_new(typed);
+    const PeriodReader reader = {.zone = scheme->zone,
+                                 .is_local = field_is_local_time(scheme, index)};
     Period period;
-    if (!rewrite_time(text, order, error))
+    if (!put_year_first(text, order, error))
         return FALSE;
-    if (!zone || strstr(text->str, "..") || !period_parse(text->str, zone, &period, NULL))
-        return user_fail(
-            error, "'%s' is not a time that exists, or not in a form such as 2019-02-13 12:12:12",
-            typed);
-    gboolean is_exact = period.from.unit >= UNIT_SECOND;
-    *value = value_range(period.span.first, is_exact ? period.span.first : period.span.last);
-    return !is_exact || !happens_twice(period.span) ||
-           is_stored_only_by(scheme, index, "fmt", &(gsize){0}) ||
-           user_fail(error,
-                     "'%s' happens twice in %s, when the clocks go back; add its offset, such as "
-                     "+01:00",
-                     typed, scheme->zone_name);
+    if (period_parse_one(text->str, &reader, &period, error)) {
+        gboolean is_exact = period.from.unit >= UNIT_SECOND;
+        *value = value_range(period.span.first, is_exact ? period.span.first : period.span.last);
+        return TRUE;
+    }
+    /* What fails only in the scheme's zone is at a change of its clocks, and the error says so. */
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    if (period_parse_one(text->str, &(PeriodReader){.zone = utc}, &period, NULL))
+        return FALSE;
+    g_clear_error(error);
+    return user_fail(error,
+                     "'%s' is not a time that exists, or not in a form such as 2019-02-13 12:12:12",
+                     typed);
 }
 
 static gboolean read_duration(const char *typed, gint64 *seconds)

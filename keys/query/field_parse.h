@@ -24,6 +24,9 @@ typedef struct {
 /* Whether it is a time of day with no date. A NUL must follow `text`. */
 gboolean field_is_clock(Bytes text);
 
+/* Whether the scheme stores this time only as the clock showed it, and never as an instant. */
+gboolean field_is_local_time(const Scheme *scheme, int field);
+
 /* Fails if the text could mean two values, or if the scheme cannot store it. A time without seconds
  * stands for its whole minute or day. The value borrows from `text`, which a NUL must follow, and
  * from `arena`. */

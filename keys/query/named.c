@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
+#include "keys/query/typed.h"
 #include "keys/values/types.h"
 
 static void add_candidate(GArray *names, const char *text, GStringChunk *arena)
@@ -17,7 +18,9 @@ GArray *named_candidates(const char *const *words, GStringChunk *arena)
 {
     GArray *names = g_array_new(FALSE, FALSE, sizeof(Bytes));
     for (; *words; words++) {
-        g_auto(GStrv) parts = g_strsplit_set(*words, "=,", -1);
+        g_auto(TypedCondition) typed = typed_condition(*words);
+        g_autofree char *word = g_strconcat(typed.name, typed.sign, typed.value, NULL);
+        g_auto(GStrv) parts = g_strsplit_set(word, "=,", -1);
         for (char **part = parts; *part; part++)
             add_candidate(names, *part, arena);
         const char *dot = parts[0] && parts[1] ? strchr(parts[0], '.') : NULL;

@@ -3,15 +3,17 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "keys/query/period_words.h"
 #include "keys/query/typed.h"
 
 enum {
     FIRST_YEAR = 1970,
     FIRST_YEAR_OF_FULL_TIME = 1900, /* which cannot be mistaken for the end of a phone number */
     LAST_YEAR = 2099,
-    /* What an open range reaches. */
-    OPEN_FIRST_YEAR = 1000,
-    OPEN_LAST_YEAR = 9996,
+    /* The years of a text that can only be a date, and what an open range reaches. */
+    LEAST_YEAR = 1,
+    GREATEST_YEAR = 9999,
+    MINUTE = 60000,
 };
 
 static const char *const UNIT_NAMES[UNIT_COUNT] = {"year",   "month",  "day",        "hour",
@@ -21,7 +23,7 @@ static const char *const UNIT_NAMES[UNIT_COUNT] = {"year",   "month",  "day",   
 #define NAMED_MONTH "(?<month>[a-z]{3,9})\\.?"
 #define DAY "(?<day>\\d\\d?)"
 #define CLOCK                                                                                      \
-    "(?:[ T]?(?<!\\d)(?<hour>\\d\\d?)(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)"                   \
+    "(?:[ T]?(?<!\\d)(?<hour>\\d\\d?)(?:时|:(?<minute>\\d\\d)(?::(?<second>\\d\\d)"                \
     "(?:\\.(?<millisecond>\\d{1,3}))?)?)?)?"
 
 /* Every form has its year first or spells its month out, so none is ambiguous. */
@@ -36,6 +38,11 @@ static const char *const FORMS[] = {
     "^(?<month>\\d\\d?)/" YEAR "$",
 };
 #define YEAR_LAST "^\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}( \\d.*)?$"
+
+/* A time of day, and then its zone. */
+#define ZONED                                                                                      \
+    "^(.*(?:\\d[T ]\\d+|:[\\d.]+|时)) ?"                                                           \
+    "(?:Z|UTC|GMT|(?:UTC|GMT)?([-+])(0\\d|1[0-8])(?::?([0-5]\\d))?)$"
 
 /* Each form is compiled when it is first needed, since most runs need only the first. */
 static GMatchInfo *match_form(gsize form, const char *text)
@@ -89,14 +96,41 @@ static gboolean read_form(const char *text, Moment *moment, gboolean *unfinished
     return TRUE;
 }
 
-static gboolean check_parts(const char *text, const Moment *moment, GError **error)
+/* Takes the zone from the end of `text`. */
+static gboolean take_offset(char *text, gint64 *offset)
+{
+    static GRegex *zoned;
+    if (!strpbrk(text, " Tt:") && g_str_is_ascii(text))
+        return FALSE;
+    if (g_once_init_enter(&zoned))
+        g_once_init_leave(&zoned, g_regex_new(ZONED, G_REGEX_CASELESS, 0, NULL));
+    g_auto(GStrv) parts = g_regex_split(zoned, text, 0);
+    guint count = g_strv_length(parts);
+    if (count < 2)
+        return FALSE;
+    gint64 hours = count > 4 ? g_ascii_strtoll(parts[3], NULL, 10) : 0;
+    gint64 minutes = count > 5 ? g_ascii_strtoll(parts[4], NULL, 10) : 0;
+    *offset = (hours * 60 + minutes) * (*parts[2] == '-' ? -MINUTE : MINUTE);
+    text[strlen(parts[1])] = '\0';
+    return TRUE;
+}
+
+static gboolean has_usual_year(const Moment *moment)
+{
+    int year = moment->civil.part[UNIT_YEAR];
+    return year >= (moment->unit >= UNIT_SECOND ? FIRST_YEAR_OF_FULL_TIME : FIRST_YEAR) &&
+           year <= LAST_YEAR;
+}
+
+static gboolean check_parts(const char *text, const Moment *moment, gboolean any_year,
+                            GError **error)
 {
     const Civil *civil = &moment->civil;
-    int first_year = moment->unit >= UNIT_SECOND ? FIRST_YEAR_OF_FULL_TIME : FIRST_YEAR;
-    if (civil->part[UNIT_YEAR] < first_year || civil->part[UNIT_YEAR] > LAST_YEAR)
+    if (!any_year && !has_usual_year(moment))
         return user_fail(error, "'%s' is not a period: the year must be from %d to %d", text,
-                         first_year, LAST_YEAR);
-    for (TimeUnit unit = UNIT_MONTH; unit <= moment->unit; unit++) {
+                         moment->unit >= UNIT_SECOND ? FIRST_YEAR_OF_FULL_TIME : FIRST_YEAR,
+                         LAST_YEAR);
+    for (TimeUnit unit = UNIT_YEAR; unit <= moment->unit; unit++) {
         int greatest = calendar_greatest(civil, unit);
         if (civil->part[unit] < calendar_least(unit) || civil->part[unit] > greatest)
             return user_fail(error, "'%s' is not a period: the %s must be from %d to %d", text,
@@ -105,87 +139,194 @@ static gboolean check_parts(const char *text, const Moment *moment, GError **err
     return TRUE;
 }
 
-static gboolean parse_moment(const char *text, GTimeZone *zone, Moment *moment, Span *span,
-                             gboolean *unfinished, GError **error)
+static gint64 offset_at(GTimeZone *zone, gint64 instant)
 {
-    if (read_form(text, moment, unfinished))
-        return check_parts(text, moment, error) &&
-               (calendar_span(zone, &moment->civil, moment->unit, span) ||
-                user_fail(error, "'%s' does not exist in this zone: the clocks skipped it", text));
+    return calendar_wall(zone, instant) - instant;
+}
+
+static void append_moment(GString *out, const Moment *moment)
+{
+    gsize start = out->len;
+    calendar_append(out, &moment->civil, moment->unit);
+    if (!moment->has_offset)
+        return;
+    int minutes = (int)(ABS(moment->offset) / MINUTE);
+    g_strdelimit(out->str + start, " ", 'T');
+    g_string_append_printf(out, "%c%02d:%02d", moment->offset < 0 ? '-' : '+', minutes / 60,
+                           minutes % 60);
+}
+
+/* The moment as it is written with the offset that the zone has at `instant`. The caller frees it.
+ */
+static char *with_offset_at(const Moment *moment, GTimeZone *zone, gint64 instant)
+{
+    GString *text = g_string_new(NULL);
+    append_moment(text, &(Moment){moment->civil, moment->unit, TRUE, offset_at(zone, instant)});
+    return g_string_free(text, FALSE);
+}
+
+/* The caller owns a reference. */
+static GTimeZone *zone_of(const Moment *moment, GTimeZone *usual)
+{
+    return moment->has_offset ? g_time_zone_new_offset((gint32)(moment->offset / 1000))
+                              : g_time_zone_ref(usual);
+}
+
+/* FALSE if the clocks skipped it. The span then ends before the gap, and begins after it. */
+static gboolean span_of(const Moment *moment, GTimeZone *zone, Span *span)
+{
+    g_autoptr(GTimeZone) own = zone_of(moment, zone);
+    return calendar_span(own, &moment->civil, moment->unit, span);
+}
+
+/* A day in which the clocks go back is only longer. */
+static gboolean happens_twice(const Moment *moment, GTimeZone *zone, Span span)
+{
+    return moment->unit > UNIT_DAY && !moment->has_offset &&
+           offset_at(zone, span.first) > offset_at(zone, span.last);
+}
+
+static gboolean find_span(const char *text, const PeriodReader *reader, const Moment *moment,
+                          Span *span, GError **error)
+{
+    GTimeZone *zone = reader->zone;
+    gboolean exists = span_of(moment, zone, span);
+    if (exists && (reader->is_local || !happens_twice(moment, zone, *span)))
+        return TRUE;
+    if (moment->unit <= UNIT_DAY)
+        return user_fail(error, "'%s' does not exist in %s: its calendar skipped it", text,
+                         g_time_zone_get_identifier(zone));
+    g_autofree char *before = with_offset_at(moment, zone, MIN(span->first, span->last));
+    g_autofree char *after = with_offset_at(moment, zone, MAX(span->first, span->last));
+    return user_fail(error, "'%s' %s in %s, %s; add its offset, as in %s or %s", text,
+                     exists ? "happens twice" : "does not exist", g_time_zone_get_identifier(zone),
+                     exists ? "when the clocks go back" : "where the clocks skipped it", before,
+                     after);
+}
+
+static gboolean parse_moment(const char *text, const PeriodReader *reader, gboolean is_typed,
+                             Moment *moment, Span *span, gboolean *unfinished, GError **error)
+{
+    g_autofree char *local = g_strdup(text);
+    gint64 offset = 0;
+    gboolean has_offset = take_offset(local, &offset);
+    if (read_form(local, moment, unfinished) && (!has_offset || moment->unit > UNIT_DAY)) {
+        moment->has_offset = has_offset;
+        moment->offset = offset;
+        gboolean is_date = moment->unit >= UNIT_DAY && strspn(text, G_CSET_DIGITS) <= 4;
+        return check_parts(text, moment, is_typed && (is_date || reader->is_named), error) &&
+               find_span(text, reader, moment, span, error);
+    }
     if (g_regex_match_simple(YEAR_LAST, text, 0, 0))
         return user_fail(
             error, "'%s' could have the day or the month first; write it as yyyy-MM-dd", text);
+    if (g_regex_match_simple(":\\d\\d ?[-+]\\d+(:\\d+)?$", local, 0, 0))
+        return user_fail(error,
+                         "'%s' ends in an unknown zone; write an offset such as +08:00, or .. "
+                         "between the ends of a range",
+                         text);
     return user_fail(error,
                      "'%s' is not a period; write 2019, 2019-02, 2019-02-13 or a range "
                      "such as 2018-12..2019-03",
                      text);
 }
 
-gboolean period_parse(const char *text, GTimeZone *zone, Period *period, GError **error)
+/* `text` has been simplified. */
+static gboolean parse_range(const char *text, const PeriodReader *reader, gboolean is_typed,
+                            Period *period, GError **error)
 {
-    g_autofree char *typed = typed_normalise(text);
-    g_auto(GStrv) ends = g_strsplit(typed, "..", 2);
+    g_auto(GStrv) ends = g_strsplit(text, "..", 2);
     if (!ends[0] || !*ends[0] || (ends[1] && !*ends[1]))
-        return user_fail(error, "'%s' is not a period: it needs a start and an end", typed);
+        return user_fail(error, "'%s' is not a period: it needs a start and an end", text);
+    *period = (Period){.is_local = reader->is_local};
+    if (!parse_moment(g_strstrip(ends[0]), reader, is_typed, &period->from, &period->span,
+                      &period->unfinished, error))
+        return FALSE;
+    period->to = period->from;
+    if (!ends[1])
+        return TRUE;
 
+    /* An end that is only a time of day is on the day of the start. */
+    g_autoptr(GString) end = g_string_new(NULL);
+    const char *after_hour = g_strstrip(ends[1]) + strspn(ends[1], G_CSET_DIGITS);
+    if (period->from.unit > UNIT_DAY &&
+        (*after_hour == ':' || g_str_has_prefix(after_hour, "时"))) {
+        calendar_append(end, &period->from.civil, UNIT_DAY);
+        g_string_append_c(end, ' ');
+    }
     Span last = {0};
-    *period = (Period){0};
-    if (!parse_moment(g_strstrip(ends[0]), zone, &period->from, &period->span, &period->unfinished,
-                      error) ||
-        !parse_moment(ends[1] ? g_strstrip(ends[1]) : ends[0], zone, &period->to, &last,
+    if (!parse_moment(g_string_append(end, ends[1])->str, reader, is_typed, &period->to, &last,
                       &period->unfinished, error))
         return FALSE;
     period->span.last = last.last;
     return period->span.first <= period->span.last ||
-           user_fail(error, "the range '%s' ends before it starts", typed);
+           user_fail(error, "the range '%s' ends before it starts", text);
+}
+
+gboolean period_parse(const char *text, GTimeZone *zone, Period *period, GError **error)
+{
+    g_autofree char *normal = typed_normalise(text);
+    g_autoptr(GString) typed = g_string_new(normal);
+    period_words_simplify(typed);
+    return parse_range(typed->str, &(PeriodReader){.zone = zone}, FALSE, period, error);
+}
+
+gboolean period_parse_one(const char *text, const PeriodReader *reader, Period *period,
+                          GError **error)
+{
+    g_autoptr(GString) plain = g_string_new(text);
+    period_words_simplify(plain);
+    period_words_drop_nanos(plain);
+    return strstr(plain->str, "..") ? user_fail(error, "'%s' is a range, and not one time", text)
+                                    : parse_range(plain->str, reader, FALSE, period, error);
 }
 
 void period_open(Period *period, GTimeZone *zone, gboolean at_end)
 {
-    Moment far = {{{at_end ? OPEN_LAST_YEAR : OPEN_FIRST_YEAR, 1, 1}}, UNIT_YEAR};
+    Moment far = {.civil = {{at_end ? GREATEST_YEAR : LEAST_YEAR, 1, 1}}, .unit = UNIT_YEAR};
     Span year = {0};
     calendar_span(zone, &far.civil, UNIT_YEAR, &year);
-    if (at_end)
-        *period = (Period){.from = period->from,
-                           .to = far,
-                           .span = {period->span.first, year.last},
-                           .unfinished = TRUE,
-                           .open_end = TRUE};
-    else
-        *period = (Period){.from = far,
-                           .to = period->to,
-                           .span = {year.first, period->span.last},
-                           .unfinished = period->unfinished,
-                           .open_start = TRUE};
+    *(at_end ? &period->to : &period->from) = far;
+    period->span =
+        at_end ? (Span){period->span.first, year.last} : (Span){year.first, period->span.last};
+    period->unfinished |= at_end;
+    period->open_start = !at_end;
+    period->open_end = at_end;
 }
 
-static void replace_day(GString *text, const char *word, GTimeZone *zone, gint64 instant)
+/* Whether the offset in 2019-02-13 10:00-12:00 may as well be the end of a range. */
+static gboolean may_be_range(const char *text, const Period *period, GTimeZone *zone)
 {
-    for (char *at; (at = strcasestr(text->str, word));) {
-        Civil civil = calendar_civil(zone, instant);
-        g_autoptr(GString) date = g_string_new(NULL);
-        calendar_append(date, &civil, UNIT_DAY);
-        gssize place = at - text->str;
-        g_string_insert(g_string_erase(text, place, (gssize)strlen(word)), place, date->str);
-    }
+    const Moment *time = &period->from;
+    gint64 clock =
+        (time->civil.part[UNIT_HOUR] * 60 + time->civil.part[UNIT_MINUTE]) * (gint64)MINUTE;
+    return time->has_offset && time->unit <= UNIT_MINUTE && -time->offset > clock &&
+           time->offset != offset_at(zone, period->span.first) && !strpbrk(text, "Tt") &&
+           !strstr(text, "..");
 }
 
-gboolean period_parse_typed(const char *text, GTimeZone *zone, gint64 now, Period *period,
+gboolean period_parse_typed(const char *text, const PeriodReader *reader, Period *period,
                             GError **error)
 {
     g_autofree char *normal = typed_normalise(text);
     g_autoptr(GString) typed = g_string_new(normal);
-    replace_day(typed, "today", zone, now);
-    replace_day(typed, "yesterday", zone, calendar_span_at(zone, now, UNIT_DAY).first - 1);
+    period_words_replace_near(typed, reader->zone, reader->now);
+    period_words_simplify(typed);
     const char *dots = strstr(typed->str, "..");
     gboolean open_start = dots == typed->str;
     gboolean open_end = dots && !dots[2];
-    if (!dots || open_start == open_end || strstr(dots + 2, ".."))
-        return period_parse(typed->str, zone, period, error);
-    if (!period_parse(g_string_erase(typed, dots - typed->str, 2)->str, zone, period, error))
+    gboolean is_open = dots && open_start != open_end && !strstr(dots + 2, "..");
+    if (is_open)
+        g_string_erase(typed, dots - typed->str, 2);
+    if (!parse_range(typed->str, reader, TRUE, period, error))
         return FALSE;
-    period_open(period, zone, open_end);
-    return TRUE;
+    if (is_open)
+        period_open(period, reader->zone, open_end);
+    return is_open || !may_be_range(typed->str, period, reader->zone) ||
+           user_fail(error,
+                     "'%s' could end in an offset or be a range; write a T before a time with "
+                     "an offset, or .. between the ends of a range",
+                     normal);
 }
 
 gboolean period_resembles(const char *text)
@@ -196,12 +337,21 @@ gboolean period_resembles(const char *text)
 }
 
 /* Moves the moment by one of its units, and gives what it then covers. */
-static gboolean step_moment(Moment *moment, GTimeZone *zone, int direction, Span *span)
+static gboolean step_moment(Moment *moment, GTimeZone *zone, gboolean is_local, int direction,
+                            Span *span)
 {
-    if (!calendar_span(zone, &moment->civil, moment->unit, span))
+    if (!span_of(moment, zone, span))
         return FALSE;
-    moment->civil = calendar_civil(zone, direction > 0 ? span->last + 1 : span->first - 1);
-    return check_parts("", moment, NULL) && calendar_span(zone, &moment->civil, moment->unit, span);
+    gint64 next = direction > 0 ? span->last + 1 : span->first - 1;
+    g_autoptr(GTimeZone) own = zone_of(moment, zone);
+    moment->civil = calendar_civil(own, next);
+    if (!check_parts("", moment, TRUE, NULL) || !span_of(moment, zone, span))
+        return FALSE;
+    if (is_local || !happens_twice(moment, zone, *span))
+        return TRUE;
+    moment->has_offset = TRUE;
+    moment->offset = offset_at(zone, next);
+    return span_of(moment, zone, span);
 }
 
 gboolean period_step(Period *period, GTimeZone *zone, int direction)
@@ -209,8 +359,9 @@ gboolean period_step(Period *period, GTimeZone *zone, int direction)
     Period moved = *period;
     Span last = period->span;
     moved.unfinished = FALSE;
-    if (!(period->open_start || step_moment(&moved.from, zone, direction, &moved.span)) ||
-        !(period->open_end || step_moment(&moved.to, zone, direction, &last)) ||
+    if (!(period->open_start ||
+          step_moment(&moved.from, zone, period->is_local, direction, &moved.span)) ||
+        !(period->open_end || step_moment(&moved.to, zone, period->is_local, direction, &last)) ||
         moved.span.first > last.last)
         return FALSE;
     moved.span.last = last.last;
@@ -221,18 +372,25 @@ gboolean period_step(Period *period, GTimeZone *zone, int direction)
 gboolean period_is_range(const Period *period)
 {
     const Moment *from = &period->from;
-    return from->unit != period->to.unit ||
+    return period->open_start || period->open_end || from->unit != period->to.unit ||
+           from->has_offset != period->to.has_offset || from->offset != period->to.offset ||
            memcmp(&from->civil, &period->to.civil, (from->unit + 1) * sizeof(int)) != 0;
+}
+
+gboolean period_needs_name(const Period *period)
+{
+    return (!period->open_start && !has_usual_year(&period->from)) ||
+           (!period->open_end && !has_usual_year(&period->to));
 }
 
 void period_append(GString *out, const Period *period)
 {
     if (!period->open_start)
-        calendar_append(out, &period->from.civil, period->from.unit);
+        append_moment(out, &period->from);
     if (period_is_range(period))
         g_string_append(out, "..");
     if (period_is_range(period) && !period->open_end)
-        calendar_append(out, &period->to.civil, period->to.unit);
+        append_moment(out, &period->to);
 }
 
 const char *period_kind(const Period *period)

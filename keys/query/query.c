@@ -8,20 +8,38 @@
 #include "keys/query/named.h"
 #include "keys/query/open_ends.h"
 #include "keys/query/typed.h"
+#include "keys/values/types.h"
 
 #define KEY_WORD "row-key="
+/* It is meant as a period even if it is not a valid one, as 2019-02-30 is not. */
+#define DATE_IN_FIGURES "^(19|20)\\d\\d([-/.]\\d\\d?[-/.]\\d\\d?($| \\d\\d?:)|年\\d\\d?月份?$)"
 
 enum {
     MIN_PHONE_DIGITS = 5,
     /* After this many national digits, a further word can only be meant as the period. */
     WHOLE_PHONE_DIGITS = 11,
     MAX_LINE_LENGTH = 4096,
+    MAX_PERIOD_WORDS = 12,
 };
 
 int query_first_field(const Scheme *scheme)
 {
     int first = scheme->time_field == 0 ? 1 : 0;
     return first < scheme->field_count ? first : -1;
+}
+
+gboolean query_may_begin_with(const Scheme *scheme, char letter)
+{
+    int first = query_first_field(scheme);
+    if (first < 0 || scheme->fields[first].type != FIELD_TEXT)
+        return FALSE;
+    const BaseType *format = scheme->fields[first].format;
+    if (first == scheme->series.id_field)
+        return TRUE;
+    if (!format)
+        return shape_allows(&scheme->fields[first].expr->shape, letter);
+    gboolean is_hex = format == HEX_TYPE || g_str_equal(format->name, "uuid");
+    return is_hex ? g_ascii_isxdigit(letter) : format->in_text && !format->is_time;
 }
 
 typedef struct {
@@ -67,11 +85,14 @@ static gboolean set_field(const QueryReader *reader, int field, const char *text
     return add_condition(reader, field, RELATION_EQUAL, text, error);
 }
 
+/* In UTC, so that a time at a change of the clocks counts too, and gets its own error. */
 static gboolean is_period(const QueryReader *reader, const char *text)
 {
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    const PeriodReader periods = {
+        .zone = utc, .now = reader->conditions.now, .is_named = reader->conditions.is_named};
     Period period;
-    return period_parse_typed(text, reader->conditions.scheme->zone, reader->conditions.now,
-                              &period, NULL);
+    return period_parse_typed(text, &periods, &period, NULL);
 }
 
 /* Where the period starts in "PHONE PERIOD": the longest ending that is a period, or looks like a
@@ -107,7 +128,7 @@ static const char *find_period(const QueryReader *reader, const Field *field, co
 static gboolean is_only_period(const QueryReader *reader, const Field *field, const char *line)
 {
     if (!field_holds_digits(field))
-        return is_period(reader, line);
+        return is_period(reader, line) || g_regex_match_simple(DATE_IN_FIGURES, line, 0, 0);
     /* 201902 alone is as likely to be a short phone number. */
     gboolean all_digits = strspn(line, G_CSET_DIGITS) == strlen(line);
     if (all_digits && strlen(line) >= MIN_PHONE_DIGITS)
@@ -127,6 +148,11 @@ static gboolean set_positional(const QueryReader *reader, GStrv words, GError **
     if (scheme->time_field < 0 || query->has_period)
         return wants_first ? set_field(reader, first, joined, error)
                            : user_fail(error, "'%s' is left over; give it as NAME=VALUE", line);
+    if (wants_first && scheme->fields[first].type == FIELD_TEXT && g_strv_length(words) == 2 &&
+        g_ascii_isalpha(*line) && is_period(reader, line) && is_period(reader, words[1]))
+        return user_fail(error, "is %s a month, or the %s? Write %s=%s, or the month as yyyy-MM",
+                         words[0], scheme->fields[first].name, scheme->fields[first].name,
+                         words[0]);
     if (!wants_first || is_only_period(reader, &scheme->fields[first], line))
         return set_field(reader, scheme->time_field, line, error);
 
@@ -149,72 +175,146 @@ static gboolean set_positional(const QueryReader *reader, GStrv words, GError **
            (!period || set_field(reader, scheme->time_field, period, error));
 }
 
-/* The field whose name stands before the first sign in `word`, or is the whole of it; or -1. */
-static int field_of_word(const Scheme *scheme, const char *word)
+static int field_named(const Scheme *scheme, const char *name)
 {
-    g_autofree char *name = g_strndup(word, strcspn(word, "=<>"));
-    return scheme_field_named(scheme, name);
+    int field = scheme_field_named(scheme, name);
+    g_autofree char *normal = field < 0 ? typed_normalise(name) : NULL;
+    return normal ? scheme_field_named(scheme, normal) : field;
 }
 
-/* A text value may have a < or a > in it, so those count as signs only after a field's name. */
-static gboolean starts_condition(const Scheme *scheme, const char *const *words)
+/* Whether the word has a field's name before a sign. */
+static gboolean names_field(const Scheme *scheme, const char *word)
 {
+    g_auto(TypedCondition) typed = typed_condition(word);
+    return *typed.sign && (field_named(scheme, typed.name) >= 0 || scheme_tag_named(scheme, word));
+}
+
+/* The sign may begin the next word, as in `dur > 60`. */
+static gboolean starts_condition(const char *const *words)
+{
+    if (!words[0] || typed_has_sign(words[0]))
+        return words[0] != NULL;
+    g_auto(TypedCondition) next = typed_condition(words[1] ? words[1] : "");
+    return *next.sign && !*next.name;
+}
+
+static gboolean fail_no_field(const Scheme *scheme, const char *name, GError **error)
+{
+    if (scheme->series.tags_field >= 0)
+        return user_fail(error, "there is no field '%s'; a tag is given as tag.NAME=VALUE", name);
+    g_autofree char *names = scheme_field_names(scheme, G_MAXUINT32);
     int first = query_first_field(scheme);
-    gboolean is_field = field_of_word(scheme, words[0]) >= 0;
-    if (strchr(words[0], '='))
-        return TRUE;
-    if (strpbrk(words[0], "<>"))
-        return is_field || first < 0 || scheme->fields[first].type != FIELD_TEXT;
-    return is_field && words[1] && (*words[1] == '<' || *words[1] == '>');
+    g_autofree char *advice =
+        first >= 0 && scheme->fields[first].type == FIELD_TEXT
+            ? g_strdup_printf(". For a value with a sign in it, write %s=VALUE",
+                              scheme->fields[first].name)
+            : g_strdup("");
+    return user_fail(error, "the scheme %s has no field '%s'; it has %s%s", scheme->name, name,
+                     names, advice);
 }
 
-/* Takes a condition from `*words`. A comparison may have spaces around its sign, and a clock time
- * may follow a date as a word of its own. */
+/* Adds the words that carry on a period, as in `time=Feb 2019` or `time>2019-02-13 12:00 +08:00`. A
+ * number after a whole period is left for the first field. */
+static void take_rest_of_period(const QueryReader *reader, const char *const **words,
+                                GString *value)
+{
+    g_autoptr(GString) longer = g_string_new(value->str);
+    const char *const *start = *words;
+    for (const char *const *word = start + 1;
+         *word && !starts_condition(word) && word - start < MAX_PERIOD_WORDS; word++) {
+        g_string_append_printf(longer, " %s", *word);
+        gboolean is_number = !(*word)[strspn(*word, G_CSET_DIGITS)];
+        gboolean is_clock =
+            word == *words + 1 && g_regex_match_simple("^\\d\\d?:", *word, G_REGEX_RAW, 0);
+        if (is_clock ||
+            (is_period(reader, longer->str) && !(is_number && is_period(reader, value->str)))) {
+            g_string_assign(value, longer->str);
+            *words = word;
+        }
+    }
+}
+
+/* One argument with two conditions would be read as one long value. */
+static gboolean check_is_one(const Scheme *scheme, const char *value, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(value, " ", -1);
+    for (guint i = 1; words[0] && words[i]; i++)
+        if (names_field(scheme, words[i]))
+            return user_fail(error,
+                             "give '%s' outside the quotes. If it is a part of the value, write "
+                             "the space before it as \\x20",
+                             words[i]);
+    return TRUE;
+}
+
+/* Takes a condition from `*words`, and leaves that at its last word. */
 static gboolean take_condition(const QueryReader *reader, const char *const **words, GError **error)
 {
     const Scheme *scheme = reader->conditions.scheme;
-    int field = field_of_word(scheme, **words);
-    gsize name_length = strcspn(**words, "=<>");
-    if (scheme_tag_named(scheme, **words))
-        return set_field(reader, scheme->series.tags_field, scheme_tag_named(scheme, **words),
-                         error);
-    if (field < 0 && scheme->series.tags_field >= 0)
-        return user_fail(error, "there is no field '%.*s'; a tag is given as tag.NAME=VALUE",
-                         (int)name_length, **words);
-    if (field < 0) {
-        g_autofree char *names = scheme_field_names(scheme, G_MAXUINT32);
-        return user_fail(error, "the scheme %s has no field '%.*s'; it has %s", scheme->name,
-                         (int)name_length, **words, names);
-    }
-    const char *sign = (**words)[name_length] ? **words + name_length : *++*words;
+    g_autoptr(GString) text = g_string_new(**words);
+    if (!typed_has_sign(text->str))
+        g_string_append_printf(text, " %s", *++*words);
+    g_auto(TypedCondition) typed = typed_condition(text->str);
+    gboolean is_spaced = g_str_has_suffix(typed.name, " ");
+    const char *tag = scheme_tag_named(scheme, g_strchomp(typed.name));
+    int field = tag ? scheme->series.tags_field : field_named(scheme, typed.name);
+    if (field < 0)
+        return fail_no_field(scheme, typed.name, error);
     Relation relation = RELATION_EQUAL;
-    g_autoptr(GString) value = g_string_new(relation_parse(sign, &relation));
-    if (relation != RELATION_EQUAL && value->len == 0 && (*words)[1] &&
-        !strpbrk((*words)[1], "=<>"))
+    if (!relation_named(typed.sign, &relation))
+        return user_fail(error, "a query has no sign %s; it has =, <, <=, > and >=", typed.sign);
+
+    /* `name=` by itself asks for an empty value. */
+    g_autoptr(GString) value =
+        g_string_new(typed.value + (is_spaced ? strspn(typed.value, " ") : 0));
+    if (value->len == 0 && (is_spaced || relation != RELATION_EQUAL) && (*words)[1] &&
+        !starts_condition(*words + 1))
         g_string_append(value, *++*words);
-    while (scheme->fields[field].type == FIELD_TIME && (*words)[1] &&
-           g_regex_match_simple("^\\d\\d?:", (*words)[1], G_REGEX_RAW, 0))
-        g_string_append_printf(value, " %s", *++*words);
-    return add_condition(reader, field, relation, value->str, error);
+    if (tag)
+        g_string_prepend(g_string_prepend_c(value, '='), tag);
+    if (scheme->fields[field].type == FIELD_TIME)
+        take_rest_of_period(reader, words, value);
+    return check_is_one(scheme, value->str, error) &&
+           add_condition(reader, field, relation, value->str, error);
 }
 
+static gboolean is_among(const char *word, const char *const *list)
+{
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    return g_strv_contains(list, lower);
+}
+
+/* The conditions are read first. Words on two sides of a condition are never joined into one value.
+ */
 static gboolean read_fields(const QueryReader *reader, const char *const *words, GError **error)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    static const char *const ands[] = {"and", "&&", "且", "并且", NULL};
+    static const char *const ors[] = {"or", "||", "not", "或", "或者", NULL};
+    QueryReader named = *reader;
+    named.conditions.is_named = TRUE;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    g_autoptr(GStrvBuilder) run = g_strv_builder_new();
     gsize length = 0;
-    for (; *words; words++) {
-        if (!starts_condition(reader->conditions.scheme, words)) {
-            g_strv_builder_add(builder, *words);
-            length += strlen(*words) + 1;
-        } else if (!take_condition(reader, &words, error)) {
-            return FALSE;
+    for (const char *const *word = words; *word; word++) {
+        gboolean joins = word > words && starts_condition(word + 1);
+        if (starts_condition(word)) {
+            g_ptr_array_add(runs, g_strv_builder_end(run));
+            if (!take_condition(&named, &word, error))
+                return FALSE;
+        } else if (joins && is_among(*word, ors)) {
+            return user_fail(error, "a query has no '%s': a row must meet all its conditions",
+                             *word);
+        } else if (!joins || !is_among(*word, ands)) {
+            g_strv_builder_add(run, *word);
+            length += strlen(*word) + 1;
         }
     }
-    g_auto(GStrv) positional = g_strv_builder_end(builder);
+    g_ptr_array_add(runs, g_strv_builder_end(run));
     if (length > MAX_LINE_LENGTH)
         return user_fail(error, "the query is longer than %d bytes", MAX_LINE_LENGTH);
-    if (positional[0] && !set_positional(reader, positional, error))
-        return FALSE;
+    for (guint i = 0; i < runs->len; i++)
+        if (*(GStrv)runs->pdata[i] && !set_positional(reader, runs->pdata[i], error))
+            return FALSE;
     open_ends_limit(reader->conditions.scheme, &reader->query->record);
     return TRUE;
 }
@@ -228,21 +328,47 @@ static gboolean read_key(const QueryReader *reader, const char *text, Bytes *key
            decode_key_by_any(reader->conditions.scheme, *key, arena, decoded);
 }
 
-/* Of words that are both a key and a query. A script gets the query, unless the key's salt proves
- * otherwise. Someone who types a separator or an escape of the key has pasted it. */
+static gboolean has_separator(const Scheme *scheme)
+{
+    for (guint i = 0; i < scheme->segment_count; i++)
+        if (expr_is_constant(scheme->segments[i]) &&
+            !bytes_equal(scheme->segments[i]->domain.first, bytes_of(" ")))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether a part of the key takes only some characters, as a number or a date does. */
+static gboolean has_strict_part(const Scheme *scheme)
+{
+    for (guint i = 0; i < scheme->segment_count; i++)
+        if (!expr_is_constant(scheme->segments[i]) &&
+            !shape_allows(&scheme->segments[i]->shape, 'z'))
+            return TRUE;
+    return FALSE;
+}
+
+/* Of words that have the layout of a key. If they are also a query, a script gets the query, unless
+ * the key's salt proves otherwise; someone who types a separator or an escape of the key has pasted
+ * it. Many layouts take almost any text, so a wrong query is not a key for that reason alone. */
 static gboolean means_key(const QueryReader *reader, const char *const *words,
-                          const Decoded *decoded)
+                          const Decoded *decoded, gboolean is_query)
 {
     const Scheme *scheme = reader->conditions.scheme;
+    gboolean has_sign = FALSE;
+    gboolean has_field = FALSE;
+    for (const char *const *word = words; *word; word++) {
+        has_sign |= typed_has_sign(*word);
+        has_field |= names_field(scheme, *word);
+    }
     if (decoded->check == SALT_RIGHT && scheme->salt)
         return TRUE;
-    if (reader->separate || scheme->segment_count == 1 || field_of_word(scheme, words[0]) >= 0)
+    if (has_field || (is_query && (reader->separate || scheme->segment_count == 1)))
         return FALSE;
-    gboolean has_separator = strstr(words[0], "\\x") != NULL;
-    for (guint i = 0; i < scheme->segment_count; i++)
-        has_separator |= expr_is_constant(scheme->segments[i]) &&
-                         !bytes_equal(scheme->segments[i]->domain.first, bytes_of(" "));
-    return has_separator;
+    if (strstr(words[0], "\\x"))
+        return TRUE;
+    if (is_query)
+        return has_separator(scheme);
+    return has_strict_part(scheme) || (!has_sign && (!words[1] || has_separator(scheme)));
 }
 
 static Query *parse(const Scheme *scheme, const char *const *words, gboolean separate, gint64 now,
@@ -250,7 +376,7 @@ static Query *parse(const Scheme *scheme, const char *const *words, gboolean sep
 {
     g_autoptr(Query) query = g_new0(Query, 1);
     query->arena = g_string_chunk_new(64);
-    const QueryReader reader = {{scheme, now, query->arena}, query, separate};
+    const QueryReader reader = {{scheme, now, query->arena, FALSE}, query, separate};
     g_autofree char *whole = g_strjoinv(" ", (GStrv)words);
     gboolean named_key = g_str_has_prefix(whole, KEY_WORD);
     g_autoptr(GError) failure = NULL;
@@ -263,8 +389,7 @@ static Query *parse(const Scheme *scheme, const char *const *words, gboolean sep
     Bytes key;
     Decoded decoded = {0};
     if (read_key(&reader, whole + (named_key ? strlen(KEY_WORD) : 0), &key, &decoded) &&
-        (failure ? named_key || field_of_word(scheme, words[0]) < 0
-                 : means_key(&reader, words, &decoded))) {
+        (named_key || means_key(&reader, words, &decoded, !failure))) {
         *query = (Query){.record = decoded.record, .key = key, .arena = query->arena};
     } else if (failure) {
         g_propagate_error(error, g_steal_pointer(&failure));
@@ -336,8 +461,11 @@ GStrv query_arguments(const Scheme *scheme, const Query *query)
     for (int i = 0; i < scheme->field_count; i++) {
         g_autoptr(GPtrArray) words = words_of(scheme, query, i);
         for (guint w = 0; w < words->len; w++) {
-            g_autofree char *word = g_strconcat(scheme->fields[i].name, words->pdata[w], NULL);
-            g_strv_builder_add(all, word);
+            g_autoptr(GString) word = g_string_new(scheme->fields[i].name);
+            g_string_append(word, words->pdata[w]);
+            if (!check_is_one(scheme, word->str, NULL))
+                g_string_replace(word, " ", "\\x20", 0);
+            g_strv_builder_add(all, word->str);
         }
     }
     if (query->key.length) {
@@ -366,16 +494,19 @@ char *query_line(const Scheme *scheme, const Query *query)
         const Field *field = &scheme->fields[i];
         g_autoptr(GPtrArray) words = words_of(scheme, query, i);
         for (guint w = 0; w < words->len; w++) {
-            const char *word = words->pdata[w];
+            char *word = words->pdata[w];
             gboolean is_phone = i == query_first_field(scheme) && field_holds_digits(field) &&
                                 !query->record.values[i].compared &&
                                 strlen(word + 1) >= MIN_PHONE_DIGITS;
-            gboolean bare = i == scheme->time_field || is_phone;
+            gboolean bare =
+                is_phone || (i == scheme->time_field && !period_needs_name(&query->period));
             g_string_append_printf(line, "%s%s", line->len ? " " : "", bare ? "" : field->name);
             if (field->type == FIELD_TEXT)
                 append_as_one_word(line, word);
+            else if (bare)
+                g_string_append(line, word + 1);
             else
-                g_string_append(line, word + (bare ? 1 : 0));
+                g_string_append(line, g_strdelimit(word, " ", 'T'));
         }
     }
     if (query->key.length) {

@@ -28,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
 /* The field that a query begins with, or -1. */
 int query_first_field(const Scheme *scheme);
 
+/* Whether a value of that field, as it is typed, can begin with this letter. */
+gboolean query_may_begin_with(const Scheme *scheme, char letter);
+
 /* The scans that it needs under this scheme. The caller owns the plan. */
 Plan *query_plan(const Scheme *scheme, const Query *query, GError **error);
 

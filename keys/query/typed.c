@@ -27,6 +27,78 @@ char *typed_normalise(const char *text)
     return g_strstrip(g_string_free(out, FALSE));
 }
 
+/* A Chinese keyboard gives 《 and 》 for the keys < and >. */
+static const struct {
+    const char *typed;
+    const char *sign;
+    const char *closed_by; /* if it can also be a bracket */
+} SIGNS[] = {
+    {"=", "=", NULL},  {"<", "<", ">"},   {">", ">", NULL},  {"＝", "=", NULL},
+    {"＜", "<", "＞"}, {"＞", ">", NULL}, {"﹦", "=", NULL}, {"﹤", "<", NULL},
+    {"﹥", ">", NULL}, {"《", "<", "》"}, {"》", ">", NULL}, {"≤", "<=", NULL},
+    {"≥", ">=", NULL}, {"≦", "<=", NULL}, {"≧", ">=", NULL}, {"≠", "!=", NULL},
+};
+
+/* The row of SIGNS that `text` begins with, or -1. */
+static int sign_at(const char *text)
+{
+    for (int i = 0; i < (int)G_N_ELEMENTS(SIGNS); i++)
+        if (g_str_has_prefix(text, SIGNS[i].typed))
+            return i;
+    return -1;
+}
+
+/* What follows the brackets that `text` begins with, or NULL. */
+static const char *after_brackets(const char *text)
+{
+    int sign = sign_at(text);
+    if (sign < 0 || !SIGNS[sign].closed_by)
+        return NULL;
+    const char *inside = text + strlen(SIGNS[sign].typed);
+    const char *close = sign_at(inside) < 0 ? strstr(inside, SIGNS[sign].closed_by) : NULL;
+    return close ? close + strlen(SIGNS[sign].closed_by) : NULL;
+}
+
+gsize typed_sign_length(const char *text)
+{
+    int sign = sign_at(text);
+    return sign < 0 || after_brackets(text) ? 0 : strlen(SIGNS[sign].typed);
+}
+
+void typed_condition_clear(TypedCondition *condition)
+{
+    g_free(condition->name);
+    g_free(condition->sign);
+}
+
+TypedCondition typed_condition(const char *word)
+{
+    const char *closed = after_brackets(word);
+    const char *at = closed ? closed : word;
+    while (*at && sign_at(at) < 0)
+        at++;
+    GString *name = g_string_new_len(word, at - word);
+    GString *sign = g_string_new(NULL);
+    for (const char *const *mark = (const char *const[]){"!", "！", "~", NULL}; *at && *mark;
+         mark++)
+        if (g_str_has_suffix(name->str, *mark)) {
+            g_string_truncate(name, name->len - strlen(*mark));
+            g_string_assign(sign, **mark == '~' ? "~" : "!");
+        }
+    for (gboolean first = *at != '\0'; first || typed_sign_length(at); first = FALSE) {
+        int row = sign_at(at);
+        g_string_append(sign, SIGNS[row].sign);
+        at += strlen(SIGNS[row].typed);
+    }
+    return (TypedCondition){g_string_free(name, FALSE), g_string_free(sign, FALSE), at};
+}
+
+gboolean typed_has_sign(const char *word)
+{
+    g_auto(TypedCondition) condition = typed_condition(word);
+    return *condition.sign != '\0';
+}
+
 /* The length of the space that `text` begins with, or 0. */
 static gsize space_length(const char *text)
 {
@@ -39,9 +111,12 @@ GStrv typed_words(const char *line)
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (const char *at = line; *at; at += space_length(at)) {
         const char *start = at;
+        const char *after_sign = start;
         g_autoptr(GString) word = g_string_new(NULL);
         while (*at && !space_length(at)) {
-            gboolean opens = (*at == '"' || *at == '\'') && (at == start || strchr("=<>", at[-1]));
+            gboolean opens = (*at == '"' || *at == '\'') && at == after_sign;
+            if (sign_at(at) >= 0)
+                after_sign = at + strlen(SIGNS[sign_at(at)].typed);
             const char *close = opens ? strchr(at + 1, *at) : NULL;
             if (close)
                 g_string_append_len(word, at + 1, close - at - 1);

@@ -148,7 +148,7 @@ def test_picking_a_table_with_no_scheme_and_hostile_bytes(start, gateway, make_t
 def test_scrolling_through_more_rows_than_are_held(start, gateway, make_table):
     table = make_table({b"row%05d" % i: {b"f:q": b"v"} for i in range(25000)})
     ui = start(gateway("thrift1"), table, size=(120, 30)).see("1 region", "1 column")
-    ui.send("l" + ENTER).see("> row00000", "more below")
+    ui.send(ESCAPE + "l" + ENTER).see("> row00000", "more below")
     ui.send(END).see("> row24999", "25000 rows, complete")
     ui.send(HOME).see("> row00000")
 

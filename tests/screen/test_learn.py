@@ -168,10 +168,8 @@ def test_cells(start):
 
 def test_patterns(start):
     you = Trainee(start, "patterns")
-    query = " ".join(you.read(r"type (p\d) (\d{4}-\d\d)"))
-    year, month, day = you.look_up(
-        f"e{query}", r"(?s)rows?, complete.*> p\d.*? (\d{4})-(\d\d)-(\d\d) "
-    )
+    query = " ".join(you.read(r"Type (p\d) (\d{4}-\d\d)"))
+    year, month, day = you.look_up(query, r"(?s)rows?, complete.*> p\d.*? (\d{4})-(\d\d)-(\d\d) ")
     you.wrong("Feb 2031", "in 2031-02: 0.")
     you.right(f"{year}年{int(month)}月{int(day)}日")
     (peer,) = you.read(r"have the peer (\d+)")
@@ -191,10 +189,10 @@ def test_any_table(start):
     you.wrong("long", "That is p:stock")
     you.right(kind)
     (command,) = you.read(r"Type (:scan .* --as auto)")
-    you.right(*you.look_up(command, r"> \S.* (\d+) *\n"))
+    you.right(*you.look_up(command, r"(?s:1 row, .*?)\n> \S.* (\d+) *\n"))
     (customer,) = you.read(r"has the customer (\d+)")
     you.live("Explore").see("This is a guess", "o:id")
-    (orders,) = you.ui.send(f"e{customer}{ENTER}").find(ROWS).groups()
+    (orders,) = you.ui.send(f"{customer}{ENTER}").find(ROWS).groups()
     you.back()
     you.wrong(1, "each order is a row")
     you.right(orders)
@@ -305,7 +303,7 @@ def test_hints_unreadable_answers_and_paging_back(start):
 
 def test_a_small_screen_scrolls_and_keeps_the_question(start):
     ui = start("learn", "salt", size=(60, 14)).see("What is the salt", "A salt is", "scroll")
-    ui.send("jj").see("What is the salt", "Try")
+    ui.send(DOWN * 2).see("What is the salt", "Try")
 
 
 def test_a_lesson_leaves_the_open_table_as_it_was(start):

@@ -70,6 +70,46 @@ static void test_periods(void)
         {"2019 dur>60", "year 2019, dur 61.."},
         {"2019 dur <= 60 dur> 5", "year 2019, dur 6..60"},
         {"2019 dur=..9 peer>=100", "year 2019, peer 100.., dur ..9"},
+        {"2019 dur＞60", "year 2019, dur 61.."},
+        {"2019 ｄｕｒ＞＝６０ dur ＜ 90", "year 2019, dur 60..89"},
+        {"2019 dur≥60 and dur≤90", "year 2019, dur 60..90"},
+        {"2019 dur》60", "year 2019, dur 61.."},
+        {"2019 被叫＝10086 flag = 1", "year 2019, peer 10086, flag 1"},
+        {"flag=1 2019", "year 2019, flag 1"},
+        {"time=Feb 2019", "month 2019-02"},
+        {"time>=last month", "range 2019-02.."},
+        {"2019年2月份", "month 2019-02"},
+        {"二〇一九年十二月二十一日", "day 2019-12-21"},
+        {"2019年十月", "month 2019-10"},
+        {"2019年1月到3月", "range 2019-01..2019-03"},
+        {"从2019年1月份至3月份", "range 2019-01..2019-03"},
+        {"2019年1到3月", "range 2019-01..2019-03"},
+        {"2019年1-3月", "range 2019-01..2019-03"},
+        {"2018年12月 - 2019年3月", "range 2018-12..2019-03"},
+        {"2019年2月1日至15日", "range 2019-02-01..2019-02-15"},
+        {"2019年1月5号到2月2号", "range 2019-01-05..2019-02-02"},
+        {"2019-01～2019-03", "range 2019-01..2019-03"},
+        {"from Jan 2019 to Mar 2019", "range 2019-01..2019-03"},
+        {"2019年2月至今", "range 2019-02.."},
+        {"2019-02-13 10:00..12:30", "range 2019-02-13 10:00..2019-02-13 12:30"},
+        {"2019-02-13 3:05 pm", "time 2019-02-13 15:05"},
+        {"2019年2月13日3点5分7秒", "time 2019-02-13 03:05:07"},
+        {"今天", "day 2019-03-01"},
+        {"昨天", "day 2019-02-28"},
+        {"前天到今天", "range 2019-02-27..2019-03-01"},
+        {"昨天上午10点到下午三点半", "range 2019-02-28 10..2019-02-28 15:30"},
+        {"本月", "month 2019-03"},
+        {"上个月", "month 2019-02"},
+        {"上上个月", "month 2019-01"},
+        {"上个月5号", "day 2019-02-05"},
+        {"去年3月到5月", "range 2018-03..2018-05"},
+        {"上周", "range 2019-02-18..2019-02-24"},
+        {"this week", "range 2019-02-25..2019-03-03"},
+        {"2019-02-13T12:00Z", "time 2019-02-13T12:00+00:00"},
+        {"time>2019-02-13 12:00 -05:30", "range 2019-02-13T12:01-05:30.."},
+        {"9999-12-31", "day 9999-12-31"},
+        {"time>2099", "range 2100.."},
+        {"time<1600", "range ..1599"},
         {"2018-12..2019-03", "range 2018-12..2019-03"},
         {"2019-02 flag=1 callee=+8618998769876", "month 2019-02, peer 18998769876, flag 1"},
     };
@@ -113,6 +153,13 @@ static void test_refusals(void)
         {"13112341234 dur>1.5", "whole number"},
         {"13112341234 dru>5", "no field 'dru'"},
         {"13112341234 time>2018..2019", "one period"},
+        {"13112341234 dur!=5", "no sign !="},
+        {"13112341234 dur<>5", "no sign <>"},
+        {"13112341234 dur>5 or flag=1", "no 'or'"},
+        {"13112341234 dur=60 70", "'70' is not a period"},
+        {"13112341234 peer=10086,10010", "one value"},
+        {"13112341234 2019年11月到2月", "ends before it starts"},
+        {"13112341234 2019-02-13 10:00-12:00", "offset or be a range"},
         {"row-key=176_131", "not a row key"},
         {"131 1234 1234 2019", "Put a comma before a year"},
         {"131x2341234 2019-02", "phone"},
@@ -140,6 +187,31 @@ static void test_whole_units(void)
     g_assert_false(period_parse("2019-03-31 02:30", berlin, &period, NULL));
 }
 
+static void test_change_of_clocks(void)
+{
+    g_autoptr(GTimeZone) york = g_time_zone_new_identifier("America/New_York");
+    const gint64 back = 1762063200000; /* 2025-11-02 06:00 UTC, when 02:00 became 01:00 */
+    const gint64 minute = 60000;
+    Period period;
+    g_assert_false(period_parse("2025-11-02 01:30", york, &period, NULL));
+    g_assert_false(period_parse("2025-11-02 00..2025-11-02 01", york, &period, NULL));
+    g_assert_true(period_parse("2025-11-02 01:45-04:00..01:15-05:00", york, &period, NULL));
+    g_assert_cmpint(period.span.first, ==, back - 15 * minute);
+    g_assert_cmpint(period.span.last + 1, ==, back + 16 * minute);
+
+    /* Each step begins where the last one ended, and reads back. */
+    g_assert_true(period_parse("2025-11-02 02:00", york, &period, NULL));
+    for (int i = 0; i < 130; i++) {
+        gint64 first = period.span.first;
+        g_assert_true(period_step(&period, york, -1));
+        g_autoptr(GString) text = g_string_new(NULL);
+        period_append(text, &period);
+        g_assert_true(period_parse(text->str, york, &period, NULL));
+        g_assert_cmpint(period.span.first, ==, first - minute);
+        g_assert_cmpint(period.span.last, ==, first - 1);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -148,5 +220,6 @@ int main(int argc, char **argv)
     g_test_add_func("/query/bare-year", test_bare_year);
     g_test_add_func("/query/refusals", test_refusals);
     g_test_add_func("/query/whole-units", test_whole_units);
+    g_test_add_func("/query/change-of-clocks", test_change_of_clocks);
     return g_test_run();
 }

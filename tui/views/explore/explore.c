@@ -125,6 +125,7 @@ void explore_set_line(View *view, const char *line, gboolean entered)
         ask(explore, g_steal_pointer(&preview));
     }
     explore->entered |= entered;
+    explore->letters_are_keys &= view->app->prompt != PROMPT_FOR_QUERY;
     explore->focus = answer_pane(explore);
 }
 
@@ -148,7 +149,7 @@ static void reset(View *view)
     if (explore->feed)
         list_set_anchor(explore->feed->list, anchor);
     if (view->app->workspace->state == WORKSPACE_OPENING)
-        explore->focus_chosen = FALSE;
+        explore->focus_chosen = explore->letters_are_keys = FALSE;
     if (explore->focus > PANE_KEY || !explore->focus_chosen)
         explore->focus = answer_pane(explore);
 }
@@ -174,7 +175,8 @@ static gboolean offers(const View *view, Action action)
     case ACTION_WHY:
         return report && report->finished && report->status == JOB_NOTHING;
     case ACTION_TYPE:
-        return !explore->preview->query && !overview_is_shown(explore);
+        return !explore->preview->query && !overview_is_shown(explore) &&
+               !explore_takes_letters(explore);
     case ACTION_EARLIER:
         return explore_has_period(view);
     default:
@@ -305,9 +307,18 @@ static void step_period(Explore *explore, int direction)
                 "[ and ] change the period of a query, and this one has none.");
 }
 
+static gboolean takes_letter(const View *view, char letter)
+{
+    const Explore *explore = (const Explore *)view;
+    gboolean returns_to_lesson = view->app->exercise && action_for(letter) == ACTION_LESSON;
+    return !explore->letters_are_keys && !returns_to_lesson && explore_query_takes(explore, letter);
+}
+
 static void go_back(Explore *explore)
 {
-    if (explore->feed && feed_cancel(explore->feed))
+    gboolean took_letters = explore_takes_letters(explore);
+    explore->letters_are_keys |= took_letters;
+    if ((explore->feed && feed_cancel(explore->feed)) || took_letters)
         return;
     if (explore->wider_line)
         close_month(explore);
@@ -431,6 +442,7 @@ static const ViewOps EXPLORE_OPS = {
     .list = focused_list,
     .free = free_explore,
     .offers = offers,
+    .takes_letter = takes_letter,
     .reset = reset,
     .follow_load = follow_load,
     .update = update,

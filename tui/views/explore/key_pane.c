@@ -130,7 +130,8 @@ static char *title_of(const Explore *explore, gboolean cut)
     if (explore->month && shown->query)
         period_append(g_string_append(title, " for "), &shown->query->period);
     if (cut)
-        g_string_append(title, ", h/l shows more");
+        g_string_append_printf(title, ", %sh/l shows more",
+                               view_key_prefix(&explore->view, ACTION_LEFT));
     else if (shown->plan && shown->scans->len > 1)
         g_string_append_printf(title, ", 1 of %u scans", shown->scans->len);
     return g_string_free(title, FALSE);

@@ -57,7 +57,8 @@ static char *line_with(const QueryPreview *preview, const Period *period)
 QueryPreview *query_preview_for_month(const QueryPreview *preview, Span month)
 {
     const Period *asked = preview->query->has_period ? &preview->query->period : NULL;
-    Moment whole = {calendar_civil(preview->scheme->zone, month.first), UNIT_MONTH};
+    Moment whole = {.civil = calendar_civil(preview->scheme->zone, month.first),
+                    .unit = UNIT_MONTH};
     Period period = {.from = whole, .to = whole, .span = month};
     if (asked && asked->span.first > month.first)
         period.from = asked->from;

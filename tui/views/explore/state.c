@@ -9,6 +9,23 @@ const Context *explore_context(const Explore *explore)
     return &explore->view.app->workspace->context;
 }
 
+gboolean explore_query_takes(const Explore *explore, char letter)
+{
+    const Scheme *scheme = explore_context(explore)->scheme;
+    WorkspaceState state = explore->view.app->workspace->state;
+    if (state == WORKSPACE_OPENING || state == WORKSPACE_FAILED || state == WORKSPACE_NO_TABLE)
+        return FALSE;
+    return !scheme || query_may_begin_with(scheme, letter);
+}
+
+gboolean explore_takes_letters(const Explore *explore)
+{
+    for (int code = 'A'; code <= 'z'; code++)
+        if (view_takes_letter(&explore->view, code))
+            return TRUE;
+    return FALSE;
+}
+
 const QueryPreview *explore_shown(const Explore *explore)
 {
     return explore->month ? explore->month : explore->preview;

@@ -38,12 +38,19 @@ typedef struct {
     List *columns;    /* the sampled columns, in the overview */
     Feed *first_rows; /* in the overview; NULL until it is shown */
     Pane focus;
-    gboolean focus_chosen;  /* the user has pressed a key since the table opened */
-    ViewKey *keys;          /* a copy, since the word for [ and ] depends on the query */
-    Rect areas[PANE_COUNT]; /* where each pane was last drawn */
+    gboolean focus_chosen;     /* the user has pressed a key since the table opened */
+    gboolean letters_are_keys; /* Esc was pressed, and no query has been typed since */
+    ViewKey *keys;             /* a copy, since the word for [ and ] depends on the query */
+    Rect areas[PANE_COUNT];    /* where each pane was last drawn */
 } Explore;
 
 const Context *explore_context(const Explore *explore);
+
+/* Whether a query can begin with this letter. Without a scheme it is a row key, which can. */
+gboolean explore_query_takes(const Explore *explore, char letter);
+
+/* Whether some letter now starts a query in place of being a key. */
+gboolean explore_takes_letters(const Explore *explore);
 
 /* What the key pane explains: the selected month, or else the whole query. */
 const QueryPreview *explore_shown(const Explore *explore);

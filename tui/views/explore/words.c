@@ -47,7 +47,7 @@ static char *example_query(const Explore *explore)
             continue;
         record_set(&query.record, i, *value);
         if (i == scheme->time_field) {
-            Moment day = {calendar_civil(scheme->zone, value->low), UNIT_DAY};
+            Moment day = {.civil = calendar_civil(scheme->zone, value->low), .unit = UNIT_DAY};
             query.period = (Period){.from = day,
                                     .to = day,
                                     .span = calendar_span_at(scheme->zone, value->low, UNIT_DAY)};
@@ -75,9 +75,10 @@ static char *what_to_type(const Explore *explore)
                                                                : " and a month, such as 2019-02");
     g_autofree char *example = example_query(explore);
     if (!example)
-        return g_strdup("Press e and type NAME=VALUE, or paste a row key.");
-    return g_strdup_printf("%s %s", g_ascii_isdigit(*example) ? "Try typing" : "Press e and try",
-                           example);
+        return g_strdup_printf("%s NAME=VALUE, or paste a row key.",
+                               explore_takes_letters(explore) ? "Type" : "Press e and type");
+    gboolean is_key = g_ascii_isalpha(*example) && !view_takes_letter(&explore->view, *example);
+    return g_strdup_printf("%s %s", is_key ? "Press e and try" : "Try typing", example);
 }
 
 char *explore_suggestion(const Explore *explore)
@@ -92,11 +93,13 @@ char *explore_suggestion(const Explore *explore)
         return g_strdup_printf("This table is empty. Queries assume the scheme %s.",
                                context->scheme->name);
     g_autofree char *advice = what_to_type(explore);
-    return g_strconcat(state == WORKSPACE_GUESSED ? "This is a guess; K keeps it. " : "", advice,
-                       NULL);
+    if (state != WORKSPACE_GUESSED)
+        return g_steal_pointer(&advice);
+    return g_strdup_printf("This is a guess; %sK keeps it. %s",
+                           view_key_prefix(&explore->view, ACTION_KEEP), advice);
 }
 
-char *explore_help(const Explore *explore)
+static char *query_help(const Explore *explore)
 {
     const Scheme *scheme = explore_context(explore)->scheme;
     if (!scheme)
@@ -114,4 +117,15 @@ char *explore_help(const Explore *explore)
     g_string_append(text, "A query that needs one scan runs as you type; others wait for Enter. A "
                           "* marks each region that it reads.");
     return g_string_free(text, FALSE);
+}
+
+char *explore_help(const Explore *explore)
+{
+    g_autofree char *query = query_help(explore);
+    return g_strconcat(query,
+                       explore_takes_letters(explore)
+                           ? "\nOn this table a letter starts a query. After Esc, letters are the "
+                             "keys below, until you type the next query."
+                           : NULL,
+                       NULL);
 }

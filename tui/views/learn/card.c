@@ -55,7 +55,7 @@ gboolean learn_draw_card(const Card *card, guint first, const char *footer, Rect
     rect_take_top(&area, draw_question(card, area));
     Pen pen = pen_at(area, card->question && area.height > 1);
     if (first || needed - 1 > room)
-        draw_text(&pen, STYLE_KEY, "j and k scroll. ");
+        draw_text(&pen, STYLE_KEY, "Up and Down scroll. ");
     draw_text(&pen, STYLE_FAINT, footer);
     return needed - 1 > room;
 }

@@ -290,11 +290,12 @@ static gboolean act_on_page(Learn *learn, Action action, GError **error)
     }
     const Card *card = card_of(learn);
     gboolean goes_on = action == ACTION_OPEN || action == ACTION_LATER;
+    gboolean types = action == ACTION_TYPE || action == ACTION_EDIT;
     if (action == ACTION_BACK || (goes_on && card->solved && is_last_page(learn)))
         leave_lesson(learn);
     else if (goes_on && card->solved)
         show_page(learn, learn->page + 1, error);
-    else if (!card->solved && (goes_on || action == ACTION_TYPE || action == ACTION_EDIT))
+    else if (!card->solved && (goes_on || (types && card->form != ANSWER_REVIEW)))
         ask(learn);
     else if (action == ACTION_EARLIER && learn->page)
         show_page(learn, learn->page - 1, error);
@@ -307,8 +308,15 @@ static gboolean act_on_page(Learn *learn, Action action, GError **error)
     else if (action == ACTION_COPY && card_block(card, STEP_SHELL))
         app_copy(learn->view.app, card_block(card, STEP_SHELL));
     else
-        return action == ACTION_TYPE;
+        return types;
     return TRUE;
+}
+
+static char *explain(const View *view)
+{
+    return ((const Learn *)view)->session
+               ? g_strdup("While a question waits, every letter but L and H starts its answer.")
+               : NULL;
 }
 
 static gboolean act(View *view, Action action)
@@ -324,6 +332,16 @@ static gboolean act(View *view, Action action)
     if (error)
         fail(learn, error);
     return taken;
+}
+
+/* While a question waits, every letter starts its answer, except the two that the page names. */
+static gboolean takes_letter(const View *view, char letter)
+{
+    const Learn *learn = (const Learn *)view;
+    Action action = action_for(letter);
+    return learn->session && !is_busy(learn) && !card_of(learn)->solved &&
+           card_of(learn)->form != ANSWER_REVIEW && action != ACTION_LESSON &&
+           action != ACTION_HINT;
 }
 
 static List *menu_of(View *view)
@@ -346,7 +364,9 @@ static const ViewOps LEARN_OPS = {.draw = draw,
                                   .list = menu_of,
                                   .free = free_learn,
                                   .update = update,
+                                  .explain = explain,
                                   .act = act,
+                                  .takes_letter = takes_letter,
                                   .answer = answer};
 
 /* Takes the course. */
