@@ -5,6 +5,7 @@
 enum {
     GUTTER = 2, /* for the cursor and the mark, so that neither depends on colour */
     GAP = 2,
+    MARK_WIDTH = 4,  /* for the count of dropped columns, such as " +12" */
     NARROWEST = 23,  /* a column is dropped rather than cut below this, which holds a whole time */
     SHORT_TIME = 19, /* a column that is this wide stays, even if it is the same in every line */
 };
@@ -46,13 +47,24 @@ static ListColumn *most_minor(const List *list)
     return best;
 }
 
-/* Drops minor columns, then those that are the same in every line, then cuts the widest, and last
- * drops from the right. The room that this leaves goes back to the columns that were cut. */
-void list_fit_columns(List *list, int room)
+/* Of the drawn columns after the first; of equals, the rightmost. NULL if there is none. */
+static ListColumn *emptiest(const List *list)
+{
+    ListColumn *best = NULL;
+    for (guint i = 1; i < list->columns->len; i++) {
+        ListColumn *column = list_column(list, i);
+        if (column->drawn_width && (!best || column->empty_cells >= best->empty_cells))
+            best = column;
+    }
+    return best;
+}
+
+/* Drops minor columns and empty ones, then those that are the same in every line, then cuts the
+ * widest, and last drops the emptiest. The room that this leaves goes back to those that were cut.
+ */
+static void fit_columns(List *list, int room)
 {
     guint count = list->columns->len;
-    if (count == 0)
-        return;
     for (guint i = 0; i < count; i++)
         list_column(list, i)->drawn_width =
             list_column(list, i)->minor < LIST_UNSHOWN ? MIN(list_column(list, i)->width, room) : 0;
@@ -65,19 +77,32 @@ void list_fit_columns(List *list, int room)
     }
     for (ListColumn *column; total_width(list) > room && (column = most_minor(list));)
         column->drawn_width = 0;
-    for (guint i = 1; i + 1 < count && total_width(list) > room; i++)
+    for (ListColumn *column; total_width(list) > room && (column = emptiest(list)) &&
+                             column->empty_cells && column->empty_cells == list->shown->len;)
+        column->drawn_width = 0;
+    gboolean all_are_full = !emptiest(list) || emptiest(list)->empty_cells == 0;
+    for (guint i = 1; all_are_full && i + 1 < count && total_width(list) > room; i++)
         if (list_column(list, i)->uniform && list_column(list, i)->width < SHORT_TIME)
             list_column(list, i)->drawn_width = 0;
     while (total_width(list) > room && widest(list)->drawn_width > MIN(NARROWEST, room / 3))
         widest(list)->drawn_width--;
-    for (guint i = count; i > 1 && total_width(list) > room; i--)
-        list_column(list, i - 1)->drawn_width = 0;
+    for (ListColumn *column; total_width(list) > room && (column = emptiest(list));)
+        column->drawn_width = 0;
     for (guint i = 0; i < count; i++) {
         ListColumn *column = list_column(list, i);
         int spare = MAX(room - total_width(list), 0);
         if (column->drawn_width)
             column->drawn_width = MIN(column->drawn_width + spare, column->width);
     }
+}
+
+void list_fit_columns(List *list, int room)
+{
+    if (list->columns->len == 0)
+        return;
+    fit_columns(list, room);
+    if (list_count_dropped(list))
+        fit_columns(list, MAX(room - MARK_WIDTH, 0));
 }
 
 /* `chart_style` takes over at a chart. */
@@ -96,14 +121,32 @@ static void draw_cells(const List *list, Pen *pen, Style style, Style chart_styl
     draw_fill(pen, style);
 }
 
+/* A column's name keeps its letter case, and so do two titles that differ in nothing else. */
+static gboolean keeps_case(const List *list, const char *title)
+{
+    guint alike = 0;
+    for (guint i = 0; i < list->columns->len; i++)
+        alike += g_ascii_strcasecmp(list_column(list, i)->title, title) == 0;
+    return alike > 1 || strchr(title, ':');
+}
+
 static void draw_titles(const List *list, Pen pen)
 {
     g_auto(GStrv) titles = g_new0(char *, list->columns->len + 1);
     for (guint i = 0; i < list->columns->len; i++) {
         const char *title = list_column(list, i)->title;
-        g_autofree char *shown = strchr(title, ':') ? g_strdup(title) : g_ascii_strup(title, -1);
+        g_autofree char *shown = !list_column(list, i)->drawn_width || keeps_case(list, title)
+                                     ? g_strdup(title)
+                                     : g_ascii_strup(title, -1);
         const char *order = list->reversed ? " v" : " ^";
         titles[i] = g_strconcat(shown, (int)i == list->sort_column ? order : "", NULL);
+    }
+    guint dropped = list_count_dropped(list);
+    if (dropped) {
+        g_autofree char *mark = g_strdup_printf("+%u", dropped);
+        Pen corner = {pen.y, MAX(pen.end - draw_width(mark), pen.x), pen.end};
+        pen.end = corner.x;
+        draw_text(&corner, STYLE_KEY, mark);
     }
     draw_cell(&pen, STYLE_FAINT, "", GUTTER, FALSE);
     draw_cells(list, &pen, STYLE_FAINT, STYLE_FAINT, titles);

@@ -3,7 +3,7 @@
 
 #include "tui/widgets/list/items.h"
 
-/* The titles, then the lines. */
+/* The titles, then the lines. The titles end in +3 if three columns did not fit. */
 void list_draw(List *list, Rect area, gboolean focused);
 /* Sets the drawn_width of each column, as list_draw does. */
 void list_fit_columns(List *list, int room);

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#define COMPARISON                                                                                 \
-    "(?:^| )([A-Za-z#][\\w/]*) ?(<=|>=|!=|<|>|=) ?(-?[\\d,]*\\.?\\d*)([KMGTkmgt%]?)(?= |$)"
+#include "keys/query/typed.h"
+
+#define COMPARISON "(?:^| )([^ <>=!]+) ?(<=|>=|!=|<|>|=) ?(-?[\\d,]*\\.?\\d*)([KMGTkmgt%]?)(?= |$)"
 
 typedef struct {
     guint column;
@@ -17,13 +18,33 @@ typedef struct {
     GArray *comparisons;
 } Parsing;
 
+/* The column of numbers with this title, or else the first whose title begins with it. */
 static gboolean find_column(const List *list, const char *name, guint *column)
 {
-    for (*column = 0; *column < list->columns->len; ++*column)
-        if (list_column(list, *column)->to_right &&
-            g_ascii_strncasecmp(list_column(list, *column)->title, name, strlen(name)) == 0)
-            return TRUE;
-    return FALSE;
+    int best = 0;
+    for (guint i = 0; i < list->columns->len; i++) {
+        const char *title = list_column(list, i)->title;
+        int likeness = (g_ascii_strncasecmp(title, name, strlen(name)) == 0) +
+                       (g_ascii_strcasecmp(title, name) == 0) + g_str_equal(title, name);
+        if (list_column(list, i)->to_right && likeness > best) {
+            best = likeness;
+            *column = i;
+        }
+    }
+    return best > 0;
+}
+
+/* With the signs and digits of its comparisons in ASCII. The caller frees it. */
+static char *with_plain_signs(const char *filter)
+{
+    g_auto(GStrv) words = g_strsplit(filter, " ", -1);
+    for (char **word = words; *word; word++) {
+        g_autofree char *given = *word;
+        g_auto(TypedCondition) typed = typed_condition(given);
+        g_autofree char *value = typed_normalise(typed.value);
+        *word = g_strconcat(typed.name, typed.sign, value, NULL);
+    }
+    return g_strjoinv(" ", words);
 }
 
 /* Takes a comparison out of the text, if it names a column of numbers. */
@@ -99,10 +120,10 @@ void list_apply_filter(List *list)
     g_autofree char *text = NULL;
     if (list->filter) {
         g_autoptr(GRegex) regex = g_regex_new(COMPARISON, G_REGEX_RAW, 0, NULL);
-        text = g_regex_replace_eval(regex, list->filter, -1, 0, 0, take_comparison,
-                                    &(Parsing){list, comparisons}, NULL);
-        if (!g_str_equal(text, list->filter))
-            g_strstrip(text);
+        g_autofree char *plain = with_plain_signs(list->filter);
+        g_autofree char *rest = g_regex_replace_eval(regex, plain, -1, 0, 0, take_comparison,
+                                                     &(Parsing){list, comparisons}, NULL);
+        text = g_strdup(g_str_equal(rest, plain) ? list->filter : g_strstrip(rest));
     }
     g_autoptr(GArray) columns = columns_to_search(list, text ? text : "");
     /* In the owner's order, which is that of its memory too. */

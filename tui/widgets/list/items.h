@@ -17,6 +17,7 @@ typedef struct {
     gsize least_text;      /* a filter with a shorter text does not search this column */
     int width;             /* of its widest cell */
     gboolean uniform;      /* every line has the same in it */
+    guint empty_cells;     /* that are blank or "-"; 0 under a model */
     int drawn_width;       /* 0 if it was dropped */
 } ListColumn;
 

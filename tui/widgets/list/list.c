@@ -66,10 +66,12 @@ static void measure(List *list)
         int title = draw_width(column->title) + ((int)c == list->sort_column ? 2 : 0);
         column->width = list->model ? MAX(column->width, title) : title;
         column->uniform = !list->model;
+        column->empty_cells = 0;
         for (guint i = 0; !list->model && i < list->shown->len; i++) {
             const char *cell = shown_at(list, i)->cells[c];
             int width = draw_width(cell);
             column->width = MAX(column->width, width);
+            column->empty_cells += width == 0 || g_str_equal(cell, "-");
             column->uniform &= g_str_equal(cell, shown_at(list, 0)->cells[c]);
         }
     }
