@@ -124,10 +124,12 @@ static void draw_cells(const List *list, Pen *pen, Style style, Style chart_styl
 /* A column's name keeps its letter case, and so do two titles that differ in nothing else. */
 static gboolean keeps_case(const List *list, const char *title)
 {
-    guint alike = 0;
-    for (guint i = 0; i < list->columns->len; i++)
-        alike += g_ascii_strcasecmp(list_column(list, i)->title, title) == 0;
-    return alike > 1 || strchr(title, ':');
+    for (guint i = 0; i < list->columns->len; i++) {
+        const char *other = list_column(list, i)->title;
+        if (g_ascii_strcasecmp(other, title) == 0 && !g_str_equal(other, title))
+            return TRUE;
+    }
+    return strchr(title, ':') != NULL;
 }
 
 static void draw_titles(const List *list, Pen pen)
