@@ -38,7 +38,9 @@ struct App {
     Tab tab;
     GPtrArray *stack; /* of View, opened over the tab; Esc closes the last */
     PromptPurpose prompt;
-    char *message; /* shown until the next key */
+    char letters[16];    /* the last keys, if they were letters in quick succession */
+    gint64 letters_time; /* of the last of them, on the monotonic clock */
+    char *message;       /* shown until the next key */
     Style message_style;
     /* No table was named, so Load was opened. If it has no figures, Tables is shown instead. */
     gboolean trying_load;

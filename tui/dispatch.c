@@ -1,5 +1,7 @@
 #include "tui/dispatch.h"
 
+#include "keys/query/query.h"
+#include "keys/query/typed.h"
 #include "tui/command.h"
 #include "tui/help.h"
 #include "tui/prompts.h"
@@ -40,6 +42,23 @@ static void go_back(App *app)
         app_show_tab(app, TAB_EXPLORE);
 }
 
+/* The letters that were taken as keys just before this character showed them to be a word. */
+static const char *start_of_word(const App *app, int code)
+{
+    const Scheme *scheme = app->workspace->context.scheme;
+    gboolean may_be_text = scheme && query_may_begin_with(scheme, *app->letters);
+    return code < 0x80 && (may_be_text || action_for(code) != ACTION_TYPE) ? app->letters : "";
+}
+
+static void note_letter(App *app, int code, Action action)
+{
+    gboolean is_key = code < 0x80 && g_ascii_isalpha(code) && action != ACTION_LESSON &&
+                      app->prompt == PROMPT_FOR_NOTHING;
+    g_autofree char *letters = g_strdup_printf("%s%c", app->letters, code);
+    g_strlcpy(app->letters, is_key ? letters : "", sizeof app->letters);
+    app->letters_time = g_get_monotonic_time();
+}
+
 /* What an action does when the view has no meaning of its own for it. */
 static void act_by_default(App *app, Action action, const Input *input)
 {
@@ -47,7 +66,7 @@ static void act_by_default(App *app, Action action, const Input *input)
     List *list = view_list(view);
     switch (action) {
     case ACTION_TYPE:
-        prompts_open_query(app, "");
+        prompts_open_query(app, start_of_word(app, input->code));
         prompts_feed(app, input);
         break;
     case ACTION_EDIT:
@@ -164,13 +183,20 @@ static Action action_of(const App *app, const Input *input)
     /* Esc and a letter arrive as one key when they are pressed quickly. */
     if (input->code == INPUT_OTHER && *text == INPUT_ESCAPE)
         return view_takes_letter(app_view(app), text[1]) ? action_for(text[1]) : ACTION_NONE;
-    if (input->code == INPUT_OTHER)
-        return *text ? ACTION_TYPE : ACTION_NONE;
+    if (input->code == INPUT_OTHER && *text) {
+        /* A Chinese keyboard gives the full-width forms of : and ? */
+        g_autofree char *plain = typed_normalise(text);
+        action =
+            plain[0] && !plain[1] && g_ascii_ispunct(*plain) ? action_for(*plain) : ACTION_NONE;
+        return action ? action : ACTION_TYPE;
+    }
     return starts_word(app, input->code, action) ? ACTION_TYPE : action;
 }
 
 void dispatch_input(App *app, const Input *input)
 {
+    if (g_get_monotonic_time() - app->letters_time > INPUT_WORD_MS * (gint64)1000)
+        *app->letters = '\0';
     Action action = action_of(app, input);
     g_clear_pointer(&app->message, g_free);
 
@@ -189,4 +215,5 @@ void dispatch_input(App *app, const Input *input)
     } else {
         prompts_feed(app, input);
     }
+    note_letter(app, input->code, action);
 }

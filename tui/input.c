@@ -7,7 +7,6 @@
 
 enum {
     SEQUENCE_MS = 30, /* how long the rest of a key may take to follow its first byte */
-    WORD_MS = 400,    /* the same for the next letter of a word */
     PASTE_MS = 1000,
     MAX_PASTE = 4096,
     MAX_TYPED_AHEAD = 1024, /* more than this is a paste that the terminal did not mark */
@@ -61,7 +60,7 @@ static void drop_paste(Input *input)
     ssize_t count = 0;
     input->code = INPUT_TOO_LONG;
     while (input->code == INPUT_TOO_LONG &&
-           poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, WORD_MS) > 0 &&
+           poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, INPUT_WORD_MS) > 0 &&
            (count = read(STDIN_FILENO, bytes, sizeof bytes)) > 0)
         if (memchr(bytes, CONTROL('C'), (gsize)count))
             input->code = CONTROL('C');
@@ -158,7 +157,7 @@ gboolean input_read(Input *input)
 
 gboolean input_word_goes_on(void)
 {
-    int code = next_code(WORD_MS);
+    int code = next_code(INPUT_WORD_MS);
     if (code != ERR)
         ungetch(code);
     return code != ERR && code < 0x80 && g_ascii_isalnum(code);

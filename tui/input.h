@@ -20,6 +20,10 @@ enum {
     INPUT_WHEEL_DOWN,
 };
 
+enum {
+    INPUT_WORD_MS = 400 /* the longest pause between two letters of a typed word */
+};
+
 typedef struct {
     int code;      /* a byte, a KEY_ of curses, or one of the above. Enter is always '\r'. */
     GString *text; /* what Readline should see of it, which may be nothing; or what was pasted */

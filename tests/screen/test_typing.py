@@ -45,6 +45,7 @@ def test_letters_reach_a_query_of_text(orders):
         orders.see(f"read as customer {customer}\n", "3 rows, complete", "Esc e edit")
     orders.send(BACKSPACE + " n=1" + ENTER).see("read as customer eve, n 1", "1 row, complete")
     orders.send(ESCAPE + "y").see("Sent to the clipboard")
+    orders.send(ESCAPE).see("q quit").send("smith" + ENTER).see("read as customer smith")
     orders.send(ESCAPE).see("q quit").gone("Esc e").send("q")
     assert orders.exit_code() == 0
 
@@ -108,3 +109,4 @@ def test_a_filter_takes_full_width_signs(start):
     count = ui.send(f"/dur>=200{ENTER}").find(r"(\d+) match 'dur>=200'")[1]
     assert 0 < int(count) < 21
     ui.send("/" + control("u") + f"dur＞＝２００{ENTER}").see(f"{count} match 'dur＞")
+    ui.send(f"：plan{ENTER}").see("1 scan, complete")

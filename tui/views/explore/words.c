@@ -74,11 +74,14 @@ static char *what_to_type(const Explore *explore)
                                context->scheme->time_field < 0 ? ""
                                                                : " and a month, such as 2019-02");
     g_autofree char *example = example_query(explore);
+    const View *view = &explore->view;
     if (!example)
-        return g_strdup_printf("%s NAME=VALUE, or paste a row key.",
-                               explore_takes_letters(explore) ? "Type" : "Press e and type");
-    gboolean is_key = g_ascii_isalpha(*example) && !view_takes_letter(&explore->view, *example);
-    return g_strdup_printf("%s %s", is_key ? "Press e and try" : "Try typing", example);
+        return g_strdup_printf("Press %se and type NAME=VALUE, or paste a row key.",
+                               view_key_prefix(view, ACTION_EDIT));
+    Action action = g_ascii_isalpha(*example) ? action_for(*example) : ACTION_NONE;
+    if (view_has_key(view, action) && !view_takes_letter(view, *example))
+        return g_strdup_printf("Press %se and try %s", view_key_prefix(view, ACTION_EDIT), example);
+    return g_strdup_printf("Try typing %s", example);
 }
 
 char *explore_suggestion(const Explore *explore)
