@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "jobs/commands/count/counter.h"
+#include "jobs/core/from_writer.h"
 #include "jobs/core/job.h"
 #include "jobs/core/key_range.h"
 #include "jobs/core/matches.h"
@@ -105,9 +106,12 @@ static gboolean count_scan(const Context *context, Scan scan, Counter *counter, 
     g_autoptr(Cursor) cursor =
         cursor_new(context->source, scans, &reader.options, context->cancellable);
     GError *failure = NULL;
-    for (const Row *row; (row = cursor_next(cursor, &failure));)
+    g_autoptr(LiveRows) live =
+        live_rows_new(context->source, context->table, context->scheme, context->cancellable);
+    for (const Row *row; (row = live_rows_next(live, cursor, &failure));)
         if (!add_row(counter, records, row, error))
             return FALSE;
+    from_writer_report_rows(live, counter->sink);
     if (!failure && counter->totals.rows == 0)
         sink_finding(counter->sink, FINDING_NOTE, "no-rows", "no rows in this scan");
     return net_succeeded(&failure, error);
