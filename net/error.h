@@ -23,6 +23,8 @@ typedef enum {
     NET_ERROR_REFUSED,     /* HBase answered with an exception */
     NET_ERROR_UNAVAILABLE, /* the same, but temporary, as when a region is moving */
     NET_ERROR_FORBIDDEN,   /* HBase knows the user, who lacks the right to this */
+    NET_ERROR_THROTTLED,   /* a server did nothing, because of a quota or the size of its reply */
+    NET_ERROR_UNASSIGNED,  /* a region is closed, and stays so */
     NET_ERROR_NO_TABLE,
     NET_ERROR_NO_FAMILY,
     NET_ERROR_DISABLED,

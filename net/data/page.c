@@ -45,6 +45,12 @@ void page_copy_row(Page *page, const Row *row)
     page_add_row(page, page_keep(page, row->key));
 }
 
+void page_copy_rows(Page *page, const Page *other)
+{
+    for (guint i = 0; i < other->rows->len; i++)
+        page_copy_row(page, page_row(other, i));
+}
+
 void page_seal(Page *page)
 {
     guint first = 0;

@@ -27,6 +27,7 @@ void page_add_cell(Page *page, Cell cell);
 void page_add_row(Page *page, Bytes key);
 /* Does all that with copies. */
 void page_copy_row(Page *page, const Row *row);
+void page_copy_rows(Page *page, const Page *other);
 void page_seal(Page *page);
 
 const Row *page_row(const Page *page, guint index);

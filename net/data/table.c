@@ -59,17 +59,19 @@ static const char *keep_escaped(Regions *regions, Bytes text)
 void regions_add(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes name)
 {
     Region region = {bytes_copy(regions->arena, start), bytes_copy(regions->arena, end),
-                     keep_escaped(regions, server), keep_escaped(regions, name), 0};
+                     keep_escaped(regions, server), .name = keep_escaped(regions, name)};
     g_array_append_val(regions->items, region);
     /* Equal names are kept once, so their addresses tell them apart. */
     if (region.server)
         g_hash_table_add(regions->servers, (char *)region.server);
 }
 
-void regions_add_full(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes full_name)
+Region *regions_add_full(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes full_name)
 {
     regions_add(regions, start, end, server, region_encoded_name(full_name));
-    g_array_index(regions->items, Region, regions->items->len - 1).id = region_name_id(full_name);
+    Region *region = &g_array_index(regions->items, Region, regions->items->len - 1);
+    region->id = region_name_id(full_name);
+    return region;
 }
 
 const Region *regions_at(const Regions *regions, guint index)

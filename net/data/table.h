@@ -8,6 +8,7 @@ typedef struct {
     const char *server; /* host:port, escaped; NULL while the region is not open */
     const char *name;   /* the encoded name, escaped; NULL if the source does not give it */
     gint64 id;          /* the number in its full name; 0 if the source does not give it */
+    gboolean is_closed; /* it has no server, and none is opening or closing it */
 } Region;
 
 typedef struct {
@@ -24,8 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regions, regions_unref)
 
 /* Copies its arguments. `server` and the encoded `name` may be empty. */
 void regions_add(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes name);
-/* The same with the region's full name, which may be empty. */
-void regions_add_full(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes full_name);
+/* The same with the region's full name, which may be empty. The result is valid until the next
+ * region is added. */
+Region *regions_add_full(Regions *regions, Bytes start, Bytes end, Bytes server, Bytes full_name);
 
 const Region *regions_at(const Regions *regions, guint index);
 /* The last region that starts at or before `key`. */
@@ -53,6 +55,7 @@ typedef struct {
     gint32 ttl;       /* seconds */
     gint32 versions;
     const char *compression, *bloom, *encoding; /* in HBase's words, escaped; NULL if unknown */
+    gboolean may_be_mob; /* it keeps large values in files of their own, or that is unknown */
 } Family;
 
 typedef struct {

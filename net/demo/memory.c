@@ -108,7 +108,7 @@ static TableInfo *describe(Source *source, const char *name,
     for (char **family = table->families; *family; family++)
         table_info_add_family(info,
                               (Family){table_info_keep(info, bytes_of(*family)), FAMILY_TTL_FOREVER,
-                                       (gint32)table->versions, "NONE", "ROW", "NONE"});
+                                       (gint32)table->versions, "NONE", "ROW", "NONE", FALSE});
     return info;
 }
 

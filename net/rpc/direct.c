@@ -1,5 +1,6 @@
 #include "net/rpc/direct.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "net/error.h"
 #include "net/rpc/counters.h"
@@ -80,7 +81,8 @@ static Regions *list_regions(Source *source, const char *table, GCancellable *ca
     for (guint i = 0; i < locations->len; i++) {
         const Location *at = locations->pdata[i];
         regions_add_full(regions, at->start, at->end, bytes_of(at->address ? at->address : ""),
-                         at->name);
+                         at->name)
+            ->is_closed = at->is_closed;
     }
     return regions;
 }
@@ -89,6 +91,8 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
                    GError **error)
 {
     Operation operation = begin(source, cancellable);
+    if (scan->first_timeout > 0)
+        operation.deadline = seconds_from_now(scan->first_timeout);
     GError *failure = NULL;
     Page *page = fetch_page(&operation, scan, rows, &failure);
     finish(source, scan->table, failure, error);

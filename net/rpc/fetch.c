@@ -26,9 +26,14 @@ Page *fetch_page(Operation *operation, const Scan *scan, guint rows, GError **er
     while (!request.is_over) {
         const Position next = {rest.table, rest.reversed ? rest.stop : rest.start, rest.reversed};
         g_autoptr(Location) region = meta_locate(operation, &next, &failure);
-        if (region && scanner_read(operation, region, &request, &failure)) {
+        request.was_answered = FALSE;
+        gboolean is_read = region && scanner_read(operation, region, &request, &failure);
+        /* The tries after a failure share one time-out, so that they come to an end. */
+        if (is_read || (request.was_answered && operation->failures == 0 &&
+                        !net_error_is(failure, NET_ERROR_TIMED_OUT)))
+            *operation = operation_new(operation->cluster, operation->cancellable);
+        if (is_read) {
             request.is_over |= !move_past(&rest, region, page);
-            operation->failures = 0;
         } else if (!meta_retry(operation, rest.table, region, &failure)) {
             net_succeeded(&failure, error);
             return NULL;

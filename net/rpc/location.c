@@ -27,6 +27,7 @@ Location *location_new(const Location *model)
     location->end = copy_to(&at, model->end);
     location->name = copy_to(&at, model->name);
     location->address = model->address;
+    location->is_closed = model->is_closed;
     return location;
 }
 

@@ -103,13 +103,14 @@ gboolean master_read_families(const Operation *operation, const char *table, Tab
          i++) {
         const Pb__ColumnFamilySchema *family = answer->table_schema[0]->column_families[i];
         table_info_add_family(
-            info,
-            (Family){.name = table_info_keep(info, bytes_of_pb(family->name)),
-                     .ttl = number_attribute(family, "TTL", FAMILY_TTL_FOREVER),
-                     .versions = number_attribute(family, "VERSIONS", 1),
-                     .compression = word_attribute(info, family, "COMPRESSION", "NONE"),
-                     .bloom = word_attribute(info, family, "BLOOMFILTER", "ROW"),
-                     .encoding = word_attribute(info, family, "DATA_BLOCK_ENCODING", "NONE")});
+            info, (Family){.name = table_info_keep(info, bytes_of_pb(family->name)),
+                           .ttl = number_attribute(family, "TTL", FAMILY_TTL_FOREVER),
+                           .versions = number_attribute(family, "VERSIONS", 1),
+                           .compression = word_attribute(info, family, "COMPRESSION", "NONE"),
+                           .bloom = word_attribute(info, family, "BLOOMFILTER", "ROW"),
+                           .encoding = word_attribute(info, family, "DATA_BLOCK_ENCODING", "NONE"),
+                           .may_be_mob =
+                               g_str_equal(word_attribute(info, family, "IS_MOB", ""), "TRUE")});
     }
     return TRUE;
 }

@@ -66,7 +66,8 @@ static gboolean read_region(const Row *row, Location **region, GError **error)
     /* A region that has split stays listed for a while beside its daughters. */
     if (!info->offline && !info->split)
         *region = location_new(&(Location){bytes_of_pb(info->start_key), bytes_of_pb(info->end_key),
-                                           row->key, address_parse(meta_row_server(row), 0)});
+                                           row->key, address_parse(meta_row_server(row), 0),
+                                           meta_row_is_closed(row)});
     return TRUE;
 }
 

@@ -8,6 +8,8 @@
 #include "net/rpc/wire/cell_block.h"
 #include "net/rpc/wire/exception.h"
 
+#define SHORT_WAIT_SECONDS 1.0
+
 enum {
     MOST_ROWS = 1500, /* in one call; more take memory here, and HBase may refuse over 5,000 */
     SERVERS_AT_ONCE = 4,
@@ -29,6 +31,8 @@ typedef struct {
     const ColumnList *columns; /* if it is set, all the versions of these are read */
     Page *found;               /* in the order of the replies */
     GError *postponed;         /* why some rows must be sent again */
+    guint call_rows;           /* the most in one call, for now */
+    guint served;              /* the rows that this round of calls has done */
 } Multi;
 
 /* The items of one call. They are on one server, and those of each region are together. */
@@ -61,7 +65,7 @@ static void clear_item(gpointer data)
 static Multi multi_new(Operation *operation, const char *table, const Row *rows, guint count)
 {
     Multi multi = {operation, table, g_array_sized_new(FALSE, FALSE, sizeof(Item), count),
-                   .found = page_new()};
+                   .found = page_new(), .call_rows = MOST_ROWS};
     g_array_set_clear_func(multi.items, clear_item);
     for (guint i = 0; i < count; i++) {
         guint64 head = 0;
@@ -84,6 +88,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Multi, multi_clear)
 static gboolean postpone(Multi *multi, GError *failure, GError **error)
 {
     gboolean was_not_run = net_error_is(failure, NET_ERROR_UNAVAILABLE) ||
+                           net_error_is(failure, NET_ERROR_THROTTLED) ||
                            net_error_is(failure, NET_ERROR_UNREACHABLE);
     if (!was_not_run && (multi->is_put || !net_error_may_pass(failure)))
         return net_succeeded(&failure, error);
@@ -114,6 +119,7 @@ static gboolean keep_row(Multi *multi, Item *item, gint32 count, Bytes *block)
         item->found_number = multi->found->rows->len;
     }
     item->is_done = TRUE;
+    multi->served++;
     return multi->found->size <= FRAME_MAX_LENGTH;
 }
 
@@ -211,7 +217,8 @@ static void send_portion(gpointer portion_data, gpointer multi_data)
                                       .regionaction = (Pb__RegionAction **)regions->pdata};
     const RpcCall call = {SERVICE_CLIENT, "Multi", &request.base, &pb__multi_response__descriptor,
                           bytes_of_string(block)};
-    if (operation_call(multi->operation, items[0]->region->address, &call, &portion->reply,
+    const Operation own = operation_new(multi->operation->cluster, multi->operation->cancellable);
+    if (operation_call(&own, items[0]->region->address, &call, &portion->reply,
                        &portion->failure) &&
         !multi->is_put)
         read_costs_add(
@@ -228,7 +235,7 @@ static void take_portion(Multi *multi, Portion *portion, GError **failure)
     else if (!*failure)
         read_reply(multi, items, portion->count, &portion->reply, failure);
     for (guint i = 0; i < portion->count; i++)
-        if (!items[i]->is_done)
+        if (!items[i]->is_done && !net_error_is(multi->postponed, NET_ERROR_THROTTLED))
             meta_forget(multi->operation, multi->table, items[i]->region);
     reply_clear(&portion->reply);
     g_clear_error(&portion->failure);
@@ -279,10 +286,11 @@ static GPtrArray *items_to_send(const Multi *multi)
     return items;
 }
 
-/* Sends every item that is not done, and sets `postponed` if some still are not. */
+/* Sends the items that are not done, until a call sets `postponed`. */
 static gboolean send_all(Multi *multi, GError **error)
 {
     g_autoptr(GPtrArray) items = items_to_send(multi);
+    const guint call_rows = multi->call_rows = MIN(multi->call_rows, items->len);
     g_autoptr(GHashTable) servers = sort_by_server(multi, items, &multi->postponed);
     if (!servers)
         return TRUE;
@@ -291,13 +299,13 @@ static gboolean send_all(Multi *multi, GError **error)
         CLAMP(g_hash_table_size(servers), 1, SERVERS_AT_ONCE), send_portion, multi);
     GError *failure = NULL;
     /* The servers take turns, so that the calls that run at once go to different ones. */
-    for (guint first = 0; first < items->len; first += MOST_ROWS) {
-        for (const GList *each = shares; each && !failure; each = each->next) {
+    for (guint first = 0; first < items->len; first += call_rows) {
+        for (const GList *each = shares; each && !failure && !multi->postponed; each = each->next) {
             const GPtrArray *share = each->data;
             if (first >= share->len)
                 continue;
             const Portion portion = {(Item *const *)&share->pdata[first],
-                                     .count = MIN(share->len - first, MOST_ROWS)};
+                                     .count = MIN(share->len - first, call_rows)};
             ordered_pool_push(pool, g_memdup2(&portion, sizeof portion));
             if (ordered_pool_is_full(pool))
                 take_portion(multi, ordered_pool_take(pool), &failure);
@@ -308,13 +316,37 @@ static gboolean send_all(Multi *multi, GError **error)
     return net_succeeded(&failure, error);
 }
 
+/* A call that is larger than a quota never passes, however long it waits. So the calls get smaller
+ * until they pass, and a long wait is only for a single row. */
+static gboolean slow_down(Multi *multi)
+{
+    double seconds = exception_named_wait(multi->postponed);
+    if (multi->call_rows > 1 && seconds > SHORT_WAIT_SECONDS)
+        seconds = 0;
+    if (multi->served < multi->call_rows)
+        multi->call_rows = MAX(multi->call_rows / 2, 1);
+    else
+        multi->call_rows = MIN(multi->call_rows + multi->call_rows / 8 + 1, MOST_ROWS);
+    return operation_await_quota(multi->operation, seconds, &multi->postponed);
+}
+
+static gboolean prepare_next_round(Multi *multi)
+{
+    Operation *operation = multi->operation;
+    if (multi->served)
+        *operation = operation_new(operation->cluster, operation->cancellable);
+    if (net_error_is(multi->postponed, NET_ERROR_THROTTLED))
+        return slow_down(multi);
+    return meta_retry(operation, multi->table, NULL, &multi->postponed);
+}
+
 static gboolean run(Multi *multi, GError **error)
 {
     do {
+        multi->served = 0;
         if (!send_all(multi, error))
             return FALSE;
-    } while (multi->postponed &&
-             meta_retry(multi->operation, multi->table, NULL, &multi->postponed));
+    } while (multi->postponed && prepare_next_round(multi));
     page_seal(multi->found);
     return net_succeeded(&multi->postponed, error);
 }

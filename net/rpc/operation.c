@@ -7,6 +7,8 @@
 #define LONGEST_PAUSE_SECONDS 1.0
 /* A try with less time than this would end in a time-out, and hide the real cause. */
 #define LEAST_TRY_SECONDS 0.25
+/* Long enough for a quota that is set for each minute. */
+#define QUOTA_SECONDS 120.0
 
 enum {
     TRIES_AFTER_UNKNOWN_EXCEPTION = 3
@@ -44,16 +46,39 @@ gboolean operation_call(const Operation *operation, const char *address, const R
     return net_succeeded(&failure, error);
 }
 
-gboolean operation_retry(Operation *operation, GError **failure)
+/* Counts a failure, and returns the pause after it. */
+static double next_pause(Operation *operation)
 {
     guint doublings = MIN(operation->failures, 10);
-    double pause = MIN(FIRST_PAUSE_SECONDS * (1 << doublings), LONGEST_PAUSE_SECONDS);
     operation->failures++;
+    return MIN(FIRST_PAUSE_SECONDS * (1 << doublings), LONGEST_PAUSE_SECONDS);
+}
+
+gboolean operation_retry(Operation *operation, GError **failure)
+{
+    double pause = next_pause(operation);
     gboolean may_pass =
         net_error_may_pass(*failure) || (net_error_is(*failure, NET_ERROR_INTERNAL) &&
                                          operation->failures <= TRIES_AFTER_UNKNOWN_EXCEPTION);
     if (!may_pass || seconds_from_now(pause + LEAST_TRY_SECONDS) > operation->deadline)
         return FALSE;
+    g_clear_error(failure);
+    return cancellable_sleep_until(operation->cancellable, seconds_from_now(pause), failure);
+}
+
+gboolean operation_await_quota(Operation *operation, double seconds, GError **failure)
+{
+    gint64 now = g_get_monotonic_time();
+    if (!operation->throttled_since)
+        operation->throttled_since = now;
+    if ((double)(now - operation->throttled_since) / G_USEC_PER_SEC + seconds > QUOTA_SECONDS) {
+        net_advise(failure, "`list_quotas` in hbase shell shows the limits");
+        return FALSE;
+    }
+    /* Before HBase 2.6, a wait of under a second is named as 0. */
+    double least = next_pause(operation);
+    double pause = MAX(seconds, least);
+    operation->deadline = seconds_from_now(pause + operation->cluster->timeout);
     g_clear_error(failure);
     return cancellable_sleep_until(operation->cancellable, seconds_from_now(pause), failure);
 }

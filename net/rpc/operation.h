@@ -1,4 +1,5 @@
-/* One request of a Source. It may take several calls and tries, which share one deadline. */
+/* One request of a Source. It may take several calls and tries, which share one deadline until
+ * one of them makes progress. */
 #pragma once
 
 #include "net/rpc/location.h"
@@ -19,7 +20,8 @@ typedef struct {
     const Cluster *cluster;
     GCancellable *cancellable;
     gint64 deadline;
-    guint failures; /* so far */
+    guint failures;         /* so far */
+    gint64 throttled_since; /* 0 if no quota has stopped it */
 } Operation;
 
 Operation operation_new(const Cluster *cluster, GCancellable *cancellable);
@@ -30,3 +32,6 @@ gboolean operation_call(const Operation *operation, const char *address, const R
                         Reply *reply, GError **error);
 /* If the failure may pass and there is time left, waits a little, clears it and returns TRUE. */
 gboolean operation_retry(Operation *operation, GError **failure);
+/* After NET_ERROR_THROTTLED: waits so long, clears the failure, starts the time-out again and
+ * returns TRUE. It gives up if the quota would allow nothing for too long. */
+gboolean operation_await_quota(Operation *operation, double seconds, GError **failure);

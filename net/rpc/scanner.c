@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "net/error.h"
 #include "net/rpc/wire/cell_block.h"
+#include "net/rpc/wire/exception.h"
 #include "net/source/scan_request.h"
 
 enum {
@@ -14,7 +15,7 @@ enum {
 #define CLOSE_SECONDS 1.0
 
 typedef struct {
-    const Operation *operation;
+    Operation operation; /* of the next call */
     const Location *region;
     PageRequest *request;
     Page *page;
@@ -133,7 +134,7 @@ static void count_costs(const Scanner *scanner, const Reply *reply)
             costs.rows_filtered = value;
     }
     if (scanner->request->is_counted)
-        read_costs_add(scanner->operation->cluster->costs, &costs);
+        read_costs_add(scanner->operation.cluster->costs, &costs);
 }
 
 static gboolean ask(Scanner *scanner, const Pb__ScanRequest *request, GError **error)
@@ -141,11 +142,20 @@ static gboolean ask(Scanner *scanner, const Pb__ScanRequest *request, GError **e
     const RpcCall call = {SERVICE_CLIENT, "Scan", &request->base,
                           .answer = &pb__scan_response__descriptor};
     g_auto(Reply) reply = {0};
+    Operation *operation = &scanner->operation;
+    g_autoptr(GError) failure = NULL;
+    /* A call that a quota stops leaves the scanner where it was. */
+    do {
+        operation_call(operation, scanner->region->address, &call, &reply, &failure);
+        count_costs(scanner, &reply);
+    } while (net_error_is(failure, NET_ERROR_THROTTLED) &&
+             operation_await_quota(operation, exception_named_wait(failure), &failure));
+    if (!net_succeeded(&failure, error))
+        return FALSE;
     scanner->calls++;
-    gboolean answered =
-        operation_call(scanner->operation, scanner->region->address, &call, &reply, error);
-    count_costs(scanner, &reply);
-    return answered && add_reply(scanner, &reply, error);
+    scanner->request->was_answered = TRUE;
+    *operation = operation_new(operation->cluster, operation->cancellable);
+    return add_reply(scanner, &reply, error);
 }
 
 static gboolean open_scanner(Scanner *scanner, GError **error)
@@ -202,7 +212,7 @@ static gboolean open_scanner(Scanner *scanner, GError **error)
 /* Even after a cancellation. If this fails, the server closes it when its lease ends. */
 static void close_scanner(const Scanner *scanner)
 {
-    const Operation brief = {scanner->operation->cluster,
+    const Operation brief = {scanner->operation.cluster,
                              .deadline = seconds_from_now(CLOSE_SECONDS)};
     const Pb__ScanRequest request = {PB(scan_request), .has_scanner_id = TRUE,
                                      .scanner_id = scanner->id, .close_scanner = TRUE};
@@ -219,7 +229,7 @@ gboolean scanner_read(const Operation *operation, const Location *region, PageRe
     Page *page = request->page;
     const guint rows_before = page->rows->len;
     const Page before = *page;
-    Scanner scanner = {operation, region, request, .page = page};
+    Scanner scanner = {*operation, region, request, .page = page};
     gboolean done = open_scanner(&scanner, error);
     while (done && scanner.is_open && !page->more) {
         const Pb__ScanRequest next = next_request(&scanner);

@@ -31,3 +31,10 @@ Bytes meta_row_server(const Row *row)
                           bytes_equal(state, bytes_of("MERGING"));
     return is_serving ? cell_value(row, SERVER) : BYTES_NONE;
 }
+
+gboolean meta_row_is_closed(const Row *row)
+{
+    Bytes state = cell_value(row, STATE);
+    return bytes_equal(state, bytes_of("CLOSED")) || bytes_equal(state, bytes_of("OFFLINE")) ||
+           bytes_equal(state, bytes_of("FAILED_OPEN"));
+}

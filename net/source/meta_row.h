@@ -10,3 +10,5 @@ GArray *meta_row_columns(void);
 Bytes meta_row_region_info(const Row *row);
 /* HOST:PORT; empty while the region is not open. */
 Bytes meta_row_server(const Row *row);
+/* As Region.is_closed. */
+gboolean meta_row_is_closed(const Row *row);

@@ -1,8 +1,15 @@
 #include "net/source/source.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/escape.h"
 #include "net/error.h"
+#include "net/source/unopened.h"
+
+/* A region that moves or splits is closed for a moment, and an unassigned one for longer. */
+#define UNASSIGNED_SECONDS 3.0
+#define LISTING_PAUSE_SECONDS 0.25
+#define FIRST_TRY_SECONDS 2.0
 
 Source *source_new(gsize size, const SourceOps *ops)
 {
@@ -10,6 +17,7 @@ Source *source_new(gsize size, const SourceOps *ops)
     source->ops = ops;
     source->puts = (PutPlan){900 << 10, 4}; /* a gateway takes such a page in one call */
     source->own_reads = own_reads_new();
+    source->known_tables = known_tables_new();
     source->throttle = throttle_new(0);
     return source;
 }
@@ -36,6 +44,7 @@ static void clear(gpointer data)
     source->ops->clear(source);
     g_clear_pointer(&source->usual_scheme, scheme_unref);
     own_reads_free(source->own_reads);
+    known_tables_free(source->known_tables);
     throttle_free(source->throttle);
 }
 
@@ -62,7 +71,10 @@ GPtrArray *source_tables(Source *source, GCancellable *cancellable, GError **err
 TableInfo *source_describe_even_if_disabled(Source *source, const char *table,
                                             GCancellable *cancellable, GError **error)
 {
-    return source->ops->describe(source, table, cancellable, error);
+    TableInfo *info = source->ops->describe(source, table, cancellable, error);
+    if (info)
+        known_tables_set_info(source->known_tables, table, info);
+    return info;
 }
 
 TableInfo *source_describe(Source *source, const char *table, GCancellable *cancellable,
@@ -77,21 +89,14 @@ TableInfo *source_describe(Source *source, const char *table, GCancellable *canc
     return NULL;
 }
 
-/* HBase's message for a missing or disabled table varies, and may be only the table's name. So
- * after a failure, this asks for the table's state. */
-static void explain(Source *source, const char *table, GError *failure, GCancellable *cancellable,
-                    GError **error)
+gboolean source_may_have_mob(Source *source, const char *table, GCancellable *cancellable)
 {
-    g_autoptr(GError) cause = NULL;
-    if (net_error_is_refusal(failure) || net_error_is(failure, NET_ERROR_UNAVAILABLE)) {
-        TableInfo *info = source_describe(source, table, cancellable, &cause);
-        g_clear_pointer(&info, table_info_free);
-    }
-    if (net_error_is(cause, NET_ERROR_NO_TABLE) || net_error_is(cause, NET_ERROR_DISABLED)) {
-        g_error_free(failure);
-        failure = g_steal_pointer(&cause);
-    }
-    g_propagate_error(error, failure);
+    g_auto(KnownTable) before = known_tables_get(source->known_tables, table);
+    if (before.is_described)
+        return before.may_have_mob;
+    g_autoptr(TableInfo) info = source_describe(source, table, cancellable, NULL);
+    g_auto(KnownTable) after = known_tables_get(source->known_tables, table);
+    return !info || after.may_have_mob;
 }
 
 Regions *source_regions(Source *source, const char *table, GCancellable *cancellable,
@@ -102,9 +107,83 @@ Regions *source_regions(Source *source, const char *table, GCancellable *cancell
         source_fail_no_table(source, table, error);
         return NULL;
     }
-    if (regions)
+    if (regions) {
         own_reads_set_regions(source->own_reads, table, regions);
+        known_tables_set_regions(source->known_tables, table, regions);
+    }
     return g_steal_pointer(&regions);
+}
+
+/* Sets `error` only if the table is missing or disabled. */
+static gboolean check_table_state(Source *source, const char *table, GCancellable *cancellable,
+                                  GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(TableInfo) info = source_describe(source, table, cancellable, &cause);
+    if (info ||
+        !(net_error_is(cause, NET_ERROR_NO_TABLE) || net_error_is(cause, NET_ERROR_DISABLED)))
+        return TRUE;
+    return net_succeeded(&cause, error);
+}
+
+/* For a server that may have stopped answering. NULL if it does not answer soon. */
+static Regions *list_briefly(Source *source, const char *table, GCancellable *cancellable)
+{
+    g_auto(ChildCancellable) brief =
+        child_cancellable_until(cancellable, seconds_from_now(FIRST_TRY_SECONDS));
+    return source_regions(source, table, brief.own, NULL);
+}
+
+static gboolean may_be_unopened(const GError *failure)
+{
+    return net_error_is(failure, NET_ERROR_UNAVAILABLE) ||
+           net_error_is(failure, NET_ERROR_TIMED_OUT);
+}
+
+/* HBase's message for a missing or disabled table varies, and may be only the table's name. For a
+ * region that is not open, a gateway gives none. So after a failure, this asks for their states. */
+static void explain(Source *source, const Wanted *wanted, GError *failure,
+                    GCancellable *cancellable, GError **error)
+{
+    g_autoptr(Regions) regions =
+        may_be_unopened(failure) ? list_briefly(source, wanted->table, cancellable) : NULL;
+    const Region *region = unopened_find(regions, wanted);
+    if ((region || net_error_is_refusal(failure) || net_error_is(failure, NET_ERROR_UNAVAILABLE)) &&
+        !check_table_state(source, wanted->table, cancellable, error)) {
+        g_error_free(failure);
+        return;
+    }
+    g_autofree char *unopened = region ? unopened_describe(region, wanted->table) : NULL;
+    if (unopened)
+        net_advise(&failure, "%s", unopened);
+    g_propagate_error(error, failure);
+}
+
+/* Fails if the request needs a region that has been closed since the table was first listed. One
+ * that closes later is most likely on its way to another server, and the usual tries wait for it.
+ */
+static gboolean check_assigned(Source *source, const Wanted *wanted, GCancellable *cancellable,
+                               GError **error)
+{
+    for (gboolean is_fresh = FALSE;; is_fresh = TRUE) {
+        g_auto(KnownTable) known = known_tables_get(source->known_tables, wanted->table);
+        const Region *region = unopened_find(known.closed, wanted);
+        if (!region)
+            return TRUE;
+        if (!is_fresh && !check_table_state(source, wanted->table, cancellable, error))
+            return FALSE;
+        if (is_fresh && known.first_listed < seconds_from_now(-UNASSIGNED_SECONDS)) {
+            g_autofree char *unopened = unopened_describe(region, wanted->table);
+            return net_fail(error, NET_ERROR_UNASSIGNED, "%s; `assign` in hbase shell opens it",
+                            unopened);
+        }
+        gint64 next = seconds_from_now(is_fresh ? LISTING_PAUSE_SECONDS : 0);
+        g_autoptr(Regions) regions = cancellable_sleep_until(cancellable, next, error)
+                                         ? source_regions(source, wanted->table, cancellable, error)
+                                         : NULL;
+        if (!regions)
+            return FALSE;
+    }
 }
 
 gboolean source_check_scan(const Source *source, const Scan *scan, GError **error)
@@ -122,19 +201,12 @@ gboolean source_check_scan(const Source *source, const Scan *scan, GError **erro
     return TRUE;
 }
 
-Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
-                   GError **error)
+static Page *fetch_counted(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
+                           GError **error)
 {
-    if (!source_check_scan(source, scan, error))
-        return NULL;
     /* HBase would take equal bounds for a request for that row. */
     if (!scan_is_before_stop(scan, scan->start))
         return page_new();
-    if (!throttle_wait(source->throttle, cancellable, error))
-        return NULL;
-    /* A filter with state cannot go on from every row, so the pager chooses the size. */
-    if (scan->filter_needs.state == FILTER_HAS_NO_STATE)
-        rows = throttle_portion(source->throttle, rows);
     GError *failure = NULL;
     gboolean drops_rows = scan_skips_rows(scan);
     if (drops_rows)
@@ -145,12 +217,98 @@ Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     if (page) {
         own_reads_add_scan(source->own_reads, scan, page);
         throttle_count(source->throttle, page->rows->len);
-        return page;
-    }
-    if (failure->domain == G_IO_ERROR || net_error_is(failure, NET_ERROR_TIMED_OUT))
+    } else if (failure->domain == G_IO_ERROR || net_error_is(failure, NET_ERROR_TIMED_OUT)) {
         own_reads_add_rows(source->own_reads, scan->table, scan->start, rows);
-    explain(source, scan->table, failure, cancellable, error);
-    return NULL;
+    }
+    net_succeeded(&failure, error);
+    return page;
+}
+
+/* A gateway's reversed scan leaves out its low end, so it is sent a lower one. If that lies in a
+ * closed region, the row at the low end is read apart from the others. */
+static Page *fetch_open(Source *source, const Scan *scan, guint rows, const Regions *closed,
+                        GCancellable *cancellable, GError **error)
+{
+    if (!closed || !scan->reversed || scan->filter_needs.state != FILTER_HAS_NO_STATE ||
+        scan->start.length == 0 ||
+        !bytes_equal(regions_at(closed, regions_find(closed, scan->start))->end, scan->start))
+        return fetch_counted(source, scan, rows, cancellable, error);
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
+    Scan upper = *scan;
+    Scan lowest = *scan;
+    upper.start = lowest.stop = scan_next_key(scan, scan->start, arena);
+    lowest.reversed = FALSE;
+    g_autoptr(Page) page = fetch_counted(source, &upper, rows, cancellable, error);
+    if (!page || page->more || !scan_is_before_stop(scan, scan->start))
+        return g_steal_pointer(&page);
+    g_autoptr(Page) last = fetch_counted(source, &lowest, 1, cancellable, error);
+    if (!last)
+        return NULL;
+    Page *both = page_new();
+    page_copy_rows(both, page);
+    page_copy_rows(both, last);
+    page_seal(both);
+    return both;
+}
+
+/* The rows before a closed region can be read, and may be all that the caller wants. */
+static Page *fetch_assigned(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
+                            GError **error)
+{
+    const Wanted wanted = {scan->table, .scan = scan};
+    g_auto(KnownTable) known = known_tables_get(source->known_tables, scan->table);
+    const Region *closed = unopened_find(known.closed, &wanted);
+    Bytes edge = BYTES_NONE;
+    if (closed)
+        edge = scan->reversed ? closed->end : closed->start;
+    if (edge.length) {
+        Scan front = *scan;
+        *(scan->reversed ? &front.start : &front.stop) = edge;
+        g_autoptr(Page) page = fetch_open(source, &front, rows, known.closed, cancellable, error);
+        if (page && page->rows->len && scan->filter_needs.state == FILTER_HAS_NO_STATE)
+            page->more = TRUE;
+        if (!page || page->more)
+            return g_steal_pointer(&page);
+    }
+    return check_assigned(source, &wanted, cancellable, error)
+               ? fetch_open(source, scan, rows, known.closed, cancellable, error)
+               : NULL;
+}
+
+/* A lookup is quicker without the list of regions. So they are listed only if it is slow to answer,
+ * which it is when its region is closed. */
+static Page *fetch_unlisted(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
+                            GError **error)
+{
+    Scan brief = *scan;
+    brief.first_timeout = FIRST_TRY_SECONDS;
+    g_autoptr(GError) failure = NULL;
+    Page *page = fetch_counted(source, &brief, rows, cancellable, &failure);
+    if (!may_be_unopened(failure))
+        return net_succeeded(&failure, error) ? page : NULL;
+    g_autoptr(Regions) regions = list_briefly(source, scan->table, cancellable);
+    if (!regions)
+        known_tables_set_regions(source->known_tables, scan->table, NULL);
+    return fetch_assigned(source, scan, rows, cancellable, error);
+}
+
+Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
+                   GError **error)
+{
+    if (!source_check_scan(source, scan, error) ||
+        !throttle_wait(source->throttle, cancellable, error))
+        return NULL;
+    /* A filter with state cannot go on from every row, so the pager chooses the size. */
+    if (scan->filter_needs.state == FILTER_HAS_NO_STATE)
+        rows = throttle_portion(source->throttle, rows);
+    g_auto(KnownTable) known = known_tables_get(source->known_tables, scan->table);
+    GError *failure = NULL;
+    Page *page = known.is_listed || source->timeout <= 2 * FIRST_TRY_SECONDS
+                     ? fetch_assigned(source, scan, rows, cancellable, &failure)
+                     : fetch_unlisted(source, scan, rows, cancellable, &failure);
+    if (!page)
+        explain(source, &(Wanted){scan->table, .scan = scan}, failure, cancellable, error);
+    return page;
 }
 
 gboolean source_lacks_family(Source *source, const char *table, const TableInfo *info, Bytes family,
@@ -171,14 +329,16 @@ Page *source_get(Source *source, const char *table, const Page *keys, GCancellab
                  GError **error)
 {
     GError *failure = NULL;
-    if (!throttle_wait(source->throttle, cancellable, error))
+    const Wanted wanted = {table, .keys = keys};
+    if (!check_assigned(source, &wanted, cancellable, error) ||
+        !throttle_wait(source->throttle, cancellable, error))
         return NULL;
     throttle_count(source->throttle, keys->rows->len);
     Page *page = source->ops->get(source, table, keys, cancellable, &failure);
     if (page)
         own_reads_add_page(source->own_reads, table, page);
     else
-        explain(source, table, failure, cancellable, error);
+        explain(source, &wanted, failure, cancellable, error);
     return page;
 }
 
@@ -202,12 +362,14 @@ gboolean source_put(Source *source, const char *table, const Page *rows, GCancel
                     GError **error)
 {
     GError *failure = NULL;
-    if (!check_writable(source, error) || !throttle_wait(source->throttle, cancellable, error))
+    const Wanted wanted = {table, .keys = rows};
+    if (!check_writable(source, error) || !check_assigned(source, &wanted, cancellable, error) ||
+        !throttle_wait(source->throttle, cancellable, error))
         return FALSE;
     throttle_count(source->throttle, rows->rows->len);
     if (rows->rows->len == 0 || source->ops->put(source, table, rows, cancellable, &failure))
         return TRUE;
-    explain(source, table, failure, cancellable, error);
+    explain(source, &wanted, failure, cancellable, error);
     return FALSE;
 }
 

@@ -7,6 +7,7 @@
 #include "keys/detect/fit.h"
 #include "net/data/meter.h"
 #include "net/data/past.h"
+#include "net/source/known_tables.h"
 #include "net/source/own_reads.h"
 #include "net/source/read_costs.h"
 #include "net/source/scan.h"
@@ -101,6 +102,7 @@ struct Source {
     const char *example_query; /* one that finds rows in the usual table; may be NULL */
     const char *idle_advice;   /* a sentence for when there is no load; may be NULL */
     OwnReads *own_reads;
+    KnownTables *known_tables;
     PutPlan puts;
     const ReadCosts *costs; /* of all its reads so far; NULL if it cannot tell */
 };
@@ -144,21 +146,26 @@ TableInfo *source_describe_even_if_disabled(Source *source, const char *table,
 gboolean source_lacks_family(Source *source, const char *table, const TableInfo *info, Bytes family,
                              GCancellable *cancellable);
 
+/* Whether a family may keep large values in files of their own. */
+gboolean source_may_have_mob(Source *source, const char *table, GCancellable *cancellable);
+
 /* At least one region. */
 Regions *source_regions(Source *source, const char *table, GCancellable *cancellable,
                         GError **error);
 
 /* Refuses a scan that this source cannot do. */
 gboolean source_check_scan(const Source *source, const Scan *scan, GError **error);
-/* The first `rows` rows of a scan, or fewer at its end or under a rate cap. No scanner stays
- * open on the server. Unlike a Cursor, this does not remove cells as selection.h does. */
+/* The first `rows` rows of a scan, or fewer at its end, under a rate cap or before an unassigned
+ * region. No scanner stays open on the server. Unlike a Cursor, this does not remove cells as
+ * selection.h does. */
 Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error);
 
 /* Those of the rows in `keys` that exist, in the same order. */
 Page *source_get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error);
-/* One row with every version of the cells in `row`, newest first. */
+/* One row with every version of the cells in `row`, newest first. A cell with a NULL value only
+ * names its column, which is asked for whatever its family keeps. */
 Page *source_versions(Source *source, const char *table, const Row *row, GCancellable *cancellable,
                       GError **error);
 

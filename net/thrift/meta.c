@@ -66,7 +66,8 @@ static gboolean add_region(const Row *row, Regions *regions, GError **error)
     /* A region that has split stays listed for a while beside its daughters. */
     if (!numbers[OFFLINE] && !numbers[SPLIT])
         regions_add_full(regions, strings[START_KEY], strings[END_KEY], meta_row_server(row),
-                         row->key);
+                         row->key)
+            ->is_closed = meta_row_is_closed(row);
     return TRUE;
 }
 

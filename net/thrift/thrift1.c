@@ -19,7 +19,7 @@ static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
 static void read_family(Wire *wire, TableInfo *info)
 {
     Family family = {table_info_keep(info, cell_family(&(Cell){.column = wire_bytes(wire)})),
-                     .ttl = FAMILY_TTL_FOREVER, .versions = 1};
+                     .ttl = FAMILY_TTL_FOREVER, .versions = 1, .may_be_mob = TRUE};
     for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
         if (wire_field(&fields, 2, T_I32))
             family.versions = wire_i32(wire);
@@ -252,7 +252,7 @@ static gboolean get_versions(Wire *wire, const char *table, const Row *row, Page
         return FALSE;
     for (guint i = 0; i < row->cell_count; i++) {
         Cell cell = row->cells[i];
-        gint32 versions = versions_kept(info, &cell);
+        gint32 versions = cell.value.data ? versions_kept(info, &cell) : G_MAXINT32;
         cell.column = page_keep(page, cell.column);
         if (versions <= 1)
             page_add_cell(

@@ -72,6 +72,17 @@ static const char *read_enum(Wire *wire, const char *const *names, gsize count)
     return number < count ? names[number] : NULL;
 }
 
+/* From a family's attributes. */
+static gboolean read_is_mob(Wire *wire)
+{
+    gboolean is_mob = FALSE;
+    for (guint32 count = wire_map(wire, T_STRING, T_STRING); wire_more(wire, &count);) {
+        gboolean is_named = bytes_equal(wire_bytes(wire), bytes_of("IS_MOB"));
+        is_mob |= !bytes_equal(wire_bytes(wire), bytes_of("false")) && is_named;
+    }
+    return is_mob;
+}
+
 /* TColumnFamilyDescriptor */
 static void read_family(Wire *wire, TableInfo *info)
 {
@@ -84,6 +95,8 @@ static void read_family(Wire *wire, TableInfo *info)
     for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
         if (wire_field(&fields, 1, T_STRING))
             family.name = table_info_keep(info, wire_bytes(wire));
+        else if (wire_field(&fields, 2, T_MAP))
+            family.may_be_mob = read_is_mob(wire);
         else if (wire_field(&fields, 5, T_I32))
             family.bloom = read_enum(wire, blooms, G_N_ELEMENTS(blooms));
         else if (wire_field(&fields, 6, T_I32))

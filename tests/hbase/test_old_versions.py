@@ -1,5 +1,6 @@
 """HBase 1.4 and 2.4, on both services. 1.4's Thrift2 has no calls for tables, and ignores limit."""
 
+import random
 import re
 from pathlib import Path
 
@@ -83,3 +84,17 @@ def test_with_no_gateway(old, kind):
     assert "read 2 rows, filtered 1" in found.err
     assert [row for row in ask("doctor", *where, *scheme).rows if row["level"] != "ok"] == []
     assert None not in ask("top", *where, "-n", "1").column("reads")
+
+
+def test_gets_that_do_not_fit_in_one_reply(tmp_path):
+    """HBase 2.4 counts 2 MB for each chunk of a memstore that a get touches, and allows 100 MB."""
+    chunks = {"hbase.hregion.memstore.mslab.enabled": "true"}
+    with own_cluster(VERSIONS[1], servers=1, more_settings=chunks) as cluster:
+        where = ["-c", direct_targets(cluster)["rpc"], "-t", "calls", "-s", "calls", "--write"]
+        where += ["--set", "regions=3"]
+        run("create", *where)
+        header, *lines = run("generate", "--calls", "100000").out.splitlines(keepends=True)
+        run("load", "-", *where, stdin="".join([header, *lines]).encode())
+        again = tmp_path / "again.csv"
+        again.write_text("".join([header, *random.Random(1).sample(lines, 5000)]))
+        assert ask("load", again, *where).column("unchanged") == [5000]

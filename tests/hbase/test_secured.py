@@ -203,8 +203,8 @@ def test_through_a_proxy(cluster, port, realm, kind):
         found = checks(ask("doctor", *where, *metrics, **realm.variables))
     assert {level for level, _ in found.values()} == {"ok"}
     assert {host for host, _ in proxy.asked} == {FAR_NAME, "master.rowscope.test", "localhost"}
-    down = ["--proxy", f"socks5h://127.0.0.1:{free_port()}"]
-    assert "through the proxy" in run("tables", *where, *down, code=3).err
+    where[where.index("--proxy") + 1] = f"socks5h://127.0.0.1:{free_port()}"
+    assert "through the proxy" in run("tables", *where, code=3).err
 
 
 def test_headers_go_to_the_gateway_alone(cluster, port, tmp_path, start):

@@ -16,7 +16,7 @@ static const struct {
     {"LeaseException", NET_ERROR_UNAVAILABLE},
     {"MasterNotRunningException", NET_ERROR_UNAVAILABLE},
     {"MasterStoppedException", NET_ERROR_UNAVAILABLE},
-    {"MultiActionResultTooLarge", NET_ERROR_UNAVAILABLE},
+    {"MultiActionResultTooLarge", NET_ERROR_THROTTLED},
     {"NotServingRegionException", NET_ERROR_UNAVAILABLE},
     {"OutOfOrderScannerNextException", NET_ERROR_UNAVAILABLE},
     {"PleaseHoldException", NET_ERROR_UNAVAILABLE},
@@ -25,10 +25,10 @@ static const struct {
     {"RegionServerAbortedException", NET_ERROR_UNAVAILABLE},
     {"RegionServerStoppedException", NET_ERROR_UNAVAILABLE},
     {"RegionTooBusyException", NET_ERROR_UNAVAILABLE},
-    {"RpcThrottlingException", NET_ERROR_UNAVAILABLE},
+    {"RpcThrottlingException", NET_ERROR_THROTTLED},
     {"ScannerResetException", NET_ERROR_UNAVAILABLE},
     {"ServerNotRunningYetException", NET_ERROR_UNAVAILABLE},
-    {"ThrottlingException", NET_ERROR_UNAVAILABLE},
+    {"ThrottlingException", NET_ERROR_THROTTLED},
     {"UnknownScannerException", NET_ERROR_UNAVAILABLE},
     {"UnknownServiceException", NET_ERROR_UNKNOWN_METHOD},
     {"UnsupportedOperationException", NET_ERROR_UNKNOWN_METHOD},
@@ -57,6 +57,7 @@ gboolean exception_fail(const Exception *exception, const Endpoint *server, GErr
     g_autofree char *trace = escape(bytes_head(exception->trace, STACK_TRACE_MAX), ESCAPE_MESSAGE);
     const char *name = strrchr(class_name, '.') ? strrchr(class_name, '.') + 1 : class_name;
     g_autofree char *summary = stack_trace_summarise(*trace ? trace : class_name);
+    g_autofree char *cause = innermost_cause(trace);
     const char *reason = server->verbose && *trace ? trace : summary;
     NetError code = code_of(name, exception->is_final);
     /* HBase 1 wraps this one in another. */
@@ -64,10 +65,11 @@ gboolean exception_fail(const Exception *exception, const Endpoint *server, GErr
         strstr(summary, "UnsupportedOperationException"))
         code = NET_ERROR_UNKNOWN_METHOD;
 
+    /* A server can also fail while it reads a good filter, as when it has no memory left. */
     if (strstr(trace, "ProtobufUtil.toFilter")) {
-        g_autofree char *cause = innermost_cause(trace);
-        return user_fail(error, "HBase could not parse --filter: %s",
-                         server->verbose ? trace : cause);
+        reason = server->verbose ? trace : cause;
+        if (!g_regex_match_simple("^\\w*Error\\b", cause, 0, 0))
+            return user_fail(error, "HBase could not parse --filter: %s", reason);
     }
     if (code == NET_ERROR_FORBIDDEN && strstr(trace, "Authentication is required"))
         return net_fail(error, NET_ERROR_DENIED, "%s asks for Kerberos; try without --transport",
@@ -75,9 +77,30 @@ gboolean exception_fail(const Exception *exception, const Endpoint *server, GErr
     if (code == NET_ERROR_FORBIDDEN)
         return net_fail(error, code, "HBase denied access: %s; `grant` in hbase shell gives it",
                         reason);
-    if (code == NET_ERROR_UNAVAILABLE)
+    if (code == NET_ERROR_UNAVAILABLE || code == NET_ERROR_THROTTLED)
         return net_fail(error, code, "HBase cannot serve the request now: %s", reason);
     if (code == NET_ERROR_REFUSED || code == NET_ERROR_NO_FAMILY)
         return net_fail(error, code, "HBase refused the request: %s", reason);
     return net_fail(error, code, "the request failed on %s: %s", server->label, reason);
+}
+
+/* The message ends like "- wait 1mins, 2.50sec" or "- wait 2sec, 500ms". */
+double exception_named_wait(const GError *failure)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"hrs", 3600}, {"mins", 60}, {"sec", 1}, {"ms", 0.001}};
+    const char *wait = strstr(failure->message, " - wait ");
+    const char *at = wait ? wait + strlen(" - wait ") : "";
+    double seconds = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(units); i++) {
+        char *unit = NULL;
+        double number = g_ascii_strtod(at, &unit);
+        if (number >= 0 && g_str_has_prefix(unit, units[i].name)) {
+            seconds += number * units[i].seconds;
+            at = unit + strcspn(unit, " ");
+        }
+    }
+    return seconds;
 }

@@ -104,8 +104,10 @@ static gboolean send_call(Link *link, const RpcCall *call, GString *out, GError 
 {
     gint64 left = (link->channel.deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
     link->last_id = link->last_id % G_MAXINT32 + 1;
-    /* A second more, so that the call times out here before it fails there. */
-    frame_append_call(out, call, link->last_id, (guint32)CLAMP(left + 1000, 1, G_MAXINT32));
+    /* A little more, so that the call times out here before it fails there. Not much more, because
+     * a scan that finds nothing sends a heartbeat after half of this time. */
+    gint64 allowed = left + MIN(left / 16, 1000);
+    frame_append_call(out, call, link->last_id, (guint32)CLAMP(allowed, 1, G_MAXINT32));
     if (!is_wrapped(link))
         return channel_send(&link->channel, bytes_of_string(out), error);
     g_autoptr(GString) wrapped = g_string_new(NULL);

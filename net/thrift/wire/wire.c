@@ -39,6 +39,7 @@ void wire_prepare(Wire *wire, GCancellable *cancellable)
 {
     wire->transport->channel.cancellable = cancellable;
     wire->may_resend = TRUE;
+    wire->deadline = 0;
 }
 
 void wire_send_once(Wire *wire)
