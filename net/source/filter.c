@@ -15,31 +15,72 @@ typedef struct {
     guint depth;
     Filter *filter;
     GError **error;
+    gboolean avoids_skips; /* write each filter that skips columns as one that does not */
+    gboolean has_skips, has_or, has_stop;
 } Parser;
+
+/* Writes a filter that selects the same columns as one with these arguments, which are Bytes. */
+typedef void WriteWithoutSkips(GString *out, const GArray *arguments);
 
 typedef struct {
     const char *name;
     FilterSight sight;
     FilterState state;
-    gboolean skips_columns; /* it tells the server at which column to go on */
+    FilterValues values;
+    gboolean stops;                   /* at a key */
+    WriteWithoutSkips *without_skips; /* if it tells the server at which column to go on */
 } KnownFilter;
+
+static void write_qualifier_filter(GString *out, const char *operator, const char * comparator,
+                                   Bytes text)
+{
+    g_string_append_printf(out, "QualifierFilter(%s,", operator);
+    filter_append_text(out, comparator, text);
+    g_string_append_c(out, ')');
+}
+
+static void write_prefixes(GString *out, const GArray *arguments)
+{
+    g_string_append_c(out, '(');
+    for (guint i = 0; i < arguments->len; i++)
+        write_qualifier_filter(g_string_append(out, i ? " OR " : ""), "=",
+                               "binaryprefix:", g_array_index(arguments, Bytes, i));
+    g_string_append_c(out, ')');
+}
+
+/* Each end is a qualifier, which is empty for no end, and whether it is included. */
+static void write_range(GString *out, const GArray *arguments)
+{
+    static const char *const operators[2][2] = {{">", ">="}, {"<", "<="}};
+    g_string_append(out, "(QualifierFilter(>=,'binary:')");
+    for (guint i = 0; i + 1 < MIN(arguments->len, 4); i += 2) {
+        const Bytes *end = &g_array_index(arguments, Bytes, i);
+        gboolean is_included = g_ascii_strcasecmp(end[1].data, "true") == 0;
+        if (end->length)
+            write_qualifier_filter(g_string_append(out, " AND "), operators[i / 2][is_included],
+                                   "binary:", *end);
+    }
+    g_string_append_c(out, ')');
+}
 
 /* Any other filter is taken to need the whole row, and to have no state. */
 static const KnownFilter KNOWN_FILTERS[] = {
     {.name = "PrefixFilter"},
     {.name = "RowFilter"},
-    {.name = "InclusiveStopFilter"},
+    {"InclusiveStopFilter", .stops = TRUE},
     {.name = "FamilyFilter"},
     {.name = "QualifierFilter"},
-    {.name = "ColumnPrefixFilter", .skips_columns = TRUE},
-    {.name = "MultipleColumnPrefixFilter", .skips_columns = TRUE},
-    {.name = "ColumnRangeFilter", .skips_columns = TRUE},
-    {.name = "ValueFilter"},
-    {.name = "ColumnValueFilter"},
+    {"ColumnPrefixFilter", .without_skips = write_prefixes},
+    {"MultipleColumnPrefixFilter", .without_skips = write_prefixes},
+    {"ColumnRangeFilter", .without_skips = write_range},
+    {"ValueFilter", .values = FILTER_COMPARES_ALL_VALUES},
+    {"ColumnValueFilter", .values = FILTER_COMPARES_NAMED_VALUES},
     {.name = "TimestampsFilter"},
     {.name = "KeyOnlyFilter"},
-    {"SingleColumnValueFilter", .sight = FILTER_SEES_NAMED_COLUMNS},
-    {"SingleColumnValueExcludeFilter", .sight = FILTER_SEES_NAMED_COLUMNS},
+    {"SingleColumnValueFilter", FILTER_SEES_NAMED_COLUMNS, .values = FILTER_COMPARES_NAMED_VALUES},
+    {"SingleColumnValueExcludeFilter", FILTER_SEES_NAMED_COLUMNS,
+     .values = FILTER_COMPARES_NAMED_VALUES},
+    {"DependentColumnFilter", FILTER_SEES_WHOLE_ROW, .values = FILTER_COMPARES_NAMED_VALUES},
     {"PageFilter", FILTER_SEES_WHOLE_ROW, .state = FILTER_KEEPS_STATE},
     /* It ends the scan of a family at the first row that has more columns than it allows. */
     {"ColumnCountGetFilter", FILTER_SEES_WHOLE_ROW, .state = FILTER_KEEPS_STATE},
@@ -131,8 +172,8 @@ static gboolean read_quoted(Parser *parser, GString *out)
                           "binary: and binaryprefix: compare bytes");
 }
 
-/* Appends them to the filter's text. The first two are also joined in `column`. */
-static gboolean read_arguments(Parser *parser, GString *column)
+/* Appends them to the filter's text. Each is also added to `arguments`, as Bytes with no quotes. */
+static gboolean read_arguments(Parser *parser, GArray *arguments)
 {
     GString *out = parser->filter->text;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -144,13 +185,14 @@ static gboolean read_arguments(Parser *parser, GString *column)
                 return FALSE;
             filter_append_text(out, "", bytes_of_string(text));
         } else if (length) {
-            g_string_append_len(out, parser->at, (gssize)length);
+            g_string_append_len(g_string_truncate(text, 0), parser->at, (gssize)length);
+            g_string_append(out, text->str);
             parser->at += length;
         } else {
             return fail(parser, "expected an argument or ')'; text goes in single quotes");
         }
-        if (count < 2)
-            bytes_append(g_string_append(column, count ? ":" : ""), bytes_of_string(text));
+        Bytes kept = bytes_copy(parser->filter->arena, bytes_of_string(text));
+        g_array_append_val(arguments, kept);
         take_character(parser, ',');
     }
     return TRUE;
@@ -164,21 +206,32 @@ static gboolean read_call(Parser *parser, FilterState *state)
     parser->at += name.length;
     if (name.length == 0 || !take_character(parser, '('))
         return fail(&start, "expected a filter, such as PrefixFilter('176_')");
-    g_autoptr(GString) column = g_string_new(NULL);
+    g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    gsize length_before = filter->text->len;
     bytes_append(filter->text, name);
     g_string_append_c(filter->text, '(');
-    if (!read_arguments(parser, column))
+    if (!read_arguments(parser, arguments))
         return FALSE;
     g_string_append_c(filter->text, ')');
 
     KnownFilter known = look_up(name);
     *state = known.state;
-    if (known.skips_columns)
-        filter->column_skipper = known.name;
+    parser->has_stop |= known.stops;
+    parser->has_skips |= known.without_skips != NULL;
+    if (known.without_skips && parser->avoids_skips)
+        known.without_skips(g_string_truncate(filter->text, length_before), arguments);
     filter->needs.sight = MAX(filter->needs.sight, known.sight);
-    if (known.sight == FILTER_SEES_NAMED_COLUMNS) {
-        Bytes kept = bytes_copy(filter->arena, bytes_of_string(column));
-        g_array_append_val(filter->columns, kept);
+    /* Every filter that compares a named column's value has four arguments or more. */
+    if (known.values == FILTER_COMPARES_NAMED_VALUES && arguments->len < 4)
+        return TRUE;
+    filter->needs.values = MAX(filter->needs.values, known.values);
+    if (known.values == FILTER_COMPARES_NAMED_VALUES) {
+        const Bytes *names = (Bytes *)arguments->data;
+        Bytes column =
+            bytes_join(filter->arena, bytes_join(filter->arena, names[0], bytes_of(":")), names[1]);
+        g_array_append_val(filter->compared, column);
+        if (known.sight == FILTER_SEES_NAMED_COLUMNS)
+            g_array_append_val(filter->columns, column);
     }
     return TRUE;
 }
@@ -237,36 +290,49 @@ static gboolean read_list(Parser *parser, gboolean is_or, FilterState *state)
     } while (take_word(parser, operator));
     if (count > 1)
         g_string_append_c(g_string_insert_c(out, (gssize)start, '('), ')');
-    parser->filter->has_or |= count > 1 && is_or;
+    parser->has_or |= count > 1 && is_or;
     /* A WHILE that has ended stays ended, while the scan goes on for the other operands. */
     if (count > 1 && is_or && *state == FILTER_ENDS_SCAN)
         *state = FILTER_KEEPS_STATE;
     return TRUE;
 }
 
-Filter *filter_parse(const char *text, GError **error)
+static Filter *read_filter(Parser *parser)
 {
-    g_autoptr(Filter) filter = g_new0(Filter, 1);
+    g_autoptr(Filter) filter = parser->filter = g_new0(Filter, 1);
     filter->text = g_string_new(NULL);
     filter->arena = g_string_chunk_new(64);
+    filter->needs.is_typed = TRUE;
     filter->needs.columns = filter->columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    Parser parser = {text, .filter = filter, .error = error};
-    if (!read_list(&parser, TRUE, &filter->needs.state) ||
-        (*parser.at && !fail(&parser, "expected AND or OR, in capital letters")))
+    filter->needs.compared = filter->compared = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    if (!read_list(parser, TRUE, &filter->needs.state) ||
+        (*parser->at && !fail(parser, "expected AND or OR, in capital letters")))
         return NULL;
     return g_steal_pointer(&filter);
 }
 
-const char *filter_wrong_in_reverse(const Filter *filter)
+Filter *filter_parse(const char *text, GError **error)
 {
-    gboolean affects_others = filter->has_or || filter->needs.sight != FILTER_SEES_ONE_CELL;
-    return affects_others ? filter->column_skipper : NULL;
+    Parser parser = {text, .error = error};
+    Filter *filter = read_filter(&parser);
+    if (!filter)
+        return NULL;
+    FilterNeeds *needs = &filter->needs;
+    if (needs->state == FILTER_HAS_NO_STATE && !parser.has_stop) {
+        needs->runs_forward = needs->sight != FILTER_SEES_ONE_CELL || filter->compared->len ||
+                              (parser.has_skips && parser.has_or);
+    } else if (parser.has_skips) {
+        g_autoptr(Filter) other = read_filter(&(Parser){text, .avoids_skips = TRUE});
+        needs->in_reverse = bytes_copy(filter->arena, bytes_of_string(other->text));
+    }
+    return filter;
 }
 
 void filter_free(Filter *filter)
 {
     g_string_free(filter->text, TRUE);
     g_array_unref(filter->columns);
+    g_array_unref(filter->compared);
     g_string_chunk_free(filter->arena);
     g_free(filter);
 }

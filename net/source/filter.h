@@ -17,11 +17,27 @@ typedef enum {
     FILTER_KEEPS_STATE, /* such as the count of a PageFilter */
 } FilterState;
 
-/* All zero for a filter that compares only keys, qualifiers or values. */
+/* Each value includes the ones before it. */
+typedef enum {
+    FILTER_COMPARES_NO_VALUES,
+    FILTER_COMPARES_NAMED_VALUES, /* those of the columns in `compared` */
+    FILTER_COMPARES_ALL_VALUES,
+} FilterValues;
+
+/* All zero for the filters that this program makes, which compare only keys and qualifiers. */
 typedef struct {
+    gboolean is_typed; /* by the user, so it may be one that HBase does not know */
     FilterSight sight;
     FilterState state;
     const GArray *columns; /* of Bytes, family:qualifier; may be NULL */
+    FilterValues values;
+    const GArray *compared; /* the same */
+    /* In a reversed scan, HBase does not skip columns as it does going forward, an OR drops the
+     * cells that follow a skip, and some filters on a column are refused. Such a filter is run
+     * forward, on a part of the scan at a time. */
+    gboolean runs_forward;
+    /* If the order of the rows matters to it, this text is sent instead. It has no skips. */
+    Bytes in_reverse;
 } FilterNeeds;
 
 typedef struct {
@@ -29,10 +45,8 @@ typedef struct {
      * typed text, it keeps its meaning when another filter is joined to it with AND. */
     GString *text;
     FilterNeeds needs;
-    GArray *columns;
+    GArray *columns, *compared;
     GStringChunk *arena;
-    const char *column_skipper; /* the name of a filter in it that skips to a column, or NULL */
-    gboolean has_or;
 } Filter;
 
 enum {
@@ -41,8 +55,5 @@ enum {
 
 /* Checks the syntax only, because a gateway can know more filters. The caller owns the result. */
 Filter *filter_parse(const char *text, GError **error);
-/* The name of a part with which HBase can give other cells in a reversed scan, or NULL. There it
- * does not skip columns as it does going forward, and an OR drops the cells that follow a skip. */
-const char *filter_wrong_in_reverse(const Filter *filter);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "keys/filter_text.h"
 #include "net/error.h"
+#include "net/source/mob.h"
 #include "net/source/selection.h"
 
 /* For a scan that must be read in one call. */
@@ -149,7 +150,8 @@ static Page *fetch_in_one_call(Pager *pager, Source *source, const Scan *scan,
         selection_apply(&pager->rest, page);
         cut_to_limit(&(Pager){.rows_left = pager->rows_left}, page);
         if (!page->more)
-            return g_steal_pointer(&page);
+            return mob_correct(source, scan, page, cancellable, error) ? g_steal_pointer(&page)
+                                                                       : NULL;
     }
     user_fail(error,
               "this filter gives more than %s rows, which is too many for a filter that depends on "

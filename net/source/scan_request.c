@@ -11,7 +11,9 @@ GString *scan_request_filter(const Scan *scan)
 {
     GString *filter = g_string_new(NULL);
     if (scan->filter.length) {
-        bytes_append(g_string_append_c(filter, '('), scan->filter);
+        Bytes in_reverse = scan->filter_needs.in_reverse;
+        bytes_append(g_string_append_c(filter, '('),
+                     scan->reversed && in_reverse.length ? in_reverse : scan->filter);
         g_string_append_c(filter, ')');
     }
     if (scan->column_prefix.length) {

@@ -53,18 +53,22 @@ static void trim(Page *page, const Scan *scan, guint rows)
     g_array_set_size(page->rows, MIN(kept, rows));
 }
 
-/* Older gateways close the connection on a filter that they cannot parse. One that is restarting
- * closes it on any call. */
+/* A gateway gives no reason for a filter that it cannot parse, and an older one just closes the
+ * connection. It does the same for faults of its own. So the filter is the cause only if a scan of
+ * no rows fails with it, and works without it. */
 static gboolean is_bad_filter(const Service *service, Wire *wire, const Scan *scan,
                               const GError *failure)
 {
-    if (!net_error_is(failure, NET_ERROR_CLOSED) || wire->transport->channel.received)
-        return net_error_is(failure, NET_ERROR_INTERNAL);
-    g_autoptr(Page) plain = page_new();
-    g_autoptr(Page) filtered = page_new();
+    if (!net_error_is(failure, NET_ERROR_INTERNAL) && !net_error_is(failure, NET_ERROR_CLOSED))
+        return FALSE;
+    Scan no_rows = {.table = META_TABLE, .stop = bytes_of("!,,")};
+    g_autoptr(Page) page = page_new();
     g_autoptr(GError) again = NULL;
-    return service->scan(wire, &(Scan){.table = META_TABLE}, 1, plain, NULL) &&
-           !service->scan(wire, scan, 1, filtered, &again) && net_error_is(again, NET_ERROR_CLOSED);
+    if (!service->scan(wire, &no_rows, 1, page, NULL))
+        return FALSE;
+    no_rows.filter = scan->filter;
+    return !service->scan(wire, &no_rows, 1, page, &again) &&
+           net_error_is(again, (NetError)failure->code);
 }
 
 Page *fetch_scan_page(const Service *service, Wire *wire, const Scan *scan, guint rows,
@@ -81,7 +85,7 @@ Page *fetch_scan_page(const Service *service, Wire *wire, const Scan *scan, guin
 
     g_autoptr(GError) failure = NULL;
     if (!service->scan(wire, &sent, rows + (scan->reversed ? 1 : 0), page, &failure)) {
-        if (scan->filter.length && is_bad_filter(service, wire, &sent, failure))
+        if (scan->filter_needs.is_typed && is_bad_filter(service, wire, &sent, failure))
             user_fail(error, "the gateway could not parse --filter. Check the name and arguments "
                              "of each filter, as in ValueFilter(=,'binary:1')");
         else

@@ -2,24 +2,38 @@
 // seconds to start for each. It needs no master between operations.
 
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.BufferedMutator;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Durability;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.quotas.QuotaSettingsFactory;
 import org.apache.hadoop.hbase.quotas.ThrottleType;
+import org.apache.hadoop.hbase.security.User;
 import org.apache.hadoop.hbase.security.access.Permission;
 import org.apache.hadoop.hbase.security.access.UserPermission;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.security.UserGroupInformation;
 
 public class Operate {
+  // Each table with a quota also gets this one, which shows when a server knows of both.
+  static final int MOST_READS = 1000;
   static Connection connection;
 
   static List<HRegionLocation> regions(TableName table) throws Exception {
@@ -41,6 +55,33 @@ public class Operate {
   static byte[] regionAt(TableName table, String key) throws Exception {
     HRegionLocation at = connection.getRegionLocator(table).getRegionLocation(key.getBytes(), true);
     return at.getRegion().getRegionName();
+  }
+
+  // Rights and quotas reach each server a little later. So this sends it over MOST_READS gets,
+  // until they are refused, or until they pass.
+  static void awaitGets(TableName table, User user, boolean pass) throws Exception {
+    Configuration once = new Configuration(connection.getConfiguration());
+    once.setInt("hbase.client.retries.number", 0);
+    Map<ServerName, byte[]> keys = new HashMap<>();
+    for (HRegionLocation at : regions(table)) {
+      keys.put(at.getServerName(), Bytes.add(at.getRegion().getStartKey(), new byte[1]));
+    }
+    try (Connection own = ConnectionFactory.createConnection(once, user)) {
+      for (byte[] key : keys.values()) {
+        while (getsPass(own.getTable(table), key) != pass) {
+          Thread.sleep(100);
+        }
+      }
+    }
+  }
+
+  static boolean getsPass(Table table, byte[] key) {
+    try {
+      table.get(Collections.nCopies(MOST_READS + 1, new Get(key)));
+      return true;
+    } catch (IOException refused) {
+      return false;
+    }
   }
 
   static void run(Admin admin, String[] words) throws Exception {
@@ -71,17 +112,29 @@ public class Operate {
       case "grant" -> {
         var rights = Permission.newBuilder(table).withActionCodes(Bytes.toBytes(words[3]));
         admin.grant(new UserPermission(words[2], rights.build()), false);
+        awaitGets(table, User.create(UserGroupInformation.createRemoteUser(words[2])), true);
       }
       // throttle TABLE READ_SIZE 512000, which is for each second
-      case "throttle" ->
-          admin.setQuota(
-              QuotaSettingsFactory.throttleTable(
-                  table, ThrottleType.valueOf(words[2]), Long.parseLong(words[3]), TimeUnit.SECONDS));
-      case "unthrottle" -> admin.setQuota(QuotaSettingsFactory.unthrottleTable(table));
-      case "merge" -> {
-        byte[][] names =
-            regions(table).stream().map(r -> r.getRegion().getRegionName()).toArray(byte[][]::new);
-        admin.mergeRegionsAsync(names, false).get();
+      case "throttle" -> {
+        ThrottleType type = ThrottleType.valueOf(words[2]);
+        long limit = Long.parseLong(words[3]);
+        admin.setQuota(QuotaSettingsFactory.throttleTable(table, type, limit, TimeUnit.SECONDS));
+        admin.setQuota(
+            QuotaSettingsFactory.throttleTable(
+                table, ThrottleType.READ_NUMBER, MOST_READS, TimeUnit.SECONDS));
+        awaitGets(table, User.getCurrent(), false);
+      }
+      case "unthrottle" -> {
+        admin.setQuota(QuotaSettingsFactory.unthrottleTable(table));
+        awaitGets(table, User.getCurrent(), true);
+      }
+      // mark TABLE 800000 writes so many delete markers, in rows whose keys begin with "d"
+      case "mark" -> {
+        try (BufferedMutator rows = connection.getBufferedMutator(table)) {
+          for (int i = 0; i < Integer.parseInt(words[2]); i++) {
+            rows.mutate(new Delete(Bytes.toBytes("d" + i)).setDurability(Durability.SKIP_WAL));
+          }
+        }
       }
       default -> throw new IllegalArgumentException(words[0]);
     }

@@ -109,3 +109,31 @@ def test_regions_without_meta(gateway, kind):
     for column in ("start", "end", "server"):
         assert hidden.column(column) == plain.column(column)
     assert hidden.column("name") == (plain.column("name") if kind == "thrift1" else [None] * 300)
+
+
+def internal_error(request):
+    """The binary protocol's answer to a call that failed inside the gateway."""
+    name_and_number = request[4 : 12 + int.from_bytes(request[4:8], "big")]
+    text = b"Internal error processing getScannerResults"
+    fields = b"\x0b\0\1" + len(text).to_bytes(4, "big") + text + b"\x08\0\2\0\0\0\6\0"
+    return b"\x80\1\0\3" + name_and_number + fields
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["rank", "2019-02-13", "--full-scan"],
+        ["scan", "--prefix", "0", "--filter", "RowFilter(=,'regexstring:1')"],
+    ],
+)
+def test_a_fault_of_the_gateway_is_not_blamed_on_the_filter(gateway, words):
+    """The relay stands for a gateway that runs out of memory when it filters the table's rows."""
+
+    def fail(request, reply):
+        if b"RowFilter" in request and b"calls" in request:
+            raise HangUp(internal_error(request))
+        return reply
+
+    with Relay(gateway("thrift2"), fail) as relay:
+        failed = run(*words, "-c", relay.address, "-t", "calls", code=3)
+    assert "its log has the cause: Internal error" in failed.err

@@ -16,8 +16,7 @@ KINDS = ["thrift1", "thrift2", "rpc"]
 COLUMNS = [b"f:a", b"f:ab", b"f:flag", b"f:peer", b"g:a", b"g:z"]
 OPERATORS = ["=", "!=", "<", "<=", ">", ">="]
 FLAGGED = "SingleColumnValueFilter('f','flag',=,'binary:1')"
-
-WRONG_IN_REVERSE = "when a reversed scan combines"
+DEPENDS_ON_ORDER = "WHILE|PageFilter|InclusiveStopFilter"
 
 
 def made_up_rows():
@@ -91,6 +90,21 @@ def random_options(chance):
     return {name: value for name, value in options.items() if chance.random() < 0.35}
 
 
+def without_skips(text):
+    """HBase runs these three wrongly in reverse, and a regular expression can do what they do."""
+
+    def qualifiers(match):
+        texts = re.findall("'(.*?)'", match[0])
+        names = {column.decode()[2:] for column in COLUMNS}
+        if match[1] == "ColumnRange":
+            chosen = [name for name in names if texts[0] <= name <= texts[1]]
+        else:
+            chosen = [name for name in names if name.startswith(tuple(texts))]
+        return f"QualifierFilter(=,'regexstring:^({'|'.join(sorted(chosen))})$')"
+
+    return re.sub(r"(MultipleColumnPrefix|ColumnPrefix|ColumnRange)Filter\(.*?\)", qualifiers, text)
+
+
 def expected(client, table, text, options):
     """The plain client's rows for the filter alone, of which the options then choose cells."""
 
@@ -101,7 +115,12 @@ def expected(client, table, text, options):
             options.get("--column-prefix", "")
         )
 
-    rows = client.scan(table, filterString=text.encode(), reversed="--reverse" in options)
+    if "--reverse" not in options:
+        rows = client.scan(table, filterString=text.encode())
+    elif re.search(DEPENDS_ON_ORDER, text):
+        rows = client.scan(table, filterString=without_skips(text).encode(), reversed=True)
+    else:
+        rows = dict(reversed(client.scan(table, filterString=text.encode()).items()))
     answer = []
     for key, cells in rows.items():
         chosen = {c.decode(): v.decode() for c, v in cells.items() if is_chosen(c.decode())}
@@ -117,10 +136,6 @@ def assert_agrees(client, target, table, text, options):
     rows = expected(client, table, text, options)
     where = ["-c", target, "-t", table, "--full-scan"]
     got = ask("scan", *where, "--filter", text, *words, code=None)
-    # HBase may lose no cells when it reads only some columns. The forward scan has them all.
-    if got.rows != rows and WRONG_IN_REVERSE in got.err and "--columns" in options:
-        forward = {name: value for name, value in options.items() if name != "--reverse"}
-        rows = expected(client, table, text, forward)[::-1]
     assert (got.rows, got.code) == (rows, 0 if rows else 1), (text, words, got.err)
     return rows
 
@@ -138,18 +153,18 @@ def test_random_filters(client, gateway, table, kind, seeds):
     assert with_rows > len(seeds) / 2
 
 
-def test_a_reversed_scan_warns_wherever_its_direction_changes_the_cells(client, gateway, table):
-    texts = [expression(random.Random(seed)) for seed in range(300)]
+def test_a_reversed_scan_gives_the_cells_that_hbase_loses_in_reverse(client, gateway, table):
     changed = 0
-    for text in texts:
-        if re.search("WHILE|PageFilter|InclusiveStopFilter", text):  # these depend on the order
+    for seed in range(300):
+        text = expression(random.Random(seed))
+        if re.search(DEPENDS_ON_ORDER, text):
             continue
+        backward = None
         with contextlib.suppress(idl().TIOError):
-            backward = expected(client, table, text, {"--reverse": ""})
-            if backward[::-1] != expected(client, table, text, {}):
-                changed += 1
-                words = ["-c", gateway(), "-t", table, "--full-scan", "--filter", text]
-                assert WRONG_IN_REVERSE in run("scan", *words, "--reverse", code=None).err, text
+            backward = client.scan(table, filterString=text.encode(), reversed=True)
+        if backward != client.scan(table, filterString=text.encode()):
+            changed += 1
+            assert_agrees(client, gateway(KINDS[changed % 3]), table, text, {"--reverse": ""})
     assert changed > 5
 
 
@@ -165,13 +180,29 @@ def test_a_reversed_scan_of_one_column_keeps_rows_that_hbase_loses_with_all(clie
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_advice_for_a_reversed_scan_gives_every_cell(gateway, table, kind):
+def test_a_reversed_or_of_a_column_prefix(gateway, table, kind):
     scan = ["scan", "-c", gateway(kind), "-t", table, "--full-scan", "--filter"]
-    forward = ask(*scan, "ColumnPrefixFilter('p') OR PrefixFilter('r1')")
-    advised = ask(*scan, "QualifierFilter(=,'binaryprefix:p') OR PrefixFilter('r1')", "--reverse")
-    alone = ask(*scan, "ColumnPrefixFilter('p') AND PrefixFilter('r1')", "--reverse")
-    assert advised.rows[::-1] == forward.rows
-    assert WRONG_IN_REVERSE not in forward.err + advised.err + alone.err
+    text = "ColumnPrefixFilter('p') OR PrefixFilter('r1')"
+    backward = ask(*scan, text).rows[::-1]
+    assert ask(*scan, text, "--reverse").rows == backward
+    assert ask(*scan, text, "--reverse", "--limit", "3").rows == backward[:3]
+    assert ask(*scan, text, "--reverse", "--start", "r70", "--rate", "19").rows == [
+        row for row in backward if row["key"] >= "r70"
+    ]
+    stopping = f"({text}) AND InclusiveStopFilter('r15')"
+    assert ask(*scan, stopping, "--reverse").rows == [r for r in backward if r["key"] >= "r15"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_reversed_or_over_many_and_large_rows(gateway, make_table, kind):
+    sizes = {b"k%04d" % n: 60_000 if 300 < n < 500 else 1 for n in range(1500)}
+    rows = {key: {b"f:a": b"1", b"f:p": b"x" * size, b"f:z": b"1"} for key, size in sizes.items()}
+    words = ["-c", gateway(kind), "-t", make_table(rows, [b"k0700"]), "--full-scan", "--reverse"]
+    got = ask("scan", *words, "--filter", "ColumnPrefixFilter('p') OR ColumnPrefixFilter('z')")
+    assert got.rows == [
+        {"key": key.decode(), "cells": {"f:p": "x" * size, "f:z": "1"}}
+        for key, size in reversed(sizes.items())
+    ]
 
 
 @pytest.mark.parametrize(
