@@ -136,6 +136,11 @@ public class Operate {
           }
         }
       }
+      case "merge" -> {
+        byte[][] names =
+            regions(table).stream().map(r -> r.getRegion().getRegionName()).toArray(byte[][]::new);
+        admin.mergeRegionsAsync(names, false).get();
+      }
       default -> throw new IllegalArgumentException(words[0]);
     }
   }
