@@ -8,6 +8,7 @@
 #include "jobs/output/format.h"
 #include "keys/calls/mask.h"
 #include "keys/values/integers.h"
+#include "keys/values/text.h"
 
 enum {
     BUFFERED_BYTES = 64 << 10 /* a longer line is written in pieces */
@@ -105,10 +106,19 @@ static void append_real(GString *line, double real)
     g_string_append(line, strpbrk(line->str + start, ".e") ? "" : ".0");
 }
 
+/* A small binary number is valid UTF-8 too, so a cell with no type is text only if it reads as
+ * text. */
+static void append_read(const Writer *writer, const Cell *cell, Typed typed)
+{
+    if (typed.kind == TYPED_BYTES && !text_is_readable(cell->value) &&
+        !cell_reader_choice(writer->heading->types, cell->column))
+        typed.kind = TYPED_BINARY;
+    typed_append_json(writer->line, &typed, writer->mask);
+}
+
 static void append_cell(const Writer *writer, Bytes key, const Cell *cell)
 {
-    Typed typed = cell_reader_read(writer->heading->types, key, cell);
-    typed_append_json(writer->line, &typed, writer->mask);
+    append_read(writer, cell, cell_reader_read(writer->heading->types, key, cell));
 }
 
 static void append_datum(const Writer *writer, const Datum *datum)
@@ -174,7 +184,7 @@ static void append_versions(const Writer *writer, const Row *column)
             Typed typed = i ? cell_reader_read(types, column->key, cell)
                             : cell_reader_read_again(types, cell);
             append_name(writer, "typed", FALSE);
-            typed_append_json(writer->line, &typed, writer->mask);
+            append_read(writer, cell, typed);
         }
         g_string_append_c(writer->line, '}');
     }
