@@ -122,6 +122,22 @@ def test_fields_of_a_value_type_keep_their_bytes(gateway, client, make_table, tm
     )
     run("load", "-", *where, copy, "--write", stdin=text.encode())
     assert client.scan(copy) == rows
+    text = run("scan", *where, copy, "--decode", "--full-scan", "-f", "csv").out
+    refusal = run("load", "-", *where, copy, "--write", stdin=text.encode(), code=2).err
+    assert "shows a as bool, which does not tell its exact bytes" in refusal
+
+
+def test_a_scheme_of_only_a_key_loads_json_lines(export, load, odd, scheme):
+    scheme[1].write_text("field k text\nkey {k}\n")
+    assert "no column statement" in load(export("-f", "csv").out, code=2)[0].err
+    assert "it has no cells" in load(export("-f", "jsonl", "--keys-only").out, code=2)[0].err
+    assert load(export("-f", "jsonl").out)[1] == odd[1]
+
+
+def test_a_column_with_no_type_is_text_only_if_it_reads_as_text(gateway, make_table):
+    table = make_table({b"r": {b"f:a": b"C:\\tmp\n", b"f:b": b"\0\5", b"f:n": b"\0\5"}})
+    row = ask("scan", "-c", gateway(), "-t", table, "--prefix", "r", "--as", "f:n=short").rows[0]
+    assert row["values"] == {"f:a": "C:\\tmp\n", "f:b": "\\x00\\x05", "f:n": 5}
 
 
 @pytest.mark.parametrize("form", ["table", "csv", "jsonl"])

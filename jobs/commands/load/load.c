@@ -167,11 +167,6 @@ static gboolean prepare(Loader *loader, const char *path, GError **error)
                          "%s has several remembered schemes (%s); name the one to write with -s",
                          context->table, names);
     loader->has_wide_rows = cell_name_fields(scheme) != 0;
-    if (scheme->columns->len == 0)
-        return user_fail(
-            error,
-            "the scheme %s has no column statement, and HBase cannot store a row without a cell",
-            scheme->name);
     g_auto(GStrv) families = encode_families(scheme, NULL);
     if (families &&
         !writing_check_families(context, context->table, (const char *const *)families, error))
@@ -198,6 +193,8 @@ static gboolean check_row(const Row *row, GError **error)
     if (row->key.length == 0 || row->key.length > KEY_MAX_LENGTH)
         return user_fail(error, "its key has %zu bytes, but HBase allows 1 to %d", row->key.length,
                          KEY_MAX_LENGTH);
+    if (row->cell_count == 0)
+        return user_fail(error, "it has no cells, and HBase cannot store a row without one");
     for (guint i = 1; i < row->cell_count; i++) {
         const Cell *cell = &row->cells[i];
         if (bytes_equal(cell->column, cell[-1].column) &&

@@ -33,21 +33,39 @@ void other_cells_free(OtherCells *others)
     g_free(others);
 }
 
+/* In a table or CSV, a value may be shown as any type, and an empty one looks like no cell. */
+static gboolean check_columns(const Scheme *scheme, const GString *unused, GError **error)
+{
+    if (unused->len)
+        return user_fail(
+            error,
+            "the scheme %s has no field for these columns of the export: %.120s. Export "
+            "with -f jsonl, from which every cell is loaded; or write - for them in "
+            "--columns",
+            scheme->name, unused->str);
+    for (const Field *field = scheme->fields; field < scheme->fields + scheme->field_count; field++)
+        if (field->format && !cell_type_keeps_bytes((CellType){field->format, NULL}))
+            return user_fail(error,
+                             "the export shows %s as %s, which does not tell its exact bytes; "
+                             "export with -f jsonl",
+                             field->name, field->format->name);
+    return TRUE;
+}
+
 gboolean other_cells_check(const Records *records, GError **error)
 {
     const FileLayout *layout = &records->layout;
-    if (!layout->columns.has_row_key)
-        return TRUE;
-    if (json_object_get(records->cells.object, "versions"))
-        return user_fail(error, "the export has versions of its cells, and load writes only one of "
+    gboolean is_export = layout->columns.has_row_key;
+    if (is_export && layout->dialect.syntax == SYNTAX_JSON)
+        return !json_object_get(records->cells.object, "versions") ||
+               user_fail(error, "the export has versions of its cells, and load writes only one of "
                                 "each; export again without --versions");
-    /* There, a value may be shown as any type, and an empty one looks like no cell. */
-    return layout->dialect.syntax == SYNTAX_JSON || !layout->unused->len ||
-           user_fail(error,
-                     "the scheme %s has no field for these columns of the export: %.120s. Export "
-                     "with -f jsonl, from which every cell is loaded; or write - for them in "
-                     "--columns",
-                     records->scheme->name, layout->unused->str);
+    if (records->scheme->columns->len == 0)
+        return user_fail(error,
+                         "the scheme %s has no column statement, so only the cells of an export "
+                         "with -f jsonl can be loaded",
+                         records->scheme->name);
+    return !is_export || check_columns(records->scheme, layout->unused, error);
 }
 
 /* HBase would refuse the whole batch. */

@@ -11,7 +11,8 @@ typedef struct OtherCells OtherCells;
 OtherCells *other_cells_new(const Context *context, GError **error);
 void other_cells_free(OtherCells *others);
 
-/* Fails if the lines that come next hold cells that cannot be stored as they were. */
+/* Fails if the lines that come next hold cells that cannot be stored as they were, or give no cell.
+ */
 gboolean other_cells_check(const Records *records, GError **error);
 
 /* Adds those of the current record to the row that was made from it. `cells` is the array that
