@@ -4,8 +4,10 @@
 #include "jobs/core/guess.h"
 #include "jobs/core/table_sample.h"
 
-static char *doubt_about(const Guess *guess)
+static char *doubt_about(const Guess *guess, const RowSample *sample)
 {
+    if (sample->problem)
+        return g_strdup_printf("Only a part of the table was sampled: %s.", sample->problem);
     if (guess->fit.verdict == FIT_NONE)
         return g_strdup_printf("No single layout explains these keys: the best fits %s of %s. "
                                "`:detect` shows what was found.",
@@ -23,7 +25,7 @@ static void take_guess(Survey *survey, GError **error)
     g_auto(Guess) guess = {0};
     if (!guess_scheme(&survey->context, &guess, error))
         return;
-    survey->doubt = doubt_about(&guess);
+    survey->doubt = doubt_about(&guess, survey->context.sample);
     if (guess.fit.verdict == FIT_NONE)
         return;
     g_autoptr(GStrvBuilder) texts = g_strv_builder_new();

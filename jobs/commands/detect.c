@@ -188,8 +188,10 @@ static gboolean print_found(Context *context, const DetectedSchemes *found, guin
     if (!option_check_most("pick", pick, detections->len, error))
         return FALSE;
     report(detections, (guint)pick - 1, all, sink);
+    /* A file of keys may have any other lines. */
+    gboolean is_partial = !options->keys && found->other_keys >= FIT_OTHER_WRITER_KEYS;
     if (found->other_keys)
-        sink_finding(sink, FINDING_WARN, "other-keys",
+        sink_finding(sink, is_partial ? FINDING_REJECTED : FINDING_WARN, "other-keys",
                      "%s of the %s sampled keys %s no scheme that was found. A lookup misses such "
                      "rows; scan shows them",
                      format_count(found->other_keys).text, format_count(key_count).text,
@@ -238,9 +240,8 @@ static gboolean detect_in_table(Context *context, Sink *sink, GError **error)
     g_auto(DetectedSchemes) found = {0};
     if (!guess_detect(context, &found, error))
         return FALSE;
-    gboolean is_exact = sample->is_whole && !context->sample->problem;
     g_autofree char *all =
-        g_strdup_printf(is_exact ? "%s keys" : "the table, as estimated from %s keys",
+        g_strdup_printf(sample->is_whole ? "%s keys" : "the table, as estimated from %s keys",
                         format_count(sample->keys->len).text);
     return print_found(context, &found, sample->keys->len, all, sink, error);
 }

@@ -18,6 +18,7 @@ typedef struct {
     guint count;
     gboolean from_end;
     KeyRun *run;
+    gboolean is_all;
 } KeyPlace;
 
 typedef struct {
@@ -37,7 +38,9 @@ static void read_place(gpointer item, gpointer data)
 static void take_place(gpointer item, gpointer data)
 {
     const Look *look = data;
-    g_autoptr(KeyRun) run = ((KeyPlace *)item)->run;
+    KeyPlace *place = item;
+    g_autoptr(KeyRun) run = place->run;
+    place->is_all = run->is_all;
     guint step = (run->keys->len + KEYS_PER_PLACE - 1) / KEYS_PER_PLACE;
     for (guint i = 0; i < run->keys->len; i++) {
         GArray *keys = i % step ? look->spare : look->keys;
@@ -87,8 +90,9 @@ gboolean sample_throughout(const Context *context, SampleRange range, GStringChu
                            GArray *keys, GError **error)
 {
     Look look = {context_sampler(context), arena, keys, keys};
-    read_places(&look, &(KeyPlace){range, .count = SMALL_RANGE_KEYS}, 1);
-    if (keys->len == SMALL_RANGE_KEYS) {
+    KeyPlace first = {range, .count = SMALL_RANGE_KEYS};
+    read_places(&look, &first, 1);
+    if (!first.is_all) {
         range.low = g_array_index(keys, Bytes, keys->len - 1);
         read_places(&look, &(KeyPlace){range, 1, .from_end = TRUE}, 1);
         range.high = g_array_index(keys, Bytes, keys->len - 1);
@@ -149,11 +153,12 @@ static SampleRange read_ends(Look *look)
 {
     GArray *keys = look->keys;
     SampleRange rest = {BYTES_NONE, BYTES_NONE};
-    read_places(look, &(KeyPlace){rest, .count = KEYS_PER_PLACE}, 1);
+    KeyPlace first = {rest, .count = KEYS_PER_PLACE};
+    read_places(look, &first, 1);
     guint first_keys = keys->len;
     if (first_keys)
         rest.low = bytes_next_key(look->arena, g_array_index(keys, Bytes, first_keys - 1));
-    if (first_keys || look->sampler.failure)
+    if (!first.is_all || look->sampler.failure)
         read_places(look, &(KeyPlace){rest, KEYS_PER_PLACE, .from_end = TRUE}, 1);
     if (keys->len > first_keys)
         rest.high = g_array_index(keys, Bytes, first_keys);
@@ -187,8 +192,8 @@ GArray *sample_table_with_spare(Context *context, GStringChunk *arena, GArray *s
     else if (middle.high.length || look.sampler.failure)
         read_middle(&look, middle);
     /* A table whose other regions are empty is not known to be empty. */
-    gboolean is_read = keys->len ? sampler_finish(&look.sampler, NULL, error)
-                                 : net_succeeded(&look.sampler.failure, error);
+    gboolean is_read = sampler_finish(&look.sampler, NULL, error) &&
+                       (keys->len || net_succeeded(&look.sampler.failure, error));
     sampler_clear(&look.sampler);
     sort_distinct(keys);
     return is_read ? g_steal_pointer(&keys) : NULL;

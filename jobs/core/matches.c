@@ -244,8 +244,8 @@ gboolean matches_finish(Matches *matches, GError **error)
     if (!matches->checked_before && !matches->indexed &&
         !unexplained_check_unsalted(matches->context, matches->plan, sink, error))
         return FALSE;
-    if (!reads_all && matches->scans && matches->context->fit.right == matches->context->fit.keys &&
-        !unexplained_check_period(matches->context, matches->plan, sink, error))
+    if (!reads_all && matches->scans && !fit_shows_other_writer(&matches->context->fit) &&
+        !unexplained_check_buckets(matches->context, matches->plan, sink, error))
         return FALSE;
     g_autofree char *fields = scheme_field_names(matches->context->scheme, matches->missing_fields);
     g_autofree char *lack = g_strdup_printf("with a missing or undecodable cell for %s", fields);

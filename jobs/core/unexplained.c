@@ -5,6 +5,7 @@
 #include "jobs/core/key_sample.h"
 #include "jobs/core/recent_fits.h"
 #include "jobs/core/table_sample.h"
+#include "keys/calls/phones.h"
 
 #define CHECK "stray-keys"
 #define ADVICE "`detect --save` remembers every scheme of the table, and lookups then use them all"
@@ -13,6 +14,8 @@ enum {
     UNSALTED_PLACES = 4,
     UNSALTED_KEYS = 8,
     FAIR_KEYS = 200,
+    MOST_BUCKETS = 64, /* that are each checked */
+    BUCKET_KEYS = 256,
     /* A region that is down elsewhere in the table must not hold a lookup for long. */
     MAX_SECONDS = 5,
 };
@@ -120,9 +123,15 @@ void unexplained_measure(Context *context, QuickKeys *quick)
     }
 }
 
+/* `keys` is NULL if the fit was measured before, and has been reported with an example. */
 static void report(const Context *context, const GArray *keys, Sink *sink)
 {
     g_autofree char *which = fit_explain(&context->fit, keys);
+    if (context->fit.verdict == FIT_MOST && !fit_shows_other_writer(&context->fit)) {
+        if (keys)
+            sink_finding(sink, FINDING_NOTE, CHECK, "%s; `scan` shows such rows", which);
+        return;
+    }
     sink_finding(sink, FINDING_REJECTED, CHECK,
                  "this answer may miss rows: the scheme %s fits %s of the table, but %s. " ADVICE,
                  context->scheme->name, context->fit.verdict == FIT_MOST ? "most" : "a part",
@@ -209,35 +218,57 @@ static gboolean time_follows_salt(const Scheme *scheme)
     return FALSE;
 }
 
-/* It reads the lowest bucket, which a writer uses whatever its number of buckets is. */
-gboolean unexplained_check_period(const Context *context, const Plan *plan, Sink *sink,
-                                  GError **error)
+/* Where the plan's rows would be in each bucket, as an array of SampleRange. */
+static GArray *ranges_in_buckets(const Plan *plan, const Plan *buckets, GStringChunk *arena)
 {
-    g_autoptr(Plan) buckets =
-        time_follows_salt(context->scheme) ? plan_buckets(context->scheme) : NULL;
-    if (!buckets || !buckets->scans->len)
-        return TRUE;
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    const PlanScan *lowest = &g_array_index(buckets->scans, PlanScan, 0);
-    SampleRange range = {lowest->start, lowest->stop};
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(SampleRange));
     Bytes start;
     Bytes stop;
-    if (unexplained_unsalted_range(plan, &start, &stop))
-        range = (SampleRange){bytes_join(arena, lowest->prefix, start),
-                              bytes_join(arena, lowest->prefix, stop)};
+    gboolean is_bounded = unexplained_unsalted_range(plan, &start, &stop);
+    for (guint i = 0; i < buckets->scans->len; i++) {
+        const PlanScan *bucket = &g_array_index(buckets->scans, PlanScan, i);
+        SampleRange range = {bucket->start, bucket->stop};
+        if (is_bounded)
+            range = (SampleRange){bytes_join(arena, bucket->prefix, start),
+                                  bytes_join(arena, bucket->prefix, stop)};
+        g_array_append_val(ranges, range);
+    }
+    return ranges;
+}
+
+/* Where the time follows the salt, the lowest bucket is enough. It has a share of all the rows of
+ * the period, whatever the writer's number of buckets was. Otherwise each bucket costs a call,
+ * which the lookup of a phone's calls must not wait for. A known writer's salt needs no check. */
+gboolean unexplained_check_buckets(const Context *context, const Plan *plan, Sink *sink,
+                                   GError **error)
+{
+    const Scheme *scheme = context->scheme;
+    gboolean is_by_time = time_follows_salt(scheme);
+    if (scheme->writer || (!is_by_time && phones_come_first(scheme)))
+        return TRUE;
+    g_autoptr(Plan) buckets = plan_buckets(scheme);
+    if (!buckets || plan->scans->len >= buckets->scans->len ||
+        (!is_by_time && buckets->scans->len > MOST_BUCKETS))
+        return TRUE;
 
     g_auto(ChildCancellable) deadline = start_deadline(context);
     Context limited = with_deadline(context, &deadline);
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
+    g_autoptr(GArray) ranges = ranges_in_buckets(plan, buckets, arena);
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
     g_autoptr(GError) failure = NULL;
-    if (!sample_throughout(&limited, range, arena, keys, &failure))
-        return note_unchecked(context, failure, sink, error);
-    Bytes misfit = find_misfit(context->scheme, keys, arena);
+    if (is_by_time)
+        sample_throughout(&limited, g_array_index(ranges, SampleRange, 0), arena, keys, &failure);
+    else
+        sample_ranges(&limited, ranges, BUCKET_KEYS, arena, keys, &failure);
+    Bytes misfit = find_misfit(scheme, keys, arena);
+    if (!misfit.length)
+        return !failure || note_unchecked(context, failure, sink, error);
     g_autofree char *key = escape(bytes_head(misfit, 120), ESCAPE_KEY);
-    if (misfit.length)
-        sink_finding(sink, FINDING_REJECTED, CHECK,
-                     "this answer may miss rows: some rows of this period have another salt than "
-                     "the scheme %s gives, such as '%s'. " ADVICE,
-                     context->scheme->name, key);
+    sink_finding(
+        sink, FINDING_REJECTED, CHECK,
+        "this answer may miss rows: some rows within its bounds have another salt than the "
+        "scheme %s gives, such as '%s'. " ADVICE,
+        scheme->name, key);
     return TRUE;
 }

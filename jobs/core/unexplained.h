@@ -24,11 +24,10 @@ void unexplained_measure(Context *context, QuickKeys *quick);
  * sample if there is no recent one. Only being cancelled is a failure. */
 gboolean unexplained_check(Context *context, Sink *sink, GError **error);
 
-/* Where the time follows the salt, the rows of a query's period are neighbours in every bucket. So
- * this looks for such keys in that period, and marks the answer as partial if it finds one. Only
- * being cancelled is a failure. */
-gboolean unexplained_check_period(const Context *context, const Plan *plan, Sink *sink,
-                                  GError **error);
+/* Looks in other buckets, where the plan's rows would be under another salt, and marks the answer
+ * as partial if it finds such a key. Only being cancelled is a failure. */
+gboolean unexplained_check_buckets(const Context *context, const Plan *plan, Sink *sink,
+                                   GError **error);
 
 /* The one range in which a plan's rows would be if they had no salt. FALSE if there is none. */
 gboolean unexplained_unsalted_range(const Plan *plan, Bytes *start, Bytes *stop);

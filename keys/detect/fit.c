@@ -85,6 +85,11 @@ Fit fit_measure(const Scheme *schemes, const GArray *keys)
     return fit;
 }
 
+gboolean fit_shows_other_writer(const Fit *fit)
+{
+    return fit->right < fit->laid_out || fit->keys - fit->laid_out >= FIT_OTHER_WRITER_KEYS;
+}
+
 int fit_compare(const Fit *a, const Fit *b)
 {
     if (a->verdict != b->verdict)

@@ -28,6 +28,14 @@ gboolean fit_explains_key(const Scheme *schemes, Bytes key, GStringChunk *arena)
 /* The one that explains the key; else the first that has its layout; else the first. */
 const Scheme *fit_scheme_for_key(const Scheme *schemes, Bytes key, GStringChunk *arena);
 
+enum {
+    /* Fewer keys of another layout are single rows, such as a marker. The keys of a second writer
+     * are neighbours, so a sample that has one of them has several. */
+    FIT_OTHER_WRITER_KEYS = 4
+};
+/* Whether some keys have a wrong salt, or enough have another layout. */
+gboolean fit_shows_other_writer(const Fit *fit);
+
 /* Positive if `a` is the better evidence, negative if `b` is, and 0 if nothing tells them apart. */
 int fit_compare(const Fit *a, const Fit *b);
 

@@ -11,6 +11,7 @@ import zlib
 import pytest
 
 from tests.hbase.client import idl
+from tests.hbase.direct import operator
 from tests.program import ask, run
 
 MARCH = 1709251200  # 2024-03-01 UTC
@@ -174,3 +175,26 @@ def test_a_mask_hides_the_examples(gateway, make_table):
     table = make_table({b"13112341234": cells})
     for form in ("table", "jsonl"):
         assert "1311" not in run("describe", "-c", gateway(), "-t", table, "--mask", "-f", form).out
+
+
+@pytest.mark.parametrize("down", [0, 1, 2])
+def test_an_unassigned_region_is_named_and_the_rest_is_sampled(cluster, gateway, make_table, down):
+    """The time-out is longer than the test may take, so no command waits for the region."""
+    starts = ["0", "1", "2"]
+    rows = {
+        b"%d_user%03d" % (n, i): {b"f:in%d" % n: b"x", b"f:all": b"x"}
+        for n in range(3)
+        for i in range(100)
+    }
+    table = make_table(rows, [start.encode() for start in starts[1:]])
+    name = ask("regions", "-c", gateway(), "-t", table).rows[down]["name"]
+    with operator(cluster) as operate:
+        operate(f"unassign {table} {starts[down]}")
+    for kind in ("thrift1", "thrift2", "rpc"):
+        where = ["-c", gateway(kind), "-t", table, "--timeout", "600"]
+        described = ask("describe", *where, code=4)
+        columns = {row["column"] for row in described.rows if row["kind"] == "column"}
+        assert columns == {"f:all", "f:in0", "f:in1", "f:in2"} - {f"f:in{down}"}
+        others = [ask("detect", *where, code=4), ask("review", *where, code=3)]
+        for result in (described, *others):
+            assert f"the region {name} of {table}" in result.err

@@ -113,10 +113,13 @@ def test_a_lookup_gives_all_rows_or_says_that_it_may_not(gateway, make_table, tm
     assert share_of_column(table, target) == pytest.approx(changed[1] - changed[0], abs=0.06)
 
 
-def test_a_short_change_is_seen_by_the_lookups_of_its_period(gateway, make_table, tmp_path):
-    """For 1% of the time there were 12 buckets, so bucket 14 has no sign of it."""
-    old, new = Writer(16, True), Writer(12, True)
-    table = write(make_table, old, new, (0.5, 0.51), ids=40, regions=1)
+@pytest.mark.parametrize(("time_first", "share"), [(True, 0.01), (False, 0.002)])
+def test_a_short_change_is_seen_by_the_lookups_of_its_period(
+    gateway, make_table, tmp_path, time_first, share
+):
+    """For a short time there were 12 buckets, so the higher buckets have no sign of it."""
+    old, new = Writer(16, time_first), Writer(12, time_first)
+    table = write(make_table, old, new, (0.5, 0.5 + share), ids=40, regions=1)
     (tmp_path / "old").write_text(old.scheme())
     moved = [who for who, keys in table.keys_of.items() if len({key[:2] for key in keys}) > 1]
     who = max(moved, key=lambda who: table.keys_of[who][0])
@@ -127,17 +130,35 @@ def test_a_short_change_is_seen_by_the_lookups_of_its_period(gateway, make_table
     assert before.rows
 
 
-def test_a_rare_salt_has_its_share_and_its_dates(gateway, make_table, client):
-    old, new = Writer(16, True), Writer(16, True, zlib.adler32)
+def test_a_few_new_rows_do_not_make_a_scheme_wrong_for_the_table(gateway, make_table, tmp_path):
+    """They are all that the ends of the regions show."""
+    old = Writer(16, True)
+    table = write(make_table, old, Writer(16, True, zlib.adler32), (0.96, 1), regions=8)
+    (tmp_path / "old").write_text(old.scheme())
+    words = [*table.where(gateway()), "-s", tmp_path / "old", f"id={min(table.keys_of)}", "2023"]
+    assert "fits most of the table" in run("plan", *words).err
+    assert ask("lookup", *words, code=4).rows
+
+
+@pytest.mark.parametrize("rare", [200, 50])
+def test_a_rare_salt_has_its_share_and_its_dates(gateway, make_table, client, rare):
     chance = random.Random(1)
     name = make_table({}, [b"%02d" % i for i in (4, 8, 12)])
-    batches = [(old, 4900, 1546344000000), (old, 4900, 1577880000000), (new, 200, 1591012800000)]
-    for number, (writer, count, written) in enumerate(batches):
-        rows = range(number * 4900, number * 4900 + count)
-        keys = [writer.key(b"%d" % chance.randrange(10**5, 10**6), row) for row in rows]
+    batches = {
+        1546344000000: (16, range(5000)),
+        1577880000000: (16, range(5000, 10_000 - rare)),
+        1591012800000: (12, range(10_000 - rare, 10_000)),
+    }
+    for written, (buckets, rows) in batches.items():
+        people = (b"%d" % chance.randrange(10**5, 10**6) for _ in rows)
+        keys = map(Writer(buckets, True).key, people, rows)
         client.put(name, [(key, {b"f:a": b"x"}) for key in keys], written)
-    first = run("detect", "-c", gateway(), "-t", name, TZ="UTC", code=None).err.split("\n")[0]
-    assert "98% of 10,000 keys" in first
+    common, other = (
+        ask("detect", "-c", gateway(), "-t", name, "--pick", n, TZ="UTC") for n in "12"
+    )
+    assert other.rows[0]["share"] == pytest.approx(rare / 10_000, abs=0.002)
+    assert "written from 2019-01-01 to 2020-01-01" in common.rows[0]["text"]
+    assert "written on 2020-06-01" in other.rows[0]["text"]
 
 
 @pytest.fixture(scope="module")

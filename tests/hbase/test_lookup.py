@@ -121,3 +121,30 @@ def test_a_foreign_row_within_the_bounds_is_reported(gateway, make_table):
     table = make_table(calls.generate(400, 20) | {stray: {b"f:dur": b"1"}})
     result = ask("lookup", "-c", gateway(), "-t", table, "-s", "calls", PHONE, "2019-02", code=4)
     assert printed(stray) in result.err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["plan", "-s", ROOT / "examples/phoenix.scheme", PHONE, "2019-02"],
+        ["plan", PHONE, "2019-02"],
+        ["key", PHONE, "2019-02-13 12:12:12"],
+        ["decode", f"176_{PHONE}_2019-02-13 12:12:12"],
+        ["splits"],
+        ["review", "-s", "calls", "--records", "9000"],
+        ["review", "--log", "-"],
+    ],
+)
+def test_a_default_cluster_and_no_table_is_offline(gateway, second_table, words):
+    log = run("generate", "--phones", "20", "--records", "3000").out.encode()
+    offline = run(*words, stdin=log, code=None)
+    assert offline.out
+    assert run(*words, stdin=log, code=None, ROWSCOPE_CONNECT=gateway()) == offline
+    assert (
+        "choose one with -t" in run("lookup", PHONE, "2019", code=2, ROWSCOPE_CONNECT=gateway()).err
+    )
+
+
+@pytest.fixture(scope="module")
+def second_table(make_table):
+    return make_table({})

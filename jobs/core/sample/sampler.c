@@ -1,10 +1,10 @@
 #include "jobs/core/sample/sampler.h"
 
-#include "base/escape.h"
 #include "base/lock.h"
 #include "base/ordered_pool.h"
 #include "net/error.h"
 #include "net/source/pager.h"
+#include "net/source/unopened.h"
 
 enum {
     THREADS = 4,
@@ -28,7 +28,7 @@ void sampler_clear(Sampler *sampler)
 
 static gboolean is_fatal(const GError *failure)
 {
-    return failure && !net_error_may_pass(failure);
+    return failure && !net_error_may_pass(failure) && !net_error_is(failure, NET_ERROR_UNASSIGNED);
 }
 
 void sampler_note_failure(Sampler *sampler, GError *failure)
@@ -45,14 +45,10 @@ void sampler_note_failure(Sampler *sampler, GError *failure)
 static gboolean check_open(Sampler *sampler, guint index)
 {
     const Region *region = regions_at(sampler->regions, index);
-    if (region->server)
+    if (!region->is_closed)
         return TRUE;
-    g_autofree char *start = escape(bytes_head(region->start, 80), ESCAPE_KEY);
-    sampler_note_failure(sampler,
-                         g_error_new(NET_ERROR, NET_ERROR_UNAVAILABLE,
-                                     "region %u of %s, which starts at '%s', is not assigned to a "
-                                     "server; `regions` lists every such region",
-                                     index, sampler->table, start));
+    g_autofree char *unopened = unopened_describe(region, sampler->table);
+    sampler_note_failure(sampler, g_error_new_literal(NET_ERROR, NET_ERROR_UNASSIGNED, unopened));
     return FALSE;
 }
 
@@ -84,10 +80,24 @@ gboolean sampler_prepare_scan(Sampler *sampler, Scan *scan, GStringChunk *arena)
     skip_index(sampler, scan, FALSE);
     if (!regions)
         return TRUE;
+    /* The scan ends before the first closed region, which it would wait for. */
     RegionRange crossed = regions_crossed(regions, scan->start, scan->stop);
+    guint count = crossed.last + 1 - crossed.first;
+    for (guint i = 0; i < count; i++) {
+        guint index = scan->reversed ? crossed.last - i : crossed.first + i;
+        if (check_open(sampler, index))
+            continue;
+        if (i == 0)
+            return FALSE;
+        if (scan->reversed)
+            scan->start = regions_at(regions, index)->end;
+        else
+            scan->stop = regions_at(regions, index)->start;
+        break;
+    }
     if (scan->reversed)
         scan->stop = below_region_start(regions, scan->stop, arena);
-    return check_open(sampler, scan->reversed ? crossed.last : crossed.first);
+    return TRUE;
 }
 
 static KeyRun *read_keys(Sampler *sampler, SampleRange range, guint count, gboolean reversed)
@@ -119,6 +129,8 @@ static KeyRun *read_keys(Sampler *sampler, SampleRange range, guint count, gbool
         }
         more = page && (page->more || taken < page->rows->len);
         run->is_all = !more || run->keys->len == 0;
+        /* Under a rate cap, a long run would take long past the deadline. */
+        more = more && (run->keys->len == 0 || !sampler_is_stopped(sampler));
     }
     pager_clear(&pager);
     sampler_note_failure(sampler, failure);
@@ -159,7 +171,7 @@ static gboolean may_go_on(Sampler *sampler, guint items_begun)
     if (is_fatal(sampler->failure))
         return FALSE;
     /* Each read of a server that is down may take the whole time-out. */
-    return !is_late || (items_begun < FEWEST_ITEMS && !sampler->failure);
+    return !is_late || (items_begun < FEWEST_ITEMS && !net_error_may_pass(sampler->failure));
 }
 
 gboolean sampler_is_stopped(Sampler *sampler)
@@ -208,6 +220,13 @@ GArray *sampler_open_ranges(Sampler *sampler, guint most)
 
 gboolean sampler_finish(Sampler *sampler, char **problem, GError **error)
 {
+    /* Every region of a disabled table is closed. */
+    if (!sampler->has_read && net_error_is(sampler->failure, NET_ERROR_UNASSIGNED)) {
+        g_autoptr(TableInfo) info =
+            source_describe(sampler->source, sampler->table, sampler->cancellable, error);
+        if (!info)
+            return FALSE;
+    }
     if (is_fatal(sampler->failure) || !sampler->has_read)
         return net_succeeded(&sampler->failure, error);
     if (problem && sampler->failure)
