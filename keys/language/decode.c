@@ -266,8 +266,10 @@ void decode_cells(const Scheme *scheme, const Row *row, guint32 skipped, GString
         if (wanted && column->default_value.length && row->cell_count && !row_cell(row, name))
             decode_cell(scheme, column, name, &column->default_value, arena, record);
         if (wanted)
-            record->nulls |= null_fields(scheme, column, row) & ~record->known;
+            record->nulls |= null_fields(scheme, column, row);
     }
+    /* A field may be in one of several columns. */
+    record->nulls &= ~record->known;
 }
 
 RowVerdict decode_verdict(const Scheme *scheme, const Record *record, const Record *query)

@@ -176,8 +176,15 @@ PhoenixColumn *phoenix_column_at(const GArray *columns, guint index)
     return &g_array_index(columns, PhoenixColumn, index);
 }
 
+gboolean phoenix_column_is_same(const PhoenixColumn *a, const PhoenixColumn *b)
+{
+    return bytes_equal(a->name, b->name) && bytes_equal(a->family, b->family) &&
+           a->type == b->type && a->size == b->size && a->descending == b->descending;
+}
+
 void phoenix_table_clear(PhoenixTable *table)
 {
+    g_clear_pointer(&table->info, table_info_free);
     g_clear_pointer(&table->key, g_array_unref);
     g_clear_pointer(&table->others, g_array_unref);
 }

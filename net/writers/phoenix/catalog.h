@@ -28,8 +28,9 @@ typedef struct {
     gboolean has_plain_qualifiers; /* in its rows, although it encodes them */
     gboolean packs_cells;          /* all of a family's columns are in one cell */
     Bytes default_family;
-    GArray *key;    /* of PhoenixColumn, in order */
-    GArray *others; /* the same */
+    GArray *key;     /* of PhoenixColumn, in order */
+    GArray *others;  /* the same */
+    TableInfo *info; /* from HBase; may be NULL */
     gboolean has_unread_views;
     gboolean has_unknown_key_end; /* some keys go on after the columns in `key` */
 } PhoenixTable;
@@ -66,5 +67,7 @@ gboolean catalog_find_table(const Page *rows, Bytes entry, PhoenixTable *table);
 Bytes catalog_take_name(Bytes *names);
 
 PhoenixColumn *phoenix_column_at(const GArray *columns, guint index);
+/* In all but its place: two views may each have such a column. */
+gboolean phoenix_column_is_same(const PhoenixColumn *a, const PhoenixColumn *b);
 void phoenix_table_clear(PhoenixTable *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PhoenixTable, phoenix_table_clear)

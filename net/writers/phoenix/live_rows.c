@@ -2,10 +2,8 @@
 
 #include "base/escape.h"
 #include "net/error.h"
-#include "net/writers/phoenix/marker.h"
+#include "net/writers/phoenix/own_cells.h"
 #include "net/writers/phoenix/phoenix.h"
-
-#define INDEX_FAMILY_PREFIX "L#"
 
 /* A transaction's timestamp is its time in milliseconds, times a million. This is in 2001. */
 static const gint64 FIRST_TRANSACTION = 1000000000000000000;
@@ -26,11 +24,19 @@ struct LiveRows {
     LiveRowsReport report;
 };
 
-static gboolean is_marker(const Cell *cell)
+/* A table that was altered may also have an old one in another family. NULL if there is none. */
+static const Cell *newest_marker(const Row *row)
 {
-    Bytes qualifier = bytes_skip(cell->column, cell_family(cell).length + 1);
-    return bytes_equal(qualifier, MARKER_ENCODED_QUALIFIER) ||
-           bytes_equal(qualifier, MARKER_PLAIN_QUALIFIER);
+    const Cell *newest = NULL;
+    for (guint i = 0; i < row->cell_count; i++) {
+        const Cell *cell = &row->cells[i];
+        Bytes qualifier = bytes_skip(cell->column, cell_family(cell).length + 1);
+        if ((bytes_equal(qualifier, MARKER_ENCODED_QUALIFIER) ||
+             bytes_equal(qualifier, MARKER_PLAIN_QUALIFIER)) &&
+            (!newest || cell->timestamp > newest->timestamp))
+            newest = cell;
+    }
+    return newest;
 }
 
 static void find_marker_in_scheme(LiveRows *live, const Scheme *scheme)
@@ -114,9 +120,10 @@ static gint32 ttl_of(LiveRows *live)
 /* The first and the last write of the row's present life. A life ends when the row is not written
  * for longer than the TTL, and the cells from before that do not come back. Each write leaves a
  * version of the marker. `life` is not changed if the row has no marker. */
-static gboolean read_life(const LiveRows *live, Bytes key, gint64 ttl, Span *life, GError **error)
+static gboolean read_life(const LiveRows *live, Bytes key, Bytes marker, gint64 ttl, Span *life,
+                          GError **error)
 {
-    const Row wanted = {.key = key, .cells = &(Cell){.column = live->marker}, .cell_count = 1};
+    const Row wanted = {.key = key, .cells = &(Cell){.column = marker}, .cell_count = 1};
     g_autoptr(Page) page =
         source_versions(live->source, live->table, &wanted, live->cancellable, error);
     const Row *writes = page && page->rows->len ? page_row(page, 0) : NULL;
@@ -156,7 +163,8 @@ static const Row *without_expired(LiveRows *live, const Row *row, const Cell *ma
 
     Span life = {G_MININT64, marker ? marker->timestamp : live->now};
     gboolean is_in_doubt = life.last >= live->now - ttl && oldest < life.last - ttl;
-    if (is_in_doubt && !read_life(live, row->key, ttl, &life, error))
+    if (is_in_doubt &&
+        !read_life(live, row->key, marker ? marker->column : live->marker, ttl, &life, error))
         return NULL;
     if (life.last >= live->now - ttl)
         return oldest < life.first ? without_cells_before(live, row, life.first) : row;
@@ -174,12 +182,11 @@ const Row *live_rows_take(LiveRows *live, const Row *row, GError **error)
         live->report.index_entries += !row->continued;
         return NULL;
     }
-    for (guint i = 0; i < row->cell_count && !live->marker.length; i++)
-        if (is_marker(&row->cells[i]))
-            live->marker = bytes_copy(live->arena, row->cells[i].column);
+    const Cell *marker = newest_marker(row);
+    if (marker && !live->marker.length)
+        live->marker = bytes_copy(live->arena, marker->column);
     if (!live->marker.length)
         return row;
-    const Cell *marker = row_cell(row, live->marker);
     const Row *shown = need_info(live, error) ? without_expired(live, row, marker, error) : NULL;
     live->report.unverified +=
         shown && live->is_index && marker && bytes_equal(marker->value, MARKER_UNVERIFIED);

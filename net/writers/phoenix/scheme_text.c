@@ -5,7 +5,7 @@
 #include "base/escape.h"
 #include "keys/language/parse/spelling.h"
 #include "net/writers/phoenix/defaults.h"
-#include "net/writers/phoenix/marker.h"
+#include "net/writers/phoenix/own_cells.h"
 #include "net/writers/phoenix/sql_types.h"
 #include "net/writers/phoenix/views.h"
 
@@ -14,9 +14,11 @@
 typedef struct {
     const PhoenixTable *table;
     WriterScheme *out;
-    GArray *key;       /* of PhoenixColumn: the parts of the key that can be told apart */
-    GPtrArray *names;  /* of the fields so far, as the scheme spells them */
-    GHashTable *taken; /* as in spelling_of_new_name */
+    GArray *key;           /* of PhoenixColumn: the parts of the key that can be told apart */
+    GPtrArray *names;      /* of the fields so far, as the scheme spells them */
+    GPtrArray *fields;     /* of the PhoenixColumn of each of those */
+    GHashTable *taken;     /* as in spelling_of_new_name */
+    gboolean has_too_many; /* columns for each to be a field */
 } SchemeWriter;
 
 /* A CHAR with no size, as in an array or a view, is as long as its text. */
@@ -56,7 +58,7 @@ static void append_sql_name(GString *out, Bytes qualifier, Bytes name)
 static gboolean name_is_in_two_families(const PhoenixTable *table, const PhoenixColumn *column)
 {
     for (guint i = 0; column->family.length && i < table->others->len; i++)
-        if (phoenix_column_at(table->others, i) != column &&
+        if (!phoenix_column_is_same(phoenix_column_at(table->others, i), column) &&
             bytes_equal(phoenix_column_at(table->others, i)->name, column->name))
             return TRUE;
     return FALSE;
@@ -113,6 +115,7 @@ static const char *add_field(SchemeWriter *writer, const PhoenixColumn *column,
     g_autofree char *wanted = wanted_name(writer->table, column);
     char *name = spelling_of_new_name(wanted, writer->taken);
     g_ptr_array_add(writer->names, name);
+    g_ptr_array_add(writer->fields, (gpointer)column);
     if (!sql_type_numbered(column->type)) {
         g_autofree char *type_name = sql_type_name(column->type);
         warn(writer, "%s is shown as bytes, since %s is not decoded", name, type_name);
@@ -212,8 +215,8 @@ static void choose_key_parts(const SchemeWriter *writer)
     }
     if (table->has_unread_views)
         warn(writer,
-             "only %d of the table's views were read, so some of their cells may be bytes, "
-             "and their key columns are bytes in " REST_OF_KEY,
+             "the table has more than %d views, so the columns that they add are not fields, and "
+             "what they add to the key is in " REST_OF_KEY,
              VIEWS_MOST);
     else if (table->has_unknown_key_end)
         warn(writer, "the table's views add different key columns, which are shown as bytes "
@@ -256,6 +259,15 @@ static char *column_name(Bytes family, Bytes qualifier)
     return g_string_free(name, FALSE);
 }
 
+/* Views that have the same column share one field. NULL if there is none yet. */
+static const char *field_for(const SchemeWriter *writer, const PhoenixColumn *column)
+{
+    for (guint i = 0; i < writer->fields->len; i++)
+        if (phoenix_column_is_same(writer->fields->pdata[i], column))
+            return writer->names->pdata[i];
+    return NULL;
+}
+
 static void add_column_field(SchemeWriter *writer, const PhoenixColumn *column, const char *cell)
 {
     GString *text = writer->out->text;
@@ -263,7 +275,13 @@ static void add_column_field(SchemeWriter *writer, const PhoenixColumn *column, 
     /* A view's default is not that of the table's other rows. */
     gboolean has_default = column->default_sql.length && !column->of_view;
     gboolean is_unknown = has_default && !defaults_append_bytes(column, stored);
-    const char *name = add_field(writer, column, FALSE, !is_unknown);
+    const char *name = field_for(writer, column);
+    if (!name && writer->names->len >= RECORD_MAX_FIELDS) {
+        writer->has_too_many = TRUE;
+        return;
+    }
+    if (!name)
+        name = add_field(writer, column, FALSE, !is_unknown);
     g_autofree char *bytes = bytes_of_column(column, name);
     g_string_append_printf(text, "column %s {%s}\n", cell, bytes);
     if (is_unknown) {
@@ -282,7 +300,8 @@ static void add_column(SchemeWriter *writer, const PhoenixColumn *column)
 {
     const SqlType *type = sql_type_numbered(column->type);
     g_autofree char *cell = column_name(column->family, column->qualifier);
-    if (writer->names->len < RECORD_MAX_FIELDS)
+    /* A query on such a field would miss the rows of the views that were not read. */
+    if (!column->of_view || !writer->table->has_unread_views)
         add_column_field(writer, column, cell);
     g_string_append_printf(writer->out->text, "value  %s %s\n", cell,
                            type && type->value_type ? type->value_type : "text");
@@ -291,35 +310,40 @@ static void add_column(SchemeWriter *writer, const PhoenixColumn *column)
         g_string_append_printf(writer->out->text, "value  %s text\n", plain);
 }
 
-/* The cell that holds all columns of a family. */
-static void add_packed_cell(const SchemeWriter *writer, const PhoenixColumn *column)
+/* Adds a statement about a cell, unless the scheme has it. */
+static void add_once(const SchemeWriter *writer, const char *statement, Bytes family,
+                     Bytes qualifier, Bytes rest)
 {
-    g_autofree char *cell = column_name(column->family, bytes_of("1"));
-    g_autofree char *line = g_strdup_printf("value  %s phoenix-binary\n", cell);
-    if (!strstr(writer->out->text->str, line))
-        g_string_append(writer->out->text, line);
+    g_autofree char *cell = column_name(family, qualifier);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "\n%-6s %s ", statement, cell);
+    spelling_append_word(line, rest);
+    if (!strstr(writer->out->text->str, line->str))
+        g_string_append_c(g_string_append(writer->out->text, line->str + 1), '\n');
 }
 
 static void add_marker(const SchemeWriter *writer, Bytes family)
 {
     const PhoenixTable *table = writer->table;
-    g_autofree char *cell = column_name(family, table->encodes_qualifiers ? MARKER_ENCODED_QUALIFIER
-                                                                          : MARKER_PLAIN_QUALIFIER);
-    g_string_append_printf(writer->out->text, "column %s ", cell);
-    spelling_append_word(writer->out->text, table->is_covered ? MARKER_VERIFIED : bytes_of("x"));
-    g_string_append_c(writer->out->text, '\n');
+    add_once(writer, "column", family,
+             table->encodes_qualifiers ? MARKER_ENCODED_QUALIFIER : MARKER_PLAIN_QUALIFIER,
+             table->is_covered ? MARKER_VERIFIED : bytes_of("x"));
 }
 
-/* It is in the family of the first column outside the key. That may be a view's column. */
+/* It is in the family of the first column outside the key. A view may have another first column,
+ * and so may the table have had before it was altered. */
 static void add_markers(const SchemeWriter *writer)
 {
     const PhoenixTable *table = writer->table;
     const PhoenixColumn *first = table->others->len ? phoenix_column_at(table->others, 0) : NULL;
-    g_string_append(writer->out->text, "# The cell that every row has.\n");
-    if (!first || (first->of_view && !bytes_equal(first->family, table->default_family)))
-        add_marker(writer, table->default_family);
-    if (first)
-        add_marker(writer, first->family);
+    g_string_append(writer->out->text,
+                    "# The cell that every row has, and where else Phoenix may have put it.\n");
+    add_marker(writer, first && !first->of_view ? first->family : table->default_family);
+    for (guint i = 0; table->info && i < table->info->families->len; i++) {
+        const char *family = g_array_index(table->info->families, Family, i).name;
+        if (!g_str_has_prefix(family, INDEX_FAMILY_PREFIX))
+            add_marker(writer, bytes_of(family));
+    }
 }
 
 void phoenix_write_scheme(const PhoenixTable *table, WriterScheme *scheme)
@@ -327,7 +351,8 @@ void phoenix_write_scheme(const PhoenixTable *table, WriterScheme *scheme)
     g_autoptr(GArray) key = g_array_new(FALSE, FALSE, sizeof(PhoenixColumn));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    SchemeWriter writer = {table, scheme, key, names, taken};
+    g_autoptr(GPtrArray) fields = g_ptr_array_new();
+    SchemeWriter writer = {table, scheme, key, names, fields, taken, FALSE};
     reserve_names(&writer, table->key);
     reserve_names(&writer, table->others);
     g_hash_table_add(taken, g_strdup("salt"));
@@ -353,14 +378,16 @@ void phoenix_write_scheme(const PhoenixTable *table, WriterScheme *scheme)
     if (table->packs_cells && table->others->len)
         warn(&writer, "the columns outside the key are shown as bytes, since the storage format "
                       "SINGLE_CELL_ARRAY_WITH_OFFSETS is not decoded");
-    else if (key->len + table->others->len > RECORD_MAX_FIELDS)
+    for (guint i = 0; i < table->others->len; i++) {
+        const PhoenixColumn *column = phoenix_column_at(table->others, i);
+        if (table->packs_cells)
+            add_once(&writer, "value", column->family, PACKED_QUALIFIER,
+                     bytes_of("phoenix-binary"));
+        else
+            add_column(&writer, column);
+    }
+    if (writer.has_too_many)
         warn(&writer, "only the first %d of %u columns are fields; the others are cells with types",
              RECORD_MAX_FIELDS, key->len + table->others->len);
-    for (guint i = 0; i < table->others->len; i++) {
-        if (table->packs_cells)
-            add_packed_cell(&writer, phoenix_column_at(table->others, i));
-        else
-            add_column(&writer, phoenix_column_at(table->others, i));
-    }
     add_markers(&writer);
 }

@@ -30,12 +30,6 @@ static void add_children(ViewReader *reader, const Page *links, GArray *entries)
     }
 }
 
-static gboolean is_same_column(const PhoenixColumn *a, const PhoenixColumn *b)
-{
-    return bytes_equal(a->name, b->name) && a->type == b->type && a->size == b->size &&
-           a->descending == b->descending;
-}
-
 /* The key is known as far as all views agree. */
 static void add_key_column(const ViewReader *reader, const PhoenixColumn *column)
 {
@@ -46,8 +40,8 @@ static void add_key_column(const ViewReader *reader, const PhoenixColumn *column
         g_array_append_vals(table->key, column, 1);
     } else if (column->position > table->key->len) {
         table->has_unknown_key_end = TRUE;
-    } else if (!is_same_column(phoenix_column_at(table->key, (guint)column->position - 1),
-                               column)) {
+    } else if (!phoenix_column_is_same(phoenix_column_at(table->key, (guint)column->position - 1),
+                                       column)) {
         g_array_set_size(table->key, (guint)column->position - 1);
         table->has_unknown_key_end = TRUE;
     }
@@ -61,7 +55,7 @@ static void add_other_column(PhoenixTable *table, const PhoenixColumn *column)
         if (!bytes_equal(known->family, column->family) ||
             !bytes_equal(known->qualifier, column->qualifier))
             continue;
-        if (known->of_view && !is_same_column(known, column)) {
+        if (known->of_view && !phoenix_column_is_same(known, column)) {
             known->type = SQL_VARBINARY;
             known->descending = FALSE;
         }
