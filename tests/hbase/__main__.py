@@ -97,6 +97,7 @@ def main() -> None:
         jars("server")
         jars("shell")
         jars("opentsdb")
+        jars("phoenix")
     elif arguments.action == "phoenix":
         start_phoenix(cluster)
     elif arguments.action == "opentsdb":

@@ -271,7 +271,7 @@ def test_review_finds_a_table_that_was_never_split(mixed):
 def test_explore_fetches_names(mixed, start):
     _, where, points = mixed
     ui = start(*where, size=(120, 40)).see("scheme opentsdb")
-    ui.send(f"e{CPU} tag.host=web").see("no tag value named 'web'")
+    ui.send(f"{CPU} tag.host=web").see("no tag value named 'web'")
     ui.send("1 2019-02-01" + ENTER)
     ui.see(f"{len(of_cpu(points, host='web1'))} rows, complete", "host=web1,dc=dc1")
 

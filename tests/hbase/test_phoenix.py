@@ -1,5 +1,5 @@
 """Tables that Phoenix wrote. Most tests put its recorded rows into the shared cluster; the slow
-ones start Phoenix itself."""
+ones start Phoenix itself, as test_phoenix_select.py does."""
 
 import ctypes
 import functools
@@ -95,7 +95,7 @@ def test_explore_takes_the_names_of_sql(gateway, recorded, start):
     started = [row[1] for row in RECORDED["selected"]["TRIPS"] if row[0] == "r1"]
     shown = [time[:19].replace("T", " ") for time in started if "2019-02" in time]
     ui = start(gateway(), recorded("TRIPS"), size=(140, 40)).see("8 regions")
-    ui.send("eRIDER=r1 2019-02\r").see("2 rows, complete", *shown)
+    ui.send("RIDER=r1 2019-02\r").see("2 rows, complete", *shown)
 
 
 def test_guessed_types_repeat_no_column(gateway, recorded):
@@ -183,6 +183,7 @@ def test_a_key_column_of_a_newer_type_is_named_as_not_decoded(gateway, recorded,
     assert list(result.rows[0]["fields"]) == ["REST_OF_KEY", "FARE", "CITY", "PAID"]
     assert "RIDER and any key columns after it" in result.err
     assert "VARBINARY_ENCODED is not decoded" in result.err
+    assert "has no field" in run("lookup", *target, "STARTED=2019", code=2).err
 
 
 def test_rows_of_transactions_may_not_be_committed(gateway, recorded, client):
