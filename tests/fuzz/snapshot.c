@@ -10,8 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_auto(Snapshot) snapshot = {0};
     if (!snapshot_parse((Bytes){(const char *)data, size}, "fuzz", &snapshot, NULL))
         return 0;
-    g_autoptr(Heat) heat =
-        heat_new(snapshot.load, MEASURE_WRITES, 3, 8, snapshot.load->history->len);
+    HeatRequest request = {HEAT_OF_RATES, MEASURE_WRITES, 3, 8, .end = snapshot.load->history->len};
+    g_autoptr(Heat) heat = heat_new(snapshot.load, &request);
     g_assert(heat->bands->len <= 3);
     for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
         g_autoptr(Groups) groups = groups_new(snapshot.load, grouping, snapshot.scheme);
