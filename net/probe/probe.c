@@ -97,7 +97,9 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
         g_string_append(limits, "; there is no write counter to check it against");
     probe_report_set(report, REPORT_LIMITS, "%s%s.", limits->str, slowdown_note(&seen));
 
-    gboolean too_few = isnan(rate) ? found < FEWEST_SPREAD : found * 2 < rate * seconds;
+    /* With no rate to check it against, the scan must be whole and find enough keys. */
+    gboolean too_few =
+        isnan(rate) ? found < FEWEST_SPREAD || !seen.complete : found * 2 < rate * seconds;
     if (found > 0 ? !too_few : rate < 1 && !seen.failure)
         return TRUE;
     if (seen.failure)
@@ -110,8 +112,9 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
                 ? "the writers may overwrite rows, set their own timestamps, or have just stopped"
                 : "it covered only part of the region");
     else
-        g_string_printf(reasons, "The scan found %s new %s. ",
-                        found > 0 ? format_count(found).text : "no", plural(found, "row", "rows"));
+        g_string_printf(reasons, "The scan found %s new %s%s. ",
+                        found > 0 ? format_count(found).text : "no", plural(found, "row", "rows"),
+                        seen.complete ? "" : " in the part of the region that it covered");
     net_succeeded(&seen.failure, failure);
     return FALSE;
 }

@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import subprocess
+import time
 
 import pytest
 
@@ -44,11 +45,14 @@ def under(cluster, client, gateway, table):
     return load
 
 
-def test_hot_phone(under, gateway, start, tmp_path):
+def test_hot_phone(cluster, table, under, gateway, start, tmp_path):
     with under("hot-phone") as where:
         top = ask("top", *where, "-n", "5")
-        probes = [ask(*PROBE, *where, "-c", gateway(kind)) for kind in ("thrift2", "thrift1")]
-        raw = ask(*PROBE, *where, "--metrics", "off", str(HOT_REGION))
+        probes = [
+            ask(*PROBE, "-c", gateway(kind), "-t", table, "--metrics", cluster.metrics)
+            for kind in ("thrift2", "thrift1")
+        ]
+        raw = ask(*PROBE, "-c", gateway(), "-t", table, "--metrics", "off", str(HOT_REGION))
         ui = start(*where).see("300 regions").send(TAB).see(f"! Region {HOT_REGION} takes")
         ui.send("p").see(f"{HOT_PHONE} {HOT_MONTH}", "One phone causes")
         ui.send(ENTER).see(
@@ -72,13 +76,22 @@ def test_hot_phone(under, gateway, start, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_budget_makes_a_sample_on_thrift1(under, gateway):
-    with under("hot-phone") as where:
+def test_a_budget_makes_a_sample_on_thrift1(table, under, gateway):
+    with under("hot-phone"):
         short = ["-c", gateway("thrift1"), "--metrics", "off", "--budget", "0.05"]
-        result = ask("probe", *where, *short, str(HOT_REGION), code=1)
+        result = ask("probe", "-t", table, *short, str(HOT_REGION), code=1)
     assert "a sample" in result.err
     assert "Inconclusive" in result.err
     assert "Thrift1 cannot select by time" in result.err
+
+
+def test_a_few_keys_name_no_cause(client, gateway, make_table):
+    """With no figures, and a row for each of the next seconds."""
+    name, now = make_table({}), int(time.time())
+    for second in range(now - 5, now + 120):
+        client.put(name, [(b"acme:%d" % second, {b"f:a": b"x"})], second * 1000)
+    probe = ask("probe", "-c", gateway(), "-t", name, "0", code=1)
+    assert "Inconclusive. The scan found 3 new rows." in probe.err
 
 
 def test_hot_read(under):
