@@ -139,19 +139,12 @@ const char *load_server_name(const Load *load, guint place)
                       : load_server(load, (guint)server)->name;
 }
 
-gint64 load_table_size(const Load *load, const char *table)
+guint load_count_unknown(const Load *load)
 {
-    const LayoutTable *named = layout_table_named(load->layout, table);
-    if (!named)
-        return -1;
-    gint64 total = 0;
-    for (guint i = 0; i < named->regions->items->len; i++) {
-        gint64 size = sizes_total(&load->regions[named->first + i].sizes);
-        if (size < 0 || size > G_MAXINT64 - total)
-            return -1;
-        total += size;
-    }
-    return total;
+    guint unknown = 0;
+    for (guint i = 0; i < load->layout->places->len; i++)
+        unknown += load->regions[i].state != RATE_KNOWN;
+    return unknown;
 }
 
 gboolean load_is_unserved(const Load *load, guint place)

@@ -143,8 +143,8 @@ const ReplicaLoad *load_replica(const Load *load, guint index);
 ServerLoad *load_server(const Load *load, guint index);
 /* The server that reports the region, or else the one that it is assigned to, or NULL. */
 const char *load_server_name(const Load *load, guint place);
-/* The bytes in a table's store files and memstores; -1 unless every region's are known. */
-gint64 load_table_size(const Load *load, const char *table);
+/* How many regions have no rates. */
+guint load_count_unknown(const Load *load);
 /* Whether no server reports the region, though all have had time to. */
 gboolean load_is_unserved(const Load *load, guint place);
 /* Whether figures are missing because something is wrong, and not only because a region has just

@@ -62,6 +62,11 @@ void reading_add_region(ServerReport *server, const RegionReport *region)
 {
     if (!server->regions)
         server->regions = g_array_new(FALSE, FALSE, sizeof(RegionReport));
-    if (region)
-        g_array_append_vals(server->regions, region, 1);
+    if (!region)
+        return;
+    RegionReport added = *region;
+    /* It has been written to, so a size of 0 is late, or was rounded down by an old server. */
+    if (added.counts[MEASURE_WRITES] > 0 && sizes_whole(&added.sizes).bytes == 0)
+        added.sizes.memstore = -1;
+    g_array_append_val(server->regions, added);
 }

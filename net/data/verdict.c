@@ -231,7 +231,9 @@ static VerdictKind judge(const Load *load)
         return of_servers;
     if (!load->settled || isnan(total))
         return VERDICT_UNKNOWN;
-    return total < 1 ? VERDICT_IDLE : load->verdict.of[load->verdict.measure].kind;
+    if (total < 1)
+        return load_count_unknown(load) ? VERDICT_UNKNOWN : VERDICT_IDLE;
+    return load->verdict.of[load->verdict.measure].kind;
 }
 
 void load_judge(Load *load)

@@ -166,9 +166,7 @@ static void append_no_hot_spot(const Load *load, GString *text)
                                of->is_light ? "light" : "even");
         append_share(load, load_rate(load, (guint)of->busiest, measure), measure, text);
     }
-    guint unknown = 0;
-    for (guint i = 0; i < load->layout->places->len; i++)
-        unknown += load->regions[i].state != RATE_KNOWN;
+    guint unknown = load_count_unknown(load);
     if (unknown)
         g_string_append_printf(text, "; but the load of %u %s is unknown", unknown,
                                plural(unknown, "region", "regions"));
@@ -176,12 +174,16 @@ static void append_no_hot_spot(const Load *load, GString *text)
 
 static void append_unknown(const Load *load, GString *text)
 {
+    guint unknown = load_count_unknown(load);
     if (load->problem)
         g_string_printf(text, "%s: %s", load->source ? "the figures are stale" : "no load figures",
                         load->problem);
     else if (!load->settled)
         g_string_assign(text,
                         "waiting for a second report from each server, since a rate takes two");
+    else if (unknown && unknown < load->layout->places->len)
+        g_string_printf(text, "the load of %u %s is unknown, and the others are idle", unknown,
+                        plural(unknown, "region", "regions"));
     else
         g_string_assign(text, "no server has given rates for these regions");
 }

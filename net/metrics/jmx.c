@@ -123,9 +123,7 @@ static void add_regions(Jmx *jmx, Reading *reading, ServerReport *server, json_t
                                 metric(bean, front, "memStoreSize"), (gint32)MIN(files, G_MAXINT32),
                                 NAN},
                                (guint)CLAMP(replica, 0, G_MAXUINT16)};
-        gboolean may_be_empty =
-            region.counts[MEASURE_WRITES] == 0 && g_hash_table_contains(measured, parts[3]);
-        if (sizes_total(&region.sizes) == 0 && !may_be_empty)
+        if (sizes_total(&region.sizes) == 0 && !g_hash_table_contains(measured, parts[3]))
             region.sizes = SIZES_UNKNOWN;
         if (region.counts[MEASURE_READS] >= 0 && region.counts[MEASURE_WRITES] >= 0)
             reading_add_region(server, &region);

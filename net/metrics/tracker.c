@@ -326,9 +326,12 @@ static void explain_absence(const Tracker *tracker, Load *load, guint place, gin
     const RegionState *state = &tracker->states[place];
     RegionLoad *region = &load->regions[place];
     const char *assigned = layout_place(load->layout, place)->region->server;
-    if (state->reported && tracker->fetched - state->reported <= MISSED_REPORTS * period)
+    /* One that had no server when the watch began is not waited for. */
+    gboolean may_come = assigned || tracker->settled;
+    if (may_come && state->reported &&
+        tracker->fetched - state->reported <= MISSED_REPORTS * period)
         region->state = RATE_MOVED;
-    else if (!state->reported && (state->origin != RATE_FIRST || (!tracker->settled && assigned)) &&
+    else if (may_come && !state->reported && (state->origin != RATE_FIRST || !tracker->settled) &&
              period)
         region->state = state->origin;
     for (guint i = 0; i < load->servers->len; i++)

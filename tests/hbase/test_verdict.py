@@ -165,6 +165,7 @@ def test_rounded_sizes_are_limits(make_table, at, start):
     where = at(name, "rpc", "off")
     assert sizes_of("regions", *where) == [(0, "exact"), (2 << 20, "at most")]
     assert sorted(sizes_of("top", *where)) == [(0, "exact"), (2 << 20, "at most")]
+    assert "at most 2.0M" in run("describe", *where).out
     start(*where, size=(160, 30)).see("2 regions").send(TAB).see("size at most 2.0M", "≤2.0M")
 
 
@@ -190,6 +191,7 @@ def test_sizes_from_jmx_are_unknown_and_then_exact(cluster, make_table, at):
     assert (empty, 800 < size < 900, precision) == ((0, "exact"), True, "exact")
     for kind in ("thrift1", "rpc"):
         assert sizes_of("regions", *at(name, kind)) == seen[-1]
+    assert ask("describe", *at(name)).rows[0]["size"] == size
 
 
 def test_an_unassigned_region_is_named(cluster, make_table, at):

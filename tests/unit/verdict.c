@@ -60,6 +60,15 @@ static void test_the_words_agree_with_the_figures(void)
     }
 }
 
+static void test_a_region_that_has_just_moved_is_not_idle(void)
+{
+    g_autoptr(Load) load = load_of((float[]){0, NAN, 0}, 3);
+    load->regions[1].state = RATE_MOVED;
+    load_judge(load);
+    g_assert_cmpstr(load->verdict.text, ==,
+                    "The load of 1 region is unknown, and the others are idle.");
+}
+
 static int shade_of_first(float first, float others)
 {
     g_autoptr(Load) load = load_of((float[]){first, others, others}, 3);
@@ -79,5 +88,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/verdict/words", test_the_words_agree_with_the_figures);
     g_test_add_func("/verdict/shades", test_only_a_region_that_stands_out_is_darkest);
+    g_test_add_func("/verdict/moved", test_a_region_that_has_just_moved_is_not_idle);
     return g_test_run();
 }
