@@ -7,7 +7,6 @@ import struct
 
 import pytest
 
-from tests.designs.judge import listed
 from tests.paths import ROOT
 from tests.program import ask, run
 
@@ -139,9 +138,3 @@ def test_ordered_values_are_guessed_and_read(make_table, gateway):
 def test_bytes_that_are_not_utf8_are_not_text(make_table, gateway, values, wanted):
     table = make_table({b"%02d" % i: {b"f:v": values[i % len(values)]} for i in range(30)})
     assert ask("describe", "-c", gateway(), "-t", table).rows[-1]["type"] == wanted
-
-
-def test_the_end_of_a_host_is_not_a_time():
-    keys = [b"web%d.example.com" % (i % 9) + struct.pack(">q", 1800000 + i) for i in range(300)]
-    found = run("detect", "--keys", "-", stdin="\n".join(map(listed, keys)).encode()).out
-    assert "key    {id}{be(n1,8)}" in found

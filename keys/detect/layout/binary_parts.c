@@ -149,9 +149,36 @@ static gboolean are_uuids(Pieces pieces)
     return zero_bytes <= 1 && pieces_distinct(pieces) >= 3;
 }
 
+/* HBase's OrderedString: the byte "4", a word and a zero byte. */
+static gboolean begins_with_ordered_text(Bytes rest)
+{
+    gsize end = leading_readable(rest);
+    return end > 1 && end < rest.length && rest.data[0] == '4' && !g_ascii_isdigit(rest.data[1]) &&
+           rest.data[end] == '\0';
+}
+
+/* A descending OrderedInt64 or OrderedInt32 that is not near its limits. */
+static gboolean begins_with_ordered_number(Bytes rest)
+{
+    return rest.length > 4 && (rest.data[0] == '\xD3' || rest.data[0] == '\xD4') &&
+           (rest.data[1] == '\x7F' || rest.data[1] == '\x80');
+}
+
+/* The byte that gives the type of an OrderedBytes value is no part of the value. That of an
+ * ascending number is punctuation, and so a separator already. */
+static void propose_ordered_header(const Place *place, GArray *proposals)
+{
+    ByteCounts first = pieces_bytes_at(place->rest, 0);
+    if (first.distinct == 1 && (pieces_share(place->rest, begins_with_ordered_text) == 1 ||
+                                pieces_share(place->rest, begins_with_ordered_number) == 1))
+        propose(proposals,
+                (Cut){HOLDS_SEPARATOR, END_AT_WIDTH, .width = 1, .byte = (char)first.commonest}, 0);
+}
+
 void binary_parts_propose(const Place *place, GArray *proposals)
 {
     Taken taken;
+    propose_ordered_header(place, proposals);
     for (gsize width = 8; width > 0; width--)
         propose_number(place, (Cut){HOLDS_NUMBER, END_AT_WIDTH, .width = width}, proposals);
     for (gsize width = 8; width >= 4; width -= 4)
