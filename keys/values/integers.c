@@ -60,7 +60,7 @@ int integer_recognize(const Cell *cell)
     gint64 number = bytes_big_endian(cell->value, TRUE);
     guint64 size = (guint64)(number < 0 ? ~number : number);
     int spare = 8 * (int)width - 1 - (int)g_bit_storage(size);
-    if (text_is_words(cell->value))
+    if (text_is_words(cell->value) || (width == 8 && text_is_one_line(cell->value)))
         return EVIDENCE_AGAINST;
     if (text_is_one_line(cell->value) || text_is_utf16(cell->value))
         return EVIDENCE_NONE;

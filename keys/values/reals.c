@@ -1,5 +1,6 @@
 #include "keys/values/reals.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,10 +141,14 @@ TypedKind real_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GS
 gboolean real_encode(const char *text, const CodecOptions *options, GString *out)
 {
     char *end = NULL;
-    guint64 bits = options->width == 4 ? (Float){.real = strtof(text, &end)}.bits
-                                       : (Double){.real = strtod(text, &end)}.bits;
+    errno = 0;
+    double real = options->width == 4 ? strtof(text, &end) : strtod(text, &end);
+    /* A number that is too large or too small would be stored as Infinity or as 0. */
+    gboolean is_lost = errno == ERANGE && (isinf(real) || real == 0);
+    guint64 bits =
+        options->width == 4 ? (Float){.real = (float)real}.bits : (Double){.real = real}.bits;
     integer_append_bytes(out, bits, options->width);
-    return *text && !*end;
+    return *text && !*end && !is_lost;
 }
 
 /* Measurements have a small exponent, and often a fraction that ends in zero bytes. The range of a
@@ -159,8 +164,11 @@ int real_recognize(const Cell *cell)
         zero_bytes++;
     if (size == 0 || (!isfinite(size) && zero_bytes >= 2))
         return 1;
+    /* A word such as DISABLED would be 9e20. */
+    if (text_is_words(bytes) && (!is_usual || size > 1e15))
+        return EVIDENCE_AGAINST;
     if (!is_usual)
-        return text_is_words(bytes) ? EVIDENCE_AGAINST : EVIDENCE_NONE;
+        return EVIDENCE_NONE;
     /* Upper-case codes and the addresses 192.168.x.x have usual exponents too. */
     if (text_is_words(bytes) || text_is_utf16(bytes) ||
         (is_float && bytes_has_prefix(bytes, bytes_of("\xC0\xA8"))))

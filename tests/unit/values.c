@@ -177,6 +177,27 @@ static void test_an_empty_cell_is_null(void)
                 TYPED_NULL);
 }
 
+static void test_a_word_does_not_fit_a_guessed_number(void)
+{
+    static const char *const cases[][2] = {
+        {"int", "null"}, {"long", "(absent)"}, {"float", "NULL"}, {"double", "DISABLED"}};
+    g_autoptr(GString) store = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Cell cell = {.value = bytes_of(cases[i][1])};
+        g_assert_cmpint(typed_read(&cell, type_named(cases[i][0]), TRUE, NULL, store).kind, ==,
+                        TYPED_BINARY);
+    }
+}
+
+static void test_a_real_out_of_range_is_refused(void)
+{
+    static const char *const cases[][2] = {
+        {"float", "1e39"}, {"float", "1e-50"}, {"double", "-1e999"}, {"double", "1e-999"}};
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_assert_false(cell_type_encode(type_named(cases[i][0]), cases[i][1], NULL, out, NULL));
+}
+
 static void test_nesting_limits(void)
 {
     g_autofree char *deepest = nested("[", "]", JSON_MAX_DEPTH);
@@ -268,6 +289,8 @@ int main(int argc, char **argv)
     g_test_add_func("/values/json", test_json_keeps_its_numbers_and_is_safe);
     g_test_add_func("/values/text", test_text_is_exact_in_json_if_it_is_utf8);
     g_test_add_func("/values/empty", test_an_empty_cell_is_null);
+    g_test_add_func("/values/words", test_a_word_does_not_fit_a_guessed_number);
+    g_test_add_func("/values/range", test_a_real_out_of_range_is_refused);
     g_test_add_func("/values/nesting", test_nesting_limits);
     g_test_add_func("/values/compression", test_compression);
     g_test_add_func("/values/mask", test_a_mask_hides_what_a_type_reveals);
