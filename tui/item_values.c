@@ -76,7 +76,7 @@ ItemCell *item_cell_copy(const Cell *cell, gsize most, const TypeChoice *choice)
 static Typed read_typed(const ItemCell *item, GTimeZone *zone, GString *store)
 {
     if (item->cell.value.length < item->length)
-        return typed_as_text(item->cell.value);
+        return (Typed){TYPED_UNTYPED, item->cell.value, FALSE};
     return typed_read(&item->cell, item->type, item->is_guess, zone, store);
 }
 

@@ -36,7 +36,7 @@ const TypeChoice *cell_reader_choice(const CellReader *reader, Bytes column)
 static Typed read_as(CellReader *reader, const TypeChoice *choice, const Cell *cell)
 {
     if (!choice)
-        return typed_as_text(cell->value);
+        return (Typed){TYPED_UNTYPED, cell->value, FALSE};
     return typed_read(cell, choice->type, choice->is_guess, reader->zone, reader->store);
 }
 
@@ -60,7 +60,7 @@ Typed cell_reader_read(CellReader *reader, Bytes key, const Cell *cell)
     const TypeChoice *choice =
         cell->kind == CELL_PUT ? cell_reader_choice(reader, cell->column) : NULL;
     if (!choice)
-        return typed_as_text(cell->value);
+        return (Typed){TYPED_UNTYPED, cell->value, FALSE};
     Typed typed = read_as(reader, choice, cell);
     for (guint i = reader->unseen->len; i-- > 0;)
         if (column_pattern_matches(g_array_index(reader->unseen, ColumnPattern, i), cell->column))

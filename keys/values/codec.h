@@ -4,14 +4,16 @@
 #include "keys/row.h"
 
 typedef enum {
-    TYPED_BYTES,  /* the type is text, or none was chosen, so the bytes are shown as they are */
-    TYPED_BINARY, /* they are shown too, but not taken for text: they do not fit a guessed type */
-    TYPED_MISFIT, /* the bytes are not of the chosen type */
-    TYPED_NULL,   /* there is no value, and no text */
-    TYPED_TEXT,   /* a string in JSON */
-    TYPED_STRING, /* escaped text. In JSON, it is the exact string if that is valid UTF-8. */
-    TYPED_NUMBER, /* written as JSON writes a number */
-    TYPED_JSON,   /* any JSON value, on one line */
+    /* The first four show the bytes as they are. */
+    TYPED_UNTYPED, /* no type was chosen, so they count as text only if they are readable */
+    TYPED_BYTES,   /* the type is text */
+    TYPED_BINARY,  /* they are not text: they do not fit a guessed type, for example */
+    TYPED_MISFIT,  /* the bytes are not of the chosen type */
+    TYPED_NULL,    /* there is no value, and no text */
+    TYPED_TEXT,    /* a string in JSON */
+    TYPED_STRING,  /* escaped text. In JSON, it is the exact string if that is valid UTF-8. */
+    TYPED_NUMBER,  /* written as JSON writes a number */
+    TYPED_JSON,    /* any JSON value, on one line */
 } TypedKind;
 
 typedef struct {

@@ -260,24 +260,11 @@ const FoundColumn *columns_holding(const GArray *columns, Bytes column)
     return holder;
 }
 
-/* Text needs no choice, unless a wider pattern would give it another type. */
-static gboolean needs_choice(const GArray *columns, const FoundColumn *column)
-{
-    for (guint i = 0; i < columns->len; i++) {
-        const FoundColumn *other = &g_array_index(columns, FoundColumn, i);
-        if (!cell_type_is_plain(other->type) &&
-            column_pattern_matches(other->pattern, column->pattern.name))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 void columns_add_choices(const GArray *columns, TypeChoices *choices)
 {
     for (guint i = 0; i < columns->len; i++) {
         const FoundColumn *column = &g_array_index(columns, FoundColumn, i);
-        if (needs_choice(columns, column))
-            type_choices_add(choices,
-                             &(TypeChoice){column->pattern, column->type, CHOSEN_BY_GUESS, TRUE});
+        type_choices_add(choices,
+                         &(TypeChoice){column->pattern, column->type, CHOSEN_BY_GUESS, TRUE});
     }
 }

@@ -6,17 +6,12 @@
 #include "keys/values/integers.h"
 #include "keys/values/text.h"
 
-Typed typed_as_text(Bytes bytes)
-{
-    return (Typed){TYPED_BYTES, bytes, FALSE};
-}
-
 Typed typed_read(const Cell *cell, CellType type, gboolean is_guess, GTimeZone *zone,
                  GString *store)
 {
     Typed bytes = {TYPED_BINARY, cell->value, FALSE};
     if (cell_type_is_plain(type))
-        return typed_as_text(cell->value);
+        return (Typed){TYPED_BYTES, cell->value, FALSE};
     if (!cell->value.length)
         return (Typed){.kind = TYPED_NULL};
     int evidence = EVIDENCE_NONE;
@@ -53,7 +48,8 @@ void typed_append_text(GString *out, const Typed *typed, Masker *mask)
 void typed_append_json(GString *out, const Typed *typed, Masker *mask)
 {
     TypedKind kind = typed->kind;
-    gboolean is_utf8 = kind == TYPED_BYTES && text_is_utf8(typed->text);
+    gboolean is_utf8 = (kind == TYPED_BYTES && text_is_utf8(typed->text)) ||
+                       (kind == TYPED_UNTYPED && text_is_readable(typed->text));
     if (mask && (kind == TYPED_NUMBER || kind == TYPED_JSON)) {
         json_append(out, typed->text, (JsonStyle){.mask = mask});
     } else if (!mask && (is_utf8 || kind >= TYPED_MISFIT)) {

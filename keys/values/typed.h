@@ -10,9 +10,6 @@ typedef struct {
     gboolean hides_digits; /* it may be a phone number in another form, so a mask hides it all */
 } Typed;
 
-/* Bytes of the type text. The result borrows them. */
-Typed typed_as_text(Bytes bytes);
-
 /* Reads a cell. An empty one is TYPED_NULL, unless its type is text. A type that was only guessed
  * gives TYPED_BINARY for a cell that does not look like it. The result borrows from the cell or
  * from `store`, whose contents are replaced. */

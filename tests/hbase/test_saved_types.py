@@ -138,3 +138,15 @@ def test_ordered_values_are_guessed_and_read(make_table, gateway):
 def test_bytes_that_are_not_utf8_are_not_text(make_table, gateway, values, wanted):
     table = make_table({b"%02d" % i: {b"f:v": values[i % len(values)]} for i in range(30)})
     assert ask("describe", "-c", gateway(), "-t", table).rows[-1]["type"] == wanted
+
+
+def test_only_text_is_an_exact_string(make_table, gateway):
+    cells = {b"f:path": b"C:\\tmp\n", b"f:colour": b"\x1b[31m red", b"f:n": bytes(8)}
+    scan = ["scan", "-c", gateway(), "-t", make_table({b"k": cells}), "--full-scan"]
+    assert ask(*scan, "--as", "f:none=int").rows[0]["values"] == {
+        "f:colour": "\\x1B[31m red",
+        "f:n": "\\x00" * 8,
+        "f:path": "C:\\tmp\n",
+    }
+    for word in ("auto", "f:colour=text"):
+        assert ask(*scan, "--as", word).rows[0]["values"]["f:colour"] == "\x1b[31m red"
