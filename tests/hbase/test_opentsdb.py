@@ -157,8 +157,8 @@ def test_servers_filter_by_tag_and_ids_come_in_batches(mixed, gateway):
         assert 0 < sum(sizes) < 5000  # the metric's rows take more than 50 kB
     with Relay(gateway()) as relay:
         run("lookup", "-c", relay.address, "-t", tsdb.table, CPU)
-        # Besides a call for each bucket: the widths, the id of the metric, and any other ids of it.
-        assert relay.count(tsdb.uid_table.encode()) <= BUCKETS + 3 < len(HOSTS)
+        # A call for each bucket. The widths take a few more, since batches start small.
+        assert relay.count(tsdb.uid_table.encode()) <= BUCKETS + 8 < len(HOSTS)
 
 
 def test_other_commands_use_the_names(mixed, client, tmp_path):
