@@ -148,29 +148,26 @@ static gpointer list_regions(gpointer data)
     return NULL;
 }
 
-/* Reads the table's first keys, and its last if there are more. Returns what lies between them. */
-static SampleRange read_ends(Look *look)
-{
-    GArray *keys = look->keys;
-    SampleRange rest = {BYTES_NONE, BYTES_NONE};
-    KeyPlace first = {rest, .count = KEYS_PER_PLACE};
-    read_places(look, &first, 1);
-    guint first_keys = keys->len;
-    if (first_keys)
-        rest.low = bytes_next_key(look->arena, g_array_index(keys, Bytes, first_keys - 1));
-    if (!first.is_all || look->sampler.failure)
-        read_places(look, &(KeyPlace){rest, KEYS_PER_PLACE, .from_end = TRUE}, 1);
-    if (keys->len > first_keys)
-        rest.high = g_array_index(keys, Bytes, first_keys);
-    return rest;
-}
-
 static void sort_distinct(GArray *keys)
 {
     g_array_sort(keys, bytes_compare_at);
     for (guint i = keys->len; i-- > 1;)
         if (bytes_equal(g_array_index(keys, Bytes, i), g_array_index(keys, Bytes, i - 1)))
             g_array_remove_index(keys, i);
+}
+
+/* Reads the table's first and last keys. FALSE if nothing lies between them. */
+static gboolean read_ends(Look *look, SampleRange *middle)
+{
+    KeyPlace ends[] = {{.count = KEYS_PER_PLACE}, {.count = KEYS_PER_PLACE, .from_end = TRUE}};
+    read_places(look, ends, G_N_ELEMENTS(ends));
+    sort_distinct(look->keys);
+    if (look->keys->len < 2 * KEYS_PER_PLACE)
+        return look->sampler.failure != NULL;
+    *middle = (SampleRange){
+        bytes_next_key(look->arena, g_array_index(look->keys, Bytes, KEYS_PER_PLACE - 1)),
+        g_array_index(look->keys, Bytes, KEYS_PER_PLACE)};
+    return TRUE;
 }
 
 GArray *sample_table_with_spare(Context *context, GStringChunk *arena, GArray *spare,
@@ -180,16 +177,17 @@ GArray *sample_table_with_spare(Context *context, GStringChunk *arena, GArray *s
         return NULL;
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
     Look look = {context_sampler(context), arena, keys, spare};
-    /* Listing the regions takes as long as reading both ends, so it runs beside that. */
+    /* The regions are listed while the ends are read. */
     Listing listing = {.context = context};
     GThread *lister = context->regions ? NULL : g_thread_new("regions", list_regions, &listing);
-    SampleRange middle = read_ends(&look);
+    SampleRange middle = {BYTES_NONE, BYTES_NONE};
+    gboolean has_middle = read_ends(&look, &middle);
     if (lister)
         g_thread_join(lister);
     look.sampler.regions = context->regions;
     if (listing.failure)
         sampler_note_failure(&look.sampler, listing.failure);
-    else if (middle.high.length || look.sampler.failure)
+    else if (has_middle)
         read_middle(&look, middle);
     /* A table whose other regions are empty is not known to be empty. */
     gboolean is_read = sampler_finish(&look.sampler, NULL, error) &&

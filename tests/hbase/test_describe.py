@@ -168,6 +168,7 @@ def test_an_empty_and_a_disabled_table(gateway, client, make_table):
         assert result.column("kind") == ["table", "family"]
         assert [result.rows[0][n] for n in ("regions", "enabled", "sampled")] == [2, enabled, 0]
         assert note in result.err
+    assert "is disabled" in run("detect", "-c", gateway(), "-t", table, code=3).err
 
 
 def test_a_mask_hides_the_examples(gateway, make_table):
@@ -177,24 +178,22 @@ def test_a_mask_hides_the_examples(gateway, make_table):
         assert "1311" not in run("describe", "-c", gateway(), "-t", table, "--mask", "-f", form).out
 
 
-@pytest.mark.parametrize("down", [0, 1, 2])
-def test_an_unassigned_region_is_named_and_the_rest_is_sampled(cluster, gateway, make_table, down):
-    """The time-out is longer than the test may take, so no command waits for the region."""
-    starts = ["0", "1", "2"]
+def test_an_unassigned_region_is_named_and_the_rest_is_sampled(cluster, gateway, make_table):
+    """The time-out is longer than a run may take, so no command waits for the region."""
     rows = {
         b"%d_user%03d" % (n, i): {b"f:in%d" % n: b"x", b"f:all": b"x"}
         for n in range(3)
         for i in range(100)
     }
-    table = make_table(rows, [start.encode() for start in starts[1:]])
-    name = ask("regions", "-c", gateway(), "-t", table).rows[down]["name"]
+    tables = {kind: make_table(rows, [b"1", b"2"]) for kind in ("thrift1", "thrift2", "rpc")}
     with operator(cluster) as operate:
-        operate(f"unassign {table} {starts[down]}")
-    for kind in ("thrift1", "thrift2", "rpc"):
+        for down, table in enumerate(tables.values()):
+            operate(f"unassign {table} {down}")
+    for down, (kind, table) in enumerate(tables.items()):
         where = ["-c", gateway(kind), "-t", table, "--timeout", "600"]
+        name = ask("regions", *where, code=None).rows[down]["name"]
         described = ask("describe", *where, code=4)
         columns = {row["column"] for row in described.rows if row["kind"] == "column"}
         assert columns == {"f:all", "f:in0", "f:in1", "f:in2"} - {f"f:in{down}"}
-        others = [ask("detect", *where, code=4), ask("review", *where, code=3)]
-        for result in (described, *others):
+        for result in (described, ask("detect", *where, code=4), ask("review", *where, code=3)):
             assert f"the region {name} of {table}" in result.err

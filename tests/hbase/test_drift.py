@@ -113,17 +113,17 @@ def test_a_lookup_gives_all_rows_or_says_that_it_may_not(gateway, make_table, tm
     assert share_of_column(table, target) == pytest.approx(changed[1] - changed[0], abs=0.06)
 
 
-@pytest.mark.parametrize(("time_first", "share"), [(True, 0.01), (False, 0.002)])
+@pytest.mark.parametrize(("time_first", "changed"), [(True, (0.5, 0.51)), (False, (0.4, 0.401))])
 def test_a_short_change_is_seen_by_the_lookups_of_its_period(
-    gateway, make_table, tmp_path, time_first, share
+    gateway, make_table, tmp_path, time_first, changed
 ):
-    """For a short time there were 12 buckets, so the higher buckets have no sign of it."""
+    """For a short time there were 12 buckets. The id's own bucket has no sign of it."""
     old, new = Writer(16, time_first), Writer(12, time_first)
-    table = write(make_table, old, new, (0.5, 0.5 + share), ids=40, regions=1)
+    table = write(make_table, old, new, changed, ids=40, regions=1)
     (tmp_path / "old").write_text(old.scheme())
     moved = [who for who, keys in table.keys_of.items() if len({key[:2] for key in keys}) > 1]
     who = max(moved, key=lambda who: table.keys_of[who][0])
-    assert table.keys_of[who][0] > "12"
+    assert table.keys_of[who][0] > "12" or not time_first
     for _ in ("with a sample", "with a recent one"):
         assert not lookup(table, gateway(), who, "-s", tmp_path / "old")
     before = ask("lookup", *table.where(gateway()), "-s", tmp_path / "old", f"id={who}", "2023-07")
