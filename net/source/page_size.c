@@ -14,6 +14,7 @@ enum {
 
 /* The share of the time-out that a call should take. */
 #define TIME_SHARE 0.4
+#define BRIEF_SECONDS 2.0
 
 typedef struct {
     PageSize *size;
@@ -52,14 +53,24 @@ static gboolean suits_windows(const Scan *scan)
 {
     gboolean is_one_row = bytes_has_prefix(scan->stop, scan->start) &&
                           bytes_equal(bytes_skip(scan->stop, scan->start.length), (Bytes){"", 1});
-    return scan_skips_rows(scan) && !is_one_row && scan->filter_needs.state == FILTER_HAS_NO_STATE;
+    return !is_one_row && scan->filter_needs.state == FILTER_HAS_NO_STATE;
+}
+
+/* The next keys, with those of deleted and expired rows, which a server must also pass. */
+static Page *fetch_window_keys(const Fetch *fetch, const Scan *scan, GError **error)
+{
+    Scan keys = {scan->table, scan->start, scan->stop, scan->reversed, .keys_only = TRUE,
+                 .with_hidden = TRUE};
+    /* A plain scan that times out has most likely met a server that does not answer at all. */
+    if (!scan_skips_rows(scan) && fetch->size->window_rows == FIRST_WINDOW_ROWS)
+        keys.first_timeout = MIN(fetch->source->timeout, BRIEF_SECONDS);
+    return fetch_within_bytes(fetch, &keys, fetch->size->window_rows, error);
 }
 
 /* Sets `window_end`, or leaves it empty if the rest of the scan fits in one window. */
 static gboolean find_window(const Fetch *fetch, const Scan *scan, GError **error)
 {
-    Scan keys = {scan->table, scan->start, scan->stop, scan->reversed, .keys_only = TRUE};
-    g_autoptr(Page) page = fetch_within_bytes(fetch, &keys, fetch->size->window_rows, error);
+    g_autoptr(Page) page = fetch_window_keys(fetch, scan, error);
     if (page && page->more && page->rows->len) {
         Bytes last = page_row(page, page->rows->len - 1)->key;
         bytes_append(fetch->size->window_end,
@@ -103,11 +114,7 @@ static Page *reverse_rows(const Page *found, const Page *window)
 static Page *fetch_window_forward(const Fetch *fetch, const Scan *scan, GError **error)
 {
     for (;;) {
-        Scan keys = {scan->table,       scan->start,
-                     scan->stop,        TRUE,
-                     .keys_only = TRUE, .written = scan->written,
-                     .raw = scan->raw};
-        g_autoptr(Page) window = fetch_within_bytes(fetch, &keys, fetch->size->window_rows, error);
+        g_autoptr(Page) window = fetch_window_keys(fetch, scan, error);
         if (!window || window->rows->len == 0)
             return g_steal_pointer(&window);
         guint count = window->rows->len;
@@ -167,11 +174,17 @@ Page *page_size_fetch(PageSize *size, Source *source, Scan *scan, guint rows, gu
             if (page->rest_bound.length && page->size < PAGE_LIMIT / GROWTH)
                 size->window_rows =
                     (guint)MIN(size->window_rows * MIN(room, GROWTH), MAX_WINDOW_ROWS);
+            /* A plain scan needs no windows where it finds rows again. */
+            if (page->more && !scan_skips_rows(scan)) {
+                size->window_rows = 0;
+                g_string_truncate(size->window_end, 0);
+            }
             return page;
         }
-        /* If even the keys do not arrive in time, the filter is not the cause. */
+        /* If even a few keys do not arrive in time, skipped rows are not the cause. */
         gboolean timed_out = net_error_is(failure, NET_ERROR_TIMED_OUT);
-        gboolean again = timed_out && has_window && may_use_windows && size->window_rows != 1;
+        gboolean again = timed_out && may_use_windows &&
+                         (has_window ? size->window_rows != 1 : size->window_rows > FIRST_WINDOW_ROWS);
         if (timed_out)
             size->most_rows = MAX(asked / SHRINK, 1);
         if (timed_out && may_use_windows) {

@@ -22,7 +22,7 @@ typedef struct {
     const Span *written; /* only cells with these timestamps, which are not negative; may be NULL */
     guint versions;      /* of each column, newest first; 0 means 1, or all if `raw` */
     gboolean raw;        /* also delete markers, and the cells that they hide */
-    /* For a gateway, which cannot do `raw`: also the cells that have expired or were deleted.
+    /* A gateway can do this, though not `raw`: also the cells that have expired or were deleted.
      * Delete markers come as empty puts. */
     gboolean with_hidden;
     gboolean mob_references; /* a value in a MOB file is not read, and its reference comes */

@@ -4,7 +4,7 @@ import pytest
 
 from tests.hbase import calls
 from tests.hbase.calls import PHONE
-from tests.hbase.relay import HangUp, Relay
+from tests.hbase.relay import HangUp, Relay, Socks
 from tests.program import ask, run
 
 
@@ -137,3 +137,14 @@ def test_a_fault_of_the_gateway_is_not_blamed_on_the_filter(gateway, words):
     with Relay(gateway("thrift2"), fail) as relay:
         failed = run(*words, "-c", relay.address, "-t", "calls", code=3)
     assert "its log has the cause: Internal error" in failed.err
+
+
+def test_a_server_with_no_memory_left_is_not_blamed_on_the_filter(gateway):
+    """The proxy turns a real failure to read a filter into one for lack of memory."""
+    words = ["scan", "-c", gateway("rpc"), "-t", "calls", "--prefix", "0"]
+    words += ["--filter", "RowFilter(=,'regexstring:\\p{Nothing}')"]
+    assert "could not parse --filter" in run(*words, code=2).err
+    causes = (b"java.util.regex.PatternSyntaxException", b"java.lang.OutOfMemoryError: Java heap ")
+    with Socks(lambda _, reply: reply.replace(*causes)) as proxy:
+        failed = run(*words, "--proxy", f"socks5h://{proxy.address}", code=3)
+    assert "OutOfMemoryError" in failed.err

@@ -2,6 +2,7 @@
 that only an administrator can set up."""
 
 import random
+import re
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.hbase import calls, test_contract
 from tests.hbase.calls import PHONE
 from tests.hbase.direct import operator
 from tests.hbase.guarded import USER, guarded_cluster
+from tests.hbase.relay import Relay
 from tests.program import ask, run
 from tests.screen.terminal import ENTER
 
@@ -185,17 +187,35 @@ def test_a_scan_that_is_larger_than_a_quota(address, limited_in_size):
     ]
 
 
-def test_heartbeats_are_answers(cluster, operate, make_table):
-    table = make_table({b"last": {b"f:v": b"1"}})
+@pytest.fixture(scope="module")
+def mostly_deleted(operate, make_guarded):
+    table = make_guarded({b"last": {b"f:v": b"1"}})
     operate(f"mark {table} 800000")
-    words = ["-c", cluster.target("rpc"), "-t", table, "--limit", "1", "--stats"]
-    # Once the server is quick enough for the time-out, the markers still take it several calls.
-    for timeout in ("0.1", "0.2", "0.4", "0.8", "1.6"):
-        got = ask("scan", *words, "--timeout", timeout, code=None)
+    return table
+
+
+def first_row_in_least_time(*words):
+    """With the shortest time-out in which this machine answers, which is too short for one call to
+    pass all the markers."""
+    for doublings in range(10):
+        got = ask("scan", *words, "--limit", "1", "--timeout", str(0.05 * 2**doublings), code=None)
         if got.code == 0:
             break
     assert got.column("key") == ["last"]
-    assert " 1 call" not in got.err
+    return got
+
+
+@pytest.mark.parametrize("kind", ["rpc"])
+def test_heartbeats_are_answers(address, mostly_deleted):
+    got = first_row_in_least_time("-c", address, "-t", mostly_deleted, "--stats")
+    assert int(re.search(r"(\d+) calls?", got.err)[1]) > 2
+
+
+@pytest.mark.parametrize("kind", ["thrift1", "thrift2"])
+def test_a_gateway_passes_delete_markers_in_parts(address, mostly_deleted):
+    with Relay(address) as relay:
+        first_row_in_least_time("-c", relay.address, "-t", mostly_deleted)
+    assert relay.count(b"_raw_") > 2
 
 
 @pytest.fixture(scope="module")
