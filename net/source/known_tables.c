@@ -12,8 +12,11 @@ void known_table_clear(KnownTable *table)
     g_clear_pointer(&table->closed, regions_unref);
 }
 
-static void free_table(gpointer table)
+static void free_table(gpointer data)
 {
+    KnownTable *table = data;
+    call_window_free(table->gets);
+    call_window_free(table->puts);
     known_table_clear(table);
     g_free(table);
 }
@@ -36,8 +39,11 @@ void known_tables_free(KnownTables *tables)
 static KnownTable *table_named(KnownTables *tables, const char *name)
 {
     KnownTable *table = g_hash_table_lookup(tables->by_name, name);
-    if (!table)
-        g_hash_table_insert(tables->by_name, g_strdup(name), table = g_new0(KnownTable, 1));
+    if (!table) {
+        table = g_new(KnownTable, 1);
+        *table = (KnownTable){.gets = call_window_new(), .puts = call_window_new()};
+        g_hash_table_insert(tables->by_name, g_strdup(name), table);
+    }
     return table;
 }
 

@@ -1,8 +1,8 @@
-/* What a source has learned about each table, from its regions and its families. Any thread may use
- * it. */
+/* What a source has learned about each table. Any thread may use it. */
 #pragma once
 
 #include "net/data/table.h"
+#include "net/source/call_window.h"
 
 typedef struct {
     gboolean is_listed;
@@ -11,6 +11,7 @@ typedef struct {
     gint64 first_listed; /* on the monotonic clock */
     gboolean is_described;
     gboolean may_have_mob;
+    CallWindow *gets, *puts; /* they last as long as the KnownTables */
 } KnownTable;
 
 void known_table_clear(KnownTable *table);

@@ -59,8 +59,8 @@ static gboolean suits_windows(const Scan *scan)
 /* The next keys, with those of deleted and expired rows, which a server must also pass. */
 static Page *fetch_window_keys(const Fetch *fetch, const Scan *scan, GError **error)
 {
-    Scan keys = {scan->table, scan->start, scan->stop, scan->reversed, .keys_only = TRUE,
-                 .with_hidden = TRUE};
+    Scan keys = {scan->table,    scan->start,       scan->stop,
+                 scan->reversed, .keys_only = TRUE, .with_hidden = TRUE};
     /* A plain scan that times out has most likely met a server that does not answer at all. */
     if (!scan_skips_rows(scan) && fetch->size->window_rows == FIRST_WINDOW_ROWS)
         keys.first_timeout = MIN(fetch->source->timeout, BRIEF_SECONDS);
@@ -183,8 +183,9 @@ Page *page_size_fetch(PageSize *size, Source *source, Scan *scan, guint rows, gu
         }
         /* If even a few keys do not arrive in time, skipped rows are not the cause. */
         gboolean timed_out = net_error_is(failure, NET_ERROR_TIMED_OUT);
-        gboolean again = timed_out && may_use_windows &&
-                         (has_window ? size->window_rows != 1 : size->window_rows > FIRST_WINDOW_ROWS);
+        gboolean again =
+            timed_out && may_use_windows &&
+            (has_window ? size->window_rows != 1 : size->window_rows > FIRST_WINDOW_ROWS);
         if (timed_out)
             size->most_rows = MAX(asked / SHRINK, 1);
         if (timed_out && may_use_windows) {

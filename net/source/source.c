@@ -325,21 +325,61 @@ gboolean source_lacks_family(Source *source, const char *table, const TableInfo 
     return !page && net_error_is(failure, NET_ERROR_NO_FAMILY);
 }
 
+/* Gets the rows into `found`, or puts them if that is NULL. */
+static gboolean send_rows(Source *source, const char *table, const Page *rows, Page *found,
+                          GCancellable *cancellable, GError **error)
+{
+    if (!found)
+        return source->ops->put(source, table, rows, cancellable, error);
+    g_autoptr(Page) page = source->ops->get(source, table, rows, cancellable, error);
+    if (page)
+        page_copy_rows(found, page);
+    return page != NULL;
+}
+
+/* The same, in parts that a quota would allow. */
+static gboolean send_in_parts(Source *source, const char *table, const Page *rows, Page *found,
+                              GCancellable *cancellable, GError **error)
+{
+    const Wanted wanted = {table, .keys = rows};
+    if (!check_assigned(source, &wanted, cancellable, error) ||
+        !throttle_wait(source->throttle, cancellable, error))
+        return FALSE;
+    throttle_count(source->throttle, rows->rows->len);
+    g_auto(KnownTable) known = known_tables_get(source->known_tables, table);
+    CallWindow *window = found ? known.gets : known.puts;
+    GError *failure = NULL;
+    for (guint next = 0, count; !failure && next < rows->rows->len;) {
+        if (!(count = call_window_take(window, rows->rows->len - next, cancellable, error)))
+            return FALSE;
+        g_autoptr(GArray) part = g_array_sized_new(FALSE, FALSE, sizeof(Row), count);
+        g_array_append_vals(part, page_row(rows, next), count);
+        guint done = send_rows(source, table, &(Page){.rows = part}, found, cancellable, &failure)
+                         ? count
+                         : 0;
+        /* Before HBase 2.6, a quota of bytes can refuse many gets that would use none of it. */
+        if (found && count > 1 && net_error_is(failure, NET_ERROR_TIMED_OUT)) {
+            g_clear_error(&failure);
+            call_window_shrink(window, count);
+        }
+        call_window_return(window, count, done);
+        next += done;
+    }
+    if (!failure)
+        return TRUE;
+    explain(source, &wanted, failure, cancellable, error);
+    return FALSE;
+}
+
 Page *source_get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error)
 {
-    GError *failure = NULL;
-    const Wanted wanted = {table, .keys = keys};
-    if (!check_assigned(source, &wanted, cancellable, error) ||
-        !throttle_wait(source->throttle, cancellable, error))
+    g_autoptr(Page) page = page_new();
+    if (!send_in_parts(source, table, keys, page, cancellable, error))
         return NULL;
-    throttle_count(source->throttle, keys->rows->len);
-    Page *page = source->ops->get(source, table, keys, cancellable, &failure);
-    if (page)
-        own_reads_add_page(source->own_reads, table, page);
-    else
-        explain(source, &wanted, failure, cancellable, error);
-    return page;
+    page_seal(page);
+    own_reads_add_page(source->own_reads, table, page);
+    return g_steal_pointer(&page);
 }
 
 Page *source_versions(Source *source, const char *table, const Row *row, GCancellable *cancellable,
@@ -361,16 +401,8 @@ static gboolean check_writable(const Source *source, GError **error)
 gboolean source_put(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
                     GError **error)
 {
-    GError *failure = NULL;
-    const Wanted wanted = {table, .keys = rows};
-    if (!check_writable(source, error) || !check_assigned(source, &wanted, cancellable, error) ||
-        !throttle_wait(source->throttle, cancellable, error))
-        return FALSE;
-    throttle_count(source->throttle, rows->rows->len);
-    if (rows->rows->len == 0 || source->ops->put(source, table, rows, cancellable, &failure))
-        return TRUE;
-    explain(source, &wanted, failure, cancellable, error);
-    return FALSE;
+    return check_writable(source, error) &&
+           send_in_parts(source, table, rows, NULL, cancellable, error);
 }
 
 gboolean source_create(Source *source, const char *table, const char *const *families,

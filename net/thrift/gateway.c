@@ -3,9 +3,7 @@
 #include <string.h>
 
 #include "base/cancel.h"
-#include "base/lock.h"
 #include "net/error.h"
-#include "net/thrift/call_window.h"
 #include "net/thrift/fetch.h"
 #include "net/thrift/handshake.h"
 #include "net/thrift/meta.h"
@@ -23,9 +21,7 @@ typedef struct {
     Endpoint endpoint;
     const Service *service;
     char *transport, *mode;
-    GAsyncQueue *idle;   /* of Wire, the most recently used first */
-    GMutex lock;         /* guards `windows` */
-    GHashTable *windows; /* from "get TABLE" or "put TABLE" to a CallWindow */
+    GAsyncQueue *idle; /* of Wire, the most recently used first */
 } Gateway;
 
 /* A connection, which goes back to the pool at the end of the scope. */
@@ -126,63 +122,20 @@ static gsize size_in_request(const Row *row)
     return size;
 }
 
-static CallWindow *window_for(Gateway *gateway, const char *call, const char *table)
-{
-    g_autofree char *name = g_strconcat(call, " ", table, NULL);
-    LOCK_FOR_SCOPE(&gateway->lock);
-    CallWindow *window = g_hash_table_lookup(gateway->windows, name);
-    if (!window)
-        g_hash_table_insert(gateway->windows, g_steal_pointer(&name), window = call_window_new());
-    return window;
-}
-
-/* One call, with as many of the rows from `*next` on as it has room for. It reads them into
- * `found`, or writes them if that is NULL. `*next` moves past those that are done. */
-static gboolean send_part(Source *source, const char *table, const Page *rows, guint *next,
-                          Page *found, GCancellable *cancellable, GError **error)
-{
-    CallWindow *window = window_for((Gateway *)source, found ? "get" : "put", table);
-    guint room = call_window_take(window, rows->rows->len - *next, cancellable, error);
-    if (!room)
-        return FALSE;
-    g_autoptr(Page) part = page_new();
-    gsize size = 0;
-    for (const Row *row = page_row(rows, *next);
-         part->rows->len < room &&
-         fits_in_request(&size, found ? row->key.length : size_in_request(row));
-         row++)
-        g_array_append_vals(part->rows, row, 1);
-
-    g_auto(Lease) lease = lease_take(source, cancellable);
-    g_autoptr(GError) failure = NULL;
-    guint found_before = found ? found->cells->len : 0;
-    if (found) {
-        lease.service->get(lease.wire, table, part, found, &failure);
-    } else {
-        /* If it were sent twice, each cell would get a second version. */
-        wire_send_once(lease.wire);
-        lease.service->put(lease.wire, table, part, &failure);
-    }
-    guint done = failure ? 0 : part->rows->len;
-    /* Before HBase 2.6, a quota of bytes refuses many gets at once, though fewer of them would use
-     * none of it. A get can be sent again. */
-    if (found && net_error_is(failure, NET_ERROR_TIMED_OUT) && part->rows->len > 1 &&
-        found->cells->len == found_before) {
-        g_clear_error(&failure);
-        call_window_shrink(window, part->rows->len);
-    }
-    call_window_return(window, room, done);
-    *next += done;
-    return net_succeeded(&failure, error);
-}
-
 static Page *get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error)
 {
+    g_auto(Lease) lease = lease_take(source, cancellable);
     g_autoptr(Page) page = page_new();
-    for (guint next = 0; next < keys->rows->len;)
-        if (!send_part(source, table, keys, &next, page, cancellable, error))
+    for (guint next = 0; next < keys->rows->len;) {
+        g_autoptr(Page) part = page_new();
+        for (gsize size = 0;
+             next < keys->rows->len && fits_in_request(&size, page_row(keys, next)->key.length);
+             next++)
+            page_add_row(part, page_row(keys, next)->key);
+        if (!lease.service->get(lease.wire, table, part, page, error))
             return NULL;
+    }
     page_seal(page);
     return g_steal_pointer(&page);
 }
@@ -209,9 +162,18 @@ static Page *versions(Source *source, const char *table, const Row *row, GCancel
 static gboolean put(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
                     GError **error)
 {
-    for (guint next = 0; next < rows->rows->len;)
-        if (!send_part(source, table, rows, &next, NULL, cancellable, error))
+    g_auto(Lease) lease = lease_take(source, cancellable);
+    /* If it were sent twice, each cell would get a second version. */
+    wire_send_once(lease.wire);
+    for (guint next = 0; next < rows->rows->len;) {
+        g_autoptr(Page) part = page_new();
+        for (gsize size = 0; next < rows->rows->len &&
+                             fits_in_request(&size, size_in_request(page_row(rows, next)));
+             next++)
+            g_array_append_vals(part->rows, page_row(rows, next), 1);
+        if (!lease.service->put(lease.wire, table, part, error))
             return FALSE;
+    }
     return TRUE;
 }
 
@@ -232,8 +194,6 @@ static void clear(Source *source)
     for (Wire *wire; (wire = g_async_queue_try_pop(gateway->idle));)
         wire_free(wire);
     g_async_queue_unref(gateway->idle);
-    g_hash_table_unref(gateway->windows);
-    g_mutex_clear(&gateway->lock);
     endpoint_clear(&gateway->endpoint);
     g_free(gateway->transport);
     g_free(gateway->mode);
@@ -283,9 +243,6 @@ static Source *open_gateway(const char *target, const SourceOptions *options,
     Endpoint *endpoint = &gateway->endpoint;
 
     gateway->idle = g_async_queue_new();
-    g_mutex_init(&gateway->lock);
-    gateway->windows =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)call_window_free);
     *endpoint = (Endpoint){
         .timeout = options->timeout, .verbose = options->verbose, .access = options->access};
     if (!endpoint_parse(endpoint, target, error))

@@ -57,8 +57,8 @@ public class Operate {
     return at.getRegion().getRegionName();
   }
 
-  // Rights and quotas reach each server a little later. So this sends it over MOST_READS gets,
-  // until they are refused, or until they pass.
+  // Rights and quotas reach each server a little later. So this sends it more than MOST_READS
+  // gets, until they are refused, or until they pass.
   static void awaitGets(TableName table, User user, boolean pass) throws Exception {
     Configuration once = new Configuration(connection.getConfiguration());
     once.setInt("hbase.client.retries.number", 0);
@@ -77,7 +77,10 @@ public class Operate {
 
   static boolean getsPass(Table table, byte[] key) {
     try {
-      table.get(Collections.nCopies(MOST_READS + 1, new Get(key)));
+      // One call over the limit would pass, and use up the quota for a long time.
+      for (int sent = 0; sent < 3 * MOST_READS; sent += 100) {
+        table.get(Collections.nCopies(100, new Get(key)));
+      }
       return true;
     } catch (IOException refused) {
       return false;

@@ -165,7 +165,7 @@ def test_writing_under_a_quota_of_requests(address, client, operate, make_guarde
         operate(f"grant {name} {USER} RW")
         operate(f"throttle {name} {REQUEST_QUOTA}")
     where = ["-c", address, "-t", table, "-s", "calls", "--write"]
-    assert ask("load", *where, tmp_path / "calls.csv").column("rows") == [140]
+    assert ask("load", *where, tmp_path / "calls.csv", "--index", "peer").column("rows") == [140]
     assert client.scan(table) == rows
     assert {len(row.columnValues) for row in client.results(table, maxVersions=5)} == {3}
     run("index", *where, "peer", "--full-scan")

@@ -72,6 +72,13 @@ static void read_exception(Wire *wire, gboolean from_hbase)
             type = wire_i32(wire);
         }
     }
+    /* A gateway that gives up on a quota names it only further down. */
+    const char *quota =
+        whole && !endpoint->verbose ? strstr(whole, "RpcThrottlingException") : NULL;
+    if (quota) {
+        g_free(text);
+        text = stack_trace_summarise(quota);
+    }
     const char *reason = text ? text : "it gave no reason";
     if (from_hbase && whole && strstr(reason, "AccessDenied"))
         net_fail(&wire->exception, NET_ERROR_FORBIDDEN,

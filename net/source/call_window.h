@@ -1,8 +1,9 @@
 /* How many rows the gets, or the puts, on one table may have on their way at a time.
  *
- * HBase never accepts a call with more rows than a quota allows in one period. A gateway does not
- * say so: it tries again until the call times out, and a put cannot then be sent again. So the
- * window starts small, and stays at half of the rows that have gone through in a second. */
+ * A call with more rows than a quota allows in a second is never accepted, or from HBase 2.6 on, it
+ * stops all others for a long time. A gateway does not tell of that, and a put that times out
+ * cannot be sent again. So the window starts small, and stays at half of the rows that have gone
+ * through in a second. */
 #pragma once
 
 #include <gio/gio.h>

@@ -1,4 +1,4 @@
-#include "net/thrift/call_window.h"
+#include "net/source/call_window.h"
 
 #include "base/cancel.h"
 #include "base/lock.h"
