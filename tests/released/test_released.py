@@ -20,6 +20,13 @@ from tests.released.behaviour import (
 from tests.screen.terminal import ENTER
 
 RELEASED = json.loads(RECORDING.read_text())
+# What differs on purpose. CHANGELOG.md has the upgrade step for each.
+CHANGED = {
+    "+ why -c demo 13112341234 2019-02 -f csv": [
+        "{'level': 'warn', 'check': 'other-zone', 'text': ''} is gone",
+        "{'level': 'warn', 'check': 'other-month', 'text': ''} is gone",
+    ],
+}
 VALUES = {
     "TARGET": "demo",
     "NAME-OR-FILE": "calls",
@@ -71,7 +78,7 @@ def test_options(command):
 
 @pytest.mark.parametrize("line", RUNS)
 def test_run(line):
-    assert differences(line) == []
+    assert differences(line) == CHANGED.get(line, [])
 
 
 def test_a_stored_lesson_is_played(start):
