@@ -130,11 +130,9 @@ def test_records_that_share_a_key(where, client, table, tmp_path):
 
 def test_a_load_that_the_gateway_cuts_short(gateway, where, client, table):
     log = run("generate", "--calls", "20000").out
-    acknowledged = []
 
     def die(_, reply):
-        acknowledged.extend(re.findall(b"putMultiple", reply))
-        if len(acknowledged) > 4:
+        if sum(map(len, relay.requests)) > 4_500_000:  # about two thirds of the load
             raise HangUp
         return reply
 
