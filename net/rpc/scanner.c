@@ -178,18 +178,18 @@ static gboolean open_scanner(Scanner *scanner, GError **error)
     Pb__TimeRange times = {PB(time_range), .from = (guint64)written.first,
                            .to = (guint64)MIN(written.last, G_MAXINT64 - 1) + 1};
     guint32 usual_versions = scan->raw ? G_MAXINT32 : 1;
-    const char *names[SCAN_MAX_ATTRIBUTES];
-    guint attribute_count = scan_request_attributes(scan, names);
-    Pb__NameBytesPair pairs[SCAN_MAX_ATTRIBUTES];
-    Pb__NameBytesPair *attributes[SCAN_MAX_ATTRIBUTES];
-    for (guint i = 0; i < attribute_count; i++) {
-        pairs[i] = (Pb__NameBytesPair){PB(name_bytes_pair), .name = bytes_to_pb(bytes_of(names[i])),
-                                       .has_value = TRUE,
-                                       .value = bytes_to_pb(bytes_of(SCAN_ATTRIBUTE_TRUE))};
+    g_autoptr(GArray) wanted = scan_request_attributes(scan);
+    g_autofree Pb__NameBytesPair *pairs = g_new(Pb__NameBytesPair, wanted->len);
+    g_autofree Pb__NameBytesPair **attributes = g_new(Pb__NameBytesPair *, wanted->len);
+    for (guint i = 0; i < wanted->len; i++) {
+        const ScanAttribute *one = &g_array_index(wanted, ScanAttribute, i);
+        pairs[i] =
+            (Pb__NameBytesPair){PB(name_bytes_pair), .name = bytes_to_pb(bytes_of(one->name)),
+                                .has_value = TRUE, .value = bytes_to_pb(one->value)};
         attributes[i] = &pairs[i];
     }
     Pb__Scan message = {
-        PB(scan), .n_attribute = attribute_count, .attribute = attributes,
+        PB(scan), .n_attribute = wanted->len, .attribute = attributes,
         .n_column = columns.messages->len, .column = (Pb__Column **)columns.messages->pdata,
         .start_row = bytes_to_pb(scan->reversed ? high : low),
         .stop_row = bytes_to_pb(scan->reversed ? low : high),

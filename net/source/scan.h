@@ -7,6 +7,13 @@
 
 #define META_TABLE "hbase:meta"
 
+#define SCAN_ATTRIBUTE_TRUE ((Bytes){"\xFF", 1})
+
+typedef struct {
+    const char *name;
+    Bytes value;
+} ScanAttribute;
+
 typedef struct {
     const char *table;
     Bytes start; /* included; empty at the table's start */
@@ -26,6 +33,8 @@ typedef struct {
      * Delete markers come as empty puts. */
     gboolean with_hidden;
     gboolean mob_references; /* a value in a MOB file is not read, and its reference comes */
+    /* For coprocessors, so only with SOURCE_RUNS_FILTERS. The last has no name. May be NULL. */
+    const ScanAttribute *attributes;
     /* If not 0, a source may cut rows into parts of this many cells, each with the key. Not with
      * `reversed`, `versions`, or a filter that has `filter_needs`. */
     guint batch;

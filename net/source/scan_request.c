@@ -41,12 +41,14 @@ gboolean scan_request_is_met(const Scan *scan, const Page *page)
                                     scan_holds(scan, page_row(page, page->rows->len - 1)->key));
 }
 
-guint scan_request_attributes(const Scan *scan, const char *names[SCAN_MAX_ATTRIBUTES])
+GArray *scan_request_attributes(const Scan *scan)
 {
-    guint count = 0;
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(ScanAttribute));
     if (scan->raw || scan->with_hidden)
-        names[count++] = "_raw_";
+        g_array_append_vals(all, &(ScanAttribute){"_raw_", SCAN_ATTRIBUTE_TRUE}, 1);
     if (scan->mob_references)
-        names[count++] = "hbase.mob.scan.raw";
-    return count;
+        g_array_append_vals(all, &(ScanAttribute){"hbase.mob.scan.raw", SCAN_ATTRIBUTE_TRUE}, 1);
+    for (const ScanAttribute *own = scan->attributes; own && own->name; own++)
+        g_array_append_vals(all, own, 1);
+    return all;
 }

@@ -11,10 +11,5 @@ GString *scan_request_filter(const Scan *scan);
 /* Whether the page's rows are in the scan's order, and within its bounds. */
 gboolean scan_request_is_met(const Scan *scan, const Page *page);
 
-#define SCAN_ATTRIBUTE_TRUE "\xFF"
-enum {
-    SCAN_MAX_ATTRIBUTES = 2
-};
-
-/* Lists the attributes that must be set to true, and returns their number. */
-guint scan_request_attributes(const Scan *scan, const char *names[SCAN_MAX_ATTRIBUTES]);
+/* Of ScanAttribute: the scan's own, and those that its options need. The caller owns it. */
+GArray *scan_request_attributes(const Scan *scan);

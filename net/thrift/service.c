@@ -17,13 +17,13 @@ gboolean service_end_families(Wire *wire, GError **error)
 
 void service_put_attributes(Wire *wire, gint16 id, const Scan *scan)
 {
-    const char *names[SCAN_MAX_ATTRIBUTES];
-    guint count = scan_request_attributes(scan, names);
-    if (count)
-        wire_put_map(wire, id, count);
-    for (guint i = 0; i < count; i++) {
-        wire_put_bytes(wire, WIRE_ITEM, bytes_of(names[i]));
-        wire_put_bytes(wire, WIRE_ITEM, bytes_of(SCAN_ATTRIBUTE_TRUE));
+    g_autoptr(GArray) attributes = scan_request_attributes(scan);
+    if (attributes->len)
+        wire_put_map(wire, id, attributes->len);
+    for (guint i = 0; i < attributes->len; i++) {
+        const ScanAttribute *attribute = &g_array_index(attributes, ScanAttribute, i);
+        wire_put_bytes(wire, WIRE_ITEM, bytes_of(attribute->name));
+        wire_put_bytes(wire, WIRE_ITEM, attribute->value);
     }
 }
 
