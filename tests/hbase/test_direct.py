@@ -106,8 +106,8 @@ def test_a_bad_target(target, cause):
 
 def without_sizes(text):
     """A gateway has no sizes without the web pages, which the tests turn off."""
-    text = re.sub(r"about \S+, ", "", text)
-    return re.sub(r" +\S+$", "", text, flags=re.MULTILINE) if text.startswith("REGION") else text
+    text = re.sub(r"(about|at most) \S+, ", "", text)
+    return re.sub(r"(NAME|[0-9a-f]{32}) .*", r"\1", text) if text.startswith("REGION") else text
 
 
 @pytest.mark.parametrize(
