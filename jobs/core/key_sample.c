@@ -1,16 +1,15 @@
 #include "jobs/core/key_sample.h"
 
-#include "base/cancel.h"
 #include "jobs/core/table_sample.h"
 #include "net/error.h"
 
 enum {
     KEYS_PER_PLACE = 8,
-    KEYS_READ_FORWARD = 48, /* they cost much less than the call does */
-    MIDDLE_PLACES = 6,      /* besides the table's two ends */
+    KEYS_READ_FORWARD = 32,
+    MOST_KEYS_KEPT = 16, /* of one place */
+    MIDDLE_PLACES = 4,   /* besides the table's two ends; so many are read at once */
     SMALL_RANGE_KEYS = 1000,
-    INNER_PLACES = 16,  /* of a larger range */
-    MIDDLE_SECONDS = 5, /* a server that is down must not hold up a lookup on another */
+    INNER_PLACES = 16, /* of a larger range */
 };
 
 typedef struct {
@@ -25,7 +24,7 @@ typedef struct {
     Sampler sampler;
     GStringChunk *arena;
     GArray *keys;
-    GArray *spare; /* for all but KEYS_PER_PLACE keys of a place; may be NULL, or `keys` */
+    GArray *spare; /* for the keys that are not kept; may be NULL, or `keys` */
 } Look;
 
 static void read_place(gpointer item, gpointer data)
@@ -41,7 +40,7 @@ static void take_place(gpointer item, gpointer data)
     KeyPlace *place = item;
     g_autoptr(KeyRun) run = place->run;
     place->is_all = run->is_all;
-    guint step = (run->keys->len + KEYS_PER_PLACE - 1) / KEYS_PER_PLACE;
+    guint step = (run->keys->len + MOST_KEYS_KEPT - 1) / MOST_KEYS_KEPT;
     for (guint i = 0; i < run->keys->len; i++) {
         GArray *keys = i % step ? look->spare : look->keys;
         if (keys)
@@ -126,14 +125,7 @@ static void read_middle(Look *look, SampleRange range)
         places[i] = i % 2 ? (KeyPlace){{cut, range.high}, .count = KEYS_READ_FORWARD}
                           : (KeyPlace){{range.low, cut}, KEYS_PER_PLACE, .from_end = TRUE};
     }
-    GCancellable *cancellable = look->sampler.cancellable;
-    g_auto(ChildCancellable) deadline =
-        child_cancellable_until(cancellable, seconds_from_now(MIDDLE_SECONDS));
-    look->sampler.cancellable = deadline.own;
     read_places(look, places, MIDDLE_PLACES);
-    look->sampler.cancellable = cancellable;
-    if (net_error_is_cancel(look->sampler.failure) && !g_cancellable_is_cancelled(cancellable))
-        g_clear_error(&look->sampler.failure);
 }
 
 typedef struct {

@@ -12,7 +12,7 @@
 
 enum {
     UNSALTED_PLACES = 4,
-    UNSALTED_KEYS = 8,
+    UNSALTED_KEYS = 24, /* if no such keys are there, these add to the sample */
     FAIR_KEYS = 200,
     MOST_BUCKETS = 64, /* that are each checked */
     BUCKET_KEYS = 256,

@@ -113,21 +113,24 @@ def test_a_lookup_gives_all_rows_or_says_that_it_may_not(gateway, make_table, tm
     assert share_of_column(table, target) == pytest.approx(changed[1] - changed[0], abs=0.06)
 
 
-@pytest.mark.parametrize(("time_first", "changed"), [(True, (0.5, 0.51)), (False, (0.4, 0.401))])
+@pytest.mark.parametrize("time_first", [True, False])
 def test_a_short_change_is_seen_by_the_lookups_of_its_period(
-    gateway, make_table, tmp_path, time_first, changed
+    gateway, client, make_table, tmp_path, time_first
 ):
-    """For a short time there were 12 buckets. The id's own bucket has no sign of it."""
+    """The first lookup leaves a recent fit, so the later ones take no sample of the table."""
     old, new = Writer(16, time_first), Writer(12, time_first)
-    table = write(make_table, old, new, changed, ids=40, regions=1)
+    table = write(make_table, old, old, (0, 0), ids=120, regions=1)
     (tmp_path / "old").write_text(old.scheme())
-    moved = [who for who, keys in table.keys_of.items() if len({key[:2] for key in keys}) > 1]
-    who = max(moved, key=lambda who: table.keys_of[who][0])
-    assert table.keys_of[who][0] > "12" or not time_first
-    for _ in ("with a sample", "with a recent one"):
-        assert not lookup(table, gateway(), who, "-s", tmp_path / "old")
-    before = ask("lookup", *table.where(gateway()), "-s", tmp_path / "old", f"id={who}", "2023-07")
-    assert before.rows
+    who = max(table.keys_of, key=lambda who: table.keys_of[who][0])  # in a bucket above 12
+    assert lookup(table, gateway(), who, "-s", tmp_path / "old")
+
+    in_august = 3000
+    client.put(
+        table.name, [(new.key(p.encode(), in_august), {b"f:a": b"x"}) for p in table.keys_of]
+    )
+    words = [*table.where(gateway()), "-s", tmp_path / "old", f"id={who}"]
+    assert "within its bounds" in ask("lookup", *words, "2023-08", code=4).err
+    assert ask("lookup", *words, "2023-07").rows
 
 
 def test_a_few_new_rows_do_not_make_a_scheme_wrong_for_the_table(gateway, make_table, tmp_path):

@@ -21,7 +21,7 @@ static const struct {
     guint places; /* that are chosen by the keys' weights */
     guint edges;  /* rows at the ends of regions, where a new or an old column may be alone */
 } EFFORTS[] = {
-    [SAMPLE_FOR_TYPES] = {{.whole_keys = 2000, .parts = 12, .seconds = 2}, 16, 24},
+    [SAMPLE_FOR_TYPES] = {{.whole_keys = 2000, .parts = 8, .seconds = 2}, 12, 12},
     [SAMPLE_FOR_SHARES] = {{.whole_keys = 60000, .parts = 160, .seconds = 10}, 470, 60},
 };
 
