@@ -24,6 +24,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rows
 START_SECONDS = 240
 VERSIONS = ["1.4.13", "2.4.17", "2.6.1"]
 NEWEST = VERSIONS[-1]
+USUAL_WEB_PORT = 16010  # where rowscope looks for a master by itself
 
 Settings = dict[str, str]
 
@@ -149,11 +150,14 @@ class Cluster:
     ports: dict[str, int] = field(default_factory=dict)
     plugins: list[str] = field(default_factory=list)  # more jars for the servers, as for jars()
     more_settings: Settings = field(default_factory=dict)
+    web_port: int = 0  # the master's, if it is free; 0 for any
 
     @classmethod
     def at(cls, home: Path) -> "Cluster":
         state = home / "cluster.json"
-        return cls(**json.loads(state.read_text())) if state.exists() else cls(str(home))
+        if state.exists():
+            return cls(**json.loads(state.read_text()))
+        return cls(str(home), web_port=USUAL_WEB_PORT)
 
     def alive(self, name: str) -> bool:
         """Whether the recorded process is still ours, and not a stranger that reused its id."""
@@ -285,8 +289,8 @@ class Cluster:
 
     def _server_ports(self, prefix: str) -> Settings:
         roles = ("master", "master.info", "regionserver", "regionserver.info")
-        # The master's web port is the usual one if that is free, so that rowscope finds it.
-        self.ports |= {prefix + r: free_port(16010 * (prefix + r == "master.info")) for r in roles}
+        wanted = {"master.info": self.web_port}
+        self.ports |= {prefix + r: free_port(wanted.get(prefix + r, 0)) for r in roles}
         # As is the convention, a region server's web port is ten above its own.
         while free_port(web := self.ports[f"{prefix}regionserver"] + 10) != web:
             self.ports[f"{prefix}regionserver"] = free_port()
@@ -394,12 +398,14 @@ def own_cluster(
     backup_master: bool = False,
     plugins: Sequence[str] = (),
     more_settings: Settings | None = None,
+    web_port: int = 0,
 ) -> Iterator[Cluster]:
     cluster = Cluster(
         tempfile.mkdtemp(prefix="rowscope-hbase-"),
         version,
         plugins=list(plugins),
         more_settings=more_settings or {},
+        web_port=web_port,
     )
     try:
         cluster.start(servers, secure_web, backup_master)
@@ -413,5 +419,7 @@ def shared_cluster() -> Iterator[Cluster]:
     """The cluster of `./dev hbase` if it is running, and else a new one for the time being."""
     kept = Cluster.at(KEPT_CLUSTER)
     usable = kept.running() and kept.version == NEWEST
-    with contextlib.nullcontext(kept) if usable else own_cluster() as cluster:
+    with (
+        contextlib.nullcontext(kept) if usable else own_cluster(web_port=USUAL_WEB_PORT) as cluster
+    ):
         yield cluster
