@@ -13,6 +13,7 @@ import pytest
 from tests.hbase.client import idl
 from tests.hbase.direct import operator
 from tests.program import ask, run
+from tests.recorder import wait_for
 
 MARCH = 1709251200  # 2024-03-01 UTC
 
@@ -48,13 +49,14 @@ def test_the_call_table(gateway):
 
 def test_the_size_is_that_of_all_regions(cluster, gateway):
     where = ["-c", gateway(), "-t", "calls", "--metrics", cluster.metrics]
-    # /jmx may measure the table between two runs, and make its size exact.
-    before, size, after = (
-        sum(ask("regions", *where).column("size")),
-        ask("describe", *where).rows[0]["size"],
-        sum(ask("regions", *where).column("size")),
+    # Two runs differ if only one of them gets the exact sizes from /jmx.
+    wait_for(
+        lambda: (
+            0
+            < sum(ask("regions", *where).column("size"))
+            == ask("describe", *where).rows[0]["size"]
+        )
     )
-    assert 0 < min(before, after) <= size <= max(before, after)
 
 
 # For each column: how a value is made, and its type. Where that is in doubt, the bytes must stay.
