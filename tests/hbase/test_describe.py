@@ -13,7 +13,7 @@ import pytest
 from tests.hbase.client import idl
 from tests.hbase.direct import operator
 from tests.program import ask, run
-from tests.recorder import wait_for
+from tests.recorder import wait_until
 
 MARCH = 1709251200  # 2024-03-01 UTC
 
@@ -49,14 +49,13 @@ def test_the_call_table(gateway):
 
 def test_the_size_is_that_of_all_regions(cluster, gateway):
     where = ["-c", gateway(), "-t", "calls", "--metrics", cluster.metrics]
+
+    def agree():
+        total = sum(ask("regions", *where).column("size"))
+        return 0 < total == ask("describe", *where).rows[0]["size"]
+
     # Two runs differ if only one of them gets the exact sizes from /jmx.
-    wait_for(
-        lambda: (
-            0
-            < sum(ask("regions", *where).column("size"))
-            == ask("describe", *where).rows[0]["size"]
-        )
-    )
+    wait_until(agree)
 
 
 # For each column: how a value is made, and its type. Where that is in doubt, the bytes must stay.
