@@ -129,7 +129,7 @@ if get_option('manual')
   subdir('cli/generate')
   subdir('docs/man')
   doc_folder = get_option('datadir') / 'doc' / 'rowscope'
-  install_data('README.md', install_dir: doc_folder)
+  install_data('README.md', 'CHANGELOG.md', install_dir: doc_folder)
   install_subdir('docs', install_dir: doc_folder, exclude_directories: 'man')
   install_subdir('examples', install_dir: doc_folder)
 endif
