@@ -90,9 +90,10 @@ void from_writer_report_rows(const LiveRows *live, Sink *sink)
                      format_count(entries).text, plural(entries, "entry", "entries"),
                      plural(entries, "is", "are"));
     if (report->ttl_is_unknown)
-        sink_finding(sink, FINDING_WARN, "ttl-unknown",
-                     "the table's TTL cannot be read without the CREATE or ADMIN right. If it has "
-                     "one, rows that Phoenix hides as expired are included");
+        sink_finding(sink, FINDING_REJECTED, "ttl-unknown",
+                     "the servers did not tell the table's TTL, as happens when a row is deleted "
+                     "while it is read. Rows that Phoenix hides as expired may be included; try "
+                     "again, or use SELECT");
     if (report->has_transactions)
         sink_finding(sink, FINDING_REJECTED, "transactions",
                      "these rows have the timestamps of Phoenix's transactions, which rowscope "

@@ -2,16 +2,16 @@
 
 import random
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 
 from tests.hbase.client import Client
-from tests.hbase.cluster import Cluster
-from tests.hbase.direct import direct_targets
+from tests.hbase.guarded import USER, GuardedCluster
 from tests.hbase.phoenix.client import Phoenix, own_phoenix
 from tests.hbase.phoenix.compare import SIGNS, as_found, as_selected, check_lookups
 from tests.hbase.phoenix.tables import EXTREMES, KINDS, Table
+from tests.hbase.relay import Relay
 from tests.program import ask, run
 
 pytestmark = pytest.mark.hbase
@@ -23,7 +23,8 @@ WAYS = ["thrift1", "thrift2", "rpc"]
 @dataclass
 class Judge:
     phoenix: Phoenix
-    cluster: Cluster
+    cluster: GuardedCluster
+    is_reader: bool = False  # rowscope has only READ, and so cannot read a table's descriptor
 
     @property
     def client(self):
@@ -33,8 +34,10 @@ class Judge:
         return [self.phoenix.run(statement) for statement in statements][-1]
 
     def target(self, name, way="thrift2"):
-        address = direct_targets(self.cluster).get(way) or f"127.0.0.1:{self.cluster.gateway(way)}"
-        return ["-c", address, "-t", name]
+        if self.is_reader or way == "rpc":
+            return ["-c", self.cluster.target(way), "-t", name]
+        gateway = {"thrift1": "thrift1-compact", "thrift2": "thrift2"}[way]
+        return ["-c", f"127.0.0.1:{self.cluster.gateway(gateway)}", "-t", name]
 
     def agrees(self, table, select, *query, way="thrift2"):
         """On a query in `lookup` and `count`; with none, on all rows in `scan` and `count`."""
@@ -54,8 +57,20 @@ class Judge:
 
 @pytest.fixture(scope="module")
 def judge():
-    with own_phoenix() as (phoenix, cluster):
+    with own_phoenix(kind=GuardedCluster) as (phoenix, cluster):
+        phoenix.run(f"GRANT 'R' TO '{USER}'")
         yield Judge(phoenix, cluster)
+
+
+@pytest.fixture
+def reader(judge, monkeypatch):
+    monkeypatch.setenv("HADOOP_USER_NAME", USER)
+    return replace(judge, is_reader=True)
+
+
+@pytest.fixture(params=["judge", "reader"])
+def anyone(request):
+    return request.getfixturevalue(request.param)
 
 
 def table_of(name, columns, key_length=1):
@@ -63,58 +78,117 @@ def table_of(name, columns, key_length=1):
     return Table(name, [tuple(column.split()) for column in columns.split(", ")], key_length)
 
 
-def test_rows_expire(judge, start):
+def test_rows_expire(anyone, start):
     table = table_of("SHORT_LIVED", "K VARCHAR, V VARCHAR")
-    judge.sql(
-        "CREATE TABLE SHORT_LIVED (K VARCHAR NOT NULL PRIMARY KEY, V VARCHAR) TTL=1",
+    anyone.sql(
+        "CREATE TABLE IF NOT EXISTS SHORT_LIVED (K VARCHAR NOT NULL PRIMARY KEY, V VARCHAR) TTL=1",
         "UPSERT INTO SHORT_LIVED VALUES ('a', 'gone')",
     )
     deadline = time.monotonic() + 120
-    while judge.sql("SELECT * FROM SHORT_LIVED"):
+    while anyone.sql("SELECT * FROM SHORT_LIVED"):
         assert time.monotonic() < deadline
-    target = judge.target(table.name)
+    target = anyone.target(table.name)
     assert ask("scan", *target, "--full-scan").column("key") == ["a"]
     for way in WAYS:
-        found = judge.agrees(table, "SELECT * FROM SHORT_LIVED WHERE K = 'a'", "a", way=way)
+        found = anyone.agrees(table, "SELECT * FROM SHORT_LIVED WHERE K = 'a'", "a", way=way)
         assert "1 expired row" in found.err
-    judge.agrees(table, "SELECT * FROM SHORT_LIVED")
+    anyone.agrees(table, "SELECT * FROM SHORT_LIVED")
     assert ("ttl", "warn") in [(f["check"], f["level"]) for f in ask("why", *target, "a").rows]
-    described = ask("describe", *target)
-    assert "has expired" in described.err
-    assert "gone" not in described.out
+    for way in WAYS:
+        described = ask("describe", *anyone.target(table.name, way))
+        assert "has expired" in described.err
+        assert "gone" not in described.out
+        assert ("settings are unknown" in described.err) == anyone.is_reader
     ui = start(*target, size=(140, 40)).see("scheme phoenix")
     ui.send("K=a\r").see("No rows", "1 expired row")
     assert "gone" not in ui.text
 
 
-def test_old_cells_live_as_long_as_their_row_is_written(judge):
+def test_old_cells_live_as_long_as_their_row_is_written(anyone):
     """A cell expires only if its row was once not written for a whole TTL."""
-    table = table_of("AGED", "K VARCHAR, A VARCHAR, B VARCHAR")
-    judge.sql(
-        "CREATE TABLE AGED (K VARCHAR NOT NULL PRIMARY KEY, Z.A VARCHAR, B VARCHAR)"
-        " TTL=36000, COLUMN_ENCODED_BYTES=0"
+    name = "AGED" + "_FOR_READER" * anyone.is_reader
+    table = table_of(name, "K VARCHAR, A VARCHAR, B VARCHAR")
+    anyone.sql(
+        f"CREATE TABLE {name} (K VARCHAR NOT NULL PRIMARY KEY, Z.A VARCHAR, B VARCHAR)"
+        " TTL=36000, COLUMN_ENCODED_BYTES=0 SPLIT ON ('k13', 'k27')"
     )
-    chance, client, now = random.Random(4), judge.client, int(time.time() * 1000)
+    chance, client, now = random.Random(4), anyone.client, int(time.time() * 1000)
     for number in range(40):
         for hours in sorted(chance.sample([1, 8, 15, 22, 29], chance.randint(1, 4)), reverse=True):
             cells = {chance.choice([b"Z:A", b"0:B"]): b"%d" % hours, b"Z:_0": b"x"}
-            client.put(table.name, [(b"k%02d" % number, cells)], now - hours * HOUR)
-    stored = client.scan(table.name)
-    live = judge.sql("SELECT * FROM AGED")
+            client.put(name, [(b"k%02d" % number, cells)], now - hours * HOUR)
+    stored, select = client.scan(name), f"SELECT * FROM {name} ORDER BY K"
+    live = anyone.sql(select)
     assert 0 < len(live) < len(stored)
     assert any(b is None and b"0:B" in stored[k.encode()] for k, _, b in live)
     assert any(int(b or 0) > 10 for _, _, b in live)
 
-    for way in WAYS:
-        judge.agrees(table, "SELECT * FROM AGED", way=way)
-    # Phoenix's own WHERE tests the expired cells too, and then shows them as NULL.
-    check_lookups(judge.target(table.name), table, live, conditions=[[(2, ">=", "2")]])
     keys = [key for key, _, _ in live]
-    scan = ["scan", "--decode", *judge.target(table.name)]
-    assert ask(*scan, "--full-scan", "--keys-only").column("key") == keys
+    with_b = [key for key, _, b in live if b]
+    for way in WAYS:
+        found = anyone.agrees(table, select, way=way)
+        assert "the TTL of 36000 s" in found.err
+        assert "warning" not in found.err
+        scan = ["scan", "--decode", *anyone.target(name, way), "--full-scan"]
+        assert ask(*scan, "--keys-only").column("key") == keys
+        assert ask(*scan, "--reverse").column("key") == keys[::-1]
+        for only_b in (["--columns", "0:B"], ["--filter", "QualifierFilter(=, 'binary:B')"]):
+            rows = ask(*scan, *only_b).column("fields")
+            assert [row["K"] for row in rows if row["B"]] == with_b
+    # Phoenix's own WHERE tests the expired cells too, and then shows them as NULL.
+    check_lookups(anyone.target(name), table, live, conditions=[[(2, ">=", "2")]])
+    scan = ["scan", "--decode", *anyone.target(name)]
     assert ask(*scan, "--limit", str(len(keys) - 1)).column("key") == keys[:-1]
-    judge.sql("ALTER TABLE AGED SET TTL=360000")
-    assert len(judge.agrees(table, "SELECT * FROM AGED").rows) == len(stored)
+    anyone.sql(f"ALTER TABLE {name} SET TTL=360000")
+    assert len(anyone.agrees(table, select).rows) == len(stored)
+
+
+def test_a_row_that_changes_while_a_reader_finds_the_ttl(reader):
+    reader.sql("CREATE TABLE BUSY (K VARCHAR PRIMARY KEY) TTL=36000, COLUMN_ENCODED_BYTES=0")
+    client, now = reader.client, int(time.time() * 1000)
+
+    def look_up(key, code, *changes):
+        """The row is 11 hours old, and changes just before the first question about the TTL."""
+        client.put("BUSY", [(key.encode(), {b"0:_0": b"x"})], now - 11 * HOUR)
+        with Relay(reader.cluster.target("thrift1")) as relay:
+
+            def change_first(request):
+                if b"_EmptyCFName" in request and relay.count(b"_EmptyCFName") == 1:
+                    reader.sql(*changes)
+                return request
+
+            relay.rewrite = change_first
+            return run("lookup", "-c", relay.address, "-t", "BUSY", key, code=code).err
+
+    assert "the TTL of 36000 s" in look_up("a", 1, "UPSERT INTO BUSY VALUES ('a')")
+    reader.sql("ALTER TABLE BUSY SET TTL=2147483647")
+    assert "warning" not in look_up("b", 0, "UPSERT INTO BUSY VALUES ('b')")
+    again = ["DELETE FROM BUSY WHERE K = 'd'", "UPSERT INTO BUSY VALUES ('d')"]
+    assert "expired" not in look_up("d", 0, *again)
+    assert "did not tell the table's TTL" in look_up("c", 4, "DELETE FROM BUSY WHERE K = 'c'")
+
+
+def test_a_reader_repairs_no_row_of_an_index(reader):
+    reader.sql(
+        "CREATE TABLE INDEXED (K VARCHAR PRIMARY KEY, V VARCHAR) TTL=36000",
+        "CREATE INDEX INDEXED_V ON INDEXED (V)",
+        "UPSERT INTO INDEXED VALUES ('a', 'new')",
+    )
+    client, now = reader.client, int(time.time() * 1000)
+    [[marker]] = client.scan("INDEXED_V").values()
+    client.put("INDEXED_V", [(b"expired\0b", {marker: b"\1"})], now - 11 * HOUR)
+    index = table_of("INDEXED_V", "V VARCHAR, K VARCHAR", 2)
+    for way in WAYS:
+        assert len(reader.agrees(index, "SELECT * FROM INDEXED_V", way=way).rows) == 1
+
+    client.put("INDEXED_V", [(b"doubtful\0c", {marker: b"\2"})], now - 9 * HOUR)
+    client.put("INDEXED_V", [(b"new\0a", {marker: b"\2"})])
+    stored = client.scan("INDEXED_V")
+    for way in WAYS:
+        for value in ("doubtful", "new"):
+            result = run("lookup", *reader.target("INDEXED_V", way), f"V={value}", code=4)
+            assert "not verified" in result.err
+    assert client.scan("INDEXED_V") == stored
 
 
 @pytest.mark.parametrize("options", ["", "SALT_BUCKETS=3"])

@@ -4,6 +4,7 @@
 #include "net/error.h"
 #include "net/writers/phoenix/own_cells.h"
 #include "net/writers/phoenix/phoenix.h"
+#include "net/writers/phoenix/ttl_probe.h"
 
 /* A transaction's timestamp is its time in milliseconds, times a million. This is in 2001. */
 static const gint64 FIRST_TRANSACTION = 1000000000000000000;
@@ -17,6 +18,7 @@ struct LiveRows {
     gboolean is_index;  /* one whose rows Phoenix trusts only once they are verified */
     TableInfo *info;    /* NULL until it is needed */
     GArray *families;   /* of Bytes: those that are not of local indexes */
+    TtlProbe probe;     /* where `info` has no families */
     gint64 now;         /* when the reading began */
     GArray *kept_cells; /* of `trimmed` */
     Row trimmed;
@@ -59,6 +61,7 @@ LiveRows *live_rows_new(Source *source, const char *table, const Scheme *scheme,
                        .cancellable = cancellable,
                        .may_hide = !scheme || g_strcmp0(scheme->writer, PHOENIX_WRITER.name) == 0,
                        .families = g_array_new(FALSE, FALSE, sizeof(Bytes)),
+                       .probe = {.source = source, .table = table, .cancellable = cancellable},
                        .now = calendar_now(),
                        .kept_cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
                        .arena = g_string_chunk_new(64)};
@@ -109,12 +112,32 @@ void live_rows_narrow(LiveRows *live, Scan *scan)
         scan->columns = live->families;
 }
 
-/* Phoenix takes the TTL of the first family for all of them. */
-static gint32 ttl_of(LiveRows *live)
+static const Cell *oldest_cell(const Row *row)
+{
+    const Cell *oldest = row->cells;
+    for (guint i = 1; i < row->cell_count; i++)
+        if (row->cells[i].timestamp < oldest->timestamp)
+            oldest = &row->cells[i];
+    return oldest;
+}
+
+/* Phoenix takes the TTL of the first family for all of them. One that is too long to matter for a
+ * row whose last write is at `last` may come as FAMILY_TTL_FOREVER. */
+static gboolean find_ttl(LiveRows *live, const Row *row, gint64 last, gint32 *seconds,
+                         GError **error)
 {
     const GArray *families = live->info->families;
-    live->report.ttl_is_unknown = families->len == 0;
-    return families->len ? g_array_index(families, Family, 0).ttl : FAMILY_TTL_FOREVER;
+    if (families->len) {
+        *seconds = g_array_index(families, Family, 0).ttl;
+        return TRUE;
+    }
+    const Cell *oldest = oldest_cell(row);
+    gint64 age = MAX(live->now, last) / 1000 - oldest->timestamp / 1000 + 1;
+    if (!ttl_probe_reach(&live->probe, row->key, oldest, age, error))
+        return FALSE;
+    live->report.ttl_is_unknown = live->probe.has_no_answer;
+    *seconds = live->probe.is_exact ? live->probe.least : FAMILY_TTL_FOREVER;
+    return TRUE;
 }
 
 /* The first and the last write of the row's present life. A life ends when the row is not written
@@ -153,15 +176,14 @@ static const Row *without_cells_before(LiveRows *live, const Row *row, gint64 ti
 static const Row *without_expired(LiveRows *live, const Row *row, const Cell *marker,
                                   GError **error)
 {
-    gint32 seconds = ttl_of(live);
+    Span life = {G_MININT64, marker ? marker->timestamp : live->now};
+    gint32 seconds;
+    if (!find_ttl(live, row, life.last, &seconds, error))
+        return NULL;
     if (seconds == FAMILY_TTL_FOREVER)
         return row;
     gint64 ttl = seconds * (gint64)1000;
-    gint64 oldest = G_MAXINT64;
-    for (guint i = 0; i < row->cell_count; i++)
-        oldest = MIN(oldest, row->cells[i].timestamp);
-
-    Span life = {G_MININT64, marker ? marker->timestamp : live->now};
+    gint64 oldest = oldest_cell(row)->timestamp;
     gboolean is_in_doubt = life.last >= live->now - ttl && oldest < life.last - ttl;
     if (is_in_doubt &&
         !read_life(live, row->key, marker ? marker->column : live->marker, ttl, &life, error))
@@ -185,7 +207,7 @@ const Row *live_rows_take(LiveRows *live, const Row *row, GError **error)
     const Cell *marker = newest_marker(row);
     if (marker && !live->marker.length)
         live->marker = bytes_copy(live->arena, marker->column);
-    if (!live->marker.length)
+    if (!live->marker.length || row->cell_count == 0)
         return row;
     const Row *shown = need_info(live, error) ? without_expired(live, row, marker, error) : NULL;
     live->report.unverified +=

@@ -3,10 +3,11 @@
 import contextlib
 import json
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tests.hbase.cluster import Cluster, Settings, jars, own_cluster
+from tests.hbase.cluster import Cluster, Settings, jars
 
 # A kind that Sql.java knows, and the value as text.
 Parameter = tuple[str, str | None]
@@ -65,12 +66,15 @@ def connect(cluster: Cluster) -> Iterator[Phoenix]:
 
 
 @contextlib.contextmanager
-def own_phoenix(settings: Settings | None = None) -> Iterator[tuple[Phoenix, Cluster]]:
+def own_phoenix(
+    settings: Settings | None = None, kind: type[Cluster] = Cluster
+) -> Iterator[tuple[Phoenix, Cluster]]:
     """A new cluster with Phoenix in it, and a client."""
-    with (
-        own_cluster(
-            servers=1, plugins=["phoenix"], more_settings=SETTINGS | (settings or {})
-        ) as cluster,
-        connect(cluster) as phoenix,
-    ):
-        yield phoenix, cluster
+    home = tempfile.mkdtemp(prefix="rowscope-hbase-")
+    cluster = kind(home, plugins=["phoenix"], more_settings=SETTINGS | (settings or {}))
+    try:
+        cluster.start(servers=1)
+        with connect(cluster) as phoenix:
+            yield phoenix, cluster
+    finally:
+        cluster.stop()
