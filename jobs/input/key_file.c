@@ -9,10 +9,6 @@
 
 #define MASKED "****"
 
-enum {
-    MAX_KEYS = 2000000 /* the rest of a longer file is not read */
-};
-
 typedef struct {
     gint64 time;
     char key[];
@@ -22,16 +18,15 @@ typedef struct {
 typedef struct {
     GPtrArray *kept; /* of Entry */
     guint most;
-    guint count;
+    guint64 count;
     GRand *random;
 } Sampler;
 
 static void offer(Sampler *sampler, PrintedKey key)
 {
-    guint place = sampler->count < sampler->most
-                      ? sampler->count
-                      : (guint)g_rand_int_range(sampler->random, 0, (gint32)sampler->count + 1);
-    sampler->count++;
+    guint64 place = sampler->count++;
+    if (place >= sampler->most)
+        place = (guint64)g_rand_double_range(sampler->random, 0, (double)sampler->count);
     if (place >= sampler->most)
         return;
     g_ptr_array_set_size(sampler->kept, (int)MIN(sampler->count, sampler->most));
@@ -80,7 +75,7 @@ GArray *key_file_read(const char *path, const char *encoding, guint most, GStrin
     g_autoptr(GString) last = g_string_new(NULL);
     Sampler sampler = {.kept = kept, .most = most, .random = random};
     GError *failure = NULL;
-    for (PrintedKey key; sampler.count < MAX_KEYS && key_reader_next(reader, &key, &failure);) {
+    for (PrintedKey key; key_reader_next(reader, &key, &failure);) {
         /* A scan may print a row's key once for each cell. */
         if (!g_str_equal(key.text, last->str))
             offer(&sampler, key);

@@ -2,6 +2,8 @@
 
 import hashlib
 import random
+import re
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -46,6 +48,15 @@ def test_any_formula_is_found(tmp_path, first):
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(check, range(first, first + 20)))
+
+
+def test_a_long_file_is_sampled_to_its_end():
+    ids = (b"%d" % number for number in range(10**7, 10**7 + 2_600_000))
+    keys = [
+        f"{zlib.crc32(id_) % (16 if line < 2_000_000 else 11):02d}_{id_.decode()}"
+        for line, id_ in enumerate(ids)
+    ]
+    assert re.findall(r"the salt is crc32\S+ % (\d+)", detect(keys).err) == ["16", "11"]
 
 
 @pytest.mark.parametrize("seed", range(12))
