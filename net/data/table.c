@@ -115,6 +115,21 @@ TableInfo *table_info_new(void)
     return info;
 }
 
+TableInfo *table_info_copy(const TableInfo *info)
+{
+    TableInfo *copy = table_info_new();
+    copy->enabled = info->enabled;
+    for (guint i = 0; i < info->families->len; i++) {
+        Family family = g_array_index(info->families, Family, i);
+        const char **texts[] = {&family.name, &family.compression, &family.bloom, &family.encoding};
+        for (gsize t = 0; t < G_N_ELEMENTS(texts); t++)
+            if (*texts[t])
+                *texts[t] = g_string_chunk_insert(copy->arena, *texts[t]);
+        table_info_add_family(copy, family);
+    }
+    return copy;
+}
+
 void table_info_free(TableInfo *info)
 {
     g_string_chunk_free(info->arena);

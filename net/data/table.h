@@ -65,6 +65,7 @@ typedef struct {
 } TableInfo;
 
 TableInfo *table_info_new(void);
+TableInfo *table_info_copy(const TableInfo *info);
 void table_info_free(TableInfo *info);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableInfo, table_info_free)
 

@@ -4,28 +4,35 @@
 
 struct KnownTables {
     GMutex lock;
-    GHashTable *by_name; /* of KnownTable */
+    GHashTable *by_name; /* of Entry */
 };
+
+typedef struct {
+    KnownTable known;
+    TableInfo *info; /* NULL until it is described */
+    gint64 described;
+} Entry;
 
 void known_table_clear(KnownTable *table)
 {
     g_clear_pointer(&table->closed, regions_unref);
 }
 
-static void free_table(gpointer data)
+static void free_entry(gpointer data)
 {
-    KnownTable *table = data;
-    call_window_free(table->gets);
-    call_window_free(table->puts);
-    known_table_clear(table);
-    g_free(table);
+    Entry *entry = data;
+    call_window_free(entry->known.gets);
+    call_window_free(entry->known.puts);
+    known_table_clear(&entry->known);
+    g_clear_pointer(&entry->info, table_info_free);
+    g_free(entry);
 }
 
 KnownTables *known_tables_new(void)
 {
     KnownTables *tables = g_new(KnownTables, 1);
     g_mutex_init(&tables->lock);
-    tables->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_table);
+    tables->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_entry);
     return tables;
 }
 
@@ -36,15 +43,15 @@ void known_tables_free(KnownTables *tables)
     g_free(tables);
 }
 
-static KnownTable *table_named(KnownTables *tables, const char *name)
+static Entry *entry_named(KnownTables *tables, const char *name)
 {
-    KnownTable *table = g_hash_table_lookup(tables->by_name, name);
-    if (!table) {
-        table = g_new(KnownTable, 1);
-        *table = (KnownTable){.gets = call_window_new(), .puts = call_window_new()};
-        g_hash_table_insert(tables->by_name, g_strdup(name), table);
+    Entry *entry = g_hash_table_lookup(tables->by_name, name);
+    if (!entry) {
+        entry = g_new(Entry, 1);
+        *entry = (Entry){.known = {.gets = call_window_new(), .puts = call_window_new()}};
+        g_hash_table_insert(tables->by_name, g_strdup(name), entry);
     }
-    return table;
+    return entry;
 }
 
 static gboolean was_closed(const KnownTable *table, const Region *region)
@@ -57,7 +64,7 @@ static gboolean was_closed(const KnownTable *table, const Region *region)
 void known_tables_set_regions(KnownTables *tables, const char *name, const Regions *regions)
 {
     LOCK_FOR_SCOPE(&tables->lock);
-    KnownTable *table = table_named(tables, name);
+    KnownTable *table = &entry_named(tables, name)->known;
     g_autoptr(Regions) closed = regions_new();
     for (guint i = 0; regions && i < regions->items->len; i++) {
         const Region *region = regions_at(regions, i);
@@ -75,17 +82,23 @@ void known_tables_set_regions(KnownTables *tables, const char *name, const Regio
 void known_tables_set_info(KnownTables *tables, const char *name, const TableInfo *info)
 {
     LOCK_FOR_SCOPE(&tables->lock);
-    KnownTable *table = table_named(tables, name);
-    table->is_described = TRUE;
-    table->may_have_mob = info->families->len == 0;
-    for (guint i = 0; i < info->families->len; i++)
-        table->may_have_mob |= g_array_index(info->families, Family, i).may_be_mob;
+    Entry *entry = entry_named(tables, name);
+    g_clear_pointer(&entry->info, table_info_free);
+    entry->info = table_info_copy(info);
+    entry->described = g_get_monotonic_time();
+}
+
+TableInfo *known_tables_info(KnownTables *tables, const char *name, gint64 since)
+{
+    LOCK_FOR_SCOPE(&tables->lock);
+    const Entry *entry = entry_named(tables, name);
+    return entry->info && entry->described >= since ? table_info_copy(entry->info) : NULL;
 }
 
 KnownTable known_tables_get(KnownTables *tables, const char *name)
 {
     LOCK_FOR_SCOPE(&tables->lock);
-    KnownTable copy = *table_named(tables, name);
+    KnownTable copy = entry_named(tables, name)->known;
     if (copy.closed)
         regions_ref(copy.closed);
     return copy;

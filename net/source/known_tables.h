@@ -8,9 +8,7 @@ typedef struct {
     gboolean is_listed;
     /* The regions that were closed in the first list, and in each one since; NULL if none. */
     Regions *closed;
-    gint64 first_listed; /* on the monotonic clock */
-    gboolean is_described;
-    gboolean may_have_mob;
+    gint64 first_listed;     /* on the monotonic clock */
     CallWindow *gets, *puts; /* they last as long as the KnownTables */
 } KnownTable;
 
@@ -25,5 +23,7 @@ void known_tables_free(KnownTables *tables);
 /* `regions` is NULL if they cannot be listed. */
 void known_tables_set_regions(KnownTables *tables, const char *name, const Regions *regions);
 void known_tables_set_info(KnownTables *tables, const char *name, const TableInfo *info);
+/* A copy of the last one set, or NULL if that was before `since`, on the monotonic clock. */
+TableInfo *known_tables_info(KnownTables *tables, const char *name, gint64 since);
 /* A copy, which the caller clears. */
 KnownTable known_tables_get(KnownTables *tables, const char *name);

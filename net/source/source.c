@@ -10,6 +10,7 @@
 #define UNASSIGNED_SECONDS 3.0
 #define LISTING_PAUSE_SECONDS 0.25
 #define FIRST_TRY_SECONDS 2.0
+#define RECENT_SECONDS 2.0
 
 Source *source_new(gsize size, const SourceOps *ops)
 {
@@ -89,14 +90,24 @@ TableInfo *source_describe(Source *source, const char *table, GCancellable *canc
     return NULL;
 }
 
+TableInfo *source_describe_recent(Source *source, const char *table, GCancellable *cancellable,
+                                  GError **error)
+{
+    g_autoptr(TableInfo) info =
+        known_tables_info(source->known_tables, table, seconds_from_now(-RECENT_SECONDS));
+    return info && info->enabled ? g_steal_pointer(&info)
+                                 : source_describe(source, table, cancellable, error);
+}
+
 gboolean source_may_have_mob(Source *source, const char *table, GCancellable *cancellable)
 {
-    g_auto(KnownTable) before = known_tables_get(source->known_tables, table);
-    if (before.is_described)
-        return before.may_have_mob;
-    g_autoptr(TableInfo) info = source_describe(source, table, cancellable, NULL);
-    g_auto(KnownTable) after = known_tables_get(source->known_tables, table);
-    return !info || after.may_have_mob;
+    g_autoptr(TableInfo) info = known_tables_info(source->known_tables, table, G_MININT64);
+    if (!info)
+        info = source_describe(source, table, cancellable, NULL);
+    gboolean may = !info || info->families->len == 0;
+    for (guint i = 0; !may && i < info->families->len; i++)
+        may = g_array_index(info->families, Family, i).may_be_mob;
+    return may;
 }
 
 Regions *source_regions(Source *source, const char *table, GCancellable *cancellable,

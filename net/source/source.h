@@ -142,6 +142,9 @@ TableInfo *source_describe(Source *source, const char *table, GCancellable *canc
                            GError **error);
 TableInfo *source_describe_even_if_disabled(Source *source, const char *table,
                                             GCancellable *cancellable, GError **error);
+/* As source_describe, but an answer of the last moments is used again. */
+TableInfo *source_describe_recent(Source *source, const char *table, GCancellable *cancellable,
+                                  GError **error);
 /* Whether the table is known not to have the family. If `info` lists none, this tries a scan. */
 gboolean source_lacks_family(Source *source, const char *table, const TableInfo *info, Bytes family,
                              GCancellable *cancellable);

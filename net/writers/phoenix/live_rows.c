@@ -93,7 +93,7 @@ static gboolean need_info(LiveRows *live, GError **error)
 {
     if (live->info)
         return TRUE;
-    live->info = source_describe(live->source, live->table, live->cancellable, error);
+    live->info = source_describe_recent(live->source, live->table, live->cancellable, error);
     for (guint i = 0; live->info && i < live->info->families->len; i++) {
         const Family *family = &g_array_index(live->info->families, Family, i);
         Bytes name;

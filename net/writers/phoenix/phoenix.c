@@ -91,7 +91,7 @@ static gboolean complete(const Catalog *catalog, Bytes entry, const Page *rows, 
     if (table->indexed_table.length)
         return find_indexed_types(catalog, table, error);
     const WriterTable *asked = catalog->asked;
-    table->info = source_describe(asked->source, asked->table, asked->cancellable, NULL);
+    table->info = source_describe_recent(asked->source, asked->table, asked->cancellable, NULL);
     find_plain_qualifiers(catalog, table);
     return views_add_columns(catalog, entry, rows, table, error);
 }
