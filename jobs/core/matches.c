@@ -190,13 +190,23 @@ static void report(Sink *sink, const OddRows *rows, FindingLevel level, const ch
                      plural((double)rows->count, "at", "the first at"), rows->first_key);
 }
 
+/* The caller frees the result. */
+static char *describe_retention(const Matches *matches)
+{
+    const Context *context = matches->context;
+    gint32 ttl = matches->scans ? live_rows_report(scheme_scans_live_rows(matches->scans))->ttl : 0;
+    if (ttl)
+        return g_strdup_printf("the TTL is %d s", ttl);
+    g_autoptr(TableInfo) info =
+        source_describe_recent(context->source, context->table, context->cancellable, NULL);
+    return info ? table_info_retention(info) : g_strdup("the TTL is unknown");
+}
+
 static gboolean report_nothing(const Matches *matches, GError **error)
 {
     const Context *context = matches->context;
-    g_autoptr(TableInfo) info =
-        source_describe(context->source, context->table, context->cancellable, NULL);
     g_autofree char *asked = query_describe(context->scheme, matches->query);
-    g_autofree char *retention = info ? table_info_retention(info) : g_strdup("the TTL is unknown");
+    g_autofree char *retention = describe_retention(matches);
     sink_finding(matches->sink, FINDING_NOTE, "no-rows",
                  "no rows for %s (%s); `why` looks for the cause", asked, retention);
     return !g_cancellable_set_error_if_cancelled(context->cancellable, error);

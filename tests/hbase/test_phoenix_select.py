@@ -92,6 +92,7 @@ def test_rows_expire(anyone, start):
     for way in WAYS:
         found = anyone.agrees(table, "SELECT * FROM SHORT_LIVED WHERE K = 'a'", "a", way=way)
         assert "1 expired row" in found.err
+        assert "unknown" not in found.err
     anyone.agrees(table, "SELECT * FROM SHORT_LIVED")
     assert ("ttl", "warn") in [(f["check"], f["level"]) for f in ask("why", *target, "a").rows]
     for way in WAYS:
@@ -99,9 +100,9 @@ def test_rows_expire(anyone, start):
         assert "has expired" in described.err
         assert "gone" not in described.out
         assert ("settings are unknown" in described.err) == anyone.is_reader
-    ui = start(*target, size=(140, 40)).see("scheme phoenix")
-    ui.send("K=a\r").see("No rows", "1 expired row")
-    assert "gone" not in ui.text
+        ui = start(*anyone.target(table.name, way), size=(140, 40)).see("scheme phoenix")
+        ui.send("K=a\r").see("No rows", "1 expired row")
+        assert "gone" not in ui.text
 
 
 def test_old_cells_live_as_long_as_their_row_is_written(anyone):
@@ -147,8 +148,9 @@ def test_a_row_that_changes_while_a_reader_finds_the_ttl(reader):
     reader.sql("CREATE TABLE BUSY (K VARCHAR PRIMARY KEY) TTL=36000, COLUMN_ENCODED_BYTES=0")
     client, now = reader.client, int(time.time() * 1000)
 
-    def look_up(key, code, *changes):
+    def read(key, code, *changes, command=None):
         """The row is 11 hours old, and changes just before the first question about the TTL."""
+        reader.sql("DELETE FROM BUSY")
         client.put("BUSY", [(key.encode(), {b"0:_0": b"x"})], now - 11 * HOUR)
         with Relay(reader.cluster.target("thrift1")) as relay:
 
@@ -158,14 +160,16 @@ def test_a_row_that_changes_while_a_reader_finds_the_ttl(reader):
                 return request
 
             relay.rewrite = change_first
-            return run("lookup", "-c", relay.address, "-t", "BUSY", key, code=code).err
+            words = [command] if command else ["lookup", key]
+            return run(*words, "-c", relay.address, "-t", "BUSY", code=code).err
 
-    assert "the TTL of 36000 s" in look_up("a", 1, "UPSERT INTO BUSY VALUES ('a')")
-    reader.sql("ALTER TABLE BUSY SET TTL=2147483647")
-    assert "warning" not in look_up("b", 0, "UPSERT INTO BUSY VALUES ('b')")
-    again = ["DELETE FROM BUSY WHERE K = 'd'", "UPSERT INTO BUSY VALUES ('d')"]
-    assert "expired" not in look_up("d", 0, *again)
-    assert "did not tell the table's TTL" in look_up("c", 4, "DELETE FROM BUSY WHERE K = 'c'")
+    write, delete = "UPSERT INTO BUSY VALUES ('{}')", "DELETE FROM BUSY"
+    assert "the TTL of 36000 s" in read("a", 1, write.format("a"))
+    reader.sql(f"ALTER TABLE BUSY SET TTL={2**31 - 1}")
+    assert "warning" not in read("b", 0, write.format("b"))
+    assert "expired" not in read("c", 0, delete, write.format("c"))
+    assert "did not tell the table's TTL" in read("d", 4, delete)
+    assert "did not tell the table's TTL" in read("e", 4, delete, command="describe")
 
 
 def test_a_reader_repairs_no_row_of_an_index(reader):

@@ -194,7 +194,7 @@ static void move_rows(Sampler *sampler, RowPlace *place, Page *rows, GArray *wei
     GError *failure = NULL;
     for (guint i = 0; read && i < read->rows->len && !failure; i++) {
         const Row *row = live_rows_take(sampler->live, page_row(read, i), &failure);
-        if (!row)
+        if (!row || live_rows_report(sampler->live)->ttl_is_unknown)
             continue;
         page_copy_row(rows, row);
         g_array_append_vals(weights, &(double){place->weight / read->rows->len}, 1);
@@ -246,7 +246,10 @@ RowSample *row_sample_read(Sampler *sampler, SampleEffort effort, GError **error
     if (!sampler_finish(sampler, &sample->problem, error))
         return NULL;
     page_seal(sample->rows);
-    sample->has_expired = live_rows_report(sampler->live)->expired > 0;
+    const LiveRowsReport *phoenix = live_rows_report(sampler->live);
+    sample->has_expired = phoenix->expired > 0;
+    if (phoenix->ttl_is_unknown && !sample->problem)
+        sample->problem = g_strdup("the servers did not tell the table's TTL; try again");
     sample->columns = columns_find(sample->rows->rows);
     weigh_columns(sample, weights);
     return g_steal_pointer(&sample);
