@@ -71,7 +71,8 @@ Typed typed_of_field(const Scheme *scheme, int field, const Value *value, GStrin
     const BaseType *format = scheme->fields[field].format;
     TypedKind kind = scheme_append_value(scheme, field, value, g_string_truncate(store, 0));
     Bytes text = kind <= TYPED_MISFIT ? value->first : bytes_of_string(store);
-    return (Typed){kind == TYPED_MISFIT ? TYPED_BINARY : kind, text, format && format->hides_digits};
+    return (Typed){kind == TYPED_MISFIT ? TYPED_BINARY : kind, text,
+                   format && format->hides_digits};
 }
 
 void sink_begin(Sink *sink, const Heading *heading)

@@ -83,8 +83,8 @@ Datum datum_fields(const Record *record);
 Datum datum_cell(Bytes key, const Cell *cell);
 Datum datum_cells(const Row *row);
 
-/* A field's value, to be shown as a cell's is. It borrows from `value` or from `store`, whose contents
- * are replaced. */
+/* A field's value, to be shown as a cell's is. It borrows from `value` or from `store`, whose
+ * contents are replaced. */
 Typed typed_of_field(const Scheme *scheme, int field, const Value *value, GString *store);
 
 /* The columns of a job whose answer is findings: level, check and text. */

@@ -19,7 +19,7 @@ Bytes exported_row_escape_text(const Row *row, const Scheme *scheme, int field, 
                                GStringChunk *arena);
 
 /* A field of a type such as bool or json is shown alike for several values of its bytes. This gives
- * the row's own, if `member` of `fields` is still what rowscope printed for them. It borrows from the
- * row and from `arena`. */
+ * the row's own, if `member` of `fields` is still what rowscope printed for them. It borrows from
+ * the row and from `arena`. */
 gboolean exported_row_value(const Row *row, const Scheme *scheme, int field, const json_t *member,
                             GStringChunk *arena, Value *value);

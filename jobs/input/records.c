@@ -124,9 +124,10 @@ static gboolean read_fields(Records *records, GError **error)
         }
         Bytes text = text_of(records, field);
         Value value;
-        if (!exported_row_value(&records->exported, scheme, field, member_of(records, field), cells->arena, &value) &&
+        if (!exported_row_value(&records->exported, scheme, field, member_of(records, field),
+                                cells->arena, &value) &&
             ((is_text && !check_text(records, field, text, error)) ||
-            !field_parse(scheme, field, text, &layout->style, cells->arena, &value, error)))
+             !field_parse(scheme, field, text, &layout->style, cells->arena, &value, error)))
             return FALSE;
         record_set(&records->record, field, value);
     }
