@@ -15,10 +15,11 @@ SANITIZER_EXIT = 99
 
 def environment(**more: str) -> dict[str, str]:
     """Without the user's own settings, and with every sanitizer finding fatal."""
+    left_out = ["ROWSCOPE_", "KRB5", "LC_", "NO_COLOR", "LINES", "COLUMNS"]
+    if "LD_PRELOAD" in more:  # the test sets a clock of its own
+        left_out.append("FAKETIME")
     kept = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith(("ROWSCOPE_", "KRB5", "LC_", "NO_COLOR", "LINES", "COLUMNS"))
+        name: value for name, value in os.environ.items() if not name.startswith(tuple(left_out))
     }
     return kept | {
         "LANG": "C.UTF-8",

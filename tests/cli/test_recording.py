@@ -52,9 +52,15 @@ def wrong_clock(**setting):
     return {"LD_PRELOAD": str(library), "FAKETIME_DONT_FAKE_MONOTONIC": "1", **setting}
 
 
-def record_briefly(path, *words, clock="+0"):
+def shifted(offset):
+    """An offset such as +365d from the tests' own clock, which `./dev test --date` has set."""
+    seconds = int(offset[:-1]) * {"h": 3600, "d": 86400}[offset[-1]]
+    return f"{int(os.environ.get('FAKETIME', 0)) + seconds:+}"
+
+
+def record_briefly(path, *words, clock="+0d"):
     words = ["record", *HOT, "--no-probe", "--for", "0.1s", *words, path]
-    return run(*words, **wrong_clock(FAKETIME=clock))
+    return run(*words, **wrong_clock(FAKETIME=shifted(clock)))
 
 
 def kept(path):
@@ -176,7 +182,7 @@ def test_a_stored_keep_is_read(path):
 def test_a_file_that_does_not_say_keeps_everything(path):
     changed(path, "UPDATE samples SET began = began - 30 * 86400000 WHERE rowid = 1")
     old = kept(path)
-    later = time.strftime("@%Y-%m-%d %H:%M:%S", time.localtime(end_of(path) + 100 * 86400))
+    later = f"{(end_of(path) - time.time()) / 86400 + 100:+.0f}d"
     for _ in range(2):
         assert "keeps them all" in record_briefly(path, clock=later).err
     assert old < kept(path)
@@ -201,16 +207,16 @@ def test_the_clock_jumps_a_year_ahead_and_back(path, tmp_path):
     setting = tmp_path / "clock"
 
     def set_clock(offset):
-        (tmp_path / "next").write_text(offset)
+        (tmp_path / "next").write_text(shifted(offset))
         (tmp_path / "next").replace(setting)
 
-    set_clock("+0")
+    set_clock("+0d")
     variables = wrong_clock(FAKETIME_TIMESTAMP_FILE=str(setting), FAKETIME_NO_CACHE="1")
     with recording(path, *HOT, "--no-probe", **variables) as recorder:
         old = kept(path)
         set_clock("+365d")
         recorder.hear("ahead of the recording")
-        set_clock("+0")
+        set_clock("+0d")
         recorder.await_samples(2)
         recorder.stop()
     assert old < kept(path)
