@@ -47,7 +47,7 @@ def found(result):
 )
 def test_why(gateway, planted, kind, phone, check, text):
     words = ["-c", gateway(kind), "-t", planted, f"1310000000{phone}", "2021-05"]
-    assert "why" in run("lookup", *words, code=4).err  # the table has keys of no scheme
+    assert "why" in run("lookup", *words, code=1).err
     findings = found(ask("why", *words))
     assert list(findings) == [check]
     assert text in findings[check]
