@@ -1,6 +1,7 @@
 """Addresses where something other than a working gateway answers, or nothing does."""
 
 import signal
+import socket
 import subprocess
 import threading
 
@@ -13,7 +14,14 @@ from tests.program import ask, environment, run
 
 
 def answer_with(reply):
-    return lambda peer: (peer.recv(4096), peer.sendall(reply))
+    def answer(peer):
+        peer.recv(4096)
+        peer.sendall(reply)
+        # Closing with a part of the request unread would reset the connection, and lose the reply.
+        peer.shutdown(socket.SHUT_WR)
+        stay_silent(peer)
+
+    return answer
 
 
 def stay_silent(peer):
