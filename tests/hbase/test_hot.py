@@ -146,9 +146,9 @@ def test_hot_range(under, table):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("strays", [0, 50])
+@pytest.mark.parametrize("strays", [0, 100_000])
 def test_time_first(under, make_table, strays):
-    """With enough keys of another kind no scheme fits, and the keys speak for themselves."""
+    """Where most keys are of another kind no scheme fits, and the keys speak for themselves."""
     rows = {b"%d-stray-%d" % (2014 + n % 9, n): traffic.CELLS for n in range(strays)}
     with under("time-first", make_table(rows, traffic.TIME_SPLITS)) as where:
         probe = ask(*PROBE, *where)
