@@ -114,6 +114,9 @@ class Terminal:
 
     def send(self, keys: str) -> "Terminal":
         os.write(self.master, keys.encode())
+        # Linux hands keys over a little later, and until then the program looks idle. Polling the
+        # program's end of the terminal waits for that.
+        select.select([self.slave], [], [], 0)
         return self
 
     def read(self, seconds: float) -> bool:

@@ -30,16 +30,16 @@ def test_from_verdict_to_rows(start, size):
 
 def test_bars_on_the_selected_line_are_not_inverted(start):
     def selected_bar(ui):
-        ui.find(r"\n>[^\n]*██")
-        y = next(y for y, line in enumerate(ui.screen.display) if re.match(">.*██", line))
-        cells = ui.screen.buffer[y].values()
-        assert ui.screen.buffer[y][0].reverse
-        return {cell.reverse for cell in cells if cell.data == "█"}
+        def bar():
+            selected = (line for line in ui.screen.buffer.values() if line[0].reverse)
+            return {cell.reverse for line in selected for cell in line.values() if cell.data == "█"}
+
+        ui.until(bar, "a bar on the selected line")
+        return bar()
 
     ui = open_load(start)
     assert selected_bar(ui) == {False}
-    ui.send("p").see("Reading").send("h").send("G").send("l").find(rf"> {HOT_PHONE}.*\n")
-    assert selected_bar(ui.gone(">*")) == {False}
+    assert selected_bar(ui.send("p").see("Reading", f"> {HOT_PHONE}")) == {False}
 
 
 def test_a_hot_read_turns_the_view_to_reads(start):
