@@ -4,6 +4,8 @@ import json
 import os
 import re
 import subprocess
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -79,6 +81,13 @@ def ask(*words: str | Path, code: int | None = 0, **variables: str) -> Result:
     return run(
         words[0], "-f", "jsonl", *words[1:], code=code, stdin=b"", program=CHECKED, **variables
     )
+
+
+def wait_until(is_done: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 120
+    while not is_done():
+        assert time.monotonic() < deadline, "it did not happen in two minutes"
+        time.sleep(0.05)
 
 
 def printed(key: bytes) -> str:

@@ -5,25 +5,17 @@ import json
 import signal
 import sqlite3
 import subprocess
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from tests.paths import CHECKED
-from tests.program import environment
+from tests.program import environment, wait_until
 
 
 def query(path: Path, sql: str) -> list[Any]:
     with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
         return database.execute(sql).fetchall()
-
-
-def wait_until(is_done: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 120
-    while not is_done():
-        assert time.monotonic() < deadline, "it did not happen in two minutes"
-        time.sleep(0.1)
 
 
 class Recorder:

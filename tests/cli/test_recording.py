@@ -16,8 +16,8 @@ from pathlib import Path
 import pytest
 
 from tests.paths import CHECKED, ROOT
-from tests.program import ask, environment, run
-from tests.recorder import query, recording, wait_until
+from tests.program import ask, environment, run, wait_until
+from tests.recorder import query, recording
 
 RELEASED = ROOT / "tests/formats/recording-1.db"
 PHONE = "12099990000"

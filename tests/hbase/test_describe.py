@@ -12,8 +12,7 @@ import pytest
 
 from tests.hbase.client import idl
 from tests.hbase.direct import operator
-from tests.program import ask, run
-from tests.recorder import wait_until
+from tests.program import ask, run, wait_until
 
 MARCH = 1709251200  # 2024-03-01 UTC
 

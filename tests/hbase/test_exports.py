@@ -19,7 +19,7 @@ from tests.hbase import calls
 from tests.hbase.cluster import own_cluster
 from tests.hbase.relay import HangUp, Relay
 from tests.paths import CHECKED, ROOT
-from tests.program import ask, environment, printed, run
+from tests.program import ask, environment, printed, run, wait_until
 from tests.screen.terminal import ENTER, ESCAPE
 
 KINDS = ["thrift1", "thrift2"]
@@ -30,13 +30,6 @@ def spawn(*words, **options):
     return subprocess.Popen(
         [CHECKED, *words], env=environment(), stderr=subprocess.PIPE, text=True, **options
     )
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +112,7 @@ def test_resume(gateway, tmp_path, name, end):
     path, whole = tmp_path / name, tmp_path / f"whole.{name}"
     path.write_text("the last export")
     with spawn(*words, "-o", path, "--rate", "1000") as export:
-        wait_for((tmp_path / f"{name}.resume").exists)
+        wait_until((tmp_path / f"{name}.resume").exists)
         assert "another rowscope" in run(*words, "-o", path, "--resume", code=2).err
         export.send_signal(end)
     assert path.read_text() == "the last export"
@@ -220,7 +213,7 @@ def test_cancelling_closes_the_scanner(gateway, start, interface):
         else:
             scan.send_signal(signal.SIGINT)
             assert "interrupted" in scan.communicate()[1]
-        wait_for(lambda: relay.count(b"scannerClose") == relay.count(b"scannerOpenWithScan"))
+        wait_until(lambda: relay.count(b"scannerClose") == relay.count(b"scannerOpenWithScan"))
 
 
 @pytest.mark.slow
@@ -236,7 +229,7 @@ def test_an_export_outlives_a_restart_a_split_and_a_dead_server(tmp_path):
         to_kill = f"localhost:{cluster.ports['second regionserver']}"
         if (last := ask(*list_regions).rows[-1])["server"] != to_kill:
             cluster.shell(f"move '{last['name']}'")
-        wait_for(lambda: ask(*list_regions).rows[-1]["server"] == to_kill)
+        wait_until(lambda: ask(*list_regions).rows[-1]["server"] == to_kill)
         exports = {
             kind: spawn(
                 "scan",
@@ -250,7 +243,7 @@ def test_an_export_outlives_a_restart_a_split_and_a_dead_server(tmp_path):
             )
             for kind in KINDS
         }
-        wait_for(lambda: len(list(tmp_path.glob("*.resume"))) == 2)
+        wait_until(lambda: len(list(tmp_path.glob("*.resume"))) == 2)
         for kind in KINDS:
             cluster.kill(kind)
             cluster.gateway(kind)

@@ -123,11 +123,7 @@ def test_the_probe_names_the_rider(gateway, recorded, client):
         )
         return bytes([abs(ctypes.c_int32(code).value) % 8]) + rest, {b"0:\0\0\0\0": b"x"}
 
-    def write():
-        client.put(name, map(trip, [b"r1"] * 92 + [b"r2"] * 8))
-
-    write()  # or a quick probe would end before the first write
-    with traffic.repeating(write):
+    with traffic.repeating(lambda: client.put(name, map(trip, [b"r1"] * 92 + [b"r2"] * 8))):
         result = ask("probe", "-c", gateway(), "-t", name, "0", "--budget", "90")
     assert result.rows[0]["fields"]["RIDER"] == "r1"
     assert "One RIDER, r1, causes 9" in result.err, result.err

@@ -12,7 +12,7 @@ from tests.hbase.phoenix.client import Phoenix, own_phoenix
 from tests.hbase.phoenix.compare import SIGNS, as_found, as_selected, check_lookups
 from tests.hbase.phoenix.tables import EXTREMES, KINDS, Table
 from tests.hbase.relay import Relay
-from tests.program import ask, run
+from tests.program import ask, run, wait_until
 
 pytestmark = pytest.mark.hbase
 
@@ -84,9 +84,7 @@ def test_rows_expire(anyone, start):
         "CREATE TABLE IF NOT EXISTS SHORT_LIVED (K VARCHAR NOT NULL PRIMARY KEY, V VARCHAR) TTL=1",
         "UPSERT INTO SHORT_LIVED VALUES ('a', 'gone')",
     )
-    deadline = time.monotonic() + 120
-    while anyone.sql("SELECT * FROM SHORT_LIVED"):
-        assert time.monotonic() < deadline
+    wait_until(lambda: not anyone.sql("SELECT * FROM SHORT_LIVED"))
     target = anyone.target(table.name)
     assert ask("scan", *target, "--full-scan").column("key") == ["a"]
     for way in WAYS:

@@ -4,8 +4,8 @@ import pytest
 
 from tests.hbase import calls, traffic
 from tests.hbase.relay import HangUp, Relay
-from tests.program import ask, run
-from tests.recorder import query, recording, wait_until
+from tests.program import ask, run, wait_until
+from tests.recorder import query, recording
 
 
 def hang_up(*_):

@@ -7,8 +7,8 @@ import pytest
 
 from tests.hbase.client import table_name
 from tests.hbase.direct import operator
-from tests.hbase.test_exports import spawn, wait_for
-from tests.program import ask, run
+from tests.hbase.test_exports import spawn
+from tests.program import ask, run, wait_until
 
 KINDS = ["thrift1", "thrift2", "rpc"]
 ROWS = {b"%04d" % i: {b"f:v": b"x"} for i in range(3000)}
@@ -17,7 +17,7 @@ FIRST_RELEASE = ["version", "request", "bytes", "rows", "last_key", "columns"]
 
 def interrupt(path, *words):
     with spawn(*words, "-o", path, "--rate", "100") as export:
-        wait_for(path.with_name(f"{path.name}.resume").exists)
+        wait_until(path.with_name(f"{path.name}.resume").exists)
         export.kill()
 
 
@@ -65,7 +65,7 @@ def test_a_table_that_is_truncated_during_the_export(make_table, client, gateway
     table = make_table(ROWS)
     words = ["scan", "-c", gateway(), "-t", table, "--full-scan", "--rate", "100"]
     with spawn(*words, "-o", tmp_path / "x.csv") as export:
-        wait_for((tmp_path / "x.csv.resume").exists)
+        wait_until((tmp_path / "x.csv.resume").exists)
         export.send_signal(signal.SIGSTOP)
         try:
             client.disable(table)

@@ -10,8 +10,8 @@ import uuid
 
 import pytest
 
-from tests.hbase.test_exports import spawn, wait_for
-from tests.program import ask, run
+from tests.hbase.test_exports import spawn
+from tests.program import ask, run, wait_until
 
 ID = uuid.UUID("0f8fad5b-d9cb-469f-a165-70867728950e")
 NOON = 1550059932000  # 2019-02-13 12:12:12 UTC
@@ -168,7 +168,7 @@ def test_an_export_is_not_continued_with_other_columns(make_table, client, gatew
         tmp_path / "o.csv",
     ]
     with spawn(*words, "--rate", "200") as export:
-        wait_for((tmp_path / "o.csv.resume").exists)
+        wait_until((tmp_path / "o.csv.resume").exists)
         export.kill()
     client.put(table, [(b"000", {b"f:a": b"new"})])
     assert "the columns or their types" in run(*words, "--resume", code=None).err

@@ -15,8 +15,7 @@ from tests.hbase.cluster import own_cluster
 from tests.hbase.direct import operator
 from tests.hbase.relay import HangUp, Relay, Socks
 from tests.paths import CHECKED, ROOT
-from tests.program import ask, environment, run
-from tests.recorder import wait_until
+from tests.program import ask, environment, run, wait_until
 from tests.screen.terminal import ENTER, TAB
 
 SPLITS = [b"b", b"\x80", b"\x81"]  # the master's page shows the last two alike

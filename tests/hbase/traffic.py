@@ -10,9 +10,11 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
+from multiprocessing.synchronize import Event
 
 from tests.hbase import calls
 from tests.hbase.client import Cells, Client, idl
+from tests.program import wait_until
 
 HOT_PHONE = "12099990000"
 HOT_ROW = calls.key(calls.PHONE, "2018-12-12 12:12:21")
@@ -92,9 +94,10 @@ KINDS: dict[str, list[Writer]] = {
 }
 
 
-def write(client: Client, table: str, writer: Writer) -> None:
+def write(client: Client, table: str, writer: Writer, started: Event) -> None:
     keys, rate = writer[0](client, table), writer[1]
     client.put(table, [(key, CELLS) for key in itertools.islice(keys, rate)])  # the slow first call
+    started.set()
     began, written = time.monotonic(), 0
     while True:
         due = int((time.monotonic() - began) * rate) - written
@@ -104,22 +107,30 @@ def write(client: Client, table: str, writer: Writer) -> None:
         time.sleep(TICK)
 
 
-def read(client: Client, table: str) -> None:
+def read(client: Client, table: str, started: Event) -> None:
     with client.connect() as connection:
         while True:
             connection.get(table.encode(), idl().TGet(row=HOT_ROW))
+            started.set()
 
 
 @contextlib.contextmanager
 def running(client: Client, table: str, kind: str) -> Iterator[None]:
-    """Keeps one of KINDS going, each writer and reader in a process of its own."""
-    spawn = multiprocessing.get_context("spawn").Process
-    processes = [spawn(target=write, args=(client, table, writer)) for writer in KINDS[kind]]
+    """Keeps one of KINDS going, each writer and reader in a process of its own. All are at work
+    when the block begins."""
+    works = [functools.partial(write, client, table, writer) for writer in KINDS[kind]]
     if kind == "hot-read":
-        processes.append(spawn(target=read, args=(client, table)))
+        works.append(functools.partial(read, client, table))
+    spawn = multiprocessing.get_context("spawn")
+    starts = [spawn.Event() for _ in works]
+    processes = [
+        spawn.Process(target=work, args=(started,))
+        for work, started in zip(works, starts, strict=True)
+    ]
     try:
         for process in processes:
             process.start()
+        wait_until(lambda: all(started.is_set() for started in starts))
         yield
         assert all(process.is_alive() for process in processes), "the traffic stopped early"
     finally:
@@ -130,7 +141,10 @@ def running(client: Client, table: str, kind: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def repeating(*actions: Callable[[], object]) -> Iterator[None]:
-    """Runs each action again and again, on a thread of its own."""
+    """Runs each action again and again, on a thread of its own. Each has run once when the block
+    begins, or a quick command could end before there is any traffic."""
+    for action in actions:
+        action()
     stop = threading.Event()
 
     def repeat(action: Callable[[], object]) -> None:
