@@ -130,15 +130,18 @@ class Terminal:
         return True
 
     def is_running(self) -> bool:
-        """Whether the thread that draws is at work, and not waiting for a key or a tick."""
+        """Whether a thread is at work, and not waiting for a key, a tick or a server."""
         try:
-            stat = Path(f"/proc/{self.process.pid}/stat").read_text()
+            # Twice, since a thread may wake an earlier one of the list and then fall asleep.
+            threads = 2 * list(Path(f"/proc/{self.process.pid}/task").iterdir())
+            stats = [(thread / "stat").read_text() for thread in threads]
         except OSError:
-            return False
-        return stat.rpartition(")")[2].split()[0] in "RD"
+            return self.process.poll() is None
+        return any(stat.rpartition(")")[2].split()[0] in "RD" for stat in stats)
 
     def finish_frame(self) -> None:
-        """A frame arrives in pieces, and a test must not read the screen between them."""
+        """A frame arrives in pieces, and a test must not read the screen between them. Nor may it
+        send Esc before a job has ended, which would cancel the job and not go back."""
         deadline = time.monotonic() + 2
         while time.monotonic() < deadline:
             running = self.is_running()
