@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.hbase import calls, test_contract
+from tests.hbase import calls, test_contract, traffic
 from tests.hbase.calls import PHONE
 from tests.hbase.direct import operator
 from tests.hbase.guarded import USER, guarded_cluster
@@ -114,6 +114,17 @@ def test_a_reader_can_use_every_command_that_reads(cluster, address, readable, t
         ["record", "--for", "0.1s", tmp_path / "load.db"],
     ):
         run(*words, *where)
+
+
+@pytest.mark.slow
+def test_a_reader_can_name_a_hot_phone(cluster, client, address, make_guarded, tmp_path):
+    table = make_guarded(calls.generate(200, 20), splits=calls.SPLITS[9::10])
+    where = ["-c", address, "-t", table, "--metrics", cluster.metrics, "--timeout", "60"]
+    with traffic.running(client, table, "hot-phone"):
+        probe = ask("probe", *where, "--budget", "150")
+        run("report", *where, tmp_path / "ticket.md")
+    assert probe.rows[0]["who"] == traffic.HOT_PHONE
+    assert f"| {traffic.HOT_PHONE} |" in (tmp_path / "ticket.md").read_text()
 
 
 def test_a_reader_can_use_the_interface(address, readable, start):
