@@ -73,6 +73,11 @@ void bytes_append(GString *out, Bytes bytes)
     out->str[out->len] = '\0';
 }
 
+char *bytes_to_text(Bytes bytes)
+{
+    return g_strndup(bytes.length ? bytes.data : "", bytes.length);
+}
+
 static char *writable_copy(GStringChunk *arena, Bytes bytes)
 {
     return g_string_chunk_insert_len(arena, bytes.length ? bytes.data : "", (gssize)bytes.length);

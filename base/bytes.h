@@ -37,6 +37,8 @@ gsize bytes_common_length(Bytes a, Bytes b);
 gboolean bytes_before_stop(Bytes key, Bytes stop);
 
 void bytes_append(GString *out, Bytes bytes);
+/* A C string of the bytes up to any NUL, which is never NULL. The caller frees it. */
+char *bytes_to_text(Bytes bytes);
 
 /* Without the byte order mark that some editors put first. `data` stays a pointer into `text`. */
 Bytes bytes_skip_bom(Bytes text);

@@ -45,7 +45,7 @@ static char *calculate(const char *text, GError **error)
     const Value *value = &expr->domain;
     if (value->type == VALUE_NUMBER)
         return g_strdup_printf("%" G_GINT64_FORMAT, value->low);
-    return g_strndup(value->first.length ? value->first.data : "", value->first.length);
+    return bytes_to_text(value->first);
 }
 
 static gboolean sort(GHashTable *names, const Step *step, GError **error)

@@ -35,7 +35,7 @@ static char *read_secret(const char *name, const char *where, GError **error)
     if (!secret)
         return NULL;
     Bytes text = file_text(secret);
-    g_autofree char *value = g_strstrip(g_strndup(text.length ? text.data : "", text.length));
+    g_autofree char *value = g_strstrip(bytes_to_text(text));
     if (secret->len > MAX_SECRET || strlen(secret->str) < secret->len ||
         !is_one_line(value, strlen(value))) {
         user_fail(error, "the value of the header %s, from %s, is %s", name, where,

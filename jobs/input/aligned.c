@@ -45,7 +45,7 @@ static void add_cell(GArray *items, GStringChunk *arena, Bytes text)
 gboolean aligned_split(const Alignment *alignment, Bytes line, GStringChunk *arena, GArray *items,
                        GError **error)
 {
-    g_autofree char *text = g_strndup(line.data, line.length);
+    g_autofree char *text = bytes_to_text(line);
     Bytes whole = bytes_of(text);
     if (whole.length < line.length)
         return user_fail(error, "it has a zero byte");

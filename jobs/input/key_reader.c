@@ -256,7 +256,7 @@ gboolean key_reader_next(KeyReader *reader, PrintedKey *key, GError **error)
         g_ptr_array_set_size(reader->found, 0);
         reader->given = 0;
         reader->time = 0;
-        g_autofree char *text = g_strndup(line.text.data, line.text.length);
+        g_autofree char *text = bytes_to_text(line.text);
         if (may_be_later_header(text) && take_header(reader, 0))
             continue;
         gboolean is_read =

@@ -157,7 +157,7 @@ static gboolean append_exact_string(GString *out, Bytes escaped)
 {
     if (!escaped.length || !memchr(escaped.data, '\\', escaped.length))
         return FALSE;
-    g_autofree char *text = g_strndup(escaped.data, escaped.length);
+    g_autofree char *text = bytes_to_text(escaped);
     g_autoptr(GString) exact = g_string_sized_new(escaped.length);
     if (!text_encode(text, NULL, exact) || !text_is_utf8(bytes_of_string(exact)))
         return FALSE;

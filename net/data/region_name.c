@@ -13,7 +13,7 @@ static char *copy_numbers(Bytes full_name)
     while (start && full_name.data[start - 1] != ',')
         start--;
     Bytes numbers = bytes_head(bytes_skip(full_name, start), LONGEST_NUMBERS);
-    return start ? g_strndup(numbers.data, numbers.length) : g_strdup("");
+    return bytes_to_text(start ? numbers : BYTES_NONE);
 }
 
 gint64 region_name_id(Bytes full_name)

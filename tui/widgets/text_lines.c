@@ -75,7 +75,7 @@ static void draw_hex(const TextLines *lines, guint line, gsize marked, gsize len
 
 static void draw_part(const TextLines *lines, gsize start, gsize end, Style style, Pen *pen)
 {
-    g_autofree char *text = g_strndup(lines->content.data + start, end - start);
+    g_autofree char *text = bytes_to_text(bytes_skip(bytes_head(lines->content, end), start));
     draw_text(pen, style, text);
 }
 

@@ -132,8 +132,7 @@ static void add_rows(const ValueList *list, const char *text, guint rows, GError
 static gboolean add_line(const ValueList *list, ReviewFile *file, Line line, GError **error)
 {
     const Scheme *scheme = list->maker.scheme;
-    g_autofree char *text =
-        g_strstrip(g_strdelimit(g_strndup(line.text.data, line.text.length), "\"", ' '));
+    g_autofree char *text = g_strstrip(g_strdelimit(bytes_to_text(line.text), "\"", ' '));
     g_autofree char *title = g_strndup(text, strcspn(text, " \t,;"));
     if (!*text || field_for_title(scheme, text) >= 0 ||
         (line.number == 1 && field_for_title(scheme, title) >= 0))

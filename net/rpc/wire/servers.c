@@ -61,7 +61,7 @@ const char *address_parse(Bytes text, guint16 usual_port)
 {
     if (text.length == 0 || text.length > MAX_ADDRESS)
         return NULL;
-    g_autofree char *copy = g_strndup(text.data, text.length);
+    g_autofree char *copy = bytes_to_text(text);
     if (strspn(copy, ADDRESS_LETTERS) != text.length)
         return NULL;
     g_autoptr(GSocketConnectable) parsed = g_network_address_parse(copy, usual_port, NULL);

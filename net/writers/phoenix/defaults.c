@@ -25,7 +25,7 @@ static char *literal_in(const char *sql)
 gboolean defaults_append_bytes(const PhoenixColumn *column, GString *out)
 {
     const SqlType *sql_type = sql_type_numbered(column->type);
-    g_autofree char *sql = g_strndup(column->default_sql.data, column->default_sql.length);
+    g_autofree char *sql = bytes_to_text(column->default_sql);
     g_autofree char *value = literal_in(sql);
     CellType type;
     if (!value || !sql_type || column->descending ||
