@@ -67,6 +67,10 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     /* A write that fails says so itself. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    /* A pool's idle threads cannot be joined, so they must never end. One that ended while the
+     * program was exiting would crash in OpenSSL, whose exit handler frees what it needs. */
+    g_thread_pool_set_max_unused_threads(-1);
+    g_thread_pool_set_max_idle_time(0);
     g_autoptr(GError) error = NULL;
     g_autoptr(Request) request = arguments_parse((const char *const *)argv + 1, &error);
     if (!request)

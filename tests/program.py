@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tests.paths import CHECKED, ROOT
+from tests.paths import CHECKED
 
 SANITIZER_EXIT = 99
 
@@ -34,7 +34,6 @@ def environment(**more: str) -> dict[str, str]:
         # The leak checker crashes on the thread-local data of GnuTLS, which is loaded late.
         ":intercept_tls_get_addr=0"
         ":verify_asan_link_order=0",  # faketime is loaded first
-        "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0",
         "UBSAN_OPTIONS": f"halt_on_error=1:exitcode={SANITIZER_EXIT}:print_stacktrace=1",
         "TSAN_OPTIONS": "halt_on_error=1:ignore_noninstrumented_modules=1",
         **more,

@@ -75,6 +75,15 @@ def test_mode(port, realm, gateway, large, kind):
     assert ask("scan", *where, "-t", table, *filtered, **realm.variables).column("key") == ["0001"]
 
 
+def test_threads_that_used_tls_do_not_spoil_the_exit(port, realm, gateway):
+    """A thread that ends while the program exits crashes or leaks, in about one run of seven."""
+    bill = ["bill", "-t", "calls", "-s", "calls", PHONE, "2018-10..2019-05"]
+    where = ["-c", f"https://localhost:{port('thrift2-https')}", "--cacert", realm.certificate]
+    expected = ask(*bill, "-c", gateway()).rows
+    for _ in range(40):
+        assert ask(*bill, *where, "--thrift", "2").rows == expected
+
+
 def test_a_wrapped_reply_of_over_16_megabytes(port, realm, make_table):
     table = make_table({b"k": {b"f:%d" % n: b"x" * 6_000_000 for n in range(3)}})
     where = ["-c", f"localhost:{port('thrift1-privacy')}", "-t", table, "-f", "csv"]
