@@ -69,12 +69,13 @@ layers = [
     ],
   ],
   ['lessons', ['keys'], [built_in['lessons']]],
+  ['cluster', ['keys'], []],
+  ['offline', ['cluster'], [dependency('sqlite3', version: '>= 3.31')]],
   [
     'net',
-    ['keys'],
+    ['cluster'],
     [
       thrift,
-      dependency('sqlite3', version: '>= 3.31'),
       hbase_messages,
       dependency('gmodule-no-export-2.0'),
       # These are loaded when first needed; net/transport/library.h says why.
@@ -82,7 +83,7 @@ layers = [
       dependency('libcurl', version: '>= 7.66').partial_dependency(compile_args: true),
     ],
   ],
-  ['jobs', ['net', 'lessons'], [cc.find_library('csv', has_headers: 'csv.h')]],
+  ['jobs', ['net', 'offline', 'lessons'], [cc.find_library('csv', has_headers: 'csv.h')]],
   [
     'tui',
     ['jobs'],
@@ -123,7 +124,7 @@ executable(
 )
 
 # For tests/bench/record.py.
-executable('fortnight', 'tests/bench/fortnight.c', dependencies: layer['net'], build_by_default: false)
+executable('fortnight', 'tests/bench/fortnight.c', dependencies: layer['offline'], build_by_default: false)
 
 if get_option('manual')
   subdir('cli/generate')

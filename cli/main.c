@@ -10,7 +10,7 @@
 #include "jobs/command_line/profile.h"
 #include "jobs/command_line/usage.h"
 #include "jobs/core/named_files.h"
-#include "tui/loop.h"
+#include "tui/app/loop.h"
 #include "tui/views/learn/learn.h"
 
 static gboolean has_terminal(void)

@@ -3,9 +3,9 @@
 
 #include "cli/generate/generate.h"
 #include "jobs/commands/commands.h"
+#include "jobs/core/backends.h"
 #include "keys/schemes/catalog.h"
 #include "lessons/lesson.h"
-#include "net/backends.h"
 
 #define BANNER "# Completions for rowscope, made from its table of commands.\n"
 

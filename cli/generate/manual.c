@@ -2,7 +2,7 @@
 
 #include "cli/generate/generate.h"
 #include "jobs/commands/commands.h"
-#include "tui/actions.h"
+#include "tui/widgets/actions.h"
 
 static void append_plain(GString *out, const char *text)
 {

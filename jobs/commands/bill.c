@@ -1,7 +1,7 @@
 #include "keys/calls/bill.h"
 #include "base/error.h"
 #include "jobs/core/job.h"
-#include "jobs/core/matches.h"
+#include "jobs/reading/matches.h"
 #include "net/error.h"
 
 static const JobColumn COLUMNS[] = {

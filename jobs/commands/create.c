@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "jobs/core/job.h"
-#include "jobs/core/writing.h"
+#include "jobs/schemes/choose.h"
+#include "jobs/writing/writing.h"
 #include "keys/language/encode.h"
 #include "keys/shell.h"
 #include "net/error.h"

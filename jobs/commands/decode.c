@@ -1,6 +1,7 @@
 #include "keys/language/decode.h"
 #include "base/escape.h"
 #include "jobs/core/job.h"
+#include "jobs/schemes/choose.h"
 #include "keys/language/derivation.h"
 #include "keys/language/evaluate.h"
 

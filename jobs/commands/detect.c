@@ -2,13 +2,13 @@
 
 #include "base/error.h"
 #include "base/format.h"
-#include "jobs/core/column_types.h"
-#include "jobs/core/from_writer.h"
-#include "jobs/core/guess.h"
 #include "jobs/core/job.h"
-#include "jobs/core/remembered.h"
-#include "jobs/core/table_sample.h"
 #include "jobs/input/key_file.h"
+#include "jobs/reading/column_types.h"
+#include "jobs/schemes/from_writer.h"
+#include "jobs/schemes/guess.h"
+#include "jobs/schemes/remembered.h"
+#include "jobs/schemes/table_sample.h"
 #include "keys/language/parse/parse.h"
 
 enum {

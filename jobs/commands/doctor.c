@@ -3,9 +3,10 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/format.h"
+#include "jobs/core/backends.h"
 #include "jobs/core/job.h"
-#include "jobs/core/load_samples.h"
-#include "net/backends.h"
+#include "jobs/monitoring/load_samples.h"
+#include "jobs/schemes/choose.h"
 #include "net/error.h"
 #include "net/transport/channel.h"
 

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "jobs/core/job.h"
+#include "jobs/schemes/choose.h"
 #include "keys/calls/generator.h"
 #include "keys/calls/phones.h"
 #include "keys/query/field_parse.h"

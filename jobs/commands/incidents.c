@@ -1,8 +1,8 @@
 #include "base/format.h"
-#include "jobs/core/incident_rows.h"
+#include "cluster/load/incident_finder.h"
 #include "jobs/core/job.h"
-#include "jobs/core/past.h"
-#include "net/data/incident_finder.h"
+#include "jobs/monitoring/incident_rows.h"
+#include "jobs/monitoring/past.h"
 
 enum {
     GAPS_NAMED = 5

@@ -5,8 +5,9 @@
 #include "base/format.h"
 #include "base/ordered_pool.h"
 #include "jobs/core/job.h"
-#include "jobs/core/matches.h"
-#include "jobs/core/writing.h"
+#include "jobs/reading/matches.h"
+#include "jobs/schemes/choose.h"
+#include "jobs/writing/writing.h"
 #include "net/error.h"
 
 static const JobColumn COLUMNS[] = {

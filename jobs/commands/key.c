@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "jobs/core/job.h"
-#include "jobs/core/matches.h"
+#include "jobs/reading/matches.h"
+#include "jobs/schemes/choose.h"
 #include "keys/language/encode.h"
 #include "keys/query/query.h"
 

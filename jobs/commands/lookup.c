@@ -1,7 +1,7 @@
 #include "jobs/core/job.h"
-#include "jobs/core/matches.h"
-#include "jobs/core/shown_cells.h"
-#include "jobs/core/stats.h"
+#include "jobs/reading/matches.h"
+#include "jobs/reading/shown_cells.h"
+#include "jobs/reading/stats.h"
 #include "net/error.h"
 
 typedef struct {

@@ -1,7 +1,8 @@
 #include "jobs/core/job.h"
-#include "jobs/core/matches.h"
+#include "jobs/known_writers/writers.h"
+#include "jobs/reading/matches.h"
+#include "jobs/schemes/choose.h"
 #include "keys/shell.h"
-#include "net/writers/writers.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "salt"},

@@ -1,14 +1,14 @@
-#include "net/probe/probe.h"
+#include "jobs/probe/probe.h"
 
 #include "base/error.h"
 #include "base/format.h"
+#include "cluster/load/verdict.h"
 #include "jobs/core/job.h"
-#include "jobs/core/load_samples.h"
-#include "jobs/core/past.h"
-#include "jobs/core/region_choice.h"
-#include "net/data/verdict.h"
+#include "jobs/monitoring/load_samples.h"
+#include "jobs/monitoring/past.h"
+#include "jobs/probe/past_writes.h"
+#include "jobs/reading/region_choice.h"
 #include "net/error.h"
-#include "net/probe/past_writes.h"
 
 typedef struct {
     gboolean reads;

@@ -1,6 +1,6 @@
 #include "jobs/core/job.h"
-#include "jobs/core/past.h"
-#include "jobs/core/region_sizes.h"
+#include "jobs/monitoring/past.h"
+#include "jobs/monitoring/region_sizes.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "region"},

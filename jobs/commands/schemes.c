@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "jobs/core/job.h"
-#include "jobs/core/remembered.h"
+#include "jobs/schemes/remembered.h"
 #include "keys/schemes/catalog.h"
 
 static const JobColumn COLUMNS[] = {

@@ -1,4 +1,4 @@
-#include "net/saved/write.h"
+#include "offline/snapshot/write.h"
 
 #include <string.h>
 
@@ -6,9 +6,9 @@
 #include "base/escape.h"
 #include "base/files.h"
 #include "jobs/core/job.h"
-#include "jobs/core/load_samples.h"
+#include "jobs/monitoring/load_samples.h"
+#include "jobs/probe/probe.h"
 #include "net/error.h"
-#include "net/probe/probe.h"
 
 typedef struct {
     gboolean probe;

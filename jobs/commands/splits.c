@@ -1,4 +1,5 @@
 #include "jobs/core/job.h"
+#include "jobs/schemes/choose.h"
 #include "keys/language/encode.h"
 
 static const JobColumn COLUMNS[] = {{.name = "key"}, {0}};

@@ -1,6 +1,6 @@
 #include "jobs/core/job.h"
-#include "jobs/core/load_samples.h"
-#include "jobs/core/past.h"
+#include "jobs/monitoring/load_samples.h"
+#include "jobs/monitoring/past.h"
 #include "net/error.h"
 
 typedef struct {

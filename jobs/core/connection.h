@@ -1,8 +1,8 @@
 /* The options that say how to reach a cluster. */
 #pragma once
 
+#include "cluster/rows/source.h"
 #include "jobs/core/options/request.h"
-#include "net/source/source.h"
 
 /* Checks them, and reads the secrets that they point to. */
 gboolean connection_read(const Request *request, SourceOptions *options, GError **error);

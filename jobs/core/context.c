@@ -1,10 +1,10 @@
 #include "jobs/core/context.h"
 
 #include "base/error.h"
-#include "net/backends.h"
+#include "jobs/core/backends.h"
+#include "jobs/known_writers/fetch_names.h"
 #include "net/error.h"
-#include "net/metrics/web.h"
-#include "net/writers/fetch_names.h"
+#include "net/web/web.h"
 
 enum {
     TABLES_NAMED = 8, /* in the message that asks for one */

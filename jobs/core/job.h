@@ -2,7 +2,7 @@
  * and the interface can each show any job. */
 #pragma once
 
-#include "jobs/core/choose.h"
+#include "jobs/core/context.h"
 
 struct Job {
     const char *name;

@@ -1,7 +1,7 @@
 /* The labels of a heat map, and the map as lines of text. The caller frees each text. */
 #pragma once
 
-#include "net/metrics/heat.h"
+#include "cluster/load/heat.h"
 
 /* "7" or "8..41", after the table's name if there are several tables. */
 char *heat_text_band(const Heat *heat, guint band);

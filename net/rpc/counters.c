@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/cancel.h"
-#include "net/data/region_name.h"
-#include "net/data/table.h"
+#include "cluster/rows/region_name.h"
+#include "cluster/rows/table.h"
 #include "net/error.h"
 #include "net/rpc/master.h"
 

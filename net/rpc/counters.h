@@ -2,7 +2,7 @@
  * to wait for. */
 #pragma once
 
-#include "net/data/meter.h"
+#include "cluster/load/meter.h"
 #include "net/rpc/operation.h"
 
 /* It borrows the cluster. The caller owns the meter. */

@@ -2,6 +2,6 @@
  */
 #pragma once
 
-#include "net/source/backend.h"
+#include "cluster/backend.h"
 
 extern const Backend DIRECT_BACKEND;

@@ -3,7 +3,7 @@
 #include "net/error.h"
 #include "net/rpc/filter/parse.h"
 #include "net/rpc/meta.h"
-#include "net/source/scan_request.h"
+#include "net/shared/scan_request.h"
 
 /* Takes the region off the scan. FALSE if nothing is left. */
 static gboolean move_past(Scan *scan, const Location *region, Page *page)

@@ -1,7 +1,7 @@
 /* The calls that go to the active master. */
 #pragma once
 
-#include "net/data/table.h"
+#include "cluster/rows/table.h"
 #include "net/rpc/operation.h"
 
 /* These four soon give up on a master that is down, since reads do not need it. */

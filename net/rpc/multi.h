@@ -1,7 +1,7 @@
 /* Gets and puts of many rows, with one call for each server. */
 #pragma once
 
-#include "net/data/page.h"
+#include "cluster/rows/page.h"
 #include "net/rpc/operation.h"
 
 /* As source_get, source_versions and source_put. A put is sent again only if the server has said

@@ -2,10 +2,10 @@
  * one of them makes progress. */
 #pragma once
 
+#include "cluster/rows/read_costs.h"
 #include "net/rpc/location.h"
 #include "net/rpc/target.h"
 #include "net/rpc/wire/servers.h"
-#include "net/source/read_costs.h"
 
 /* What all operations on a cluster share. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include "net/error.h"
 #include "net/rpc/wire/cell_block.h"
 #include "net/rpc/wire/exception.h"
-#include "net/source/scan_request.h"
+#include "net/shared/scan_request.h"
 
 enum {
     REPLY_BYTES = 4 << 20, /* as the server counts them, which is about twice what it sends */

@@ -1,9 +1,9 @@
 /* Reads the part of a scan that lies in one region. */
 #pragma once
 
-#include "net/data/page.h"
+#include "cluster/rows/page.h"
+#include "cluster/rows/scan.h"
 #include "net/rpc/operation.h"
-#include "net/source/scan.h"
 
 typedef struct {
     const Scan *scan;

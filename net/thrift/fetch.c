@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "net/error.h"
-#include "net/source/scan_request.h"
+#include "net/shared/scan_request.h"
 
 enum {
     NEAR_BYTES = 3,

@@ -4,7 +4,7 @@
 
 #include "base/escape.h"
 #include "net/error.h"
-#include "net/source/meta_row.h"
+#include "net/shared/meta_row.h"
 
 enum {
     PAGE_ROWS = 5000,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "net/error.h"
-#include "net/source/scan_request.h"
+#include "net/shared/scan_request.h"
 
 gboolean service_end_families(Wire *wire, GError **error)
 {

@@ -2,7 +2,7 @@
  * are those of Hbase.thrift and hbase.thrift in the hbase-thrift jar. */
 #pragma once
 
-#include "net/source/source.h"
+#include "cluster/rows/source.h"
 #include "net/thrift/wire/call.h"
 
 typedef struct {

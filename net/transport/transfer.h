@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "net/transport/access.h"
+#include "cluster/rows/access.h"
 #include "net/transport/curl.h"
 #include "net/transport/http_call.h"
 

@@ -3,9 +3,9 @@
  * Every region is busy in all three measures, with rates of four digits or with a decimal. There
  * are 48 incidents, 24 splits and 96 moves a day. To save time, samples are 3 s apart only where
  * thinning would keep them, and else a minute apart: the file that results is of the same size. */
-#include "net/data/verdict.h"
-#include "net/recording/samples.h"
-#include "net/recording/writer.h"
+#include "cluster/load/verdict.h"
+#include "offline/recording/samples.h"
+#include "offline/recording/writer.h"
 
 enum {
     DAYS = 14,

@@ -1,5 +1,5 @@
 /* A call in flight, as a region server prints it, and the ranking of its keys. */
-#include "net/probe/in_flight.h"
+#include "jobs/probe/in_flight.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 /* A typed --filter. Text with no escapes is written in a form that reads back as itself. */
-#include "net/source/filter.h"
+#include "cluster/rows/filter.h"
 
 #include <string.h>
 

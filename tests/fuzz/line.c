@@ -1,7 +1,7 @@
 /* A typed line: as a command, a target, a table's name and a list's filter. Nothing connects. */
 #include "jobs/command_line/arguments.h"
+#include "jobs/core/backends.h"
 #include "keys/query/typed.h"
-#include "net/backends.h"
 #include "tests/fuzz/target.h"
 #include "tui/widgets/list/list.h"
 

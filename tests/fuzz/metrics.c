@@ -1,6 +1,6 @@
 /* The pages of load figures. The linker sends every HTTP call here, and each gets the input. */
-#include "net/metrics/jmx.h"
-#include "net/metrics/master.h"
+#include "net/web/jmx.h"
+#include "net/web/master.h"
 #include "tests/fuzz/target.h"
 
 #define NOWHERE "http://fuzz.invalid"

@@ -1,5 +1,5 @@
 /* A recording's list of rates. One that parses must survive being written again. */
-#include "net/recording/number_list.h"
+#include "offline/recording/number_list.h"
 
 #include "tests/fuzz/target.h"
 

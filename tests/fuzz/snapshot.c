@@ -1,8 +1,8 @@
 /* A snapshot file, and what the views work out from one that opens. */
-#include "net/saved/read.h"
+#include "offline/snapshot/read.h"
 
-#include "net/metrics/groups.h"
-#include "net/metrics/heat.h"
+#include "cluster/load/groups.h"
+#include "cluster/load/heat.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

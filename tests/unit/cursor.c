@@ -1,6 +1,6 @@
 /* The cursor, over the demo's table. */
-#include "net/source/cursor.h"
-#include "net/backends.h"
+#include "cluster/rows/cursor.h"
+#include "jobs/core/backends.h"
 
 static Source *open_demo(void)
 {

@@ -1,5 +1,5 @@
 /* The cells of the heat grid, for bands of every size. */
-#include "net/metrics/heat.h"
+#include "cluster/load/heat.h"
 
 /* One band over `count` regions, of which every `step`th has `rate` and the others none. */
 static double cell_of(guint count, guint step, float rate)

@@ -1,5 +1,5 @@
 /* How a probe rests between its calls. */
-#include "net/probe/pace.h"
+#include "jobs/probe/pace.h"
 #include "base/cancel.h"
 
 static void test_a_long_first_call_leaves_time_for_the_next(void)

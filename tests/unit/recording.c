@@ -1,9 +1,9 @@
 /* Writes made-up loads to a recording in memory, and checks what is read back. */
-#include "net/data/verdict.h"
-#include "net/recording/number_list.h"
-#include "net/recording/reader.h"
-#include "net/recording/samples.h"
-#include "net/recording/writer.h"
+#include "cluster/load/verdict.h"
+#include "offline/recording/number_list.h"
+#include "offline/recording/reader.h"
+#include "offline/recording/samples.h"
+#include "offline/recording/writer.h"
 
 #define START 1800000000000 /* a whole hour */
 

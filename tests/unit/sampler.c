@@ -2,7 +2,7 @@
  * table is a sorted array, and a row's timestamp is its age from 0 to 999. */
 #include <math.h>
 
-#include "jobs/core/sample/row_sample.h"
+#include "jobs/sample/row_sample.h"
 
 enum {
     ROWS = 400000,

@@ -1,7 +1,7 @@
 /* What the verdict says about a table's rates, and how the heat map shades them. */
-#include "net/data/verdict.h"
+#include "cluster/load/verdict.h"
 
-#include "net/metrics/heat.h"
+#include "cluster/load/heat.h"
 
 /* A region whose rate is NAN is on no server. */
 static Load *load_of(const float *reads, guint count)

@@ -1,8 +1,8 @@
 /* One line of input, edited by Readline and drawn by us. Only one prompt is open at a time. */
 #pragma once
 
-#include "tui/draw.h"
-#include "tui/input.h"
+#include "tui/widgets/draw.h"
+#include "tui/widgets/input.h"
 
 typedef struct {
     const char *label;

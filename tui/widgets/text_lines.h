@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "tui/draw.h"
+#include "tui/widgets/draw.h"
 
 typedef struct {
     Bytes content; /* borrowed. A NUL follows a text, which has no other. */

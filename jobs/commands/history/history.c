@@ -2,12 +2,12 @@
 #include "base/format.h"
 #include "jobs/commands/history/row_counts.h"
 #include "jobs/core/job.h"
-#include "jobs/core/key_range.h"
-#include "jobs/core/past.h"
-#include "jobs/core/region_choice.h"
+#include "jobs/monitoring/past.h"
 #include "jobs/output/printer.h"
+#include "jobs/probe/past_writes.h"
+#include "jobs/reading/key_range.h"
+#include "jobs/reading/region_choice.h"
 #include "keys/query/clock_time.h"
-#include "net/probe/past_writes.h"
 
 enum {
     SECOND = 1000,

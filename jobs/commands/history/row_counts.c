@@ -2,8 +2,8 @@
 
 #include "base/format.h"
 #include "jobs/output/heat_text.h"
+#include "jobs/probe/past_writes.h"
 #include "net/error.h"
-#include "net/probe/past_writes.h"
 
 enum {
     MAP_BANDS = 20

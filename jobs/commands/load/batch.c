@@ -1,7 +1,7 @@
 #include "jobs/commands/load/batch.h"
 
 #include "base/escape.h"
-#include "jobs/core/writing.h"
+#include "jobs/writing/writing.h"
 
 Batch *batch_new(void)
 {

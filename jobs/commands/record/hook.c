@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/used_files.h"
-#include "jobs/core/incident_rows.h"
+#include "jobs/monitoring/incident_rows.h"
 #include "jobs/output/format.h"
 
 enum {

@@ -2,8 +2,8 @@
  */
 #pragma once
 
+#include "cluster/load/incident.h"
 #include "jobs/core/sink.h"
-#include "net/data/incident.h"
 
 typedef struct Hook Hook;
 

@@ -2,9 +2,9 @@
 
 #include "base/cancel.h"
 #include "base/escape.h"
-#include "jobs/core/choose.h"
+#include "jobs/probe/probe.h"
+#include "jobs/schemes/choose.h"
 #include "net/error.h"
-#include "net/probe/probe.h"
 
 enum {
     REST_SECONDS = 300

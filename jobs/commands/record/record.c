@@ -3,13 +3,14 @@
 #include "base/format.h"
 #include "jobs/commands/record/hook.h"
 #include "jobs/commands/record/prober.h"
-#include "jobs/core/incident_rows.h"
 #include "jobs/core/job.h"
-#include "jobs/core/load_samples.h"
-#include "jobs/core/past.h"
+#include "jobs/monitoring/incident_rows.h"
+#include "jobs/monitoring/load_samples.h"
+#include "jobs/monitoring/past.h"
+#include "jobs/schemes/choose.h"
 #include "keys/query/clock_time.h"
-#include "net/recording/clock.h"
-#include "net/recording/writer.h"
+#include "offline/recording/clock.h"
+#include "offline/recording/writer.h"
 
 enum {
     PROBE_WAIT = 12000,    /* milliseconds for which a new incident waits for its probe */

@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/escape.h"
-#include "jobs/core/load_samples.h"
-#include "jobs/core/past.h"
+#include "jobs/monitoring/load_samples.h"
+#include "jobs/monitoring/past.h"
+#include "jobs/probe/probe.h"
 #include "keys/query/clock_time.h"
 #include "net/error.h"
-#include "net/probe/probe.h"
 
 enum {
     SECOND = 1000,

@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "base/format.h"
-#include "jobs/core/past.h"
+#include "jobs/monitoring/past.h"
 
 enum {
     REGIONS_LISTED = 5,

@@ -4,6 +4,7 @@
 #include "jobs/commands/review/report.h"
 #include "jobs/commands/review/table.h"
 #include "jobs/core/job.h"
+#include "jobs/schemes/choose.h"
 #include "keys/language/encode.h"
 #include "keys/query/period.h"
 

@@ -1,14 +1,15 @@
 #include "base/error.h"
 #include "base/escape.h"
+#include "cluster/rows/common_columns.h"
 #include "jobs/commands/scan/chosen_cells.h"
-#include "jobs/core/from_writer.h"
 #include "jobs/core/job.h"
-#include "jobs/core/key_range.h"
-#include "jobs/core/scan_records.h"
-#include "jobs/core/shown_cells.h"
-#include "jobs/core/stats.h"
+#include "jobs/reading/key_range.h"
+#include "jobs/reading/scan_records.h"
+#include "jobs/reading/shown_cells.h"
+#include "jobs/reading/stats.h"
+#include "jobs/schemes/choose.h"
+#include "jobs/schemes/from_writer.h"
 #include "net/error.h"
-#include "net/source/common_columns.h"
 
 typedef struct {
     KeyRange range;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/format.h"
-#include "jobs/core/key_sample.h"
+#include "jobs/schemes/key_sample.h"
 
 enum {
     FEWEST_TEXTS = 8, /* fewer different ones may have one length by chance */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/commands/why/search.h"
-#include "jobs/core/odd_timestamps.h"
+#include "jobs/reading/odd_timestamps.h"
 
 typedef struct {
     guint count;

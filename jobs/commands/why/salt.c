@@ -1,7 +1,7 @@
 #include "jobs/commands/why/salt.h"
 
 #include "jobs/commands/why/times.h"
-#include "jobs/core/unexplained.h"
+#include "jobs/schemes/unexplained.h"
 #include "keys/language/encode.h"
 #include "keys/schemes/catalog.h"
 

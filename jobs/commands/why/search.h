@@ -1,8 +1,8 @@
 /* What the checks of `why` share: reading a few rows, and reporting them. */
 #pragma once
 
-#include "jobs/core/matches.h"
-#include "net/writers/phoenix/live_rows.h"
+#include "jobs/known_writers/phoenix/live_rows.h"
+#include "jobs/reading/matches.h"
 
 enum {
     WHY_MOST_READ = 20000 /* rows, for one query */

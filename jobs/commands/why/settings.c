@@ -1,8 +1,8 @@
 #include "jobs/commands/why/settings.h"
 
 #include "base/format.h"
-#include "jobs/core/from_writer.h"
-#include "net/writers/writers.h"
+#include "jobs/known_writers/writers.h"
+#include "jobs/schemes/from_writer.h"
 
 /* The rows of one setting, in words. */
 static void append_rows(const Scheme *schemes, const Scheme *scheme, const GArray *keys,

@@ -1,7 +1,7 @@
 #include "jobs/commands/why/times.h"
 
 #include "base/format.h"
-#include "jobs/core/odd_timestamps.h"
+#include "jobs/reading/odd_timestamps.h"
 
 /* A row may be written this long after the time in it, as a call is when it ends. */
 #define USUAL_DELAY (G_TIME_SPAN_HOUR / 1000)

@@ -6,8 +6,9 @@
 #include "jobs/commands/why/salt.h"
 #include "jobs/commands/why/settings.h"
 #include "jobs/commands/why/times.h"
-#include "jobs/core/from_writer.h"
 #include "jobs/core/job.h"
+#include "jobs/schemes/choose.h"
+#include "jobs/schemes/from_writer.h"
 #include "net/error.h"
 
 static void check_regions(const WhySearch *search)

@@ -1,7 +1,7 @@
 /* Cells end to end, each as a length and a KeyValue. */
 #pragma once
 
-#include "net/data/page.h"
+#include "cluster/rows/page.h"
 
 /* Views of the block. */
 typedef struct {

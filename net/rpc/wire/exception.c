@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "net/error.h"
-#include "net/source/stack_trace.h"
+#include "net/shared/stack_trace.h"
 
 static const struct {
     const char *name;

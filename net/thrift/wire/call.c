@@ -4,7 +4,7 @@
 
 #include "base/escape.h"
 #include "net/error.h"
-#include "net/source/stack_trace.h"
+#include "net/shared/stack_trace.h"
 
 enum {
     UNKNOWN_METHOD = 1, /* a TApplicationException's type */

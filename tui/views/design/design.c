@@ -8,7 +8,7 @@
 #include "keys/language/encode.h"
 #include "keys/schemes/catalog.h"
 #include "keys/shell.h"
-#include "tui/app.h"
+#include "tui/state/app.h"
 
 enum {
     CHART_LINES = 4,

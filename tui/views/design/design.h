@@ -1,7 +1,7 @@
 /* A scheme to edit, with its rows for each region and its faults. */
 #pragma once
 
-#include "tui/view.h"
+#include "tui/state/view.h"
 #include "tui/views/design/review_task.h"
 
 View *design_view_new(App *app);

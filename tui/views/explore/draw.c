@@ -1,12 +1,12 @@
 #include "tui/views/explore/draw.h"
 
 #include "base/format.h"
-#include "jobs/core/matches.h"
+#include "jobs/reading/matches.h"
 #include "tui/views/explore/key_pane.h"
 #include "tui/views/explore/overview.h"
 #include "tui/views/explore/shell.h"
 #include "tui/views/explore/words.h"
-#include "tui/views/feed_pane.h"
+#include "tui/views/panes/feed_pane.h"
 #include "tui/widgets/prompt.h"
 
 enum {

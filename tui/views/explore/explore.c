@@ -2,15 +2,15 @@
 
 #include "base/escape.h"
 #include "jobs/commands/commands.h"
-#include "tui/item_values.h"
-#include "tui/keep.h"
+#include "tui/state/item_values.h"
+#include "tui/state/keep.h"
 #include "tui/views/explore/draw.h"
 #include "tui/views/explore/months.h"
 #include "tui/views/explore/overview.h"
 #include "tui/views/explore/regions.h"
 #include "tui/views/explore/shell.h"
 #include "tui/views/explore/words.h"
-#include "tui/views/results.h"
+#include "tui/views/results/results.h"
 
 const char *explore_line(const View *view)
 {

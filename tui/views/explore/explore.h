@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/core/options/request.h"
-#include "tui/view.h"
+#include "tui/state/view.h"
 
 View *explore_new(App *app);
 

@@ -1,8 +1,8 @@
 #include "tui/views/explore/name_fetch.h"
 
 #include "base/task.h"
+#include "jobs/known_writers/fetch_names.h"
 #include "keys/query/typed.h"
-#include "net/writers/fetch_names.h"
 
 struct NameFetch {
     Task *task;

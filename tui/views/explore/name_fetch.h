@@ -1,7 +1,7 @@
 /* Fetches the ids of the names in a typed line, on another thread. */
 #pragma once
 
-#include "net/source/source.h"
+#include "cluster/rows/source.h"
 
 typedef struct NameFetch NameFetch;
 

@@ -4,9 +4,9 @@
 #include "base/format.h"
 #include "jobs/commands/commands.h"
 #include "keys/language/derivation.h"
-#include "tui/type_cycle.h"
-#include "tui/views/feed_pane.h"
-#include "tui/views/key_fields.h"
+#include "tui/state/type_cycle.h"
+#include "tui/views/panes/feed_pane.h"
+#include "tui/views/panes/key_fields.h"
 #include "tui/views/row/cell_pager.h"
 
 #define FIRST_ROWS "100"

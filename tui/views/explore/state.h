@@ -1,8 +1,8 @@
 /* What the Explore view's files share. */
 #pragma once
 
-#include "tui/app.h"
-#include "tui/feed.h"
+#include "tui/state/app.h"
+#include "tui/state/feed.h"
 #include "tui/views/explore/name_fetch.h"
 #include "tui/views/explore/query_preview.h"
 

@@ -1,6 +1,6 @@
 #include "tui/views/learn/card.h"
 
-#include "tui/view.h"
+#include "tui/state/view.h"
 
 enum {
     READING_WIDTH = 90

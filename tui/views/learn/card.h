@@ -1,8 +1,8 @@
 /* Drawing one page of a lesson. */
 #pragma once
 
-#include "tui/draw.h"
-#include "tui/learn/lesson_session.h"
+#include "tui/state/learn/lesson_session.h"
+#include "tui/widgets/draw.h"
 
 /* From block `first` on, with the question kept in sight. `footer` says what to press. Returns
  * whether some blocks did not fit. */

@@ -5,7 +5,7 @@
 #include "jobs/commands/learn.h"
 #include "lessons/course.h"
 #include "lessons/progress.h"
-#include "tui/app.h"
+#include "tui/state/app.h"
 #include "tui/views/design/design.h"
 #include "tui/views/learn/card.h"
 

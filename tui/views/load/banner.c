@@ -1,7 +1,7 @@
 #include "tui/views/load/banner.h"
 
 #include "base/format.h"
-#include "tui/app.h"
+#include "tui/state/app.h"
 
 enum {
     VERDICT_LINES = 3

@@ -1,8 +1,8 @@
 /* The Load view's list: a line for each region or group of regions. */
 #pragma once
 
-#include "net/metrics/groups.h"
-#include "tui/monitor.h"
+#include "cluster/load/groups.h"
+#include "tui/state/monitor.h"
 #include "tui/widgets/list/list.h"
 
 typedef struct {

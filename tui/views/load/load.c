@@ -3,7 +3,7 @@
 #include "tui/views/load/banner.h"
 #include "tui/views/load/lines.h"
 #include "tui/views/load/probe_pane.h"
-#include "tui/views/results.h"
+#include "tui/views/results/results.h"
 
 typedef struct {
     View view;

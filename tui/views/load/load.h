@@ -1,7 +1,7 @@
 /* Reads and writes for each region, server, salt or table, under a verdict. */
 #pragma once
 
-#include "tui/view.h"
+#include "tui/state/view.h"
 
 View *load_view_new(App *app);
 

@@ -7,7 +7,7 @@
 #include "jobs/commands/commands.h"
 #include "keys/query/query.h"
 #include "tui/views/explore/explore.h"
-#include "tui/views/results.h"
+#include "tui/views/results/results.h"
 
 enum {
     LABEL_WIDTH = 9,

@@ -1,8 +1,8 @@
 /* A probe under the Load view's list: while it runs, and then what it found. */
 #pragma once
 
-#include "tui/app.h"
-#include "tui/feed.h"
+#include "tui/state/app.h"
+#include "tui/state/feed.h"
 
 typedef struct {
     App *app;

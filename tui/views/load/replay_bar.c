@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "base/format.h"
-#include "tui/app.h"
+#include "tui/state/app.h"
 
 enum {
     MOST_LINES = 2

@@ -2,8 +2,8 @@
  * that move through it. */
 #pragma once
 
-#include "tui/replay.h"
-#include "tui/view.h"
+#include "tui/state/replay.h"
+#include "tui/state/view.h"
 
 /* Draws the moment and its incident, and takes those lines from the top of `area`. */
 void replay_bar_draw(const Replay *replay, Rect *area);

@@ -5,8 +5,8 @@
 #include "base/escape.h"
 #include "base/format.h"
 #include "keys/calls/mask.h"
-#include "tui/app.h"
-#include "tui/views/pager.h"
+#include "tui/state/app.h"
+#include "tui/views/panes/pager.h"
 
 /* Escapes a text, but keeps its lines, and writes a tab as spaces. */
 static void append_lines(GString *out, Bytes text)

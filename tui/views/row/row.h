@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/core/options/request.h"
-#include "tui/view.h"
+#include "tui/state/view.h"
 
 /* Whether this view can show the request: it is a plain `get`. */
 gboolean row_view_takes(const Request *request);

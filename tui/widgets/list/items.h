@@ -1,7 +1,7 @@
 /* The data of a list: its columns and its items. */
 #pragma once
 
-#include "tui/draw.h"
+#include "tui/widgets/draw.h"
 
 enum {
     LIST_UNSHOWN = 100 /* the `minor` of a column that is never drawn */

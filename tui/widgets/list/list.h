@@ -1,7 +1,7 @@
 /* Lines in columns, with a cursor, a filter and a sort order. */
 #pragma once
 
-#include "tui/actions.h"
+#include "tui/widgets/actions.h"
 #include "tui/widgets/list/draw.h"
 #include "tui/widgets/list/filter.h"
 

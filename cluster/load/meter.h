@@ -1,0 +1,22 @@
+/* A source of load counters: the master, each region server's JMX page, or the demo. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "cluster/load/reading.h"
+
+typedef struct Meter Meter;
+
+/* The first member of each kind of meter. One thread uses it at a time. */
+struct Meter {
+    /* The caller owns the reading. */
+    Reading *(*read)(Meter *meter, GCancellable *cancellable, GError **error);
+    void (*clear)(Meter *meter); /* optional */
+    char *label;                 /* names the source, for people */
+    gint64 period;               /* milliseconds after which there are new figures */
+    gboolean is_periodic;        /* asking sooner gives the same figures again */
+    const char *table; /* borrowed; if it is set, the regions of other tables may be left out */
+};
+
+void meter_free(Meter *meter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meter, meter_free)

@@ -1,0 +1,27 @@
+#include "cluster/load/past.h"
+
+Timeline *timeline_new(void)
+{
+    Timeline *timeline = g_new(Timeline, 1);
+    *timeline = (Timeline){.incidents = incidents_new(),
+                           .gaps = g_array_new(FALSE, FALSE, sizeof(Gap)),
+                           .arena = g_string_chunk_new(256)};
+    return timeline;
+}
+
+void timeline_free(Timeline *timeline)
+{
+    g_ptr_array_unref(timeline->incidents);
+    g_array_unref(timeline->gaps);
+    g_string_chunk_free(timeline->arena);
+    g_free(timeline);
+}
+
+void past_load_free(PastLoad *past)
+{
+    g_clear_pointer(&past->load, load_unref);
+    g_clear_pointer(&past->with_later, load_unref);
+    g_clear_pointer(&past->peaks, sample_unref);
+    g_clear_pointer(&past->probes, g_ptr_array_unref);
+    g_free(past);
+}

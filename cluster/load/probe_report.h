@@ -1,0 +1,47 @@
+/* What one probe of a region found. Immutable once it is shared. */
+#pragma once
+
+#include "cluster/load/reading.h"
+#include "keys/detect/hot_keys.h"
+
+#define READING_INCONCLUSIVE "inconclusive"
+#define READING_FILTERED "filtered-scan"
+
+typedef enum {
+    REPORT_TABLE,
+    REPORT_REGION,   /* its encoded name, or "" */
+    REPORT_EVIDENCE, /* what was looked at */
+    REPORT_READING,  /* the name of the result, for scripts, such as hot-key */
+    REPORT_MEANING,
+    REPORT_NEXT,
+    REPORT_SHELL, /* a command that would help, or "" */
+    REPORT_LIMITS,
+    REPORT_TEXT_COUNT
+} ReportText;
+
+typedef struct {
+    gint64 time;  /* since the epoch */
+    guint number; /* of the region, at that time */
+    Measure measure;
+    HotKeys ranking;
+    gboolean is_partial; /* the source could not give all the writes that it keeps */
+    const char *texts[REPORT_TEXT_COUNT]; /* escaped */
+    const char *client; /* the address that sent most of the calls, escaped; NULL if unknown */
+    GStringChunk *arena;
+} ProbeReport;
+
+/* With every text empty. The caller owns a reference. */
+ProbeReport *probe_report_new(void);
+ProbeReport *probe_report_ref(ProbeReport *report);
+void probe_report_unref(ProbeReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProbeReport, probe_report_unref)
+
+void probe_report_set(ProbeReport *report, ReportText which, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Its shell command, or "" if --mask would change it. A command with a hidden key is not safe to
+ * run. */
+const char *probe_report_shell(const ProbeReport *report, gboolean masked);
+
+/* An array that owns references, with those of `from` if it is not NULL. The caller owns it. */
+GPtrArray *probe_reports_new(const GPtrArray *from);

@@ -1,0 +1,139 @@
+#include "cluster/rows/own_reads.h"
+#include "base/lock.h"
+
+struct OwnReads {
+    GMutex lock;
+    GHashTable *regions; /* table -> Regions */
+    GHashTable *rows;    /* encoded name -> guint64 */
+    GHashTable *filters; /* table -> FilteredScans */
+};
+
+typedef struct {
+    guint running;
+    gint64 ended; /* when the last one did */
+} FilteredScans;
+
+OwnReads *own_reads_new(void)
+{
+    OwnReads *own_reads = g_new(OwnReads, 1);
+    g_mutex_init(&own_reads->lock);
+    own_reads->regions =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)regions_unref);
+    own_reads->rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    own_reads->filters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return own_reads;
+}
+
+void own_reads_free(OwnReads *own_reads)
+{
+    g_hash_table_unref(own_reads->regions);
+    g_hash_table_unref(own_reads->rows);
+    g_hash_table_unref(own_reads->filters);
+    g_mutex_clear(&own_reads->lock);
+    g_free(own_reads);
+}
+
+void own_reads_set_regions(OwnReads *own_reads, const char *table, Regions *regions)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    g_hash_table_insert(own_reads->regions, g_strdup(table), regions_ref(regions));
+}
+
+static void add(OwnReads *own_reads, const Region *region, guint rows)
+{
+    if (!region->name)
+        return;
+    guint64 *count = g_hash_table_lookup(own_reads->rows, region->name);
+    if (!count)
+        g_hash_table_insert(own_reads->rows, g_strdup(region->name), count = g_new0(guint64, 1));
+    *count += rows;
+}
+
+/* Adds each row to its region, and that region's index to the set `with_rows`, if there is one. */
+static void add_page(OwnReads *own_reads, const Regions *regions, const Page *page,
+                     GHashTable *with_rows)
+{
+    for (guint first = 0, end = 0; first < page->rows->len; first = end) {
+        guint index = regions_find(regions, page_row(page, first)->key);
+        const Region *region = regions_at(regions, index);
+        end = first + 1;
+        while (end < page->rows->len && region_holds(region, page_row(page, end)->key))
+            end++;
+        add(own_reads, region, end - first);
+        if (with_rows)
+            g_hash_table_add(with_rows, GUINT_TO_POINTER(index));
+    }
+}
+
+void own_reads_add_page(OwnReads *own_reads, const char *table, const Page *page)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    const Regions *regions = g_hash_table_lookup(own_reads->regions, table);
+    if (regions)
+        add_page(own_reads, regions, page, NULL);
+}
+
+/* The regions that the scan went through to fill the page. */
+static RegionRange regions_read(const Regions *regions, const Scan *scan, const Page *page)
+{
+    if (!page->more || page->rows->len == 0)
+        return regions_crossed(regions, scan->start, scan->stop);
+    Bytes last = page_row(page, page->rows->len - 1)->key;
+    return scan->reversed ? regions_crossed(regions, last, scan->stop)
+                          : regions_crossed(regions, scan->start, last);
+}
+
+void own_reads_add_scan(OwnReads *own_reads, const Scan *scan, const Page *page)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    const Regions *regions = g_hash_table_lookup(own_reads->regions, scan->table);
+    if (!regions)
+        return;
+    g_autoptr(GHashTable) with_rows = g_hash_table_new(NULL, NULL);
+    add_page(own_reads, regions, page, with_rows);
+    if (scan_skips_rows(scan))
+        return;
+    RegionRange range = regions_read(regions, scan, page);
+    for (guint i = range.first; i <= range.last; i++)
+        if (!g_hash_table_contains(with_rows, GUINT_TO_POINTER(i)))
+            add(own_reads, regions_at(regions, i), 1);
+}
+
+void own_reads_add_rows(OwnReads *own_reads, const char *table, Bytes key, guint rows)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    const Regions *regions = g_hash_table_lookup(own_reads->regions, table);
+    if (regions)
+        add(own_reads, regions_at(regions, regions_find(regions, key)), rows);
+}
+
+guint64 own_reads_in(OwnReads *own_reads, const char *region_name)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    const guint64 *count = g_hash_table_lookup(own_reads->rows, region_name);
+    return count ? *count : 0;
+}
+
+void own_reads_begin_filter(OwnReads *own_reads, const char *table)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    FilteredScans *scans = g_hash_table_lookup(own_reads->filters, table);
+    if (!scans)
+        g_hash_table_insert(own_reads->filters, g_strdup(table), scans = g_new0(FilteredScans, 1));
+    scans->running++;
+}
+
+void own_reads_end_filter(OwnReads *own_reads, const char *table)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    FilteredScans *scans = g_hash_table_lookup(own_reads->filters, table);
+    scans->running--;
+    scans->ended = g_get_monotonic_time() / 1000;
+}
+
+gboolean own_reads_filtered_since(OwnReads *own_reads, const char *table, gint64 time)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    const FilteredScans *scans = g_hash_table_lookup(own_reads->filters, table);
+    return scans && (scans->running || scans->ended >= time);
+}

@@ -1,0 +1,199 @@
+#include "cluster/rows/page_size.h"
+
+#include "cluster/rows/mob.h"
+#include "net/error.h"
+
+enum {
+    PAGE_LIMIT = 4 << 20, /* bytes of a reply, unless it cannot be made smaller */
+    SHRINK = 16,
+    GROWTH = 4,
+    FIRST_WINDOW_ROWS = 256,
+    MAX_WINDOW_ROWS = 20000,
+    MAX_ROWS = 1 << 20,
+};
+
+/* The share of the time-out that a call should take. */
+#define TIME_SHARE 0.4
+#define BRIEF_SECONDS 2.0
+
+typedef struct {
+    PageSize *size;
+    Source *source;
+    guint least_rows;
+    GCancellable *cancellable;
+} Fetch;
+
+PageSize page_size_new(void)
+{
+    return (PageSize){.most_rows = MAX_ROWS, .window_end = g_string_new(NULL)};
+}
+
+void page_size_clear(PageSize *size)
+{
+    g_string_free(size->window_end, TRUE);
+}
+
+static Page *fetch_within_bytes(const Fetch *fetch, Scan *scan, guint rows, GError **error)
+{
+    for (;;) {
+        g_autoptr(GError) failure = NULL;
+        scan->most_bytes = rows > fetch->least_rows || scan->batch > 1 ? PAGE_LIMIT : 0;
+        Page *page = source_fetch(fetch->source, scan, rows, fetch->cancellable, &failure);
+        if (!scan->most_bytes || !net_error_is(failure, NET_ERROR_TOO_LARGE))
+            return net_succeeded(&failure, error) ? page : NULL;
+        if (rows > fetch->least_rows)
+            rows = MAX(rows / SHRINK, fetch->least_rows);
+        else
+            scan->batch = MAX(scan->batch / SHRINK, 1);
+    }
+}
+
+/* Not for one row. And the end of a window would look the same as a filter that ends the scan. */
+static gboolean suits_windows(const Scan *scan)
+{
+    gboolean is_one_row = bytes_has_prefix(scan->stop, scan->start) &&
+                          bytes_equal(bytes_skip(scan->stop, scan->start.length), (Bytes){"", 1});
+    return !is_one_row && scan->filter_needs.state == FILTER_HAS_NO_STATE;
+}
+
+/* The next keys, with those of deleted and expired rows, which a server must also pass. */
+static Page *fetch_window_keys(const Fetch *fetch, const Scan *scan, GError **error)
+{
+    Scan keys = {scan->table,    scan->start,       scan->stop,
+                 scan->reversed, .keys_only = TRUE, .with_hidden = TRUE};
+    /* A plain scan that times out has most likely met a server that does not answer at all. */
+    if (!scan_skips_rows(scan) && fetch->size->window_rows == FIRST_WINDOW_ROWS)
+        keys.first_timeout = MIN(fetch->source->timeout, BRIEF_SECONDS);
+    return fetch_within_bytes(fetch, &keys, fetch->size->window_rows, error);
+}
+
+/* Sets `window_end`, or leaves it empty if the rest of the scan fits in one window. */
+static gboolean find_window(const Fetch *fetch, const Scan *scan, GError **error)
+{
+    g_autoptr(Page) page = fetch_window_keys(fetch, scan, error);
+    if (page && page->more && page->rows->len) {
+        Bytes last = page_row(page, page->rows->len - 1)->key;
+        bytes_append(fetch->size->window_end,
+                     scan->reversed ? last : scan_next_key(scan, last, page->arena));
+    } else if (page) {
+        fetch->size->window_rows = MAX(page->rows->len, 1);
+    }
+    return page != NULL;
+}
+
+static Page *fetch_in_window(const Fetch *fetch, Scan *scan, guint rows, GError **error)
+{
+    GString *end = fetch->size->window_end;
+    if (end->len == 0)
+        return fetch_within_bytes(fetch, scan, rows, error);
+    Scan window = *scan;
+    *(scan->reversed ? &window.start : &window.stop) = bytes_of_string(end);
+    Page *page = fetch_within_bytes(fetch, &window, rows, error);
+    scan->batch = window.batch;
+    /* A full page may end inside a row, so the same window is then read on. */
+    if (page && !page->more) {
+        page->rest_bound = page_keep(page, bytes_of_string(end));
+        g_string_truncate(end, 0);
+    }
+    return page;
+}
+
+/* The window's rows that pass the filter, highest first. The caller owns the page. */
+static Page *reverse_rows(const Page *found, const Page *window)
+{
+    Page *page = page_new();
+    for (guint i = found->rows->len; i > 0; i--)
+        page_copy_row(page, page_row(found, i - 1));
+    page_seal(page);
+    if (window->more)
+        page->rest_bound = page_keep(page, page_row(window, window->rows->len - 1)->key);
+    return page;
+}
+
+/* The next window of a reversed scan, read forward. It must come whole, so it may get smaller. */
+static Page *fetch_window_forward(const Fetch *fetch, const Scan *scan, GError **error)
+{
+    for (;;) {
+        g_autoptr(Page) window = fetch_window_keys(fetch, scan, error);
+        if (!window || window->rows->len == 0)
+            return g_steal_pointer(&window);
+        guint count = window->rows->len;
+        Bytes highest = page_row(window, 0)->key;
+        Scan forward = *scan;
+        forward.reversed = FALSE;
+        forward.start = page_row(window, count - 1)->key;
+        forward.stop = scan_next_key(scan, highest, window->arena);
+        forward.most_bytes = count > 1 ? PAGE_LIMIT : 0;
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(Page) found =
+            source_fetch(fetch->source, &forward, count, fetch->cancellable, &failure);
+        if (found &&
+            (!found->more || bytes_equal(page_row(found, found->rows->len - 1)->key, highest)))
+            return reverse_rows(found, window);
+        if (!(count > 1 && net_error_is(failure, NET_ERROR_TOO_LARGE)) &&
+            !net_succeeded(&failure, error))
+            return NULL;
+        fetch->size->window_rows = MAX(count / SHRINK, 1);
+    }
+}
+
+/* By how much a call that began at this time could grow. Never less than 1, because a smaller call
+ * does not help on a slow network. */
+static double room_to_grow(const Source *source, gint64 began)
+{
+    double seconds = (double)MAX(g_get_monotonic_time() - began, 1) / G_USEC_PER_SEC;
+    return source->timeout > 0 ? MAX(source->timeout * TIME_SHARE / seconds, 1) : MAX_ROWS;
+}
+
+Page *page_size_fetch(PageSize *size, Source *source, Scan *scan, guint rows, guint least_rows,
+                      GCancellable *cancellable, GError **error)
+{
+    const Fetch fetch = {size, source, least_rows, cancellable};
+    gboolean runs_forward = scan->reversed && scan->filter_needs.runs_forward;
+    gboolean may_use_windows = runs_forward || suits_windows(scan);
+    if (runs_forward && !size->window_rows)
+        size->window_rows = MIN(rows, FIRST_WINDOW_ROWS);
+    for (;;) {
+        g_autoptr(GError) failure = NULL;
+        guint asked = MAX(MIN(rows, size->most_rows), least_rows);
+        gint64 began = g_get_monotonic_time();
+        gboolean in_windows = may_use_windows && size->window_rows;
+        gboolean has_window = !in_windows || runs_forward || size->window_end->len ||
+                              find_window(&fetch, scan, &failure);
+        Page *page = NULL;
+        if (runs_forward)
+            page = fetch_window_forward(&fetch, scan, &failure);
+        else if (has_window)
+            page =
+                (in_windows ? fetch_in_window : fetch_within_bytes)(&fetch, scan, asked, &failure);
+        if (page && !mob_correct(source, scan, page, cancellable, &failure))
+            g_clear_pointer(&page, page_free);
+        if (page) {
+            double room = room_to_grow(source, began);
+            size->most_rows = (guint)MIN(asked * room, MAX_ROWS);
+            if (page->rest_bound.length && page->size < PAGE_LIMIT / GROWTH)
+                size->window_rows =
+                    (guint)MIN(size->window_rows * MIN(room, GROWTH), MAX_WINDOW_ROWS);
+            /* A plain scan needs no windows where it finds rows again. */
+            if (page->more && !scan_skips_rows(scan)) {
+                size->window_rows = 0;
+                g_string_truncate(size->window_end, 0);
+            }
+            return page;
+        }
+        /* If even a few keys do not arrive in time, skipped rows are not the cause. */
+        gboolean timed_out = net_error_is(failure, NET_ERROR_TIMED_OUT);
+        gboolean again =
+            timed_out && may_use_windows &&
+            (has_window ? size->window_rows != 1 : size->window_rows > FIRST_WINDOW_ROWS);
+        if (timed_out)
+            size->most_rows = MAX(asked / SHRINK, 1);
+        if (timed_out && may_use_windows) {
+            size->window_rows =
+                size->window_rows ? MAX(size->window_rows / SHRINK, 1) : FIRST_WINDOW_ROWS;
+            g_string_truncate(size->window_end, 0);
+        }
+        if (!again && !net_succeeded(&failure, error))
+            return NULL;
+    }
+}

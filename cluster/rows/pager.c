@@ -1,0 +1,209 @@
+#include "cluster/rows/pager.h"
+
+#include "base/error.h"
+#include "base/format.h"
+#include "cluster/rows/mob.h"
+#include "cluster/rows/selection.h"
+#include "keys/filter_text.h"
+#include "net/error.h"
+
+/* For a scan that must be read in one call. */
+enum {
+    ONE_CALL_FIRST_ROWS = 1000,
+    ONE_CALL_GROWTH = 8,
+    ONE_CALL_MAX_ROWS = 512000,
+};
+
+Pager pager_new(const Scan *scan, guint64 limit)
+{
+    return (Pager){.rest = *scan,
+                   .rows_left = limit ? limit : G_MAXUINT64,
+                   .last_key = g_string_new(NULL),
+                   .last_column = g_string_new(NULL),
+                   .size = page_size_new(),
+                   .arena = g_string_chunk_new(64)};
+}
+
+void pager_clear(Pager *pager)
+{
+    g_string_free(pager->last_key, TRUE);
+    g_string_free(pager->last_column, TRUE);
+    page_size_clear(&pager->size);
+    g_string_chunk_free(pager->arena);
+}
+
+/* One filter for both steps would need an OR of seeking filters, which older versions get wrong. */
+static Scan rest_of_row(const Pager *pager, GString *filter)
+{
+    Cell last = {.column = bytes_of_string(pager->last_column)};
+    Bytes family = cell_family(&last);
+    g_string_assign(filter, pager->step == PAGER_IN_FAMILY ? "FamilyFilter(=," : "FamilyFilter(>,");
+    filter_append_text(filter, "binary:", family);
+    if (pager->step == PAGER_IN_FAMILY) {
+        g_autoptr(GString) next = g_string_new(NULL);
+        bytes_append(next, bytes_skip(last.column, family.length + 1));
+        filter_append_text(g_string_append(filter, ") AND ColumnRangeFilter("), "",
+                           (Bytes){next->str, next->len + 1});
+        g_string_append(filter, ",true,'',true");
+    }
+    Scan scan = pager->rest;
+    scan.start = bytes_of_string(pager->last_key);
+    scan.stop = pager->rest.start;
+    g_string_append_c(filter, ')');
+    if (scan.filter.length)
+        bytes_append(g_string_append(filter, " AND "), scan.filter);
+    scan.filter = bytes_of_string(filter);
+    return scan;
+}
+
+/* Says of each part whether others come before and after it. */
+static void link_parts(const Pager *pager, Page *page, guint batch)
+{
+    Row *rows = (Row *)page->rows->data;
+    for (guint i = 0; batch && i < page->rows->len; i++) {
+        rows[i].continued = i ? rows[i - 1].continues : pager->step != PAGER_BETWEEN_ROWS;
+        if (i + 1 < page->rows->len)
+            rows[i].continues = bytes_equal(rows[i].key, rows[i + 1].key);
+        else
+            rows[i].continues =
+                pager->step == PAGER_IN_FAMILY || (page->more && rows[i].cell_count >= batch);
+    }
+}
+
+/* The rest of the scan is from `bound` on, or below it if the scan is reversed. */
+static void set_bound(Pager *pager, Bytes bound)
+{
+    g_string_chunk_clear(pager->arena);
+    *(pager->rest.reversed ? &pager->rest.stop : &pager->rest.start) =
+        bytes_copy(pager->arena, bound);
+}
+
+static void cut_to_limit(Pager *pager, Page *page)
+{
+    guint kept = 0;
+    while (kept < page->rows->len && pager->rows_left)
+        pager->rows_left -= !page_row(page, kept++)->continues;
+    g_array_set_size(page->rows, kept);
+    page->more &= pager->rows_left > 0;
+}
+
+static void move_past(Pager *pager, Page *page)
+{
+    PagerStep step = pager->step;
+    const Row *last = page->rows->len ? page_row(page, page->rows->len - 1) : NULL;
+    if (last)
+        bytes_append(g_string_truncate(pager->last_key, 0), last->key);
+    if (page->rest_bound.length)
+        set_bound(pager, page->rest_bound);
+    else if (last)
+        set_bound(pager, pager->rest.reversed
+                             ? last->key
+                             : scan_next_key(&pager->rest, last->key, page->arena));
+    if (last && last->continues)
+        bytes_append(g_string_truncate(pager->last_column, 0),
+                     last->cells[last->cell_count - 1].column);
+    if (step == PAGER_IN_FAMILY && !page->more)
+        pager->step = PAGER_LATER_FAMILIES;
+    else
+        pager->step = last && last->continues ? PAGER_IN_FAMILY : PAGER_BETWEEN_ROWS;
+    page->more = step != PAGER_BETWEEN_ROWS || page->rest_bound.length || (page->more && last);
+}
+
+static gboolean is_stuck(const Pager *pager, const Page *page)
+{
+    if (page->rows->len == 0)
+        return FALSE;
+    const Row *last = page_row(page, page->rows->len - 1);
+    if (last->continues && last->cell_count == 0)
+        return TRUE;
+    if (pager->step == PAGER_BETWEEN_ROWS)
+        return bytes_equal(last->key, bytes_of_string(pager->last_key));
+    return last->continues && bytes_equal(last->cells[last->cell_count - 1].column,
+                                          bytes_of_string(pager->last_column));
+}
+
+/* A filter may have ended the scan inside the last row of a full page. So that row is left for the
+ * next page, where the filter can end the scan again. */
+static Page *fetch_with_overlap(Pager *pager, Source *source, Scan *scan, guint rows,
+                                GCancellable *cancellable, GError **error)
+{
+    Page *page =
+        page_size_fetch(&pager->size, source, scan, throttle_portion(source->throttle, rows) + 1, 2,
+                        cancellable, error);
+    if (page && page->more) {
+        Bytes key = page_row(page, page->rows->len - 1)->key;
+        page->rest_bound = scan->reversed ? scan_next_key(scan, key, page->arena) : key;
+        g_array_set_size(page->rows, page->rows->len - 1);
+    }
+    return page;
+}
+
+/* A second call would start the filter again. So the scan is repeated from its start, each time
+ * for more rows, until one reply holds all that is wanted. */
+static Page *fetch_in_one_call(Pager *pager, Source *source, const Scan *scan,
+                               GCancellable *cancellable, GError **error)
+{
+    for (guint rows = ONE_CALL_FIRST_ROWS; rows <= ONE_CALL_MAX_ROWS; rows *= ONE_CALL_GROWTH) {
+        g_autoptr(Page) page = source_fetch(source, scan, rows, cancellable, error);
+        if (!page)
+            return NULL;
+        selection_apply(&pager->rest, page);
+        cut_to_limit(&(Pager){.rows_left = pager->rows_left}, page);
+        if (!page->more)
+            return mob_correct(source, scan, page, cancellable, error) ? g_steal_pointer(&page)
+                                                                       : NULL;
+    }
+    user_fail(error,
+              "this filter gives more than %s rows, which is too many for a filter that depends on "
+              "earlier rows. Narrow the bounds, or use --limit in place of PageFilter",
+              format_count(ONE_CALL_MAX_ROWS).text);
+    return NULL;
+}
+
+static Page *fetch_rest_of_row(Pager *pager, Source *source, guint rows, guint *batch,
+                               GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GString) filter = g_string_new(NULL);
+    Scan scan = rest_of_row(pager, filter);
+    Page *page = page_size_fetch(&pager->size, source, &scan, rows, 1, cancellable, error);
+    *batch = scan.batch;
+    if (page && pager->step == PAGER_LATER_FAMILIES && page->rows->len == 0)
+        page_add_row(page, page_keep(page, scan.start));
+    return page;
+}
+
+Page *pager_next(Pager *pager, Source *source, guint rows, GCancellable *cancellable,
+                 GError **error)
+{
+    gboolean selects_here = selection_is_needed(&pager->rest, source);
+    /* Reading the rest of a row needs a filter. */
+    if (selects_here || !source_can(source, SOURCE_RUNS_FILTERS))
+        pager->rest.batch = 0;
+    g_auto(Selection) selection = selection_new();
+    Scan scan = selection_widen(&selection, &pager->rest, source);
+    if (scan.filter_needs.state == FILTER_KEEPS_STATE)
+        return fetch_in_one_call(pager, source, &scan, cancellable, error);
+
+    guint wanted = selects_here ? rows : (guint)MIN(rows, pager->rows_left);
+    g_autoptr(Page) page = NULL;
+    if (pager->step != PAGER_BETWEEN_ROWS)
+        page = fetch_rest_of_row(pager, source, rows, &scan.batch, cancellable, error);
+    else if (scan.filter_needs.state == FILTER_ENDS_SCAN)
+        page = fetch_with_overlap(pager, source, &scan, wanted, cancellable, error);
+    else
+        page = page_size_fetch(&pager->size, source, &scan, wanted, 1, cancellable, error);
+    if (!page)
+        return NULL;
+    pager->rest.batch = scan.batch;
+    link_parts(pager, page, scan.batch);
+    if (is_stuck(pager, page)) {
+        net_fail(error, NET_ERROR_MALFORMED, "the gateway sent the same page twice");
+        return NULL;
+    }
+    move_past(pager, page);
+    page->row_size = page->rows->len ? page->size / page->rows->len : 0;
+    if (selects_here)
+        selection_apply(&pager->rest, page);
+    cut_to_limit(pager, page);
+    return g_steal_pointer(&page);
+}

@@ -1,0 +1,301 @@
+#include "jobs/core/watch.h"
+
+#include "base/cancel.h"
+#include "base/lock.h"
+#include "cluster/load/region_refresh.h"
+#include "cluster/load/tracker.h"
+#include "cluster/load/verdict.h"
+#include "net/error.h"
+#include "net/web/meter_slot.h"
+#include "net/web/with_health.h"
+
+enum {
+    SHORT_PERIOD = 400, /* milliseconds between fetches until there are rates */
+    RETRY_PERIOD = 3000,
+    PROBES_KEPT = 32,
+};
+
+struct Watch {
+    Source *source;
+    char *table;
+    char *metrics;
+    double timeout;
+    GCancellable *stop;
+    GThread *thread;
+
+    GMutex lock; /* guards all below */
+    GCond changed;
+    gint64 interval;
+    gboolean drops_history;
+    Load *latest;
+    GError *failure; /* why there is no layout */
+    GPtrArray *probes;
+};
+
+/* What only the watch's thread touches. */
+typedef struct {
+    RegionRefresh refresh;
+    const Layout *tracked;
+    Tracker *tracker;
+    MeterSlot slot;
+    gboolean gave_up; /* load figures are turned off */
+} Sampler;
+
+static Meter *open_own_meter(const Watch *watch, gboolean has_web)
+{
+    Source *source = watch->source;
+    Meter *meter = source->ops->meter(source);
+    meter->table = watch->table;
+    const Access *web_access = has_web ? &source->access : NULL;
+    return source->service ? meter_with_health(meter, web_access) : meter;
+}
+
+static Reading *take_reading(const Watch *watch, Sampler *sampler, GError **error)
+{
+    Source *source = watch->source;
+    MeterSlot *slot = &sampler->slot;
+    gboolean is_off = g_strcmp0(watch->metrics, METRICS_OFF) == 0;
+    gboolean has_web = source->service && !is_off;
+    if (source->ops->meter && !(has_web && watch->metrics)) {
+        if (!slot->meter)
+            slot->meter = open_own_meter(watch, has_web);
+        return slot->meter->read(slot->meter, watch->stop, error);
+    }
+    sampler->gave_up = is_off;
+    if (sampler->gave_up) {
+        net_fail(error, NET_ERROR_NO_METRICS,
+                 "they are turned off; give the master's web address with --metrics URL");
+        return NULL;
+    }
+    Reading *reading = meter_slot_read(slot, sampler->refresh.layout, watch->stop, error);
+    if (slot->is_new)
+        tracker_restart(sampler->tracker);
+    return reading;
+}
+
+static Load *take_sample(const Watch *watch, Sampler *sampler, GError **error)
+{
+    if (!region_refresh_update(&sampler->refresh, NULL, watch->stop, error))
+        return NULL;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(Reading) reading = take_reading(watch, sampler, &failure);
+    /* A gateway that is too slow to list regions must not delay the figures. */
+    g_auto(ChildCancellable) briefly =
+        child_cancellable_until(watch->stop, seconds_from_now(MIN(watch->timeout, 5)));
+    g_autoptr(GError) refresh_failure = NULL;
+    region_refresh_update(&sampler->refresh, reading, briefly.own, &refresh_failure);
+    if (!failure && region_refresh_is_table_gone(refresh_failure))
+        failure = g_steal_pointer(&refresh_failure);
+    if (sampler->tracked != sampler->refresh.layout)
+        tracker_set_layout(sampler->tracker, sampler->refresh.layout);
+    sampler->tracked = sampler->refresh.layout;
+
+    Load *load = tracker_update(sampler->tracker, reading);
+    const Meter *meter = sampler->slot.meter;
+    load->source = load_keep(load, meter ? meter->label : NULL);
+    load->problem = load_keep(load, failure ? failure->message : NULL);
+    load_judge(load);
+    return load;
+}
+
+/* Takes ownership of the load and the failure. One of them is NULL. */
+static void publish(Watch *watch, Load *load, GError *failure)
+{
+    LOCK_FOR_SCOPE(&watch->lock);
+    g_clear_error(&watch->failure);
+    watch->failure = failure;
+    if (failure) {
+        g_autoptr(Layout) nothing = layout_new();
+        g_autoptr(Sample) sample = sample_new(g_get_real_time() / 1000, nothing);
+        load = load_new(sample);
+        load->problem = load_keep(load, failure->message);
+        load_judge(load);
+    }
+    load->serial = watch->latest ? watch->latest->serial + 1 : 1;
+    g_clear_pointer(&watch->latest, load_unref);
+    watch->latest = load;
+    g_cond_broadcast(&watch->changed);
+    g_main_context_wakeup(NULL);
+}
+
+static gint64 pause_length(const Watch *watch, const Meter *meter)
+{
+    if (!meter)
+        return RETRY_PERIOD;
+    gint64 shortest = meter->is_periodic ? meter->period : SHORT_PERIOD;
+    if (!watch->latest->settled && !watch->latest->problem)
+        return shortest;
+    return MAX(watch->interval ? watch->interval : meter->period, shortest);
+}
+
+static gpointer work(gpointer data)
+{
+    Watch *watch = data;
+    Discovery discovery = {
+        .url = watch->metrics, .access = &watch->source->access, .timeout = watch->timeout};
+    Sampler sampler = {.refresh = {.source = watch->source, .table = watch->table},
+                       .slot = {.discovery = discovery, .table = watch->table},
+                       .tracker = tracker_new(watch->source->own_reads)};
+    while (!sampler.gave_up && !g_cancellable_is_cancelled(watch->stop)) {
+        gint64 began = reading_now();
+        GError *failure = NULL;
+        Load *load = take_sample(watch, &sampler, &failure);
+        publish(watch, load, failure);
+        /* Wait longer after a slow fetch. A periodic source's period starts when it answers. */
+        gint64 took = reading_now() - began;
+        const Meter *meter = sampler.slot.meter;
+        gint64 from = began + (meter && meter->is_periodic ? took : 0);
+        LOCK_FOR_SCOPE(&watch->lock);
+        if (watch->drops_history)
+            tracker_forget_history(sampler.tracker);
+        while (!sampler.gave_up && !g_cancellable_is_cancelled(watch->stop) &&
+               g_cond_wait_until(
+                   &watch->changed, &watch->lock,
+                   MAX(from + pause_length(watch, meter), began + took + MIN(took, RETRY_PERIOD)) *
+                       1000))
+            continue;
+    }
+    meter_slot_clear(&sampler.slot);
+    tracker_free(sampler.tracker);
+    region_refresh_clear(&sampler.refresh);
+    return NULL;
+}
+
+Watch *watch_start(Source *source, const WatchOptions *options)
+{
+    gboolean is_live = source_can(source, SOURCE_IS_LIVE);
+    Watch *watch = g_atomic_rc_box_new(Watch);
+    *watch =
+        (Watch){.source = source_ref(source),
+                .table = g_strdup(options->table),
+                .metrics = g_strdup(options->metrics),
+                .timeout = options->timeout,
+                .stop = g_cancellable_new(),
+                .interval = (gint64)(options->interval * 1000),
+                .probes = probe_reports_new(is_live ? NULL : source->ops->past_probes(source))};
+    g_mutex_init(&watch->lock);
+    g_cond_init(&watch->changed);
+    if (is_live)
+        watch->thread = g_thread_new("watch", work, watch);
+    else
+        watch->latest = load_ref(source->ops->past_load(source));
+    return watch;
+}
+
+Watch *watch_ref(Watch *watch)
+{
+    return g_atomic_rc_box_acquire(watch);
+}
+
+static void wake(GCancellable *cancellable G_GNUC_UNUSED, Watch *watch)
+{
+    LOCK_FOR_SCOPE(&watch->lock);
+    g_cond_broadcast(&watch->changed);
+}
+
+static void clear(gpointer data)
+{
+    Watch *watch = data;
+    g_cancellable_cancel(watch->stop);
+    wake(NULL, watch);
+    g_clear_pointer(&watch->thread, g_thread_join);
+    g_clear_pointer(&watch->latest, load_unref);
+    g_clear_error(&watch->failure);
+    g_ptr_array_unref(watch->probes);
+    g_cond_clear(&watch->changed);
+    g_mutex_clear(&watch->lock);
+    g_object_unref(watch->stop);
+    g_free(watch->metrics);
+    g_free(watch->table);
+    source_unref(watch->source);
+}
+
+void watch_unref(Watch *watch)
+{
+    g_atomic_rc_box_release_full(watch, clear);
+}
+
+const char *watch_table(const Watch *watch)
+{
+    return watch->table;
+}
+
+void watch_set_interval(Watch *watch, double seconds)
+{
+    LOCK_FOR_SCOPE(&watch->lock);
+    watch->interval = (gint64)(seconds * 1000);
+    g_cond_broadcast(&watch->changed);
+}
+
+void watch_drop_history(Watch *watch)
+{
+    LOCK_FOR_SCOPE(&watch->lock);
+    watch->drops_history = TRUE;
+}
+
+void watch_show(Watch *watch, Load *load, const GPtrArray *probes)
+{
+    LOCK_FOR_SCOPE(&watch->lock);
+    load_ref(load);
+    g_clear_pointer(&watch->latest, load_unref);
+    watch->latest = load;
+    g_ptr_array_unref(watch->probes);
+    watch->probes = probe_reports_new(probes);
+}
+
+Load *watch_latest(Watch *watch)
+{
+    LOCK_FOR_SCOPE(&watch->lock);
+    return watch->latest ? load_ref(watch->latest) : NULL;
+}
+
+static gboolean has_answer(const Watch *watch, guint64 after, gboolean needs_rates)
+{
+    const Load *load = watch->latest;
+    return load && (load->serial > after || !load->source || !watch->thread) &&
+           (load->settled || load->problem || !needs_rates);
+}
+
+static Load *await(Watch *watch, guint64 after, gboolean needs_rates, GCancellable *cancellable,
+                   GError **error)
+{
+    gulong handler =
+        cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(wake), watch, NULL) : 0;
+    Load *load = NULL;
+    g_mutex_lock(&watch->lock);
+    while (!has_answer(watch, after, needs_rates) && !g_cancellable_is_cancelled(cancellable))
+        g_cond_wait(&watch->changed, &watch->lock);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        load = NULL;
+    else if (watch->failure)
+        g_propagate_error(error, g_error_copy(watch->failure));
+    else
+        load = load_ref(watch->latest);
+    g_mutex_unlock(&watch->lock);
+    g_cancellable_disconnect(cancellable, handler);
+    return load;
+}
+
+Load *watch_await(Watch *watch, guint64 after, GCancellable *cancellable, GError **error)
+{
+    return await(watch, after, TRUE, cancellable, error);
+}
+
+Load *watch_await_any(Watch *watch, GCancellable *cancellable, GError **error)
+{
+    return await(watch, 0, FALSE, cancellable, error);
+}
+
+void watch_add_probe(Watch *watch, ProbeReport *report)
+{
+    LOCK_FOR_SCOPE(&watch->lock);
+    g_ptr_array_add(watch->probes, probe_report_ref(report));
+    if (watch->probes->len > PROBES_KEPT)
+        g_ptr_array_remove_index(watch->probes, 0);
+}
+
+GPtrArray *watch_probes(Watch *watch)
+{
+    LOCK_FOR_SCOPE(&watch->lock);
+    return probe_reports_new(watch->probes);
+}

@@ -1,0 +1,15 @@
+/* The settings tsd.storage.salt.width and .buckets under which a table's keys were written. */
+#pragma once
+
+#include "jobs/known_writers/opentsdb/key_layout.h"
+
+typedef struct {
+    gsize width; /* 0 for no salt */
+    guint buckets;
+    gboolean is_proven; /* if not, `buckets` is one more than the highest salt that was seen */
+    guint series;       /* how many of the sample it explains */
+} SaltSetting;
+
+/* From an array of Bytes. The caller owns the array of SaltSetting. The proven ones come first, and
+ * of those the one with most series. */
+GArray *salt_settings_find(const GArray *keys, IdWidths widths);

@@ -1,0 +1,231 @@
+#include "jobs/known_writers/phoenix/live_rows.h"
+
+#include "base/escape.h"
+#include "jobs/known_writers/phoenix/own_cells.h"
+#include "jobs/known_writers/phoenix/phoenix.h"
+#include "jobs/known_writers/phoenix/ttl_probe.h"
+#include "net/error.h"
+
+/* A transaction's timestamp is its time in milliseconds, times a million. This is in 2001. */
+static const gint64 FIRST_TRANSACTION = 1000000000000000000;
+
+struct LiveRows {
+    Source *source;
+    const char *table;
+    GCancellable *cancellable;
+    gboolean may_hide;
+    Bytes marker;       /* its column; empty until the scheme or a row has shown it */
+    gboolean is_index;  /* one whose rows Phoenix trusts only once they are verified */
+    TableInfo *info;    /* NULL until it is needed */
+    GArray *families;   /* of Bytes: those that are not of local indexes */
+    TtlProbe probe;     /* where `info` has no families */
+    gint64 now;         /* when the reading began */
+    GArray *kept_cells; /* of `trimmed` */
+    Row trimmed;
+    GStringChunk *arena;
+    LiveRowsReport report;
+};
+
+/* A table that was altered may also have an old one in another family. NULL if there is none. */
+static const Cell *newest_marker(const Row *row)
+{
+    const Cell *newest = NULL;
+    for (guint i = 0; i < row->cell_count; i++) {
+        const Cell *cell = &row->cells[i];
+        Bytes qualifier = bytes_skip(cell->column, cell_family(cell).length + 1);
+        if ((bytes_equal(qualifier, MARKER_ENCODED_QUALIFIER) ||
+             bytes_equal(qualifier, MARKER_PLAIN_QUALIFIER)) &&
+            (!newest || cell->timestamp > newest->timestamp))
+            newest = cell;
+    }
+    return newest;
+}
+
+static void find_marker_in_scheme(LiveRows *live, const Scheme *scheme)
+{
+    for (guint i = 0; i < scheme->columns->len && !live->marker.length; i++) {
+        const Column *column = &g_array_index(scheme->columns, Column, i);
+        if (!expr_is_constant(column->name) || !expr_is_constant(column->value))
+            continue;
+        live->marker = column->name->domain.first;
+        live->is_index = bytes_equal(column->value->domain.first, MARKER_VERIFIED);
+    }
+}
+
+LiveRows *live_rows_new(Source *source, const char *table, const Scheme *scheme,
+                        GCancellable *cancellable)
+{
+    LiveRows *live = g_new(LiveRows, 1);
+    *live = (LiveRows){.source = source,
+                       .table = table,
+                       .cancellable = cancellable,
+                       .may_hide = !scheme || g_strcmp0(scheme->writer, PHOENIX_WRITER.name) == 0,
+                       .families = g_array_new(FALSE, FALSE, sizeof(Bytes)),
+                       .probe = {.source = source, .table = table, .cancellable = cancellable},
+                       .now = calendar_now(),
+                       .kept_cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
+                       .arena = g_string_chunk_new(64)};
+    if (scheme && live->may_hide)
+        find_marker_in_scheme(live, scheme);
+    return live;
+}
+
+void live_rows_free(LiveRows *live)
+{
+    g_clear_pointer(&live->info, table_info_free);
+    g_array_unref(live->families);
+    g_array_unref(live->kept_cells);
+    g_string_chunk_free(live->arena);
+    g_free(live);
+}
+
+gboolean live_rows_may_hide(const LiveRows *live)
+{
+    return live->may_hide;
+}
+
+gboolean live_rows_is_index_entry(const Row *row)
+{
+    return row->cell_count && bytes_has_prefix(row->cells[0].column, bytes_of(INDEX_FAMILY_PREFIX));
+}
+
+static gboolean need_info(LiveRows *live, GError **error)
+{
+    if (live->info)
+        return TRUE;
+    live->info = source_describe_recent(live->source, live->table, live->cancellable, error);
+    for (guint i = 0; live->info && i < live->info->families->len; i++) {
+        const Family *family = &g_array_index(live->info->families, Family, i);
+        Bytes name;
+        if (!g_str_has_prefix(family->name, INDEX_FAMILY_PREFIX) &&
+            escape_parse(live->arena, family->name, &name, NULL))
+            g_array_append_val(live->families, name);
+    }
+    return live->info != NULL;
+}
+
+/* A failure is left for the first row to report. */
+void live_rows_narrow(LiveRows *live, Scan *scan)
+{
+    if (live->may_hide && !scan->columns && need_info(live, NULL) && live->families->len &&
+        live->families->len < live->info->families->len)
+        scan->columns = live->families;
+}
+
+static const Cell *oldest_cell(const Row *row)
+{
+    const Cell *oldest = row->cells;
+    for (guint i = 1; i < row->cell_count; i++)
+        if (row->cells[i].timestamp < oldest->timestamp)
+            oldest = &row->cells[i];
+    return oldest;
+}
+
+/* Phoenix takes the TTL of the first family for all of them. One that is too long to matter for a
+ * row whose last write is at `last` may come as FAMILY_TTL_FOREVER. */
+static gboolean find_ttl(LiveRows *live, const Row *row, gint64 last, gint32 *seconds,
+                         GError **error)
+{
+    const GArray *families = live->info->families;
+    if (families->len) {
+        *seconds = g_array_index(families, Family, 0).ttl;
+        return TRUE;
+    }
+    const Cell *oldest = oldest_cell(row);
+    gint64 age = MAX(live->now, last) / 1000 - oldest->timestamp / 1000 + 1;
+    if (!ttl_probe_reach(&live->probe, row->key, oldest, age, error))
+        return FALSE;
+    live->report.ttl_is_unknown = live->probe.has_no_answer;
+    *seconds = live->probe.is_exact ? live->probe.least : FAMILY_TTL_FOREVER;
+    return TRUE;
+}
+
+/* The first and the last write of the row's present life. A life ends when the row is not written
+ * for longer than the TTL, and the cells from before that do not come back. Each write leaves a
+ * version of the marker. `life` is not changed if the row has no marker. */
+static gboolean read_life(const LiveRows *live, Bytes key, Bytes marker, gint64 ttl, Span *life,
+                          GError **error)
+{
+    const Row wanted = {.key = key, .cells = &(Cell){.column = marker}, .cell_count = 1};
+    g_autoptr(Page) page =
+        source_versions(live->source, live->table, &wanted, live->cancellable, error);
+    const Row *writes = page && page->rows->len ? page_row(page, 0) : NULL;
+    for (guint i = 0; writes && i < writes->cell_count; i++) {
+        gint64 time = writes->cells[i].timestamp;
+        if (i == 0)
+            life->last = time;
+        else if (writes->cells[i - 1].timestamp - time > ttl)
+            life->first = MAX(life->first, writes->cells[i - 1].timestamp);
+    }
+    return page != NULL;
+}
+
+static const Row *without_cells_before(LiveRows *live, const Row *row, gint64 time)
+{
+    g_array_set_size(live->kept_cells, 0);
+    for (guint i = 0; i < row->cell_count; i++)
+        if (row->cells[i].timestamp >= time)
+            g_array_append_val(live->kept_cells, row->cells[i]);
+    live->trimmed = *row;
+    live->trimmed.cells = (const Cell *)live->kept_cells->data;
+    live->trimmed.cell_count = live->kept_cells->len;
+    return &live->trimmed;
+}
+
+/* `marker` is NULL if the scan left it out. */
+static const Row *without_expired(LiveRows *live, const Row *row, const Cell *marker,
+                                  GError **error)
+{
+    Span life = {G_MININT64, marker ? marker->timestamp : live->now};
+    gint32 seconds;
+    if (!find_ttl(live, row, life.last, &seconds, error))
+        return NULL;
+    if (seconds == FAMILY_TTL_FOREVER)
+        return row;
+    gint64 ttl = seconds * (gint64)1000;
+    gint64 oldest = oldest_cell(row)->timestamp;
+    gboolean is_in_doubt = life.last >= live->now - ttl && oldest < life.last - ttl;
+    if (is_in_doubt &&
+        !read_life(live, row->key, marker ? marker->column : live->marker, ttl, &life, error))
+        return NULL;
+    if (life.last >= live->now - ttl)
+        return oldest < life.first ? without_cells_before(live, row, life.first) : row;
+    live->report.expired += !row->continued;
+    live->report.last_written = MAX(live->report.last_written, life.last);
+    live->report.ttl = seconds;
+    return NULL;
+}
+
+const Row *live_rows_take(LiveRows *live, const Row *row, GError **error)
+{
+    if (!live->may_hide)
+        return row;
+    if (live_rows_is_index_entry(row)) {
+        live->report.index_entries += !row->continued;
+        return NULL;
+    }
+    const Cell *marker = newest_marker(row);
+    if (marker && !live->marker.length)
+        live->marker = bytes_copy(live->arena, marker->column);
+    if (!live->marker.length || row->cell_count == 0)
+        return row;
+    const Row *shown = need_info(live, error) ? without_expired(live, row, marker, error) : NULL;
+    live->report.unverified +=
+        shown && live->is_index && marker && bytes_equal(marker->value, MARKER_UNVERIFIED);
+    live->report.has_transactions |= marker && marker->timestamp >= FIRST_TRANSACTION;
+    return shown;
+}
+
+const Row *live_rows_next(LiveRows *live, Cursor *cursor, GError **error)
+{
+    GError *failure = NULL;
+    const Row *shown = NULL;
+    for (const Row *row; !shown && !failure && (row = cursor_next(cursor, &failure));)
+        shown = live_rows_take(live, row, &failure);
+    return net_succeeded(&failure, error) ? shown : NULL;
+}
+
+const LiveRowsReport *live_rows_report(const LiveRows *live)
+{
+    return &live->report;
+}

@@ -1,0 +1,6 @@
+/* Tables that Apache Phoenix keeps. */
+#pragma once
+
+#include "jobs/known_writers/writer.h"
+
+extern const Writer PHOENIX_WRITER;

@@ -1,0 +1,88 @@
+#include "jobs/monitoring/load_samples.h"
+
+#include "base/cancel.h"
+#include "jobs/schemes/choose.h"
+#include "net/error.h"
+
+enum {
+    SIZES_SECONDS = 3 /* to wait for sizes from a master whose address was not given */
+};
+
+gboolean sampling_start(Sampling *sampling, Context *context, GError **error)
+{
+    const SharedOptions *options = &context->request->shared;
+    *sampling = (Sampling){.context = context};
+    if (!context_need_watch(context, error))
+        return FALSE;
+    if (options->delay > 0)
+        watch_set_interval(context->watch, options->delay);
+    sampling->wanted = source_can(context->source, SOURCE_IS_LIVE) ? options->samples : 1;
+    return TRUE;
+}
+
+gboolean sampling_next(Sampling *sampling, GError **error)
+{
+    const Context *context = sampling->context;
+    if (sampling->taken == sampling->wanted)
+        return FALSE;
+    guint64 last = sampling->load ? sampling->load->serial : 0;
+    Load *load = watch_await(context->watch, last, context->cancellable, error);
+    if (!load)
+        return FALSE;
+    sampling_clear(sampling);
+    sampling->load = load;
+    sampling->taken++;
+    return TRUE;
+}
+
+void sampling_clear(Sampling *sampling)
+{
+    g_clear_pointer(&sampling->load, load_unref);
+}
+
+Load *sampling_sizes(Context *context, Sink *sink)
+{
+    const SharedOptions *options = &context->request->shared;
+    gboolean is_off = g_strcmp0(options->metrics, METRICS_OFF) == 0;
+    g_auto(ChildCancellable) briefly = child_cancellable_until(
+        context->cancellable,
+        seconds_from_now(options->metrics ? options->timeout : SIZES_SECONDS));
+    g_autoptr(Load) load = context_need_watch(context, NULL)
+                               ? watch_await_any(context->watch, briefly.own, NULL)
+                               : NULL;
+    if (load && load->source)
+        return g_steal_pointer(&load);
+    if (!is_off && !g_cancellable_is_cancelled(context->cancellable))
+        sink_finding(sink, FINDING_NOTE, "sizes", "sizes are unknown: %s",
+                     load ? load->problem
+                          : "the master did not answer in time; give its web address with "
+                            "--metrics URL");
+    return NULL;
+}
+
+gboolean sampling_need_figures(const Load *load, GError **error)
+{
+    return load->settled ||
+           net_fail(error, NET_ERROR_NO_METRICS, "no load figures: %s", load->problem);
+}
+
+gboolean sampling_find_scheme(Context *context, Sink *sink, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (context_need_fit(context, sink, &failure))
+        return TRUE;
+    if (failure->domain != NET_ERROR ||
+        (net_error_is(failure, NET_ERROR_MISFIT) && context->request->shared.scheme.last))
+        return net_succeeded(&failure, error);
+    if (net_error_is(failure, NET_ERROR_MISFIT)) {
+        g_clear_pointer(&context->scheme, scheme_unref);
+        sink_finding(sink, FINDING_NOTE, "no-scheme",
+                     "no known scheme fits %s, so its keys are grouped by prefix; `detect --save` "
+                     "works the scheme out",
+                     context->table);
+        return TRUE;
+    }
+    /* The figures are still useful when the gateway fails. */
+    sink_finding(sink, FINDING_NOTE, "no-scheme", "%s", failure->message);
+    return TRUE;
+}

@@ -1,0 +1,76 @@
+#include "jobs/monitoring/region_sizes.h"
+
+#include "jobs/monitoring/load_samples.h"
+#include "net/web/jmx.h"
+
+/* A server's /jmx page may take megabytes, so it is read only where rounding matters. */
+enum {
+    SMALL_REGION = 100 << 20, /* bytes */
+    MOST_SERVERS = 16,
+    WAIT_SECONDS = 2,
+};
+
+/* The figures of /jmx, from the servers that have a small region with a rounded size; or NULL. */
+static Reading *read_bytes(const Context *context, const Load *load)
+{
+    g_autoptr(GHashTable) servers = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint place = 0; place < load->layout->places->len; place++) {
+        const RegionLoad *region = &load->regions[place];
+        const ServerLoad *server =
+            region->server < 0 ? NULL : load_server(load, (guint)region->server);
+        Size size = sizes_whole(&region->sizes);
+        gboolean page_answers = server && server->web && server->health.queue >= 0;
+        if (page_answers && size.is_limit && size.bytes < SMALL_REGION)
+            g_hash_table_insert(servers, (char *)server->instance, (char *)server->web);
+    }
+    guint count = g_hash_table_size(servers);
+    Http *http = count && count <= MOST_SERVERS ? http_new(&context->source->access, NULL) : NULL;
+    g_autoptr(Meter) meter = http ? jmx_meter_new(http, NULL, servers, WAIT_SECONDS) : NULL;
+    return meter ? meter->read(meter, context->cancellable, NULL) : NULL;
+}
+
+/* /jmx is up to 45 s late, so a size from it counts only if it agrees with the newer, rounded one.
+ */
+static void take_bytes(const Load *load, const ServerReport *server, Size *by_place)
+{
+    for (guint i = 0; server->regions && i < server->regions->len; i++) {
+        const RegionReport *region = &g_array_index(server->regions, RegionReport, i);
+        int place = layout_find(load->layout, region->name);
+        if (place >= 0 && sizes_round_to(&region->sizes, &load->regions[place].sizes))
+            by_place[place] = sizes_whole(&region->sizes);
+    }
+}
+
+/* The caller frees the array. */
+static Size *find_sizes_by_place(const Context *context, const Load *load)
+{
+    Size *sizes = g_new(Size, load->layout->places->len);
+    for (guint place = 0; place < load->layout->places->len; place++)
+        sizes[place] = sizes_whole(&load->regions[place].sizes);
+    g_autoptr(Reading) reading = read_bytes(context, load);
+    for (guint i = 0; reading && i < reading->servers->len; i++)
+        take_bytes(load, &g_array_index(reading->servers, ServerReport, i), sizes);
+    return sizes;
+}
+
+Size *region_sizes_read(Context *context, Sink *sink)
+{
+    g_autoptr(Load) load = sampling_sizes(context, sink);
+    g_autofree Size *by_place = load ? find_sizes_by_place(context, load) : NULL;
+    Size *sizes = g_new(Size, context->regions->items->len);
+    for (guint i = 0; i < context->regions->items->len; i++) {
+        int place =
+            by_place ? layout_find(load->layout, regions_at(context->regions, i)->name) : -1;
+        sizes[i] = place < 0 ? SIZE_UNKNOWN : by_place[place];
+    }
+    return sizes;
+}
+
+Size region_sizes_read_total(Context *context, Sink *sink)
+{
+    g_autofree Size *sizes = region_sizes_read(context, sink);
+    Size total = {0};
+    for (guint i = 0; i < context->regions->items->len; i++)
+        total = size_sum(total, sizes[i]);
+    return total;
+}

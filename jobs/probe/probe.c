@@ -1,0 +1,210 @@
+#include "jobs/probe/probe.h"
+
+#include "base/cancel.h"
+#include "base/escape.h"
+#include "base/format.h"
+#include "cluster/load/probe_advice.h"
+#include "jobs/known_writers/fetch_names.h"
+#include "jobs/probe/in_flight.h"
+#include "jobs/probe/recent_writes.h"
+#include "net/error.h"
+
+enum {
+    WINDOW_ROWS = 10000, /* a scan goes back far enough in time to find about this many */
+    SHORTEST_WINDOW = 100,
+    LONGEST_WINDOW = 3000,
+    FEWEST_SAME = 4,    /* keys in flight that are enough to name a hot one */
+    FEWEST_SPREAD = 20, /* and enough to show that there is none */
+    CALLS_FOR_KEYS = 60,
+    CALLS_FOR_CLIENT = 7,
+};
+
+#define SHARE_FOR_CLIENT 0.2 /* of the budget */
+
+static void keep_client(const SeenKeys *seen, ProbeReport *report)
+{
+    report->client = seen->client ? g_string_chunk_insert(report->arena, seen->client) : NULL;
+}
+
+/* A scan shows no client, so this looks at a few calls in flight. Their failure is no error. */
+static void find_client(const Probe *probe, gint64 deadline, ProbeReport *report)
+{
+    g_auto(SeenKeys) seen = seen_keys_new();
+    in_flight_collect(probe, CALLS_FOR_CLIENT,
+                      MIN(deadline, seconds_from_now(probe->budget * SHARE_FOR_CLIENT)), &seen);
+    keep_client(&seen, report);
+}
+
+static void name_client(ProbeReport *report)
+{
+    if (report->client)
+        probe_report_set(
+            report, REPORT_MEANING,
+            "%s Most of the requests that were seen come from %s, which may be a gateway.",
+            report->texts[REPORT_MEANING], report->client);
+}
+
+static void rank(const Probe *probe, SeenKeys *seen, ProbeReport *report)
+{
+    const Region *region = layout_place(probe->load->layout, probe->place)->region;
+    gsize shared = bytes_common_length(region->start, region->end);
+    report->ranking = hot_keys_make(probe->scheme, seen->keys, shared, report->arena);
+    if (!probe->scheme || !probe->scheme->names)
+        return;
+    /* Only the top groups need names. If those cannot be read, the ids are shown. */
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    for (guint i = 0; i < report->ranking.top_count; i++)
+        g_array_append_val(keys, report->ranking.top[i].example);
+    if (fetch_names_for_keys(probe->source, probe->scheme, keys, probe->cancellable, NULL))
+        report->ranking = hot_keys_make(probe->scheme, seen->keys, shared, report->arena);
+}
+
+static const char *slowdown_note(const SeenKeys *seen)
+{
+    return seen->backed_off ? "; it made fewer calls because the server slowed" : "";
+}
+
+/* TRUE if it finds about as many rows as the region's write rate would give. If not, `reasons` says
+ * why.
+ */
+static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *report,
+                           GString *reasons, GError **failure)
+{
+    double rate = probe->load->problem ? NAN : load_rate(probe->load, probe->place, MEASURE_WRITES);
+    gint64 length = rate > 0
+                        ? (gint64)CLAMP(WINDOW_ROWS * 1000 / rate, SHORTEST_WINDOW, LONGEST_WINDOW)
+                        : LONGEST_WINDOW;
+    /* The cluster's clock is known only to the second, so ours is used unless it is far off. */
+    gint64 offset = ABS(probe->load->clock_offset) > 1500 ? probe->load->clock_offset - 500 : 0;
+    gint64 now = g_get_real_time() / 1000 + offset;
+    g_auto(SeenKeys) seen = seen_keys_new();
+    recent_writes_collect(probe, (Span){now - length, now - 1}, deadline, &seen);
+    rank(probe, &seen, report);
+
+    double found = seen.keys->len;
+    double seconds = (double)length / 1000;
+    probe_report_set(report, REPORT_EVIDENCE, "rows written in the last %.2g s (%s %s, %s)",
+                     seconds, format_count(found).text, plural(found, "key", "keys"),
+                     seen.complete ? "complete" : "a sample");
+    g_autoptr(GString) limits = g_string_new("This scan sees only new rows");
+    if (!seen.complete)
+        g_string_append_printf(limits, ", and stopped after the region's first %s%s",
+                               format_count((double)seen.examined).text,
+                               source_can(probe->source, SOURCE_SELECTS_BY_TIME)
+                                   ? " new rows"
+                                   : " rows of any age, since Thrift1 cannot select by time");
+    if (isnan(rate))
+        g_string_append(limits, "; there is no write counter to check it against");
+    probe_report_set(report, REPORT_LIMITS, "%s%s.", limits->str, slowdown_note(&seen));
+
+    /* With no rate to check it against, the scan must be whole and find enough keys. */
+    gboolean too_few =
+        isnan(rate) ? found < FEWEST_SPREAD || !seen.complete : found * 2 < rate * seconds;
+    if (found > 0 ? !too_few : rate < 1 && !seen.failure)
+        return TRUE;
+    if (seen.failure)
+        g_string_printf(reasons, "The scan failed: %s. ", seen.failure->message);
+    else if (rate > 0)
+        g_string_printf(
+            reasons, "The scan found %s new rows where the write rate would give %s: %s. ",
+            format_count(found).text, format_count(rate * seconds).text,
+            seen.complete
+                ? "the writers may overwrite rows, set their own timestamps, or have just stopped"
+                : "it covered only part of the region");
+    else
+        g_string_printf(reasons, "The scan found %s new %s%s. ",
+                        found > 0 ? format_count(found).text : "no", plural(found, "row", "rows"),
+                        seen.complete ? "" : " in the part of the region that it covered");
+    net_succeeded(&seen.failure, failure);
+    return FALSE;
+}
+
+/* TRUE if the calls in flight hold enough keys. Only then does their ranking replace the scan's. */
+static gboolean try_in_flight(const Probe *probe, gint64 deadline, ProbeReport *report,
+                              GString *reasons, GError **failure)
+{
+    g_auto(SeenKeys) seen = seen_keys_new();
+    HotKeys earlier = report->ranking;
+    in_flight_collect(probe, CALLS_FOR_KEYS, deadline, &seen);
+    keep_client(&seen, report);
+    rank(probe, &seen, report);
+
+    guint keys = report->ranking.rows;
+    guint most = keys ? report->ranking.top[0].rows : 0;
+    gboolean enough = keys >= FEWEST_SPREAD || (most >= FEWEST_SAME && most * 4 >= keys * 3);
+    if (enough || !*report->texts[REPORT_EVIDENCE]) {
+        probe_report_set(report, REPORT_EVIDENCE, "%s in flight (%s %s in %s polls)",
+                         measure_name(probe->measure), format_count(keys).text,
+                         plural(keys, "key", "keys"), format_count((double)seen.examined).text);
+        probe_report_set(
+            report, REPORT_LIMITS,
+            "Calls in flight give a ranking and no rate, and slow calls are seen more often%s.",
+            slowdown_note(&seen));
+    } else {
+        report->ranking = earlier;
+    }
+    if (seen.failure)
+        g_string_append_printf(reasons, "Calls in flight could not be read: %s.",
+                               seen.failure->message);
+    else
+        g_string_append_printf(
+            reasons, "%s %s in flight %s too few to rank%s.", format_count(keys).text,
+            plural(keys, "key", "keys"), plural(keys, "is", "are"),
+            probe->measure == MEASURE_READS ? ": the calls may be rare and quick, or long scans, "
+                                              "which name a key only as they open"
+                                            : "");
+    if (seen.examined == 0)
+        net_succeeded(&seen.failure, failure);
+    return enough;
+}
+
+static void explain_no_answer(const Probe *probe, const GString *reasons, ProbeReport *report)
+{
+    g_autofree char *reason = escape(bytes_of_string(reasons), ESCAPE_MESSAGE);
+    gboolean is_slow_scan =
+        probe->measure == MEASURE_WRITES && !source_can(probe->source, SOURCE_SELECTS_BY_TIME);
+    probe_report_set(report, REPORT_READING, READING_INCONCLUSIVE);
+    probe_report_set(report, REPORT_MEANING, "Inconclusive. %s", reason);
+    probe_report_set(report, REPORT_NEXT,
+                     "Probe again while the region is busy, or with a longer --budget%s.",
+                     is_slow_scan ? ", or through a Thrift2 gateway" : "");
+}
+
+ProbeReport *probe_run(const Probe *probe, GError **error)
+{
+    const Place *place = layout_place(probe->load->layout, probe->place);
+    g_autoptr(ProbeReport) report = probe_report_new();
+    report->time = g_get_real_time() / 1000;
+    report->number = place->number;
+    report->measure = probe->measure;
+    probe_report_set(report, REPORT_TABLE, "%s",
+                     layout_table_of(probe->load->layout, probe->place)->name);
+    probe_report_set(report, REPORT_REGION, "%s", place->region->name ? place->region->name : "");
+
+    gint64 deadline = seconds_from_now(probe->budget);
+    g_autoptr(GString) reasons = g_string_new(NULL);
+    g_autoptr(GError) scan_failure = NULL;
+    g_autoptr(GError) poll_failure = NULL;
+    gboolean scans = probe->measure == MEASURE_WRITES;
+    gboolean is_scanned = scans && try_recent(probe, seconds_from_now(probe->budget * 0.6), report,
+                                              reasons, &scan_failure);
+    if (is_scanned && report->ranking.rows >= FEWEST_SPREAD)
+        find_client(probe, deadline, report);
+    gboolean conclusive =
+        is_scanned || try_in_flight(probe, deadline, report, reasons, &poll_failure);
+    if (g_cancellable_set_error_if_cancelled(probe->cancellable, error))
+        return NULL;
+    if (poll_failure && (scan_failure || !scans)) {
+        net_succeeded(scans ? &scan_failure : &poll_failure, error);
+        return NULL;
+    }
+
+    if (!advice_on_filters(probe, report)) {
+        if (conclusive)
+            advice_give(probe, report);
+        else
+            explain_no_answer(probe, reasons, report);
+    }
+    name_client(report);
+    return g_steal_pointer(&report);
+}

@@ -1,0 +1,286 @@
+#include "jobs/reading/matches.h"
+
+#include "base/error.h"
+#include "base/escape.h"
+#include "base/format.h"
+#include "jobs/core/job.h"
+#include "jobs/known_writers/fetch_names.h"
+#include "jobs/schemes/choose.h"
+#include "jobs/schemes/from_writer.h"
+#include "jobs/schemes/key_sample.h"
+#include "jobs/schemes/recent_fits.h"
+#include "jobs/schemes/unexplained.h"
+#include "net/error.h"
+
+Query *matches_read_query(Context *context, const char *const *words, GError **error)
+{
+    if (context->scheme->names && context_is_online(context) &&
+        (!context_need_source(context, error) ||
+         !fetch_ids_for_words(context->source, context->scheme, words, context->cancellable,
+                              error)))
+        return NULL;
+    return query_from_arguments(context->scheme, words, calendar_now(), error);
+}
+
+gboolean matches_plan(Matches *matches, Context *context, Sink *sink, GError **error)
+{
+    return matches_plan_for(matches, context, request_arguments(context->request), sink, error);
+}
+
+gboolean matches_plan_for(Matches *matches, Context *context, const char *const *words, Sink *sink,
+                          GError **error)
+{
+    *matches = (Matches){.context = context,
+                         .sink = sink,
+                         .plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free),
+                         .checked_before = context->fit.verdict != FIT_NONE,
+                         .arena = g_string_chunk_new(1024)};
+    if (!context_need_scheme(context, sink, error))
+        return FALSE;
+    matches->query = matches_read_query(context, words, error);
+    if (!matches->query)
+        return FALSE;
+    from_writer_check_query(context, matches->query, sink);
+    for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next) {
+        Plan *plan = query_plan(scheme, matches->query, error);
+        if (!plan)
+            return FALSE;
+        g_ptr_array_add(matches->plans, plan);
+    }
+    matches->plan = matches->plans->pdata[0];
+    return TRUE;
+}
+
+/* The field whose absence stops the key from narrowing the scans. */
+static const char *first_open_field(const Scheme *scheme, const Query *query)
+{
+    for (guint i = 0; i < scheme->segment_count; i++)
+        for (int field = 0; field < scheme->field_count; field++)
+            if (scheme->segments[i]->fields & ~query->record.known & 1U << field)
+                return scheme->fields[field].name;
+    return NULL;
+}
+
+char *matches_cost(const Scheme *scheme, const Query *query, const Plan *plan,
+                   const Regions *regions)
+{
+    const char *open = first_open_field(scheme, query);
+    GString *text = g_string_new(NULL);
+    if (open)
+        g_string_append_printf(text, "without %s, ", open);
+    if (plan->reach == PLAN_WHOLE_TABLE)
+        g_string_append(text, "this query reads the whole table");
+    else
+        g_string_append_printf(text, "this query reads every row of %u %s", plan->scans->len,
+                               plural(plan->scans->len, "bucket", "buckets"));
+    if (!regions)
+        return g_string_free(text, FALSE);
+
+    guint crossed = 0;
+    for (guint i = 0, next = 0; i < plan->scans->len; i++) {
+        const PlanScan *scan = &g_array_index(plan->scans, PlanScan, i);
+        RegionRange range = regions_crossed(regions, scan->start, scan->stop);
+        crossed += range.last + 1 - MAX(range.first, next);
+        next = range.last + 1;
+    }
+    g_string_append_printf(text, ", in %u of %u regions", crossed, regions->items->len);
+    return g_string_free(text, FALSE);
+}
+
+static gboolean check_cost(Matches *matches, GError **error)
+{
+    Context *context = matches->context;
+    const Scheme *scheme = context->scheme;
+    guint i = 0;
+    for (; scheme && ((const Plan *)matches->plans->pdata[i])->reach == PLAN_BOUNDED; i++)
+        scheme = scheme->next;
+    if (!scheme)
+        return TRUE;
+    if (!context_need_regions(context, error))
+        return FALSE;
+    g_autofree char *cost =
+        matches_cost(scheme, matches->query, matches->plans->pdata[i], context->regions);
+    gboolean has_index = job_takes(context->request->job, "index") &&
+                         indexed_exists(context, &matches->query->record);
+    if (!context->request->shared.full_scan)
+        return user_fail(error, "%s; add %s--full-scan to run it", cost,
+                         has_index ? "--index, or " : "");
+    sink_finding(matches->sink, FINDING_NOTE, "cost", "%s", cost);
+    return context_need_fit(context, matches->sink, error);
+}
+
+/* A wrong scheme can hit the right salt by chance, and find a part of the rows. The other keys of
+ * that bucket show this, for one small call in a region that is being read anyway. */
+static gboolean check_bucket(Matches *matches, GError **error)
+{
+    Context *context = matches->context;
+    Bytes prefix = g_array_index(matches->plan->scans, PlanScan, 0).prefix;
+    if (context->fit.verdict != FIT_NONE || prefix.length == 0 || recent_fits_has(context))
+        return TRUE;
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    if (!sample_range(context, (SampleRange){prefix, bytes_successor(matches->arena, prefix)},
+                      matches->arena, keys, error))
+        return FALSE;
+    return fit_measure(context->scheme, keys).verdict == FIT_ALL ||
+           context_need_fit(context, matches->sink, error);
+}
+
+gboolean matches_open(Matches *matches, GError **error)
+{
+    Context *context = matches->context;
+    matches->reader = context_reader(context, matches->sink);
+    if (!context_need_table(context, error))
+        return FALSE;
+    if (context->request->shared.index || context->request->shared.index_only) {
+        matches->indexed =
+            context_need_fit(context, matches->sink, error)
+                ? indexed_open(context, &matches->query->record, &matches->reader, error)
+                : NULL;
+        return matches->indexed != NULL;
+    }
+    if (!check_cost(matches, error) || !check_bucket(matches, error))
+        return FALSE;
+    matches->scans = scheme_scans_new(context, &matches->query->record, matches->plans,
+                                      (SchemeScansOptions){matches->any_order, matches->keys_only,
+                                                           matches->for_sizes, matches->filter,
+                                                           &matches->points},
+                                      &matches->reader);
+    return TRUE;
+}
+
+static void note_odd_row(OddRows *rows, const Row *row)
+{
+    if (!row->continued && rows->count++ == 0)
+        rows->first_key = escape(bytes_head(row->key, 120), ESCAPE_KEY);
+}
+
+gboolean matches_next(Matches *matches, GError **error)
+{
+    if (matches->indexed) {
+        matches->row = indexed_next(matches->indexed, &matches->decoded, error);
+        matches->count += matches->row != NULL;
+        return matches->row != NULL;
+    }
+    for (const RowRecord *next; (next = scheme_scans_next(matches->scans, error));) {
+        if (next->verdict == ROW_UNREADABLE) {
+            note_odd_row(&matches->unreadable, &next->row);
+            continue;
+        }
+        matches->row = &next->row;
+        matches->same_row = next->same_row;
+        matches->decoded = next->decoded;
+        guint32 missing =
+            matches->keys_only ? 0 : decode_missing(next->scheme, &next->decoded.record);
+        if (missing)
+            note_odd_row(&matches->incomplete, matches->row);
+        if (matches->decoded.check == SALT_WRONG)
+            note_odd_row(&matches->wrong_salt, matches->row);
+        matches->missing_fields |= missing;
+        matches->count++;
+        return TRUE;
+    }
+    return FALSE;
+}
+
+static void report(Sink *sink, const OddRows *rows, FindingLevel level, const char *check,
+                   const char *problem)
+{
+    if (rows->count)
+        sink_finding(sink, level, check, "%" G_GUINT64_FORMAT " %s %s, %s '%s'", rows->count,
+                     plural((double)rows->count, "row", "rows"), problem,
+                     plural((double)rows->count, "at", "the first at"), rows->first_key);
+}
+
+/* The caller frees the result. */
+static char *describe_retention(const Matches *matches)
+{
+    const Context *context = matches->context;
+    gint32 ttl = matches->scans ? live_rows_report(scheme_scans_live_rows(matches->scans))->ttl : 0;
+    if (ttl)
+        return g_strdup_printf("the TTL is %d s", ttl);
+    g_autoptr(TableInfo) info =
+        source_describe_recent(context->source, context->table, context->cancellable, NULL);
+    return info ? table_info_retention(info) : g_strdup("the TTL is unknown");
+}
+
+static gboolean report_nothing(const Matches *matches, GError **error)
+{
+    const Context *context = matches->context;
+    g_autofree char *asked = query_describe(context->scheme, matches->query);
+    g_autofree char *retention = describe_retention(matches);
+    sink_finding(matches->sink, FINDING_NOTE, "no-rows",
+                 "no rows for %s (%s); `why` looks for the cause", asked, retention);
+    return !g_cancellable_set_error_if_cancelled(context->cancellable, error);
+}
+
+static void report_points(const PointsReport *points, Sink *sink)
+{
+    static const struct {
+        PointCellKind kind;
+        FindingLevel level;
+        const char *one, *many;
+    } kinds[] = {
+        {POINT_CELL_ANNOTATION, FINDING_NOTE, "annotation is", "annotations are"},
+        {POINT_CELL_HISTOGRAM, FINDING_REJECTED, "histogram is", "histograms are"},
+        {POINT_CELL_UNREADABLE, FINDING_REJECTED, "cell that cannot be read as points is",
+         "cells that cannot be read as points are"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        double count = (double)points->cells[kinds[i].kind];
+        if (count > 0)
+            sink_finding(sink, kinds[i].level, "not-points",
+                         "%s %s left out of these hours; `get` and `scan` show every cell",
+                         format_count(count).text, plural(count, kinds[i].one, kinds[i].many));
+    }
+    if (points->split_hour)
+        sink_finding(sink, FINDING_WARN, "partly-sorted",
+                     "an hour has more than %d MB of points, so it is in time order only within "
+                     "each such part; add a tag to read fewer series",
+                     POINTS_MAX_MEGABYTES);
+}
+
+gboolean matches_finish(Matches *matches, GError **error)
+{
+    Sink *sink = matches->sink;
+    if (matches->indexed)
+        indexed_report(matches->indexed, sink);
+    if (matches->scans)
+        from_writer_report_rows(scheme_scans_live_rows(matches->scans), sink);
+    if (matches->count == 0 && !context_need_fit(matches->context, sink, error))
+        return FALSE;
+    /* Whatever its salt is, a row is then read. */
+    gboolean reads_all = matches->scans && matches->plan->reach == PLAN_WHOLE_TABLE;
+    if (!reads_all && !unexplained_check(matches->context, sink, error))
+        return FALSE;
+    if (!matches->checked_before && !matches->indexed &&
+        !unexplained_check_unsalted(matches->context, matches->plan, sink, error))
+        return FALSE;
+    if (!reads_all && matches->scans && !fit_shows_other_writer(&matches->context->fit) &&
+        !unexplained_check_buckets(matches->context, matches->plan, sink, error))
+        return FALSE;
+    g_autofree char *fields = scheme_field_names(matches->context->scheme, matches->missing_fields);
+    g_autofree char *lack = g_strdup_printf("with a missing or undecodable cell for %s", fields);
+    report_points(&matches->points, sink);
+    report(sink, &matches->incomplete, FINDING_WARN, "undecoded-cells", lack);
+    if (reads_all)
+        report(sink, &matches->wrong_salt, FINDING_WARN, "wrong-salt", "under the wrong salt");
+    else
+        report(sink, &matches->wrong_salt, FINDING_REJECTED, "wrong-salt",
+               "under the wrong salt, so this answer may miss rows in other buckets");
+    report(sink, &matches->unreadable, FINDING_REJECTED, "unreadable-rows",
+           "within the bounds left out as unreadable by the scheme");
+    return matches->count > 0 || matches->unreadable.count > 0 || report_nothing(matches, error);
+}
+
+void matches_clear(Matches *matches)
+{
+    g_clear_pointer(&matches->scans, scheme_scans_free);
+    g_clear_pointer(&matches->indexed, indexed_free);
+    g_free(matches->filter);
+    g_clear_pointer(&matches->plans, g_ptr_array_unref);
+    g_clear_pointer(&matches->query, query_free);
+    g_clear_pointer(&matches->arena, g_string_chunk_free);
+    g_free(matches->unreadable.first_key);
+    g_free(matches->wrong_salt.first_key);
+    g_free(matches->incomplete.first_key);
+}

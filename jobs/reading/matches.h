@@ -1,0 +1,76 @@
+/* The rows that match a request's query, for the jobs that list or add them up. */
+#pragma once
+
+#include "cluster/rows/cursor.h"
+#include "jobs/core/context.h"
+#include "jobs/reading/indexed.h"
+#include "jobs/reading/scheme_scans.h"
+#include "keys/language/decode.h"
+#include "keys/language/plan.h"
+#include "keys/query/query.h"
+
+/* Rows that were skipped or incomplete, and the key of the first. */
+typedef struct {
+    guint64 count;
+    char *first_key;
+} OddRows;
+
+typedef struct {
+    Context *context;
+    Sink *sink;
+    Query *query;
+    GPtrArray *plans;        /* of Plan: one for each of the table's schemes */
+    const Plan *plan;        /* the first of them */
+    gboolean checked_before; /* the caller had checked the scheme against the table */
+    /* To be set before matches_open, by a job that only counts: */
+    gboolean any_order;
+    gboolean keys_only;
+    /* Each cell comes once. With `keys_only`, all cells come, as with Scan.lengths_only, and a
+     * large row comes in parts. */
+    gboolean for_sizes;
+    char *filter; /* owned */
+
+    Indexed *indexed; /* takes the place of the scans under --index */
+    Reader reader;
+    SchemeScans *scans;
+    GStringChunk *arena;
+
+    const Row *row;    /* the current match */
+    gboolean same_row; /* it is a record of a wide row, and not the first */
+    Decoded decoded;
+
+    guint64 count;
+    OddRows unreadable;
+    OddRows wrong_salt;
+    OddRows incomplete;
+    guint32 missing_fields;
+    PointsReport points;
+} Matches;
+
+/* Reads a query under the context's scheme. The ids of its names are fetched first. The caller owns
+ * it. */
+Query *matches_read_query(Context *context, const char *const *words, GError **error);
+
+/* Parses and plans the request's query. */
+gboolean matches_plan(Matches *matches, Context *context, Sink *sink, GError **error);
+
+/* The same for other words than the request's own. */
+gboolean matches_plan_for(Matches *matches, Context *context, const char *const *words, Sink *sink,
+                          GError **error);
+
+/* What a plan that is not PLAN_BOUNDED would read, and why, in words. The caller frees it. */
+char *matches_cost(const Scheme *scheme, const Query *query, const Plan *plan,
+                   const Regions *regions);
+
+/* Starts the scans, unless they need a --full-scan that was not given. */
+gboolean matches_open(Matches *matches, GError **error);
+
+/* Moves to the next match. FALSE at the end, and after a failure, which sets `error`. */
+gboolean matches_next(Matches *matches, GError **error);
+
+/* Reports odd rows, and keys in the table that the scheme does not explain. If nothing matched,
+ * makes sure that the scheme is not the reason. */
+gboolean matches_finish(Matches *matches, GError **error);
+
+void matches_clear(Matches *matches);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matches, matches_clear)

@@ -1,0 +1,76 @@
+#include "jobs/reading/scan_records.h"
+
+#include "keys/detect/fit.h"
+
+struct ScanRecords {
+    const Scheme *schemes;
+    GHashTable *readers; /* Scheme -> RowRecords */
+    RowRecords *current;
+    gboolean takes_parts;
+    gboolean lacks_cells;
+    RowRecord own; /* the current record, if it is not one that `current` gave */
+    GStringChunk *arena;
+};
+
+ScanRecords *scan_records_new(const Scheme *schemes, RowRecordsOptions options)
+{
+    static const Record anything;
+    ScanRecords *records = g_new0(ScanRecords, 1);
+    records->schemes = schemes;
+    records->readers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_records_free);
+    records->takes_parts = TRUE;
+    records->arena = g_string_chunk_new(256);
+    for (const Scheme *scheme = schemes; scheme; scheme = scheme->next) {
+        g_hash_table_insert(records->readers, (gpointer)scheme,
+                            row_records_new(scheme, &anything, options));
+        records->takes_parts &= row_records_take_parts(scheme, options);
+    }
+    return records;
+}
+
+void scan_records_free(ScanRecords *records)
+{
+    g_hash_table_unref(records->readers);
+    g_string_chunk_free(records->arena);
+    g_free(records);
+}
+
+gboolean scan_records_take_parts(const ScanRecords *records)
+{
+    return records->takes_parts;
+}
+
+void scan_records_set_lacks_cells(ScanRecords *records, gboolean lacks_cells)
+{
+    records->lacks_cells = lacks_cells;
+}
+
+const RowRecord *scan_records_next(ScanRecords *records)
+{
+    const RowRecord *next = row_records_next(records->current);
+    if (!next || !records->lacks_cells)
+        return next;
+    records->own = *next;
+    for (guint i = 0; i < next->scheme->columns->len; i++) {
+        const Column *column = &g_array_index(next->scheme->columns, Column, i);
+        if (column->default_value.length && !row_cell(&next->row, column->name->domain.first))
+            records->own.decoded.record.known &= ~column->value->fields | next->scheme->key->fields;
+    }
+    return &records->own;
+}
+
+const RowRecord *scan_records_first(ScanRecords *records, const Row *row)
+{
+    const Scheme *scheme = records->schemes;
+    g_string_chunk_clear(records->arena);
+    if (scheme->next)
+        scheme = fit_scheme_for_key(scheme, row->key, records->arena);
+    records->current = g_hash_table_lookup(records->readers, scheme);
+    row_records_start(records->current, row);
+    const RowRecord *first = scan_records_next(records);
+    if (first)
+        return first;
+    records->own = (RowRecord){scheme, *row, .verdict = ROW_UNREADABLE};
+    decode_key(scheme, row->key, records->arena, &records->own.decoded);
+    return &records->own;
+}

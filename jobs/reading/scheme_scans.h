@@ -1,0 +1,31 @@
+/* The records of a query under each of a table's schemes, merged into one stream with no row twice.
+ * Most tables have one scheme, and this is then that scheme's scans. */
+#pragma once
+
+#include "jobs/core/context.h"
+#include "jobs/known_writers/phoenix/live_rows.h"
+#include "keys/language/plan.h"
+#include "keys/language/row_records.h"
+
+typedef struct {
+    gboolean any_order; /* several regions may then be read at once */
+    gboolean keys_only;
+    gboolean for_sizes; /* as in Matches */
+    const char *filter; /* may be NULL; it is used only where there is one scheme */
+    PointsReport *report;
+} SchemeScansOptions;
+
+typedef struct SchemeScans SchemeScans;
+
+/* `plans` has a Plan for each scheme of the context, in order. It borrows its arguments. The caller
+ * owns the result. */
+SchemeScans *scheme_scans_new(const Context *context, const Record *query, const GPtrArray *plans,
+                              SchemeScansOptions options, const Reader *reader);
+void scheme_scans_free(SchemeScans *scans);
+
+/* What was left out so far, because Phoenix hides it. */
+const LiveRows *scheme_scans_live_rows(const SchemeScans *scans);
+
+/* The next record, valid until the next call. NULL at the end, and after a failure, which sets
+ * `error`. */
+const RowRecord *scheme_scans_next(SchemeScans *scans, GError **error);

@@ -1,0 +1,155 @@
+#include "jobs/reading/shown_cells.h"
+
+#include <string.h>
+
+#include "base/format.h"
+#include "jobs/schemes/table_sample.h"
+
+void shown_cells_clear(ShownCells *cells)
+{
+    g_clear_pointer(&cells->reader, cell_reader_free);
+    g_clear_pointer(&cells->layout, cell_layout_free);
+}
+
+gboolean shown_cells_read_options(ShownCells *cells, const Request *request, GError **error)
+{
+    cells->reader = column_types_from_options(request, error);
+    return cells->reader != NULL;
+}
+
+static gboolean is_family(Bytes name)
+{
+    return !memchr(name.data, ':', name.length);
+}
+
+static gboolean names_family(const GArray *named)
+{
+    for (guint i = 0; i < named->len; i++)
+        if (is_family(g_array_index(named, Bytes, i)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether the job reads the whole family of this cell. */
+static gboolean reads_family(const GArray *named, const Cell *cell)
+{
+    for (guint i = 0; named && i < named->len; i++)
+        if (bytes_equal(g_array_index(named, Bytes, i), cell_family(cell)))
+            return TRUE;
+    return !named;
+}
+
+/* A column that a field is read from is on the line already. */
+static void add_unless_field(CellLayout *layout, ColumnPattern pattern, Bytes example,
+                             CellType type)
+{
+    if (!layout->scheme || !scheme_shows_column(layout->scheme, example, type))
+        cell_layout_add(layout, pattern);
+}
+
+static void add_named(CellLayout *layout, const GArray *named)
+{
+    for (guint i = 0; i < named->len; i++) {
+        Bytes name = g_array_index(named, Bytes, i);
+        if (!is_family(name))
+            add_unless_field(layout, (ColumnPattern){name, FALSE}, name,
+                             (CellType){TEXT_TYPE, NULL});
+    }
+}
+
+/* A type that the scheme or the user chose overrules the one that the sample suggests. */
+static void add_sampled(const ShownCells *cells, const RowSample *sample)
+{
+    for (guint i = 0; i < sample->columns->len; i++) {
+        const FoundColumn *column = &g_array_index(sample->columns, FoundColumn, i);
+        Bytes name = column->example.column;
+        const TypeChoice *choice = type_choices_find(cells->reader->choices, name);
+        if (reads_family(cells->named, &column->example))
+            add_unless_field(cells->layout, column->pattern, name,
+                             choice ? choice->type : column->type);
+    }
+}
+
+static void add_chosen(CellLayout *layout, const TypeChoices *choices, ChosenBy by)
+{
+    for (guint i = 0; i < choices->items->len; i++) {
+        const TypeChoice *choice = choices->items->pdata[i];
+        if (choice->by == by &&
+            (by == CHOSEN_BY_USER ||
+             !scheme_shows_pattern(layout->scheme, choice->pattern, choice->type)))
+            cell_layout_add(layout, choice->pattern);
+    }
+}
+
+/* Beside a scheme's fields stand the columns that have a type. If the scheme says nothing about
+ * cells, one last column holds all the others. */
+static void add_beside_fields(const ShownCells *cells, const Context *context)
+{
+    CellLayout *layout = cells->layout;
+    gboolean is_sampled = cells->wide || column_types_are_guessed(context->request);
+    if (!cells->named)
+        add_chosen(layout, cells->reader->choices, CHOSEN_BY_SCHEME);
+    if (is_sampled)
+        add_sampled(cells, context->sample);
+    gboolean says_nothing =
+        !layout->scheme->columns->len && !layout->scheme->series.family && !layout->columns->len;
+    add_chosen(layout, cells->reader->choices, CHOSEN_BY_USER);
+    if ((says_nothing && !is_sampled) ||
+        (cells->named && names_family(cells->named) && !is_sampled))
+        cell_layout_add(layout, (ColumnPattern){BYTES_NONE, TRUE});
+}
+
+static gboolean has_line_per_row(const ShownCells *cells, const Heading *heading)
+{
+    gboolean names_columns = cells->named && !names_family(cells->named);
+    if (heading->keys_only || heading->versions)
+        return FALSE;
+    if (heading->scheme && heading->timestamps)
+        return FALSE;
+    return cells->wide || names_columns || heading->scheme;
+}
+
+gboolean shown_cells_begin(ShownCells *cells, Context *context, Heading heading, Sink *sink,
+                           GError **error)
+{
+    if (!column_types_complete(cells->reader, context, sink, error) ||
+        (cells->wide && !context_need_rows(context, SAMPLE_FOR_TYPES, sink, error)))
+        return FALSE;
+    if (has_line_per_row(cells, &heading)) {
+        cells->layout = cell_layout_new(heading.scheme);
+        if (cells->named)
+            add_named(cells->layout, cells->named);
+        if (heading.scheme)
+            add_beside_fields(cells, context);
+        else if (cells->wide)
+            add_sampled(cells, context->sample);
+    }
+    heading.types = column_types_are_wanted(cells->reader, context->request) ? cells->reader : NULL;
+    heading.layout = cells->layout;
+    sink_begin(sink, &heading);
+    return TRUE;
+}
+
+static void report_left_out(const ShownCells *cells, Sink *sink)
+{
+    const CellLayout *layout = cells->layout;
+    double count = (double)layout->left_out;
+    g_autofree char *names = g_strjoinv(", ", cells->layout->left_out_names);
+    g_autofree char *fact = g_strdup_printf("%s %s not shown: %s%s", format_count(count).text,
+                                            plural(count, "cell is", "cells are"), names,
+                                            layout->has_more_names ? " and other columns" : "");
+    const char *advice =
+        "The scheme has no such column, or cannot read its value; --as COLUMN=text "
+        "shows one, and -f jsonl all";
+    if (cells->wide)
+        advice = "The sampled rows had no such column; add -f jsonl, or leave out --wide";
+    sink_finding(sink, sink->opens_rows ? FINDING_NOTE : FINDING_REJECTED, "cells-left-out",
+                 "%s. %s", fact, advice);
+}
+
+void shown_cells_report(const ShownCells *cells, Sink *sink)
+{
+    column_types_report(cells->reader, sink);
+    if (cells->layout && cells->layout->left_out)
+        report_left_out(cells, sink);
+}

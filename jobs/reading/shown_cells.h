@@ -1,0 +1,27 @@
+/* Decides how a job shows the cells of its rows: as which types, and in which columns. A job calls
+ * the three functions in their order here. */
+#pragma once
+
+#include "jobs/reading/column_types.h"
+
+typedef struct {
+    /* The job may set these two: */
+    const GArray *named; /* of Bytes, borrowed: the columns and families that it reads, or NULL */
+    gboolean wide;       /* one line for each row, with the sampled columns */
+
+    CellReader *reader;
+    CellLayout *layout;
+} ShownCells;
+
+void shown_cells_clear(ShownCells *cells);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShownCells, shown_cells_clear)
+
+/* Refuses a bad --as, before anything is asked of the cluster. */
+gboolean shown_cells_read_options(ShownCells *cells, const Request *request, GError **error);
+
+/* In place of sink_begin. It sets the `types` and `layout` of the heading. */
+gboolean shown_cells_begin(ShownCells *cells, Context *context, Heading heading, Sink *sink,
+                           GError **error);
+
+/* After the last row: reports the cells that did not fit their type, or were not shown. */
+void shown_cells_report(const ShownCells *cells, Sink *sink);

@@ -1,0 +1,319 @@
+/* Keys are read from the start of each region until the budget is used. The rest of a region is a
+ * gap, which gets an end from the region's last keys. Gaps are halved until there are enough, and
+ * each is estimated. One that seems to hold too much of the table is halved again. */
+#include "jobs/sample/weighted_keys.h"
+
+#include "base/cancel.h"
+#include "base/escape.h"
+#include "base/format.h"
+#include "jobs/sample/estimate.h"
+#include "jobs/sample/key_count.h"
+#include "keys/detect/pick.h"
+
+enum {
+    KEYS_AFTER_CUT = 32,
+    KEYS_BEFORE_CUT = 4, /* a reversed scan is slower */
+    HALVING_ROUNDS = 16,
+    ESTIMATING_ROUNDS = 8,
+    TOO_LARGE = 3,       /* times the rows that a gap should have */
+    HALVED_AT_ONCE = 10, /* one gap in this many, at most, in a round of estimates */
+};
+
+/* Keys that have not been read. */
+typedef struct {
+    SampleRange range;
+    KeyRun *before, *after; /* what was read on both sides of a cut */
+    guint serial;
+    GArray *runs; /* of WeightedRun; NULL until it is estimated */
+    double rows;
+} Unread;
+
+typedef struct {
+    TimedKey key;
+    double weight;
+} Found;
+
+typedef struct {
+    Sampler *sampler;
+    WeightedKeys *sample;
+    KeySpace space; /* it does not change while reads are running */
+    GArray *found;
+    guint found_in_space;
+    GPtrArray *gaps;
+    guint gaps_made;
+} KeyReading;
+
+static void unread_free(gpointer data)
+{
+    Unread *gap = data;
+    g_clear_pointer(&gap->runs, g_array_unref);
+    g_free(gap);
+}
+
+static void add_gap(KeyReading *reading, Bytes low, Bytes high)
+{
+    GStringChunk *arena = reading->sample->arena;
+    Unread gap = {.range = {bytes_copy(arena, low), bytes_copy(arena, high)}};
+    g_ptr_array_add(reading->gaps, g_memdup2(&gap, sizeof gap));
+}
+
+static void add_keys(KeyReading *reading, const KeyRun *run, guint count, double weight)
+{
+    for (guint i = 0; i < count; i++) {
+        Found found = {g_array_index(run->keys, TimedKey, i), weight};
+        found.key.key = bytes_copy(reading->sample->arena, found.key.key);
+        g_array_append_val(reading->found, found);
+    }
+}
+
+static void add_edge(const KeyReading *reading, Bytes key)
+{
+    g_array_append_vals(reading->sample->edges, (Bytes[]){bytes_copy(reading->sample->arena, key)},
+                        1);
+}
+
+static void take_counted(gpointer item, gpointer data)
+{
+    const KeyRun *run = item;
+    add_keys(data, run, run->keys->len, 1);
+    if (run->keys->len)
+        add_edge(data, key_run_at(run, 0));
+    if (run->keys->len && run->is_all)
+        add_edge(data, key_run_last(run));
+}
+
+static void read_end(gpointer item, gpointer data)
+{
+    Unread *gap = item;
+    gap->before = sampler_last_keys(((KeyReading *)data)->sampler, gap->range, KEYS_BEFORE_CUT);
+}
+
+static void read_middle(gpointer item, gpointer data)
+{
+    Unread *gap = item;
+    KeyReading *reading = data;
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    Bytes cut = key_space_between(&reading->space, gap->range, 0.5, arena);
+    gap->before =
+        sampler_last_keys(reading->sampler, (SampleRange){gap->range.low, cut}, KEYS_BEFORE_CUT);
+    gap->after =
+        sampler_first_keys(reading->sampler, (SampleRange){cut, gap->range.high}, KEYS_AFTER_CUT);
+}
+
+/* Replaces the gap by what is left of it. */
+static void take_cut(gpointer item, gpointer data)
+{
+    Unread *gap = item;
+    KeyReading *reading = data;
+    g_autoptr(KeyRun) before = gap->before;
+    g_autoptr(KeyRun) after = gap->after;
+    add_keys(reading, before, before->keys->len, 1);
+    if (before->keys->len)
+        add_edge(reading, key_run_last(before));
+    if (!before->is_all)
+        add_gap(reading, gap->range.low, key_run_at(before, 0));
+    if (after)
+        add_keys(reading, after, after->keys->len, 1);
+    if (after && !after->is_all)
+        add_gap(reading, bytes_next_key(after->arena, key_run_last(after)), gap->range.high);
+    g_ptr_array_remove(reading->gaps, gap);
+}
+
+static void read_estimate(gpointer item, gpointer data)
+{
+    Unread *gap = item;
+    KeyReading *reading = data;
+    gap->runs = estimate_range(reading->sampler, &reading->space, gap->range, gap->serial);
+}
+
+static void take_estimate(gpointer item, gpointer data G_GNUC_UNUSED)
+{
+    Unread *gap = item;
+    for (guint i = 0; i < gap->runs->len; i++) {
+        const WeightedRun *run = &g_array_index(gap->runs, WeightedRun, i);
+        gap->rows += run->count * run->weight;
+    }
+}
+
+static void read_gaps(KeyReading *reading, const GPtrArray *gaps, GFunc read, GFunc take)
+{
+    for (; reading->found_in_space < reading->found->len; reading->found_in_space++)
+        key_space_add(&reading->space,
+                      g_array_index(reading->found, Found, reading->found_in_space).key.key);
+    sampler_each(reading->sampler, gaps, read, take, reading);
+}
+
+static GPtrArray *first_gaps(const KeyReading *reading, guint most)
+{
+    GPtrArray *gaps = g_ptr_array_new();
+    for (guint i = 0; i < MIN(reading->gaps->len, most); i++)
+        g_ptr_array_add(gaps, reading->gaps->pdata[i]);
+    return gaps;
+}
+
+static void find_ends(KeyReading *reading)
+{
+    g_autoptr(GPtrArray) gaps = first_gaps(reading, G_MAXUINT);
+    read_gaps(reading, gaps, read_end, take_cut);
+    /* Time may have run out before the last region's end was found. */
+    for (guint i = reading->gaps->len; i-- > 0;)
+        if (((Unread *)reading->gaps->pdata[i])->range.high.length == 0)
+            g_ptr_array_remove_index(reading->gaps, i);
+}
+
+static int compare_starts(gconstpointer a, gconstpointer b)
+{
+    return bytes_compare((*(Unread *const *)a)->range.low, (*(Unread *const *)b)->range.low);
+}
+
+static int compare_sizes(gconstpointer a, gconstpointer b)
+{
+    double difference = (*(Unread *const *)b)->rows - (*(Unread *const *)a)->rows;
+    return (difference > 0) - (difference < 0);
+}
+
+static void estimate_new_gaps(KeyReading *reading)
+{
+    g_autoptr(GPtrArray) gaps = g_ptr_array_new();
+    g_ptr_array_sort(reading->gaps, compare_starts);
+    for (guint i = 0; i < reading->gaps->len; i++) {
+        Unread *gap = reading->gaps->pdata[i];
+        if (gap->runs)
+            continue;
+        gap->serial = reading->gaps_made++;
+        g_ptr_array_add(gaps, gap);
+    }
+    read_gaps(reading, gaps, read_estimate, take_estimate);
+}
+
+/* FALSE if none is too large. */
+static gboolean halve_largest(KeyReading *reading, guint parts)
+{
+    double rows = reading->found->len;
+    for (guint i = 0; i < reading->gaps->len; i++)
+        rows += ((Unread *)reading->gaps->pdata[i])->rows;
+    g_ptr_array_sort(reading->gaps, compare_sizes);
+    g_autoptr(GPtrArray) gaps = first_gaps(reading, parts / HALVED_AT_ONCE);
+    while (gaps->len && ((Unread *)gaps->pdata[gaps->len - 1])->rows < TOO_LARGE * rows / parts)
+        g_ptr_array_remove_index(gaps, gaps->len - 1);
+    read_gaps(reading, gaps, read_middle, take_cut);
+    return gaps->len > 0;
+}
+
+/* If time ran out, the gaps that were estimated stand for the others too. */
+static void add_estimates(KeyReading *reading)
+{
+    guint estimated = 0;
+    for (guint i = 0; i < reading->gaps->len; i++)
+        estimated += ((Unread *)reading->gaps->pdata[i])->runs != NULL;
+    for (guint i = 0; i < reading->gaps->len; i++) {
+        const GArray *runs = ((Unread *)reading->gaps->pdata[i])->runs;
+        for (guint at = 0; runs && at < runs->len; at++) {
+            const WeightedRun *run = &g_array_index(runs, WeightedRun, at);
+            add_keys(reading, run->run, run->count, run->weight * reading->gaps->len / estimated);
+        }
+    }
+}
+
+static void estimate_gaps(KeyReading *reading, KeyBudget budget)
+{
+    Sampler *sampler = reading->sampler;
+    sampler->deadline = seconds_from_now(budget.seconds / 2);
+    find_ends(reading);
+    for (guint round = 0; round < HALVING_ROUNDS && reading->gaps->len < budget.parts &&
+                          !sampler_is_stopped(sampler);
+         round++) {
+        g_autoptr(GPtrArray) gaps = first_gaps(reading, budget.parts - reading->gaps->len);
+        read_gaps(reading, gaps, read_middle, take_cut);
+    }
+    sampler->deadline = seconds_from_now(budget.seconds);
+    guint round = 0;
+    do
+        estimate_new_gaps(reading);
+    while (++round < ESTIMATING_ROUNDS && !sampler_is_stopped(sampler) &&
+           halve_largest(reading, budget.parts));
+    add_estimates(reading);
+}
+
+WeightedKeys *weighted_keys_read(Sampler *sampler, KeyBudget budget)
+{
+    WeightedKeys *sample = g_new(WeightedKeys, 1);
+    *sample = (WeightedKeys){.keys = g_array_new(FALSE, FALSE, sizeof(TimedKey)),
+                             .weights = g_array_new(FALSE, FALSE, sizeof(double)),
+                             .edges = g_array_new(FALSE, FALSE, sizeof(Bytes)),
+                             .arena = g_string_chunk_new(1 << 16)};
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Found));
+    g_autoptr(GPtrArray) gaps = g_ptr_array_new_with_free_func(unread_free);
+    KeyReading reading = {.sampler = sampler, .sample = sample, .found = found, .gaps = gaps};
+
+    g_autoptr(GArray) unread = sampler_open_ranges(sampler, budget.parts);
+    sampler->deadline = seconds_from_now(budget.seconds);
+    key_count_read(sampler, unread, budget.whole_keys, take_counted, &reading, sample->arena);
+    sample->is_whole = unread->len == 0;
+    for (guint i = 0; i < unread->len; i++)
+        add_gap(&reading, g_array_index(unread, SampleRange, i).low,
+                g_array_index(unread, SampleRange, i).high);
+    if (!sample->is_whole)
+        estimate_gaps(&reading, budget);
+
+    g_array_sort(sample->edges, bytes_compare_at);
+    g_array_sort(found, bytes_compare_at);
+    for (guint i = 0; i < found->len; i++) {
+        g_array_append_val(sample->keys, g_array_index(found, Found, i).key);
+        g_array_append_val(sample->weights, g_array_index(found, Found, i).weight);
+    }
+    return sample;
+}
+
+GArray *weighted_keys_pick(const WeightedKeys *sample, guint most)
+{
+    g_autoptr(GArray) picks = pick_by_weight(sample->weights, most);
+    GArray *keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    for (guint i = 0; i < picks->len; i++)
+        g_array_append_val(
+            keys, g_array_index(sample->keys, TimedKey, g_array_index(picks, Pick, i).index).key);
+    return keys;
+}
+
+double weighted_keys_rows(const WeightedKeys *sample)
+{
+    double rows = 0;
+    for (guint i = 0; i < sample->weights->len; i++)
+        rows += g_array_index(sample->weights, double, i);
+    return rows;
+}
+
+char *weighted_keys_explain_misfits(const WeightedKeys *sample, const Scheme *scheme)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
+    g_autofree char *example = NULL;
+    double misfits = 0;
+    for (guint i = 0; i < sample->keys->len; i++) {
+        Bytes key = g_array_index(sample->keys, TimedKey, i).key;
+        g_string_chunk_clear(arena);
+        if (fit_explains_key(scheme, key, arena))
+            continue;
+        misfits += g_array_index(sample->weights, double, i);
+        if (!example)
+            example = escape(bytes_head(key, 80), ESCAPE_KEY);
+    }
+    if (!example)
+        return NULL;
+    double rows = weighted_keys_rows(sample);
+    g_autofree char *amount =
+        sample->is_whole
+            ? g_strdup_printf("%s of %s", format_count(misfits).text, format_count(rows).text)
+            : g_strdup_printf("about %s of the", format_share(misfits / rows).text);
+    return g_strdup_printf("%s keys have another salt or layout than the scheme %s gives, such as "
+                           "'%s'. Lookups miss those rows; `detect` looks for their scheme",
+                           amount, scheme->name, example);
+}
+
+void weighted_keys_free(WeightedKeys *sample)
+{
+    g_array_unref(sample->keys);
+    g_array_unref(sample->weights);
+    g_array_unref(sample->edges);
+    g_string_chunk_free(sample->arena);
+    g_free(sample);
+}

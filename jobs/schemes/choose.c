@@ -1,0 +1,280 @@
+#include "jobs/schemes/choose.h"
+
+#include "base/error.h"
+#include "jobs/known_writers/writers.h"
+#include "jobs/schemes/from_writer.h"
+#include "jobs/schemes/remembered.h"
+#include "jobs/schemes/unexplained.h"
+#include "keys/schemes/catalog.h"
+#include "net/error.h"
+
+enum {
+    CERTAIN_INPUTS = 8
+};
+
+/* A built-in name wins over a file of that name, which ./NAME reaches. */
+Scheme *context_load_scheme(const Context *context, const char *name, GError **error)
+{
+    const char *const *settings = context->request->shared.settings.all;
+    g_autoptr(GBytes) built_in = catalog_text(name);
+    if (built_in)
+        return catalog_load(name, settings, error);
+    gboolean is_file = g_file_test(name, G_FILE_TEST_EXISTS);
+    g_autofree char *remembered =
+        !is_file || g_file_test(name, G_FILE_TEST_IS_DIR) ? remembered_path(name) : NULL;
+    if (is_file || remembered)
+        return remembered_load_file(remembered ? remembered : name, settings, context->cancellable,
+                                    error);
+    user_fail(error,
+              "'%s' is neither a file nor a built-in or remembered scheme; `rowscope schemes` "
+              "lists those",
+              name);
+    return NULL;
+}
+
+typedef struct {
+    Scheme *scheme;
+    Fit fit;
+    GString *others; /* the names of those that fit just as well */
+} Choice;
+
+static void choice_clear(Choice *choice)
+{
+    g_clear_pointer(&choice->scheme, scheme_unref);
+    g_string_free(choice->others, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
+
+static Choice closest_of(const GPtrArray *schemes, const GArray *keys)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    Choice best = {.others = g_string_new(NULL)};
+    for (guint i = 0; i < schemes->len; i++) {
+        Scheme *scheme = schemes->pdata[i];
+        /* It cannot equal one that fits every key, and one key is enough to show that. */
+        if (best.fit.verdict == FIT_ALL &&
+            !fit_explains_key(scheme, g_array_index(keys, Bytes, 0), arena))
+            continue;
+        Fit fit = fit_measure(scheme, keys);
+        int gain = best.scheme ? fit_compare(&fit, &best.fit) : 1;
+        if (gain == 0)
+            g_string_append_printf(best.others, "%s%s", best.others->len ? ", " : "", scheme->name);
+        if (gain > 0) {
+            g_clear_pointer(&best.scheme, scheme_unref);
+            best = (Choice){scheme_ref(scheme), fit, g_string_truncate(best.others, 0)};
+        }
+    }
+    return best;
+}
+
+/* Of the built-in schemes that have every let in `settings`. */
+static Choice closest_built_in(const GArray *keys, const char *const *settings)
+{
+    g_autoptr(GPtrArray) schemes = g_ptr_array_new_with_free_func((GDestroyNotify)scheme_unref);
+    g_auto(GStrv) names = catalog_names();
+    for (char **name = names; *name; name++) {
+        Scheme *scheme = catalog_load(*name, settings, NULL);
+        if (scheme)
+            g_ptr_array_add(schemes, scheme);
+    }
+    return closest_of(schemes, keys);
+}
+
+/* The table's remembered schemes as one list, led by the one that fits most keys; or NULL. */
+static Scheme *join_remembered(const Context *context, const char *table, const GArray *keys,
+                               Sink *sink)
+{
+    g_autoptr(GPtrArray) schemes =
+        remembered_for_table(table, context->request->shared.settings.all, sink);
+    g_auto(Choice) first = closest_of(schemes, keys);
+    Scheme *last = first.scheme;
+    for (guint i = 0; last && i < schemes->len; i++) {
+        Scheme *other = schemes->pdata[i];
+        if (other == first.scheme)
+            continue;
+        if (scheme_has_same_fields(first.scheme, other))
+            last = last->next = scheme_ref(other);
+        else if (keys->len == 0 || fit_measure(other, keys).right > 0)
+            sink_finding(sink, FINDING_WARN, "other-fields",
+                         "the remembered scheme %s is not used, because its fields differ from "
+                         "those of %s; give both the same field lines, or choose one with -s",
+                         other->name, first.scheme->name);
+    }
+    return g_steal_pointer(&first.scheme);
+}
+
+static void check_against(Context *context, QuickKeys *quick, Sink *sink)
+{
+    unexplained_measure(context, quick);
+    g_autofree char *which =
+        context->fit.verdict == FIT_MOST ? fit_explain(&context->fit, quick->keys) : NULL;
+    if (which)
+        sink_finding(sink, FINDING_WARN, "stray-keys",
+                     "the scheme %s fits most of the table, but %s", context->scheme->name, which);
+    if (context->fit.verdict == FIT_UNTESTED)
+        sink_finding(sink, FINDING_NOTE, "empty-table",
+                     "the table %s is empty, so nothing shows whether the scheme %s fits it",
+                     context->table, context->scheme->name);
+}
+
+static gboolean take_remembered(Context *context, QuickKeys *quick, Sink *sink)
+{
+    context->scheme = join_remembered(context, context->table, quick->keys, sink);
+    if (!context->scheme)
+        return FALSE;
+    check_against(context, quick, sink);
+    g_autofree char *names = scheme_names(context->scheme);
+    gboolean several = context->scheme->next != NULL;
+    if (context->fit.verdict == FIT_NONE) {
+        g_autofree char *reason = fit_explain(&context->fit, quick->keys);
+        sink_finding(sink, FINDING_WARN, "remembered-misfit",
+                     "what is remembered for the table %s (%s) does not fit it: %s", context->table,
+                     names, reason);
+        g_clear_pointer(&context->scheme, scheme_unref);
+        return FALSE;
+    }
+    if (context->fit.verdict != FIT_UNTESTED)
+        sink_finding(sink, FINDING_NOTE, "scheme-chosen",
+                     "the remembered %s %s %s %u of %u sampled keys",
+                     several ? "schemes" : "scheme", names, several ? "together fit" : "fits",
+                     context->fit.right, context->fit.keys);
+    return TRUE;
+}
+
+static gboolean take_writers(Context *context, QuickKeys *quick, Sink *sink)
+{
+    context->scheme = from_writer(context, quick->keys, sink);
+    if (!context->scheme)
+        return FALSE;
+    check_against(context, quick, sink);
+    const Writer *writer = writer_of(context->scheme);
+    if (context->fit.verdict != FIT_UNTESTED)
+        sink_finding(sink, FINDING_NOTE, "scheme-chosen",
+                     "the scheme from %s's %s fits %u of %u sampled keys", writer->title,
+                     writer->keeps_layout_in, context->fit.right, context->fit.keys);
+    return TRUE;
+}
+
+static gboolean take_known(Context *context, QuickKeys *quick, Sink *sink, GError **error)
+{
+    const char *const *settings = context->request->shared.settings.all;
+    g_auto(Choice) choice = closest_built_in(quick->keys, settings);
+    /* A salt that is right in every key leaves no doubt, and asking the writers takes more calls.
+     */
+    gboolean is_certain = choice.fit.verdict == FIT_ALL && choice.scheme->salt &&
+                          choice.fit.inputs_right >= CERTAIN_INPUTS;
+    if (!is_certain && take_writers(context, quick, sink))
+        return TRUE;
+    if (!choice.scheme) {
+        /* No scheme took the settings. The default one says why. */
+        context->scheme = catalog_load(CATALOG_DEFAULT, settings, error);
+        return context->scheme != NULL;
+    }
+    context->scheme = scheme_ref(choice.scheme);
+    check_against(context, quick, sink);
+    if (context->fit.verdict == FIT_NONE) {
+        g_autofree char *reason = fit_explain(&choice.fit, quick->keys);
+        g_clear_pointer(&context->scheme, scheme_unref);
+        return net_fail(error, NET_ERROR_MISFIT,
+                        "no built-in scheme fits the table %s. Run `detect --save` to work its "
+                        "scheme out, or give it with -s FILE. The closest is %s, but %s",
+                        context->table, choice.scheme->name, reason);
+    }
+    if (context->fit.verdict == FIT_UNTESTED)
+        return TRUE;
+    g_autofree char *assumed = scheme_assumptions(context->scheme);
+    sink_finding(sink, FINDING_NOTE, "scheme-chosen",
+                 "the scheme %s fits %u of %u sampled keys; assumed: %s", context->scheme->name,
+                 context->fit.right, context->fit.keys, assumed ? assumed : "nothing");
+    if (choice.others->len)
+        sink_finding(sink, FINDING_WARN, "scheme-ambiguous",
+                     "the sampled keys fit %s just as well; choose with -s", choice.others->str);
+    return TRUE;
+}
+
+static gboolean take_saved(Context *context, GError **error)
+{
+    Source *source = context->source;
+    gboolean is_recording = source_can(source, SOURCE_IS_RECORDING);
+    if (is_recording && !context_need_table(context, error))
+        return FALSE;
+    if (is_recording) {
+        context->scheme = source->ops->past_scheme(source, context->table, &context->fit);
+    } else if (source->usual_scheme) {
+        context->scheme = scheme_ref(source->usual_scheme);
+        context->fit = source->usual_fit;
+    }
+    return context->scheme ||
+           net_fail(error, NET_ERROR_MISFIT, "no scheme was saved in this %s; name one with -s",
+                    is_recording ? "recording" : "snapshot");
+}
+
+static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
+{
+    if (!context_need_source(context, error))
+        return FALSE;
+    const Source *source = context->source;
+    if (!source_can(source, SOURCE_HAS_ROWS))
+        return take_saved(context, error);
+
+    g_auto(QuickKeys) quick = {0};
+    if (!quick_keys_read(&quick, context, error))
+        return FALSE;
+    if (source->usual_scheme && !context->request->shared.settings.all &&
+        g_str_equal(context->table, source->usual_table)) {
+        context->scheme = scheme_ref(source->usual_scheme);
+        context->fit = fit_measure(context->scheme, quick.keys);
+        return TRUE;
+    }
+    return take_remembered(context, &quick, sink) || take_known(context, &quick, sink, error);
+}
+
+gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
+{
+    const SharedOptions *options = &context->request->shared;
+    if (context->scheme)
+        return TRUE;
+    if (options->scheme.last) {
+        context->scheme = context_load_scheme(context, options->scheme.last, error);
+        return context->scheme != NULL;
+    }
+    g_autofree char *table = options->table ? table_name_parse(options->table, NULL) : NULL;
+    g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    context->scheme = table ? join_remembered(context, table, no_keys, sink) : NULL;
+    if (!context->scheme)
+        context->scheme = context_load_scheme(context, CATALOG_DEFAULT, error);
+    if (context->scheme)
+        sink_finding(sink, FINDING_NOTE, "scheme-assumed",
+                     "the scheme %s is assumed; -s names another", context->scheme->name);
+    return context->scheme != NULL;
+}
+
+gboolean context_need_scheme(Context *context, Sink *sink, GError **error)
+{
+    if (!context->scheme && !context->request->shared.scheme.last && context_uses_table(context))
+        return choose_for_table(context, sink, error);
+    return context_assume_scheme(context, sink, error);
+}
+
+gboolean context_need_fit(Context *context, Sink *sink, GError **error)
+{
+    if (!context_need_scheme(context, sink, error) || !context_need_source(context, error))
+        return FALSE;
+    if (context->fit.verdict != FIT_NONE || !source_can(context->source, SOURCE_HAS_ROWS))
+        return TRUE;
+
+    g_auto(QuickKeys) quick = {0};
+    if (!quick_keys_read(&quick, context, error))
+        return FALSE;
+    check_against(context, &quick, sink);
+    if (context->fit.verdict != FIT_NONE)
+        return TRUE;
+
+    g_auto(Choice) other = closest_built_in(quick.keys, NULL);
+    g_autofree char *reason = fit_explain(&context->fit, quick.keys);
+    g_autofree char *advice = other.fit.verdict == FIT_NONE
+                                  ? g_strdup("No built-in scheme does; `detect` may work it out")
+                                  : g_strdup_printf("-s %s fits", other.scheme->name);
+    return net_fail(error, NET_ERROR_MISFIT, "the scheme %s does not fit the table %s: %s. %s",
+                    context->scheme->name, context->table, reason, advice);
+}

@@ -1,0 +1,72 @@
+#include "jobs/schemes/recent_fits.h"
+
+#include <string.h>
+
+#include "base/calendar.h"
+#include "base/files.h"
+
+#define FILE_NAME "recent-fits"
+
+enum {
+    VALID_SECONDS = 600,
+    MAX_SIZE = 64 << 10,
+};
+
+static void add_text(GChecksum *sum, const char *text)
+{
+    g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static char *digest_of(const Context *context)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    add_text(sum, context->source->address);
+    add_text(sum, context->table);
+    for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next) {
+        add_text(sum, scheme->text);
+        for (char **setting = scheme->settings; setting && *setting; setting++)
+            add_text(sum, *setting);
+    }
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+static gint64 seconds_now(void)
+{
+    return calendar_now() / 1000;
+}
+
+/* The lines "TIME DIGEST" that are still valid. */
+static GString *read_valid(const char *path)
+{
+    g_autoptr(GString) contents = file_read_whole(path, "file", MAX_SIZE, NULL, NULL);
+    g_auto(GStrv) lines = g_strsplit(contents ? contents->str : "", "\n", -1);
+    GString *valid = g_string_new(NULL);
+    gint64 now = seconds_now();
+    for (char **line = lines; *line; line++) {
+        gint64 time = g_ascii_strtoll(*line, NULL, 10);
+        if (time <= now && time > now - VALID_SECONDS)
+            g_string_append_printf(valid, "%s\n", *line);
+    }
+    return valid;
+}
+
+gboolean recent_fits_has(const Context *context)
+{
+    if (!context->source->address)
+        return FALSE;
+    g_autofree char *path = file_in_state(FILE_NAME);
+    g_autoptr(GString) valid = read_valid(path);
+    g_autofree char *digest = digest_of(context);
+    return strstr(valid->str, digest) != NULL;
+}
+
+void recent_fits_add(const Context *context)
+{
+    if (!context->source->address)
+        return;
+    g_autofree char *path = file_in_state(FILE_NAME);
+    g_autoptr(GString) valid = read_valid(path);
+    g_autofree char *digest = digest_of(context);
+    g_string_append_printf(valid, "%" G_GINT64_FORMAT " %s\n", seconds_now(), digest);
+    file_write_state(path, bytes_of_string(valid), NULL);
+}

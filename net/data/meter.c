@@ -1,9 +1,0 @@
-#include "net/data/meter.h"
-
-void meter_free(Meter *meter)
-{
-    if (meter->clear)
-        meter->clear(meter);
-    g_free(meter->label);
-    g_free(meter);
-}

@@ -1,8 +1,0 @@
-/* Finds the rows that were just written to a region, with a keys-only scan of it. */
-#pragma once
-
-#include "net/probe/parameters.h"
-#include "net/probe/seen_keys.h"
-
-/* Adds the keys of the rows that have a timestamp in `window`. */
-void recent_writes_collect(const Probe *probe, Span window, gint64 deadline, SeenKeys *seen);

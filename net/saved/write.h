@@ -1,6 +1,0 @@
-/* Writes a snapshot file. */
-#pragma once
-
-#include "net/saved/snapshot.h"
-
-gboolean snapshot_save(const Snapshot *snapshot, const char *path, gboolean masked, GError **error);

@@ -1,0 +1,15 @@
+/* What is the same in every way of sending a scan to HBase. */
+#pragma once
+
+#include "cluster/rows/page.h"
+#include "cluster/rows/scan.h"
+
+/* The scan's filter, joined with those that its other options need. It may be empty. The caller
+ * owns it. */
+GString *scan_request_filter(const Scan *scan);
+
+/* Whether the page's rows are in the scan's order, and within its bounds. */
+gboolean scan_request_is_met(const Scan *scan, const Page *page);
+
+/* Of ScanAttribute: the scan's own, and those that its options need. The caller owns it. */
+GArray *scan_request_attributes(const Scan *scan);

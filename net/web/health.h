@@ -1,0 +1,16 @@
+/* Reads the signs of a stalled server from its JMX page: a long queue, time spent in GC, and
+ * blocked updates. Rates do not show a stall, because they only fall. */
+#pragma once
+
+#include "cluster/load/reading.h"
+#include "net/transport/http.h"
+
+/* The last figures of each server. */
+typedef struct HealthLog HealthLog;
+
+/* The caller owns the log. */
+HealthLog *health_log_new(void);
+void health_log_free(HealthLog *log);
+
+/* Sets the health of each server in the reading. Asks the servers again if the log is old. */
+void health_fill(HealthLog *log, Http *http, Reading *reading, GCancellable *cancellable);

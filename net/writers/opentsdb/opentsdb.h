@@ -1,6 +1,0 @@
-/* OpenTSDB's table of points. Its layout is worked out from its keys and from the table of ids. */
-#pragma once
-
-#include "net/writers/writer.h"
-
-extern const Writer OPENTSDB_WRITER;

@@ -1,0 +1,443 @@
+#include "offline/demo/memory.h"
+
+#include <string.h>
+
+#include "net/error.h"
+
+enum {
+    SERVERS = 4,
+    REPORT_PERIOD = 1000,
+};
+
+typedef struct {
+    gint64 counts[MEASURE_COUNT];
+    gint64 size;
+    GString *serving[MEASURE_COUNT]; /* the key of the last call, until a probe has read it */
+} Counters;
+
+typedef struct {
+    char *name;
+    GStrv families;
+    guint versions; /* that each column keeps, newest first */
+    GTree *rows;    /* of Row, each in one block with its cells and their bytes */
+    Regions *regions;
+    Counters *counters; /* one for each region */
+} Table;
+
+typedef struct {
+    Source source;
+    char *label;
+    gpointer attached;
+    GDestroyNotify release;
+    void (*deferred)(Source *source);
+    GRecMutex lock; /* guards the tables and `deferred` */
+    GPtrArray *tables;
+} Memory;
+
+#define LOCK(source)                                                                               \
+    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED =                                              \
+        g_rec_mutex_locker_new(&((Memory *)(source))->lock)
+
+static void table_free(gpointer data)
+{
+    Table *table = data;
+    for (guint i = 0; i < table->regions->items->len; i++)
+        for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+            g_string_free(table->counters[i].serving[measure], TRUE);
+    g_free(table->counters);
+    regions_unref(table->regions);
+    g_tree_unref(table->rows);
+    g_strfreev(table->families);
+    g_free(table->name);
+    g_free(table);
+}
+
+static gboolean run_deferred(Source *source)
+{
+    void (*fill)(Source *source) = ((Memory *)source)->deferred;
+    ((Memory *)source)->deferred = NULL;
+    if (fill)
+        fill(source);
+    return fill != NULL;
+}
+
+static Table *table_named(Source *source, const char *name, GError **error)
+{
+    const GPtrArray *tables = ((const Memory *)source)->tables;
+    for (guint i = 0; i < tables->len || (run_deferred(source) && i < tables->len); i++)
+        if (g_str_equal(((const Table *)tables->pdata[i])->name, name))
+            return tables->pdata[i];
+    source_fail_no_table(source, name, error);
+    return NULL;
+}
+
+static Counters *counters_at(const Table *table, Bytes key)
+{
+    return &table->counters[regions_find(table->regions, key)];
+}
+
+static void count_call(const Table *table, Measure measure, Bytes key)
+{
+    Counters *counters = counters_at(table, key);
+    counters->counts[measure]++;
+    bytes_append(g_string_truncate(counters->serving[measure], 0), key);
+}
+
+static GPtrArray *list_tables(Source *source, GCancellable *cancellable G_GNUC_UNUSED,
+                              GError **error G_GNUC_UNUSED)
+{
+    LOCK(source);
+    const GPtrArray *tables = ((Memory *)source)->tables;
+    while (run_deferred(source))
+        continue;
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < tables->len; i++)
+        g_ptr_array_add(names, g_strdup(((const Table *)tables->pdata[i])->name));
+    return names;
+}
+
+static TableInfo *describe(Source *source, const char *name,
+                           GCancellable *cancellable G_GNUC_UNUSED, GError **error)
+{
+    LOCK(source);
+    const Table *table = table_named(source, name, error);
+    if (!table)
+        return NULL;
+    TableInfo *info = table_info_new();
+    info->enabled = TRUE;
+    for (char **family = table->families; *family; family++)
+        table_info_add_family(info,
+                              (Family){table_info_keep(info, bytes_of(*family)), FAMILY_TTL_FOREVER,
+                                       (gint32)table->versions, "NONE", "ROW", "NONE", FALSE});
+    return info;
+}
+
+static Regions *list_regions(Source *source, const char *name,
+                             GCancellable *cancellable G_GNUC_UNUSED, GError **error)
+{
+    LOCK(source);
+    const Table *table = table_named(source, name, error);
+    return table ? regions_ref(table->regions) : NULL;
+}
+
+/* As in HBase, a row with no selected cell is not returned. */
+static gboolean copy_row(const Row *row, const Scan *scan, Page *page)
+{
+    gboolean any = FALSE;
+    guint copied = 0; /* of the current column's versions */
+    for (guint i = 0; i < row->cell_count && !(any && scan->keys_only); i++) {
+        const Cell *cell = &row->cells[i];
+        if (i > 0 && !bytes_equal(cell[-1].column, cell->column))
+            copied = 0;
+        if (copied == MAX(scan->versions, 1) || !scan_selects_cell(scan, cell))
+            continue;
+        any = TRUE;
+        copied++;
+        guint32 length = GUINT32_TO_BE((guint32)cell->value.length);
+        Bytes value = scan->lengths_only ? (Bytes){(char *)&length, sizeof length} : cell->value;
+        page_add_cell(page, (Cell){page_keep(page, cell->column),
+                                   page_keep(page, scan->keys_only ? BYTES_NONE : value),
+                                   cell->timestamp, cell->kind});
+    }
+    if (any)
+        page_add_row(page, page_keep(page, row->key));
+    return any;
+}
+
+static GTreeNode *first_node(const Table *table, const Scan *scan)
+{
+    if (!scan->reversed)
+        return g_tree_lower_bound(table->rows, &scan->start);
+    GTreeNode *past = scan->stop.length ? g_tree_lower_bound(table->rows, &scan->stop) : NULL;
+    return past ? g_tree_node_previous(past) : g_tree_node_last(table->rows);
+}
+
+static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
+                   GError **error)
+{
+    LOCK(source);
+    const Table *table = table_named(source, scan->table, error);
+    if (!table || g_cancellable_set_error_if_cancelled(cancellable, error))
+        return NULL;
+    Page *page = page_new();
+    for (GTreeNode *node = first_node(table, scan); node && !page->more;
+         node = scan->reversed ? g_tree_node_previous(node) : g_tree_node_next(node)) {
+        const Row *row = g_tree_node_key(node);
+        if (!region_holds(&(Region){.start = scan->start, .end = scan->stop}, row->key))
+            break;
+        page->more = page->rows->len == rows;
+        if (!page->more && copy_row(row, scan, page))
+            counters_at(table, row->key)->counts[MEASURE_READS]++;
+    }
+    page_seal(page);
+    return page;
+}
+
+static Page *get(Source *source, const char *name, const Page *keys,
+                 GCancellable *cancellable G_GNUC_UNUSED, GError **error)
+{
+    LOCK(source);
+    const Table *table = table_named(source, name, error);
+    if (!table)
+        return NULL;
+    Page *page = page_new();
+    for (guint i = 0; i < keys->rows->len; i++) {
+        const Row *row = g_tree_lookup(table->rows, &page_row(keys, i)->key);
+        if (row && copy_row(row, &(Scan){0}, page))
+            count_call(table, MEASURE_READS, row->key);
+    }
+    page_seal(page);
+    return page;
+}
+
+static Page *versions(Source *source, const char *name, const Row *row,
+                      GCancellable *cancellable G_GNUC_UNUSED, GError **error)
+{
+    LOCK(source);
+    const Table *table = table_named(source, name, error);
+    if (!table)
+        return NULL;
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    for (guint i = 0; i < row->cell_count; i++)
+        g_array_append_vals(columns, &row->cells[i].column, 1);
+    const Row *stored = g_tree_lookup(table->rows, &row->key);
+    Page *page = page_new();
+    if (stored)
+        copy_row(stored, &(Scan){.columns = columns, .versions = table->versions}, page);
+    page_seal(page);
+    return page;
+}
+
+static gboolean put(Source *source, const char *name, const Page *rows,
+                    GCancellable *cancellable G_GNUC_UNUSED, GError **error)
+{
+    LOCK(source);
+    if (!table_named(source, name, error))
+        return FALSE;
+    for (guint i = 0; i < rows->rows->len; i++)
+        memory_put(source, name, page_row(rows, i), g_get_real_time() / 1000);
+    return TRUE;
+}
+
+static gboolean create(Source *source, const char *name, const char *const *families,
+                       const GArray *splits, GCancellable *cancellable G_GNUC_UNUSED,
+                       GError **error)
+{
+    LOCK(source);
+    if (table_named(source, name, NULL))
+        return net_fail(error, NET_ERROR_REFUSED, "the table %s exists", name);
+    memory_create(source, name, families, splits);
+    return TRUE;
+}
+
+typedef struct {
+    Meter meter;
+    Memory *memory;
+} MemoryMeter;
+
+static Reading *read_counters(Meter *meter, GCancellable *cancellable G_GNUC_UNUSED,
+                              GError **error G_GNUC_UNUSED)
+{
+    Memory *memory = ((MemoryMeter *)meter)->memory;
+    LOCK(memory);
+    Reading *reading = reading_new();
+    for (guint number = 0; number < SERVERS; number++) {
+        g_autofree char *name = g_strdup_printf("rs%u", number + 1);
+        ServerReport *server = reading_add_server(reading, name, NULL);
+        server->time = reading->fetched;
+        server->period = REPORT_PERIOD;
+        reading_add_region(server, NULL);
+        for (guint t = 0; t < memory->tables->len; t++) {
+            const Table *table = memory->tables->pdata[t];
+            for (guint i = number; i < table->regions->items->len; i += SERVERS) {
+                const Counters *counters = &table->counters[i];
+                reading_add_region(server,
+                                   &(RegionReport){regions_at(table->regions, i)->name,
+                                                   table->name,
+                                                   {counters->counts[0], counters->counts[1]},
+                                                   {0, counters->size, 0, NAN},
+                                                   0});
+            }
+        }
+    }
+    return reading;
+}
+
+static Meter *open_meter(Source *source)
+{
+    MemoryMeter meter = {
+        {read_counters, NULL, g_strdup("the demo's counters"), REPORT_PERIOD, TRUE, NULL},
+        (Memory *)source};
+    return g_memdup2(&meter, sizeof meter);
+}
+
+static void in_flight(Source *source, const char *region_name, Measure measure, GString *key)
+{
+    LOCK(source);
+    const GPtrArray *tables = ((Memory *)source)->tables;
+    for (guint t = 0; t < tables->len; t++) {
+        const Table *table = tables->pdata[t];
+        for (guint i = 0; i < table->regions->items->len; i++) {
+            if (g_str_equal(regions_at(table->regions, i)->name, region_name)) {
+                bytes_append(key, bytes_of_string(table->counters[i].serving[measure]));
+                g_string_truncate(table->counters[i].serving[measure], 0);
+            }
+        }
+    }
+}
+
+static void clear(Source *source)
+{
+    Memory *memory = (Memory *)source;
+    if (memory->release)
+        memory->release(memory->attached);
+    g_ptr_array_unref(memory->tables);
+    g_rec_mutex_clear(&memory->lock);
+    g_free(memory->label);
+}
+
+static const SourceOps MEMORY_OPS = {
+    .tables = list_tables,
+    .describe = describe,
+    .regions = list_regions,
+    .fetch = fetch,
+    .get = get,
+    .versions = versions,
+    .put = put,
+    .create = create,
+    .clear = clear,
+    .meter = open_meter,
+    .in_flight = in_flight,
+};
+
+Source *memory_open(const char *label)
+{
+    Source *source = source_new(sizeof(Memory), &MEMORY_OPS);
+    Memory *memory = (Memory *)source;
+    g_rec_mutex_init(&memory->lock);
+    memory->tables = g_ptr_array_new_with_free_func(table_free);
+    source->label = memory->label = g_strdup(label);
+    source->mode = "made-up data";
+    source->abilities =
+        SOURCE_HAS_ROWS | SOURCE_IS_LIVE | SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS;
+    return source;
+}
+
+void memory_attach(Source *source, gpointer data, GDestroyNotify release)
+{
+    ((Memory *)source)->attached = data;
+    ((Memory *)source)->release = release;
+}
+
+void memory_defer(Source *source, void (*fill)(Source *source))
+{
+    ((Memory *)source)->deferred = fill;
+}
+
+static int compare_rows(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
+{
+    return bytes_compare_at(a, b);
+}
+
+void memory_create(Source *source, const char *name, const char *const *families,
+                   const GArray *splits)
+{
+    guint count = splits ? splits->len + 1 : 1;
+    Table table = {g_strdup(name),
+                   g_strdupv((GStrv)families),
+                   1,
+                   g_tree_new_full(compare_rows, NULL, g_free, NULL),
+                   regions_new(),
+                   g_new0(Counters, count)};
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *server = g_strdup_printf("rs%u", i % SERVERS + 1);
+        g_autofree char *identity = g_strdup_printf("%s,%u", name, i);
+        g_autofree char *encoded = g_compute_checksum_for_string(G_CHECKSUM_MD5, identity, -1);
+        regions_add(table.regions, i ? g_array_index(splits, Bytes, i - 1) : BYTES_NONE,
+                    i + 1 < count ? g_array_index(splits, Bytes, i) : BYTES_NONE, bytes_of(server),
+                    bytes_of(encoded));
+        for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+            table.counters[i].serving[measure] = g_string_new(NULL);
+    }
+    LOCK(source);
+    g_ptr_array_add(((Memory *)source)->tables, g_memdup2(&table, sizeof table));
+}
+
+void memory_keep_versions(Source *source, const char *name, guint count)
+{
+    LOCK(source);
+    table_named(source, name, NULL)->versions = count;
+}
+
+static gsize size_of(const Row *row)
+{
+    gsize size = sizeof(Row) + row->key.length;
+    for (guint i = 0; i < row->cell_count; i++)
+        size += sizeof(Cell) + row->cells[i].column.length + row->cells[i].value.length;
+    return size;
+}
+
+static Bytes pack(char **room, Bytes bytes)
+{
+    Bytes packed = {*room, bytes.length};
+    if (bytes.length)
+        *room = mempcpy(*room, bytes.data, bytes.length);
+    return packed;
+}
+
+static void remove_row(Table *table, Bytes key)
+{
+    const Row *row = g_tree_lookup(table->rows, &key);
+    if (row) {
+        counters_at(table, key)->size -= (gint64)size_of(row);
+        g_tree_remove(table->rows, &key);
+    }
+}
+
+/* The row, its cells and their bytes, in one block of memory. */
+static Row *copy_whole(const Row *row)
+{
+    Row *copy = g_malloc(size_of(row));
+    Cell *cells = (Cell *)(copy + 1);
+    char *room = (char *)(cells + row->cell_count);
+    *copy = (Row){.key = pack(&room, row->key), .cells = cells, .cell_count = row->cell_count};
+    for (guint i = 0; i < row->cell_count; i++) {
+        cells[i] = (Cell){.column = pack(&room, row->cells[i].column),
+                          .timestamp = row->cells[i].timestamp};
+        cells[i].value = pack(&room, row->cells[i].value);
+    }
+    return copy;
+}
+
+void memory_put(Source *source, const char *name, const Row *row, gint64 timestamp)
+{
+    LOCK(source);
+    Table *table = table_named(source, name, NULL);
+    const Row *old = g_tree_lookup(table->rows, &row->key);
+    guint old_count = old ? old->cell_count : 0;
+    g_autofree Cell *cells = g_new0(Cell, old_count + row->cell_count);
+    guint count = 0;
+    for (guint i = 0, j = 0; i < old_count || j < row->cell_count;) {
+        int order = i < old_count ? -1 : 1;
+        if (i < old_count && j < row->cell_count)
+            order = bytes_compare(old->cells[i].column, row->cells[j].column);
+        /* A new cell goes before the older versions of its column, and the oldest is dropped. */
+        Cell cell = order < 0 ? old->cells[i++] : row->cells[j++];
+        if (order >= 0)
+            cell.timestamp = timestamp;
+        if (count < table->versions ||
+            !bytes_equal(cells[count - table->versions].column, cell.column))
+            cells[count++] = cell;
+    }
+    Row *merged = copy_whole(&(Row){.key = row->key, .cells = cells, .cell_count = count});
+    remove_row(table, row->key);
+    g_tree_insert(table->rows, merged, merged);
+    count_call(table, MEASURE_WRITES, row->key);
+    counters_at(table, row->key)->size += (gint64)size_of(merged);
+}
+
+void memory_expire(Source *source, const char *name, Bytes key)
+{
+    LOCK(source);
+    remove_row(table_named(source, name, NULL), key);
+}

@@ -1,0 +1,6 @@
+/* The whole screen: the header and tabs, the view, then any message or prompt, and the footer. */
+#pragma once
+
+#include "tui/state/app.h"
+
+void chrome_draw(App *app);

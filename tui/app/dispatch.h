@@ -1,0 +1,7 @@
+/* Sends each key to the prompt, the view or the app. */
+#pragma once
+
+#include "tui/state/app.h"
+#include "tui/widgets/input.h"
+
+void dispatch_input(App *app, const Input *input);

@@ -1,6 +1,0 @@
-/* The whole screen: the header and tabs, the view, then any message or prompt, and the footer. */
-#pragma once
-
-#include "tui/app.h"
-
-void chrome_draw(App *app);

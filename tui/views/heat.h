@@ -1,6 +1,0 @@
-/* The key space over time, shaded by reads or writes. */
-#pragma once
-
-#include "tui/view.h"
-
-View *heat_view_new(App *app);

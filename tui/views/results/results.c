@@ -1,0 +1,243 @@
+#include "tui/views/results/results.h"
+
+#include "base/escape.h"
+#include "jobs/commands/commands.h"
+#include "tui/state/app.h"
+#include "tui/state/item_values.h"
+#include "tui/views/panes/feed_pane.h"
+#include "tui/views/row/row.h"
+
+static const char *const PLACE_OPTIONS[] = {"connect", "table", "scheme", "set", "mask"};
+
+typedef struct {
+    View view;
+    Feed *feed;
+    Request *place; /* those of PLACE_OPTIONS and CONNECTION_OPTIONS that the request itself had */
+    gboolean settled; /* the job had ended at the last update */
+} Results;
+
+static Request *request_at(const Job *job, const Request *from)
+{
+    Request *request = job_request(job);
+    for (gsize i = 0; from && i < G_N_ELEMENTS(PLACE_OPTIONS); i++)
+        request_inherit(request, from, request_find_option(from, PLACE_OPTIONS[i]));
+    if (from)
+        request_inherit_all(request, from, CONNECTION_OPTIONS);
+    return request;
+}
+
+static gboolean is_elsewhere(const Request *request)
+{
+    return request->shared.connect || request->shared.table;
+}
+
+Request *results_place(const App *app, const char *table)
+{
+    Request *request = job_request(NULL);
+    if (g_strcmp0(table, app->workspace->context.table) != 0)
+        request_set_option(request, "table", table);
+    return request;
+}
+
+void results_open_range(App *app, const Request *from, Bytes start, Bytes stop, const char *title)
+{
+    g_autofree char *first = escape(start, ESCAPE_KEY);
+    g_autofree char *end = escape(stop, ESCAPE_KEY);
+    Request *request = request_at(&SCAN_JOB, from);
+    g_autoptr(GError) error = NULL;
+    if (!request_add_option(request, "start", first, &error) ||
+        !request_add_option(request, "stop", end, &error)) {
+        app_say(app, STYLE_BAD, "%s", error->message);
+        request_free(request);
+        return;
+    }
+    /* The first and last regions are open-ended, and the view reads only what it shows. */
+    request_set_option(request, "full-scan", "");
+    if (!is_elsewhere(request) && app->workspace->context.fit.verdict >= FIT_MOST)
+        request_set_option(request, "decode", "");
+    app_push(app, results_new(app, request, title));
+}
+
+void results_open_row(App *app, const Request *from, Bytes row)
+{
+    g_autofree char *key = escape(row, ESCAPE_KEY);
+    Request *request = request_at(&GET_JOB, from);
+    request_add_argument(request, key);
+    app_push(app, results_new(app, request, "row"));
+}
+
+/* Whether the answer is a scheme for a table of the open cluster. */
+static gboolean has_scheme_to_use(const Results *results)
+{
+    const Feed *feed = results->feed;
+    return feed->request->job == &DETECT_JOB && feed->list->items->len &&
+           !feed_option(feed, "keys") && !results->place->shared.connect;
+}
+
+static void draw(View *view, Rect area)
+{
+    Feed *feed = ((Results *)view)->feed;
+    list_fit_columns(feed->list, area.width);
+    g_autofree char *hidden = list_hidden_cells(feed->list);
+    view_draw_note(&area, STYLE_FAINT, hidden);
+    if (has_scheme_to_use((Results *)view))
+        view_draw_note(&area, STYLE_KEY, "Enter saves this scheme, and opens the table with it.");
+    feed_pane_draw(feed, area, TRUE);
+}
+
+static void use_detected(const Results *results)
+{
+    Datum scheme = item_value(results->feed->list->items->pdata[0], "text");
+    g_autofree char *text = g_strconcat(scheme.bytes.data, "\n", NULL);
+    if (text)
+        app_use_scheme(results->view.app, results->place->shared.table, text);
+}
+
+static void open_selected(Results *results)
+{
+    App *app = results->view.app;
+    const ListItem *item = list_selected(results->feed->list);
+    const Job *job = results->feed->request->job;
+    if (has_scheme_to_use(results)) {
+        use_detected(results);
+        return;
+    }
+    if (!item || feed_report(results->feed)->bare || job == &PROBE_JOB)
+        return;
+    const char *name = item_value(item, job->columns->name).bytes.data;
+    Datum key = item_value(item, "key");
+    Datum start = item_value(item, "start");
+    Datum stop = item_value(item, job == &REGIONS_JOB ? "end" : "stop");
+    if (job == &TABLES_JOB || job == &CREATE_JOB || job == &INDEX_JOB) {
+        g_autofree char *table = g_strdup(name);
+        if (table && !results->place->shared.connect)
+            app_open_table(app, table); /* which may close this view */
+    } else if (job == &SCHEMES_JOB && name) {
+        Request *request = job_request(job);
+        request_add_argument(request, name);
+        app_push(app, results_new(app, request, name));
+    } else if (key.type == DATUM_KEY) {
+        results_open_row(app, results->place, key.bytes);
+    } else if (start.type == DATUM_KEY && stop.type == DATUM_KEY) {
+        results_open_range(app, results->place, start.bytes, stop.bytes, "rows");
+    }
+}
+
+/* A command that writes to a table or a file runs only when it is typed. */
+static void reload(Results *results)
+{
+    const Request *request = results->feed->request;
+    if (request->shared.write || request->shared.output)
+        app_say(results->view.app, STYLE_PLAIN,
+                "This command writes, so r does not repeat it. Press : and Up to run it again.");
+    else
+        feed_reload(results->feed, NULL);
+}
+
+static void read_only_prefix(View *view, const char *line)
+{
+    g_autoptr(GError) error = NULL;
+    if (!feed_set_option(((Results *)view)->feed, "column-prefix", *line ? line : NULL, &error))
+        app_say(view->app, STYLE_BAD, "%s", error->message);
+}
+
+static gboolean offers(const View *view, Action action)
+{
+    const Request *request = ((const Results *)view)->feed->request;
+    if (action == ACTION_QUALIFIER)
+        return job_takes(request->job, "column-prefix") && !request->shared.output;
+    return action != ACTION_OPEN || request->job != &BILL_JOB;
+}
+
+static gboolean act(View *view, Action action)
+{
+    Results *results = (Results *)view;
+    if (action == ACTION_OPEN)
+        open_selected(results);
+    else if (action == ACTION_QUALIFIER && offers(view, action))
+        app_ask(view->app, " qualifier begins with> ", feed_option(results->feed, "column-prefix"));
+    else if (action == ACTION_RELOAD)
+        reload(results);
+    else if (action == ACTION_BACK)
+        return feed_cancel(results->feed);
+    else
+        return feed_act(results->feed, action);
+    return TRUE;
+}
+
+static gboolean update(View *view)
+{
+    Results *results = (Results *)view;
+    Feed *feed = results->feed;
+    feed_follow_types(feed, view->app->workspace);
+    feed_update(feed);
+    gboolean busy = feed_is_busy(feed);
+    /* Only the selected finding is shown in full, so the first bad one is selected. */
+    if (!busy && !results->settled && feed->request->job->columns == FINDING_COLUMNS &&
+        feed->list->cursor == 0)
+        list_select(feed->list, feed_report(feed)->first_fault);
+    results->settled = !busy;
+    return busy;
+}
+
+static List *rows_of(View *view)
+{
+    return ((Results *)view)->feed->list;
+}
+
+static void free_results(View *view)
+{
+    feed_free(((Results *)view)->feed);
+    request_free(((Results *)view)->place);
+    g_free(view->title);
+    g_free(view);
+}
+
+static const ViewOps RESULTS_OPS = {
+    .draw = draw,
+    .list = rows_of,
+    .free = free_results,
+
+    .update = update,
+    .act = act,
+    .answer = read_only_prefix,
+    .offers = offers,
+};
+
+/* Such keys are hard to read, so their fields are more useful. */
+static gboolean has_binary_keys(const App *app)
+{
+    const RowSample *sample = app->workspace->context.sample;
+    Bytes key = sample && sample->rows->rows->len ? page_row(sample->rows, 0)->key : BYTES_NONE;
+    for (gsize i = 0; i < key.length; i++)
+        if (!escape_is_plain(key.data[i]))
+            return TRUE;
+    return FALSE;
+}
+
+View *results_new(App *app, Request *request, const char *title)
+{
+    static const ViewKey keys[] = {{ACTION_OPEN, .word = "open"},
+                                   {ACTION_BACK, .word = "back"},
+                                   LIST_KEYS,
+                                   {ACTION_COPY, "copy", "copy the selected line"},
+                                   {ACTION_RELOAD, .word = "reload"},
+                                   {ACTION_QUALIFIER, .word = "qualifier"},
+                                   {ACTION_NEXT_VIEW, .word = "view"},
+                                   {0}};
+    if (row_view_takes(request))
+        return row_view_new(app, request, title);
+    Results *results = g_new(Results, 1);
+    results->view =
+        (View){&RESULTS_OPS, app, g_strdup(title), keys, .masked = request->shared.mask};
+    results->place = request_at(NULL, request);
+    results->feed =
+        feed_new(app->workspace, request,
+                 &(FeedOptions){.hides_key = has_binary_keys(app) && request->job == &SCAN_JOB});
+    return &results->view;
+}
+
+View *tables_view_new(App *app)
+{
+    return results_new(app, job_request(&TABLES_JOB), "Tables");
+}
