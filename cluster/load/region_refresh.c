@@ -1,6 +1,6 @@
 #include "cluster/load/region_refresh.h"
 
-#include "net/error.h"
+#include "base/error.h"
 
 static GHashTable *digests_new(void)
 {
@@ -55,7 +55,7 @@ static Regions *read_regions(const RegionRefresh *refresh, const char *table, gb
         TableInfo *info = source_describe(refresh->source, table, cancellable, &failure);
         g_clear_pointer(&info, table_info_free);
     }
-    if (net_error_is(failure, NET_ERROR_DISABLED)) {
+    if (error_is(failure, ERROR_DISABLED)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return NULL;
     }
@@ -64,7 +64,7 @@ static Regions *read_regions(const RegionRefresh *refresh, const char *table, gb
 
 gboolean region_refresh_is_table_gone(const GError *error)
 {
-    return net_error_is(error, NET_ERROR_NO_TABLE) || net_error_is(error, NET_ERROR_DISABLED);
+    return error_is(error, ERROR_NO_TABLE) || error_is(error, ERROR_DISABLED);
 }
 
 static Layout *read_layout(const RegionRefresh *refresh, GHashTable *digests,
@@ -87,7 +87,7 @@ static Layout *read_layout(const RegionRefresh *refresh, GHashTable *digests,
         if (regions)
             layout_add_table(layout, name, regions);
         else if ((refresh->table || !region_refresh_is_table_gone(failure)) &&
-                 !net_succeeded(&failure, error))
+                 !call_succeeded(&failure, error))
             return NULL;
     }
     return names ? g_steal_pointer(&layout) : NULL;

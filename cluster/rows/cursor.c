@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "cluster/rows/pager.h"
-#include "net/error.h"
 
 enum {
     CONNECTIONS = 4,
@@ -96,7 +96,7 @@ static void retry(Cursor *cursor, ScanState *state)
     const CursorOptions *options = cursor->options;
     gint64 last_try = seconds_from_now(cursor->delivered ? options->patience : 0);
     double pause = FIRST_RETRY_SECONDS;
-    while (net_error_may_pass(state->error) && seconds_from_now(pause) < last_try) {
+    while (error_is_transient(state->error) && seconds_from_now(pause) < last_try) {
         if (options->retrying)
             options->retrying(options, state->error, pause);
         g_clear_error(&state->error);
@@ -117,7 +117,7 @@ static gboolean take_next_page(Cursor *cursor, ScanState *state, GError **error)
         await_page(cursor, state);
         retry(cursor, state);
         state->requested = FALSE;
-        if (!net_succeeded(&state->error, error))
+        if (!call_succeeded(&state->error, error))
             return FALSE;
         g_autoptr(Page) page = g_steal_pointer(&state->arrived);
         if (page->row_size) {

@@ -1,7 +1,7 @@
 #include "cluster/rows/mob.h"
 
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 
 /* A file's name is a hash, a date and an id. Since HBase 2.5, the region's name follows them. */
 #define ONLY_REFERENCES                                                                            \
@@ -116,15 +116,16 @@ static gboolean check_filter(Source *source, const Scan *scan, Page *page,
     g_autoptr(Page) found = source_fetch(source, &covered, 1, cancellable, &failure);
     /* A filter may name a family that the table does not have. */
     if (!found)
-        return net_error_is(failure, NET_ERROR_NO_FAMILY) || net_succeeded(&failure, error);
+        return error_is(failure, ERROR_NO_FAMILY) || call_succeeded(&failure, error);
     if (found->cells->len == 0)
         return TRUE;
     g_autofree char *key = escape(bytes_head(page_row(found, 0)->key, 80), ESCAPE_KEY);
     g_autofree char *column = escape(bytes_head(page_row(found, 0)->cells->column, 40), ESCAPE_KEY);
-    return net_fail(error, NET_ERROR_REFUSED,
-                    "HBase's filters cannot see %s of '%s', because it is in a MOB file. Filter on "
-                    "another column, or scan without --filter",
-                    column, key);
+    return cluster_fail(
+        error, ERROR_REFUSED,
+        "HBase's filters cannot see %s of '%s', because it is in a MOB file. Filter on "
+        "another column, or scan without --filter",
+        column, key);
 }
 
 gboolean mob_correct(Source *source, const Scan *scan, Page *page, GCancellable *cancellable,

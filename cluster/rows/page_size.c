@@ -1,7 +1,7 @@
 #include "cluster/rows/page_size.h"
 
+#include "base/error.h"
 #include "cluster/rows/mob.h"
-#include "net/error.h"
 
 enum {
     PAGE_LIMIT = 4 << 20, /* bytes of a reply, unless it cannot be made smaller */
@@ -39,8 +39,8 @@ static Page *fetch_within_bytes(const Fetch *fetch, Scan *scan, guint rows, GErr
         g_autoptr(GError) failure = NULL;
         scan->most_bytes = rows > fetch->least_rows || scan->batch > 1 ? PAGE_LIMIT : 0;
         Page *page = source_fetch(fetch->source, scan, rows, fetch->cancellable, &failure);
-        if (!scan->most_bytes || !net_error_is(failure, NET_ERROR_TOO_LARGE))
-            return net_succeeded(&failure, error) ? page : NULL;
+        if (!scan->most_bytes || !error_is(failure, ERROR_TOO_LARGE))
+            return call_succeeded(&failure, error) ? page : NULL;
         if (rows > fetch->least_rows)
             rows = MAX(rows / SHRINK, fetch->least_rows);
         else
@@ -130,8 +130,7 @@ static Page *fetch_window_forward(const Fetch *fetch, const Scan *scan, GError *
         if (found &&
             (!found->more || bytes_equal(page_row(found, found->rows->len - 1)->key, highest)))
             return reverse_rows(found, window);
-        if (!(count > 1 && net_error_is(failure, NET_ERROR_TOO_LARGE)) &&
-            !net_succeeded(&failure, error))
+        if (!(count > 1 && error_is(failure, ERROR_TOO_LARGE)) && !call_succeeded(&failure, error))
             return NULL;
         fetch->size->window_rows = MAX(count / SHRINK, 1);
     }
@@ -182,7 +181,7 @@ Page *page_size_fetch(PageSize *size, Source *source, Scan *scan, guint rows, gu
             return page;
         }
         /* If even a few keys do not arrive in time, skipped rows are not the cause. */
-        gboolean timed_out = net_error_is(failure, NET_ERROR_TIMED_OUT);
+        gboolean timed_out = error_is(failure, ERROR_TIMED_OUT);
         gboolean again =
             timed_out && may_use_windows &&
             (has_window ? size->window_rows != 1 : size->window_rows > FIRST_WINDOW_ROWS);
@@ -193,7 +192,7 @@ Page *page_size_fetch(PageSize *size, Source *source, Scan *scan, guint rows, gu
                 size->window_rows ? MAX(size->window_rows / SHRINK, 1) : FIRST_WINDOW_ROWS;
             g_string_truncate(size->window_end, 0);
         }
-        if (!again && !net_succeeded(&failure, error))
+        if (!again && !call_succeeded(&failure, error))
             return NULL;
     }
 }

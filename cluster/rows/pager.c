@@ -5,7 +5,6 @@
 #include "cluster/rows/mob.h"
 #include "cluster/rows/selection.h"
 #include "keys/filter_text.h"
-#include "net/error.h"
 
 /* For a scan that must be read in one call. */
 enum {
@@ -197,7 +196,7 @@ Page *pager_next(Pager *pager, Source *source, guint rows, GCancellable *cancell
     pager->rest.batch = scan.batch;
     link_parts(pager, page, scan.batch);
     if (is_stuck(pager, page)) {
-        net_fail(error, NET_ERROR_MALFORMED, "the gateway sent the same page twice");
+        cluster_fail(error, ERROR_MALFORMED, "the gateway sent the same page twice");
         return NULL;
     }
     move_past(pager, page);

@@ -38,7 +38,7 @@ typedef struct {
     /* If not 0, a source may cut rows into parts of this many cells, each with the key. Not with
      * `reversed`, `versions`, or a filter that has `filter_needs`. */
     guint batch;
-    gsize most_bytes;     /* if not 0, a larger reply is NET_ERROR_TOO_LARGE */
+    gsize most_bytes;     /* if not 0, a larger reply is ERROR_TOO_LARGE */
     double first_timeout; /* if not 0, replaces the source's until HBase first answers */
     Bytes key_prefix;     /* set by scan_keep_to_prefix, where bounds cannot express the prefix */
 } Scan;

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "cluster/rows/unopened.h"
-#include "net/error.h"
 
 /* A region that moves or splits is closed for a moment, and an unassigned one for longer. */
 #define UNASSIGNED_SECONDS 3.0
@@ -56,9 +55,9 @@ void source_unref(Source *source)
 
 gboolean source_fail_no_table(const Source *source, const char *table, GError **error)
 {
-    return net_fail(error, NET_ERROR_NO_TABLE,
-                    "%s has no table '%s'; `rowscope tables` lists those it has", source->label,
-                    table);
+    return cluster_fail(error, ERROR_NO_TABLE,
+                        "%s has no table '%s'; `rowscope tables` lists those it has", source->label,
+                        table);
 }
 
 GPtrArray *source_tables(Source *source, GCancellable *cancellable, GError **error)
@@ -84,9 +83,9 @@ TableInfo *source_describe(Source *source, const char *table, GCancellable *canc
     g_autoptr(TableInfo) info = source_describe_even_if_disabled(source, table, cancellable, error);
     if (!info || info->enabled)
         return g_steal_pointer(&info);
-    net_fail(error, NET_ERROR_DISABLED,
-             "the table '%s' is disabled; `enable '%s'` in hbase shell brings it back", table,
-             table);
+    cluster_fail(error, ERROR_DISABLED,
+                 "the table '%s' is disabled; `enable '%s'` in hbase shell brings it back", table,
+                 table);
     return NULL;
 }
 
@@ -131,10 +130,9 @@ static gboolean check_table_state(Source *source, const char *table, GCancellabl
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(TableInfo) info = source_describe(source, table, cancellable, &cause);
-    if (info ||
-        !(net_error_is(cause, NET_ERROR_NO_TABLE) || net_error_is(cause, NET_ERROR_DISABLED)))
+    if (info || !(error_is(cause, ERROR_NO_TABLE) || error_is(cause, ERROR_DISABLED)))
         return TRUE;
-    return net_succeeded(&cause, error);
+    return call_succeeded(&cause, error);
 }
 
 /* For a server that may have stopped answering. NULL if it does not answer soon. */
@@ -147,8 +145,7 @@ static Regions *list_briefly(Source *source, const char *table, GCancellable *ca
 
 static gboolean may_be_unopened(const GError *failure)
 {
-    return net_error_is(failure, NET_ERROR_UNAVAILABLE) ||
-           net_error_is(failure, NET_ERROR_TIMED_OUT);
+    return error_is(failure, ERROR_UNAVAILABLE) || error_is(failure, ERROR_TIMED_OUT);
 }
 
 /* HBase's message for a missing or disabled table varies, and may be only the table's name. For a
@@ -159,14 +156,14 @@ static void explain(Source *source, const Wanted *wanted, GError *failure,
     g_autoptr(Regions) regions =
         may_be_unopened(failure) ? list_briefly(source, wanted->table, cancellable) : NULL;
     const Region *region = unopened_find(regions, wanted);
-    if ((region || net_error_is_refusal(failure) || net_error_is(failure, NET_ERROR_UNAVAILABLE)) &&
+    if ((region || error_is_refusal(failure) || error_is(failure, ERROR_UNAVAILABLE)) &&
         !check_table_state(source, wanted->table, cancellable, error)) {
         g_error_free(failure);
         return;
     }
     g_autofree char *unopened = region ? unopened_describe(region, wanted->table) : NULL;
     if (unopened)
-        net_advise(&failure, "%s", unopened);
+        error_advise(&failure, "%s", unopened);
     g_propagate_error(error, failure);
 }
 
@@ -185,8 +182,8 @@ static gboolean check_assigned(Source *source, const Wanted *wanted, GCancellabl
             return FALSE;
         if (is_fresh && known.first_listed < seconds_from_now(-UNASSIGNED_SECONDS)) {
             g_autofree char *unopened = unopened_describe(region, wanted->table);
-            return net_fail(error, NET_ERROR_UNASSIGNED, "%s; `assign` in hbase shell opens it",
-                            unopened);
+            return cluster_fail(error, ERROR_UNASSIGNED, "%s; `assign` in hbase shell opens it",
+                                unopened);
         }
         gint64 next = seconds_from_now(is_fresh ? LISTING_PAUSE_SECONDS : 0);
         g_autoptr(Regions) regions = cancellable_sleep_until(cancellable, next, error)
@@ -228,10 +225,10 @@ static Page *fetch_counted(Source *source, const Scan *scan, guint rows, GCancel
     if (page) {
         own_reads_add_scan(source->own_reads, scan, page);
         throttle_count(source->throttle, page->rows->len);
-    } else if (failure->domain == G_IO_ERROR || net_error_is(failure, NET_ERROR_TIMED_OUT)) {
+    } else if (failure->domain == G_IO_ERROR || error_is(failure, ERROR_TIMED_OUT)) {
         own_reads_add_rows(source->own_reads, scan->table, scan->start, rows);
     }
-    net_succeeded(&failure, error);
+    call_succeeded(&failure, error);
     return page;
 }
 
@@ -296,7 +293,7 @@ static Page *fetch_unlisted(Source *source, const Scan *scan, guint rows, GCance
     g_autoptr(GError) failure = NULL;
     Page *page = fetch_counted(source, &brief, rows, cancellable, &failure);
     if (!may_be_unopened(failure))
-        return net_succeeded(&failure, error) ? page : NULL;
+        return call_succeeded(&failure, error) ? page : NULL;
     g_autoptr(Regions) regions = list_briefly(source, scan->table, cancellable);
     if (!regions)
         known_tables_set_regions(source->known_tables, scan->table, NULL);
@@ -333,7 +330,7 @@ gboolean source_lacks_family(Source *source, const char *table, const TableInfo 
                             .columns = g_array_append_val(columns, family)};
     g_autoptr(GError) failure = NULL;
     g_autoptr(Page) page = source_fetch(source, &first_key, 1, cancellable, &failure);
-    return !page && net_error_is(failure, NET_ERROR_NO_FAMILY);
+    return !page && error_is(failure, ERROR_NO_FAMILY);
 }
 
 /* Gets the rows into `found`, or puts them if that is NULL. */
@@ -369,7 +366,7 @@ static gboolean send_in_parts(Source *source, const char *table, const Page *row
                          ? count
                          : 0;
         /* Before HBase 2.6, a quota of bytes can refuse many gets that would use none of it. */
-        if (found && count > 1 && net_error_is(failure, NET_ERROR_TIMED_OUT)) {
+        if (found && count > 1 && error_is(failure, ERROR_TIMED_OUT)) {
             g_clear_error(&failure);
             call_window_shrink(window, count);
         }
@@ -420,7 +417,7 @@ gboolean source_create(Source *source, const char *table, const char *const *fam
                        const GArray *splits, GCancellable *cancellable, GError **error)
 {
     if (splits->len && source->cannot_presplit)
-        return net_fail(error, NET_ERROR_UNKNOWN_METHOD, "%s", source->cannot_presplit);
+        return cluster_fail(error, ERROR_UNKNOWN_METHOD, "%s", source->cannot_presplit);
     return check_writable(source, error) &&
            source->ops->create(source, table, families, splits, cancellable, error);
 }

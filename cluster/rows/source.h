@@ -131,12 +131,12 @@ Source *source_ref(Source *source);
 void source_unref(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_unref)
 
-/* The caller owns each result. A missing table is NET_ERROR_NO_TABLE. */
+/* The caller owns each result. A missing table is ERROR_NO_TABLE. */
 
 /* The user tables' names, escaped and sorted. */
 GPtrArray *source_tables(Source *source, GCancellable *cancellable, GError **error);
 
-/* A disabled table is NET_ERROR_DISABLED. HBase shows the families only to a user with CREATE or
+/* A disabled table is ERROR_DISABLED. HBase shows the families only to a user with CREATE or
  * ADMIN. For any other, this succeeds and lists none. */
 TableInfo *source_describe(Source *source, const char *table, GCancellable *cancellable,
                            GError **error);

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
-#include "net/error.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "month"},
@@ -63,7 +62,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     GError *failure = NULL;
     while (matches_next(&matches, &failure))
         bill_add(bill, &matches.decoded.record);
-    if (!net_succeeded(&failure, error) || !matches_finish(&matches, error))
+    if (!call_succeeded(&failure, error) || !matches_finish(&matches, error))
         return FALSE;
     if (bill->totals.undecoded)
         sink_finding(sink, FINDING_REJECTED, "incomplete-bill",

@@ -4,7 +4,6 @@
 #include "jobs/writing/writing.h"
 #include "keys/language/encode.h"
 #include "keys/shell.h"
-#include "net/error.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "table"}, {.name = "regions"}, {.name = "state"}, {.name = "shell"}, {0}};
@@ -33,8 +32,8 @@ static const char *create(Context *context, const char *const *families, const G
     if (source_create(context->source, context->table, families, splits, context->cancellable,
                       &failure))
         return check_table(context, families, splits, sink, error) ? "created" : NULL;
-    if (!net_error_is(failure, NET_ERROR_UNKNOWN_METHOD)) {
-        net_succeeded(&failure, error);
+    if (!error_is(failure, ERROR_UNKNOWN_METHOD)) {
+        call_succeeded(&failure, error);
         return NULL;
     }
     sink_finding(sink, FINDING_FAIL, "not-created",
@@ -48,10 +47,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     GError *failure = NULL;
     if (!context->request->shared.table)
         return user_fail(error, "create needs the new table's name: -t NAME");
-    if (!writing_check_leave(context, error) || !context_need_table(context, error))
+    if (!writing_check_allowed(context, error) || !context_need_table(context, error))
         return FALSE;
     gboolean exists = writing_exists(context, context->table, &failure);
-    if (!net_succeeded(&failure, error) || !context_assume_scheme(context, sink, error) ||
+    if (!call_succeeded(&failure, error) || !context_assume_scheme(context, sink, error) ||
         (exists && !context_need_fit(context, sink, error)))
         return FALSE;
 

@@ -7,7 +7,6 @@
 #include "jobs/core/job.h"
 #include "jobs/monitoring/load_samples.h"
 #include "jobs/schemes/choose.h"
-#include "net/error.h"
 #include "net/transport/channel.h"
 
 typedef struct {
@@ -20,7 +19,7 @@ typedef struct {
 /* Each step is TRUE if the next can be tried. */
 static gboolean fail(const Doctor *doctor, const char *check, const GError *failure)
 {
-    if (!net_error_is_cancel(failure))
+    if (!error_is_cancel(failure))
         sink_check(doctor->sink, FINDING_FAIL, check, "%s", failure->message);
     return FALSE;
 }
@@ -61,9 +60,9 @@ static gboolean check_connection(const Doctor *doctor, const Endpoint *endpoint)
 
 static const char *step_of(const GError *failure)
 {
-    if (net_error_is(failure, NET_ERROR_DENIED) || failure->domain == USER_ERROR)
+    if (error_is(failure, ERROR_DENIED) || failure->domain == USER_ERROR)
         return "authentication";
-    return net_error_is(failure, NET_ERROR_UNKNOWN_METHOD) ? "service" : "transport";
+    return error_is(failure, ERROR_UNKNOWN_METHOD) ? "service" : "transport";
 }
 
 static const char *describe_login(const Source *source)
@@ -93,9 +92,9 @@ static gboolean check_cluster(const Doctor *doctor)
 
 static const char *step_with_no_gateway(const GError *failure)
 {
-    if (net_error_is(failure, NET_ERROR_NO_HOST))
+    if (error_is(failure, ERROR_NO_HOST))
         return "name";
-    return net_error_may_pass(failure) ? "connection" : step_of(failure);
+    return error_is_transient(failure) ? "connection" : step_of(failure);
 }
 
 /* For a target that is not a gateway's address. */
@@ -105,9 +104,9 @@ static gboolean check_other_target(const Doctor *doctor, GError **error)
     g_autoptr(GError) failure = NULL;
     if (context_need_source(context, &failure))
         return !context->source->ops->examine || check_cluster(doctor);
-    if (failure->domain == NET_ERROR)
+    if (failure->domain == CLUSTER_ERROR)
         return fail(doctor, step_with_no_gateway(failure), failure);
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 static gboolean check_gateway(Doctor *doctor, const Endpoint *endpoint)
@@ -126,11 +125,10 @@ static gboolean check_gateway(Doctor *doctor, const Endpoint *endpoint)
     }
     if (!context->source) {
         g_assert(failure);
-        gboolean second_is_clearer = net_error_is(second, NET_ERROR_DENIED) ||
-                                     net_error_is(second, NET_ERROR_FOREIGN) ||
-                                     net_error_is(second, NET_ERROR_TLS);
+        gboolean second_is_clearer = error_is(second, ERROR_DENIED) ||
+                                     error_is(second, ERROR_FOREIGN) || error_is(second, ERROR_TLS);
         const GError *reported = second && second_is_clearer ? second : failure;
-        if (net_error_is(reported, NET_ERROR_DENIED))
+        if (error_is(reported, ERROR_DENIED))
             sink_check(doctor->sink, FINDING_OK, "transport", "the gateway asks for credentials");
         return fail(doctor, step_of(reported), reported);
     }
@@ -184,8 +182,8 @@ static gboolean check_table(const Doctor *doctor)
     if (!context_need_table(context, &failure)) {
         if (failure->domain == USER_ERROR)
             sink_check(doctor->sink, FINDING_OK, "table", "%s", failure->message);
-        if (net_error_is(failure, NET_ERROR_TIMED_OUT) && !context->source->ops->examine)
-            net_advise(&failure, "the gateway is up; check in its log whether it reaches HBase");
+        if (error_is(failure, ERROR_TIMED_OUT) && !context->source->ops->examine)
+            error_advise(&failure, "the gateway is up; check in its log whether it reaches HBase");
         return failure->domain == USER_ERROR || fail(doctor, "table", failure);
     }
     g_autoptr(TableInfo) info =
@@ -207,7 +205,7 @@ static gboolean check_table(const Doctor *doctor)
 
     if (context_need_fit(context, &(Sink){0}, &failure))
         report_fit(doctor);
-    else if (net_error_is(failure, NET_ERROR_MISFIT))
+    else if (error_is(failure, ERROR_MISFIT))
         sink_check(doctor->sink, FINDING_WARN, "scheme", "%s", failure->message);
     else
         return fail(doctor, "table", failure);
@@ -279,7 +277,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         check_metrics(&doctor);
         give_command(&doctor);
     }
-    return net_succeeded(&failure, error) &&
+    return call_succeeded(&failure, error) &&
            !g_cancellable_set_error_if_cancelled(context->cancellable, error);
 }
 

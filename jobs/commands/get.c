@@ -5,7 +5,6 @@
 #include "jobs/reading/odd_timestamps.h"
 #include "keys/keyvalue.h"
 #include "keys/values/text.h"
-#include "net/error.h"
 
 enum {
     HEX_BYTES = 64
@@ -146,7 +145,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     }
     if (!in_parts)
         column_types_report(reading, sink);
-    if (!net_succeeded(&failure, error))
+    if (!call_succeeded(&failure, error))
         return FALSE;
     odd_timestamps_report(&odd, sink, sink_finding);
     g_autofree char *summary = totals.cells ? keyvalue_describe(&totals) : NULL;

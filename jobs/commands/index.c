@@ -8,7 +8,6 @@
 #include "jobs/reading/matches.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/writing/writing.h"
-#include "net/error.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "table"}, {.name = "rows"}, {.name = "entries"}, {.name = "skipped"}, {0}};
@@ -95,7 +94,7 @@ static void build(Builder *builder, const Index *index, Sink *sink)
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const char *const *names = request_arguments(context->request);
-    if (!writing_check_leave(context, error) || !context_need_fit(context, sink, error) ||
+    if (!writing_check_allowed(context, error) || !context_need_fit(context, sink, error) ||
         !context_need_regions(context, error))
         return FALSE;
     const Scheme *scheme = context->scheme;
@@ -136,7 +135,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                          datum_number((gint64)builder.entries),
                          datum_number((gint64)builder.skipped)};
     g_autoptr(GError) failure = builder.failure;
-    return sink_row(sink, row, error) && net_succeeded(&failure, error);
+    return sink_row(sink, row, error) && call_succeeded(&failure, error);
 }
 
 const Job INDEX_JOB = {

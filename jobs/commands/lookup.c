@@ -1,8 +1,8 @@
+#include "base/error.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
-#include "net/error.h"
 
 typedef struct {
     gboolean stats;
@@ -41,7 +41,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     }
     shown_cells_report(&cells, sink);
     stats_report(&stats, sink);
-    return net_succeeded(&failure, error) && matches_finish(&matches, error);
+    return call_succeeded(&failure, error) && matches_finish(&matches, error);
 }
 
 const Job LOOKUP_JOB = {

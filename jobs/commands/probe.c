@@ -8,7 +8,6 @@
 #include "jobs/monitoring/past.h"
 #include "jobs/probe/past_writes.h"
 #include "jobs/reading/region_choice.h"
-#include "net/error.h"
 
 typedef struct {
     gboolean reads;
@@ -232,7 +231,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (place < 0) {
         if (!failure)
             explain_no_load(load, probe.measure, sink);
-        return net_succeeded(&failure, error);
+        return call_succeeded(&failure, error);
     }
     if (!context->table)
         context->table = g_strdup(layout_table_of(load->layout, (guint)place)->name);

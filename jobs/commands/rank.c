@@ -12,7 +12,6 @@
 #include "keys/language/row_filter.h"
 #include "keys/schemes/catalog.h"
 #include "keys/shell.h"
-#include "net/error.h"
 
 enum {
     MAX_PLACES = 5000, /* that can be stored */
@@ -60,8 +59,8 @@ static gboolean count(Matches *matches, int field, ValueCounts *counts, GError *
         if (value)
             scheme_append_value(scheme, field, value, g_string_truncate(text, 0));
         if (value && value_counts_add(counts, text->str) > MAX_VALUES)
-            return net_fail(error, NET_ERROR_TOO_LARGE, "there are more than %s values to count",
-                            format_count(MAX_VALUES).text);
+            return cluster_fail(error, ERROR_TOO_LARGE, "there are more than %s values to count",
+                                format_count(MAX_VALUES).text);
         sink_progress(matches->sink,
                       context->regions ? (double)regions_find(context->regions, matches->row->key) /
                                              context->regions->items->len
@@ -72,7 +71,7 @@ static gboolean count(Matches *matches, int field, ValueCounts *counts, GError *
         sink_finding(matches->sink, FINDING_REJECTED, "uncounted-rows",
                      "%s rows had no %s that the scheme can read",
                      format_count((double)nameless).text, scheme->fields[field].name);
-    return net_succeeded(&failure, error) && matches_finish(matches, error);
+    return call_succeeded(&failure, error) && matches_finish(matches, error);
 }
 
 /* The first `places` rows of the ranking, under the scheme of `target`. */
@@ -130,7 +129,7 @@ static gboolean check_stored(Context *target, const GArray *order, gint64 day, S
             break;
         }
     }
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 static gboolean store(const Matches *matches, const GArray *order, guint places, GError **error)
@@ -154,7 +153,7 @@ static gboolean store(const Matches *matches, const GArray *order, guint places,
     }
     if ((writing_exists(context, target.table, &failure) &&
          !check_stored(&target, order, day.first, sink, error)) ||
-        !net_succeeded(&failure, error))
+        !call_succeeded(&failure, error))
         return FALSE;
     if (sink->worst == FINDING_FAIL)
         return TRUE;

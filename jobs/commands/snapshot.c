@@ -8,7 +8,6 @@
 #include "jobs/core/job.h"
 #include "jobs/monitoring/load_samples.h"
 #include "jobs/probe/probe.h"
-#include "net/error.h"
 
 typedef struct {
     gboolean probe;
@@ -60,7 +59,7 @@ static gboolean collect(Context *context, Sampling *sampling, Sink *sink, GError
     while (sampling_next(sampling, &failure))
         if (sampling->taken == 1 && !find_scheme(context, sampling->load, sink, error))
             return FALSE;
-    return net_succeeded(&failure, error) && probe_busiest(context, sampling->load, error);
+    return call_succeeded(&failure, error) && probe_busiest(context, sampling->load, error);
 }
 
 static gboolean save(const Context *context, Load *load, const char *path, Sink *sink,
@@ -108,9 +107,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!may_replace(paths[0], error) || !sampling_start(&sampling, context, error))
         return FALSE;
     if (!collect(context, &sampling, sink, &failure) &&
-        !(net_error_is_cancel(failure) && sampling.load))
-        return net_succeeded(&failure, error);
-    return save(context, sampling.load, paths[0], sink, error) && net_succeeded(&failure, error);
+        !(error_is_cancel(failure) && sampling.load))
+        return call_succeeded(&failure, error);
+    return save(context, sampling.load, paths[0], sink, error) && call_succeeded(&failure, error);
 }
 
 const Job SNAPSHOT_JOB = {

@@ -1,7 +1,7 @@
+#include "base/error.h"
 #include "jobs/core/job.h"
 #include "jobs/monitoring/load_samples.h"
 #include "jobs/monitoring/past.h"
-#include "net/error.h"
 
 typedef struct {
     const char *versus;
@@ -190,7 +190,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         if (!add_sample(&top, limit, sink, error))
             return FALSE;
     }
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 const Job TOP_JOB = {

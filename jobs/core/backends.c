@@ -1,6 +1,6 @@
 #include "jobs/core/backends.h"
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/rpc/direct.h"
 #include "net/thrift/gateway.h"
 #include "offline/demo/demo.h"
@@ -45,7 +45,7 @@ Source *backend_open(const char *target, const SourceOptions *options, GCancella
             source = (*other)->open(its_target, options, cancellable, &failure);
         }
     }
-    if (net_succeeded(&failure, error))
+    if (call_succeeded(&failure, error))
         source_set_rate(source, options->rate);
     return source;
 }

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "jobs/core/backends.h"
 #include "jobs/known_writers/fetch_names.h"
-#include "net/error.h"
 #include "net/web/web.h"
 
 enum {
@@ -78,8 +77,8 @@ static char *only_table(const Context *context, GError **error)
     if (names->len == 1)
         return g_strdup(g_ptr_array_index(names, 0));
     if (names->len == 0) {
-        net_fail(error, NET_ERROR_NO_TABLE, "%s has no tables, or none that you may see",
-                 context->source->label);
+        cluster_fail(error, ERROR_NO_TABLE, "%s has no tables, or none that you may see",
+                     context->source->label);
         return NULL;
     }
     g_autoptr(GString) some = g_string_new(NULL);
@@ -109,7 +108,7 @@ void context_allow_no_table(Context *context)
     context->needs_no_table =
         options->scheme.last ||
         (context_need_source(context, NULL) && !context_need_table(context, &failure) &&
-         (failure->domain == USER_ERROR || net_error_is(failure, NET_ERROR_NO_TABLE)));
+         (failure->domain == USER_ERROR || error_is(failure, ERROR_NO_TABLE)));
 }
 
 gboolean context_uses_table(const Context *context)

@@ -1,7 +1,6 @@
 #include "jobs/core/job.h"
 
 #include "base/error.h"
-#include "net/error.h"
 
 Request *job_request(const Job *job)
 {
@@ -18,11 +17,11 @@ gboolean job_takes(const Job *job, const char *option)
 
 JobStatus job_status_of(const GError *error)
 {
-    if (net_error_is_cancel(error))
+    if (error_is_cancel(error))
         return JOB_CANCELLED;
     if (error->domain == USER_ERROR)
         return JOB_BAD_INPUT;
-    return net_error_is(error, NET_ERROR_MISFIT) ? JOB_MISFIT : JOB_FAILED;
+    return error_is(error, ERROR_MISFIT) ? JOB_MISFIT : JOB_FAILED;
 }
 
 static gboolean check_arguments(const Request *request, GError **error)

@@ -1,11 +1,11 @@
 #include "jobs/core/watch.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/lock.h"
 #include "cluster/load/region_refresh.h"
 #include "cluster/load/tracker.h"
 #include "cluster/load/verdict.h"
-#include "net/error.h"
 #include "net/web/meter_slot.h"
 #include "net/web/with_health.h"
 
@@ -63,8 +63,8 @@ static Reading *take_reading(const Watch *watch, Sampler *sampler, GError **erro
     }
     sampler->gave_up = is_off;
     if (sampler->gave_up) {
-        net_fail(error, NET_ERROR_NO_METRICS,
-                 "they are turned off; give the master's web address with --metrics URL");
+        cluster_fail(error, ERROR_NO_METRICS,
+                     "they are turned off; give the master's web address with --metrics URL");
         return NULL;
     }
     Reading *reading = meter_slot_read(slot, sampler->refresh.layout, watch->stop, error);

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "jobs/input/key_reader.h"
-#include "net/error.h"
 
 #define MASKED "****"
 
@@ -81,7 +80,7 @@ GArray *key_file_read(const char *path, const char *encoding, guint most, GStrin
             offer(&sampler, key);
         g_string_assign(last, key.text);
     }
-    return net_succeeded(&failure, error) && check_not_masked(kept, lines_name(lines), error)
+    return call_succeeded(&failure, error) && check_not_masked(kept, lines_name(lines), error)
                ? collect(kept, arena)
                : NULL;
 }

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "jobs/input/cells.h"
 #include "jobs/input/quoted_list.h"
-#include "net/error.h"
 
 #define JSON_START "{\"key\":"
 #define MARKDOWN_FENCE "```"
@@ -112,7 +111,7 @@ static gboolean find_start(KeyReader *reader, GError **error)
                              "%s has no row keys: its header, on line %u, has no column called key",
                              lines_name(reader->lines), ahead + 1);
     }
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 KeyReader *key_reader_new(Lines *lines, GError **error)
@@ -174,7 +173,7 @@ static gboolean read_under_header(KeyReader *reader, const char *line, GError **
     lines_skip(reader->lines, cells->line_count - 1);
     gboolean is_aligned = reader->dialect.syntax == SYNTAX_ALIGNED;
     if (failure && (cells->items->len <= (guint)reader->column || (is_aligned && reader->column)))
-        return net_succeeded(&failure, error);
+        return call_succeeded(&failure, error);
     const char *key = cells_at(cells, reader->column).data;
     if (!is_aligned || !g_str_equal(key, "-"))
         add_key(reader, key);

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "jobs/input/json_cells.h"
-#include "net/error.h"
 
 enum {
     TITLE_LINES = 30, /* the most that may come before the header or the first record */
@@ -326,7 +325,7 @@ static gboolean find_start(FileLayout *layout, GError **error)
                          "if %s is JSON, it must have one object on each line, as `jq -c` "
                          "prints it",
                          name);
-    return net_succeeded(&failure, error) &&
+    return call_succeeded(&failure, error) &&
            user_fail(error,
                      "%s has no header that names the fields of %s, and no line of %u columns that "
                      "holds them",

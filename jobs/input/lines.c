@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "net/error.h"
 
 enum {
     READ_SIZE = 64 << 10,
@@ -95,8 +94,8 @@ static gboolean read_more(Lines *lines, GError **error)
         lines->cancellable, &failure);
     g_string_truncate(lines->buffer, kept + (gsize)MAX(count, 0));
     lines->ended = count == 0;
-    if (!failure || net_error_is_cancel(failure))
-        return net_succeeded(&failure, error);
+    if (!failure || error_is_cancel(failure))
+        return call_succeeded(&failure, error);
     gboolean is_misencoded =
         failure->code == G_IO_ERROR_INVALID_DATA || failure->code == G_IO_ERROR_PARTIAL_INPUT;
     return user_fail(error, "cannot read %s at line %" G_GUINT64_FORMAT ": %s", lines->name,

@@ -1,8 +1,8 @@
 #include "jobs/monitoring/load_samples.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "jobs/schemes/choose.h"
-#include "net/error.h"
 
 enum {
     SIZES_SECONDS = 3 /* to wait for sizes from a master whose address was not given */
@@ -63,7 +63,7 @@ Load *sampling_sizes(Context *context, Sink *sink)
 gboolean sampling_need_figures(const Load *load, GError **error)
 {
     return load->settled ||
-           net_fail(error, NET_ERROR_NO_METRICS, "no load figures: %s", load->problem);
+           cluster_fail(error, ERROR_NO_METRICS, "no load figures: %s", load->problem);
 }
 
 gboolean sampling_find_scheme(Context *context, Sink *sink, GError **error)
@@ -71,10 +71,10 @@ gboolean sampling_find_scheme(Context *context, Sink *sink, GError **error)
     g_autoptr(GError) failure = NULL;
     if (context_need_fit(context, sink, &failure))
         return TRUE;
-    if (failure->domain != NET_ERROR ||
-        (net_error_is(failure, NET_ERROR_MISFIT) && context->request->shared.scheme.last))
-        return net_succeeded(&failure, error);
-    if (net_error_is(failure, NET_ERROR_MISFIT)) {
+    if (failure->domain != CLUSTER_ERROR ||
+        (error_is(failure, ERROR_MISFIT) && context->request->shared.scheme.last))
+        return call_succeeded(&failure, error);
+    if (error_is(failure, ERROR_MISFIT)) {
         g_clear_pointer(&context->scheme, scheme_unref);
         sink_finding(sink, FINDING_NOTE, "no-scheme",
                      "no known scheme fits %s, so its keys are grouped by prefix; `detect --save` "

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/escape.h"
 #include "jobs/probe/pace.h"
-#include "net/error.h"
 #include "net/web/status_page.h"
 #include "net/web/web.h"
 
@@ -143,8 +143,8 @@ static gboolean poll_once(Poller *poller, GCancellable *cancellable, SeenKeys *s
     g_auto(HttpCall) call = status_page_fetch(&poller->page, QUERY, POLL_SECONDS, cancellable);
     json_auto_t *page = web_json(&call, cancellable, &seen->failure);
     if (page && !json_is_array(page))
-        net_fail(&seen->failure, NET_ERROR_MALFORMED, "%s does not list its calls",
-                 poller->page.web);
+        cluster_fail(&seen->failure, ERROR_MALFORMED, "%s does not list its calls",
+                     poller->page.web);
     take_calls(poller, page, seen);
     return !seen->failure;
 }
@@ -176,8 +176,8 @@ void in_flight_collect(const Probe *probe, guint calls, gint64 deadline, SeenKey
     g_autoptr(Http) http = poller.page.http =
         poller.page.web ? http_new(&probe->source->access, &seen->failure) : NULL;
     if (!poller.region_name || !(http || probe->source->ops->in_flight)) {
-        net_fail(&seen->failure, NET_ERROR_NO_METRICS,
-                 "the web address of the region's server is not known; give --metrics URL");
+        cluster_fail(&seen->failure, ERROR_NO_METRICS,
+                     "the web address of the region's server is not known; give --metrics URL");
         return;
     }
 
@@ -195,6 +195,6 @@ void in_flight_collect(const Probe *probe, guint calls, gint64 deadline, SeenKey
     seen->client = main_client(&poller, seen->arena);
     g_hash_table_unref(poller.clients);
     g_hash_table_unref(poller.seen);
-    if (net_error_is_cancel(seen->failure))
+    if (error_is_cancel(seen->failure))
         g_clear_error(&seen->failure);
 }

@@ -1,10 +1,10 @@
 #include "jobs/probe/past_writes.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/format.h"
 #include "cluster/load/probe_advice.h"
 #include "jobs/probe/seen_keys.h"
-#include "net/error.h"
 
 enum {
     FEWEST_FOR_A_CAUSE = 20,   /* writes */
@@ -132,7 +132,7 @@ static gboolean collect(const Probe *probe, Span period, const CursorOptions *op
     }
     writes->seen.complete = !failure;
     return !g_cancellable_set_error_if_cancelled(probe->cancellable, error) &&
-           (net_error_is_cancel(failure) || net_succeeded(&failure, error));
+           (error_is_cancel(failure) || call_succeeded(&failure, error));
 }
 
 static void advise(const Probe *probe, const Writes *writes, ProbeReport *report)

@@ -1,13 +1,13 @@
 #include "jobs/probe/probe.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
 #include "cluster/load/probe_advice.h"
 #include "jobs/known_writers/fetch_names.h"
 #include "jobs/probe/in_flight.h"
 #include "jobs/probe/recent_writes.h"
-#include "net/error.h"
 
 enum {
     WINDOW_ROWS = 10000, /* a scan goes back far enough in time to find about this many */
@@ -115,7 +115,7 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
         g_string_printf(reasons, "The scan found %s new %s%s. ",
                         found > 0 ? format_count(found).text : "no", plural(found, "row", "rows"),
                         seen.complete ? "" : " in the part of the region that it covered");
-    net_succeeded(&seen.failure, failure);
+    call_succeeded(&seen.failure, failure);
     return FALSE;
 }
 
@@ -154,7 +154,7 @@ static gboolean try_in_flight(const Probe *probe, gint64 deadline, ProbeReport *
                                               "which name a key only as they open"
                                             : "");
     if (seen.examined == 0)
-        net_succeeded(&seen.failure, failure);
+        call_succeeded(&seen.failure, failure);
     return enough;
 }
 
@@ -195,7 +195,7 @@ ProbeReport *probe_run(const Probe *probe, GError **error)
     if (g_cancellable_set_error_if_cancelled(probe->cancellable, error))
         return NULL;
     if (poll_failure && (scan_failure || !scans)) {
-        net_succeeded(scans ? &scan_failure : &poll_failure, error);
+        call_succeeded(scans ? &scan_failure : &poll_failure, error);
         return NULL;
     }
 

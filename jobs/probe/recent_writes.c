@@ -1,8 +1,8 @@
 #include "jobs/probe/recent_writes.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "jobs/probe/pace.h"
-#include "net/error.h"
 
 enum {
     PAGE_ROWS = 2000
@@ -39,6 +39,6 @@ void recent_writes_collect(const Probe *probe, Span window, gint64 deadline, See
         bytes_append(g_string_truncate(last, 0), page_row(page, page->rows->len - 1)->key);
         scan.start = (Bytes){last->str, last->len + 1};
     }
-    if (net_error_is_cancel(seen->failure))
+    if (error_is_cancel(seen->failure))
         g_clear_error(&seen->failure);
 }

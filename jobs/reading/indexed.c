@@ -6,7 +6,6 @@
 #include "jobs/writing/writing.h"
 #include "keys/language/index.h"
 #include "keys/language/row_records.h"
-#include "net/error.h"
 
 enum {
     SORTED_ENTRIES = 100000,
@@ -69,7 +68,7 @@ static char *find_index(const Context *context, const Record *query, Index *inde
         GError *failure = NULL;
         if (writing_exists(context, table, &failure))
             return g_steal_pointer(&table);
-        if (!net_succeeded(&failure, error))
+        if (!call_succeeded(&failure, error))
             return NULL;
         candidate = scheme->fields[field].name;
     }
@@ -177,7 +176,7 @@ static gboolean read_part(Indexed *indexed, GError **error)
             add_entry(indexed, &part->cells[i]);
     }
     g_array_sort(indexed->entries, compare_entries);
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 static gboolean read_rows(Indexed *indexed, GError **error)

@@ -10,7 +10,6 @@
 #include "jobs/schemes/key_sample.h"
 #include "jobs/schemes/recent_fits.h"
 #include "jobs/schemes/unexplained.h"
-#include "net/error.h"
 
 Query *matches_read_query(Context *context, const char *const *words, GError **error)
 {

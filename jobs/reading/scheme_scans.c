@@ -1,8 +1,8 @@
 #include "jobs/reading/scheme_scans.h"
 
+#include "base/error.h"
 #include "keys/language/cell_name.h"
 #include "keys/language/tag_filter.h"
-#include "net/error.h"
 
 /* One scheme's share of the work. */
 typedef struct {
@@ -159,7 +159,7 @@ static gboolean advance(const SchemeScans *scans, Part *part, GError **error)
         while (row && row_records_merge(part->records, row));
         part->waiting = row;
     }
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 static gboolean comes_before(PlanOrder order, const RowRecord *a, const RowRecord *b)

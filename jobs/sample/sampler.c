@@ -1,10 +1,10 @@
 #include "jobs/sample/sampler.h"
 
+#include "base/error.h"
 #include "base/lock.h"
 #include "base/ordered_pool.h"
 #include "cluster/rows/pager.h"
 #include "cluster/rows/unopened.h"
-#include "net/error.h"
 
 enum {
     THREADS = 4,
@@ -28,7 +28,7 @@ void sampler_clear(Sampler *sampler)
 
 static gboolean is_fatal(const GError *failure)
 {
-    return failure && !net_error_may_pass(failure) && !net_error_is(failure, NET_ERROR_UNASSIGNED);
+    return failure && !error_is_transient(failure) && !error_is(failure, ERROR_UNASSIGNED);
 }
 
 void sampler_note_failure(Sampler *sampler, GError *failure)
@@ -48,7 +48,7 @@ static gboolean check_open(Sampler *sampler, guint index)
     if (!region->is_closed)
         return TRUE;
     g_autofree char *unopened = unopened_describe(region, sampler->table);
-    sampler_note_failure(sampler, g_error_new_literal(NET_ERROR, NET_ERROR_UNASSIGNED, unopened));
+    sampler_note_failure(sampler, g_error_new_literal(CLUSTER_ERROR, ERROR_UNASSIGNED, unopened));
     return FALSE;
 }
 
@@ -171,7 +171,7 @@ static gboolean may_go_on(Sampler *sampler, guint items_begun)
     if (is_fatal(sampler->failure))
         return FALSE;
     /* Each read of a server that is down may take the whole time-out. */
-    return !is_late || (items_begun < FEWEST_ITEMS && !net_error_may_pass(sampler->failure));
+    return !is_late || (items_begun < FEWEST_ITEMS && !error_is_transient(sampler->failure));
 }
 
 gboolean sampler_is_stopped(Sampler *sampler)
@@ -221,14 +221,14 @@ GArray *sampler_open_ranges(Sampler *sampler, guint most)
 gboolean sampler_finish(Sampler *sampler, char **problem, GError **error)
 {
     /* Every region of a disabled table is closed. */
-    if (!sampler->has_read && net_error_is(sampler->failure, NET_ERROR_UNASSIGNED)) {
+    if (!sampler->has_read && error_is(sampler->failure, ERROR_UNASSIGNED)) {
         g_autoptr(TableInfo) info =
             source_describe(sampler->source, sampler->table, sampler->cancellable, error);
         if (!info)
             return FALSE;
     }
     if (is_fatal(sampler->failure) || !sampler->has_read)
-        return net_succeeded(&sampler->failure, error);
+        return call_succeeded(&sampler->failure, error);
     if (problem && sampler->failure)
         *problem = g_strdup(sampler->failure->message);
     return TRUE;

@@ -6,7 +6,6 @@
 #include "jobs/schemes/remembered.h"
 #include "jobs/schemes/unexplained.h"
 #include "keys/schemes/catalog.h"
-#include "net/error.h"
 
 enum {
     CERTAIN_INPUTS = 8
@@ -175,10 +174,10 @@ static gboolean take_known(Context *context, QuickKeys *quick, Sink *sink, GErro
     if (context->fit.verdict == FIT_NONE) {
         g_autofree char *reason = fit_explain(&choice.fit, quick->keys);
         g_clear_pointer(&context->scheme, scheme_unref);
-        return net_fail(error, NET_ERROR_MISFIT,
-                        "no built-in scheme fits the table %s. Run `detect --save` to work its "
-                        "scheme out, or give it with -s FILE. The closest is %s, but %s",
-                        context->table, choice.scheme->name, reason);
+        return cluster_fail(error, ERROR_MISFIT,
+                            "no built-in scheme fits the table %s. Run `detect --save` to work its "
+                            "scheme out, or give it with -s FILE. The closest is %s, but %s",
+                            context->table, choice.scheme->name, reason);
     }
     if (context->fit.verdict == FIT_UNTESTED)
         return TRUE;
@@ -205,8 +204,8 @@ static gboolean take_saved(Context *context, GError **error)
         context->fit = source->usual_fit;
     }
     return context->scheme ||
-           net_fail(error, NET_ERROR_MISFIT, "no scheme was saved in this %s; name one with -s",
-                    is_recording ? "recording" : "snapshot");
+           cluster_fail(error, ERROR_MISFIT, "no scheme was saved in this %s; name one with -s",
+                        is_recording ? "recording" : "snapshot");
 }
 
 static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
@@ -275,6 +274,6 @@ gboolean context_need_fit(Context *context, Sink *sink, GError **error)
     g_autofree char *advice = other.fit.verdict == FIT_NONE
                                   ? g_strdup("No built-in scheme does; `detect` may work it out")
                                   : g_strdup_printf("-s %s fits", other.scheme->name);
-    return net_fail(error, NET_ERROR_MISFIT, "the scheme %s does not fit the table %s: %s. %s",
-                    context->scheme->name, context->table, reason, advice);
+    return cluster_fail(error, ERROR_MISFIT, "the scheme %s does not fit the table %s: %s. %s",
+                        context->scheme->name, context->table, reason, advice);
 }

@@ -15,5 +15,5 @@ gboolean context_assume_scheme(Context *context, Sink *sink, GError **error);
  * reference. */
 Scheme *context_load_scheme(const Context *context, const char *name, GError **error);
 
-/* With the table and the scheme. A scheme that does not fit is NET_ERROR_MISFIT. */
+/* With the table and the scheme. A scheme that does not fit is ERROR_MISFIT. */
 gboolean context_need_fit(Context *context, Sink *sink, GError **error);

@@ -1,7 +1,7 @@
 #include "jobs/schemes/key_sample.h"
 
+#include "base/error.h"
 #include "jobs/schemes/table_sample.h"
-#include "net/error.h"
 
 enum {
     KEYS_PER_PLACE = 8,
@@ -64,7 +64,7 @@ gboolean sample_ranges(const Context *context, const GArray *ranges, guint count
         places[i] = (KeyPlace){g_array_index(ranges, SampleRange, i), .count = count};
     Look look = {context_sampler(context), arena, keys, keys};
     read_places(&look, places, ranges->len);
-    gboolean is_whole = net_succeeded(&look.sampler.failure, error);
+    gboolean is_whole = call_succeeded(&look.sampler.failure, error);
     sampler_clear(&look.sampler);
     return is_whole;
 }
@@ -103,7 +103,7 @@ gboolean sample_throughout(const Context *context, SampleRange range, GStringChu
         }
         read_places(&look, places, INNER_PLACES);
     }
-    gboolean is_whole = net_succeeded(&look.sampler.failure, error);
+    gboolean is_whole = call_succeeded(&look.sampler.failure, error);
     sampler_clear(&look.sampler);
     return is_whole;
 }
@@ -183,7 +183,7 @@ GArray *sample_table_with_spare(Context *context, GStringChunk *arena, GArray *s
         read_middle(&look, middle);
     /* A table whose other regions are empty is not known to be empty. */
     gboolean is_read = sampler_finish(&look.sampler, NULL, error) &&
-                       (keys->len || net_succeeded(&look.sampler.failure, error));
+                       (keys->len || call_succeeded(&look.sampler.failure, error));
     sampler_clear(&look.sampler);
     sort_distinct(keys);
     return is_read ? g_steal_pointer(&keys) : NULL;

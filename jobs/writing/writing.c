@@ -5,14 +5,13 @@
 #include "jobs/core/job.h"
 #include "keys/language/index.h"
 #include "keys/shell.h"
-#include "net/error.h"
 
 gboolean writing_is_dry(const Context *context)
 {
     return context->request->shared.dry_run;
 }
 
-gboolean writing_check_leave(const Context *context, GError **error)
+gboolean writing_check_allowed(const Context *context, GError **error)
 {
     return writing_is_dry(context) || context->request->shared.write ||
            user_fail(error,
@@ -25,8 +24,8 @@ gboolean writing_exists(const Context *context, const char *table, GError **erro
     g_autoptr(GError) failure = NULL;
     g_autoptr(TableInfo) info =
         source_describe(context->source, table, context->cancellable, &failure);
-    if (!net_error_is(failure, NET_ERROR_NO_TABLE))
-        net_succeeded(&failure, error);
+    if (!error_is(failure, ERROR_NO_TABLE))
+        call_succeeded(&failure, error);
     return info != NULL;
 }
 
@@ -38,9 +37,9 @@ gboolean writing_check_families(const Context *context, const char *table,
     for (; info && *families; families++)
         if (source_lacks_family(context->source, table, info, bytes_of(*families),
                                 context->cancellable))
-            return net_fail(error, NET_ERROR_MISFIT,
-                            "the table %s has no family %s, which the scheme writes to", table,
-                            *families);
+            return cluster_fail(error, ERROR_MISFIT,
+                                "the table %s has no family %s, which the scheme writes to", table,
+                                *families);
     return info != NULL;
 }
 
@@ -57,9 +56,9 @@ gboolean writing_need_table(const Context *context, const char *table, const cha
         sink_finding(sink, FINDING_NOTE, "created", "the table %s %s, with one region", table,
                      writing_is_dry(context) ? "would be created" : "was created");
     g_autofree char *command = shell_create_command(table, families, no_splits);
-    if (net_error_is(failure, NET_ERROR_UNKNOWN_METHOD))
-        net_advise(&failure, "first run this in hbase shell: %s", command);
-    return net_succeeded(&failure, error);
+    if (error_is(failure, ERROR_UNKNOWN_METHOD))
+        error_advise(&failure, "first run this in hbase shell: %s", command);
+    return call_succeeded(&failure, error);
 }
 
 static gboolean check_index_keys(const Context *context, const char *table, GError **error)
@@ -81,10 +80,11 @@ static gboolean check_index_keys(const Context *context, const char *table, GErr
                                 page->arena, &decoded) ||
                     decoded.check == SALT_WRONG)) {
             g_autofree char *key = escape(bytes_head(row->key, 80), ESCAPE_KEY);
-            return net_fail(error, NET_ERROR_MISFIT,
-                            "the table %s is not an index of %s: the qualifiers of its row '%s' "
-                            "are not keys of the scheme",
-                            table, context->table, key);
+            return cluster_fail(
+                error, ERROR_MISFIT,
+                "the table %s is not an index of %s: the qualifiers of its row '%s' "
+                "are not keys of the scheme",
+                table, context->table, key);
         }
     }
     return TRUE;
@@ -97,7 +97,7 @@ char *writing_need_index(const Context *context, const Index *index, Sink *sink,
     GError *failure = NULL;
     if (!table ||
         (writing_exists(context, table, &failure) && !check_index_keys(context, table, error)) ||
-        !net_succeeded(&failure, error))
+        !call_succeeded(&failure, error))
         return NULL;
     return writing_need_table(context, table, (const char *const[]){index->family, NULL}, sink,
                               error)

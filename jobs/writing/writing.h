@@ -5,7 +5,7 @@
 
 gboolean writing_is_dry(const Context *context);
 /* Fails without --write or --dry-run. */
-gboolean writing_check_leave(const Context *context, GError **error);
+gboolean writing_check_allowed(const Context *context, GError **error);
 
 /* Whether the table exists. FALSE after a failure too, which sets `error`. */
 gboolean writing_exists(const Context *context, const char *table, GError **error);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "cluster/rows/region_name.h"
 #include "cluster/rows/table.h"
-#include "net/error.h"
 #include "net/rpc/master.h"
 
 /* Times are in milliseconds. */
@@ -201,7 +201,7 @@ static Reading *read_from_servers(Counters *counters, GCancellable *cancellable,
     }
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
-    return answered || net_succeeded(&failure, error) ? g_steal_pointer(&reading) : NULL;
+    return answered || call_succeeded(&failure, error) ? g_steal_pointer(&reading) : NULL;
 }
 
 static Reading *read_counters(Meter *meter, GCancellable *cancellable, GError **error)
@@ -210,7 +210,7 @@ static Reading *read_counters(Meter *meter, GCancellable *cancellable, GError **
     g_autoptr(GError) failure = NULL;
     Reading *reading =
         counters->asks_master ? NULL : read_from_servers(counters, cancellable, &failure);
-    if (net_error_is(failure, NET_ERROR_UNKNOWN_METHOD)) {
+    if (error_is(failure, ERROR_UNKNOWN_METHOD)) {
         counters->asks_master = TRUE;
         g_free(meter->label);
         meter->label = g_strdup("the master, over RPC");
@@ -218,7 +218,7 @@ static Reading *read_counters(Meter *meter, GCancellable *cancellable, GError **
     meter->period = counters->readings++ ? PERIOD : FIRST_PERIOD;
     if (counters->asks_master)
         return read_from_master(counters, cancellable, error);
-    net_succeeded(&failure, error);
+    call_succeeded(&failure, error);
     return reading;
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
-#include "net/error.h"
 #include "net/rpc/counters.h"
 #include "net/rpc/examine.h"
 #include "net/rpc/fetch.h"
@@ -27,8 +26,8 @@ static Operation begin(const Source *source, GCancellable *cancellable)
 /* Passes a failure on, and gives a missing table the message that all sources have. */
 static gboolean finish(const Source *source, const char *table, GError *failure, GError **error)
 {
-    if (!net_error_is(failure, NET_ERROR_NO_TABLE))
-        return net_succeeded(&failure, error);
+    if (!error_is(failure, ERROR_NO_TABLE))
+        return call_succeeded(&failure, error);
     g_error_free(failure);
     return source_fail_no_table(source, table, error);
 }
@@ -38,14 +37,14 @@ static GPtrArray *list_tables(Source *source, GCancellable *cancellable, GError 
     Operation operation = begin(source, cancellable);
     GError *failure = NULL;
     GPtrArray *names = master_list_tables(&operation, &failure);
-    if (net_error_may_pass(failure)) {
+    if (error_is_transient(failure)) {
         g_clear_error(&failure);
         operation = begin(source, cancellable);
         do
             names = meta_list_tables(&operation, &failure);
         while (!names && operation_retry(&operation, &failure));
     }
-    net_succeeded(&failure, error);
+    call_succeeded(&failure, error);
     return names;
 }
 
@@ -60,7 +59,7 @@ static TableInfo *describe(Source *source, const char *table, GCancellable *canc
             break;
     /* With no master, or no right to see the families, the table can still be read. */
     if (!failure && !master_read_families(&operation, table, info, &failure) &&
-        (net_error_may_pass(failure) || net_error_is(failure, NET_ERROR_FORBIDDEN)))
+        (error_is_transient(failure) || error_is(failure, ERROR_FORBIDDEN)))
         g_clear_error(&failure);
     return finish(source, table, failure, error) ? g_steal_pointer(&info) : NULL;
 }
@@ -74,7 +73,7 @@ static Regions *list_regions(Source *source, const char *table, GCancellable *ca
     do
         locations = meta_list_regions(&operation, table, &failure);
     while (!locations && operation_retry(&operation, &failure));
-    net_succeeded(&failure, error);
+    call_succeeded(&failure, error);
     if (!locations)
         return NULL;
     Regions *regions = regions_new();
@@ -247,9 +246,9 @@ static gboolean check_target(const char *text, GError **error)
 
 static char *target_after(const char *text, const GError *failure)
 {
-    if (net_error_is(failure, NET_ERROR_RPC_PORT))
+    if (error_is(failure, ERROR_RPC_PORT))
         return g_strconcat(TARGET_RPC_PREFIX, text, NULL);
-    return net_error_is(failure, NET_ERROR_ZOOKEEPER_PORT)
+    return error_is(failure, ERROR_ZOOKEEPER_PORT)
                ? g_strconcat(TARGET_ZOOKEEPER_PREFIX, text, NULL)
                : NULL;
 }

@@ -1,8 +1,8 @@
 #include "net/rpc/examine.h"
 
+#include "base/error.h"
 #include "base/finding.h"
 #include "base/format.h"
-#include "net/error.h"
 #include "net/rpc/master.h"
 #include "net/rpc/registry.h"
 #include "net/rpc/wire/login.h"
@@ -43,7 +43,7 @@ static void report_names(const Cluster *cluster, const Visit *visits, guint coun
     g_autoptr(GString) names = g_string_new(NULL);
     guint unknown = 0;
     for (guint i = 0; i < count; i++)
-        if (net_error_is(visits[i].failure, NET_ERROR_NO_HOST) && unknown++ < NAMES_SHOWN)
+        if (error_is(visits[i].failure, ERROR_NO_HOST) && unknown++ < NAMES_SHOWN)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "",
                                    servers_endpoint(cluster->servers, visits[i].address)->host);
     if (unknown)
@@ -83,7 +83,7 @@ static void examine_servers(Operation *operation, const GPtrArray *addresses, GA
     guint answered = 0;
     for (guint i = 0; i < count; i++) {
         answered += !visits[i].failure;
-        if (!first && !net_error_is(visits[i].failure, NET_ERROR_NO_HOST))
+        if (!first && !error_is(visits[i].failure, ERROR_NO_HOST))
             first = visits[i].failure;
     }
     if (answered)
@@ -93,7 +93,7 @@ static void examine_servers(Operation *operation, const GPtrArray *addresses, GA
             plural(count, "server answers", "servers answer"));
     else if (first)
         add(findings, answered ? FINDING_WARN : FINDING_FAIL,
-            net_error_is(first, NET_ERROR_DENIED) ? "authentication" : "servers",
+            error_is(first, ERROR_DENIED) ? "authentication" : "servers",
             "%u of the %u region servers answer: %s", answered, count, first->message);
     for (guint i = 0; i < count; i++)
         g_clear_error(&visits[i].failure);

@@ -1,6 +1,6 @@
 #include "net/rpc/fetch.h"
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/rpc/filter/parse.h"
 #include "net/rpc/meta.h"
 #include "net/shared/scan_request.h"
@@ -30,19 +30,19 @@ Page *fetch_page(Operation *operation, const Scan *scan, guint rows, GError **er
         gboolean is_read = region && scanner_read(operation, region, &request, &failure);
         /* The tries after a failure share one time-out, so that they come to an end. */
         if (is_read || (request.was_answered && operation->failures == 0 &&
-                        !net_error_is(failure, NET_ERROR_TIMED_OUT)))
+                        !error_is(failure, ERROR_TIMED_OUT)))
             *operation = operation_new(operation->cluster, operation->cancellable);
         if (is_read) {
             request.is_over |= !move_past(&rest, region, page);
         } else if (!meta_retry(operation, rest.table, region, &failure)) {
-            net_succeeded(&failure, error);
+            call_succeeded(&failure, error);
             return NULL;
         }
     }
     page_seal(page);
     if (scan_request_is_met(scan, page))
         return g_steal_pointer(&page);
-    net_fail(error, NET_ERROR_MALFORMED,
-             "a region server sent rows that are out of order or outside the scan");
+    cluster_fail(error, ERROR_MALFORMED,
+                 "a region server sent rows that are out of order or outside the scan");
     return NULL;
 }

@@ -1,8 +1,8 @@
 #include "net/rpc/master.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 #include "net/rpc/registry.h"
 #include "net/rpc/wire/exception.h"
 
@@ -29,7 +29,7 @@ static gboolean call_twice(const Operation *operation, const RpcCall *call, Repl
     g_autoptr(GError) failure = NULL;
     if (call_once(operation, call, reply, &failure))
         return TRUE;
-    if (net_error_may_pass(failure) && !net_error_is(failure, NET_ERROR_TIMED_OUT))
+    if (error_is_transient(failure) && !error_is(failure, ERROR_TIMED_OUT))
         return call_once(operation, call, reply, error);
     g_propagate_error(error, g_steal_pointer(&failure));
     return FALSE;
@@ -182,11 +182,11 @@ static gboolean await_procedure(Operation *operation, guint64 id, GError **error
         if (answer->state == PB__GET_PROCEDURE_RESULT_RESPONSE__STATE__FINISHED)
             return TRUE;
         if (answer->state == PB__GET_PROCEDURE_RESULT_RESPONSE__STATE__NOT_FOUND)
-            return net_fail(error, NET_ERROR_UNAVAILABLE,
-                            "the master has no record of creating the table; `rowscope tables` "
-                            "shows whether it exists");
+            return cluster_fail(error, ERROR_UNAVAILABLE,
+                                "the master has no record of creating the table; `rowscope tables` "
+                                "shows whether it exists");
     }
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 gboolean master_create_table(Operation *operation, const char *table, const char *const *families,
@@ -220,8 +220,8 @@ gboolean master_create_table(Operation *operation, const char *table, const char
     g_auto(Reply) reply = {0};
     g_autoptr(GError) failure = NULL;
     while (!call_once(operation, &call, &reply, &failure)) {
-        gboolean was_not_run = net_error_is(failure, NET_ERROR_UNAVAILABLE) ||
-                               net_error_is(failure, NET_ERROR_UNREACHABLE);
+        gboolean was_not_run =
+            error_is(failure, ERROR_UNAVAILABLE) || error_is(failure, ERROR_UNREACHABLE);
         if (!was_not_run || !operation_retry(operation, &failure)) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return FALSE;

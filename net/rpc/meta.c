@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 #include "net/rpc/registry.h"
 #include "net/shared/meta_row.h"
 
@@ -62,7 +62,7 @@ static gboolean read_region(const Row *row, Location **region, GError **error)
         message_unpack_stored(&pb__region_info__descriptor, stored);
     const Pb__RegionInfo *info = (Pb__RegionInfo *)message;
     if (!info || !bytes_before_stop(bytes_of_pb(info->start_key), bytes_of_pb(info->end_key)))
-        return net_fail(error, NET_ERROR_MALFORMED, "hbase:meta has a malformed region entry");
+        return cluster_fail(error, ERROR_MALFORMED, "hbase:meta has a malformed region entry");
     /* A region that has split stays listed for a while beside its daughters. */
     if (!info->offline && !info->split)
         *region = location_new(&(Location){bytes_of_pb(info->start_key), bytes_of_pb(info->end_key),
@@ -85,9 +85,9 @@ static Bytes search_key(const Position *position, GStringChunk *arena)
 static gboolean fail_not_open(const Position *position, const char *state, GError **error)
 {
     g_autofree char *key = escape(bytes_head(position->key, 80), ESCAPE_KEY);
-    return net_fail(error, NET_ERROR_UNAVAILABLE,
-                    "HBase cannot serve the request now: the region of %s at '%s' is %s",
-                    position->table, key, state);
+    return cluster_fail(error, ERROR_UNAVAILABLE,
+                        "HBase cannot serve the request now: the region of %s at '%s' is %s",
+                        position->table, key, state);
 }
 
 /* `*found` stays NULL if it is not among so many rows. */
@@ -134,11 +134,11 @@ Location *meta_locate(const Operation *operation, const Position *position, GErr
 gboolean meta_retry(Operation *operation, const char *table, const Location *region,
                     GError **failure)
 {
-    if (region && net_error_may_pass(*failure))
+    if (region && error_is_transient(*failure))
         meta_forget(operation, table, region);
     gboolean enabled = TRUE;
     /* Most regions that have moved are found at the second try. */
-    if (operation->failures == 1 && net_error_is(*failure, NET_ERROR_UNAVAILABLE))
+    if (operation->failures == 1 && error_is(*failure, ERROR_UNAVAILABLE))
         meta_read_state(operation, table, &enabled, NULL);
     return enabled && operation_retry(operation, failure);
 }
@@ -173,7 +173,7 @@ GPtrArray *meta_list_regions(const Operation *operation, const char *table, GErr
             return page ? g_steal_pointer(&regions) : NULL;
         scan.start = bytes_next_key(arena, page_row(page, page->rows->len - 1)->key);
     }
-    net_fail(error, NET_ERROR_TOO_LARGE, "the table has more than %d regions", MAX_REGIONS);
+    cluster_fail(error, ERROR_TOO_LARGE, "the table has more than %d regions", MAX_REGIONS);
     return NULL;
 }
 
@@ -209,7 +209,7 @@ gboolean meta_read_state(const Operation *operation, const char *table, gboolean
     if (!page)
         return FALSE;
     if (page->rows->len == 0)
-        return net_fail(error, NET_ERROR_NO_TABLE, "no such table");
+        return cluster_fail(error, ERROR_NO_TABLE, "no such table");
     const Cell *cell = row_cell(page_row(page, 0), bytes_of("table:state"));
     if (!cell)
         return registry_read_table_state(operation, table, enabled, error);

@@ -4,7 +4,7 @@
 #include "net/rpc/scanner.h"
 
 /* The region that holds the position, from the cache if it is there. It has a server. A missing
- * table is NET_ERROR_NO_TABLE. The caller owns a reference. */
+ * table is ERROR_NO_TABLE. The caller owns a reference. */
 Location *meta_locate(const Operation *operation, const Position *position, GError **error);
 /* After a failure, in `region` if it is not NULL: forgets where that was, and does as
  * operation_retry does, unless the table is disabled. */
@@ -17,6 +17,6 @@ void meta_forget(const Operation *operation, const char *table, const Location *
 GPtrArray *meta_list_regions(const Operation *operation, const char *table, GError **error);
 /* The escaped names of the user tables. The caller owns the array. */
 GPtrArray *meta_list_tables(const Operation *operation, GError **error);
-/* A missing table is NET_ERROR_NO_TABLE. */
+/* A missing table is ERROR_NO_TABLE. */
 gboolean meta_read_state(const Operation *operation, const char *table, gboolean *enabled,
                          GError **error);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/ordered_pool.h"
-#include "net/error.h"
 #include "net/rpc/meta.h"
 #include "net/rpc/wire/cell_block.h"
 #include "net/rpc/wire/exception.h"
@@ -87,11 +87,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Multi, multi_clear)
 /* Keeps a failure after which the rows can be sent again. Any other goes to `error`. */
 static gboolean postpone(Multi *multi, GError *failure, GError **error)
 {
-    gboolean was_not_run = net_error_is(failure, NET_ERROR_UNAVAILABLE) ||
-                           net_error_is(failure, NET_ERROR_THROTTLED) ||
-                           net_error_is(failure, NET_ERROR_UNREACHABLE);
-    if (!was_not_run && (multi->is_put || !net_error_may_pass(failure)))
-        return net_succeeded(&failure, error);
+    gboolean was_not_run = error_is(failure, ERROR_UNAVAILABLE) ||
+                           error_is(failure, ERROR_THROTTLED) ||
+                           error_is(failure, ERROR_UNREACHABLE);
+    if (!was_not_run && (multi->is_put || !error_is_transient(failure)))
+        return call_succeeded(&failure, error);
     g_clear_error(&multi->postponed);
     multi->postponed = failure;
     return TRUE;
@@ -235,7 +235,7 @@ static void take_portion(Multi *multi, Portion *portion, GError **failure)
     else if (!*failure)
         read_reply(multi, items, portion->count, &portion->reply, failure);
     for (guint i = 0; i < portion->count; i++)
-        if (!items[i]->is_done && !net_error_is(multi->postponed, NET_ERROR_THROTTLED))
+        if (!items[i]->is_done && !error_is(multi->postponed, ERROR_THROTTLED))
             meta_forget(multi->operation, multi->table, items[i]->region);
     reply_clear(&portion->reply);
     g_clear_error(&portion->failure);
@@ -313,7 +313,7 @@ static gboolean send_all(Multi *multi, GError **error)
     }
     for (Portion *portion; (portion = ordered_pool_take(pool));)
         take_portion(multi, portion, &failure);
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 /* A call that is larger than a quota never passes, however long it waits. So the calls get smaller
@@ -335,7 +335,7 @@ static gboolean prepare_next_round(Multi *multi)
     Operation *operation = multi->operation;
     if (multi->served)
         *operation = operation_new(operation->cluster, operation->cancellable);
-    if (net_error_is(multi->postponed, NET_ERROR_THROTTLED))
+    if (error_is(multi->postponed, ERROR_THROTTLED))
         return slow_down(multi);
     return meta_retry(operation, multi->table, NULL, &multi->postponed);
 }
@@ -348,7 +348,7 @@ static gboolean run(Multi *multi, GError **error)
             return FALSE;
     } while (multi->postponed && prepare_next_round(multi));
     page_seal(multi->found);
-    return net_succeeded(&multi->postponed, error);
+    return call_succeeded(&multi->postponed, error);
 }
 
 Page *multi_get(Operation *operation, const char *table, const Page *keys, GError **error)

@@ -1,7 +1,7 @@
 #include "net/rpc/operation.h"
 
 #include "base/cancel.h"
-#include "net/error.h"
+#include "base/error.h"
 
 #define FIRST_PAUSE_SECONDS 0.02
 #define LONGEST_PAUSE_SECONDS 1.0
@@ -35,15 +35,16 @@ gboolean operation_call(const Operation *operation, const char *address, const R
     reply_clear(reply);
     servers_call(cluster->servers, address, call, reply, operation->deadline,
                  operation->cancellable, &failure);
-    if (net_error_is(failure, NET_ERROR_NO_HOST) &&
+    if (error_is(failure, ERROR_NO_HOST) &&
         !g_ptr_array_find(cluster->target.seeds, address, NULL)) {
         g_clear_error(&failure);
-        net_fail(&failure, NET_ERROR_NO_HOST,
-                 "the cluster calls one of its servers %s, and this machine cannot find that name. "
-                 "Add it to /etc/hosts, or reach the cluster's network with --proxy",
-                 servers_endpoint(cluster->servers, address)->host);
+        cluster_fail(
+            &failure, ERROR_NO_HOST,
+            "the cluster calls one of its servers %s, and this machine cannot find that name. "
+            "Add it to /etc/hosts, or reach the cluster's network with --proxy",
+            servers_endpoint(cluster->servers, address)->host);
     }
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 /* Counts a failure, and returns the pause after it. */
@@ -58,7 +59,7 @@ gboolean operation_retry(Operation *operation, GError **failure)
 {
     double pause = next_pause(operation);
     gboolean may_pass =
-        net_error_may_pass(*failure) || (net_error_is(*failure, NET_ERROR_INTERNAL) &&
+        error_is_transient(*failure) || (error_is(*failure, ERROR_INTERNAL) &&
                                          operation->failures <= TRIES_AFTER_UNKNOWN_EXCEPTION);
     if (!may_pass || seconds_from_now(pause + LEAST_TRY_SECONDS) > operation->deadline)
         return FALSE;
@@ -72,7 +73,7 @@ gboolean operation_await_quota(Operation *operation, double seconds, GError **fa
     if (!operation->throttled_since)
         operation->throttled_since = now;
     if ((double)(now - operation->throttled_since) / G_USEC_PER_SEC + seconds > QUOTA_SECONDS) {
-        net_advise(failure, "`list_quotas` in hbase shell shows the limits");
+        error_advise(failure, "`list_quotas` in hbase shell shows the limits");
         return FALSE;
     }
     /* Before HBase 2.6, a wait of under a second is named as 0. */

@@ -32,6 +32,6 @@ gboolean operation_call(const Operation *operation, const char *address, const R
                         Reply *reply, GError **error);
 /* If the failure may pass and there is time left, waits a little, clears it and returns TRUE. */
 gboolean operation_retry(Operation *operation, GError **failure);
-/* After NET_ERROR_THROTTLED: waits so long, clears the failure, starts the time-out again and
+/* After ERROR_THROTTLED: waits so long, clears the failure, starts the time-out again and
  * returns TRUE. It gives up if the quota would allow nothing for too long. */
 gboolean operation_await_quota(Operation *operation, double seconds, GError **failure);

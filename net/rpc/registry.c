@@ -1,6 +1,6 @@
 #include "net/rpc/registry.h"
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/rpc/zookeeper.h"
 
 /* Asks one host. */
@@ -13,21 +13,20 @@ static gboolean ask_in_turn(const Operation *operation, const GPtrArray *hosts, 
                             gpointer question, GError **error)
 {
     g_autoptr(GError) kept = NULL;
-    for (guint i = 0; i < hosts->len && !net_error_is_cancel(kept); i++) {
+    for (guint i = 0; i < hosts->len && !error_is_cancel(kept); i++) {
         const Operation part = operation_share(operation, MIN(hosts->len - i, 3));
         g_autoptr(GError) failure = NULL;
         if (ask(&part, hosts->pdata[i], question, &failure))
             return TRUE;
-        gboolean was_away =
-            net_error_is(kept, NET_ERROR_UNREACHABLE) || net_error_is(kept, NET_ERROR_NO_HOST);
+        gboolean was_away = error_is(kept, ERROR_UNREACHABLE) || error_is(kept, ERROR_NO_HOST);
         gboolean is_seed = i < operation->cluster->target.seeds->len;
-        if (net_error_is_cancel(failure) ||
-            (was_away && is_seed && !net_error_is(failure, NET_ERROR_UNREACHABLE)))
+        if (error_is_cancel(failure) ||
+            (was_away && is_seed && !error_is(failure, ERROR_UNREACHABLE)))
             g_clear_error(&kept);
         if (!kept)
             kept = g_steal_pointer(&failure);
     }
-    return net_succeeded(&kept, error);
+    return call_succeeded(&kept, error);
 }
 
 /* HBase puts 0xFF, a length and its own process's name before the message. */
@@ -77,10 +76,10 @@ static gboolean find_in_zookeeper(const Operation *operation, const char *found[
     found[ROLE_META] = meta ? address_of_server(((Pb__MetaRegionServer *)meta)->server) : NULL;
     found[ROLE_MASTER] = master ? address_of_server(((Pb__Master *)master)->master) : NULL;
     return id->len || meta || master ||
-           net_fail(error, NET_ERROR_FOREIGN,
-                    "ZooKeeper at %s has no HBase under %s. Add the cluster's "
-                    "zookeeper.znode.parent, as in hbase+zk://HOST/hbase-secure",
-                    (const char *)target->seeds->pdata[0], target->parent);
+           cluster_fail(error, ERROR_FOREIGN,
+                        "ZooKeeper at %s has no HBase under %s. Add the cluster's "
+                        "zookeeper.znode.parent, as in hbase+zk://HOST/hbase-secure",
+                        (const char *)target->seeds->pdata[0], target->parent);
 }
 
 /* Before HBase 2.3, only the active master can be asked, and only for the state of everything. */
@@ -132,15 +131,13 @@ static gboolean ask_server(const Operation *operation, const char *host, gpointe
     g_auto(Reply) reply = {0};
     g_autoptr(GError) failure = NULL;
     if (!operation_call(operation, host, &calls[question->role], &reply, &failure)) {
-        if (!net_error_is(failure, NET_ERROR_UNKNOWN_METHOD) &&
-            !net_error_is(failure, NET_ERROR_CLOSED))
-            return net_succeeded(&failure, error);
+        if (!error_is(failure, ERROR_UNKNOWN_METHOD) && !error_is(failure, ERROR_CLOSED))
+            return call_succeeded(&failure, error);
         g_clear_error(&failure);
         if (!ask_old_master(operation, host, found, &failure) &&
-            (net_error_is(failure, NET_ERROR_CLOSED) ||
-             net_error_is(failure, NET_ERROR_UNKNOWN_METHOD)))
-            net_advise(&failure, "is it a master's RPC port? That is usually 16000");
-        return net_succeeded(&failure, error);
+            (error_is(failure, ERROR_CLOSED) || error_is(failure, ERROR_UNKNOWN_METHOD)))
+            error_advise(&failure, "is it a master's RPC port? That is usually 16000");
+        return call_succeeded(&failure, error);
     }
     if (question->role == ROLE_META)
         found[ROLE_META] = meta_server_in((Pb__GetMetaRegionLocationsResponse *)reply.message);
@@ -175,9 +172,9 @@ const char *registry_find(const Operation *operation, Role role, GError **error)
         if (found[each])
             location_cache_set_role(cluster->cache, each, found[each]);
     if (!found[role])
-        net_fail(error, NET_ERROR_UNAVAILABLE, "%s",
-                 role == ROLE_META ? "hbase:meta is not open on any server; is HBase starting?"
-                                   : "the cluster has no active master");
+        cluster_fail(error, ERROR_UNAVAILABLE, "%s",
+                     role == ROLE_META ? "hbase:meta is not open on any server; is HBase starting?"
+                                       : "the cluster has no active master");
     return found[role];
 }
 

@@ -1,8 +1,8 @@
 #include "net/rpc/scanner.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/format.h"
-#include "net/error.h"
 #include "net/rpc/wire/cell_block.h"
 #include "net/rpc/wire/exception.h"
 #include "net/shared/scan_request.h"
@@ -46,9 +46,9 @@ static gboolean check_size(Scanner *scanner, GError **error)
         return TRUE;
     page->more = limit && page->rows->len >= LEAST_ROWS;
     return page->more ||
-           net_fail(error, NET_ERROR_TOO_LARGE, "the rows from %s are larger than the limit of %s",
-                    scanner->region->address,
-                    format_size(limit ? (gint64)limit : FRAME_MAX_LENGTH).text);
+           cluster_fail(error, ERROR_TOO_LARGE, "the rows from %s are larger than the limit of %s",
+                        scanner->region->address,
+                        format_size(limit ? (gint64)limit : FRAME_MAX_LENGTH).text);
 }
 
 /* The server cuts a row wherever a reply is full, so the cells are put into rows again here. */
@@ -148,9 +148,9 @@ static gboolean ask(Scanner *scanner, const Pb__ScanRequest *request, GError **e
     do {
         operation_call(operation, scanner->region->address, &call, &reply, &failure);
         count_costs(scanner, &reply);
-    } while (net_error_is(failure, NET_ERROR_THROTTLED) &&
+    } while (error_is(failure, ERROR_THROTTLED) &&
              operation_await_quota(operation, exception_named_wait(failure), &failure));
-    if (!net_succeeded(&failure, error))
+    if (!call_succeeded(&failure, error))
         return FALSE;
     scanner->calls++;
     scanner->request->was_answered = TRUE;

@@ -2,7 +2,7 @@
 
 #include <zookeeper/zookeeper.h>
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/transport/library.h"
 #include "net/transport/tunnel.h"
 
@@ -41,9 +41,9 @@ static const Library *load_once(GError **error)
     static GOnce once = G_ONCE_INIT;
     static Library library;
     if (!g_once(&once, load, &library))
-        net_fail(error, NET_ERROR_UNKNOWN_METHOD,
-                 "asking ZooKeeper needs " LIBRARY
-                 "; install it, or name a master with -c hbase+rpc://HOST");
+        cluster_fail(error, ERROR_UNKNOWN_METHOD,
+                     "asking ZooKeeper needs " LIBRARY
+                     "; install it, or name a master with -c hbase+rpc://HOST");
     return once.retval;
 }
 
@@ -64,9 +64,9 @@ static gboolean await_read(const Endpoint *server, GAsyncQueue *completed, gint6
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return FALSE;
         if (g_get_monotonic_time() > deadline)
-            return net_fail(error, NET_ERROR_TIMED_OUT,
-                            "%s did not answer in time; is it ZooKeeper's client port?",
-                            server->label);
+            return cluster_fail(error, ERROR_TIMED_OUT,
+                                "%s did not answer in time; is it ZooKeeper's client port?",
+                                server->label);
     }
     return TRUE;
 }
@@ -77,14 +77,15 @@ static gboolean check_read(const Library *library, const Endpoint *server, const
     if (read->result == ZOK || read->result == ZNONODE)
         return TRUE;
     if (read->result == ZNOAUTH || read->result == ZAUTHFAILED)
-        return net_fail(error, NET_ERROR_DENIED,
-                        "ZooKeeper at %s does not let everyone read %s; name a master with -c "
-                        "hbase+rpc://HOST",
-                        server->label, read->node->path);
-    return net_fail(error, NET_ERROR_CLOSED,
-                    "%s did not answer as ZooKeeper does (%s); is it ZooKeeper's client port, and "
-                    "is most of the quorum up?",
-                    server->label, library->zerror(read->result));
+        return cluster_fail(error, ERROR_DENIED,
+                            "ZooKeeper at %s does not let everyone read %s; name a master with -c "
+                            "hbase+rpc://HOST",
+                            server->label, read->node->path);
+    return cluster_fail(
+        error, ERROR_CLOSED,
+        "%s did not answer as ZooKeeper does (%s); is it ZooKeeper's client port, and "
+        "is most of the quorum up?",
+        server->label, library->zerror(read->result));
 }
 
 static gboolean read_nodes(const Library *library, const Endpoint *server, const char *address,
@@ -94,8 +95,8 @@ static gboolean read_nodes(const Library *library, const Endpoint *server, const
     zhandle_t *session =
         library->zookeeper_init(address, NULL, SESSION_MILLISECONDS, NULL, NULL, ZOO_READONLY);
     if (!session)
-        return net_fail(error, NET_ERROR_UNREACHABLE, "cannot reach ZooKeeper at %s: %s",
-                        server->label, g_strerror(errno));
+        return cluster_fail(error, ERROR_UNREACHABLE, "cannot reach ZooKeeper at %s: %s",
+                            server->label, g_strerror(errno));
     g_autoptr(GAsyncQueue) completed = g_async_queue_new();
     g_autofree Read *reads = g_new(Read, count);
     for (guint i = 0; i < count; i++) {
@@ -141,8 +142,8 @@ gboolean zookeeper_read(const Endpoint *server, const Node *nodes, guint count, 
         address = g_socket_connection_get_remote_address(connection, &failure);
     g_clear_object(&connection);
     if (failure)
-        return net_fail(error, NET_ERROR_UNREACHABLE, "cannot reach ZooKeeper at %s: %s",
-                        server->label, failure->message);
+        return cluster_fail(error, ERROR_UNREACHABLE, "cannot reach ZooKeeper at %s: %s",
+                            server->label, failure->message);
     g_autofree char *text = numeric_address(address);
     return read_nodes(library, server, text, nodes, count, deadline, cancellable, error);
 }

@@ -1,7 +1,6 @@
 #include "net/thrift/fetch.h"
 
 #include "base/error.h"
-#include "net/error.h"
 #include "net/shared/scan_request.h"
 
 enum {
@@ -59,7 +58,7 @@ static void trim(Page *page, const Scan *scan, guint rows)
 static gboolean is_bad_filter(const Service *service, Wire *wire, const Scan *scan,
                               const GError *failure)
 {
-    if (!net_error_is(failure, NET_ERROR_INTERNAL) && !net_error_is(failure, NET_ERROR_CLOSED))
+    if (!error_is(failure, ERROR_INTERNAL) && !error_is(failure, ERROR_CLOSED))
         return FALSE;
     Scan no_rows = {.table = META_TABLE, .stop = bytes_of("!,,")};
     g_autoptr(Page) page = page_new();
@@ -68,7 +67,7 @@ static gboolean is_bad_filter(const Service *service, Wire *wire, const Scan *sc
         return FALSE;
     no_rows.filter = scan->filter;
     return !service->scan(wire, &no_rows, 1, page, &again) &&
-           net_error_is(again, (NetError)failure->code);
+           error_is(again, (ClusterError)failure->code);
 }
 
 Page *fetch_scan_page(const Service *service, Wire *wire, const Scan *scan, guint rows,
@@ -89,7 +88,7 @@ Page *fetch_scan_page(const Service *service, Wire *wire, const Scan *scan, guin
             user_fail(error, "the gateway could not parse --filter. Check the name and arguments "
                              "of each filter, as in ValueFilter(=,'binary:1')");
         else
-            net_succeeded(&failure, error);
+            call_succeeded(&failure, error);
         return NULL;
     }
     page_seal(page);
@@ -98,9 +97,9 @@ Page *fetch_scan_page(const Service *service, Wire *wire, const Scan *scan, guin
         trim(page, scan, rows);
     /* Behind a balancer or after a restart, a scanner's number can belong to another client. */
     if (!scan_request_is_met(scan, page)) {
-        net_fail(error, NET_ERROR_UNAVAILABLE,
-                 "%s sent rows that are out of order or outside the scan",
-                 wire->transport->endpoint->label);
+        cluster_fail(error, ERROR_UNAVAILABLE,
+                     "%s sent rows that are out of order or outside the scan",
+                     wire->transport->endpoint->label);
         return NULL;
     }
     return g_steal_pointer(&page);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/cancel.h"
-#include "net/error.h"
+#include "base/error.h"
 #include "net/thrift/fetch.h"
 #include "net/thrift/handshake.h"
 #include "net/thrift/meta.h"
@@ -54,11 +54,11 @@ static GPtrArray *list_tables(Source *source, GCancellable *cancellable, GError 
     GError *failure = NULL;
     /* Thrift2 has no calls for tables before HBase 2.2. */
     if (!lease.service->tables(lease.wire, names, &failure) &&
-        net_error_is(failure, NET_ERROR_UNKNOWN_METHOD)) {
+        error_is(failure, ERROR_UNKNOWN_METHOD)) {
         g_clear_error(&failure);
         meta_read_tables(lease.service, lease.wire, names, &failure);
     }
-    return net_succeeded(&failure, error) ? g_steal_pointer(&names) : NULL;
+    return call_succeeded(&failure, error) ? g_steal_pointer(&names) : NULL;
 }
 
 static TableInfo *describe(Source *source, const char *table, GCancellable *cancellable,
@@ -69,15 +69,15 @@ static TableInfo *describe(Source *source, const char *table, GCancellable *canc
     g_autoptr(GError) failure = NULL;
     if (lease.service->describe(lease.wire, table, info, &failure))
         return g_steal_pointer(&info);
-    if (net_error_is(failure, NET_ERROR_UNKNOWN_METHOD)) {
+    if (error_is(failure, ERROR_UNKNOWN_METHOD)) {
         g_autoptr(Regions) regions = source_regions(source, table, cancellable, error);
         info->enabled = TRUE;
         return regions ? g_steal_pointer(&info) : NULL;
     }
-    if (net_error_is(failure, NET_ERROR_NO_TABLE))
+    if (error_is(failure, ERROR_NO_TABLE))
         source_fail_no_table(source, table, error);
     else
-        net_succeeded(&failure, error);
+        call_succeeded(&failure, error);
     return NULL;
 }
 
@@ -89,13 +89,13 @@ static Regions *list_regions(Source *source, const char *table, GCancellable *ca
     GError *failure = NULL;
     meta_read_regions(lease.service, lease.wire, table, regions, &failure);
     /* A hosted service may not allow reading meta, and meta does not list its own region. */
-    if (failure ? net_error_is_refusal(failure) : regions->items->len == 0) {
+    if (failure ? error_is_refusal(failure) : regions->items->len == 0) {
         g_clear_error(&failure);
         regions_unref(regions);
         regions = regions_new();
         lease.service->locations(lease.wire, table, regions, &failure);
     }
-    return net_succeeded(&failure, error) ? g_steal_pointer(&regions) : NULL;
+    return call_succeeded(&failure, error) ? g_steal_pointer(&regions) : NULL;
 }
 
 static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,

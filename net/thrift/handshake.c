@@ -2,7 +2,6 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
-#include "net/error.h"
 #include "net/thrift/identify_service.h"
 #include "net/thrift/meta.h"
 #include "net/thrift/thrift1.h"
@@ -26,26 +25,26 @@ static const Service *identify(Wire *wire, GError **error)
 
     /* Before HBase 2.3, see which service's table list it knows. */
     const Service *const services[] = {&THRIFT1_SERVICE, &THRIFT2_SERVICE};
-    for (gsize i = 0; i < 2 && net_error_is(failure, NET_ERROR_UNKNOWN_METHOD); i++) {
+    for (gsize i = 0; i < 2 && error_is(failure, ERROR_UNKNOWN_METHOD); i++) {
         g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
         g_clear_error(&failure);
         if (services[i]->tables(wire, names, &failure))
             return services[i];
     }
     /* Thrift2 had no calls for tables before HBase 2.2, but it has always had this one. */
-    if (net_error_is(failure, NET_ERROR_UNKNOWN_METHOD)) {
+    if (error_is(failure, ERROR_UNKNOWN_METHOD)) {
         g_autoptr(Page) page = page_new();
         g_clear_error(&failure);
         if (THRIFT2_SERVICE.scan(wire, &(Scan){.table = META_TABLE}, 1, page, &failure) ||
-            net_error_is_refusal(failure))
+            error_is_refusal(failure))
             return &THRIFT2_SERVICE;
     }
-    if (net_error_is(failure, NET_ERROR_UNKNOWN_METHOD))
-        net_fail(error, NET_ERROR_UNKNOWN_METHOD,
-                 "%s speaks Thrift, but is not HBase's gateway; the usual port is 9090",
-                 wire->transport->endpoint->label);
+    if (error_is(failure, ERROR_UNKNOWN_METHOD))
+        cluster_fail(error, ERROR_UNKNOWN_METHOD,
+                     "%s speaks Thrift, but is not HBase's gateway; the usual port is 9090",
+                     wire->transport->endpoint->label);
     else
-        net_succeeded(&failure, error);
+        call_succeeded(&failure, error);
     return NULL;
 }
 
@@ -55,10 +54,10 @@ static const Service *accept_service(Wire *wire, Pin pin, GError **error)
     const Service *service = identify(wire, &failure);
 
     if (service && !allows(pin, service == &THRIFT2_SERVICE))
-        net_fail(&failure, NET_ERROR_UNKNOWN_METHOD,
-                 "%s serves %s, but --thrift asks for the other", wire->transport->endpoint->label,
-                 service->name);
-    return net_succeeded(&failure, error) ? service : NULL;
+        cluster_fail(&failure, ERROR_UNKNOWN_METHOD,
+                     "%s serves %s, but --thrift asks for the other",
+                     wire->transport->endpoint->label, service->name);
+    return call_succeeded(&failure, error) ? service : NULL;
 }
 
 typedef struct {
@@ -90,18 +89,17 @@ static Wire *try_http(Attempt *attempt, GError **failure)
     Endpoint *endpoint = attempt->endpoint;
     endpoint->framed = endpoint->compact = FALSE;
     Wire *wire = try_mode(attempt, attempt->deadline, failure);
-    if (net_error_is(*failure, NET_ERROR_REFUSED) ||
-        (net_error_is(*failure, NET_ERROR_FOREIGN) && attempt->answered))
+    if (error_is(*failure, ERROR_REFUSED) ||
+        (error_is(*failure, ERROR_FOREIGN) && attempt->answered))
         identify_web_server(endpoint, attempt->cancellable, failure);
-    else if (net_error_is(*failure, NET_ERROR_CLOSED) ||
-             net_error_is(*failure, NET_ERROR_TIMED_OUT))
-        net_advise(failure, "if the gateway is not in HTTP mode, use -c %s", endpoint->label);
+    else if (error_is(*failure, ERROR_CLOSED) || error_is(*failure, ERROR_TIMED_OUT))
+        error_advise(failure, "if the gateway is not in HTTP mode, use -c %s", endpoint->label);
     return wire;
 }
 
 static gboolean closed_without_reply(const Attempt *attempt, const GError *failure)
 {
-    return net_error_is(failure, NET_ERROR_CLOSED) && !attempt->answered;
+    return error_is(failure, ERROR_CLOSED) && !attempt->answered;
 }
 
 /* In this order, a gateway in another mode closes the connection at once. If a frame were sent
@@ -131,7 +129,7 @@ static Wire *try_socket_or_sasl(Attempt *attempt, GError **failure)
     gboolean may_be_sasl = attempt->options->transport == PIN_NONE && !endpoint->sasl;
     Wire *wire = try_socket_modes(
         attempt, may_be_sasl ? seconds_from_now(first_wait) : attempt->deadline, failure);
-    if (!may_be_sasl || !net_error_may_pass(*failure) || net_error_is(*failure, NET_ERROR_CLOSED))
+    if (!may_be_sasl || !error_is_transient(*failure) || error_is(*failure, ERROR_CLOSED))
         return wire;
     g_auto(Channel) channel = {endpoint, .cancellable = attempt->cancellable,
                                .deadline = seconds_from_now(first_wait)};
@@ -160,15 +158,14 @@ static Wire *find_mode(Attempt *attempt, GError **failure)
         endpoint->url = g_strconcat(scheme, "://", endpoint->label, NULL);
         return try_http(attempt, failure);
     }
-    if (pinned &&
-        (net_error_is(*failure, NET_ERROR_FOREIGN) || closed_without_reply(attempt, *failure) ||
-         net_error_is(*failure, NET_ERROR_TIMED_OUT)))
-        net_advise(failure, "try without --transport and --protocol");
-    else if (net_error_is(*failure, NET_ERROR_FOREIGN) || closed_without_reply(attempt, *failure))
+    if (pinned && (error_is(*failure, ERROR_FOREIGN) || closed_without_reply(attempt, *failure) ||
+                   error_is(*failure, ERROR_TIMED_OUT)))
+        error_advise(failure, "try without --transport and --protocol");
+    else if (error_is(*failure, ERROR_FOREIGN) || closed_without_reply(attempt, *failure))
         identify_service(endpoint, bytes_of_string(attempt->other_reply), attempt->cancellable,
                          failure);
-    else if (net_error_is(*failure, NET_ERROR_TIMED_OUT))
-        net_advise(failure, "it may be another service, or a gateway that is overloaded");
+    else if (error_is(*failure, ERROR_TIMED_OUT))
+        error_advise(failure, "it may be another service, or a gateway that is overloaded");
     return wire;
 }
 
@@ -186,5 +183,5 @@ Wire *handshake(Endpoint *endpoint, const SourceOptions *options, const Service 
         user_fail(&failure,
                   "--do-as needs a gateway in HTTP mode that asks for Kerberos, and %s does not",
                   endpoint->label);
-    return net_succeeded(&failure, error) ? g_steal_pointer(&wire) : NULL;
+    return call_succeeded(&failure, error) ? g_steal_pointer(&wire) : NULL;
 }

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 #include "net/transport/channel.h"
 #include "net/transport/http.h"
 
@@ -19,13 +19,14 @@ const char *identify_web_scheme(Bytes other_reply)
     return bytes_has_prefix(other_reply, bytes_of("\x15\x03")) ? "https" : NULL;
 }
 
-static void name(const Endpoint *endpoint, NetError code, const char *what, GError **failure)
+static void name(const Endpoint *endpoint, ClusterError code, const char *what, GError **failure)
 {
     g_clear_error(failure);
-    net_fail(failure, code,
-             "%s is not a Thrift gateway: %s. A gateway's usual port is 9090, and `hbase thrift "
-             "start` starts one",
-             endpoint->label, what);
+    cluster_fail(
+        failure, code,
+        "%s is not a Thrift gateway: %s. A gateway's usual port is 9090, and `hbase thrift "
+        "start` starts one",
+        endpoint->label, what);
 }
 
 /* ZooKeeper always answers "srvr", even where that command is switched off. */
@@ -44,14 +45,13 @@ void identify_service(const Endpoint *endpoint, Bytes other_reply, GCancellable 
 {
     g_autofree char *text = escape(other_reply, ESCAPE_KEY);
     if (strstr(text, "FatalConnectionException"))
-        name(endpoint, NET_ERROR_RPC_PORT, "it is the RPC port of a master or region server",
-             failure);
+        name(endpoint, ERROR_RPC_PORT, "it is the RPC port of a master or region server", failure);
     else if (other_reply.length)
-        name(endpoint, NET_ERROR_FOREIGN, "its reply is not Thrift", failure);
+        name(endpoint, ERROR_FOREIGN, "its reply is not Thrift", failure);
     else if (is_zookeeper(endpoint, cancellable))
-        name(endpoint, NET_ERROR_ZOOKEEPER_PORT, "it is ZooKeeper", failure);
+        name(endpoint, ERROR_ZOOKEEPER_PORT, "it is ZooKeeper", failure);
     else
-        name(endpoint, NET_ERROR_FOREIGN, "it closed the connection on every Thrift call", failure);
+        name(endpoint, ERROR_FOREIGN, "it closed the connection on every Thrift call", failure);
 }
 
 void identify_web_server(const Endpoint *endpoint, GCancellable *cancellable, GError **failure)
@@ -67,10 +67,10 @@ void identify_web_server(const Endpoint *endpoint, GCancellable *cancellable, GE
     http_run(http, &call, 1, ASK_SECONDS, cancellable);
     for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
         if (strstr(call.body->str, pages[i][0])) {
-            name(endpoint, NET_ERROR_FOREIGN, pages[i][1], failure);
+            name(endpoint, ERROR_FOREIGN, pages[i][1], failure);
             return;
         }
     }
-    if (net_error_is(*failure, NET_ERROR_FOREIGN))
-        name(endpoint, NET_ERROR_FOREIGN, "it speaks HTTP, but answers with a web page", failure);
+    if (error_is(*failure, ERROR_FOREIGN))
+        name(endpoint, ERROR_FOREIGN, "it speaks HTTP, but answers with a web page", failure);
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 #include "net/shared/meta_row.h"
 
 enum {
@@ -62,7 +62,7 @@ static gboolean add_region(const Row *row, Regions *regions, GError **error)
         return TRUE;
     if (!bytes_has_prefix(info, bytes_of("PBUF")) ||
         !read_message(bytes_skip(info, 4), numbers, strings))
-        return net_fail(error, NET_ERROR_MALFORMED, "hbase:meta has a malformed region entry");
+        return cluster_fail(error, ERROR_MALFORMED, "hbase:meta has a malformed region entry");
     /* A region that has split stays listed for a while beside its daughters. */
     if (!numbers[OFFLINE] && !numbers[SPLIT])
         regions_add_full(regions, strings[START_KEY], strings[END_KEY], meta_row_server(row),
@@ -93,7 +93,7 @@ gboolean meta_read_regions(const Service *service, Wire *wire, const char *table
             return TRUE;
         scan.start = bytes_join(arena, page_row(page, PAGE_ROWS - 1)->key, (Bytes){"", 1});
     }
-    return net_fail(error, NET_ERROR_TOO_LARGE, "the table has more than %d regions", MAX_REGIONS);
+    return cluster_fail(error, ERROR_TOO_LARGE, "the table has more than %d regions", MAX_REGIONS);
 }
 
 /* One row of each table, skipping to the next table each time. */
@@ -114,5 +114,5 @@ gboolean meta_read_tables(const Service *service, Wire *wire, GPtrArray *names, 
             g_ptr_array_add(names, escape(name, ESCAPE_VALUE));
         scan.start = bytes_join(arena, name, bytes_of(" ,,"));
     }
-    return net_fail(error, NET_ERROR_TOO_LARGE, "there are more than %d tables", MAX_REGIONS);
+    return cluster_fail(error, ERROR_TOO_LARGE, "there are more than %d tables", MAX_REGIONS);
 }

@@ -2,17 +2,17 @@
 
 #include <string.h>
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/shared/scan_request.h"
 
 gboolean service_end_families(Wire *wire, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    if (wire_end(wire, &failure) || net_error_is(failure, NET_ERROR_FORBIDDEN))
+    if (wire_end(wire, &failure) || error_is(failure, ERROR_FORBIDDEN))
         return TRUE;
     if (strstr(failure->message, "TableNotFoundException"))
-        failure->code = NET_ERROR_NO_TABLE;
-    return net_succeeded(&failure, error);
+        failure->code = ERROR_NO_TABLE;
+    return call_succeeded(&failure, error);
 }
 
 void service_put_attributes(Wire *wire, gint16 id, const Scan *scan)

@@ -9,7 +9,7 @@ typedef struct {
     const char *name;
     /* Adds escaped names. */
     gboolean (*tables)(Wire *wire, GPtrArray *names, GError **error);
-    /* A missing table is NET_ERROR_NO_TABLE. */
+    /* A missing table is ERROR_NO_TABLE. */
     gboolean (*describe)(Wire *wire, const char *table, TableInfo *info, GError **error);
     gboolean (*locations)(Wire *wire, const char *table, Regions *regions, GError **error);
     /* The bounds and `filter` go to HBase as they are: a reversed scan runs down from `start`. */

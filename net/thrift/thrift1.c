@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 
 static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
 {
@@ -212,9 +212,9 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
     read_rows(wire, page, rows, &failure);
     /* A gateway that closed the connection may have restarted, and given the number to another
      * client. */
-    if (!net_error_is(failure, NET_ERROR_CLOSED))
+    if (!error_is(failure, ERROR_CLOSED))
         close_scanner(wire, id, failure != NULL);
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 static gint32 versions_kept(const TableInfo *info, const Cell *cell)

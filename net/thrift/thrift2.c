@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 
 /* TTableName */
 static char *read_table_name(Wire *wire)
@@ -119,7 +119,7 @@ static gboolean describe(Wire *wire, const char *table, TableInfo *info, GError 
     if (!ask(wire, "tableExists", table, &exists, error))
         return FALSE;
     if (!exists)
-        return net_fail(error, NET_ERROR_NO_TABLE, "no such table");
+        return cluster_fail(error, ERROR_NO_TABLE, "no such table");
 
     wire_begin(wire, "getTableDescriptor");
     put_table_name(wire, 1, bytes_of(table));

@@ -1,6 +1,6 @@
 #include "net/transport/channel.h"
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/transport/tls.h"
 
 enum {
@@ -40,10 +40,10 @@ gboolean channel_is_dropped(const Channel *channel)
 
 gboolean channel_fail_closed(const Channel *channel, GError **error)
 {
-    return net_fail(error, NET_ERROR_CLOSED,
-                    channel->received ? "%s closed the connection in the middle of a reply"
-                                      : "%s closed the connection without answering",
-                    channel->endpoint->label);
+    return cluster_fail(error, ERROR_CLOSED,
+                        channel->received ? "%s closed the connection in the middle of a reply"
+                                          : "%s closed the connection without answering",
+                        channel->endpoint->label);
 }
 
 /* Waits until the socket is ready, the deadline passes or the call is cancelled. With no
@@ -57,9 +57,9 @@ static gboolean await(const Channel *channel, GIOCondition condition, GError **e
          g_socket_condition_timed_wait(socket, condition, left, channel->cancellable, NULL)))
         return TRUE;
     if (!g_cancellable_set_error_if_cancelled(channel->cancellable, error))
-        net_fail(error, NET_ERROR_TIMED_OUT, "%s did not %s within %g s (--timeout allows longer)",
-                 channel->endpoint->label, channel->received ? "finish its reply" : "answer",
-                 channel->endpoint->timeout);
+        cluster_fail(error, ERROR_TIMED_OUT, "%s did not %s within %g s (--timeout allows longer)",
+                     channel->endpoint->label, channel->received ? "finish its reply" : "answer",
+                     channel->endpoint->timeout);
     return FALSE;
 }
 

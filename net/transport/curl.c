@@ -1,6 +1,6 @@
 #include "net/transport/curl.h"
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/transport/library.h"
 
 #define LIBRARY "libcurl.so.4"
@@ -18,7 +18,7 @@ const Curl *curl_load(GError **error)
     static GOnce once = G_ONCE_INIT;
     static Curl curl;
     if (!g_once(&once, load, &curl))
-        net_fail(error, NET_ERROR_UNREACHABLE,
-                 "HTTP needs " LIBRARY " 7.66 or later; install libcurl");
+        cluster_fail(error, ERROR_UNREACHABLE,
+                     "HTTP needs " LIBRARY " 7.66 or later; install libcurl");
     return once.retval;
 }

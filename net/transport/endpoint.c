@@ -6,7 +6,6 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
-#include "net/error.h"
 
 enum {
     DEFAULT_PORT = 9090
@@ -85,23 +84,24 @@ gint64 endpoint_deadline(const Endpoint *endpoint)
 
 static void explain(const Endpoint *endpoint, const GError *failure, GError **error)
 {
-    if (net_error_is_cancel(failure))
-        net_fail(error, NET_ERROR_UNREACHABLE,
-                 "could not connect to %s within %g s; check the address and any firewall",
-                 endpoint->label, endpoint->timeout);
+    if (error_is_cancel(failure))
+        cluster_fail(error, ERROR_UNREACHABLE,
+                     "could not connect to %s within %g s; check the address and any firewall",
+                     endpoint->label, endpoint->timeout);
     else if (endpoint->access.proxy)
-        net_fail(error, NET_ERROR_UNREACHABLE, "cannot reach %s through the proxy at %s: %s",
-                 endpoint->label, endpoint->access.proxy, failure->message);
+        cluster_fail(error, ERROR_UNREACHABLE, "cannot reach %s through the proxy at %s: %s",
+                     endpoint->label, endpoint->access.proxy, failure->message);
     else if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CONNECTION_REFUSED))
-        net_fail(error, NET_ERROR_UNREACHABLE,
-                 "nothing is listening at %s (connection refused); is %s running?", endpoint->label,
-                 endpoint->expected ? endpoint->expected : "the Thrift gateway");
+        cluster_fail(error, ERROR_UNREACHABLE,
+                     "nothing is listening at %s (connection refused); is %s running?",
+                     endpoint->label,
+                     endpoint->expected ? endpoint->expected : "the Thrift gateway");
     else if (failure->domain == G_RESOLVER_ERROR)
-        net_fail(error, NET_ERROR_NO_HOST, "cannot find the host of %s; check its name",
-                 endpoint->label);
+        cluster_fail(error, ERROR_NO_HOST, "cannot find the host of %s; check its name",
+                     endpoint->label);
     else
-        net_fail(error, NET_ERROR_UNREACHABLE, "cannot reach %s: %s", endpoint->label,
-                 failure->message);
+        cluster_fail(error, ERROR_UNREACHABLE, "cannot reach %s: %s", endpoint->label,
+                     failure->message);
 }
 
 GSocketConnection *endpoint_connect(const Endpoint *endpoint, gint64 deadline,

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 
 enum {
     MAX_TITLE = 200
@@ -29,23 +29,23 @@ static void explain_status(const Transfer *transfer, const char *place, GError *
     g_autofree char *title = title_of(transfer);
     gboolean denied = status == 401 || status == 403;
     if (denied && transfer->service)
-        net_fail(error, NET_ERROR_DENIED,
-                 "%s refused the Kerberos ticket for %s (HTTP status %ld%s); %s", place,
-                 transfer->service, status, title,
-                 transfer->call->thrift.length ? "--principal names another service"
-                                               : "it may be open to administrators only");
+        cluster_fail(error, ERROR_DENIED,
+                     "%s refused the Kerberos ticket for %s (HTTP status %ld%s); %s", place,
+                     transfer->service, status, title,
+                     transfer->call->thrift.length ? "--principal names another service"
+                                                   : "it may be open to administrators only");
     else if (denied)
-        net_fail(error, NET_ERROR_DENIED, "%s refused the request (HTTP status %ld%s); %s", place,
-                 status, title,
-                 transfer->call->thrift.length ? "check the credentials, which --header sends"
-                                               : "it may be open to administrators only");
+        cluster_fail(error, ERROR_DENIED, "%s refused the request (HTTP status %ld%s); %s", place,
+                     status, title,
+                     transfer->call->thrift.length ? "check the credentials, which --header sends"
+                                                   : "it may be open to administrators only");
     else if (transfer->call->thrift.length && transfer->access->do_as &&
              (strstr(title, "impersonate") || strstr(title, "proxyuser")))
-        net_fail(error, NET_ERROR_DENIED, "%s refused --do-as%s", place, title);
+        cluster_fail(error, ERROR_DENIED, "%s refused --do-as%s", place, title);
     else
-        net_fail(error, status > 501 ? NET_ERROR_UNAVAILABLE : NET_ERROR_REFUSED,
-                 "%s answered with HTTP status %ld%s", place, status,
-                 status / 100 == 3 ? ", a redirect, which is not followed" : title);
+        cluster_fail(error, status > 501 ? ERROR_UNAVAILABLE : ERROR_REFUSED,
+                     "%s answered with HTTP status %ld%s", place, status,
+                     status / 100 == 3 ? ", a redirect, which is not followed" : title);
 }
 
 static gboolean explain_tls(const Transfer *transfer, const char *place, const char *detail,
@@ -66,7 +66,7 @@ static gboolean explain_tls(const Transfer *transfer, const char *place, const c
     else if (result == CURLE_SSL_CONNECT_ERROR && strstr(detail, "wrong version number"))
         remedy = "it does not speak TLS, so try http://";
     if (remedy)
-        net_fail(error, NET_ERROR_TLS, "TLS with %s failed: %s; %s", place, detail, remedy);
+        cluster_fail(error, ERROR_TLS, "TLS with %s failed: %s; %s", place, detail, remedy);
     return remedy != NULL;
 }
 
@@ -83,24 +83,24 @@ void http_errors_explain(const Transfer *transfer)
     else if (result == CURLE_OK || explain_tls(transfer, place, detail, error))
         return;
     else if (result == CURLE_OPERATION_TIMEDOUT)
-        net_fail(error, NET_ERROR_TIMED_OUT, "%s did not answer within %.3g s", place,
-                 transfer->timeout);
+        cluster_fail(error, ERROR_TIMED_OUT, "%s did not answer within %.3g s", place,
+                     transfer->timeout);
     else if (result == CURLE_COULDNT_RESOLVE_HOST)
-        net_fail(error, NET_ERROR_NO_HOST, "cannot find the host of %s; check its name", place);
+        cluster_fail(error, ERROR_NO_HOST, "cannot find the host of %s; check its name", place);
     else if (result == CURLE_WRITE_ERROR)
-        net_fail(error, NET_ERROR_TOO_LARGE, "the reply from %s is larger than %zu MB", place,
-                 call->limit >> 20);
+        cluster_fail(error, ERROR_TOO_LARGE, "the reply from %s is larger than %zu MB", place,
+                     call->limit >> 20);
     else if (result == CURLE_SEND_FAIL_REWIND)
-        net_fail(error, NET_ERROR_CLOSED, "%s closed the connection without answering", place);
+        cluster_fail(error, ERROR_CLOSED, "%s closed the connection without answering", place);
     else if (result == CURLE_UNSUPPORTED_PROTOCOL)
-        net_fail(error, NET_ERROR_FOREIGN, "%s does not answer in plain HTTP; it may want https://",
-                 place);
+        cluster_fail(error, ERROR_FOREIGN, "%s does not answer in plain HTTP; it may want https://",
+                     place);
     else if (transfer->access->proxy &&
              (result == CURLE_COULDNT_CONNECT || strstr(detail, "SOCKS")))
-        net_fail(error, NET_ERROR_UNREACHABLE, "cannot reach %s through the proxy at %s: %s", place,
-                 transfer->access->proxy, detail);
+        cluster_fail(error, ERROR_UNREACHABLE, "cannot reach %s through the proxy at %s: %s", place,
+                     transfer->access->proxy, detail);
     else if (result == CURLE_COULDNT_CONNECT)
-        net_fail(error, NET_ERROR_UNREACHABLE, "nothing is listening at %s", place);
+        cluster_fail(error, ERROR_UNREACHABLE, "nothing is listening at %s", place);
     else
-        net_fail(error, NET_ERROR_CLOSED, "cannot read %s: %s", place, detail);
+        cluster_fail(error, ERROR_CLOSED, "cannot read %s: %s", place, detail);
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/cancel.h"
-#include "net/error.h"
+#include "base/error.h"
 #include "net/transport/library.h"
 
 #define LIBRARY "libgssapi_krb5.so.2"
@@ -73,8 +73,8 @@ static gboolean check(const Kerberos *kerberos, OM_uint32 major, OM_uint32 minor
                            minor ? GSS_C_MECH_CODE : GSS_C_GSS_CODE, GSS_C_NO_OID, &(OM_uint32){0},
                            &text);
     take_buffer(&text, cause);
-    return net_fail(error, NET_ERROR_DENIED, "Kerberos with %s failed: %s; %s", kerberos->peer,
-                    cause->str, remedy_for(cause->str));
+    return cluster_fail(error, ERROR_DENIED, "Kerberos with %s failed: %s; %s", kerberos->peer,
+                        cause->str, remedy_for(cause->str));
 }
 
 static gboolean step(Kerberos *kerberos, gss_OID mechanism, Bytes answer, GString *out,
@@ -90,7 +90,7 @@ static gboolean step(Kerberos *kerberos, gss_OID mechanism, Bytes answer, GStrin
     take_buffer(&output, out);
     return check(kerberos, major, minor, error) &&
            (major == GSS_S_COMPLETE || answer.length == 0 ||
-            net_fail(error, NET_ERROR_DENIED, "%s did not prove who it is", kerberos->peer));
+            cluster_fail(error, ERROR_DENIED, "%s did not prove who it is", kerberos->peer));
 }
 
 static gboolean begin(Kerberos *kerberos, GError **error)
@@ -133,7 +133,7 @@ Kerberos *kerberos_start(const char *principal, const char *host, gboolean for_h
 {
     static GOnce once = G_ONCE_INIT;
     if (!g_once(&once, load, NULL)) {
-        net_fail(error, NET_ERROR_DENIED, "Kerberos needs " LIBRARY "; install MIT Kerberos");
+        cluster_fail(error, ERROR_DENIED, "Kerberos needs " LIBRARY "; install MIT Kerberos");
         return NULL;
     }
     GString *peer = g_string_new(principal);
@@ -155,11 +155,11 @@ Kerberos *kerberos_start(const char *principal, const char *host, gboolean for_h
     Kerberos *kerberos = g_task_propagate_pointer(task, &failure);
     if (kerberos)
         bytes_append(token, bytes_of_string(kerberos->first_token));
-    else if (net_error_is_cancel(failure) && !g_cancellable_is_cancelled(cancellable))
-        net_fail(error, NET_ERROR_DENIED, "the KDC gave no ticket for %s in time; %s", wanted.peer,
-                 remedy_for("KDC"));
+    else if (error_is_cancel(failure) && !g_cancellable_is_cancelled(cancellable))
+        cluster_fail(error, ERROR_DENIED, "the KDC gave no ticket for %s in time; %s", wanted.peer,
+                     remedy_for("KDC"));
     else
-        net_succeeded(&failure, error);
+        call_succeeded(&failure, error);
     return kerberos;
 }
 
@@ -183,7 +183,7 @@ const char *kerberos_peer(const Kerberos *kerberos)
 gboolean kerberos_finish(Kerberos *kerberos, Bytes answer, GString *out, GError **error)
 {
     if (answer.length == 0)
-        return net_fail(error, NET_ERROR_DENIED, "%s did not prove who it is", kerberos->peer);
+        return cluster_fail(error, ERROR_DENIED, "%s did not prove who it is", kerberos->peer);
     return step(kerberos, (gss_OID)*gss.gss_mech_krb5, answer, out, error);
 }
 
@@ -210,6 +210,6 @@ gboolean kerberos_unwrap(Kerberos *kerberos, Bytes wrapped, gboolean must_be_enc
     take_buffer(&output, out);
     /* A replayed or misplaced token is only a warning for GSSAPI, so the status is checked here. */
     return (major == GSS_S_COMPLETE && (encrypted || !must_be_encrypted)) ||
-           net_fail(error, NET_ERROR_MALFORMED,
-                    "a reply from %s failed its Kerberos integrity check", kerberos->peer);
+           cluster_fail(error, ERROR_MALFORMED,
+                        "a reply from %s failed its Kerberos integrity check", kerberos->peer);
 }

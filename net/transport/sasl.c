@@ -1,7 +1,7 @@
 #include "net/transport/sasl.h"
 
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 
 enum {
     STATUS_START = 1,
@@ -34,8 +34,8 @@ static int receive(Channel *channel, GString *payload, GError **error)
         !channel_receive_length(channel, &length, error))
         return 0;
     if (status < STATUS_OK || status > STATUS_COMPLETE || length > MAX_TOKEN)
-        return net_fail(error, NET_ERROR_FOREIGN, "%s does not speak SASL",
-                        channel->endpoint->label);
+        return cluster_fail(error, ERROR_FOREIGN, "%s does not speak SASL",
+                            channel->endpoint->label);
     return channel_receive_all(channel, g_string_truncate(payload, 0), length, error) ? status : 0;
 }
 
@@ -46,10 +46,11 @@ static gboolean expect_step(const Sasl *sasl, Channel *channel, int expected, GS
     if (status == expected || status == 0)
         return status != 0;
     g_autofree char *reason = escape(bytes_head(bytes_of_string(payload), 200), ESCAPE_VALUE);
-    return net_fail(error, NET_ERROR_DENIED,
-                    "%s refused the Kerberos ticket for %s (%s); give the gateway's own principal "
-                    "with --principal",
-                    channel->endpoint->label, kerberos_peer(sasl->kerberos), reason);
+    return cluster_fail(
+        error, ERROR_DENIED,
+        "%s refused the Kerberos ticket for %s (%s); give the gateway's own principal "
+        "with --principal",
+        channel->endpoint->label, kerberos_peer(sasl->kerberos), reason);
 }
 
 gboolean sasl_choose_level(Sasl *sasl, Bytes wrapped_offer, guint preferred, GString *answer,

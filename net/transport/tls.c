@@ -2,7 +2,6 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
-#include "net/error.h"
 
 static gboolean set_trusted(GTlsConnection *tls, const char *file, GError **error)
 {
@@ -50,26 +49,28 @@ static void explain(const Endpoint *endpoint, GTlsCertificateFlags problems, con
     gboolean speaks_tls = g_error_matches(failure, G_TLS_ERROR, G_TLS_ERROR_MISC) ||
                           g_error_matches(failure, G_TLS_ERROR, G_TLS_ERROR_CERTIFICATE_REQUIRED);
     if (problems & G_TLS_CERTIFICATE_UNKNOWN_CA)
-        net_fail(error, NET_ERROR_TLS,
-                 "the certificate of %s is not trusted; give its authority's with --cacert", label);
+        cluster_fail(error, ERROR_TLS,
+                     "the certificate of %s is not trusted; give its authority's with --cacert",
+                     label);
     else if (problems & G_TLS_CERTIFICATE_BAD_IDENTITY)
-        net_fail(error, NET_ERROR_TLS,
-                 "the certificate of %s is for another host name; use that name, or --server-name",
-                 label);
+        cluster_fail(
+            error, ERROR_TLS,
+            "the certificate of %s is for another host name; use that name, or --server-name",
+            label);
     else if (problems)
-        net_fail(error, NET_ERROR_TLS, "the certificate of %s has expired or is not valid", label);
-    else if (net_error_is_cancel(failure))
-        net_fail(error, NET_ERROR_UNREACHABLE, "%s did not finish the TLS handshake in time",
-                 label);
+        cluster_fail(error, ERROR_TLS, "the certificate of %s has expired or is not valid", label);
+    else if (error_is_cancel(failure))
+        cluster_fail(error, ERROR_UNREACHABLE, "%s did not finish the TLS handshake in time",
+                     label);
     else if (speaks_tls)
-        net_fail(
-            error, NET_ERROR_TLS,
+        cluster_fail(
+            error, ERROR_TLS,
             "%s ended the TLS handshake (%s); it may want a client certificate that it trusts, "
             "from --cert",
             label, failure->message);
     else
-        net_fail(error, NET_ERROR_FOREIGN, "the TLS handshake with %s failed: %s", label,
-                 failure->message);
+        cluster_fail(error, ERROR_FOREIGN, "the TLS handshake with %s failed: %s", label,
+                     failure->message);
 }
 
 GIOStream *tls_start(GSocketConnection *connection, const Endpoint *endpoint, gint64 deadline,
@@ -81,7 +82,7 @@ GIOStream *tls_start(GSocketConnection *connection, const Endpoint *endpoint, gi
     g_autoptr(GIOStream) stream =
         g_tls_client_connection_new(G_IO_STREAM(connection), identity, NULL);
     if (!stream) {
-        net_fail(error, NET_ERROR_FOREIGN, "TLS needs GIO's module; install glib-networking");
+        cluster_fail(error, ERROR_FOREIGN, "TLS needs GIO's module; install glib-networking");
         return NULL;
     }
     GTlsConnection *tls = G_TLS_CONNECTION(stream);

@@ -4,6 +4,6 @@
 #include "net/transport/endpoint.h"
 
 /* Does the handshake, and verifies the certificate and its host name. If the other end does not
- * speak TLS, the error is NET_ERROR_FOREIGN. The caller owns the stream. */
+ * speak TLS, the error is ERROR_FOREIGN. The caller owns the stream. */
 GIOStream *tls_start(GSocketConnection *connection, const Endpoint *endpoint, gint64 deadline,
                      GCancellable *cancellable, GError **error);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/cancel.h"
-#include "net/error.h"
+#include "base/error.h"
 #include "net/transport/kerberos.h"
 
 static size_t take_body(const char *data, size_t one G_GNUC_UNUSED, size_t size, HttpCall *call)
@@ -121,7 +121,7 @@ gboolean transfer_prepare(Transfer *transfer, gboolean negotiate, GCancellable *
     call->body = call->body ? g_string_truncate(call->body, 0) : g_string_new(NULL);
     g_autoptr(GUri) uri = g_uri_parse(call->url, G_URI_FLAGS_ENCODED, NULL);
     if (!uri)
-        return net_fail(&call->error, NET_ERROR_UNREACHABLE, "%s is not a URL", call->url);
+        return cluster_fail(&call->error, ERROR_UNREACHABLE, "%s is not a URL", call->url);
     const char *name = access_name_of(transfer->access, g_uri_get_host(uri));
     if (negotiate && !add_token(transfer, name, cancellable))
         return FALSE;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/web/jmx.h"
 #include "net/web/master.h"
 #include "net/web/status_page.h"
@@ -52,9 +52,9 @@ static Meter *keep_if_working(const Search *search, Meter *candidate, GError **e
     g_autoptr(Meter) meter = candidate;
     g_autoptr(Reading) reading = meter->read(meter, search->cancellable, error);
     if (reading && !is_this_cluster(reading, search->layout))
-        net_fail(error, NET_ERROR_REFUSED,
-                 "%s is probably another cluster's: it reports none of this gateway's servers",
-                 meter->label);
+        cluster_fail(error, ERROR_REFUSED,
+                     "%s is probably another cluster's: it reports none of this gateway's servers",
+                     meter->label);
     else if (reading)
         *search->first = g_steal_pointer(&reading);
     return *search->first ? g_steal_pointer(&meter) : NULL;
@@ -65,8 +65,8 @@ static Meter *try_master(const Search *search, const char *url, GError **error)
     g_autoptr(GError) failure = NULL;
     Meter *meter = keep_if_working(
         search, master_meter_new(http_new(search->access, NULL), url, search->timeout), &failure);
-    if (!net_error_is(failure, NET_ERROR_UNKNOWN_METHOD))
-        return net_succeeded(&failure, error) ? meter : NULL;
+    if (!error_is(failure, ERROR_UNKNOWN_METHOD))
+        return call_succeeded(&failure, error) ? meter : NULL;
 
     g_autoptr(Http) http = http_new(search->access, NULL);
     g_autoptr(GHashTable) servers =
@@ -197,10 +197,10 @@ static Meter *guess(const Search *search, Http *http, GError **error)
             search, jmx_meter_new(http_new(search->access, NULL), NULL, found, search->timeout),
             error);
     if (!g_cancellable_set_error_if_cancelled(search->cancellable, error))
-        net_fail(error, NET_ERROR_NO_METRICS,
-                 "none of HBase's usual web ports has load figures for this cluster; give the "
-                 "master's web address with --metrics http://MASTER:%d",
-                 WEB_MASTER_PORT);
+        cluster_fail(error, ERROR_NO_METRICS,
+                     "none of HBase's usual web ports has load figures for this cluster; give the "
+                     "master's web address with --metrics http://MASTER:%d",
+                     WEB_MASTER_PORT);
     return NULL;
 }
 
@@ -218,8 +218,8 @@ Meter *discover_meter(const Discovery *discovery, const Layout *layout, Reading 
         return try_master(&search, discovery->url, error);
     g_autoptr(GError) failure = NULL;
     Meter *meter = guess(&search, http, &failure);
-    if (!net_error_is(failure, NET_ERROR_NO_METRICS))
-        return net_succeeded(&failure, error) ? meter : NULL;
+    if (!error_is(failure, ERROR_NO_METRICS))
+        return call_succeeded(&failure, error) ? meter : NULL;
     search.scheme = "https";
     return guess(&search, http, error);
 }

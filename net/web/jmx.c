@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/web/health.h"
 #include "net/web/web.h"
 
@@ -138,7 +138,7 @@ GHashTable *jmx_list_servers(Http *http, const char *master, double timeout,
 {
     g_auto(HttpCall) call = web_call(master, "/master-status");
     http_run(http, &call, 1, timeout, cancellable);
-    if (!net_succeeded(&call.error, error))
+    if (!call_succeeded(&call.error, error))
         return NULL;
     g_autoptr(GRegex) link = g_regex_new(
         "href=\"//([\\w.-]+):(\\d+)/rs-status\">([\\w.-]+,\\d+,\\d+)<", G_REGEX_RAW, 0, NULL);
@@ -153,7 +153,7 @@ GHashTable *jmx_list_servers(Http *http, const char *master, double timeout,
             g_hash_table_insert(servers, g_strdup(parts[3]), web);
     }
     if (g_hash_table_size(servers) == 0)
-        net_fail(error, NET_ERROR_MALFORMED, "%s lists no region servers", call.url);
+        cluster_fail(error, ERROR_MALFORMED, "%s lists no region servers", call.url);
     return g_hash_table_size(servers) ? g_steal_pointer(&servers) : NULL;
 }
 
@@ -184,8 +184,8 @@ static guint read_servers(Jmx *jmx, Reading *reading, guint first, GCancellable 
         json_auto_t *page = web_json(call, cancellable, *failure ? NULL : failure);
         const json_t *beans = json_object_get(page, "beans");
         if (page && !json_is_array(beans))
-            net_fail(failure, NET_ERROR_MALFORMED, "%s is not a region server's JMX page",
-                     call->url);
+            cluster_fail(failure, ERROR_MALFORMED, "%s is not a region server's JMX page",
+                         call->url);
         servers[i].period = PERIOD;
         servers[i].unreachable = !json_is_array(beans);
         answered += json_is_array(beans);
@@ -212,7 +212,7 @@ static Reading *read_jmx(Meter *meter, GCancellable *cancellable, GError **error
     guint answered = 0;
     for (guint first = 0; first < reading->servers->len; first += AT_ONCE)
         answered += read_servers(jmx, reading, first, cancellable, &failure);
-    if (answered == 0 && !net_succeeded(&failure, error))
+    if (answered == 0 && !call_succeeded(&failure, error))
         return NULL;
     health_fill(jmx->health, jmx->http, reading, cancellable);
     return g_steal_pointer(&reading);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/json_slice.h"
 #include "cluster/rows/region_name.h"
 #include "cluster/rows/table.h"
-#include "net/error.h"
 #include "net/web/health.h"
 #include "net/web/web.h"
 
@@ -81,8 +81,8 @@ static gboolean add_regions(const Fetch *fetch, ServerReport *server, Bytes list
 
 static gboolean fail_as_other_service(const Master *master, GError **error)
 {
-    return net_fail(error, NET_ERROR_MALFORMED, "%s sent JSON that is not an HBase master's",
-                    master->url);
+    return cluster_fail(error, ERROR_MALFORMED, "%s sent JSON that is not an HBase master's",
+                        master->url);
 }
 
 static gboolean add_server(const Fetch *fetch, const json_t *entry, GError **error)
@@ -127,10 +127,10 @@ static Reading *ask(const Master *master, GCancellable *cancellable, GError **er
     g_auto(HttpCall) call = web_call(master->url, PATH);
     http_run(master->http, &call, 1, master->timeout, cancellable);
     if (call.status == 404 && call.error)
-        call.error->code = NET_ERROR_UNKNOWN_METHOD;
+        call.error->code = ERROR_UNKNOWN_METHOD;
     if (call.status == 500)
         g_prefix_error(&call.error, "the master is a backup, or is starting: ");
-    return net_succeeded(&call.error, error) ? read_page(master, &call, cancellable, error) : NULL;
+    return call_succeeded(&call.error, error) ? read_page(master, &call, cancellable, error) : NULL;
 }
 
 static Reading *read_master(Meter *meter, GCancellable *cancellable, GError **error)

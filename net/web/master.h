@@ -5,5 +5,5 @@
 #include "net/transport/http.h"
 
 /* Takes `http`. The caller owns the meter. On an older HBase, reading it fails with
- * NET_ERROR_UNKNOWN_METHOD. */
+ * ERROR_UNKNOWN_METHOD. */
 Meter *master_meter_new(Http *http, const char *url, double timeout);

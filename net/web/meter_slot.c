@@ -1,6 +1,6 @@
 #include "net/web/meter_slot.h"
 
-#include "net/error.h"
+#include "base/error.h"
 
 /* Milliseconds between searches. Each one that finds nothing better doubles the pause. */
 enum {

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 
 /* A master reports 900 bytes for each region; a JMX page, 3,500 bytes and 32 values. */
 enum {
@@ -48,16 +47,16 @@ json_t *web_parse(Bytes text, const char *url, GCancellable *cancellable, GError
         return json;
     g_autofree char *reason = escape(bytes_of(problem.text), ESCAPE_MESSAGE);
     if (input.values > MAX_VALUES)
-        net_fail(error, NET_ERROR_TOO_LARGE, "the reply from %s has more than %d values", url,
-                 MAX_VALUES);
+        cluster_fail(error, ERROR_TOO_LARGE, "the reply from %s has more than %d values", url,
+                     MAX_VALUES);
     else
-        net_fail(error, NET_ERROR_MALFORMED, "%s did not send valid JSON: %s", url, reason);
+        cluster_fail(error, ERROR_MALFORMED, "%s did not send valid JSON: %s", url, reason);
     return NULL;
 }
 
 json_t *web_json(HttpCall *call, GCancellable *cancellable, GError **error)
 {
-    return net_succeeded(&call->error, error)
+    return call_succeeded(&call->error, error)
                ? web_parse(bytes_of_string(call->body), call->url, cancellable, error)
                : NULL;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "net/error.h"
+#include "base/error.h"
 
 enum {
     SERVERS = 4,
@@ -225,7 +225,7 @@ static gboolean create(Source *source, const char *name, const char *const *fami
 {
     LOCK(source);
     if (table_named(source, name, NULL))
-        return net_fail(error, NET_ERROR_REFUSED, "the table %s exists", name);
+        return cluster_fail(error, ERROR_REFUSED, "the table %s exists", name);
     memory_create(source, name, families, splits);
     return TRUE;
 }

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "net/error.h"
 #include "offline/snapshot/read.h"
 
 #define PREFIX "file:"
@@ -151,7 +150,7 @@ static Source *open_file(const char *target, const SourceOptions *options G_GNUC
     const char *path = target + strlen(PREFIX);
     GError *failure = NULL;
     RecordingReader *recording = recording_reader_open(path, &failure);
-    if (!net_succeeded(&failure, error))
+    if (!call_succeeded(&failure, error))
         return NULL;
     return recording ? saved_open_recording(recording, error)
                      : open_snapshot(path, cancellable, error);

@@ -2,7 +2,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/thrift/thrift1.h"
 #include "net/thrift/thrift2.h"
 
@@ -91,7 +91,7 @@ static void test_every_truncation(void)
         for (gsize length = 0; length < g_bytes_get_size(reply); length++) {
             g_autoptr(GError) error = NULL;
             g_assert_cmpint(scan_against(mode, bytes_head(view_of(reply), length), &error), ==, -1);
-            g_assert_error(error, NET_ERROR, NET_ERROR_CLOSED);
+            g_assert_error(error, CLUSTER_ERROR, ERROR_CLOSED);
         }
     }
 }
@@ -107,7 +107,7 @@ static void test_every_byte_corrupted(void)
             g_autoptr(GError) error = NULL;
             bad[i / sizeof values] = (char)values[i % sizeof values];
             int rows = scan_against(mode, (Bytes){bad, good.length}, &error);
-            g_assert_true(error ? error->domain == NET_ERROR : rows == ROWS);
+            g_assert_true(error ? error->domain == CLUSTER_ERROR : rows == ROWS);
         }
     }
 }
@@ -159,18 +159,18 @@ static void test_false_claims(void)
 {
     static const struct {
         void (*write)(Wire *wire);
-        NetError code;
+        ClusterError code;
     } cases[] = {
-        {write_claimed_rows, NET_ERROR_MALFORMED}, {write_too_many_rows, NET_ERROR_MALFORMED},
-        {write_huge_key, NET_ERROR_TOO_LARGE},     {write_negative_key, NET_ERROR_MALFORMED},
-        {write_deep_nesting, NET_ERROR_MALFORMED}, {write_nothing, NET_ERROR_MALFORMED},
+        {write_claimed_rows, ERROR_MALFORMED}, {write_too_many_rows, ERROR_MALFORMED},
+        {write_huge_key, ERROR_TOO_LARGE},     {write_negative_key, ERROR_MALFORMED},
+        {write_deep_nesting, ERROR_MALFORMED}, {write_nothing, ERROR_MALFORMED},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases) * MODES; i++) {
         int mode = (int)(i % MODES);
         g_autoptr(GBytes) reply = reply_of(mode, cases[i / MODES].write);
         g_autoptr(GError) error = NULL;
         g_assert_cmpint(scan_against(mode, view_of(reply), &error), ==, -1);
-        g_assert_error(error, NET_ERROR, (int)cases[i / MODES].code);
+        g_assert_error(error, CLUSTER_ERROR, (int)cases[i / MODES].code);
     }
 }
 

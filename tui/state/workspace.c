@@ -7,7 +7,6 @@
 #include "jobs/monitoring/past.h"
 #include "jobs/schemes/choose.h"
 #include "keys/query/query.h"
-#include "net/error.h"
 
 struct Opening {
     Sink sink; /* takes only findings */
@@ -67,7 +66,7 @@ static WorkspaceState open_table(Context *context, Sink *sink, GError **error)
         return WORKSPACE_FAILED;
     if (context_need_fit(context, sink, error))
         return WORKSPACE_READY;
-    if (!net_error_is(*error, NET_ERROR_MISFIT))
+    if (!error_is(*error, ERROR_MISFIT))
         return WORKSPACE_FAILED;
     gboolean can_guess = source_can(context->source, SOURCE_HAS_ROWS);
     return context->request->shared.scheme.last || !can_guess ? WORKSPACE_MISFIT

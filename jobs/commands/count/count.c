@@ -7,7 +7,6 @@
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
 #include "keys/language/row_filter.h"
-#include "net/error.h"
 
 typedef struct {
     const char *by;
@@ -77,7 +76,7 @@ static gboolean count_query(Context *context, Counter *counter, GError **error)
     while (matches_next(&matches, &failure))
         if (!counter_add(counter, matches.row, &matches.decoded.record, error))
             return FALSE;
-    return net_succeeded(&failure, error) && matches_finish(&matches, error);
+    return call_succeeded(&failure, error) && matches_finish(&matches, error);
 }
 
 /* `records` is NULL if no field is needed. */
@@ -115,7 +114,7 @@ static gboolean count_scan(const Context *context, Scan scan, Counter *counter, 
     from_writer_report_rows(live, counter->sink);
     if (!failure && counter->totals.rows == 0)
         sink_finding(counter->sink, FINDING_NOTE, "no-rows", "no rows in this scan");
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 static gboolean count_range(Context *context, Counter *counter, GError **error)

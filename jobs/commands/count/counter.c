@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "keys/keyvalue.h"
-#include "net/error.h"
 
 enum {
     USUAL_ROWS_LISTED = 50000,
@@ -97,9 +96,9 @@ static gboolean measure(const Counter *counter, const Row *row, guint64 *bytes, 
     for (guint i = 0; i < row->cell_count; i++) {
         Bytes value = row->cells[i].value;
         if (counter->has_lengths && value.length != LENGTH_BYTES)
-            return net_fail(error, NET_ERROR_MALFORMED,
-                            "%s sent a value where the value's length was asked for",
-                            counter->context->source->label);
+            return cluster_fail(error, ERROR_MALFORMED,
+                                "%s sent a value where the value's length was asked for",
+                                counter->context->source->label);
         gsize length = counter->has_lengths ? (gsize)bytes_big_endian(value, FALSE) : value.length;
         *bytes += keyvalue_size(row->key, row->cells[i].column, length);
     }

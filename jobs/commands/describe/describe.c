@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "base/format.h"
 #include "jobs/commands/describe/lines.h"
 #include "jobs/core/job.h"
@@ -9,14 +10,13 @@
 #include "jobs/schemes/guess.h"
 #include "jobs/schemes/table_sample.h"
 #include "keys/language/decode.h"
-#include "net/error.h"
 
 /* It is no failure if no scheme fits. */
 static gboolean find_scheme(Context *context, Sink *sink, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    if (context_need_fit(context, sink, &failure) || !net_error_is(failure, NET_ERROR_MISFIT))
-        return net_succeeded(&failure, error);
+    if (context_need_fit(context, sink, &failure) || !error_is(failure, ERROR_MISFIT))
+        return call_succeeded(&failure, error);
     if (context->request->shared.scheme.last)
         sink_finding(sink, FINDING_WARN, "scheme-misfit", "%s", failure->message);
     g_clear_pointer(&context->scheme, scheme_unref);

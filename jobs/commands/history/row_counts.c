@@ -1,9 +1,9 @@
 #include "jobs/commands/history/row_counts.h"
 
+#include "base/error.h"
 #include "base/format.h"
 #include "jobs/output/heat_text.h"
 #include "jobs/probe/past_writes.h"
-#include "net/error.h"
 
 enum {
     MAP_BANDS = 20
@@ -56,7 +56,7 @@ static gboolean count_rows(RowCounts *counts, Cursor *cursor, OlderVersions *old
         sink_progress(sink, (double)region / counts->regions, rows, "rows counted");
     }
     sink_end_progress(sink);
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 gboolean row_counts_read(RowCounts *counts, Sink *sink, GError **error)

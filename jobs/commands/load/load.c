@@ -18,7 +18,6 @@
 #include "keys/language/cell_name.h"
 #include "keys/language/encode.h"
 #include "keys/language/index.h"
-#include "net/error.h"
 
 enum {
     CAUSES_SHOWN = 20 /* with --rejects, all are shown */
@@ -100,7 +99,7 @@ static gboolean find_index(Loader *loader, int field, gboolean wanted, GError **
             loader->sink, FINDING_WARN, "undeclared-index",
             "%s will lack these rows; add --index %s, or the line `index %s` to the scheme", table,
             name, name);
-    if (!net_succeeded(&failure, error))
+    if (!call_succeeded(&failure, error))
         return FALSE;
     if (!wanted) {
         loader->other_indexes |= exists ? 1U << field : 0;
@@ -155,7 +154,7 @@ static void report_notes(const Loader *loader)
 static gboolean prepare(Loader *loader, const char *path, GError **error)
 {
     Context *context = loader->context;
-    if (!writing_check_leave(context, error) || !context_need_table(context, error) ||
+    if (!writing_check_allowed(context, error) || !context_need_table(context, error) ||
         !context_need_fit(context, loader->sink, error))
         return FALSE;
     const Scheme *scheme = context->scheme;
@@ -405,7 +404,7 @@ static gboolean report(Loader *loader, GError **error)
         row[i] = datum_number((gint64)counts[i]);
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     sink->only_reported = loader->written == 0;
-    return sink_row(sink, row, error) && net_succeeded(&loader->failure, error) &&
+    return sink_row(sink, row, error) && call_succeeded(&loader->failure, error) &&
            (loader->written ||
             user_fail(error, "nothing in %s could be loaded%s", lines_name(loader->records->lines),
                       loader->read ? "" : ": it has no records"));

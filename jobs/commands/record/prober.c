@@ -1,10 +1,10 @@
 #include "jobs/commands/record/prober.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/escape.h"
 #include "jobs/probe/probe.h"
 #include "jobs/schemes/choose.h"
-#include "net/error.h"
 
 enum {
     REST_SECONDS = 300
@@ -109,7 +109,7 @@ static gpointer work(gpointer data)
                    .budget = PROBE_BUDGET,
                    .cancellable = context->cancellable};
     run->report = probe_run(&probe, &failure);
-    if (!run->report && !net_error_is_cancel(failure))
+    if (!run->report && !error_is_cancel(failure))
         run->report = report_failure(run, failure);
     g_cancellable_cancel(run->ended);
     return NULL;

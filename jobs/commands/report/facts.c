@@ -6,7 +6,6 @@
 #include "jobs/monitoring/past.h"
 #include "jobs/probe/probe.h"
 #include "keys/query/clock_time.h"
-#include "net/error.h"
 
 enum {
     SECOND = 1000,
@@ -63,8 +62,8 @@ static gboolean probe_busiest(Facts *facts, Context *context, Sink *sink, GError
                    .cancellable = context->cancellable};
     g_autoptr(GError) failure = NULL;
     facts->probe = probe_run(&probe, &failure);
-    if (facts->probe || net_error_is_cancel(failure))
-        return net_succeeded(&failure, error);
+    if (facts->probe || error_is_cancel(failure))
+        return call_succeeded(&failure, error);
     g_autofree char *reason = escape(bytes_of(failure->message), ESCAPE_MESSAGE);
     facts->no_probe = g_strdup_printf("The probe failed: %s.", reason);
     sink_finding(sink, FINDING_REJECTED, "probe", "the probe failed: %s", failure->message);
@@ -85,7 +84,7 @@ static gboolean gather_present(Facts *facts, Context *context, gboolean may_prob
                       "samples taken");
     }
     sink_end_progress(sink);
-    if (!net_succeeded(&failure, error))
+    if (!call_succeeded(&failure, error))
         return FALSE;
 
     const Load *load = facts->load = load_ref(sampling.load);

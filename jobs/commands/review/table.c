@@ -1,6 +1,7 @@
 #include "jobs/commands/review/table.h"
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "jobs/monitoring/load_samples.h"
 #include "jobs/sample/key_count.h"
 #include "jobs/schemes/choose.h"
@@ -11,7 +12,6 @@
 #include "keys/language/encode.h"
 #include "keys/language/parse/parse.h"
 #include "keys/review/key_start.h"
-#include "net/error.h"
 
 enum {
     COUNTED_ROWS = 2000000, /* a table that seems to have more is not counted */
@@ -46,16 +46,15 @@ static gboolean read_sample(Context *context, Sink *sink, GError **error)
     g_autoptr(GError) failure = NULL;
     return !source_can(context->source, SOURCE_HAS_ROWS) ||
            context_need_whole_sample(context, sink, &failure) ||
-           net_error_is(failure, NET_ERROR_DISABLED) || net_succeeded(&failure, error);
+           error_is(failure, ERROR_DISABLED) || call_succeeded(&failure, error);
 }
 
 gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     context_need_scheme(context, sink, &failure);
-    *is_guess =
-        net_error_is(failure, NET_ERROR_MISFIT) && source_can(context->source, SOURCE_HAS_ROWS);
-    if ((!*is_guess && !net_succeeded(&failure, error)) || !context_need_regions(context, error))
+    *is_guess = error_is(failure, ERROR_MISFIT) && source_can(context->source, SOURCE_HAS_ROWS);
+    if ((!*is_guess && !call_succeeded(&failure, error)) || !context_need_regions(context, error))
         return FALSE;
     if (!*is_guess)
         return read_sample(context, sink, error);
@@ -111,7 +110,7 @@ static gboolean count_keys(const Context *context, guint most, KeyDistribution *
     sampler.deadline = seconds_from_now(COUNTING_SECONDS);
     key_count_read(&sampler, unread, most, add_run, distribution, arena);
     distribution->count_kind = unread->len ? COUNTS_CAPPED : COUNTS_EXACT;
-    return net_succeeded(&sampler.failure, error);
+    return call_succeeded(&sampler.failure, error);
 }
 
 gboolean review_count_table(Context *context, Sink *sink, KeyDistribution *distribution,
@@ -120,10 +119,11 @@ gboolean review_count_table(Context *context, Sink *sink, KeyDistribution *distr
     const RowSample *sample = context->sample;
     /* Such a region would look empty. */
     if (sample->problem)
-        return net_fail(error, NET_ERROR_UNAVAILABLE,
-                        "the rows of %s cannot be counted while a region does not answer. --log "
-                        "FILE or --records N reviews its split keys with other rows",
-                        context->table);
+        return cluster_fail(
+            error, ERROR_UNAVAILABLE,
+            "the rows of %s cannot be counted while a region does not answer. --log "
+            "FILE or --records N reviews its split keys with other rows",
+            context->table);
     distribution->origin = KEYS_FROM_TABLE;
     /* Only a key that begins with a plain field can be a counter. */
     distribution->follows_time =

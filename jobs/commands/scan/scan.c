@@ -9,7 +9,6 @@
 #include "jobs/reading/stats.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
-#include "net/error.h"
 
 typedef struct {
     KeyRange range;
@@ -87,7 +86,7 @@ static gboolean plan(Context *context, const Scan *scan, const LiveRows *live, S
                                  "--prefix, or --start and --stop; or add --full-scan"
                                : "Give --prefix, or --start and --stop, or --limit without a "
                                  "filter; or add --full-scan";
-    if (!net_succeeded(&failure, error) ||
+    if (!call_succeeded(&failure, error) ||
         (is_open_ended && !key_range_check_cost(context, scan, advice, sink, error)))
         return FALSE;
     /* Hidden rows would count against the cursor's limit. */
@@ -161,7 +160,7 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
         say_how_to_go_on(scan, bytes_of_string(last_key), sink);
     if (!failure && sink->row_count == 0)
         sink_finding(sink, FINDING_NOTE, "no-rows", "no rows in this scan");
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 static gboolean skip_what_is_done(const Context *context, const ChosenCells *chosen, Scan *scan,

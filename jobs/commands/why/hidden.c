@@ -1,8 +1,8 @@
 #include "jobs/commands/why/hidden.h"
 
+#include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
-#include "net/error.h"
 
 static gboolean sees_markers(const WhySearch *search)
 {
@@ -103,7 +103,7 @@ gboolean why_find_hidden(WhySearch *search, const TableInfo *info, HiddenRows *h
                    "only the first %s rows were checked for expiry and deletes",
                    format_count(read).text);
     }
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 /* "2 rows in this query's key range have `what`. The newest `cell` is on KEY, with the time T".

@@ -1,8 +1,8 @@
 #include "jobs/commands/why/mirror.h"
 
+#include "base/error.h"
 #include "base/escape.h"
 #include "keys/language/encode.h"
-#include "net/error.h"
 
 enum {
     MAX_PARTIES = 50,

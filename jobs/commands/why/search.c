@@ -1,10 +1,10 @@
 #include "jobs/commands/why/search.h"
 
+#include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
 #include "keys/language/cell_name.h"
 #include "keys/language/row_records.h"
-#include "net/error.h"
 
 enum {
     ROWS_PER_SCAN = 500
@@ -49,7 +49,7 @@ Page *why_read(const WhySearch *search, GArray *scans, GError **error)
     for (const Row *row; (row = cursor_next(cursor, &failure));)
         page_copy_row(page, row);
     page_seal(page);
-    return net_succeeded(&failure, error) ? g_steal_pointer(&page) : NULL;
+    return call_succeeded(&failure, error) ? g_steal_pointer(&page) : NULL;
 }
 
 /* FALSE if the query does not narrow this scheme's key. */
@@ -107,7 +107,7 @@ static gboolean read_matching(WhySearch *search, const Scheme *scheme, const Rec
             break;
         }
     }
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 Page *why_read_query(WhySearch *search, const Record *query, gboolean with_cells, GError **error)

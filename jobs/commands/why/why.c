@@ -9,7 +9,6 @@
 #include "jobs/core/job.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
-#include "net/error.h"
 
 static void check_regions(const WhySearch *search)
 {
@@ -77,7 +76,7 @@ static gboolean look(WhySearch *search, const TableInfo *info, GError **error)
     why_report_expired(search, info, &hidden);
     from_writer_check_query(context, search->query,
                             &(CauseSink){{.finding = report_as_cause}, search->sink}.sink);
-    if (!context_need_fit(context, &(Sink){0}, &misfit) && net_error_is(misfit, NET_ERROR_MISFIT))
+    if (!context_need_fit(context, &(Sink){0}, &misfit) && error_is(misfit, ERROR_MISFIT))
         sink_check(search->sink, FINDING_WARN, "scheme", "%s", misfit->message);
     if (context->fit.verdict == FIT_MOST) {
         g_autofree char *which = fit_explain(&context->fit, NULL);
@@ -106,13 +105,13 @@ static gboolean run(Context *context, Sink *sink, GError **error)
             ? source_describe(context->source, context->table, context->cancellable, &failure)
             : NULL;
     g_auto(Matches) matches = {0};
-    if (net_error_is(failure, NET_ERROR_DISABLED)) {
+    if (error_is(failure, ERROR_DISABLED)) {
         sink_begin(sink, &(Heading){.columns = FINDING_COLUMNS});
         sink_check(sink, FINDING_WARN, "disabled-table", "%s", failure->message);
         return TRUE;
     }
     if (!info || !matches_plan(&matches, context, sink, &failure))
-        return net_succeeded(&failure, error);
+        return call_succeeded(&failure, error);
     int who = query_first_field(context->scheme);
     const Value *first = record_get(&matches.query->record, who);
     if (!first || !value_is_exact(first) || matches.plan->reach != PLAN_BOUNDED)
@@ -126,7 +125,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         live_rows_new(context->source, context->table, context->scheme, context->cancellable);
     WhySearch search = {context, sink, matches.query, matches.plan, who, arena, .live = live};
     if (!look(&search, info, &failure))
-        return net_succeeded(&failure, error);
+        return call_succeeded(&failure, error);
     if (sink->worst >= FINDING_WARN)
         return TRUE;
     if (search.skipped || search.is_partial)

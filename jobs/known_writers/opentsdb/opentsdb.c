@@ -1,10 +1,10 @@
 #include "jobs/known_writers/opentsdb/opentsdb.h"
 
+#include "base/error.h"
 #include "base/format.h"
 #include "jobs/known_writers/opentsdb/more_keys.h"
 #include "jobs/known_writers/opentsdb/salt_settings.h"
 #include "jobs/known_writers/opentsdb/uid_table.h"
-#include "net/error.h"
 
 #define USUAL_UID_TABLE "tsdb-uid"
 #define FAMILY "t"
@@ -72,9 +72,9 @@ static char *find_ids(const WriterTable *table, IdWidths *widths, WriterScheme *
     g_autoptr(GError) failure = NULL;
     if (!name || key_layout_find(table, name, widths, &failure))
         return name;
-    if (table->uid_table || !net_error_is(failure, NET_ERROR_NO_TABLE) ||
+    if (table->uid_table || !error_is(failure, ERROR_NO_TABLE) ||
         g_str_equal(name, USUAL_UID_TABLE)) {
-        net_succeeded(&failure, error);
+        call_succeeded(&failure, error);
         return name;
     }
     g_free(name);
@@ -102,13 +102,12 @@ static gboolean read_scheme(const WriterTable *table, WriterScheme *scheme, GErr
     IdWidths widths = {0};
     g_autofree char *uid_table = find_ids(table, &widths, scheme, &failure);
     if (!failure && widths.metric == 0)
-        net_fail(&failure, NET_ERROR_MISFIT, "%s does not have the ids in its keys", uid_table);
+        cluster_fail(&failure, ERROR_MISFIT, "%s does not have the ids in its keys", uid_table);
     /* Other programs put an hour in their keys too. */
-    if (failure &&
-        (net_error_is(failure, NET_ERROR_NO_TABLE) || net_error_is(failure, NET_ERROR_MISFIT)))
+    if (failure && (error_is(failure, ERROR_NO_TABLE) || error_is(failure, ERROR_MISFIT)))
         return (!table->uid_table && !has_usual_keys(table->keys)) ||
-               net_fail(error, NET_ERROR_MISFIT, "%s; --uid-table names another", failure->message);
-    if (!net_succeeded(&failure, error))
+               cluster_fail(error, ERROR_MISFIT, "%s; --uid-table names another", failure->message);
+    if (!call_succeeded(&failure, error))
         return FALSE;
 
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);

@@ -1,9 +1,9 @@
 #include "jobs/known_writers/opentsdb/uid_table.h"
 
+#include "base/error.h"
 #include "cluster/rows/cursor.h"
 #include "keys/values/integers.h"
 #include "keys/values/text.h"
-#include "net/error.h"
 
 enum {
     NEARBY_IDS = 10000, /* on each side */
@@ -95,7 +95,7 @@ static gboolean find_other_ids(const WriterNames *names, NameKind kind, Bytes na
         if (row->key.length == id.length && !bytes_equal(row->key, id))
             hex_append(g_string_append(others, others->len ? " or 0x" : "0x"), row->key);
     id_names_add(names->cache, ID_TO_OTHER_IDS, kind, id, bytes_of_string(others));
-    return net_succeeded(&failure, error);
+    return call_succeeded(&failure, error);
 }
 
 /* `rows` are those of names. */

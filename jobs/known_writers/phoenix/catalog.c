@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "cluster/rows/cursor.h"
 #include "keys/values/integers.h"
-#include "net/error.h"
 
 #define ZERO_BYTE ((Bytes){"", 1})
 
@@ -72,7 +72,7 @@ const Page *catalog_read(const Catalog *catalog, const char *system_table, const
     for (const Row *row; page->rows->len < limit && (row = cursor_next(cursor, &failure));)
         page_copy_row(page, row);
     page_seal(page);
-    return net_succeeded(&failure, error) ? page : NULL;
+    return call_succeeded(&failure, error) ? page : NULL;
 }
 
 const Page *catalog_read_entries(const Catalog *catalog, const GArray *entries, GError **error)
@@ -80,7 +80,7 @@ const Page *catalog_read_entries(const Catalog *catalog, const GArray *entries, 
     const Page *rows = catalog_read(catalog, "CATALOG", entries, MAX_ENTRY_ROWS + 1, error);
     if (!rows || rows->rows->len <= MAX_ENTRY_ROWS)
         return rows;
-    net_fail(error, NET_ERROR_TOO_LARGE, "it has more than %d rows for this table", MAX_ENTRY_ROWS);
+    cluster_fail(error, ERROR_TOO_LARGE, "it has more than %d rows for this table", MAX_ENTRY_ROWS);
     return NULL;
 }
 

@@ -1,10 +1,10 @@
 #include "jobs/known_writers/phoenix/live_rows.h"
 
+#include "base/error.h"
 #include "base/escape.h"
 #include "jobs/known_writers/phoenix/own_cells.h"
 #include "jobs/known_writers/phoenix/phoenix.h"
 #include "jobs/known_writers/phoenix/ttl_probe.h"
-#include "net/error.h"
 
 /* A transaction's timestamp is its time in milliseconds, times a million. This is in 2001. */
 static const gint64 FIRST_TRANSACTION = 1000000000000000000;
@@ -222,7 +222,7 @@ const Row *live_rows_next(LiveRows *live, Cursor *cursor, GError **error)
     const Row *shown = NULL;
     for (const Row *row; !shown && !failure && (row = cursor_next(cursor, &failure));)
         shown = live_rows_take(live, row, &failure);
-    return net_succeeded(&failure, error) ? shown : NULL;
+    return call_succeeded(&failure, error) ? shown : NULL;
 }
 
 const LiveRowsReport *live_rows_report(const LiveRows *live)

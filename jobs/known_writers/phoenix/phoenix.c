@@ -1,11 +1,11 @@
 #include "jobs/known_writers/phoenix/phoenix.h"
 
+#include "base/error.h"
 #include "cluster/rows/cursor.h"
 #include "jobs/known_writers/phoenix/scheme_text.h"
 #include "jobs/known_writers/phoenix/select.h"
 #include "jobs/known_writers/phoenix/sql_types.h"
 #include "jobs/known_writers/phoenix/views.h"
-#include "net/error.h"
 
 enum {
     MAX_BUCKETS = 256,
@@ -87,7 +87,7 @@ static gboolean complete(const Catalog *catalog, Bytes entry, const Page *rows, 
                          GError **error)
 {
     if (!is_whole(table))
-        return net_fail(error, NET_ERROR_MISFIT, "its entry for this table is incomplete");
+        return cluster_fail(error, ERROR_MISFIT, "its entry for this table is incomplete");
     if (table->indexed_table.length)
         return find_indexed_types(catalog, table, error);
     const WriterTable *asked = catalog->asked;
@@ -106,7 +106,7 @@ static gboolean read_scheme(const WriterTable *asked, WriterScheme *scheme, GErr
         g_autoptr(GError) failure = NULL;
         catalog_add_entries(&catalog, BYTES_NONE, bytes_of(asked->table), entries);
         const Page *rows = catalog_read_entries(&catalog, entries, &failure);
-        if (net_error_is(failure, NET_ERROR_NO_TABLE))
+        if (error_is(failure, ERROR_NO_TABLE))
             continue;
         for (guint e = 0; rows && e < entries->len; e++) {
             Bytes entry = g_array_index(entries, Bytes, e);
@@ -117,7 +117,7 @@ static gboolean read_scheme(const WriterTable *asked, WriterScheme *scheme, GErr
                 phoenix_write_scheme(&table, scheme);
             break;
         }
-        return net_succeeded(&failure, error);
+        return call_succeeded(&failure, error);
     }
     return TRUE;
 }

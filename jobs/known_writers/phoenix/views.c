@@ -1,7 +1,7 @@
 #include "jobs/known_writers/phoenix/views.h"
 
+#include "base/error.h"
 #include "jobs/known_writers/phoenix/sql_types.h"
-#include "net/error.h"
 
 #define LINK_TO_CHILD "\4"
 
@@ -91,11 +91,11 @@ gboolean views_add_columns(const Catalog *catalog, Bytes entry, const Page *rows
         g_autoptr(GError) failure = NULL;
         const Page *links = catalog_read(catalog, "CHILD_LINK", entries, VIEWS_MOST + 1, &failure);
         /* Before Phoenix 4.15, the catalog itself has the links. */
-        if (net_error_is(failure, NET_ERROR_NO_TABLE))
+        if (error_is(failure, ERROR_NO_TABLE))
             links = rows;
-        else if (net_error_is(failure, NET_ERROR_FORBIDDEN))
+        else if (error_is(failure, ERROR_FORBIDDEN))
             break;
-        else if (!net_succeeded(&failure, error))
+        else if (!call_succeeded(&failure, error))
             return FALSE;
         add_children(&reader, links, g_array_set_size(entries, 0));
         if (entries->len)

@@ -4,45 +4,44 @@
 
 #include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 #include "net/shared/stack_trace.h"
 
 static const struct {
     const char *name;
-    NetError code;
+    ClusterError code;
 } KNOWN[] = {
-    {"CallDroppedException", NET_ERROR_UNAVAILABLE},
-    {"CallQueueTooBigException", NET_ERROR_UNAVAILABLE},
-    {"LeaseException", NET_ERROR_UNAVAILABLE},
-    {"MasterNotRunningException", NET_ERROR_UNAVAILABLE},
-    {"MasterStoppedException", NET_ERROR_UNAVAILABLE},
-    {"MultiActionResultTooLarge", NET_ERROR_THROTTLED},
-    {"NotServingRegionException", NET_ERROR_UNAVAILABLE},
-    {"OutOfOrderScannerNextException", NET_ERROR_UNAVAILABLE},
-    {"PleaseHoldException", NET_ERROR_UNAVAILABLE},
-    {"RegionMovedException", NET_ERROR_UNAVAILABLE},
-    {"RegionOpeningException", NET_ERROR_UNAVAILABLE},
-    {"RegionServerAbortedException", NET_ERROR_UNAVAILABLE},
-    {"RegionServerStoppedException", NET_ERROR_UNAVAILABLE},
-    {"RegionTooBusyException", NET_ERROR_UNAVAILABLE},
-    {"RpcThrottlingException", NET_ERROR_THROTTLED},
-    {"ScannerResetException", NET_ERROR_UNAVAILABLE},
-    {"ServerNotRunningYetException", NET_ERROR_UNAVAILABLE},
-    {"ThrottlingException", NET_ERROR_THROTTLED},
-    {"UnknownScannerException", NET_ERROR_UNAVAILABLE},
-    {"UnknownServiceException", NET_ERROR_UNKNOWN_METHOD},
-    {"UnsupportedOperationException", NET_ERROR_UNKNOWN_METHOD},
-    {"AccessDeniedException", NET_ERROR_FORBIDDEN},
-    {"NoSuchColumnFamilyException", NET_ERROR_NO_FAMILY},
-    {"TableExistsException", NET_ERROR_REFUSED},
+    {"CallDroppedException", ERROR_UNAVAILABLE},
+    {"CallQueueTooBigException", ERROR_UNAVAILABLE},
+    {"LeaseException", ERROR_UNAVAILABLE},
+    {"MasterNotRunningException", ERROR_UNAVAILABLE},
+    {"MasterStoppedException", ERROR_UNAVAILABLE},
+    {"MultiActionResultTooLarge", ERROR_THROTTLED},
+    {"NotServingRegionException", ERROR_UNAVAILABLE},
+    {"OutOfOrderScannerNextException", ERROR_UNAVAILABLE},
+    {"PleaseHoldException", ERROR_UNAVAILABLE},
+    {"RegionMovedException", ERROR_UNAVAILABLE},
+    {"RegionOpeningException", ERROR_UNAVAILABLE},
+    {"RegionServerAbortedException", ERROR_UNAVAILABLE},
+    {"RegionServerStoppedException", ERROR_UNAVAILABLE},
+    {"RegionTooBusyException", ERROR_UNAVAILABLE},
+    {"RpcThrottlingException", ERROR_THROTTLED},
+    {"ScannerResetException", ERROR_UNAVAILABLE},
+    {"ServerNotRunningYetException", ERROR_UNAVAILABLE},
+    {"ThrottlingException", ERROR_THROTTLED},
+    {"UnknownScannerException", ERROR_UNAVAILABLE},
+    {"UnknownServiceException", ERROR_UNKNOWN_METHOD},
+    {"UnsupportedOperationException", ERROR_UNKNOWN_METHOD},
+    {"AccessDeniedException", ERROR_FORBIDDEN},
+    {"NoSuchColumnFamilyException", ERROR_NO_FAMILY},
+    {"TableExistsException", ERROR_REFUSED},
 };
 
-static NetError code_of(const char *name, gboolean is_final)
+static ClusterError code_of(const char *name, gboolean is_final)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(KNOWN); i++)
         if (g_str_equal(name, KNOWN[i].name))
             return KNOWN[i].code;
-    return is_final ? NET_ERROR_REFUSED : NET_ERROR_INTERNAL;
+    return is_final ? ERROR_REFUSED : ERROR_INTERNAL;
 }
 
 static char *innermost_cause(const char *trace)
@@ -59,11 +58,11 @@ gboolean exception_fail(const Exception *exception, const Endpoint *server, GErr
     g_autofree char *summary = stack_trace_summarise(*trace ? trace : class_name);
     g_autofree char *cause = innermost_cause(trace);
     const char *reason = server->verbose && *trace ? trace : summary;
-    NetError code = code_of(name, exception->is_final);
+    ClusterError code = code_of(name, exception->is_final);
     /* HBase 1 wraps this one in another. */
     if (strstr(summary, "unable to read call parameter") &&
         strstr(summary, "UnsupportedOperationException"))
-        code = NET_ERROR_UNKNOWN_METHOD;
+        code = ERROR_UNKNOWN_METHOD;
 
     /* A server can also fail while it reads a good filter, as when it has no memory left. */
     if (strstr(trace, "ProtobufUtil.toFilter")) {
@@ -71,17 +70,17 @@ gboolean exception_fail(const Exception *exception, const Endpoint *server, GErr
         if (!g_regex_match_simple("^\\w*Error\\b", cause, 0, 0))
             return user_fail(error, "HBase could not parse --filter: %s", reason);
     }
-    if (code == NET_ERROR_FORBIDDEN && strstr(trace, "Authentication is required"))
-        return net_fail(error, NET_ERROR_DENIED, "%s asks for Kerberos; try without --transport",
-                        server->label);
-    if (code == NET_ERROR_FORBIDDEN)
-        return net_fail(error, code, "HBase denied access: %s; `grant` in hbase shell gives it",
-                        reason);
-    if (code == NET_ERROR_UNAVAILABLE || code == NET_ERROR_THROTTLED)
-        return net_fail(error, code, "HBase cannot serve the request now: %s", reason);
-    if (code == NET_ERROR_REFUSED || code == NET_ERROR_NO_FAMILY)
-        return net_fail(error, code, "HBase refused the request: %s", reason);
-    return net_fail(error, code, "the request failed on %s: %s", server->label, reason);
+    if (code == ERROR_FORBIDDEN && strstr(trace, "Authentication is required"))
+        return cluster_fail(error, ERROR_DENIED, "%s asks for Kerberos; try without --transport",
+                            server->label);
+    if (code == ERROR_FORBIDDEN)
+        return cluster_fail(error, code, "HBase denied access: %s; `grant` in hbase shell gives it",
+                            reason);
+    if (code == ERROR_UNAVAILABLE || code == ERROR_THROTTLED)
+        return cluster_fail(error, code, "HBase cannot serve the request now: %s", reason);
+    if (code == ERROR_REFUSED || code == ERROR_NO_FAMILY)
+        return cluster_fail(error, code, "HBase refused the request: %s", reason);
+    return cluster_fail(error, code, "the request failed on %s: %s", server->label, reason);
 }
 
 /* The message ends like "- wait 1mins, 2.50sec" or "- wait 2sec, 500ms". */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "net/error.h"
+#include "base/error.h"
 #include "net/rpc/wire/exception.h"
 
 /* A server decides from this version what its client can do. */
@@ -107,8 +107,8 @@ static ProtobufCMessage *take_message(Bytes *input, const ProtobufCMessageDescri
 
 gboolean frame_fail_malformed(const char *server, const char *problem, GError **error)
 {
-    return net_fail(error, NET_ERROR_MALFORMED, "the reply from %s is malformed: %s", server,
-                    problem);
+    return cluster_fail(error, ERROR_MALFORMED, "the reply from %s is malformed: %s", server,
+                        problem);
 }
 
 gboolean frame_read_reply(Reply *reply, const RpcCall *call, guint32 id, const Endpoint *server,

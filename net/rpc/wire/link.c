@@ -1,7 +1,7 @@
 #include "net/rpc/wire/link.h"
 
+#include "base/error.h"
 #include "base/format.h"
-#include "net/error.h"
 #include "net/rpc/wire/login.h"
 
 enum {
@@ -61,14 +61,14 @@ static gboolean check_length(Link *link, gsize length, GError **error)
     const char *label = link->channel.endpoint->label;
     /* Four bytes of text, as other services begin with, make a larger number than this. */
     if (length >= ' ' << 24 && !link->has_answered)
-        return net_fail(error, NET_ERROR_FOREIGN,
-                        "%s is not the RPC port of a master or region server; a master's is "
-                        "usually 16000",
-                        label);
+        return cluster_fail(error, ERROR_FOREIGN,
+                            "%s is not the RPC port of a master or region server; a master's is "
+                            "usually 16000",
+                            label);
     return length <= FRAME_MAX_LENGTH + WRAPPING_BYTES ||
-           net_fail(error, NET_ERROR_TOO_LARGE,
-                    "a reply from %s claims to be %s, and the limit is %s", label,
-                    format_size((gint64)length).text, format_size(FRAME_MAX_LENGTH).text);
+           cluster_fail(error, ERROR_TOO_LARGE,
+                        "a reply from %s claims to be %s, and the limit is %s", label,
+                        format_size((gint64)length).text, format_size(FRAME_MAX_LENGTH).text);
 }
 
 /* The caller owns the result. */
@@ -150,14 +150,14 @@ static gboolean switch_to_tls(Link *link, GError **failure)
     /* An old master does the same when it lacks a service, and another is then asked for. */
     if (link->service == SERVICE_REGISTRY)
         return FALSE;
-    if (!net_error_is(*failure, NET_ERROR_CLOSED) || link->channel.received ||
-        security->forbids_tls || g_atomic_int_get(&security->has_answered))
+    if (!error_is(*failure, ERROR_CLOSED) || link->channel.received || security->forbids_tls ||
+        g_atomic_int_get(&security->has_answered))
         return FALSE;
     g_autoptr(GError) tls_failure = NULL;
     gboolean is_open = open_channel(link, TRUE, &tls_failure);
     if (is_open)
         g_atomic_int_set(&security->uses_tls, TRUE);
-    if (is_open || net_error_is(tls_failure, NET_ERROR_TLS)) {
+    if (is_open || error_is(tls_failure, ERROR_TLS)) {
         g_clear_error(failure);
         *failure = g_steal_pointer(&tls_failure);
     }
@@ -182,7 +182,7 @@ gboolean link_call(Link *link, const RpcCall *call, Reply *reply, gint64 deadlin
         with_tls = TRUE;
         exchange(link, call, reply, &failure);
     }
-    if (net_error_is(failure, NET_ERROR_DENIED) && reply->frame && !with_kerberos &&
+    if (error_is(failure, ERROR_DENIED) && reply->frame && !with_kerberos &&
         !security->forbids_kerberos) {
         g_atomic_int_set(&security->uses_kerberos, TRUE);
         g_clear_error(&failure);
@@ -191,8 +191,7 @@ gboolean link_call(Link *link, const RpcCall *call, Reply *reply, gint64 deadlin
             exchange(link, call, reply, &failure);
     }
     /* In TLS 1.3, a server refuses a client's certificate only after the handshake. */
-    if (with_tls && net_error_is(failure, NET_ERROR_CLOSED) &&
-        !g_atomic_int_get(&security->has_answered))
-        net_advise(&failure, "it may want a client certificate that it trusts, from --cert");
-    return net_succeeded(&failure, error);
+    if (with_tls && error_is(failure, ERROR_CLOSED) && !g_atomic_int_get(&security->has_answered))
+        error_advise(&failure, "it may want a client certificate that it trusts, from --cert");
+    return call_succeeded(&failure, error);
 }

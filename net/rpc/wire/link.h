@@ -11,6 +11,6 @@ typedef struct Link Link;
 Link *link_new(const Endpoint *server, Service service, Security *security);
 void link_free(Link *link);
 
-/* `reply` must be empty. After NET_ERROR_UNREACHABLE, the call has not been sent. */
+/* `reply` must be empty. After ERROR_UNREACHABLE, the call has not been sent. */
 gboolean link_call(Link *link, const RpcCall *call, Reply *reply, gint64 deadline,
                    GCancellable *cancellable, GError **error);

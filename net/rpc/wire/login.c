@@ -1,7 +1,7 @@
 #include "net/rpc/wire/login.h"
 
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 
 /* Sent in place of a token's length. */
 #define SWITCH_TO_SIMPLE ((guint32) - 88)
@@ -49,8 +49,8 @@ static gboolean send_token(const Exchange *login, gboolean is_first, GError **er
 
 static gboolean fail_not_hbase(const Exchange *login, GError **error)
 {
-    return net_fail(error, NET_ERROR_FOREIGN, "%s does not answer a Kerberos login as HBase does",
-                    login->channel->endpoint->label);
+    return cluster_fail(error, ERROR_FOREIGN, "%s does not answer a Kerberos login as HBase does",
+                        login->channel->endpoint->label);
 }
 
 static gboolean receive_token(Exchange *login, GError **error)
@@ -77,10 +77,11 @@ static gboolean receive_step(Exchange *login, GError **error)
         return FALSE;
     g_autofree char *reason = escape(bytes_head(bytes_of_string(login->theirs), 200), ESCAPE_VALUE);
     return status == 0 ||
-           net_fail(error, NET_ERROR_DENIED,
-                    "%s refused the Kerberos ticket for %s (%s); give the server's own principal "
-                    "with --principal",
-                    login->channel->endpoint->label, kerberos_peer(login->sasl->kerberos), reason);
+           cluster_fail(
+               error, ERROR_DENIED,
+               "%s refused the Kerberos ticket for %s (%s); give the server's own principal "
+               "with --principal",
+               login->channel->endpoint->label, kerberos_peer(login->sasl->kerberos), reason);
 }
 
 static const char *principal_of(const Security *security, const Access *access, Service service)
@@ -100,8 +101,8 @@ static gboolean exchange(Exchange *login, const Security *security, GError **err
         return FALSE;
     if (login->is_turned_down)
         return security->allows_simple ||
-               net_fail(
-                   error, NET_ERROR_DENIED,
+               cluster_fail(
+                   error, ERROR_DENIED,
                    "%s does not use Kerberos, so it cannot prove that it is the cluster. To go "
                    "on, set hbase.ipc.client.fallback-to-simple-auth-allowed in hbase-site.xml, "
                    "or do not ask for Kerberos",
@@ -112,9 +113,10 @@ static gboolean exchange(Exchange *login, const Security *security, GError **err
                            error))
         return FALSE;
     if (security->levels && !(security->levels & sasl->level))
-        return net_fail(error, NET_ERROR_DENIED,
-                        "%s offers the protection '%s', which hbase.rpc.protection does not list",
-                        label, sasl_level_name(sasl->level));
+        return cluster_fail(
+            error, ERROR_DENIED,
+            "%s offers the protection '%s', which hbase.rpc.protection does not list", label,
+            sasl_level_name(sasl->level));
     return send_token(login, FALSE, error);
 }
 

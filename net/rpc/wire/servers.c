@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/cancel.h"
+#include "base/error.h"
 #include "base/lock.h"
-#include "net/error.h"
 #include "net/rpc/wire/link.h"
 
 #define ADDRESS_LETTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.:[]%"
@@ -107,9 +107,9 @@ static Link *take_link(Servers *servers, Server *server, Service service, gint64
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return NULL;
         if (g_get_monotonic_time() > deadline) {
-            net_fail(error, NET_ERROR_TIMED_OUT,
-                     "%s did not answer within %g s (--timeout allows longer)",
-                     server->endpoint.label, server->endpoint.timeout);
+            cluster_fail(error, ERROR_TIMED_OUT,
+                         "%s did not answer within %g s (--timeout allows longer)",
+                         server->endpoint.label, server->endpoint.timeout);
             return NULL;
         }
         g_cond_wait_until(&servers->call_ended, &servers->lock,

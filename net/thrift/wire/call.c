@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/escape.h"
-#include "net/error.h"
 #include "net/shared/stack_trace.h"
 
 enum {
@@ -14,8 +14,8 @@ static void fail_not_thrift(Wire *wire)
 {
     bytes_append(g_string_truncate(wire->other_reply, 0),
                  bytes_head(transport_pending(wire->transport), 512));
-    net_fail(&wire->transport->error, NET_ERROR_FOREIGN, "the reply from %s is not Thrift",
-             wire->transport->endpoint->label);
+    cluster_fail(&wire->transport->error, ERROR_FOREIGN, "the reply from %s is not Thrift",
+                 wire->transport->endpoint->label);
 }
 
 static ThriftMessageType read_header(Wire *wire)
@@ -81,23 +81,23 @@ static void read_exception(Wire *wire, gboolean from_hbase)
     }
     const char *reason = text ? text : "it gave no reason";
     if (from_hbase && whole && strstr(reason, "AccessDenied"))
-        net_fail(&wire->exception, NET_ERROR_FORBIDDEN,
-                 "HBase denied access: %s; `grant` in hbase shell gives it",
-                 strstr(reason, "AccessDenied"));
+        cluster_fail(&wire->exception, ERROR_FORBIDDEN,
+                     "HBase denied access: %s; `grant` in hbase shell gives it",
+                     strstr(reason, "AccessDenied"));
     else if (from_hbase && whole && strstr(whole, "NoSuchColumnFamily"))
-        net_fail(&wire->exception, NET_ERROR_NO_FAMILY, "HBase refused the request: %s", reason);
+        cluster_fail(&wire->exception, ERROR_NO_FAMILY, "HBase refused the request: %s", reason);
     else if (from_hbase && whole && is_temporary(whole))
-        net_fail(&wire->exception, NET_ERROR_UNAVAILABLE, "HBase cannot serve the request now: %s",
-                 reason);
+        cluster_fail(&wire->exception, ERROR_UNAVAILABLE, "HBase cannot serve the request now: %s",
+                     reason);
     else if (from_hbase)
-        net_fail(&wire->exception, NET_ERROR_REFUSED, "HBase refused the request: %s", reason);
+        cluster_fail(&wire->exception, ERROR_REFUSED, "HBase refused the request: %s", reason);
     else if (type == UNKNOWN_METHOD)
-        net_fail(&wire->exception, NET_ERROR_UNKNOWN_METHOD, "the gateway at %s has no call %s",
-                 endpoint->label, wire->method);
+        cluster_fail(&wire->exception, ERROR_UNKNOWN_METHOD, "the gateway at %s has no call %s",
+                     endpoint->label, wire->method);
     else
-        net_fail(&wire->exception, NET_ERROR_INTERNAL,
-                 "the gateway at %s failed, and its log has the cause: %s", endpoint->label,
-                 reason);
+        cluster_fail(&wire->exception, ERROR_INTERNAL,
+                     "the gateway at %s failed, and its log has the cause: %s", endpoint->label,
+                     reason);
 }
 
 void wire_limit_reply(Wire *wire, gsize bytes)
@@ -143,8 +143,8 @@ gboolean wire_end(Wire *wire, GError **error)
         wire_malformed(wire, "bytes follow its end");
     transport_forget_reply(transport);
     if (!transport->error)
-        return net_succeeded(&wire->exception, error);
+        return call_succeeded(&wire->exception, error);
     g_clear_error(&wire->exception);
     wire_disconnect(wire);
-    return net_succeeded(&transport->error, error);
+    return call_succeeded(&transport->error, error);
 }

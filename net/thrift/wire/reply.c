@@ -1,6 +1,6 @@
 #include "net/thrift/wire/reply.h"
 
-#include "net/error.h"
+#include "base/error.h"
 
 /* HBase's deepest reply nests five levels. */
 enum {
@@ -14,8 +14,8 @@ gboolean wire_ok(const Wire *wire)
 
 void wire_malformed(Wire *wire, const char *problem)
 {
-    net_fail(&wire->transport->error, NET_ERROR_MALFORMED, "%s sent a malformed reply to %s: %s",
-             wire->transport->endpoint->label, wire->method, problem);
+    cluster_fail(&wire->transport->error, ERROR_MALFORMED, "%s sent a malformed reply to %s: %s",
+                 wire->transport->endpoint->label, wire->method, problem);
 }
 
 /* Takes what a protocol object returned. */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/format.h"
-#include "net/error.h"
 
 enum {
     KEPT_BUFFER = 1 << 20,
@@ -20,9 +20,9 @@ G_DEFINE_TYPE(Transport, transport, THRIFT_TYPE_TRANSPORT) // NOLINT(performance
 static gboolean within_limit(Transport *transport, gsize more)
 {
     return transport->channel.received + more <= transport->limit ||
-           net_fail(&transport->error, NET_ERROR_TOO_LARGE,
-                    "the reply from %s is, or claims to be, larger than %zu MB",
-                    transport->endpoint->label, transport->limit >> 20);
+           cluster_fail(&transport->error, ERROR_TOO_LARGE,
+                        "the reply from %s is, or claims to be, larger than %zu MB",
+                        transport->endpoint->label, transport->limit >> 20);
 }
 
 /* A wrapped frame can be read only as a whole. */
@@ -108,7 +108,7 @@ static gboolean post(Transport *transport)
     channel->received = call.body->len;
     g_string_free(transport->buffer, TRUE);
     transport->buffer = g_steal_pointer(&call.body);
-    return net_succeeded(&call.error, &transport->error);
+    return call_succeeded(&call.error, &transport->error);
 }
 
 static gboolean send_and_wait(Transport *transport)
@@ -136,17 +136,17 @@ gboolean transport_exchange(Transport *transport, gboolean may_resend)
     gboolean was_idle = channel->connection || transport->http;
     channel->received = 0;
     if (!send(transport) && may_resend && was_idle && channel->received == 0 &&
-        net_error_is(transport->error, NET_ERROR_CLOSED)) {
+        error_is(transport->error, ERROR_CLOSED)) {
         g_clear_error(&transport->error);
         transport_disconnect(transport);
         send(transport);
     }
     if (transport->endpoint->framed && transport->request->len > USUAL_FRAME_LIMIT &&
-        net_error_is(transport->error, NET_ERROR_CLOSED))
-        net_advise(&transport->error,
-                   "the request has %s, and a framed gateway takes 2 MB unless "
-                   "hbase.regionserver.thrift.framed.max_frame_size_in_mb allows more",
-                   format_size((gint64)transport->request->len).text);
+        error_is(transport->error, ERROR_CLOSED))
+        error_advise(&transport->error,
+                     "the request has %s, and a framed gateway takes 2 MB unless "
+                     "hbase.regionserver.thrift.framed.max_frame_size_in_mb allows more",
+                     format_size((gint64)transport->request->len).text);
     g_string_truncate(transport->request, 0);
     return !transport->error;
 }
