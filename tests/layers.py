@@ -17,33 +17,37 @@ from pathlib import Path
 from tests.paths import CHECKED, ROOT
 
 # The parts of a folder, from the top down. A part is a folder, or a module: a .c with its .h.
-# Parts on one level do not use each other. A part that is not named must only be in no circle.
+# Parts on one level do not use each other. A part that is not named must only be in no circle, and
+# a folder's own modules stand above its subfolders or below them, never both.
 LEVELS = {
-    "": ["cli", "tui", "jobs", "net lessons", "keys", "base"],
-    "jobs": ["command_line", "commands", "output input", "core"],
-    "net": [
-        "backends",
-        "night",
-        "probe",
-        "metrics writers",
-        "demo saved thrift rpc",
-        "source recording",
-        "data",
-        "transport",
-        "error",
+    "": ["cli", "tui", "jobs", "net offline lessons", "cluster", "keys", "base"],
+    "tui": ["app", "views", "state", "widgets"],
+    "jobs": [
+        "command_line",
+        "commands",
+        "probe reading monitoring",
+        "writing schemes",
+        "output input",
+        "core",
+        "sample",
+        "known_writers",
     ],
+    "net": ["thrift rpc", "web shared", "transport"],
+    "offline": ["night", "demo saved", "snapshot recording"],
+    "cluster": ["backend", "load", "rows"],
 }
 LAYERS = " ".join(LEVELS[""]).split()
 
 # A library, the layers that may not use it, and the headers and symbols that belong to it.
-BELOW_TUI = "jobs net lessons keys base"
+BELOW_TUI = "jobs net offline lessons cluster keys base"
+WITHOUT_NETWORK = "offline lessons cluster keys base"
 FORBIDDEN = [
     ("curses", BELOW_TUI, r"(ncursesw?/.*|n?curses\.h|term\.h|initscr|newterm|stdscr|tputs)"),
     ("readline", BELOW_TUI, r"(readline(/.*)?|rl_\w+|add_history)"),
-    ("Thrift", "keys base", r"thrift[/_].*"),
+    ("Thrift", WITHOUT_NETWORK, r"thrift[/_].*"),
     (
         "sockets",
-        "keys base",
+        WITHOUT_NETWORK,
         r"(sys/socket\.h|netdb\.h|netinet/.*|curl/.*|gio/g(socket|networking).*"
         r"|socket|connect|getaddrinfo|g_(socket|resolver|network)_\w+)",
     ),
@@ -140,6 +144,18 @@ def circles(graph: Graph) -> Iterator[str]:
         del graph[user][used]
 
 
+def above_and_below(root: Path, graph: Graph) -> Iterator[str]:
+    """The folders whose own modules both use their subfolders and are used by them."""
+    down: dict[str, Use] = {}
+    up: dict[str, Use] = {}
+    for user in sorted(graph):
+        for used, uses in sorted(graph[user].items()):
+            if (root / user).is_dir() != (root / used).is_dir():
+                (up if (root / user).is_dir() else down).setdefault(str(Path(user).parent), uses[0])
+    for folder in sorted(down.keys() & up.keys()):
+        yield f"{folder} is above and below its subfolders: {down[folder]}; {up[folder]}"
+
+
 def problems(root: Path, build: Path) -> list[str]:
     found: dict[tuple[str, str], str] = {}  # one line for each file and what it may not use
     graph: Graph = defaultdict(lambda: defaultdict(list))
@@ -154,7 +170,7 @@ def problems(root: Path, build: Path) -> list[str]:
                 found.setdefault((use.file, use.target[:-2]), f"{use}: {reason}")
             else:
                 graph[joined[0]][joined[1]].append(use)
-    return [*sorted(found.values()), *circles(graph)]
+    return [*sorted(found.values()), *above_and_below(root, graph), *circles(graph)]
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def test_downward_uses_and_new_folders_pass(check):
         "tui/a.c": '#include <curses.h>\n#include "net/new/b.h"\n' + function("a", "b", "c"),
         "net/new/b.h": "",
         "net/new/b.c": '#include "net/new/b.h"\n' + function("b", "c", "socket"),
-        "net/source/c.c": function("c"),
+        "cluster/rows/c.c": function("c"),
     }
     assert check(files) == []
 
@@ -49,8 +49,14 @@ def test_downward_uses_and_new_folders_pass(check):
         ("net/a", "lessons/b", "net may not use lessons, which is beside it"),
         ("lessons/a", "net/b", "lessons may not use net, which is beside it"),
         ("jobs/core/a", "jobs/input/b", "jobs/core may not use jobs/input, which is above it"),
-        ("net/demo/a", "net/thrift/b", "net/demo may not use net/thrift, which is beside it"),
-        ("net/probe/a", "net/backends", "net/probe may not use net/backends, which is above it"),
+        ("offline/demo/a", "net/thrift/b", "offline may not use net, which is beside it"),
+        ("net/rpc/a", "net/thrift/b", "net/rpc may not use net/thrift, which is beside it"),
+        ("tui/state/a", "tui/views/b", "tui/state may not use tui/views, which is above it"),
+        (
+            "cluster/rows/a",
+            "cluster/backend",
+            "cluster/rows may not use cluster/backend, which is above it",
+        ),
     ],
 )
 @pytest.mark.parametrize("by", ["include", "call"])
@@ -88,6 +94,18 @@ def test_folders_in_a_circle_whose_modules_are_not(check):
     assert problem.startswith("circle keys/one -> keys/two -> keys/one:")
 
 
+def test_a_folder_that_is_above_and_below_its_subfolders(check):
+    files = {
+        "keys/top.c": function("top", "middle"),
+        "keys/inner/middle.c": function("middle", "bottom"),
+        "keys/bottom.c": function("bottom"),
+    }
+    assert check(files) == [
+        "keys is above and below its subfolders: keys/top.c uses middle of keys/inner/middle.c; "
+        "keys/inner/middle.c uses bottom of keys/bottom.c"
+    ]
+
+
 @pytest.mark.parametrize(
     ("file", "text", "library"),
     [
@@ -96,6 +114,7 @@ def test_folders_in_a_circle_whose_modules_are_not(check):
         ("lessons/a.c", function("a", "rl_initialize"), "readline"),
         ("keys/a.h", "#include <thrift/c_glib/thrift.h>", "Thrift"),
         ("base/a.h", "#include <sys/socket.h>", "sockets"),
+        ("offline/a.h", "#include <sys/socket.h>", "sockets"),
         ("keys/a.c", function("a", "g_socket_client_new"), "sockets"),
     ],
 )
