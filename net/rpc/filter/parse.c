@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "net/rpc/filter/build.h"
+#include "net/rpc/filter.h"
 
 typedef struct {
     Bytes rest;

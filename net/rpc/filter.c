@@ -1,4 +1,4 @@
-#include "net/rpc/filter/build.h"
+#include "net/rpc/filter.h"
 
 #include <string.h>
 
