@@ -116,5 +116,6 @@ gboolean scan_selects_cell(const Scan *scan, const Cell *cell)
 
 gboolean scan_skips_rows(const Scan *scan)
 {
-    return scan->filter.length || scan->columns || scan->column_prefix.length || scan->written;
+    return scan->filter.length || scan->typed_filter || scan->columns ||
+           scan->column_prefix.length || scan->written;
 }

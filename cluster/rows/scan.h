@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/calendar.h"
-#include "cluster/rows/filter.h"
+#include "cluster/rows/filter_needs.h"
 #include "keys/row.h"
 
 #define META_TABLE "hbase:meta"
@@ -22,8 +22,11 @@ typedef struct {
     gboolean keys_only;    /* each row comes with at least one cell; the rest may be left out */
     gboolean lengths_only; /* each value is replaced by its length, as 4 big-endian bytes */
     Bytes column_prefix;   /* of the qualifier */
-    Bytes filter;          /* one filter of HBase's language, or a Filter's text */
-    FilterNeeds filter_needs;
+    /* One that this program has made, as filter_parse_raw reads it. It needs nothing of the scan.
+     */
+    Bytes filter;
+    Filter *typed_filter;     /* the user's, which a row must pass too; may be NULL */
+    FilterNeeds filter_needs; /* of `typed_filter`, or all zero; borrowed */
     /* Of Bytes: family:qualifier, or a whole family, but not both for one family. NULL for all. */
     const GArray *columns;
     const Span *written; /* only cells with these timestamps, which are not negative; may be NULL */
@@ -36,7 +39,7 @@ typedef struct {
     /* For coprocessors, so only with SOURCE_RUNS_FILTERS. The last has no name. May be NULL. */
     const ScanAttribute *attributes;
     /* If not 0, a source may cut rows into parts of this many cells, each with the key. Not with
-     * `reversed`, `versions`, or a filter that has `filter_needs`. */
+     * `reversed`, `versions`, or `typed_filter`. */
     guint batch;
     gsize most_bytes;     /* if not 0, a larger reply is ERROR_TOO_LARGE */
     double first_timeout; /* if not 0, replaces the source's until HBase first answers */

@@ -3,14 +3,14 @@
 /* HBase takes no columns in a raw scan. */
 static gboolean needs_other_columns(const Scan *scan)
 {
-    return (scan->filter_needs.sight != FILTER_SEES_ONE_CELL || scan->raw) &&
+    return (scan->filter_needs.input != FILTER_READS_ONE_CELL || scan->raw) &&
            (scan->columns || scan->column_prefix.length);
 }
 
 static gboolean returns_older_cells(const Scan *scan, const Source *source)
 {
     return scan->written && (!source_can(source, SOURCE_SELECTS_BY_TIME) ||
-                             scan->filter_needs.sight != FILTER_SEES_ONE_CELL);
+                             scan->filter_needs.input != FILTER_READS_ONE_CELL);
 }
 
 gboolean selection_is_needed(const Scan *scan, const Source *source)
@@ -45,13 +45,13 @@ Scan selection_widen(Selection *selection, const Scan *scan, const Source *sourc
     if (needs_other_columns(scan)) {
         sent.column_prefix = BYTES_NONE;
         sent.columns = NULL;
-        if (scan->columns && !scan->raw && scan->filter_needs.sight == FILTER_SEES_NAMED_COLUMNS) {
+        if (scan->columns && !scan->raw && scan->filter_needs.input == FILTER_READS_NAMED_COLUMNS) {
             sent.columns = g_array_append_vals(columns, scan->columns->data, scan->columns->len);
             add_missing_columns(columns, scan->filter_needs.columns);
         }
     }
     /* Joined to another filter, SKIP and WHILE would see more families than they do alone. */
-    if (scan->filter_needs.sight == FILTER_SEES_WHOLE_ROW)
+    if (scan->filter_needs.input == FILTER_READS_WHOLE_ROW)
         sent.keys_only = FALSE;
     if (returns_older_cells(scan, source)) {
         selection->written = (Span){0, scan->written->last};

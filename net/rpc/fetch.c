@@ -1,7 +1,7 @@
 #include "net/rpc/fetch.h"
 
 #include "base/error.h"
-#include "net/rpc/filter/parse.h"
+#include "net/rpc/filter.h"
 #include "net/rpc/meta.h"
 #include "net/shared/scan_request.h"
 
@@ -16,12 +16,12 @@ static gboolean move_past(Scan *scan, const Location *region, Page *page)
 Page *fetch_page(Operation *operation, const Scan *scan, guint rows, GError **error)
 {
     g_autoptr(Page) page = page_new();
-    g_autoptr(GString) text = scan_request_filter(scan);
-    Pb__Filter filter;
-    if (text->len && !filter_to_message(bytes_of_string(text), page->arena, &filter, error))
+    g_autoptr(Filter) filter = scan_request_filter(scan);
+    Pb__Filter message;
+    if (filter && !filter_to_message(filter, page->arena, &message, error))
         return NULL;
     Scan rest = *scan;
-    PageRequest request = {&rest, text->len ? &filter : NULL, rows, page, .is_counted = TRUE};
+    PageRequest request = {&rest, filter ? &message : NULL, rows, page, .is_counted = TRUE};
     g_autoptr(GError) failure = NULL;
     while (!request.is_over) {
         const Position next = {rest.table, rest.reversed ? rest.stop : rest.start, rest.reversed};

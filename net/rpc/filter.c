@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/escape.h"
 
 #define PACKAGE "org.apache.hadoop.hbase.filter."
 
@@ -41,7 +40,8 @@ static char *class_name(const char *name, GStringChunk *arena)
     return (char *)bytes_join(arena, bytes_of(PACKAGE), bytes_of(name)).data;
 }
 
-Pb__Filter filter_wrap(const char *name, const ProtobufCMessage *settings, GStringChunk *arena)
+static Pb__Filter message_of(const char *name, const ProtobufCMessage *settings,
+                             GStringChunk *arena)
 {
     return (Pb__Filter){PB(filter), .name = class_name(name, arena),
                         .serialized_filter = message_pack(arena, settings)};
@@ -49,7 +49,7 @@ Pb__Filter filter_wrap(const char *name, const ProtobufCMessage *settings, GStri
 
 static Pb__Filter wrap(const Parts *parts, const ProtobufCMessage *settings)
 {
-    return filter_wrap(parts->name, settings, parts->arena);
+    return message_of(parts->name, settings, parts->arena);
 }
 
 static Pb__Filter build_plain(const Parts *parts)
@@ -282,25 +282,24 @@ static gboolean read_form(const char *form, gsize length, const GArray *argument
     return fits;
 }
 
-gboolean filter_build(Bytes name, const GArray *arguments, GStringChunk *arena, Pb__Filter *filter,
-                      GError **error)
+static gboolean build_call(const Filter *call, GStringChunk *arena, Pb__Filter *message,
+                           GError **error)
 {
+    const GArray *arguments = call->arguments;
     const Kind *kind = KINDS;
-    while (kind < KINDS + G_N_ELEMENTS(KINDS) && !bytes_equal(name, bytes_of(kind->name)))
+    while (kind < KINDS + G_N_ELEMENTS(KINDS) && !g_str_equal(call->name, kind->name))
         kind++;
-    if (kind == KINDS + G_N_ELEMENTS(KINDS)) {
-        g_autofree char *shown = escape(bytes_head(name, 80), ESCAPE_KEY);
+    if (kind == KINDS + G_N_ELEMENTS(KINDS))
         return user_fail(error,
-                         "could not parse --filter: HBase's filter language has no %s. A filter "
+                         "could not parse --filter: HBase's filter language has no %.80s. A filter "
                          "that was added to a gateway works only through that gateway",
-                         shown);
-    }
+                         call->name);
     g_autofree Value *values = g_new0(Value, arguments->len);
     const Parts parts = {kind->name, values, arguments->len, arena};
     for (const char *form = kind->forms;; form++) {
         gsize length = strcspn(form, "|");
         if (read_form(form, length, arguments, &parts)) {
-            *filter = kind->build(&parts);
+            *message = kind->build(&parts);
             return TRUE;
         }
         form += length;
@@ -313,4 +312,30 @@ gboolean filter_build(Bytes name, const GArray *arguments, GStringChunk *arena, 
                          ? ". The comparators are binary: and binaryprefix:, and after = or != "
                            "also substring:, regexstring: and regexstringnocase:"
                          : "");
+}
+
+gboolean filter_to_message(const Filter *filter, GStringChunk *arena, Pb__Filter *message,
+                           GError **error)
+{
+    if (filter->kind == FILTER_CALL)
+        return build_call(filter, arena, message, error);
+    g_autoptr(GPtrArray) operands = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < filter->operands->len; i++) {
+        if (!filter_to_message(filter->operands->pdata[i], arena, message, error))
+            return FALSE;
+        g_ptr_array_add(operands, g_memdup2(message, sizeof *message));
+    }
+    const Pb__SkipFilter outer = {PB(skip_filter), .filter = operands->pdata[0]};
+    const Pb__FilterList list = {
+        PB(filter_list), .n_filters = operands->len, .filters = (Pb__Filter **)operands->pdata,
+        .operator_ = filter->kind == FILTER_OR ? PB__FILTER_LIST__OPERATOR__MUST_PASS_ONE
+                                               : PB__FILTER_LIST__OPERATOR__MUST_PASS_ALL};
+    /* A list of one filter is sent as that filter, which `message` already holds. */
+    if (filter->kind == FILTER_SKIP)
+        *message = message_of("SkipFilter", &outer.base, arena);
+    else if (filter->kind == FILTER_WHILE)
+        *message = message_of("WhileMatchFilter", &outer.base, arena);
+    else if (operands->len > 1)
+        *message = message_of("FilterList", &list.base, arena);
+    return TRUE;
 }

@@ -1,15 +1,10 @@
-/* The filters of HBase's filter language: the arguments that each takes, and its message. */
+/* Makes the message that a region server takes for a filter, as a gateway does for its clients. */
 #pragma once
 
+#include "cluster/rows/filter.h"
 #include "net/rpc/wire/message.h"
 
-typedef struct {
-    Bytes text; /* without its quotes */
-    gboolean is_quoted;
-} FilterArgument;
-
-/* `arguments` is an array of FilterArgument. The filter's bytes live in `arena`. */
-gboolean filter_build(Bytes name, const GArray *arguments, GStringChunk *arena, Pb__Filter *filter,
-                      GError **error);
-/* A filter of this Java class, with these settings. */
-Pb__Filter filter_wrap(const char *name, const ProtobufCMessage *settings, GStringChunk *arena);
+/* The message's bytes live in `arena`. Fails for a filter that HBase does not have, or for wrong
+ * arguments. */
+gboolean filter_to_message(const Filter *filter, GStringChunk *arena, Pb__Filter *message,
+                           GError **error);

@@ -1,33 +1,32 @@
 #include "net/shared/scan_request.h"
 
-#include "keys/filter_text.h"
-
-static GString *begin_operand(GString *filter)
+static Filter *add_call(Filter *all, const char *name)
 {
-    return g_string_append(filter, filter->len ? " AND " : "");
+    Filter *call = filter_new_call(bytes_of(name));
+    g_ptr_array_add(all->operands, call);
+    return call;
 }
 
-GString *scan_request_filter(const Scan *scan)
+Filter *scan_request_filter(const Scan *scan)
 {
-    GString *filter = g_string_new(NULL);
-    if (scan->filter.length) {
-        Bytes in_reverse = scan->filter_needs.in_reverse;
-        bytes_append(g_string_append_c(filter, '('),
-                     scan->reversed && in_reverse.length ? in_reverse : scan->filter);
-        g_string_append_c(filter, ')');
-    }
-    if (scan->column_prefix.length) {
-        g_string_append(begin_operand(filter), "ColumnPrefixFilter(");
-        filter_append_text(filter, "", scan->column_prefix);
-        g_string_append_c(filter, ')');
-    }
+    Filter *all = filter_new(FILTER_AND);
+    Filter *in_reverse = scan->reversed ? scan->filter_needs.in_reverse : NULL;
+    if (scan->filter.length)
+        g_ptr_array_add(all->operands, filter_parse_raw(scan->filter));
+    if (scan->typed_filter)
+        g_ptr_array_add(all->operands, filter_ref(in_reverse ? in_reverse : scan->typed_filter));
+    if (scan->column_prefix.length)
+        filter_add_argument(add_call(all, "ColumnPrefixFilter"), scan->column_prefix, TRUE);
     /* Keeping only the first cell would hide the others from the filters before it. */
-    if (scan->keys_only && filter->len == 0)
-        g_string_append(filter, "FirstKeyOnlyFilter()");
-    if (scan->keys_only || scan->lengths_only)
-        g_string_append(begin_operand(filter),
-                        scan->keys_only ? "KeyOnlyFilter()" : "KeyOnlyFilter(true)");
-    return filter;
+    if (scan->keys_only && all->operands->len == 0)
+        add_call(all, "FirstKeyOnlyFilter");
+    if (scan->keys_only)
+        add_call(all, "KeyOnlyFilter");
+    else if (scan->lengths_only)
+        filter_add_argument(add_call(all, "KeyOnlyFilter"), bytes_of("true"), FALSE);
+    if (all->operands->len == 0)
+        g_clear_pointer(&all, filter_unref);
+    return all;
 }
 
 gboolean scan_request_is_met(const Scan *scan, const Page *page)

@@ -4,9 +4,9 @@
 #include "cluster/rows/page.h"
 #include "cluster/rows/scan.h"
 
-/* The scan's filter, joined with those that its other options need. It may be empty. The caller
- * owns it. */
-GString *scan_request_filter(const Scan *scan);
+/* The scan's filters, joined with those that its other options need. NULL if there are none. The
+ * caller owns it. */
+Filter *scan_request_filter(const Scan *scan);
 
 /* Whether the page's rows are in the scan's order, and within its bounds. */
 gboolean scan_request_is_met(const Scan *scan, const Page *page);

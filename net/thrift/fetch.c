@@ -74,9 +74,12 @@ Page *fetch_scan_page(const Service *service, Wire *wire, const Scan *scan, guin
                       GError **error)
 {
     g_autoptr(Page) page = page_new();
-    g_autoptr(GString) filter = scan_request_filter(scan);
+    g_autoptr(Filter) filter = scan_request_filter(scan);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (filter)
+        filter_write(filter, text);
     Scan sent = *scan;
-    sent.filter = bytes_of_string(filter);
+    sent.filter = bytes_of_string(text);
     sent.start = scan_complete_bound(scan, scan->start, page->arena);
     sent.stop = scan_complete_bound(scan, scan->stop, page->arena);
     if (scan->reversed)
@@ -84,7 +87,7 @@ Page *fetch_scan_page(const Service *service, Wire *wire, const Scan *scan, guin
 
     g_autoptr(GError) failure = NULL;
     if (!service->scan(wire, &sent, rows + (scan->reversed ? 1 : 0), page, &failure)) {
-        if (scan->filter_needs.is_typed && is_bad_filter(service, wire, &sent, failure))
+        if (scan->typed_filter && is_bad_filter(service, wire, &sent, failure))
             user_fail(error, "the gateway could not parse --filter. Check the name and arguments "
                              "of each filter, as in ValueFilter(=,'binary:1')");
         else

@@ -9,7 +9,8 @@
 void chosen_cells_clear(ChosenCells *chosen)
 {
     g_clear_pointer(&chosen->columns, g_array_unref);
-    g_clear_pointer(&chosen->filter, filter_free);
+    g_clear_pointer(&chosen->filter, filter_unref);
+    filter_needs_clear(&chosen->filter_needs);
     g_clear_pointer(&chosen->zone, g_time_zone_unref);
     g_clear_pointer(&chosen->arena, g_string_chunk_free);
 }
@@ -80,8 +81,9 @@ gboolean chosen_cells_read(ChosenCells *chosen, const CellOptions *options, Scan
         chosen->filter = filter_parse(options->filter, error);
         if (!chosen->filter)
             return FALSE;
-        scan->filter = bytes_of_string(chosen->filter->text);
-        scan->filter_needs = chosen->filter->needs;
+        scan->typed_filter = chosen->filter;
+        scan->filter_needs = chosen->filter_needs =
+            filter_needs_find(chosen->filter, chosen->arena);
     }
     scan->columns = chosen->columns->len ? chosen->columns : NULL;
     scan->column_prefix = options->column_prefix;
@@ -128,6 +130,8 @@ gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan, const C
                             Sink *sink, GError **error)
 {
     const Source *source = context->source;
+    if (chosen->filter && !source_can(source, SOURCE_RUNS_FILTERS))
+        return user_fail(error, "--filter needs a real HBase, and this is %s", source->label);
     if (!source_check_scan(source, scan, error) ||
         (chosen_cells_have_family(chosen) && !check_families(context, chosen->columns, error)))
         return FALSE;

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     GArray *columns; /* of Bytes */
     Filter *filter;
+    FilterNeeds filter_needs;
     Span written;
     gboolean is_relative; /* as "2h" is: it means another period in a later run */
     GTimeZone *zone;
