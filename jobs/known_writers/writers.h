@@ -1,7 +1,7 @@
 /* The table of writers. */
 #pragma once
 
-#include "jobs/known_writers/writer.h"
+#include "jobs/known_writers/interface/writer.h"
 
 /* It ends with NULL. */
 extern const Writer *const WRITERS[];

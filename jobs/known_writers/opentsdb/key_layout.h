@@ -2,7 +2,7 @@
  * settings that OpenTSDB does not store. */
 #pragma once
 
-#include "jobs/known_writers/writer.h"
+#include "jobs/known_writers/interface/writer.h"
 
 enum {
     MAX_PART_WIDTH = 8, /* of a salt or an id */

@@ -1,7 +1,7 @@
 /* What SYSTEM.CATALOG says of tables, views and indexes. */
 #pragma once
 
-#include "jobs/known_writers/writer.h"
+#include "jobs/known_writers/interface/writer.h"
 
 typedef struct {
     Bytes name;
