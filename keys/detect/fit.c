@@ -23,7 +23,9 @@ static void append_inputs(const Evaluator *evaluator, const Expr *expr, GString 
         append_inputs(evaluator, expr->args[i], out);
 }
 
-char *fit_salt_input(const Scheme *scheme, const Record *record, GStringChunk *arena)
+/* What the salt reads of a record, as text: records with the same text prove the same thing. The
+ * caller frees it. */
+static char *salt_input(const Scheme *scheme, const Record *record, GStringChunk *arena)
 {
     Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
     GString *input = g_string_new(NULL);
@@ -63,7 +65,7 @@ Fit fit_measure(const Scheme *schemes, const GArray *keys)
         const Scheme *scheme =
             decode_key_by_any(schemes, g_array_index(keys, Bytes, i), arena, &decoded);
         if (scheme) {
-            char *input = fit_salt_input(scheme, &decoded.record, arena);
+            char *input = salt_input(scheme, &decoded.record, arena);
             if (decoded.check == SALT_WRONG)
                 g_hash_table_add(wrong, g_strdup(input));
             g_hash_table_add(inputs, input);

@@ -42,6 +42,3 @@ int fit_compare(const Fit *a, const Fit *b);
 /* What is wrong with the keys that do not fit, with an example unless `keys` is NULL. The caller
  * frees it. */
 char *fit_explain(const Fit *fit, const GArray *keys);
-/* What the salt reads of a record, as text: records with the same text prove the same thing. The
- * caller frees it. */
-char *fit_salt_input(const Scheme *scheme, const Record *record, GStringChunk *arena);

@@ -39,7 +39,8 @@ static const Column *column_at(const Scheme *scheme, guint index)
     return &g_array_index(scheme->columns, Column, index);
 }
 
-gboolean row_records_follow_cells(const Scheme *scheme)
+/* Whether a row's records are in the order of its cells, so that the row can be read in parts. */
+static gboolean records_follow_cells(const Scheme *scheme)
 {
     if (scheme->columns->len != 1 || !cell_name_fields(scheme))
         return FALSE;
@@ -52,8 +53,7 @@ gboolean row_records_take_parts(const Scheme *scheme, RowRecordsOptions options)
 {
     if (scheme->series.family)
         return options.without_values;
-    return row_records_follow_cells(scheme) ||
-           (options.without_values && !cell_name_fields(scheme));
+    return records_follow_cells(scheme) || (options.without_values && !cell_name_fields(scheme));
 }
 
 RowRecords *row_records_new(const Scheme *scheme, const Record *query, RowRecordsOptions options)
@@ -193,7 +193,7 @@ void row_records_start(RowRecords *records, const Row *row)
     g_array_set_size(records->undeclared, 0);
     for (guint i = 0; i < row->cell_count; i++)
         sort_cell(records, i);
-    if (!row_records_follow_cells(records->scheme))
+    if (!records_follow_cells(records->scheme))
         g_array_sort_with_data(records->entries, compare_entries, &records->options);
 }
 

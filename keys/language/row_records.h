@@ -4,9 +4,6 @@
 
 #include "keys/language/point_records.h"
 
-/* Whether a row's records are in the order of its cells, so that the row can be read in parts. */
-gboolean row_records_follow_cells(const Scheme *scheme);
-
 typedef struct {
     const Scheme *scheme;
     Row row; /* of a wide row, only the cells of this record and those that all its records share */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "keys/language/scheme.h"
-#include "keys/review/key_reservoir.h"
 
 #define EVEN_ENOUGH 1.3 /* times the mean, for the fullest region */
 
@@ -17,6 +16,13 @@ typedef enum {
     COUNTS_CAPPED,  /* some regions have more rows than were read */
     COUNTS_BY_SIZE, /* they are in proportion to the regions' sizes */
 } CountKind;
+
+/* A bounded random sample of a stream of keys, on which advice is tried. */
+typedef struct {
+    GArray *keys; /* of Bytes, in no order. A key of many rows may be there several times. */
+    double share; /* of the rows that are kept */
+    GRand *random;
+} KeyReservoir;
 
 typedef struct {
     const Scheme *scheme;

@@ -1,4 +1,4 @@
-/* The three functions that make a value type. types.c has the table of them. */
+/* A value type, and the three functions that make one. types.c has the table of them. */
 #pragma once
 
 #include "keys/row.h"
@@ -36,3 +36,19 @@ enum {
     EVIDENCE_NONE = 0,
     EVIDENCE_ENOUGH = 12, /* to choose a type for a column */
 };
+
+/* A row of a table of value types. */
+typedef struct {
+    const char *name;
+    const char *stored; /* what its bytes must be, for messages */
+    gsize width;        /* if all its values have one length */
+    Decoder *decode;
+    Encoder *encode;       /* NULL if its values are never written */
+    Recognizer *recognize; /* NULL if it is never guessed from a value's looks */
+    gboolean in_text;      /* its bytes may be readable text */
+    gboolean is_time;
+    gboolean hides_digits; /* a number that it shows cannot be seen to be a phone number */
+    gboolean is_lossy;     /* its text does not give back the bytes: true may be 0x01 or 0xFF */
+    gboolean sorts;        /* its bytes sort as its values do */
+    gsize sort_length;     /* if not 0, a query compares only this many bytes */
+} BaseType;

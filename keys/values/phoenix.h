@@ -1,7 +1,7 @@
 /* Phoenix's types. Their bytes sort as their values do. */
 #pragma once
 
-#include "keys/values/base_type.h"
+#include "keys/values/codec.h"
 
 /* It ends with a NULL name. None of them is ever guessed. */
 extern const BaseType PHOENIX_TYPES[];

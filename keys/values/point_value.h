@@ -2,7 +2,7 @@
  * query can then compare it like any other field. */
 #pragma once
 
-#include "keys/values/base_type.h"
+#include "keys/values/codec.h"
 #include "keys/values/point_cells.h"
 
 extern const BaseType POINT_VALUE_TYPE;

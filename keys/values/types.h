@@ -1,7 +1,7 @@
 /* The table of value types: what the bytes of a cell can mean. */
 #pragma once
 
-#include "keys/values/base_type.h"
+#include "keys/values/codec.h"
 #include "keys/values/compression.h"
 
 /* It ends with a NULL name. Of two types that both fit a sample, the earlier one is guessed. */

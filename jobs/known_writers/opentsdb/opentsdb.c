@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/format.h"
-#include "jobs/known_writers/opentsdb/more_keys.h"
 #include "jobs/known_writers/opentsdb/salt_settings.h"
 #include "jobs/known_writers/opentsdb/uid_table.h"
 
@@ -110,9 +109,7 @@ static gboolean read_scheme(const WriterTable *table, WriterScheme *scheme, GErr
     if (!call_succeeded(&failure, error))
         return FALSE;
 
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GArray) keys = more_keys_read(table, widths, arena);
-    g_autoptr(GArray) settings = salt_settings_find(keys, widths);
+    g_autoptr(GArray) settings = salt_settings_find(table, widths);
     for (guint i = 0; i < settings->len; i++) {
         g_autofree char *text =
             scheme_text(uid_table, widths, &g_array_index(settings, SaltSetting, i));

@@ -10,6 +10,6 @@ typedef struct {
     guint series;       /* how many of the sample it explains */
 } SaltSetting;
 
-/* From an array of Bytes. The caller owns the array of SaltSetting. The proven ones come first, and
- * of those the one with most series. */
-GArray *salt_settings_find(const GArray *keys, IdWidths widths);
+/* From the table's sample and a few more reads. The caller owns the array of SaltSetting. The
+ * proven ones come first, and of those the one with most series. */
+GArray *salt_settings_find(const WriterTable *table, IdWidths widths);

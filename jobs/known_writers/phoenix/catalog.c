@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cluster/rows/cursor.h"
+#include "jobs/known_writers/phoenix/sql_types.h"
 #include "keys/values/integers.h"
 
 #define ZERO_BYTE ((Bytes){"", 1})
@@ -50,8 +51,10 @@ void catalog_add_entries(const Catalog *catalog, Bytes tenant, Bytes full_name, 
     g_array_append_val(entries, entry);
 }
 
-const Page *catalog_read(const Catalog *catalog, const char *system_table, const GArray *entries,
-                         guint limit, GError **error)
+/* The rows of these entries in a system table, such as CATALOG: up to `limit` in all. The catalog
+ * owns the page. */
+static const Page *read_system_table(const Catalog *catalog, const char *system_table,
+                                     const GArray *entries, guint limit, GError **error)
 {
     g_autofree char *name = g_strconcat(catalog->system, system_table, NULL);
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
@@ -77,7 +80,7 @@ const Page *catalog_read(const Catalog *catalog, const char *system_table, const
 
 const Page *catalog_read_entries(const Catalog *catalog, const GArray *entries, GError **error)
 {
-    const Page *rows = catalog_read(catalog, "CATALOG", entries, MAX_ENTRY_ROWS + 1, error);
+    const Page *rows = read_system_table(catalog, "CATALOG", entries, MAX_ENTRY_ROWS + 1, error);
     if (!rows || rows->rows->len <= MAX_ENTRY_ROWS)
         return rows;
     cluster_fail(error, ERROR_TOO_LARGE, "it has more than %d rows for this table", MAX_ENTRY_ROWS);
@@ -98,7 +101,8 @@ static gint64 number_in(const Row *row, const char *column, gint64 otherwise)
     return bytes.length == 0 || bytes.length > 4 ? otherwise : integer_read_sortable(bytes);
 }
 
-Bytes catalog_take_name(Bytes *names)
+/* Takes the first of the names in a row's key off it. */
+static Bytes take_name(Bytes *names)
 {
     Bytes name = bytes_head(*names, names->length ? strnlen(names->data, names->length) : 0);
     *names = bytes_skip(*names, name.length + 1);
@@ -108,8 +112,8 @@ Bytes catalog_take_name(Bytes *names)
 static void read_table_row(const Row *row, PhoenixTable *table)
 {
     Bytes names = row->key;
-    catalog_take_name(&names);
-    table->schema = catalog_take_name(&names);
+    take_name(&names);
+    table->schema = take_name(&names);
     table->name = names;
     Bytes family = bytes_in(row, "DEFAULT_COLUMN_FAMILY");
     table->buckets = number_in(row, "SALT_BUCKETS", 0);
@@ -124,7 +128,7 @@ static void read_table_row(const Row *row, PhoenixTable *table)
 /* `names` is the rest of the row's key: the column, and after a zero byte its family. */
 static void read_column_row(const Row *row, Bytes names, PhoenixTable *table)
 {
-    Bytes name = catalog_take_name(&names);
+    Bytes name = take_name(&names);
     Bytes family = names;
     Bytes qualifier = bytes_in(row, "COLUMN_QUALIFIER");
     PhoenixColumn column = {
@@ -187,4 +191,115 @@ void phoenix_table_clear(PhoenixTable *table)
     g_clear_pointer(&table->info, table_info_free);
     g_clear_pointer(&table->key, g_array_unref);
     g_clear_pointer(&table->others, g_array_unref);
+}
+
+/* The views of a table, and those of its tenants. Their rows are in the table, and may have more
+ * columns, also at the end of the key. */
+
+#define LINK_TO_CHILD "\4"
+
+typedef struct {
+    const Catalog *catalog;
+    PhoenixTable *table;
+    guint own_key_length;
+    guint views;
+} ViewReader;
+
+/* A link's key is the parent's entry, and then the child's tenant and full name. */
+static void add_children(ViewReader *reader, const Page *links, GArray *entries)
+{
+    for (guint i = 0; i < links->rows->len; i++) {
+        const Cell *type = row_cell(page_row(links, i), bytes_of("0:LINK_TYPE"));
+        if (!type || !bytes_equal(type->value, bytes_of(LINK_TO_CHILD)))
+            continue;
+        Bytes names = page_row(links, i)->key;
+        for (int part = 0; part < 3; part++)
+            take_name(&names);
+        Bytes tenant = take_name(&names);
+        if (reader->views++ < VIEWS_MOST)
+            catalog_add_entries(reader->catalog, tenant, names, entries);
+        else
+            reader->table->has_unread_views = TRUE;
+    }
+}
+
+/* The key is known as far as all views agree. */
+static void add_key_column(const ViewReader *reader, const PhoenixColumn *column)
+{
+    PhoenixTable *table = reader->table;
+    if (column->position <= reader->own_key_length)
+        return;
+    if (column->position == table->key->len + 1 && !table->has_unknown_key_end) {
+        g_array_append_vals(table->key, column, 1);
+    } else if (column->position > table->key->len) {
+        table->has_unknown_key_end = TRUE;
+    } else if (!phoenix_column_is_same(phoenix_column_at(table->key, (guint)column->position - 1),
+                                       column)) {
+        g_array_set_size(table->key, (guint)column->position - 1);
+        table->has_unknown_key_end = TRUE;
+    }
+}
+
+/* Two views can keep different types under one qualifier. */
+static void add_other_column(PhoenixTable *table, const PhoenixColumn *column)
+{
+    for (guint i = 0; i < table->others->len; i++) {
+        PhoenixColumn *known = phoenix_column_at(table->others, i);
+        if (!bytes_equal(known->family, column->family) ||
+            !bytes_equal(known->qualifier, column->qualifier))
+            continue;
+        if (known->of_view && !phoenix_column_is_same(known, column)) {
+            known->type = SQL_VARBINARY;
+            known->descending = FALSE;
+        }
+        return;
+    }
+    g_array_append_vals(table->others, column, 1);
+}
+
+static PhoenixColumn *as_of_view(PhoenixColumn *column)
+{
+    column->of_view = column->nullable = TRUE;
+    return column;
+}
+
+static void add_view(const ViewReader *reader, const Page *rows, Bytes entry)
+{
+    g_auto(PhoenixTable) view = {0};
+    catalog_find_table(rows, entry, &view);
+    for (guint i = 0; i < view.key->len; i++)
+        add_key_column(reader, as_of_view(phoenix_column_at(view.key, i)));
+    for (guint i = 0; i < view.others->len; i++)
+        add_other_column(reader->table, as_of_view(phoenix_column_at(view.others, i)));
+}
+
+gboolean catalog_add_views(const Catalog *catalog, Bytes entry, const Page *rows,
+                           PhoenixTable *table, GError **error)
+{
+    ViewReader reader = {catalog, table, table->key->len, 0};
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    g_array_append_val(entries, entry);
+    /* Each turn reads the views of the last turn's views. */
+    while (entries->len && rows) {
+        g_autoptr(GError) failure = NULL;
+        const Page *links =
+            read_system_table(catalog, "CHILD_LINK", entries, VIEWS_MOST + 1, &failure);
+        /* Before Phoenix 4.15, the catalog itself has the links. */
+        if (error_is(failure, ERROR_NO_TABLE))
+            links = rows;
+        else if (error_is(failure, ERROR_FORBIDDEN))
+            break;
+        else if (!call_succeeded(&failure, error))
+            return FALSE;
+        add_children(&reader, links, g_array_set_size(entries, 0));
+        if (entries->len)
+            rows = catalog_read_entries(catalog, entries, error);
+        for (guint i = 0; rows && i < entries->len; i++)
+            add_view(&reader, rows, g_array_index(entries, Bytes, i));
+    }
+    if (table->has_unread_views) {
+        g_array_set_size(table->key, reader.own_key_length);
+        table->has_unknown_key_end = TRUE;
+    }
+    return rows != NULL;
 }

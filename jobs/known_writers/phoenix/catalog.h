@@ -53,21 +53,22 @@ Bytes catalog_entry(const Catalog *catalog, Bytes tenant, Bytes schema, Bytes na
  * A, or else the table "A.B". */
 void catalog_add_entries(const Catalog *catalog, Bytes tenant, Bytes full_name, GArray *entries);
 
-/* The rows of these entries in a system table, such as CATALOG: up to `limit` in all. The catalog
- * owns the page. */
-const Page *catalog_read(const Catalog *catalog, const char *system_table, const GArray *entries,
-                         guint limit, GError **error);
-/* The same for CATALOG, with all rows. */
+/* All the rows of these entries in CATALOG. The catalog owns the page. */
 const Page *catalog_read_entries(const Catalog *catalog, const GArray *entries, GError **error);
 
 /* FALSE if the rows do not have the entry. */
 gboolean catalog_find_table(const Page *rows, Bytes entry, PhoenixTable *table);
-
-/* Takes the first of the names in a row's key off it. */
-Bytes catalog_take_name(Bytes *names);
 
 PhoenixColumn *phoenix_column_at(const GArray *columns, guint index);
 /* In all but its place: two views may each have such a column. */
 gboolean phoenix_column_is_same(const PhoenixColumn *a, const PhoenixColumn *b);
 void phoenix_table_clear(PhoenixTable *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PhoenixTable, phoenix_table_clear)
+
+enum {
+    VIEWS_MOST = 64 /* that are read */
+};
+
+/* Adds the columns of its views to the table, whose entry is `entry` in `rows`. */
+gboolean catalog_add_views(const Catalog *catalog, Bytes entry, const Page *rows,
+                           PhoenixTable *table, GError **error);

@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "jobs/known_writers/phoenix/defaults.h"
 #include "jobs/known_writers/phoenix/own_cells.h"
 #include "jobs/known_writers/phoenix/sql_types.h"
-#include "jobs/known_writers/phoenix/views.h"
-#include "keys/language/parse/spelling.h"
+#include "keys/language/parse/parser.h"
+#include "keys/values/types.h"
 
 #define REST_OF_KEY "REST_OF_KEY"
 
@@ -17,9 +16,53 @@ typedef struct {
     GArray *key;           /* of PhoenixColumn: the parts of the key that can be told apart */
     GPtrArray *names;      /* of the fields so far, as the scheme spells them */
     GPtrArray *fields;     /* of the PhoenixColumn of each of those */
-    GHashTable *taken;     /* as in spelling_of_new_name */
+    GHashTable *taken;     /* as in new_field_name */
     gboolean has_too_many; /* columns for each to be a field */
 } SchemeWriter;
+
+static const char RESERVED = 0;
+
+/* Takes a name, and keeps it for the first field that wants exactly this one. */
+static void reserve_name(GHashTable *taken, char *name)
+{
+    g_hash_table_insert(taken, name, (gpointer)&RESERVED);
+}
+
+static gboolean is_free(GHashTable *taken, const char *name, const char *wanted)
+{
+    const char *state = g_hash_table_lookup(taken, name);
+    return !state || (state == &RESERVED && g_str_equal(name, wanted));
+}
+
+/* A name for a field that is as close to `wanted` as can be, in back quotes if it needs them.
+ * `taken` is a set of names, which owns them; the new one is added. The caller frees the result. */
+static char *new_field_name(const char *wanted, GHashTable *taken)
+{
+    g_autofree char *valid = g_utf8_make_valid(*wanted ? wanted : "_", -1);
+    GString *name = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        g_string_append_unichar(
+            name, parser_allows_in_name(g_utf8_get_char(at)) ? g_utf8_get_char(at) : '_');
+    gsize length = name->len;
+    for (guint number = 2; !is_free(taken, name->str, wanted); number++)
+        g_string_append_printf(g_string_truncate(name, length), "_%u", number);
+    g_hash_table_add(taken, g_strdup(name->str));
+    if (g_ascii_isdigit(*name->str) ||
+        name->str[strspn(name->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")])
+        g_string_append_c(g_string_prepend_c(name, '`'), '`');
+    return g_string_free(name, FALSE);
+}
+
+/* As literal text in a template or a column's name, with no space in it. */
+static void append_word(GString *out, Bytes bytes)
+{
+    for (gsize i = 0; i < bytes.length; i++) {
+        if (g_ascii_isgraph(bytes.data[i]) && !strchr("\\{}*#,", bytes.data[i]))
+            g_string_append_c(out, bytes.data[i]);
+        else
+            g_string_append_printf(out, "\\x%02X", (guint8)bytes.data[i]);
+    }
+}
 
 /* A CHAR with no size, as in an array or a view, is as long as its text. */
 static SqlForm form_of(const PhoenixColumn *column)
@@ -82,7 +125,7 @@ static char *wanted_name(const PhoenixTable *table, const PhoenixColumn *column)
 static void reserve_names(const SchemeWriter *writer, const GArray *columns)
 {
     for (guint i = 0; i < MIN(columns->len, RECORD_MAX_FIELDS); i++)
-        spelling_reserve(writer->taken, wanted_name(writer->table, phoenix_column_at(columns, i)));
+        reserve_name(writer->taken, wanted_name(writer->table, phoenix_column_at(columns, i)));
 }
 
 /* What a SELECT from this table says for the column, if that is not the field's name. */
@@ -113,7 +156,7 @@ static const char *add_field(SchemeWriter *writer, const PhoenixColumn *column,
 {
     GString *text = writer->out->text;
     g_autofree char *wanted = wanted_name(writer->table, column);
-    char *name = spelling_of_new_name(wanted, writer->taken);
+    char *name = new_field_name(wanted, writer->taken);
     g_ptr_array_add(writer->names, name);
     g_ptr_array_add(writer->fields, (gpointer)column);
     if (!sql_type_numbered(column->type)) {
@@ -254,8 +297,8 @@ static void add_key(const SchemeWriter *writer)
 static char *column_name(Bytes family, Bytes qualifier)
 {
     GString *name = g_string_new(NULL);
-    spelling_append_word(name, family);
-    spelling_append_word(g_string_append_c(name, ':'), qualifier);
+    append_word(name, family);
+    append_word(g_string_append_c(name, ':'), qualifier);
     return g_string_free(name, FALSE);
 }
 
@@ -268,13 +311,50 @@ static const char *field_for(const SchemeWriter *writer, const PhoenixColumn *co
     return NULL;
 }
 
+/* The catalog has the expression as Phoenix prints it, in which -5 is (5 * -1). The caller frees
+ * the value. */
+static char *literal_in(const char *sql)
+{
+    g_autoptr(GRegex) literal =
+        g_regex_new("^(?:(?:DATE|TIME|TIMESTAMP) )?'(?<text>(?:[^'\\\\]|'')+)'\\z|"
+                    "^(?<plain>-?[0-9.]+(?:E[-+]?[0-9]+)?|true|false)\\z|"
+                    "^\\((?<negative>[0-9.]+(?:E[-+]?[0-9]+)?) \\* -1\\)\\z",
+                    G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(literal, sql, 0, &match))
+        return NULL;
+    g_autofree char *found =
+        g_match_info_expand_references(match, "\\g<text>\\g<plain>\\g<negative>", NULL);
+    GString *value = g_string_new(*sql == '(' ? "-" : "");
+    g_string_replace(g_string_append(value, found), "''", "'", 0);
+    return g_string_free(value, FALSE);
+}
+
+/* Phoenix does not store a column's DEFAULT, but gives it for a row that has no such cell. This
+ * appends the bytes that the cell would have. FALSE unless it is a plain number, text, truth value
+ * or time. */
+static gboolean append_default(const PhoenixColumn *column, GString *out)
+{
+    const SqlType *sql_type = sql_type_numbered(column->type);
+    g_autofree char *sql = bytes_to_text(column->default_sql);
+    g_autofree char *value = literal_in(sql);
+    CellType type;
+    if (!value || !sql_type || column->descending ||
+        !cell_type_parse(sql_type->value_type ? sql_type->value_type : "text", &type, NULL))
+        return FALSE;
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    gsize width = sql_type->form == SQL_SIZED ? (gsize)CLAMP(column->size, 0, KEY_MAX_LENGTH)
+                                              : type.base->width;
+    return type.base->encode(value, &(CodecOptions){.width = width, .zone = utc}, out);
+}
+
 static void add_column_field(SchemeWriter *writer, const PhoenixColumn *column, const char *cell)
 {
     GString *text = writer->out->text;
     g_autoptr(GString) stored = g_string_new(NULL);
     /* A view's default is not that of the table's other rows. */
     gboolean has_default = column->default_sql.length && !column->of_view;
-    gboolean is_unknown = has_default && !defaults_append_bytes(column, stored);
+    gboolean is_unknown = has_default && !append_default(column, stored);
     const char *name = field_for(writer, column);
     if (!name && writer->names->len >= RECORD_MAX_FIELDS) {
         writer->has_too_many = TRUE;
@@ -291,7 +371,7 @@ static void add_column_field(SchemeWriter *writer, const PhoenixColumn *column, 
              name);
     } else if (has_default) {
         g_string_append_printf(text, "default %s ", cell);
-        spelling_append_word(text, bytes_of_string(stored));
+        append_word(text, bytes_of_string(stored));
         g_string_append_c(text, '\n');
     }
 }
@@ -317,7 +397,7 @@ static void add_once(const SchemeWriter *writer, const char *statement, Bytes fa
     g_autofree char *cell = column_name(family, qualifier);
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "\n%-6s %s ", statement, cell);
-    spelling_append_word(line, rest);
+    append_word(line, rest);
     if (!strstr(writer->out->text->str, line->str))
         g_string_append_c(g_string_append(writer->out->text, line->str + 1), '\n');
 }

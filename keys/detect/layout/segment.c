@@ -5,9 +5,8 @@
 #include <string.h>
 
 #include "keys/detect/layout/binary_parts.h"
-#include "keys/detect/layout/text_costs.h"
+#include "keys/detect/layout/place.h"
 #include "keys/detect/layout/text_parts.h"
-#include "keys/detect/layout/time_parts.h"
 
 enum {
     LEFT_OUT = G_MAXUINT16, /* in place of an offset, for a key that does not fit */
@@ -15,6 +14,7 @@ enum {
     LONGEST_KEY = 500,   /* on average; longer ones are not cut */
     MOST_NODES = 400,    /* after that many, what is left of a key is one part */
     MOST_WORK = 1 << 21, /* the same, in bytes looked at */
+    EXAMPLES = 3, /* the keys whose forms are tried on the others; one of them may be a stray */
 };
 
 /* Of leaving all keys out. A share of them costs that share of this. */
@@ -95,6 +95,59 @@ static double cost_of_cutting_at(const Place *place)
                : 0.5;
 }
 
+/* What the bytes would cost as text or as a number, so that the evidence alone decides. */
+static double plain_cost(const TimeForm *form, Pieces pieces)
+{
+    if (!time_form_is_binary(form))
+        return COST_OF_TEXT_BYTE * (double)form->width;
+    return binary_parts_range(pieces, FALSE).bits;
+}
+
+static gboolean is_proposed(const GArray *proposals, const TimeForm *form)
+{
+    for (guint i = 0; i < proposals->len; i++) {
+        const Cut *cut = &g_array_index(proposals, Proposal, i).cut;
+        if (cut->holds == HOLDS_TIME && cut->time.number == form->number &&
+            cut->time.finest == form->finest)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The end of a text and the zero bytes after it, as in "com\0", would be seconds of 2022. */
+static gboolean is_end_of_word(const TimeForm *form, Pieces pieces)
+{
+    Bytes word = pieces.of[0];
+    while (word.length && !word.data[word.length - 1])
+        word.length--;
+    return word.length < form->width && is_all_of(word, G_CSET_a_2_z) &&
+           pieces_are_constant(pieces);
+}
+
+static void propose_times(const Place *place, GArray *proposals)
+{
+    for (guint example = 0; example < MIN(EXAMPLES, place->rest.count); example++) {
+        TimeForm forms[TIME_FORMS_MOST];
+        guint count = time_forms_of(place->rest.of[example], forms);
+        for (const TimeForm *form = forms; form < forms + count; form++) {
+            Cut cut = {HOLDS_TIME, END_AT_WIDTH, .width = form->width, .time = *form};
+            Taken taken;
+            if (is_proposed(proposals, form) ||
+                (time_form_is_binary(form) && place_has_text(place, form->width)) ||
+                !place_take(place, &cut, &taken) || is_end_of_word(form, taken_pieces(&taken)))
+                continue;
+            gboolean digit_follows =
+                !time_form_is_binary(form) &&
+                pieces_share(taken_after(&taken), begins_with_digit) >= NEARLY_ALL;
+            double evidence = time_form_evidence(form, taken_pieces(&taken), place_is_start(place),
+                                                 digit_follows);
+            if (evidence > 0)
+                propose(proposals, cut,
+                        COST_OF_PART + plain_cost(form, taken_pieces(&taken)) - evidence);
+        }
+    }
+}
+
 static GArray *proposals_at(Segmenter *segmenter, const Place *place)
 {
     GArray *proposals = g_array_new(FALSE, FALSE, sizeof(Proposal));
@@ -102,7 +155,7 @@ static GArray *proposals_at(Segmenter *segmenter, const Place *place)
     segmenter->work += (gsize)length * place->rest.count;
     if (length <= LONGEST_KEY && segmenter->work < MOST_WORK &&
         g_hash_table_size(segmenter->nodes) < MOST_NODES) {
-        time_parts_propose(place, proposals);
+        propose_times(place, proposals);
         text_parts_propose(place, proposals);
         binary_parts_propose(place, proposals);
     }

@@ -1,6 +1,7 @@
 #include "keys/detect/salt/hashes.h"
 
 #include "keys/detect/salt/buckets.h"
+#include "keys/language/evaluate.h"
 #include "keys/language/functions/ids.h"
 #include "keys/language/functions/table.h"
 
@@ -64,7 +65,8 @@ static const Hash RARE[] = {
 /* Whose whole result may be divided, as by Java's BigInteger or Python's int. */
 static const char *const DIGESTS[] = {"md5", "sha1", "sha256"};
 
-Value hashes_call(const Function *function, Bytes text, GStringChunk *arena)
+/* Calls a function of the scheme language. A text result lives in `arena`. */
+static Value call_hash(const Function *function, Bytes text, GStringChunk *arena)
 {
     return function->apply(
         &(Call){.expr = &(Expr){.kind = EXPR_CALL, .function = function, .arg_count = 1},
@@ -82,7 +84,7 @@ static gint64 number_of(const Hash *hash, const Value *result, GStringChunk *are
         return (guint32)result->low;
     Bytes digest = result->first;
     if (hash->take == TAKE_HEX_HASH)
-        return hashes_call(function_named("jhash"), ids_to_hex(arena, digest, FALSE), arena).low;
+        return call_hash(function_named("jhash"), ids_to_hex(arena, digest, FALSE), arena).low;
     Bytes taken = hash->bytes > 0 ? bytes_head(digest, (gsize)hash->bytes)
                                   : bytes_skip(digest, digest.length - (gsize)-hash->bytes);
     return bytes_big_endian(taken, hash->take == TAKE_SIGNED);
@@ -100,7 +102,7 @@ static void try_hashes(Formulas *formulas, const Hash *hashes, gsize count, cons
         if (h == 0 || !g_str_equal(hash->function, hash[-1].function)) {
             const Function *function = function_named(hash->function);
             for (guint i = 0; i < clues; i++)
-                results[i] = hashes_call(function, input->of[i], arena);
+                results[i] = call_hash(function, input->of[i], arena);
         }
         for (guint i = 0; i < clues; i++)
             numbers[h].of[i] = number_of(hash, &results[i], arena);
@@ -126,7 +128,7 @@ static void try_whole_digest(Formulas *formulas, const char *digest, const Input
     guint scores[4] = {0};
     gint64 fewest = MAX(clues->look.highest + 1, 2);
     for (guint i = 0; i < clues->count; i++) {
-        Bytes bytes = hashes_call(function, input->of[i], arena).first;
+        Bytes bytes = call_hash(function, input->of[i], arena).first;
         for (gint64 more = 0; more < (gint64)G_N_ELEMENTS(scores); more++)
             scores[more] += ids_remainder(bytes, fewest + more) == clues->salt[i];
     }
@@ -194,4 +196,141 @@ void hashes_try_combined(Formulas *formulas, const Input *a, const Hashed *a_has
             buckets_try(formulas, &both, FALSE, parts);
         }
     }
+}
+
+/* The table of salts that are a slice of something, such as the first hex digits of an MD5. */
+
+enum {
+    GLANCE = 8,         /* a formula that fits none of this many clues is not tried on the others */
+    SHORT_MD5_FROM = 8, /* some libraries take the 16 hex digits in the middle */
+};
+
+typedef struct {
+    const char *function; /* NULL for the input itself */
+    const char *form;     /* with $ for the input */
+    gsize bytes;          /* of a result that is a number */
+    gboolean is_reversed;
+} Source;
+
+static const Source SOURCES[] = {
+    {"md5", "md5($)", 0, FALSE},
+    {"sha1", "sha1($)", 0, FALSE},
+    {"sha256", "sha256($)", 0, FALSE},
+    {"crc32", "be(crc32($),4)", 4, FALSE},
+    {"jhash", "be(jhash($),4)", 4, FALSE},
+    {"bhash", "be(bhash($),4)", 4, FALSE},
+    {"xxh32", "be(xxh32($),4)", 4, FALSE},
+    {"xxh64", "be(xxh64($),8)", 8, FALSE},
+    {"murmur32", "be(murmur32($),4)", 4, FALSE},
+    /* Guava gives the bytes of a hash with the lowest first. */
+    {"murmur32", "rev(be(murmur32($),4))", 4, TRUE},
+    {"murmur128", "rev(be(murmur128($),8))", 8, TRUE},
+    {NULL, "$", 0, FALSE},
+    {NULL, "rev($)", 0, TRUE},
+};
+
+typedef enum {
+    AS_BYTES,
+    AS_HEX,
+    AS_UPPER_HEX,
+    AS_COUNT
+} Writing;
+
+typedef enum {
+    SLICE_START,
+    SLICE_END,
+    SLICE_MIDDLE,
+    SLICE_COUNT
+} Slice;
+
+static Bytes bytes_from(const Source *source, Bytes input, GStringChunk *arena)
+{
+    if (source->function) {
+        Value result = call_hash(function_named(source->function), input, arena);
+        guint64 number = GUINT64_TO_BE((guint64)result.low);
+        Bytes all = {(const char *)&number, sizeof number};
+        input = source->bytes ? bytes_copy(arena, bytes_skip(all, all.length - source->bytes))
+                              : result.first;
+    }
+    return source->is_reversed ? bytes_reverse(arena, input) : input;
+}
+
+static gboolean gives(Bytes text, Writing writing, Slice slice, Bytes salt)
+{
+    gsize starts[SLICE_COUNT] = {0, text.length - salt.length, SHORT_MD5_FROM};
+    if (salt.length > text.length || starts[slice] + salt.length > text.length)
+        return FALSE;
+    const char *from = text.data + starts[slice];
+    for (gsize i = 0; i < salt.length; i++)
+        if (salt.data[i] != (writing == AS_UPPER_HEX ? g_ascii_toupper(from[i]) : from[i]))
+            return FALSE;
+    return TRUE;
+}
+
+/* A lookup that lacks a field of the input tries every salt, which it can do only for a number. */
+static gboolean is_better_as_number(const Clues *clues, const Input *input, Writing writing)
+{
+    SaltForm form = clues->look.form;
+    gsize bits = clues->layout->salt->width * (writing == AS_BYTES ? 8 : 4);
+    return __builtin_popcount(input->fields) > 1 && clues->look.base == 0 && bits < 16 &&
+           1U << bits <= EVALUATOR_MAX_CHOICES &&
+           (writing == AS_BYTES ? form == SALT_BYTES : form == SALT_HEX || form == SALT_UPPER_HEX);
+}
+
+static Formula formula_for(const Clues *clues, const Source *source, const Input *input,
+                           Writing writing, Slice slice)
+{
+    static const char *const around[AS_COUNT][2] = {{"", ""}, {"hex(", ")"}, {"upper(hex(", "))"}};
+    gsize width = clues->layout->salt->width;
+    g_autoptr(GString) bytes = g_string_new(source->form);
+    g_string_replace(bytes, "$", input->text, 1);
+    if (slice == SLICE_START && source->function && is_better_as_number(clues, input, writing)) {
+        gsize bits = width * (writing == AS_BYTES ? 8 : 4);
+        return (Formula){.expression = g_strdup_printf("(sbe(sub(%s, 0, 2)) & 0xffff) >> %zu",
+                                                       bytes->str, 16 - bits)};
+    }
+    g_autofree char *text = g_strconcat(around[writing][0], bytes->str, around[writing][1], NULL);
+    gsize from = slice == SLICE_MIDDLE ? SHORT_MD5_FROM : 0;
+    return (Formula){slice == SLICE_END
+                         ? g_strdup_printf("sub(%s, -%zu)", text, width)
+                         : g_strdup_printf("sub(%s, %zu, %zu)", text, from, from + width),
+                     .is_text = TRUE};
+}
+
+static void try_source(Formulas *formulas, const Source *source, const Input *input,
+                       GStringChunk *arena)
+{
+    const Clues *clues = formulas->clues;
+    guint scores[AS_COUNT][SLICE_COUNT] = {0};
+    guint best = 0;
+    for (guint i = 0; i < clues->count && (i < GLANCE || best * 4 >= i); i++) {
+        Bytes bytes = bytes_from(source, input->of[i], arena);
+        Bytes hex = ids_to_hex(arena, bytes, FALSE);
+        for (Writing writing = 0; writing < AS_COUNT; writing++) {
+            Bytes text = writing == AS_BYTES ? bytes : hex;
+            for (Slice slice = 0; slice < SLICE_COUNT; slice++) {
+                guint *score = &scores[writing][slice];
+                *score += gives(text, writing, slice, clues->salt_text[i]) ? 1 : 0;
+                best = MAX(best, *score);
+            }
+        }
+    }
+    formulas->tried += 2;
+    for (Writing writing = 0; writing < AS_COUNT; writing++) {
+        for (Slice slice = 0; slice < SLICE_COUNT; slice++) {
+            if (scores[writing][slice] < best || !formulas_would_keep(formulas, best))
+                continue;
+            Formula formula = formula_for(clues, source, input, writing, slice);
+            formula.score = best;
+            formulas_keep(formulas, formula);
+            return;
+        }
+    }
+}
+
+void hashes_try_slices(Formulas *formulas, const Input *input)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
+    for (gsize i = 0; formulas->clues->layout->salt->width && i < G_N_ELEMENTS(SOURCES); i++)
+        try_source(formulas, &SOURCES[i], input, arena);
 }

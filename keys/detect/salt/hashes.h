@@ -1,4 +1,4 @@
-/* The table of hashes whose remainder may be a salt. */
+/* The tables of hashes whose remainder, or a slice of which, may be a salt. */
 #pragma once
 
 #include "keys/detect/salt/formulas.h"
@@ -20,5 +20,5 @@ void hashes_try_rare(Formulas *formulas, const Input *input);
 void hashes_try_combined(Formulas *formulas, const Input *a, const Hashed *a_hashed, const Input *b,
                          const Hashed *b_hashed);
 
-/* Calls a function of the scheme language. A text result lives in `arena`. */
-Value hashes_call(const Function *function, Bytes text, GStringChunk *arena);
+/* Tries slices of the input and of its digests as the salt. */
+void hashes_try_slices(Formulas *formulas, const Input *input);

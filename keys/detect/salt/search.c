@@ -2,13 +2,12 @@
  * by one; buckets.c works out the others. */
 #include "keys/detect/salt/search.h"
 
+#include "keys/detect/salt/buckets.h"
 #include "keys/detect/salt/hashes.h"
 #include "keys/detect/salt/inputs.h"
-#include "keys/detect/salt/java_objects.h"
-#include "keys/detect/salt/prefixes.h"
 
 enum {
-    MOST_FIELDS = 4,        /* that are paired or sliced */
+    MOST_FIELDS = 4,        /* that are paired, sliced or hashed together */
     SLICES_WITH_PERIOD = 8, /* of the first field */
 };
 
@@ -56,7 +55,7 @@ static void try_each(Search *search, const GArray *inputs, gboolean with_rare)
         /* Only beside another can a constant matter, as the month does in one month's table. */
         if (pieces_are_constant((Pieces){input_at(inputs, i)->of, search->clues->count}))
             continue;
-        prefixes_try(search->formulas, input_at(inputs, i));
+        hashes_try_slices(search->formulas, input_at(inputs, i));
         if (salt_is_number(search))
             hashes_try_common(search->formulas, input_at(inputs, i), &unused);
         if (salt_is_number(search) && with_rare)
@@ -72,7 +71,7 @@ static void try_joined(Search *search, const Input *a, const Input *b)
     for (gsize i = 0; i < G_N_ELEMENTS(separators); i++) {
         Input joined = inputs_join(search->clues, a, separators[i], b, arena);
         if (salt_may_be_digest(search) && i < 2)
-            prefixes_try(search->formulas, &joined);
+            hashes_try_slices(search->formulas, &joined);
         if (salt_is_number(search))
             hashes_try_common(search->formulas, &joined, &unused);
     }
@@ -99,6 +98,54 @@ static void try_pairs(Search *search, const Input *a, const GArray *others, guin
 static gboolean is_open(const Search *search)
 {
     return !formulas_are_settled(search->formulas);
+}
+
+/* Salts from the hashCode of an object with several fields: Objects.hash(a, b, c), and the methods
+ * that editors and records write. Each is 31 times the hash so far, plus the next field's. */
+
+/* The hash of some of the fields. */
+typedef struct {
+    const char *text;
+    Numbers numbers;
+    guint used; /* one bit for each */
+} Partial;
+
+/* Tries each field that is not yet used as the next one. */
+static void try_next_field(const Search *search, const GArray *codes, const Partial *before)
+{
+    const Clues *clues = search->clues;
+    for (guint field = 0; field < MIN(codes->len, MOST_FIELDS); field++) {
+        const Input *code = &g_array_index(codes, Input, field);
+        Partial next = {.used = before->used | 1U << field};
+        if (next.used == before->used || !clues_as_numbers(clues, code, &next.numbers))
+            continue;
+        for (guint i = 0; i < clues->count; i++)
+            next.numbers.of[i] = (gint32)(31 * before->numbers.of[i] + next.numbers.of[i]);
+        next.text = before->text
+                        ? arena_printf(search->arena, "(31 * %s + %s)", before->text, code->number)
+                        : code->number;
+        if (before->text)
+            buckets_try(search->formulas, &next.numbers, FALSE,
+                        (const char *const[]){"i32", next.text, NULL});
+        try_next_field(search, codes, &next);
+    }
+}
+
+static void try_java_objects(const Search *search)
+{
+    static const struct {
+        const char *text;
+        gint64 number;
+    } starts[] = {{NULL, 0}, {"1", 1}, {"17", 17}};
+    for (int as_longs = TRUE; as_longs >= FALSE; as_longs--) {
+        g_autoptr(GArray) codes = inputs_hash_codes(search->clues, as_longs, search->arena);
+        for (gsize s = 0; s < G_N_ELEMENTS(starts) && is_open(search); s++) {
+            Partial start = {.text = starts[s].text};
+            for (guint i = 0; i < MOST_CLUES; i++)
+                start.numbers.of[i] = starts[s].number;
+            try_next_field(search, codes, &start);
+        }
+    }
 }
 
 static void try_slices(Search *search, const GArray *fields, const GArray *periods)
@@ -132,7 +179,7 @@ void search_step(Formulas *formulas, SearchStep step, Effort *effort)
             try_pairs(&search, input_at(fields, i), fields, i + 1);
         }
         if (step == SEARCH_PAIRS && salt_is_number(&search) && is_open(&search))
-            java_objects_try(formulas, arena);
+            try_java_objects(&search);
         if (step == SEARCH_SLICES)
             try_slices(&search, fields, periods);
     }

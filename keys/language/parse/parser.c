@@ -6,7 +6,6 @@
 #include "base/escape.h"
 #include "keys/language/expr/function.h"
 #include "keys/language/functions/table.h"
-#include "keys/language/parse/spelling.h"
 #include "keys/values/text.h"
 
 enum {
@@ -77,10 +76,17 @@ static gsize name_length(const char *text)
     return strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
 }
 
+/* A name is printed as it is, and must be one word of a query. */
+gboolean parser_allows_in_name(gunichar character)
+{
+    return g_unichar_isgraph(character) && !g_unichar_iszerowidth(character) &&
+           (character > 0x7F || !strchr("`=<>'\"\\", (int)character));
+}
+
 static const char *quoted_name(Parser *parser, const char *what)
 {
     const char *end = ++parser->at;
-    while (spelling_allows_in_name(g_utf8_get_char(end)))
+    while (parser_allows_in_name(g_utf8_get_char(end)))
         end = g_utf8_next_char(end);
     const char *name = take(parser, (gsize)(end - parser->at), what);
     if (*end != '`')

@@ -1,11 +1,12 @@
-/* Reads the words, expressions and templates on one line of a scheme. statements.c calls it. */
+/* Reads the words, expressions and templates on one line of a scheme.  */
 #pragma once
 
 #include "keys/language/scheme.h"
 
 typedef struct {
     Scheme *scheme;
-    GHashTable *names; /* field, let or counter -> Expr */
+    GHashTable *names;    /* field, let or counter -> Expr */
+    GHashTable *settings; /* let name -> gint64, each removed once it is used */
     const char *origin;
     guint line_number;
     const char *line;
@@ -20,6 +21,9 @@ gboolean parser_fail(Parser *parser, const char *place, const char *format, ...)
 
 /* Gives an expression a name, which must be new. */
 gboolean parser_define(Parser *parser, const char *place, const char *name, const Expr *expr);
+
+/* Whether a name in back quotes may have this character. */
+gboolean parser_allows_in_name(gunichar character);
 
 /* Skips spaces and returns what follows. */
 const char *parser_peek(Parser *parser);

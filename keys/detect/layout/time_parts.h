@@ -1,7 +1,0 @@
-/* The times that could begin at a place. */
-#pragma once
-
-#include "keys/detect/layout/place.h"
-
-/* Adds them to an array of Proposal. */
-void time_parts_propose(const Place *place, GArray *proposals);
