@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/error.h"
 
 static const gint64 DAY = 86400000;
 
@@ -26,12 +27,28 @@ gint64 calendar_now(void)
     return g_get_real_time() / 1000;
 }
 
-GTimeZone *calendar_zone_named(const char *name)
+GTimeZone *calendar_utc(void)
 {
+    static GTimeZone *utc;
+    if (g_once_init_enter(&utc))
+        g_once_init_leave(&utc, g_time_zone_new_utc());
+    return utc;
+}
+
+GTimeZone *calendar_zone_parse(const char *name, GError **error)
+{
+    if (!name)
+        return g_time_zone_new_local();
     /* GLib would also take a path, and GMT+8 with POSIX's sign, which is the opposite of Java's. */
     gboolean is_area = g_ascii_isalpha(name[0]) && strchr(name, '/') && !strchr(name, '.');
     gboolean allowed = is_area || name[0] == '+' || name[0] == '-' || g_str_equal(name, "UTC");
-    return allowed ? g_time_zone_new_identifier(name) : NULL;
+    GTimeZone *zone = allowed ? g_time_zone_new_identifier(name) : NULL;
+    if (!zone)
+        user_fail(
+            error,
+            "unknown zone '%s'; write an offset such as +08:00, or a name such as Asia/Shanghai",
+            name);
+    return zone;
 }
 
 gboolean calendar_covers(gint64 instant)
@@ -54,10 +71,15 @@ gint64 calendar_wall(GTimeZone *zone, gint64 instant)
     return __builtin_add_overflow(instant, offset, &wall) ? instant : wall;
 }
 
+gint64 calendar_offset(GTimeZone *zone, gint64 instant)
+{
+    return calendar_wall(zone, instant) - instant;
+}
+
 gboolean calendar_spans_change(GTimeZone *zone, Span span)
 {
-    return span.first != span.last && calendar_wall(zone, span.first) - span.first !=
-                                          calendar_wall(zone, span.last) - span.last;
+    return span.first != span.last &&
+           calendar_offset(zone, span.first) != calendar_offset(zone, span.last);
 }
 
 /* The days since March of the year 0, if every fourth year had been a leap year. */
@@ -188,11 +210,10 @@ void calendar_append(GString *out, const Civil *civil, TimeUnit unit)
     bytes_append(out, (Bytes){text + skipped, ends[unit] - skipped});
 }
 
-static void append_offset(GString *out, GTimeZone *zone, gint64 instant)
+void calendar_append_offset(GString *out, gint64 offset)
 {
-    int minutes = (int)((calendar_wall(zone, instant) - instant) / 60000);
-    g_string_append_printf(out, "%c%02d:%02d", minutes < 0 ? '-' : '+', ABS(minutes) / 60,
-                           ABS(minutes) % 60);
+    int minutes = (int)(ABS(offset) / 60000);
+    g_string_append_printf(out, "%c%02d:%02d", offset < 0 ? '-' : '+', minutes / 60, minutes % 60);
 }
 
 void calendar_append_wall(GString *out, GTimeZone *zone, gint64 instant, gint64 nanos)
@@ -207,7 +228,7 @@ void calendar_append_exact(GString *out, GTimeZone *zone, gint64 instant, gint64
 {
     calendar_append_wall(out, zone, instant, nanos);
     if (is_repeated(zone, instant))
-        append_offset(out, zone, instant);
+        calendar_append_offset(out, calendar_offset(zone, instant));
 }
 
 void calendar_append_instant(GString *out, GTimeZone *zone, gint64 instant)

@@ -28,9 +28,16 @@ typedef struct {
 /* The present instant. */
 gint64 calendar_now(void);
 
-/* UTC, an offset such as +08:00, or a name such as Asia/Shanghai; NULL for anything else. The
- * caller owns a reference. */
-GTimeZone *calendar_zone_named(const char *name);
+/* It lasts as long as the program. */
+GTimeZone *calendar_utc(void);
+/* Reads UTC, an offset such as +08:00, or a name such as Asia/Shanghai. A NULL `name` gives the
+ * machine's zone. The caller owns a reference. */
+GTimeZone *calendar_zone_parse(const char *name, GError **error);
+#define calendar_zone_named(name) calendar_zone_parse(name, NULL)
+/* The zone's offset from UTC at an instant, in milliseconds. */
+gint64 calendar_offset(GTimeZone *zone, gint64 instant);
+/* As +08:00. */
+void calendar_append_offset(GString *out, gint64 offset);
 
 /* Whether the instant is in the years 1 to 9999 in some zone. Any other is rarely meant as a time.
  */

@@ -33,8 +33,7 @@ gint64 steps_start(const Steps *steps, gint64 index)
     gint64 start = steps->origin + index * steps->length;
     if (!steps->zone || !calendar_covers(start))
         return start;
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    Civil wall = calendar_civil(utc, start);
+    Civil wall = calendar_civil(calendar_utc(), start);
     /* For a time that the clocks skipped, the span is empty, and begins just after the change. */
     Span span = {start, start};
     calendar_span(steps->zone, &wall, UNIT_MILLI, &span);

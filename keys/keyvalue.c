@@ -40,9 +40,8 @@ void keyvalue_lay_out(Bytes key, const Cell *cell, KeyValuePart parts[KEYVALUE_P
                       GStringChunk *arena)
 {
     Bytes family = cell_family(cell);
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GString) time = g_string_new(NULL);
-    calendar_append_instant(time, utc, cell->timestamp);
+    calendar_append_instant(time, calendar_utc(), cell->timestamp);
     parts[0] = number_part("key length", keyvalue_size(key, cell->column, 0) - LENGTHS, 4, arena);
     parts[1] = number_part("value length", cell->value.length, 4, arena);
     parts[2] = number_part("row length", key.length, 2, arena);

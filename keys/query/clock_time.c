@@ -20,17 +20,6 @@ typedef struct {
     GError **error;
 } Reader;
 
-GTimeZone *clock_time_zone(const char *name, GError **error)
-{
-    GTimeZone *zone = name ? calendar_zone_named(name) : g_time_zone_new_local();
-    if (!zone)
-        user_fail(error,
-                  "unknown zone '%s'; write an offset such as +08:00, or a name such as "
-                  "Asia/Shanghai",
-                  name);
-    return zone;
-}
-
 gboolean clock_time_duration(const char *text, gint64 *milliseconds)
 {
     static const char units[] = "smhd";
@@ -58,10 +47,9 @@ static gboolean read_period(const Reader *reader, const char *text, Span *span, 
 static gboolean read_time_of_day(const Reader *reader, const char *clock, const char *offset,
                                  gint64 from, int direction, Span *span)
 {
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GString) dated = g_string_new("2000-01-01 ");
     Period time;
-    if (!period_parse(g_string_append(dated, clock)->str, utc, &time, NULL))
+    if (!period_parse(g_string_append(dated, clock)->str, calendar_utc(), &time, NULL))
         return user_fail(reader->error, "'%s' is not a time of day, from 00:00 to 23:59:59", clock);
     Civil civil = calendar_civil(reader->zone, from);
     for (TimeUnit unit = UNIT_HOUR; unit < UNIT_COUNT; unit++)

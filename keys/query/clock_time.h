@@ -4,8 +4,7 @@
 
 #include "base/calendar.h"
 
-/* The zone that --zone names, or the machine's if `name` is NULL. The caller owns a reference. */
-GTimeZone *clock_time_zone(const char *name, GError **error);
+#define clock_time_zone calendar_zone_parse
 
 /* Reads a number with s, m, h or d, as milliseconds. FALSE if the text is no such thing. */
 gboolean clock_time_duration(const char *text, gint64 *milliseconds);

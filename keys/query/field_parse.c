@@ -199,8 +199,7 @@ static gboolean read_time(const Scheme *scheme, int index, const char *typed, Da
         return TRUE;
     }
     /* What fails only in the scheme's zone is at a change of its clocks, and the error says so. */
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    if (period_parse_one(text->str, &(PeriodReader){.zone = utc}, &period, NULL))
+    if (period_parse_one(text->str, &(PeriodReader){.zone = calendar_utc()}, &period, NULL))
         return FALSE;
     g_clear_error(error);
     return user_fail(error,

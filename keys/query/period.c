@@ -42,7 +42,7 @@ static const char *const FORMS[] = {
 /* A time of day, and then its zone. */
 #define ZONED                                                                                      \
     "^(.*(?:\\d[T ]\\d+|:[\\d.]+|时)) ?"                                                           \
-    "(?:Z|UTC|GMT|(?:UTC|GMT)?([-+])(0\\d|1[0-8])(?::?([0-5]\\d))?)$"
+    "(?:Z|UTC|GMT|(?:UTC|GMT)?([-+](?:0\\d|1[0-8])(?::?[0-5]\\d)?))$"
 
 /* Each form is compiled when it is first needed, since most runs need only the first. */
 static GMatchInfo *match_form(gsize form, const char *text)
@@ -105,12 +105,10 @@ static gboolean take_offset(char *text, gint64 *offset)
     if (g_once_init_enter(&zoned))
         g_once_init_leave(&zoned, g_regex_new(ZONED, G_REGEX_CASELESS, 0, NULL));
     g_auto(GStrv) parts = g_regex_split(zoned, text, 0);
-    guint count = g_strv_length(parts);
-    if (count < 2)
+    if (g_strv_length(parts) < 2)
         return FALSE;
-    gint64 hours = count > 4 ? g_ascii_strtoll(parts[3], NULL, 10) : 0;
-    gint64 minutes = count > 5 ? g_ascii_strtoll(parts[4], NULL, 10) : 0;
-    *offset = (hours * 60 + minutes) * (*parts[2] == '-' ? -MINUTE : MINUTE);
+    g_autoptr(GTimeZone) zone = calendar_zone_parse(*parts[2] ? parts[2] : "UTC", NULL);
+    *offset = calendar_offset(zone, 0);
     text[strlen(parts[1])] = '\0';
     return TRUE;
 }
@@ -139,21 +137,15 @@ static gboolean check_parts(const char *text, const Moment *moment, gboolean any
     return TRUE;
 }
 
-static gint64 offset_at(GTimeZone *zone, gint64 instant)
-{
-    return calendar_wall(zone, instant) - instant;
-}
-
 static void append_moment(GString *out, const Moment *moment)
 {
     gsize start = out->len;
     calendar_append(out, &moment->civil, moment->unit);
     if (!moment->has_offset)
         return;
-    int minutes = (int)(ABS(moment->offset) / MINUTE);
+
     g_strdelimit(out->str + start, " ", 'T');
-    g_string_append_printf(out, "%c%02d:%02d", moment->offset < 0 ? '-' : '+', minutes / 60,
-                           minutes % 60);
+    calendar_append_offset(out, moment->offset);
 }
 
 /* The moment as it is written with the offset that the zone has at `instant`. The caller frees it.
@@ -161,7 +153,8 @@ static void append_moment(GString *out, const Moment *moment)
 static char *with_offset_at(const Moment *moment, GTimeZone *zone, gint64 instant)
 {
     GString *text = g_string_new(NULL);
-    append_moment(text, &(Moment){moment->civil, moment->unit, TRUE, offset_at(zone, instant)});
+    append_moment(text,
+                  &(Moment){moment->civil, moment->unit, TRUE, calendar_offset(zone, instant)});
     return g_string_free(text, FALSE);
 }
 
@@ -183,7 +176,7 @@ static gboolean span_of(const Moment *moment, GTimeZone *zone, Span *span)
 static gboolean happens_twice(const Moment *moment, GTimeZone *zone, Span span)
 {
     return moment->unit > UNIT_DAY && !moment->has_offset &&
-           offset_at(zone, span.first) > offset_at(zone, span.last);
+           calendar_offset(zone, span.first) > calendar_offset(zone, span.last);
 }
 
 static gboolean find_span(const char *text, const PeriodReader *reader, const Moment *moment,
@@ -301,7 +294,7 @@ static gboolean may_be_range(const char *text, const Period *period, GTimeZone *
     gint64 clock =
         (time->civil.part[UNIT_HOUR] * 60 + time->civil.part[UNIT_MINUTE]) * (gint64)MINUTE;
     return time->has_offset && time->unit <= UNIT_MINUTE && -time->offset > clock &&
-           time->offset != offset_at(zone, period->span.first) && !strpbrk(text, "Tt") &&
+           time->offset != calendar_offset(zone, period->span.first) && !strpbrk(text, "Tt") &&
            !strstr(text, "..");
 }
 
@@ -350,7 +343,7 @@ static gboolean step_moment(Moment *moment, GTimeZone *zone, gboolean is_local, 
     if (is_local || !happens_twice(moment, zone, *span))
         return TRUE;
     moment->has_offset = TRUE;
-    moment->offset = offset_at(zone, next);
+    moment->offset = calendar_offset(zone, next);
     return span_of(moment, zone, span);
 }
 

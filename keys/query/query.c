@@ -88,9 +88,9 @@ static gboolean set_field(const QueryReader *reader, int field, const char *text
 /* In UTC, so that a time at a change of the clocks counts too, and gets its own error. */
 static gboolean is_period(const QueryReader *reader, const char *text)
 {
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    const PeriodReader periods = {
-        .zone = utc, .now = reader->conditions.now, .is_named = reader->conditions.is_named};
+    const PeriodReader periods = {.zone = calendar_utc(),
+                                  .now = reader->conditions.now,
+                                  .is_named = reader->conditions.is_named};
     Period period;
     return period_parse_typed(text, &periods, &period, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/calendar.h"
 #include "keys/values/integers.h"
 #include "keys/values/text.h"
 #include "keys/values/types.h"
@@ -98,7 +99,6 @@ static int compare_values(gconstpointer a, gconstpointer b)
  * sorted by value. */
 static gboolean fits(const BaseType *base, const GArray *cells)
 {
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GString) text = g_string_new(NULL);
     guint misfits = 0;
     guint values = 0;
@@ -110,7 +110,7 @@ static gboolean fits(const BaseType *base, const GArray *cells)
         if (i == 0 || compare_values(cell - 1, cell) != 0) {
             evidence = base_type_recognize(base, cell);
             if (evidence != EVIDENCE_AGAINST &&
-                cell_type_decode((CellType){base, NULL}, cell->value, utc,
+                cell_type_decode((CellType){base, NULL}, cell->value, calendar_utc(),
                                  g_string_truncate(text, 0)) == TYPED_MISFIT)
                 evidence = EVIDENCE_AGAINST;
             values++;

@@ -9,7 +9,7 @@ static const gint64 DAY = 86400000;
 
 static void check_shown(const char *zone_name, gint64 instant, const char *expected)
 {
-    g_autoptr(GTimeZone) zone = calendar_zone_named(zone_name);
+    g_autoptr(GTimeZone) zone = calendar_zone_parse(zone_name, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     calendar_append_exact(text, zone, instant, 0);
     g_assert_cmpstr(text->str, ==, expected);
@@ -49,7 +49,7 @@ static void test_every_month(void)
 
 static gint64 stored_millis(const char *text)
 {
-    g_autoptr(GTimeZone) zone = calendar_zone_named("America/New_York");
+    g_autoptr(GTimeZone) zone = calendar_zone_parse("America/New_York", NULL);
     g_autoptr(GString) bytes = g_string_new(NULL);
     CellType type;
     g_assert_true(cell_type_parse("millis", &type, NULL));

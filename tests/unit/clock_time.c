@@ -15,7 +15,7 @@ static gint64 instant(const char *iso)
 
 static gboolean parse(const char *text, Span *span, GError **error)
 {
-    g_autoptr(GTimeZone) zone = clock_time_zone("Europe/Berlin", NULL);
+    g_autoptr(GTimeZone) zone = calendar_zone_parse("Europe/Berlin", NULL);
     return clock_time_parse(text, zone, instant(NOW), span, error);
 }
 
@@ -91,7 +91,7 @@ static void test_refusals(void)
         g_assert_false(parse(cases[i][0], &(Span){0}, &error));
         g_assert_nonnull(strstr(error->message, cases[i][1]));
     }
-    g_assert_null(clock_time_zone("GMT+8", NULL));
+    g_assert_null(calendar_zone_parse("GMT+8", NULL));
 }
 
 int main(int argc, char **argv)

@@ -193,8 +193,7 @@ static void add_limit(Select *select, int index, Bytes limit, const char *plain,
 
 static void add_time(Select *select, int index, const char *sign, gint64 instant)
 {
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    Civil civil = calendar_civil(utc, instant);
+    Civil civil = calendar_civil(calendar_utc(), instant);
     GString *sql = g_string_append(begin_condition(select, index, sign), " TO_TIMESTAMP('");
     calendar_append(sql, &civil, UNIT_MILLI);
     g_string_append(sql, "')");

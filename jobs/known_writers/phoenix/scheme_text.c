@@ -342,10 +342,9 @@ static gboolean append_default(const PhoenixColumn *column, GString *out)
     if (!value || !sql_type || column->descending ||
         !cell_type_parse(sql_type->value_type ? sql_type->value_type : "text", &type, NULL))
         return FALSE;
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     gsize width = sql_type->form == SQL_SIZED ? (gsize)CLAMP(column->size, 0, KEY_MAX_LENGTH)
                                               : type.base->width;
-    return type.base->encode(value, &(CodecOptions){.width = width, .zone = utc}, out);
+    return type.base->encode(value, &(CodecOptions){.width = width, .zone = calendar_utc()}, out);
 }
 
 static void add_column_field(SchemeWriter *writer, const PhoenixColumn *column, const char *cell)

@@ -48,12 +48,11 @@ static gboolean read_years(Parser *parser, Value *domain)
     const char *place = parser_peek(parser);
     gint64 years[2];
     Span spans[2];
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     if (!parser_range(parser, &years[0], &years[1]))
         return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(years); i++)
         if (years[i] < 1000 || years[i] > 9000 ||
-            !calendar_span(utc, &(Civil){{(int)years[i], 1, 1}}, UNIT_YEAR, &spans[i]))
+            !calendar_span(calendar_utc(), &(Civil){{(int)years[i], 1, 1}}, UNIT_YEAR, &spans[i]))
             return parser_fail(parser, place, "these must be years from 1000 to 9000");
     *domain = value_range(spans[0].first, spans[1].last);
     return TRUE;

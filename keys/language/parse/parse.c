@@ -50,12 +50,10 @@ static gboolean read_zone(Parser *parser)
     const char *name = parser_word(parser, "a zone, such as +08:00 or Asia/Shanghai");
     if (!name)
         return FALSE;
-    GTimeZone *zone = calendar_zone_named(name);
+    g_autoptr(GError) failure = NULL;
+    GTimeZone *zone = calendar_zone_parse(name, &failure);
     if (!zone)
-        return parser_fail(parser, place,
-                           "unknown zone '%s'; write an offset such as +08:00, or a name such as "
-                           "Asia/Shanghai",
-                           name);
+        return parser_fail(parser, place, "%s", failure->message);
     g_time_zone_unref(parser->scheme->zone);
     parser->scheme->zone = zone;
     parser->scheme->zone_name = name;
