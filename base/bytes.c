@@ -33,6 +33,20 @@ int bytes_compare_at(gconstpointer a, gconstpointer b)
     return bytes_compare(*(const Bytes *)a, *(const Bytes *)b);
 }
 
+guint bytes_hash_at(gconstpointer data)
+{
+    const Bytes *bytes = data;
+    guint hash = 0;
+    for (gsize i = 0; i < bytes->length; i++)
+        hash = hash * 257 + (guint8)bytes->data[i];
+    return hash;
+}
+
+gboolean bytes_equal_at(gconstpointer a, gconstpointer b)
+{
+    return bytes_equal(*(const Bytes *)a, *(const Bytes *)b);
+}
+
 int text_compare_at(gconstpointer a, gconstpointer b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -73,9 +87,37 @@ void bytes_append(GString *out, Bytes bytes)
     out->str[out->len] = '\0';
 }
 
+void hex_append(GString *out, Bytes bytes)
+{
+    static const char digits[] = "0123456789abcdef";
+    for (gsize i = 0; i < bytes.length; i++) {
+        g_string_append_c(out, digits[(guint8)bytes.data[i] >> 4]);
+        g_string_append_c(out, digits[(guint8)bytes.data[i] & 15]);
+    }
+}
+
+gboolean hex_read(Bytes text, GString *out)
+{
+    for (gsize i = 0; i + 1 < text.length; i += 2) {
+        int high = g_ascii_xdigit_value(text.data[i]);
+        int low = g_ascii_xdigit_value(text.data[i + 1]);
+        if (high < 0 || low < 0)
+            return FALSE;
+        g_string_append_c(out, (char)(high * 16 + low));
+    }
+    return text.length % 2 == 0;
+}
+
 char *bytes_to_text(Bytes bytes)
 {
     return g_strndup(bytes.length ? bytes.data : "", bytes.length);
+}
+
+char *text_replace(const char *text, const char *old, const char *with)
+{
+    GString *replaced = g_string_new(text);
+    g_string_replace(replaced, old, with, 0);
+    return g_string_free(replaced, FALSE);
 }
 
 static char *writable_copy(GStringChunk *arena, Bytes bytes)
@@ -117,6 +159,12 @@ Bytes bytes_reverse(GStringChunk *arena, Bytes bytes)
     for (gsize i = 0; i < bytes.length; i++)
         reversed[i] = bytes.data[bytes.length - 1 - i];
     return (Bytes){reversed, bytes.length};
+}
+
+Bytes bytes_of_number(GStringChunk *arena, guint64 number, gsize width)
+{
+    guint64 big_endian = GUINT64_TO_BE(number);
+    return bytes_copy(arena, (Bytes){(const char *)&big_endian + sizeof number - width, width});
 }
 
 Bytes bytes_successor(GStringChunk *arena, Bytes prefix)

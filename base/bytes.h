@@ -26,6 +26,9 @@ Bytes bytes_skip(Bytes bytes, gsize count);
 int bytes_compare(Bytes a, Bytes b);
 /* For sorting an array of Bytes, or of structs that begin with one. */
 int bytes_compare_at(gconstpointer a, gconstpointer b);
+/* For a GHashTable whose keys point to Bytes. */
+guint bytes_hash_at(gconstpointer bytes);
+gboolean bytes_equal_at(gconstpointer a, gconstpointer b);
 /* For sorting an array of C strings. */
 int text_compare_at(gconstpointer a, gconstpointer b);
 gboolean bytes_equal(Bytes a, Bytes b);
@@ -37,8 +40,15 @@ gsize bytes_common_length(Bytes a, Bytes b);
 gboolean bytes_before_stop(Bytes key, Bytes stop);
 
 void bytes_append(GString *out, Bytes bytes);
+/* Two lower-case digits for each byte. */
+void hex_append(GString *out, Bytes bytes);
+/* Appends the bytes that `text` stands for. FALSE unless it is pairs of hex digits. */
+gboolean hex_read(Bytes text, GString *out);
 /* A C string of the bytes up to any NUL, which is never NULL. The caller frees it. */
 char *bytes_to_text(Bytes bytes);
+
+/* The text with each `old` in it replaced. The caller frees it. */
+char *text_replace(const char *text, const char *old, const char *with);
 
 /* Without the byte order mark that some editors put first. `data` stays a pointer into `text`. */
 Bytes bytes_skip_bom(Bytes text);
@@ -49,6 +59,8 @@ GStrv bytes_split_lines(Bytes text);
 Bytes bytes_copy(GStringChunk *arena, Bytes bytes);
 Bytes bytes_join(GStringChunk *arena, Bytes a, Bytes b);
 Bytes bytes_reverse(GStringChunk *arena, Bytes bytes);
+/* The low `width` bytes of a number, at most eight, big endian. */
+Bytes bytes_of_number(GStringChunk *arena, guint64 number, gsize width);
 /* The first key above this one that HBase can take. */
 Bytes bytes_next_key(GStringChunk *arena, Bytes key);
 /* The first key past all that begin with `prefix`; empty if there is none. */

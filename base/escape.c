@@ -50,6 +50,27 @@ void escape_append(GString *out, Bytes bytes, EscapeStyle style)
     }
 }
 
+void escape_append_word(GString *out, Bytes bytes, const char *marks)
+{
+    for (gsize i = 0; i < bytes.length; i++) {
+        char byte = bytes.data[i];
+        if (escape_is_plain(byte) && byte != ' ' && !strchr(marks, byte))
+            g_string_append_c(out, byte);
+        else
+            escape_append_byte(out, byte);
+    }
+}
+
+void escape_append_marks(GString *out, const char *text, const char *marks)
+{
+    for (; *text; text++) {
+        if (strchr(marks, *text))
+            escape_append_byte(out, *text);
+        else
+            g_string_append_c(out, *text);
+    }
+}
+
 char *escape(Bytes bytes, EscapeStyle style)
 {
     GString *out = g_string_sized_new(bytes.length);

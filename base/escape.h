@@ -22,6 +22,10 @@ const char *escape_key_view(Bytes key, GString *scratch);
 gboolean escape_is_plain(char byte);
 /* Writes any byte as \xNN. */
 void escape_append_byte(GString *out, char byte);
+/* As ESCAPE_KEY, but spaces and any of `marks` are escaped too. */
+void escape_append_word(GString *out, Bytes bytes, const char *marks);
+/* Appends text that is escaped already, and escapes any of `marks` in it too. */
+void escape_append_marks(GString *out, const char *text, const char *marks);
 /* Reads one \xNN, in either case, from the start of `text`. */
 gboolean escape_read_byte(const char *text, char *byte);
 

@@ -20,10 +20,7 @@ gsize keyvalue_size(Bytes key, Bytes column, gsize value_length)
 
 static KeyValuePart number_part(const char *name, guint64 number, gsize length, GStringChunk *arena)
 {
-    guint64 big = GUINT64_TO_BE(number);
-    Bytes bytes =
-        bytes_copy(arena, bytes_skip((Bytes){(const char *)&big, sizeof big}, sizeof big - length));
-    return (KeyValuePart){name, 0, length, bytes,
+    return (KeyValuePart){name, 0, length, bytes_of_number(arena, number, length),
                           g_string_chunk_insert(arena, format_whole(number).text)};
 }
 

@@ -58,9 +58,7 @@ Answer *answers_add(GPtrArray *answers, const Draft *draft, char *evidence)
                        scheme,
                        g_hash_table_new(NULL, NULL)};
     if (draft->formula.expression) {
-        GString *salt = g_string_new(draft->formula.expression);
-        g_string_replace(salt, "buckets", format_whole((guint64)draft->formula.buckets).text, 1);
-        answer->detection.salt = g_string_free(salt, FALSE);
+        answer->detection.salt = formula_text(&draft->formula);
         answer->detection.kind = DETECTED_FORMULA;
     } else {
         answer->detection.kind = draft->layout->salt ? DETECTED_LAYOUT : DETECTED_UNSALTED;

@@ -114,11 +114,7 @@ static gboolean has_phone(const Scheme *scheme)
 static void append_column(GString *text, const char *name, const char *type, Bytes column)
 {
     g_string_append_printf(text, "field  %s %s\ncolumn ", name, type);
-    for (gsize i = 0; i < column.length; i++)
-        if (g_ascii_isgraph(column.data[i]) && !strchr("{}\\", column.data[i]))
-            g_string_append_c(text, column.data[i]);
-        else
-            escape_append_byte(text, column.data[i]);
+    escape_append_word(text, column, "{}");
 }
 
 static gboolean add_column(GString *text, const FoundColumn *column, const GArray *rows)
@@ -240,9 +236,7 @@ static gboolean find_offsets(Pieces names, gint64 period, CellTimes *found)
             UNITS[i] == 1 ? g_strdup_printf("time %% %" G_GINT64_FORMAT, steps)
                           : g_strdup_printf("time / %" G_GINT64_FORMAT " %% %" G_GINT64_FORMAT,
                                             UNITS[i], steps);
-        GString *expression = g_string_new(form);
-        g_string_replace(expression, "$", offset, 1);
-        found->expression = g_string_free(expression, FALSE);
+        found->expression = text_replace(form, "$", offset);
         return found->is_offset = TRUE;
     }
     return FALSE;

@@ -22,7 +22,7 @@ enum {
 static GArray *shuffled(const GArray *keys)
 {
     GArray *mixed = g_array_new(FALSE, FALSE, sizeof(TimedKey));
-    g_autoptr(GHashTable) seen = g_hash_table_new(piece_hash, piece_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (guint i = 0; i < keys->len; i++) {
         TimedKey *key = &g_array_index(keys, TimedKey, i);

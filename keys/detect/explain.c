@@ -41,7 +41,7 @@ static GArray *find_misfits(const Explainer *explainer, const KeyLayout *layout)
 static gboolean add_other_buckets(Explainer *explainer, const Reading *reading, const Draft *known)
 {
     g_autoptr(GArray) misfits = find_misfits(explainer, reading->layout);
-    g_autoptr(GHashTable) among = g_hash_table_new(piece_hash, piece_equal);
+    g_autoptr(GHashTable) among = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     for (guint i = 0; i < misfits->len; i++)
         g_hash_table_add(among, &g_array_index(misfits, Bytes, i));
     if (misfits->len < FEWEST_MISFITS)
@@ -58,12 +58,10 @@ static void note_unproved(Explainer *explainer, const Trial *trial, const Proof 
 {
     if (explainer->unproved || proof->right < proof->inputs)
         return;
-    g_autoptr(GString) formula = g_string_new(trial->draft.formula.expression);
-    g_string_replace(formula, "buckets", format_whole((guint64)trial->draft.formula.buckets).text,
-                     1);
+    g_autofree char *formula = formula_text(&trial->draft.formula);
     explainer->unproved = g_strdup_printf(
         "A guess is %s, but the sample has only %u distinct inputs, which are too few to check it",
-        formula->str, proof->inputs);
+        formula, proof->inputs);
 }
 
 static gboolean accept_formula(Explainer *explainer, const Reading *reading)
@@ -148,7 +146,8 @@ static gboolean salt_follows_fields(const KeyLayout *layout)
 {
     g_autoptr(Scheme) bare = clues_scheme_without_salt(layout);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    g_autoptr(GHashTable) salts = g_hash_table_new_full(piece_hash, piece_equal, g_free, NULL);
+    g_autoptr(GHashTable) salts =
+        g_hash_table_new_full(bytes_hash_at, bytes_equal_at, g_free, NULL);
     guint pairs = 0;
     guint same = 0;
     for (guint i = 0; bare && layout->first && i < layout->keys.count; i++) {

@@ -71,7 +71,7 @@ static double odds_of(const Count *count, double most_chance, double tried)
 /* Whether keys with the same piece of this part nearly always have the same salt. */
 static gboolean decides_salt(const KeyLayout *layout, const Part *part)
 {
-    g_autoptr(GHashTable) salts = g_hash_table_new(piece_hash, piece_equal);
+    g_autoptr(GHashTable) salts = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     guint pairs = 0;
     guint same = 0;
     for (guint i = 0; i < layout->keys.count; i++) {
@@ -98,13 +98,13 @@ Proof proof_measure(const Scheme *scheme, const Clues *clues, GHashTable *among,
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) all_salts = g_hash_table_new(piece_hash, piece_equal);
-    g_autoptr(GHashTable) unseen_salts = g_hash_table_new(piece_hash, piece_equal);
+    g_autoptr(GHashTable) all_salts = g_hash_table_new(bytes_hash_at, bytes_equal_at);
+    g_autoptr(GHashTable) unseen_salts = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     Count all = {.salts = all_salts};
     Count unseen = {.salts = unseen_salts};
     /* The keys of one value of this field are not independent, whatever else a formula reads. */
     const Part *deciding = proof_deciding_field(layout);
-    g_autoptr(GHashTable) decided = g_hash_table_new(piece_hash, piece_equal);
+    g_autoptr(GHashTable) decided = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     for (guint i = 0; i < clues->count; i++)
         g_hash_table_add(seen, input_of(scheme, &clues->record[i], arena));
     for (guint i = 0; i < layout->keys.count; i++) {

@@ -126,7 +126,7 @@ Trial trial_best(const Formulas *formulas)
 static gint64 highest_salt(const Draft *draft, Pieces misfits)
 {
     const KeyLayout *layout = draft->layout;
-    g_autoptr(GHashTable) wanted = g_hash_table_new(piece_hash, piece_equal);
+    g_autoptr(GHashTable) wanted = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     for (guint i = 0; i < misfits.count; i++)
         g_hash_table_add(wanted, (Bytes *)&misfits.of[i]);
     gint64 highest = 0;

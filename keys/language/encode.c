@@ -132,8 +132,7 @@ static Bytes standard_split(SplitsKind kind, guint64 index, guint64 regions, GSt
 {
     if (kind == SPLITS_UNIFORM) {
         guint64 step = G_MAXUINT64 / regions + (G_MAXUINT64 % regions == regions - 1);
-        guint64 key = GUINT64_TO_BE(index * step);
-        return bytes_copy(arena, (Bytes){(const char *)&key, sizeof key});
+        return bytes_of_number(arena, index * step, 8);
     }
     char text[16];
     if (kind == SPLITS_HEX)

@@ -44,20 +44,11 @@ void id_names_free(IdNames *names)
     g_free(names);
 }
 
-static void append_hex(GString *out, Bytes bytes)
-{
-    static const char digits[] = "0123456789abcdef";
-    for (gsize i = 0; i < bytes.length; i++) {
-        g_string_append_c(out, digits[(guint8)bytes.data[i] >> 4]);
-        g_string_append_c(out, digits[bytes.data[i] & 0xF]);
-    }
-}
-
 static char *key_of(NameDirection direction, NameKind kind, Bytes from)
 {
     GString *key = g_string_new(NULL);
     g_string_append_c(key, (char)('A' + direction * NAME_KINDS + kind));
-    append_hex(key, from);
+    hex_append(key, from);
     return g_string_free(key, FALSE);
 }
 
@@ -102,7 +93,7 @@ void id_names_append(IdNames *names, NameKind kind, Bytes id, GString *out)
     if (id_names_find(names, ID_TO_NAME, kind, id, name) == NAME_FOUND)
         escape_append(out, bytes_of_string(name), ESCAPE_VALUE);
     else
-        append_hex(g_string_append(out, "0x"), id);
+        hex_append(g_string_append(out, "0x"), id);
 }
 
 /* The signs that separate tags are escaped, so that the list reads back. */
@@ -110,12 +101,7 @@ static void append_in_list(IdNames *names, NameKind kind, Bytes id, GString *out
 {
     g_autoptr(GString) name = g_string_new(NULL);
     id_names_append(names, kind, id, name);
-    for (const char *at = name->str; *at; at++) {
-        if (*at == ',' || *at == '=')
-            escape_append_byte(out, *at);
-        else
-            g_string_append_c(out, *at);
-    }
+    escape_append_marks(out, name->str, ",=");
 }
 
 void id_names_append_tags(IdNames *names, TagWidths widths, Bytes tags, GString *out)

@@ -191,13 +191,9 @@ static void undo_java_reverse(Matcher *matcher, const Expr *call, Bytes text, co
 
 static void undo_hex(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
 {
-    if (text.length % 2)
-        return;
     g_autoptr(GString) bytes = g_string_new(NULL);
-    for (gsize i = 0; i < text.length; i += 2)
-        g_string_append_c(bytes, (char)(g_ascii_xdigit_value(text.data[i]) * 16 +
-                                        g_ascii_xdigit_value(text.data[i + 1])));
-    undo_text(matcher, call->args[0], bytes_copy(matcher->arena, bytes_of_string(bytes)), next);
+    if (hex_read(text, bytes))
+        undo_text(matcher, call->args[0], bytes_copy(matcher->arena, bytes_of_string(bytes)), next);
 }
 
 static void undo_unhex(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)

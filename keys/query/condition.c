@@ -336,7 +336,7 @@ static void append_value(const Scheme *scheme, int field, const Value *value, GS
     scheme_append_value(scheme, field, value, text);
     gsize escaped = typed_sign_length(text->str);
     for (gsize i = 0; i < escaped; i++)
-        g_string_append_printf(word, "\\x%02X", (guint8)text->str[i]);
+        escape_append_byte(word, text->str[i]);
     g_string_append(word, text->str + escaped);
 }
 

@@ -479,12 +479,7 @@ GStrv query_arguments(const Scheme *scheme, const Query *query)
 /* So that a line splits into the same words again. */
 static void append_as_one_word(GString *line, const char *text)
 {
-    for (; *text; text++) {
-        if (strchr(" '\"", *text))
-            g_string_append_printf(line, "\\x%02X", *text);
-        else
-            g_string_append_c(line, *text);
-    }
+    escape_append_marks(line, text, " '\"");
 }
 
 char *query_line(const Scheme *scheme, const Query *query)

@@ -24,12 +24,7 @@ gboolean column_pattern_parse(const char *text, GStringChunk *arena, ColumnPatte
 void column_pattern_append(GString *out, ColumnPattern pattern)
 {
     g_autofree char *name = escape(pattern.name, ESCAPE_VALUE);
-    for (const char *at = name; *at; at++) {
-        if (strchr("* {}", *at))
-            g_string_append_printf(out, "\\x%02X", *at);
-        else
-            g_string_append_c(out, *at);
-    }
+    escape_append_marks(out, name, "* {}");
     g_string_append(out, pattern.is_prefix ? "*" : "");
 }
 
@@ -51,25 +46,11 @@ gboolean type_choice_parse_type(TypeChoice *choice, const char *word, GError **e
     return cell_type_parse(name, &choice->type, error);
 }
 
-static guint hash_name(gconstpointer data)
-{
-    const Bytes *name = data;
-    guint hash = 0;
-    for (gsize i = 0; i < name->length; i++)
-        hash = hash * 33 + (guint8)name->data[i];
-    return hash;
-}
-
-static gboolean names_equal(gconstpointer a, gconstpointer b)
-{
-    return bytes_equal(*(const Bytes *)a, *(const Bytes *)b);
-}
-
 TypeChoices *type_choices_new(void)
 {
     TypeChoices *choices = g_new(TypeChoices, 1);
     *choices = (TypeChoices){g_ptr_array_new_with_free_func(g_free),
-                             g_hash_table_new(hash_name, names_equal), g_ptr_array_new(),
+                             g_hash_table_new(bytes_hash_at, bytes_equal_at), g_ptr_array_new(),
                              g_string_chunk_new(64)};
     return choices;
 }

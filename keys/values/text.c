@@ -26,15 +26,6 @@ gboolean text_encode(const char *text, const CodecOptions *options G_GNUC_UNUSED
     return TRUE;
 }
 
-void hex_append(GString *out, Bytes bytes)
-{
-    static const char digits[] = "0123456789abcdef";
-    for (gsize i = 0; i < bytes.length; i++) {
-        g_string_append_c(out, digits[(guint8)bytes.data[i] >> 4]);
-        g_string_append_c(out, digits[(guint8)bytes.data[i] & 15]);
-    }
-}
-
 TypedKind hex_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)
 {
     hex_append(out, bytes);
@@ -43,13 +34,7 @@ TypedKind hex_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GSt
 
 gboolean hex_encode(const char *text, const CodecOptions *options G_GNUC_UNUSED, GString *out)
 {
-    for (; *text; text += 2) {
-        if (!g_ascii_isxdigit(text[0]) || !g_ascii_isxdigit(text[1]))
-            return FALSE;
-        g_string_append_c(
-            out, (char)(g_ascii_xdigit_value(text[0]) * 16 + g_ascii_xdigit_value(text[1])));
-    }
-    return TRUE;
+    return hex_read(bytes_of(text), out);
 }
 
 TypedKind uuid_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)

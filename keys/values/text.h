@@ -7,9 +7,6 @@ Decoder text_decode, escaped_decode, hex_decode, uuid_decode;
 Encoder text_encode, hex_encode, uuid_encode;
 Recognizer uuid_recognize;
 
-/* Two lower-case digits for each byte. */
-void hex_append(GString *out, Bytes bytes);
-
 /* Any valid UTF-8, with control characters and zero bytes too. */
 gboolean text_is_utf8(Bytes bytes);
 /* UTF-8 with no control characters. */

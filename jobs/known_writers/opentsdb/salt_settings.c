@@ -3,7 +3,6 @@
 #include "base/cancel.h"
 #include "cluster/rows/cursor.h"
 #include "keys/language/evaluate.h"
-#include "keys/values/integers.h"
 
 enum {
     MAX_BUCKETS = EVALUATOR_MAX_CHOICES,
@@ -157,11 +156,10 @@ static void read_unsalted(const KeySample *sample, IdWidths widths)
 static void read_both_ends(const KeySample *sample, const KeyParts *parts)
 {
     for (guint bucket = 0; bucket < LOW_BUCKETS; bucket++) {
-        g_autoptr(GString) prefix = g_string_new(NULL);
-        integer_append_bytes(prefix, bucket, parts->salt.length);
+        Bytes salt = bytes_of_number(sample->arena, bucket, parts->salt.length);
         /* The end of the first bucket would be the keys that have no salt. */
-        bytes_append(prefix, bucket == 0 ? parts->metric : BYTES_NONE);
-        CursorScan ends = place(sample, bytes_of_string(prefix));
+        CursorScan ends =
+            place(sample, bucket ? salt : bytes_join(sample->arena, salt, parts->metric));
         read_places(sample, &ends, 1);
         ends.scan.reversed = TRUE;
         read_places(sample, &ends, 1);

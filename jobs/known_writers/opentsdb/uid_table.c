@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 #include "cluster/rows/cursor.h"
-#include "keys/values/integers.h"
-#include "keys/values/text.h"
 
 enum {
     NEARBY_IDS = 10000, /* on each side */
@@ -60,13 +58,6 @@ static void keep_answers(const WriterNames *names, Bytes asked, const Row *row, 
     }
 }
 
-static Bytes id_bytes(guint64 number, gsize width, GStringChunk *arena)
-{
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    integer_append_bytes(bytes, number, width);
-    return bytes_copy(arena, bytes_of_string(bytes));
-}
-
 /* Two daemons that meet a new name at the same time can each give it an id. Only one of these is in
  * the name's row. Ids come from a counter, so the other is near it. */
 static gboolean find_other_ids(const WriterNames *names, NameKind kind, Bytes name, Bytes id,
@@ -81,8 +72,9 @@ static gboolean find_other_ids(const WriterNames *names, NameKind kind, Bytes na
     g_array_append_vals(columns, (Bytes[]){bytes_of(COLUMNS[ID_TO_NAME][kind])}, 1);
     CursorScan scan = {
         {.table = names->table,
-         .start = id_bytes(number - MIN(number, NEARBY_IDS), id.length, arena),
-         .stop = bytes_next_key(arena, id_bytes(number + MIN(above, NEARBY_IDS), id.length, arena)),
+         .start = bytes_of_number(arena, number - MIN(number, NEARBY_IDS), id.length),
+         .stop = bytes_next_key(arena,
+                                bytes_of_number(arena, number + MIN(above, NEARBY_IDS), id.length)),
          .columns = columns,
          .filter = bytes_of_string(g_string_append(filter, "')"))},
         .limit = MOST_OTHER_IDS + 1};

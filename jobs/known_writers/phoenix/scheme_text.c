@@ -56,12 +56,7 @@ static char *new_field_name(const char *wanted, GHashTable *taken)
 /* As literal text in a template or a column's name, with no space in it. */
 static void append_word(GString *out, Bytes bytes)
 {
-    for (gsize i = 0; i < bytes.length; i++) {
-        if (g_ascii_isgraph(bytes.data[i]) && !strchr("\\{}*#,", bytes.data[i]))
-            g_string_append_c(out, bytes.data[i]);
-        else
-            g_string_append_printf(out, "\\x%02X", (guint8)bytes.data[i]);
-    }
+    escape_append_word(out, bytes, "{}*#,");
 }
 
 /* A CHAR with no size, as in an array or a view, is as long as its text. */

@@ -101,21 +101,11 @@ static void limit_text(const KeyLayout *layout, Part *part)
                    is_plain ? "text without \"%c\"" : "text without \"\\x%02X\"", next.commonest);
 }
 
-static void append_constant(GString *out, Bytes bytes)
-{
-    for (gsize i = 0; i < bytes.length; i++)
-        if (g_ascii_isgraph(bytes.data[i]) && !strchr("{}\"\\", bytes.data[i]))
-            g_string_append_c(out, bytes.data[i]);
-        else
-            escape_append_byte(out, bytes.data[i]);
-}
-
 static void set_name(KeyLayout *layout, Part *part, const char *name)
 {
-    g_autoptr(GString) expression = g_string_new(part->form);
-    g_string_replace(expression, "$", name, 0);
+    g_autofree char *expression = text_replace(part->form, "$", name);
     part->name = g_string_chunk_insert(layout->arena, name);
-    part->expression = g_string_chunk_insert(layout->arena, expression->str);
+    part->expression = g_string_chunk_insert(layout->arena, expression);
 }
 
 static gboolean has_name(const KeyLayout *layout, const char *name)
@@ -169,7 +159,7 @@ static void name_parts(KeyLayout *layout)
         if (part->kind == PART_LENGTH) {
             g_string_printf(text, "be(len(%s),%zu)", part[1].expression, part->width);
         } else if (part->kind < PART_SALT) {
-            append_constant(g_string_append_c(text, '"'), part->pieces.of[0]);
+            escape_append_word(g_string_append_c(text, '"'), part->pieces.of[0], "{}\"");
             g_string_append_c(text, '"');
         }
         if (text->len)
@@ -266,7 +256,7 @@ void key_layout_append_key(const KeyLayout *layout, const char *salt, GString *o
 {
     for (const Part *part = layout->parts; part < layout->parts + layout->part_count; part++) {
         if (part->kind < PART_SALT)
-            append_constant(out, part->pieces.of[0]);
+            escape_append_word(out, part->pieces.of[0], "{}\"");
         else if (part->kind != PART_SALT || salt)
             g_string_append_printf(out, "{%s}", part->kind == PART_SALT ? salt : part->expression);
     }

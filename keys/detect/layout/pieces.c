@@ -96,23 +96,9 @@ gboolean pieces_are_constant(Pieces pieces)
     return TRUE;
 }
 
-guint piece_hash(gconstpointer piece)
-{
-    const Bytes *bytes = piece;
-    guint hash = 0;
-    for (gsize i = 0; i < bytes->length; i++)
-        hash = hash * 257 + (guint8)bytes->data[i];
-    return hash;
-}
-
-gboolean piece_equal(gconstpointer a, gconstpointer b)
-{
-    return bytes_compare_at(a, b) == 0;
-}
-
 guint pieces_distinct(Pieces pieces)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(piece_hash, piece_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     for (guint i = 0; i < pieces.count; i++)
         g_hash_table_add(seen, (Bytes *)&pieces.of[i]);
     return g_hash_table_size(seen);

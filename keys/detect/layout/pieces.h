@@ -42,7 +42,3 @@ typedef struct {
 
 /* A negative `place` counts from the end, so -1 is the last byte. */
 ByteCounts pieces_bytes_at(Pieces pieces, gssize place);
-
-/* For a GHashTable whose keys point to Bytes. */
-guint piece_hash(gconstpointer piece);
-gboolean piece_equal(gconstpointer a, gconstpointer b);

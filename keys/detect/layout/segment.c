@@ -43,7 +43,7 @@ static Bytes offsets_of(const Node *node)
 
 static guint node_hash(gconstpointer node)
 {
-    return piece_hash((Bytes[]){offsets_of(node)});
+    return bytes_hash_at((Bytes[]){offsets_of(node)});
 }
 
 static gboolean node_equal(gconstpointer a, gconstpointer b)

@@ -72,7 +72,7 @@ Clues *clues_new(const KeyLayout *layout, const SaltLook *look)
     clues->fields = field_statements(layout);
     clues->arena = g_string_chunk_new(4096);
     g_autoptr(Scheme) bare = clues_scheme_without_salt(layout);
-    g_autoptr(GHashTable) seen = g_hash_table_new(piece_hash, piece_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     g_autofree gboolean *is_new = g_new0(gboolean, layout->keys.count);
     Pieces firsts = layout->first ? layout->first->pieces : layout->keys;
     guint wanted = CLAMP(layout->keys.count / 3, FEWEST_CLUES, MOST_CLUES);

@@ -2,10 +2,18 @@
 
 #include <string.h>
 
+#include "base/format.h"
+
 enum {
     MOST_KEPT = 24,
     FEWEST_TO_SETTLE = 20,
 };
+
+char *formula_text(const Formula *formula)
+{
+    return text_replace(formula->expression, "buckets",
+                        format_whole((guint64)formula->buckets).text);
+}
 
 static void clear_formula(gpointer formula)
 {

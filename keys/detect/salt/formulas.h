@@ -10,6 +10,9 @@ typedef struct {
     guint score;      /* how many of the clues it fits */
 } Formula;
 
+/* Its expression, with the number of buckets written out. The caller frees it. */
+char *formula_text(const Formula *formula);
+
 typedef struct {
     const Clues *clues;
     GArray *best;  /* of Formula; of those that do equally well, the shortest comes first */

@@ -247,9 +247,7 @@ static Bytes bytes_from(const Source *source, Bytes input, GStringChunk *arena)
 {
     if (source->function) {
         Value result = call_hash(function_named(source->function), input, arena);
-        guint64 number = GUINT64_TO_BE((guint64)result.low);
-        Bytes all = {(const char *)&number, sizeof number};
-        input = source->bytes ? bytes_copy(arena, bytes_skip(all, all.length - source->bytes))
+        input = source->bytes ? bytes_of_number(arena, (guint64)result.low, source->bytes)
                               : result.first;
     }
     return source->is_reversed ? bytes_reverse(arena, input) : input;
@@ -282,14 +280,13 @@ static Formula formula_for(const Clues *clues, const Source *source, const Input
 {
     static const char *const around[AS_COUNT][2] = {{"", ""}, {"hex(", ")"}, {"upper(hex(", "))"}};
     gsize width = clues->layout->salt->width;
-    g_autoptr(GString) bytes = g_string_new(source->form);
-    g_string_replace(bytes, "$", input->text, 1);
+    g_autofree char *bytes = text_replace(source->form, "$", input->text);
     if (slice == SLICE_START && source->function && is_better_as_number(clues, input, writing)) {
         gsize bits = width * (writing == AS_BYTES ? 8 : 4);
         return (Formula){.expression = g_strdup_printf("(sbe(sub(%s, 0, 2)) & 0xffff) >> %zu",
-                                                       bytes->str, 16 - bits)};
+                                                       bytes, 16 - bits)};
     }
-    g_autofree char *text = g_strconcat(around[writing][0], bytes->str, around[writing][1], NULL);
+    g_autofree char *text = g_strconcat(around[writing][0], bytes, around[writing][1], NULL);
     gsize from = slice == SLICE_MIDDLE ? SHORT_MD5_FROM : 0;
     return (Formula){slice == SLICE_END
                          ? g_strdup_printf("sub(%s, -%zu)", text, width)

@@ -81,9 +81,8 @@ static void add(const List *list, const char *expression)
 
 static void add_form(const List *list, const char *form, const char *of)
 {
-    g_autoptr(GString) expression = g_string_new(form);
-    g_string_replace(expression, "$", of, 0);
-    add(list, expression->str);
+    g_autofree char *expression = text_replace(form, "$", of);
+    add(list, expression);
 }
 
 typedef enum {

@@ -119,6 +119,21 @@ gboolean function_check_width(const Expr *call, gint64 least, gint64 most, GErro
                      (int)least, (int)most);
 }
 
+Value function_any_int(const Call *call G_GNUC_UNUSED)
+{
+    return value_range(G_MININT32, G_MAXINT32);
+}
+
+Shape function_shape_of_width(const Expr *call)
+{
+    return shape_new(expr_width(call), expr_width(call), NULL);
+}
+
+gboolean function_prepare_binary(Expr *call, GError **error)
+{
+    return function_check_width(call, 1, 8, error);
+}
+
 gboolean function_has_one_input(const Expr *call)
 {
     guint inputs = 0;

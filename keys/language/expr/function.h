@@ -29,5 +29,11 @@ Value function_at_both_ends(const Call *call);
 /* For Function.prepare: checks the width that expr_width gives. */
 gboolean function_check_width(const Expr *call, gint64 least, gint64 most, GError **error);
 
+/* The same for a number that is written in 1 to 8 bytes. */
+gboolean function_prepare_binary(Expr *call, GError **error);
+/* For Function.shape: any bytes, as many as expr_width gives. */
+Shape function_shape_of_width(const Expr *call);
+/* For Function.bound: the range of Java's int. */
+Value function_any_int(const Call *call);
 /* For Function.reversible: whether one argument is reversible and the rest are constant. */
 gboolean function_has_one_input(const Expr *call);

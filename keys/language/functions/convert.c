@@ -102,16 +102,10 @@ static Shape shape_of_dec(const Expr *call)
                      negative ? "-0123456789" : "0123456789");
 }
 
-static Shape shape_of_be(const Expr *call)
-{
-    return shape_new(expr_width(call), expr_width(call), NULL);
-}
-
 static Value big_endian(const Call *call)
 {
-    guint64 number = GUINT64_TO_BE((guint64)call->args[0].low);
-    Bytes all = {(const char *)&number, sizeof number};
-    return value_text(bytes_copy(call->arena, bytes_skip(all, (gsize)(8 - width(call)))));
+    return value_text(
+        bytes_of_number(call->arena, (guint64)call->args[0].low, expr_width(call->expr)));
 }
 
 static Value bound_big_endian(const Call *call)
@@ -124,11 +118,6 @@ static Value bound_big_endian(const Call *call)
 static gboolean prepare_decimal(Expr *call, GError **error)
 {
     return function_check_width(call, 0, 64, error);
-}
-
-static gboolean prepare_big_endian(Expr *call, GError **error)
-{
-    return function_check_width(call, 1, 8, error);
 }
 
 static gboolean has_four_digit_year(const Civil *civil)
@@ -179,8 +168,9 @@ const Function CONVERT_FUNCTIONS[] = {
      .prepare = prepare_decimal, .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("decf", "nN", 2, shape_of_dec), .apply = decimal_format,
      .bound = bound_decimal, .prepare = prepare_decimal, .reversible = function_has_one_input},
-    {FUNCTION_TO_TEXT("be", "nN", 2, shape_of_be), .apply = big_endian, .bound = bound_big_endian,
-     .prepare = prepare_big_endian, .reversible = function_has_one_input},
+    {FUNCTION_TO_TEXT("be", "nN", 2, function_shape_of_width), .apply = big_endian,
+     .bound = bound_big_endian, .prepare = function_prepare_binary,
+     .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("fmt", "nS", 2, shape_of_fmt), .apply = format_time,
      .bound = bound_format_time, .prepare = prepare_format_time,
      .reversible = function_has_one_input},

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 #include <zlib.h>
 
+#include "keys/language/expr/function.h"
 #include "keys/language/functions/java_string.h"
 
 static const char *data(const Call *call)
@@ -19,11 +20,6 @@ static guint length(const Call *call)
 static guint64 seed(const Call *call)
 {
     return call->expr->arg_count > 1 ? (guint64)call->args[1].low : 0;
-}
-
-static Value signed32(const Call *call G_GNUC_UNUSED)
-{
-    return value_range(G_MININT32, G_MAXINT32);
 }
 
 static Value unsigned32(const Call *call G_GNUC_UNUSED)
@@ -91,19 +87,27 @@ static Value fnv64(const Call *call)
     return value_number((gint64)fnv_1a(call, 0xCBF29CE484222325, 0x100000001B3));
 }
 
-static Value md5(const Call *call)
+static GChecksumType digest_type(const Expr *call)
 {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-    guint8 digest[16];
-    gsize size = sizeof digest;
-    g_checksum_update(checksum, (const guchar *)data(call), length(call));
-    g_checksum_get_digest(checksum, digest, &size);
-    return value_text(bytes_copy(call->arena, (Bytes){(const char *)digest, size}));
+    if (expr_calls(call, "md5"))
+        return G_CHECKSUM_MD5;
+    return expr_calls(call, "sha1") ? G_CHECKSUM_SHA1 : G_CHECKSUM_SHA256;
 }
 
-static Shape shape_of_md5(const Expr *call G_GNUC_UNUSED)
+static Value digest(const Call *call)
 {
-    return shape_new(16, 16, NULL);
+    g_autoptr(GChecksum) checksum = g_checksum_new(digest_type(call->expr));
+    guint8 bytes[32];
+    gsize size = sizeof bytes;
+    g_checksum_update(checksum, (const guchar *)data(call), length(call));
+    g_checksum_get_digest(checksum, bytes, &size);
+    return value_text(bytes_copy(call->arena, (Bytes){(const char *)bytes, size}));
+}
+
+static Shape shape_of_digest(const Expr *call)
+{
+    gsize length = (gsize)g_checksum_type_get_length(digest_type(call));
+    return shape_new(length, length, NULL);
 }
 
 #define HASH(text, kinds) .name = (text), .parameters = (kinds), .required = 1
@@ -112,13 +116,15 @@ const Function HASH_FUNCTIONS[] = {
     {HASH("xxh32", "sn"), .apply = xxh32, .bound = unsigned32},
     {HASH("xxh64", "sn"), .apply = xxh64},
     {HASH("xxh3", "sn"), .apply = xxh3},
-    {HASH("jhash", "s"), .apply = java_string_hash, .bound = signed32},
-    {HASH("bhash", "s"), .apply = array_hash, .bound = signed32},
-    {HASH("murmur32", "s"), .apply = murmur32, .bound = signed32},
+    {HASH("jhash", "s"), .apply = java_string_hash, .bound = function_any_int},
+    {HASH("bhash", "s"), .apply = array_hash, .bound = function_any_int},
+    {HASH("murmur32", "s"), .apply = murmur32, .bound = function_any_int},
     {HASH("murmur128", "s"), .apply = murmur128},
     {HASH("crc32", "s"), .apply = crc, .bound = unsigned32},
     {HASH("fnv32", "s"), .apply = fnv32, .bound = unsigned32},
     {HASH("fnv64", "s"), .apply = fnv64},
-    {HASH("md5", "s"), .result = VALUE_TEXT, .apply = md5, .shape = shape_of_md5},
+    {FUNCTION_TO_TEXT("md5", "s", 1, shape_of_digest), .apply = digest},
+    {FUNCTION_TO_TEXT("sha1", "s", 1, shape_of_digest), .apply = digest},
+    {FUNCTION_TO_TEXT("sha256", "s", 1, shape_of_digest), .apply = digest},
     {0},
 };

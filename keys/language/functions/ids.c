@@ -8,7 +8,6 @@
 
 enum {
     UUID_BYTES = 16,
-    LONGEST_DIGEST = 32,
 };
 
 static Bytes input(const Call *call)
@@ -18,31 +17,20 @@ static Bytes input(const Call *call)
 
 Bytes ids_to_hex(GStringChunk *arena, Bytes bytes, gboolean as_uuid)
 {
-    static const char digits[] = "0123456789abcdef";
     g_autoptr(GString) text = g_string_sized_new(64);
-    for (gsize i = 0; i < bytes.length; i++) {
-        if (as_uuid && i >= 4 && i <= 10 && i % 2 == 0)
-            g_string_append_c(text, '-');
-        g_string_append_c(text, digits[(guint8)bytes.data[i] / 16]);
-        g_string_append_c(text, digits[(guint8)bytes.data[i] % 16]);
-    }
+    hex_append(text, bytes);
+    for (gsize at = 8; as_uuid && at <= 23 && at < text->len; at += 5)
+        g_string_insert_c(text, (gssize)at, '-');
     return bytes_copy(arena, bytes_of_string(text));
 }
 
-/* Skips dashes. FALSE if anything else is not a pair of hex digits. */
-static gboolean read_hex(Bytes text, GString *bytes)
+/* Dashes may stand between any two pairs of digits. */
+static gboolean read_uuid(Bytes text, GString *bytes)
 {
-    while (text.length) {
-        gboolean is_dash = *text.data == '-';
-        if (!is_dash &&
-            (text.length < 2 || !g_ascii_isxdigit(text.data[0]) || !g_ascii_isxdigit(text.data[1])))
+    for (gsize i = 0; i < text.length; i += text.data[i] == '-' ? 1 : 2)
+        if (text.data[i] != '-' && !hex_read(bytes_head(bytes_skip(text, i), 2), bytes))
             return FALSE;
-        if (!is_dash)
-            g_string_append_c(bytes, (char)(g_ascii_xdigit_value(text.data[0]) * 16 +
-                                            g_ascii_xdigit_value(text.data[1])));
-        text = bytes_skip(text, is_dash ? 1 : 2);
-    }
-    return TRUE;
+    return bytes->len == UUID_BYTES && text.length == 36;
 }
 
 static Value refuse(const Call *call, const char *needed)
@@ -55,7 +43,7 @@ static Value refuse(const Call *call, const char *needed)
 static Value from_hex(const Call *call)
 {
     g_autoptr(GString) bytes = g_string_sized_new(32);
-    if (!read_hex(input(call), bytes) || 2 * bytes->len != input(call).length)
+    if (!hex_read(input(call), bytes))
         return refuse(call, "pairs of hex digits");
     return value_text(bytes_copy(call->arena, bytes_of_string(bytes)));
 }
@@ -69,7 +57,7 @@ static Shape shape_of_unhex(const Expr *call)
 static Value from_uuid(const Call *call)
 {
     g_autoptr(GString) bytes = g_string_sized_new(32);
-    if (!read_hex(input(call), bytes) || bytes->len != UUID_BYTES || input(call).length != 36)
+    if (!read_uuid(input(call), bytes))
         return refuse(call, "a UUID, as 8-4-4-4-12 hex digits");
     return value_text(bytes_copy(call->arena, bytes_of_string(bytes)));
 }
@@ -118,27 +106,6 @@ static Shape shape_of_upper(const Expr *call)
     return shape;
 }
 
-static GChecksumType digest_type(const Expr *call)
-{
-    return expr_calls(call, "sha1") ? G_CHECKSUM_SHA1 : G_CHECKSUM_SHA256;
-}
-
-static Value digest(const Call *call)
-{
-    g_autoptr(GChecksum) checksum = g_checksum_new(digest_type(call->expr));
-    guint8 bytes[LONGEST_DIGEST];
-    gsize size = sizeof bytes;
-    g_checksum_update(checksum, (const guchar *)input(call).data, (gssize)input(call).length);
-    g_checksum_get_digest(checksum, bytes, &size);
-    return value_text(bytes_copy(call->arena, (Bytes){(const char *)bytes, size}));
-}
-
-static Shape shape_of_digest(const Expr *call)
-{
-    gsize length = (gsize)g_checksum_type_get_length(digest_type(call));
-    return shape_new(length, length, NULL);
-}
-
 gint64 ids_remainder(Bytes bytes, gint64 divisor)
 {
     gint64 rest = 0;
@@ -172,8 +139,7 @@ const Function ID_FUNCTIONS[] = {
     {FUNCTION_TO_TEXT("revdomain", "s", 1, shape_of_input), .apply = reverse_domain,
      .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("upper", "s", 1, shape_of_upper), .apply = upper_case},
-    {FUNCTION_TO_TEXT("sha1", "s", 1, shape_of_digest), .apply = digest},
-    {FUNCTION_TO_TEXT("sha256", "s", 1, shape_of_digest), .apply = digest},
+
     {.name = "bigmod",
      .parameters = "sN",
      .required = 2,

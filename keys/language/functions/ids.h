@@ -1,4 +1,4 @@
-/* Functions for the ways in which keys store identifiers: hex, UUIDs, domain names and digests. */
+/* Functions for the ways in which keys store identifiers: hex, UUIDs and domain names. */
 #pragma once
 
 #include "keys/language/expr/expr.h"

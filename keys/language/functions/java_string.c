@@ -108,11 +108,6 @@ static Value old_hash_code(const Call *call)
     return value_number((gint32)hash);
 }
 
-static Value any_int(const Call *call G_GNUC_UNUSED)
-{
-    return value_range(G_MININT32, G_MAXINT32);
-}
-
 static Value length(const Call *call)
 {
     return value_number(length_in_chars(call->args[0].first));
@@ -188,12 +183,12 @@ const Function JAVA_STRING_FUNCTIONS[] = {
      .parameters = "snn",
      .required = 2,
      .apply = java_string_hash,
-     .bound = any_int},
+     .bound = function_any_int},
     {.name = "oldjhash",
      .parameters = "s",
      .required = 1,
      .apply = old_hash_code,
-     .bound = any_int},
+     .bound = function_any_int},
     {.name = "jlen", .parameters = "s", .required = 1, .apply = length},
     {FUNCTION_TO_TEXT("jsub", "snn", 2, shape_of_jsub), .apply = substring},
     {FUNCTION_TO_TEXT("jrev", "s", 1, shape_of_jrev), .apply = reverse,

@@ -22,10 +22,8 @@ static Value sortable(const Call *call)
     if (!fits_width(call))
         return function_fail(call, "sortable() cannot write %" G_GINT64_FORMAT " in so few bytes",
                              call->args[0].low);
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    integer_append_bytes(bytes, (guint64)call->args[0].low + (guint64)greatest_of(call) + 1,
-                         expr_width(call->expr));
-    return value_text(bytes_copy(call->arena, bytes_of_string(bytes)));
+    guint64 number = (guint64)call->args[0].low + (guint64)greatest_of(call) + 1;
+    return value_text(bytes_of_number(call->arena, number, expr_width(call->expr)));
 }
 
 static Value bound_sortable(const Call *call)
@@ -34,16 +32,6 @@ static Value bound_sortable(const Call *call)
                                 MIN(call->args[0].high, greatest_of(call))),
                     call->args[1]};
     return function_at_both_ends(&(Call){call->expr, args, call->zone, call->arena, NULL});
-}
-
-static gboolean prepare_sortable(Expr *call, GError **error)
-{
-    return function_check_width(call, 1, 8, error);
-}
-
-static Shape shape_of_sortable(const Expr *call)
-{
-    return shape_new(expr_width(call), expr_width(call), NULL);
 }
 
 /* A time that was not read from a row stands for its whole millisecond. */
@@ -171,8 +159,9 @@ static Shape shape_of_end(const Expr *call)
 }
 
 const Function SORTING_FUNCTIONS[] = {
-    {FUNCTION_TO_TEXT("sortable", "nN", 2, shape_of_sortable), .apply = sortable,
-     .bound = bound_sortable, .prepare = prepare_sortable, .reversible = function_has_one_input},
+    {FUNCTION_TO_TEXT("sortable", "nN", 2, function_shape_of_width), .apply = sortable,
+     .bound = bound_sortable, .prepare = function_prepare_binary,
+     .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("nanos", "n", 1, shape_of_nanos), .apply = nanos, .bound = nanos,
      .prepare = prepare_nanos, .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("base100", "n", 1, shape_of_base100), .apply = base100, .bound = base100,

@@ -70,8 +70,7 @@ static Value reverse(const Call *call)
 static Value hex(const Call *call)
 {
     g_autoptr(GString) text = g_string_sized_new(64);
-    for (gsize i = 0; i < input(call).length; i++)
-        g_string_append_printf(text, "%02x", (guint8)input(call).data[i]);
+    hex_append(text, input(call));
     return keep(call, text);
 }
 
