@@ -110,3 +110,20 @@ int decimal_recognize(const Cell *cell)
     /* Many formats begin with four zero bytes, such as Avro after a schema's id. */
     return scale == 0 && unscaled.length > 4 ? EVIDENCE_NONE : EVIDENCE_ENOUGH;
 }
+
+void decimal_append_pairs(GString *out, Bytes digits, int exponent)
+{
+    int leading_zeros = *digits.data == '0';
+    int whole = 2 * exponent - leading_zeros; /* the digits before the point */
+    digits = bytes_skip(digits, (gsize)leading_zeros);
+    while (digits.data[digits.length - 1] == '0')
+        digits.length--;
+    int count = (int)digits.length;
+    if (whole <= 0)
+        g_string_append_c(out, '0');
+    for (int i = MIN(whole, 0); i < MAX(count, whole); i++) {
+        if (i == whole)
+            g_string_append_c(out, '.');
+        g_string_append_c(out, i >= 0 && i < count ? digits.data[i] : '0');
+    }
+}

@@ -11,3 +11,7 @@ enum {
 Decoder decimal_decode;
 Encoder decimal_encode;
 Recognizer decimal_recognize;
+
+/* Appends 0.DIGITS times 100 to the power of `exponent`, with no needless zeros. `digits` is pairs
+ * of decimal digits, of which the first is not 00. */
+void decimal_append_pairs(GString *out, Bytes digits, int exponent);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "keys/values/decimal.h"
 #include "keys/values/integers.h"
 #include "keys/values/json.h"
 #include "keys/values/reals.h"
@@ -90,21 +91,6 @@ static gboolean take_digits(Reader *reader)
     return TRUE;
 }
 
-/* Appends 0.DIGITS times 100 to the power of `exponent`, with no needless zeros. */
-static void append_decimal(GString *out, GString *digits, int exponent)
-{
-    for (; exponent < 1; exponent++)
-        g_string_prepend(digits, "00");
-    gsize whole = 2 * (gsize)exponent;
-    while (digits->len < whole)
-        g_string_append_c(digits, '0');
-    while (digits->len > whole && digits->str[digits->len - 1] == '0')
-        g_string_truncate(digits, digits->len - 1);
-    if (digits->len > whole)
-        g_string_insert_c(digits, (gssize)whole, '.');
-    g_string_append(out, digits->str + MIN(strspn(digits->str, "0"), whole - 1));
-}
-
 /* It is a string in JSON, as a decimal is, so that no reader rounds it. */
 static TypedKind read_numeric(Reader *reader, guint8 header, GString *out)
 {
@@ -118,7 +104,8 @@ static TypedKind read_numeric(Reader *reader, guint8 header, GString *out)
         (distance == DISTANCE_SMALL && !take_exponent(reader, 0xFF, &exponent)) ||
         !take_digits(reader))
         return TYPED_MISFIT;
-    append_decimal(out, reader->body, distance == DISTANCE_SMALL ? -exponent : exponent);
+    decimal_append_pairs(out, bytes_of_string(reader->body),
+                         distance == DISTANCE_SMALL ? -exponent : exponent);
     /* A plain short or int is often a valid numeric too, but a very large one. */
     reader->evidence += g_str_has_suffix(out->str, "0000") ? 1 : 6;
     return TYPED_TEXT;
@@ -133,17 +120,13 @@ static TypedKind read_integer(Reader *reader, gsize width, GString *out)
     return TYPED_NUMBER;
 }
 
-/* A negative real has all its bits flipped, and any other its sign bit. */
 static TypedKind read_real(Reader *reader, gsize width, GString *out)
 {
     if (!take_body(reader, width))
         return TYPED_MISFIT;
-    guint64 sign = (guint64)1 << (8 * width - 1);
-    guint64 bits = (guint64)bytes_big_endian(bytes_of_string(reader->body), FALSE);
-    integer_append_bytes(g_string_truncate(reader->body, 0), bits & sign ? bits ^ sign : ~bits,
-                         width);
+    guint64 sortable = (guint64)bytes_big_endian(bytes_of_string(reader->body), FALSE);
     reader->evidence += EVIDENCE_ENOUGH;
-    return real_decode(bytes_of_string(reader->body), NULL, out);
+    return real_append(out, real_from_sortable(sortable, width), width);
 }
 
 static TypedKind read_text(Reader *reader, GString *out)

@@ -17,11 +17,6 @@ enum {
     MOST_NANOS = 999999,
 };
 
-static guint64 sign_bit(gsize width)
-{
-    return (guint64)1 << (8 * width - 1);
-}
-
 static gboolean is_negative(Bytes bytes)
 {
     return (guint8)bytes.data[0] >= 0x80;
@@ -57,14 +52,11 @@ static gboolean unsigned_real_encode(const char *text, const CodecOptions *optio
     return *text != '-' && real_encode(text, options, out);
 }
 
-/* A negative real has all its bits flipped and any other its sign bit. Then 1 is added. */
-static TypedKind sorted_real_decode(Bytes bytes, const CodecOptions *options, GString *out)
+/* Phoenix adds 1 to the sortable bits. */
+static TypedKind sorted_real_decode(Bytes bytes, UNUSED_OPTIONS, GString *out)
 {
-    guint64 sign = sign_bit(bytes.length);
-    guint64 bits = (guint64)bytes_big_endian(bytes, FALSE) - 1;
-    g_autoptr(GString) plain = g_string_new(NULL);
-    integer_append_bytes(plain, bits & sign ? bits ^ sign : ~bits, bytes.length);
-    return real_decode(bytes_of_string(plain), options, out);
+    guint64 sortable = (guint64)bytes_big_endian(bytes, FALSE) - 1;
+    return real_append(out, real_from_sortable(sortable, bytes.length), bytes.length);
 }
 
 static gboolean sorted_real_encode(const char *text, const CodecOptions *options, GString *out)
@@ -72,9 +64,9 @@ static gboolean sorted_real_encode(const char *text, const CodecOptions *options
     g_autoptr(GString) plain = g_string_new(NULL);
     if (!real_encode(text, options, plain))
         return FALSE;
-    guint64 sign = sign_bit(options->width);
+
     guint64 bits = (guint64)bytes_big_endian(bytes_of_string(plain), FALSE);
-    integer_append_bytes(out, (bits & sign ? ~bits : bits ^ sign) + 1, options->width);
+    integer_append_bytes(out, real_to_sortable(bits, options->width) + 1, options->width);
     return TRUE;
 }
 

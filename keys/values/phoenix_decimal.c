@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "keys/values/decimal.h"
+
 enum {
     ZERO = 0x80,
     /* The first bytes of 1 and of -1. Each step away from ZERO multiplies by 100. */
@@ -13,20 +15,6 @@ enum {
     LEAST_EXPONENT = -64,
     MOST_EXPONENT = 61,
 };
-
-/* `digits` has no zeros at either end, and `whole` of them, or of zeros added, go before the point.
- */
-static void append_plain(GString *out, const char *digits, int whole)
-{
-    int count = (int)strlen(digits);
-    if (whole <= 0)
-        g_string_append_c(out, '0');
-    for (int i = MIN(whole, 0); i < MAX(count, whole); i++) {
-        if (i == whole)
-            g_string_append_c(out, '.');
-        g_string_append_c(out, i >= 0 && i < count ? digits[i] : '0');
-    }
-}
 
 TypedKind phoenix_decimal_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED,
                                  GString *out)
@@ -54,12 +42,9 @@ TypedKind phoenix_decimal_decode(Bytes bytes, const CodecOptions *options G_GNUC
         digits[2 * i] = (char)('0' + pair / 10);
         digits[2 * i + 1] = (char)('0' + pair % 10);
     }
-    if (digits[2 * pairs.length - 1] == '0')
-        digits[2 * pairs.length - 1] = '\0';
+
     int exponent = negative ? NEGATIVE_ONE - first : first - POSITIVE_ONE;
-    int leading_zeros = digits[0] == '0';
-    append_plain(g_string_append(out, negative ? "-" : ""), digits + leading_zeros,
-                 2 * (exponent + 1) - leading_zeros);
+    decimal_append_pairs(g_string_append(out, negative ? "-" : ""), bytes_of(digits), exponent + 1);
     return TYPED_TEXT;
 }
 

@@ -25,7 +25,7 @@ static void append_sorted(GString *out, double real, gint64 difference)
 {
     guint64 bits = (Double){.real = real == 0 ? 0 : real}.bits;
     guint64 rest = (guint64)(NO_DIFFERENCE + difference);
-    integer_append_bytes(out, bits & SIGN_BIT ? ~bits : bits | SIGN_BIT, 8);
+    integer_append_bytes(out, real_to_sortable(bits, 8), 8);
     integer_append_bytes(out, 0x8080 | (rest >> 7) << 8 | (rest & 0x7F), 2);
 }
 
@@ -60,12 +60,12 @@ void point_value_append(GString *out, const StoredPoint *point)
     }
 }
 
-static TypedKind decode(Bytes bytes, const CodecOptions *options, GString *out)
+static TypedKind decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)
 {
     if (bytes.length < SORT_LENGTH)
         return TYPED_MISFIT;
     guint64 sorted = (guint64)bytes_big_endian(bytes_head(bytes, 8), FALSE);
-    Double number = {.bits = sorted & SIGN_BIT ? sorted ^ SIGN_BIT : ~sorted};
+    Double number = {.bits = real_from_sortable(sorted, 8)};
     gint64 difference = ((bytes.data[8] & 0x7F) << 7 | (bytes.data[9] & 0x7F)) - NO_DIFFERENCE;
     gboolean fits =
         number.real >= -INTEGER_LIMIT &&
@@ -74,8 +74,7 @@ static TypedKind decode(Bytes bytes, const CodecOptions *options, GString *out)
         integer_append(out, (gint64)(whole_part(number.real) + (guint64)difference));
         return TYPED_NUMBER;
     }
-    guint64 big_endian = GUINT64_TO_BE(number.bits);
-    return real_decode((Bytes){(const char *)&big_endian, sizeof big_endian}, options, out);
+    return real_append(out, number.bits, 8);
 }
 
 static gboolean encode(const char *text, const CodecOptions *options G_GNUC_UNUSED, GString *out)

@@ -29,10 +29,22 @@ typedef struct {
     int exponent;
 } Digits;
 
-static double real_of(Bytes bytes)
+/* A negative real has all its bits flipped, and any other its sign bit. */
+guint64 real_to_sortable(guint64 bits, gsize width)
 {
-    guint64 bits = (guint64)bytes_big_endian(bytes, FALSE);
-    return bytes.length == 4 ? (Float){.bits = (guint32)bits}.real : (Double){.bits = bits}.real;
+    guint64 sign = (guint64)1 << (8 * width - 1);
+    return bits & sign ? ~bits : bits ^ sign;
+}
+
+guint64 real_from_sortable(guint64 sortable, gsize width)
+{
+    guint64 sign = (guint64)1 << (8 * width - 1);
+    return sortable & sign ? sortable ^ sign : ~sortable;
+}
+
+static double real_of(guint64 bits, gsize width)
+{
+    return width == 4 ? (Float){.bits = (guint32)bits}.real : (Double){.bits = bits}.real;
 }
 
 static gboolean reads_back(Digits digits, double real, gboolean is_float)
@@ -122,9 +134,9 @@ static void append_digits(GString *out, Digits number)
         g_string_append_printf(out, "%s%.*s.0", digits.text, number.exponent, "00000000000000");
 }
 
-TypedKind real_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)
+TypedKind real_append(GString *out, guint64 bits, gsize width)
 {
-    double real = real_of(bytes);
+    double real = real_of(bits, width);
     if (signbit(real) && !isnan(real))
         g_string_append_c(out, '-');
     if (!isfinite(real)) {
@@ -134,8 +146,13 @@ TypedKind real_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GS
     if (real == 0)
         g_string_append(out, "0.0");
     else
-        append_digits(out, shortest(fabs(real), bytes.length == 4));
+        append_digits(out, shortest(fabs(real), width == 4));
     return TYPED_NUMBER;
+}
+
+TypedKind real_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)
+{
+    return real_append(out, (guint64)bytes_big_endian(bytes, FALSE), bytes.length);
 }
 
 gboolean real_encode(const char *text, const CodecOptions *options, GString *out)
@@ -157,7 +174,7 @@ int real_recognize(const Cell *cell)
 {
     Bytes bytes = cell->value;
     gboolean is_float = bytes.length == 4;
-    double size = fabs(real_of(bytes));
+    double size = fabs(real_of((guint64)bytes_big_endian(bytes, FALSE), bytes.length));
     gboolean is_usual = is_float ? size >= 1e-6 && size <= 1e8 : size >= 1e-30 && size <= 1e30;
     int zero_bytes = 0;
     while (zero_bytes < (int)bytes.length && !bytes.data[bytes.length - 1 - (gsize)zero_bytes])
