@@ -61,10 +61,9 @@ gboolean fetch_names_for_keys(Source *source, const Scheme *schemes, const GArra
     g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Bytes));
     for (guint i = 0; i < keys->len; i++) {
         Bytes key = g_array_index(keys, Bytes, i);
-        const Scheme *scheme = fit_scheme_for_key(schemes, key, arena);
         Decoded decoded;
-        if (!decode_key(scheme, key, arena, &decoded))
-            decode_bound(scheme, key, arena, &decoded);
+        if (!decode_key_by_any(schemes, key, arena, &decoded))
+            decode_bound(schemes, key, arena, &decoded);
         const Value *id = record_get(&decoded.record, series->id_field);
         const Value *list = record_get(&decoded.record, series->tags_field);
         Bytes tags = list ? list->first : BYTES_NONE;

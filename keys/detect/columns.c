@@ -12,6 +12,7 @@
 #include "keys/language/scheme.h"
 #include "keys/row.h"
 #include "keys/values/columns.h"
+#include "keys/values/integers.h"
 
 enum {
     MOST_COLUMNS = 12,
@@ -48,8 +49,7 @@ static GArray *values_of(const GArray *rows, ColumnPattern pattern)
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
         for (const Cell *cell = row->cells; cell < row->cells + row->cell_count; cell++)
-            if (pattern.is_prefix ? bytes_has_prefix(cell->column, pattern.name)
-                                  : bytes_equal(cell->column, pattern.name))
+            if (column_pattern_matches(pattern, cell->column))
                 g_array_append_val(values, cell->value);
     }
     return values;
@@ -127,8 +127,7 @@ static gboolean add_column(GString *text, const FoundColumn *column, const GArra
     g_autofree char *name =
         name_for(scheme, bytes_skip(example->column, cell_family(example).length + 1));
     g_autoptr(GString) form = g_string_new(NULL);
-    const char *type =
-        choose_type(column, (Pieces){(const Bytes *)values->data, values->len}, name, form);
+    const char *type = choose_type(column, pieces_of(values), name, form);
     if (!type)
         return FALSE;
     append_column(text, name, type, example->column);
@@ -159,11 +158,6 @@ typedef struct {
     guint times;       /* about how many different ones the keys have */
 } Sample;
 
-static gint64 divisor_of(gint64 a, gint64 b)
-{
-    return b ? divisor_of(b, a % b) : a;
-}
-
 static void take_row(Sample *sample, const Row *row, Bytes prefix, guint most)
 {
     for (guint i = 0; i < row->cell_count; i += row->cell_count / most + 1)
@@ -186,7 +180,7 @@ static Sample sample_of(const Scheme *scheme, const GArray *rows, Bytes prefix)
         const Value *time = record_get(&decoded.record, scheme->time_field);
         if (!time)
             continue;
-        sample.common = divisor_of(sample.common, ABS(time->low));
+        sample.common = (gint64)integer_gcd((guint64)sample.common, (guint64)ABS(time->low));
         sample.key_period = time->high - time->low + 1;
         sample.times += time->low != last;
         last = time->low;
@@ -196,9 +190,7 @@ static Sample sample_of(const Scheme *scheme, const GArray *rows, Bytes prefix)
 
 static gboolean find_whole_times(Pieces names, CellTimes *found)
 {
-    g_autoptr(Segmenter) segmenter = segmenter_new(names);
-    Segmentation best = segmenter_best(segmenter);
-    g_autoptr(KeyLayout) layout = key_layout_new(&best, -1, names);
+    g_autoptr(KeyLayout) layout = key_layout_without_salt(names);
     if (!layout || layout->part_count > 1 || !layout->time || layout->keys.count < names.count)
         return FALSE;
     found->expression = g_strdup(layout->time->expression);
@@ -249,7 +241,7 @@ static gboolean find_cell_times(const Scheme *scheme, const GArray *rows, Bytes 
 {
     Sample sample = sample_of(scheme, rows, prefix);
     g_autoptr(GArray) owned = sample.names;
-    Pieces names = {(const Bytes *)owned->data, owned->len};
+    Pieces names = pieces_of(owned);
     *found = (CellTimes){0};
     if (names.count < FEWEST_NAMES || pieces_are_constant(names))
         return FALSE;
@@ -322,8 +314,7 @@ static gboolean add_timed_cells(Detection *detection, GString *text, const Found
     g_autoptr(GArray) values = values_of(rows, column->pattern);
     g_autofree char *name = name_for(scheme, bytes_of("value"));
     g_autoptr(GString) form = g_string_new(name);
-    const char *type =
-        choose_type(column, (Pieces){(const Bytes *)values->data, values->len}, name, form);
+    const char *type = choose_type(column, pieces_of(values), name, form);
     g_autofree char *as_stored = column->type.compression
                                      ? g_strdup("text")
                                      : g_strconcat("as ", column->type.base->name, NULL);

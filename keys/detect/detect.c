@@ -66,8 +66,7 @@ static GPtrArray *find_answers(const GArray *keys, Effort *effort)
         g_autoptr(GArray) left = unexplained_keys(answers, keys);
         if (left->len < (turn ? FEWEST_KEYS : 1))
             break;
-        g_autoptr(GPtrArray) found =
-            groups_explain((Pieces){&g_array_index(left, Bytes, 0), left->len}, effort);
+        g_autoptr(GPtrArray) found = groups_explain(pieces_of(left), effort);
         if (found->len == 0 || !is_worth_reporting(answers, found->pdata[0], keys->len))
             break;
         g_ptr_array_extend_and_steal(answers, g_steal_pointer(&found));
@@ -188,9 +187,7 @@ static gboolean is_one_bucket(const GArray *keys)
     g_autoptr(GArray) mixed = shuffled(keys);
     g_autoptr(GArray) plain = unexplained_keys(none, mixed);
     Pieces pieces = {&g_array_index(plain, Bytes, 0), MIN(plain->len, LAYOUT_KEYS)};
-    g_autoptr(Segmenter) segmenter = segmenter_new(pieces);
-    Segmentation best = segmenter_best(segmenter);
-    g_autoptr(KeyLayout) layout = key_layout_new(&best, -1, pieces);
+    g_autoptr(KeyLayout) layout = key_layout_without_salt(pieces);
     const Part *next =
         layout && layout->first ? key_layout_field_after(layout, layout->first) : NULL;
     return next && next->kind == PART_PHONE && pieces_are_constant(layout->first->pieces) &&

@@ -41,13 +41,10 @@ static GArray *find_misfits(const Explainer *explainer, const KeyLayout *layout)
 static gboolean add_other_buckets(Explainer *explainer, const Reading *reading, const Draft *known)
 {
     g_autoptr(GArray) misfits = find_misfits(explainer, reading->layout);
-    g_autoptr(GHashTable) among = g_hash_table_new(bytes_hash_at, bytes_equal_at);
-    for (guint i = 0; i < misfits->len; i++)
-        g_hash_table_add(among, &g_array_index(misfits, Bytes, i));
+    g_autoptr(GHashTable) among = pieces_set(pieces_of(misfits));
     if (misfits->len < FEWEST_MISFITS)
         return FALSE;
-    Trial trial = trial_other_buckets(&reading->formulas, known,
-                                      (Pieces){&g_array_index(misfits, Bytes, 0), misfits->len});
+    Trial trial = trial_other_buckets(&reading->formulas, known, pieces_of(misfits));
     g_autoptr(Scheme) scheme = trial.right ? draft_parse(&trial.draft) : NULL;
     Proof proof = scheme ? proof_measure(scheme, reading->clues, among, COUNTS_TRIED) : (Proof){0};
     return proof_is_enough(&proof) && proof.right * 4 >= proof.inputs &&
@@ -86,7 +83,7 @@ static gboolean accept_formula(Explainer *explainer, const Reading *reading)
            add_other_buckets(explainer, reading, &trial.draft))
         continue;
     g_autoptr(GArray) misfits = find_misfits(explainer, reading->layout);
-    if (proof_is_only_of_last_bit(scheme, (Pieces){(Bytes *)misfits->data, misfits->len}))
+    if (proof_is_only_of_last_bit(scheme, pieces_of(misfits)))
         g_ptr_array_set_size(explainer->answers, 0);
     return explainer->answers->len > 0;
 }

@@ -49,9 +49,9 @@ typedef struct {
     Segmenter *segmenter;
 } Group;
 
-static Pieces keys_of(const Group *group)
+static guint size_of(const Group *group)
 {
-    return (Pieces){&g_array_index(group->keys, Bytes, 0), group->keys->len};
+    return group->keys->len;
 }
 
 static void group_free(gpointer data)
@@ -87,13 +87,12 @@ static GPtrArray *sort_into_groups(Pieces keys, guint (*group_of)(Bytes key))
     g_ptr_array_sort(groups, compare_groups);
     guint count = 0;
     guint held = 0;
-    while (count < MIN(groups->len, MOST_GROUPS) &&
-           keys_of(groups->pdata[count]).count >= FEWEST_KEYS)
-        held += keys_of(groups->pdata[count++]).count;
+    while (count < MIN(groups->len, MOST_GROUPS) && size_of(groups->pdata[count]) >= FEWEST_KEYS)
+        held += size_of(groups->pdata[count++]);
     g_ptr_array_set_size(groups, count > 1 && held >= keys.count * NEARLY_ALL ? (int)count : 0);
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];
-        group->segmenter = segmenter_new(keys_of(group));
+        group->segmenter = segmenter_new(pieces_of(group->keys));
     }
     return groups;
 }
@@ -123,7 +122,7 @@ static GPtrArray *explain_within(Segmenter *segmenter, Pieces keys, guint parts,
 
 static GPtrArray *explain_group(Group *group, guint parts, Effort *effort)
 {
-    return explain_within(group->segmenter, keys_of(group), parts, effort);
+    return explain_within(group->segmenter, pieces_of(group->keys), parts, effort);
 }
 
 static Detected kind_of(const GPtrArray *answers)

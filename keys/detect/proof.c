@@ -143,9 +143,7 @@ gboolean proof_is_only_of_last_bit(const Scheme *scheme, Pieces misfits)
             decoded.salt.type != VALUE_NUMBER || !value_is_exact(&decoded.salt) ||
             !g_hash_table_add(inputs, input_of(scheme, &decoded.record, arena)))
             continue;
-        Value salt =
-            evaluate(&(Evaluator){.scheme = scheme, .record = &decoded.record, .arena = arena},
-                     scheme->salt);
+        Value salt = evaluate_for(scheme, &decoded.record, scheme->salt, arena);
         agree += ((salt.low ^ decoded.salt.low) & 1) == 0;
     }
     guint count = g_hash_table_size(inputs);

@@ -115,7 +115,7 @@ Trial trial_best(const Formulas *formulas)
         return best;
     g_autoptr(GArray) more = keys_with_misfits(&best.draft, all);
     if (more->len > keys.count) {
-        keys = (Pieces){&g_array_index(more, Bytes, 0), more->len};
+        keys = pieces_of(more);
         compare_all(formulas, &best, keys);
     }
     try_widths(&best, best.draft, keys);
@@ -126,9 +126,7 @@ Trial trial_best(const Formulas *formulas)
 static gint64 highest_salt(const Draft *draft, Pieces misfits)
 {
     const KeyLayout *layout = draft->layout;
-    g_autoptr(GHashTable) wanted = g_hash_table_new(bytes_hash_at, bytes_equal_at);
-    for (guint i = 0; i < misfits.count; i++)
-        g_hash_table_add(wanted, (Bytes *)&misfits.of[i]);
+    g_autoptr(GHashTable) wanted = pieces_set(misfits);
     gint64 highest = 0;
     for (guint i = 0; i < layout->keys.count; i++) {
         gint64 salt = 0;

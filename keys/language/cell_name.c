@@ -113,8 +113,7 @@ static gboolean may_be_wanted(const Scheme *scheme, const Expr *template, Bytes 
             record_set(&wanted, field,
                        value_range(MAX(asked->low, held->low), MIN(asked->high, held->high)));
     }
-    Value value =
-        evaluate(&(Evaluator){.scheme = scheme, .record = &wanted, .arena = arena}, template);
+    Value value = evaluate_for(scheme, &wanted, template, arena);
     return may_give(&value, name);
 }
 

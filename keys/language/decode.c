@@ -140,8 +140,7 @@ static void consider(Matcher *matcher)
     if (matcher->has_salt) {
         best->salt = matcher->salt;
     } else if (scheme->salt && check == SALT_RIGHT) {
-        Evaluator evaluator = {.scheme = scheme, .record = &best->record, .arena = matcher->arena};
-        best->salt = evaluate(&evaluator, scheme->salt);
+        best->salt = evaluate_for(scheme, &best->record, scheme->salt, matcher->arena);
     }
     memcpy(reader->best_pieces, reader->pieces, scheme->segment_count * sizeof(Bytes));
     reader->found = TRUE;
@@ -178,15 +177,14 @@ gboolean decode_key(const Scheme *scheme, Bytes key, GStringChunk *arena, Decode
 const Scheme *decode_key_by_any(const Scheme *schemes, Bytes key, GStringChunk *arena,
                                 Decoded *decoded)
 {
-    const Scheme *best = NULL;
-    for (const Scheme *scheme = schemes; scheme; scheme = scheme->next) {
-        Decoded reading;
-        if (!decode_key(scheme, key, arena, &reading) || (best && reading.check == SALT_WRONG))
-            continue;
-        best = scheme;
-        *decoded = reading;
-        if (reading.check != SALT_WRONG)
-            break;
+    const Scheme *best = decode_key(schemes, key, arena, decoded) ? schemes : NULL;
+    for (const Scheme *scheme = schemes->next; scheme && (!best || decoded->check == SALT_WRONG);
+         scheme = scheme->next) {
+        Decoded other;
+        if (decode_key(scheme, key, arena, &other) && (!best || other.check != SALT_WRONG)) {
+            best = scheme;
+            *decoded = other;
+        }
     }
     return best;
 }

@@ -22,7 +22,7 @@ typedef struct {
 gboolean decode_key(const Scheme *scheme, Bytes key, GStringChunk *arena, Decoded *decoded);
 
 /* By the first of these schemes and those that follow it that explains the key, or else by the
- * first that has its layout. Returns that scheme, or NULL. */
+ * first that has its layout. Returns that scheme; or NULL, with nothing known. */
 const Scheme *decode_key_by_any(const Scheme *schemes, Bytes key, GStringChunk *arena,
                                 Decoded *decoded);
 

@@ -14,10 +14,8 @@ static gboolean exact_text(Evaluator *evaluator, const Expr *expr, Bytes *text, 
     Value value = evaluate(evaluator, expr);
     evaluator->error = NULL;
     *text = value.first;
-    if (failure) {
-        g_propagate_error(error, failure);
+    if (!call_succeeded(&failure, error))
         return FALSE;
-    }
     if (value_is_exact(&value))
         return TRUE;
 

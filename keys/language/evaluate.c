@@ -43,6 +43,12 @@ Value evaluate(const Evaluator *evaluator, const Expr *expr)
         &(Call){expr, args, evaluator->scheme->zone, evaluator->arena, evaluator->error});
 }
 
+Value evaluate_for(const Scheme *scheme, const Record *record, const Expr *expr,
+                   GStringChunk *arena)
+{
+    return evaluate(&(Evaluator){.scheme = scheme, .record = record, .arena = arena}, expr);
+}
+
 static gboolean bind_choices(Evaluator *evaluator, const Expr *expr, guint64 *combinations)
 {
     if (expr_calls(expr, "any") && !binding_of(evaluator, expr)) {

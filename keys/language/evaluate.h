@@ -26,6 +26,9 @@ typedef struct {
 } Evaluator;
 
 Value evaluate(const Evaluator *evaluator, const Expr *expr);
+/* The same with no bindings. A text result lives in `arena`. */
+Value evaluate_for(const Scheme *scheme, const Record *record, const Expr *expr,
+                   GStringChunk *arena);
 
 /* Binds every any() in `expr` to its first choice, in an evaluator without other bindings. FALSE,
  * with nothing bound, if there are too many combinations to try. */

@@ -1,6 +1,7 @@
 #include "keys/language/id_names.h"
 
 #include "base/escape.h"
+#include "base/lock.h"
 
 enum {
     GENERATION_SIZE = 500000
@@ -65,9 +66,8 @@ static void keep(IdNames *names, char *key, GBytes *answer)
 
 void id_names_add(IdNames *names, NameDirection direction, NameKind kind, Bytes from, Bytes to)
 {
-    g_mutex_lock(&names->lock);
+    LOCK_FOR_SCOPE(&names->lock);
     keep(names, key_of(direction, kind, from), g_bytes_new(to.data, to.length));
-    g_mutex_unlock(&names->lock);
 }
 
 NameState id_names_find(IdNames *names, NameDirection direction, NameKind kind, Bytes from,
@@ -75,7 +75,7 @@ NameState id_names_find(IdNames *names, NameDirection direction, NameKind kind, 
 {
     g_autofree char *key = key_of(direction, kind, from);
     NameState state = NAME_NOT_FETCHED;
-    g_mutex_lock(&names->lock);
+    LOCK_FOR_SCOPE(&names->lock);
     GBytes *answer = g_hash_table_lookup(names->recent, key);
     if (!answer && (answer = g_hash_table_lookup(names->older, key)))
         keep(names, g_steal_pointer(&key), g_bytes_ref(answer));
@@ -83,7 +83,6 @@ NameState id_names_find(IdNames *names, NameDirection direction, NameKind kind, 
         state = g_bytes_get_size(answer) ? NAME_FOUND : NAME_MISSING;
     if (state == NAME_FOUND && out)
         bytes_append(out, (Bytes){g_bytes_get_data(answer, NULL), g_bytes_get_size(answer)});
-    g_mutex_unlock(&names->lock);
     return state;
 }
 

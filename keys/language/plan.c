@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "keys/language/decode.h"
 #include "keys/language/evaluate.h"
 #include "keys/language/expr/shape.h"
@@ -386,11 +387,7 @@ Plan *plan_new(const Scheme *scheme, const Record *query, GError **error)
         plan_free(plan);
         plan = derive(scheme, query, FAN_OUT_NEVER, &failure);
     }
-    if (failure) {
-        g_propagate_error(error, failure);
-        return NULL;
-    }
-    return g_steal_pointer(&plan);
+    return call_succeeded(&failure, error) ? g_steal_pointer(&plan) : NULL;
 }
 
 Plan *plan_for_key(const Scheme *scheme, Bytes key)

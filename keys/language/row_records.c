@@ -213,11 +213,6 @@ static void read_entry(RowRecords *records, const Entry *entry, Record *record)
     g_array_append_vals(records->cells, cell, 1);
 }
 
-static int compare_cells(gconstpointer a, gconstpointer b)
-{
-    return bytes_compare(((const Cell *)a)->column, ((const Cell *)b)->column);
-}
-
 static void read_wide_record(RowRecords *records)
 {
     RowRecord *current = &records->current;
@@ -240,7 +235,7 @@ static void read_wide_record(RowRecords *records)
     if (!records->options.each_cell_once || !records->gave_one)
         g_array_append_vals(records->cells, records->shared->data, records->shared->len);
     g_array_append_vals(records->cells, records->undeclared->data, records->undeclared->len);
-    g_array_sort(records->cells, compare_cells);
+    g_array_sort(records->cells, bytes_compare_at);
     current->row = (Row){.key = records->row->key,
                          .cells = (const Cell *)records->cells->data,
                          .cell_count = records->cells->len};

@@ -48,9 +48,7 @@ static const GRegex *regex_of(Form form)
         [TITLE_EXTRAS] = "[(\\[](?:s|secs?|seconds|秒)[)\\]]|[\\s_.:#-]",
     };
     static GRegex *compiled[FORM_COUNT];
-    if (g_once_init_enter(&compiled[form]))
-        g_once_init_leave(&compiled[form], g_regex_new(patterns[form], G_REGEX_CASELESS, 0, NULL));
-    return compiled[form];
+    return typed_regex(&compiled[form], patterns[form]);
 }
 
 /* NULL if it does not match. The caller owns the groups. */

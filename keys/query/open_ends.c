@@ -15,9 +15,7 @@ static gboolean keeps_order(const KeyPart *part, gint64 a, gint64 b)
 {
     Record record = {0};
     record_set(&record, part->field, value_range(MIN(a, b), MAX(a, b)));
-    return evaluate(&(Evaluator){.scheme = part->scheme, .record = &record, .arena = part->arena},
-                    part->segment)
-        .bounded;
+    return evaluate_for(part->scheme, &record, part->segment, part->arena).bounded;
 }
 
 /* The value nearest to `far` up to which the part keeps its order, starting at `near`. */

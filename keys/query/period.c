@@ -44,16 +44,6 @@ static const char *const FORMS[] = {
     "^(.*(?:\\d[T ]\\d+|:[\\d.]+|时)) ?"                                                           \
     "(?:Z|UTC|GMT|(?:UTC|GMT)?([-+](?:0\\d|1[0-8])(?::?[0-5]\\d)?))$"
 
-/* Each form is compiled when it is first needed, since most runs need only the first. */
-static GMatchInfo *match_form(gsize form, const char *text)
-{
-    static GRegex *compiled[G_N_ELEMENTS(FORMS)];
-    if (g_once_init_enter(&compiled[form]))
-        g_once_init_leave(&compiled[form], g_regex_new(FORMS[form], G_REGEX_CASELESS, 0, NULL));
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(compiled[form], text, 0, &match) ? g_steal_pointer(&match) : NULL;
-}
-
 /* 0 if `name` is not the start of a month's name. */
 static int month_named(const char *name)
 {
@@ -69,9 +59,12 @@ static int month_named(const char *name)
 /* Fills the moment from the first form that fits, without checking its parts. */
 static gboolean read_form(const char *text, Moment *moment, gboolean *unfinished)
 {
+    /* Each form is compiled when it is first needed, since most runs need only the first. */
+    static GRegex *compiled[G_N_ELEMENTS(FORMS)];
     g_autoptr(GMatchInfo) match = NULL;
     for (gsize form = 0; !match && form < G_N_ELEMENTS(FORMS); form++)
-        match = match_form(form, text);
+        if (!g_regex_match(typed_regex(&compiled[form], FORMS[form]), text, 0, &match))
+            g_clear_pointer(&match, g_match_info_unref);
     if (!match)
         return FALSE;
 
@@ -102,9 +95,7 @@ static gboolean take_offset(char *text, gint64 *offset)
     static GRegex *zoned;
     if (!strpbrk(text, " Tt:") && g_str_is_ascii(text))
         return FALSE;
-    if (g_once_init_enter(&zoned))
-        g_once_init_leave(&zoned, g_regex_new(ZONED, G_REGEX_CASELESS, 0, NULL));
-    g_auto(GStrv) parts = g_regex_split(zoned, text, 0);
+    g_auto(GStrv) parts = g_regex_split(typed_regex(&zoned, ZONED), text, 0);
     if (g_strv_length(parts) < 2)
         return FALSE;
     g_autoptr(GTimeZone) zone = calendar_zone_parse(*parts[2] ? parts[2] : "UTC", NULL);

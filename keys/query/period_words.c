@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "keys/query/typed.h"
+
 static const gint64 DAY = G_TIME_SPAN_DAY / 1000;
 
 static const struct {
@@ -132,25 +134,16 @@ static const struct {
      .append = append_hour},
 };
 
-static void replace_text(GString *text, char *with)
-{
-    g_string_assign(text, with);
-    g_free(with);
-}
-
 void period_words_simplify(GString *text)
 {
     static GRegex *compiled[G_N_ELEMENTS(RULES)];
     for (gsize i = 0; i < G_N_ELEMENTS(RULES) && has_words(text); i++) {
-        if (g_once_init_enter(&compiled[i]))
-            g_once_init_leave(&compiled[i],
-                              g_regex_new(RULES[i].pattern, G_REGEX_CASELESS, 0, NULL));
-        if (RULES[i].append)
-            replace_text(text, g_regex_replace_eval(compiled[i], text->str, -1, 0, 0,
-                                                    RULES[i].append, NULL, NULL));
-        else
-            replace_text(text, g_regex_replace(compiled[i], text->str, -1, 0, RULES[i].replacement,
-                                               0, NULL));
+        const GRegex *regex = typed_regex(&compiled[i], RULES[i].pattern);
+        g_autofree char *replaced =
+            RULES[i].append
+                ? g_regex_replace_eval(regex, text->str, -1, 0, 0, RULES[i].append, NULL, NULL)
+                : g_regex_replace(regex, text->str, -1, 0, RULES[i].replacement, 0, NULL);
+        g_string_assign(text, replaced);
     }
 }
 

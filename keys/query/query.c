@@ -162,10 +162,8 @@ static gboolean set_positional(const QueryReader *reader, GStrv words, GError **
     if (field_holds_digits(field) && !(reader->separate && g_strv_length(words) == 2)) {
         GError *failure = NULL;
         const char *rest = find_period(reader, field, line, &failure);
-        if (failure) {
-            g_propagate_error(error, failure);
+        if (!call_succeeded(&failure, error))
             return FALSE;
-        }
         g_free(head);
         g_free(period);
         head = g_strchomp(g_strndup(line, rest ? (gsize)(rest - line) : strlen(line)));
@@ -391,8 +389,7 @@ static Query *parse(const Scheme *scheme, const char *const *words, gboolean sep
     if (read_key(&reader, whole + (named_key ? strlen(KEY_WORD) : 0), &key, &decoded) &&
         (named_key || means_key(&reader, words, &decoded, !failure))) {
         *query = (Query){.record = decoded.record, .key = key, .arena = query->arena};
-    } else if (failure) {
-        g_propagate_error(error, g_steal_pointer(&failure));
+    } else if (!call_succeeded(&failure, error)) {
         return NULL;
     }
     return g_steal_pointer(&query);

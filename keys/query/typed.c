@@ -167,3 +167,10 @@ char *typed_phone(const char *text, const char *country, GError **error)
     }
     return g_strdup(digits->str);
 }
+
+const GRegex *typed_regex(GRegex **compiled, const char *pattern)
+{
+    if (g_once_init_enter(compiled))
+        g_once_init_leave(compiled, g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL));
+    return *compiled;
+}

@@ -31,3 +31,7 @@ GStrv typed_words(const char *line);
 /* The digits of a phone number. Spaces and punctuation are removed, and so is a leading + or 00
  * with `country`, which may be NULL. Any other + becomes 00. The caller frees the result. */
 char *typed_phone(const char *text, const char *country, GError **error);
+
+/* A pattern for such text, in any letter case. It is compiled at its first use and kept in
+ * `*compiled`, which must be static. Any thread may call this. */
+const GRegex *typed_regex(GRegex **compiled, const char *pattern);

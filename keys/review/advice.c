@@ -42,8 +42,7 @@ static Tally tally_of(const KeyDistribution *distribution, const Expr *expr)
     for (guint i = 0; i < distribution->sample.keys->len; i++) {
         g_string_chunk_clear(arena);
         Record record = remedy_record(distribution, i, arena);
-        Value value = evaluate(
-            &(Evaluator){.scheme = distribution->scheme, .record = &record, .arena = arena}, expr);
+        Value value = evaluate_for(distribution->scheme, &record, expr, arena);
         if (!value_is_exact(&value))
             continue;
         GString *text = g_string_new(NULL);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/bytes.h"
-#include "keys/detect/fit.h"
 #include "keys/language/decode.h"
 #include "keys/language/encode.h"
 #include "keys/review/key_start.h"
@@ -160,12 +159,8 @@ gboolean distribution_add_record(KeyDistribution *distribution, const Record *re
 
 void distribution_add_key(KeyDistribution *distribution, Bytes key)
 {
-    const Scheme *scheme = distribution->scheme;
     Decoded decoded;
-    if (scheme->next)
-        scheme = fit_scheme_for_key(scheme, key, distribution->arena);
-    if (!decode_key(scheme, key, distribution->arena, &decoded))
-        decoded = (Decoded){0};
+    decode_key_by_any(distribution->scheme, key, distribution->arena, &decoded);
     count(distribution, key, &decoded.salt, &decoded.record, 1);
 }
 

@@ -10,7 +10,7 @@ static gboolean is_same_for_a_minute(const Scheme *scheme, const Expr *part)
     Record minute = {0};
     if (scheme->time_field >= 0)
         record_set(&minute, scheme->time_field, value_range(ANY_MINUTE, ANY_MINUTE + 59999));
-    Value value = evaluate(&(Evaluator){.scheme = scheme, .record = &minute, .arena = arena}, part);
+    Value value = evaluate_for(scheme, &minute, part, arena);
     return part->fields & scheme_time_bit(scheme) && value_is_exact(&value);
 }
 

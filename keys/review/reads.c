@@ -83,7 +83,7 @@ static void advise_on_range(const Scheme *scheme, gint64 time, const char *asked
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     const Expr *start = key_start_find(scheme).part;
     Record day = record_for(scheme, time, UNIT_DAY, arena);
-    Value salt = evaluate(&(Evaluator){.scheme = scheme, .record = &day, .arena = arena}, start);
+    Value salt = evaluate_for(scheme, &day, start, arena);
     g_autofree char *unknown = scheme_field_names(scheme, start->fields & ~fields_asked(scheme) &
                                                               ~scheme_time_bit(scheme));
     if (!start->reversible && *unknown)

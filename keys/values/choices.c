@@ -90,17 +90,6 @@ void type_choices_add(TypeChoices *choices, const TypeChoice *choice)
         g_hash_table_insert(choices->by_name, &copy->pattern.name, copy);
 }
 
-gboolean type_choices_parse(TypeChoices *choices, const char *column, const char *type, ChosenBy by,
-                            GError **error)
-{
-    TypeChoice choice = {.by = by};
-    if (!column_pattern_parse(column, choices->arena, &choice.pattern, error) ||
-        !type_choice_parse_type(&choice, type, error))
-        return FALSE;
-    type_choices_add(choices, &choice);
-    return TRUE;
-}
-
 const TypeChoice *type_choices_find(const TypeChoices *choices, Bytes column)
 {
     const TypeChoice *named = g_hash_table_lookup(choices->by_name, &column);

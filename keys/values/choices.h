@@ -51,9 +51,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TypeChoices, type_choices_free)
 /* Copies the choice. If two have the same `by`, a column's own name overrules a prefix, and a
  * longer prefix overrules a shorter one. If they are equal in that too, the later one decides. */
 void type_choices_add(TypeChoices *choices, const TypeChoice *choice);
-/* The same from the words COLUMN and TYPE. */
-gboolean type_choices_parse(TypeChoices *choices, const char *column, const char *type, ChosenBy by,
-                            GError **error);
 
 /* The choices own the result. NULL if none matches. */
 const TypeChoice *type_choices_find(const TypeChoices *choices, Bytes column);

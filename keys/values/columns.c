@@ -38,21 +38,9 @@ typedef struct {
     GArray *found;
 } Finder;
 
-static int compare_cells(gconstpointer a, gconstpointer b)
-{
-    return bytes_compare(((const SampledCell *)a)->cell.column,
-                         ((const SampledCell *)b)->cell.column);
-}
-
 static int compare_stems(gconstpointer a, gconstpointer b)
 {
     return bytes_compare(((const Name *)a)->stem, ((const Name *)b)->stem);
-}
-
-static int compare_found(gconstpointer a, gconstpointer b)
-{
-    return bytes_compare(((const FoundColumn *)a)->pattern.name,
-                         ((const FoundColumn *)b)->pattern.name);
 }
 
 static gboolean is_numbered(Bytes qualifier)
@@ -350,7 +338,7 @@ static GArray *names_of(const GArray *cells, guint row_count)
         const SampledCell *first = &g_array_index(cells, SampledCell, i);
         gsize family = cell_family(&first->cell).length + 1;
         Name name = {first->cell.column, bytes_skip(first->cell.column, family), .cells = first};
-        while (i + name.count < cells->len && compare_cells(first, first + name.count) == 0)
+        while (i + name.count < cells->len && bytes_compare_at(first, first + name.count) == 0)
             name.count++;
         name.stem = bytes_head(name.name, family + stem_length(name.qualifier));
         name.is_fixed = name.count * 2 > row_count && !is_numbered(name.qualifier);
@@ -368,7 +356,7 @@ GArray *columns_find(const GArray *rows)
         for (guint at = 0; at < row->cell_count; at++)
             g_array_append_vals(cells, &(SampledCell){row->cells[at], i}, 1);
     }
-    g_array_sort(cells, compare_cells);
+    g_array_sort(cells, bytes_compare_at);
     g_autoptr(GArray) names = names_of(cells, rows->len);
     Finder finder = {rows->len, g_array_new(FALSE, FALSE, sizeof(FoundColumn))};
     for (guint i = 0, count = 0; i < names->len; i += count) {
@@ -379,7 +367,7 @@ GArray *columns_find(const GArray *rows)
                 break;
         add_family(&finder, first, count);
     }
-    g_array_sort(finder.found, compare_found);
+    g_array_sort(finder.found, bytes_compare_at);
     return finder.found;
 }
 

@@ -23,6 +23,16 @@ gint64 integer_read_sortable(Bytes bytes)
     return (gint64)((guint64)bytes_big_endian(bytes, FALSE) - zero);
 }
 
+guint64 integer_gcd(guint64 a, guint64 b)
+{
+    while (b) {
+        guint64 rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 TypedKind integer_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)
 {
     integer_append(out, bytes_big_endian(bytes, TRUE));

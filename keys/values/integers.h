@@ -13,3 +13,6 @@ void integer_append(GString *out, gint64 number);
 gint64 integer_read_sortable(Bytes bytes);
 /* The low `width` bytes, big endian. */
 void integer_append_bytes(GString *out, guint64 number, gsize width);
+
+/* The greatest common divisor. */
+guint64 integer_gcd(guint64 a, guint64 b);

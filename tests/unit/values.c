@@ -259,6 +259,17 @@ static void test_a_mask_hides_what_a_type_reveals(void)
     }
 }
 
+static gboolean add_choice(TypeChoices *choices, const char *column, const char *type, ChosenBy by,
+                           GError **error)
+{
+    TypeChoice choice = {.by = by};
+    if (!column_pattern_parse(column, choices->arena, &choice.pattern, error) ||
+        !type_choice_parse_type(&choice, type, error))
+        return FALSE;
+    type_choices_add(choices, &choice);
+    return TRUE;
+}
+
 static void test_the_closest_choice_decides(void)
 {
     g_autoptr(TypeChoices) choices = type_choices_new();
@@ -268,15 +279,14 @@ static void test_the_closest_choice_decides(void)
     static const char *const found[][2] = {{"f:n", "long"}, {"f:n1", "short"}, {"f:nn1", "uuid"},
                                            {"f:", "json"},  {"f:*", "bool"},   {"f:s", "json"}};
     for (gsize i = 0; i < G_N_ELEMENTS(chosen); i++)
-        g_assert_true(
-            type_choices_parse(choices, chosen[i][0], chosen[i][1], CHOSEN_BY_USER, NULL));
-    g_assert_true(type_choices_parse(choices, "f:s", "double", CHOSEN_BY_SCHEME, NULL));
+        g_assert_true(add_choice(choices, chosen[i][0], chosen[i][1], CHOSEN_BY_USER, NULL));
+    g_assert_true(add_choice(choices, "f:s", "double", CHOSEN_BY_SCHEME, NULL));
     for (gsize i = 0; i < G_N_ELEMENTS(found); i++)
         g_assert_cmpstr(type_choices_find(choices, bytes_of(found[i][0]))->type.base->name, ==,
                         found[i][1]);
     g_assert_null(type_choices_find(choices, bytes_of("ff:n")));
-    g_assert_false(type_choices_parse(choices, "f:*x", "long", CHOSEN_BY_USER, NULL));
-    g_assert_false(type_choices_parse(choices, "f", "gzip:gzip", CHOSEN_BY_USER, NULL));
+    g_assert_false(add_choice(choices, "f:*x", "long", CHOSEN_BY_USER, NULL));
+    g_assert_false(add_choice(choices, "f", "gzip:gzip", CHOSEN_BY_USER, NULL));
 }
 
 int main(int argc, char **argv)

@@ -152,30 +152,33 @@ static GString *begin_condition(Select *select, int index, const char *sign)
     return g_string_append(g_string_append_c(select->sql, ' '), sign);
 }
 
-static void append_string(Select *select, const char *escaped)
+/* SQL has no way to write a control character, or bytes that are not UTF-8. */
+static void append_string(Select *select, Bytes bytes)
 {
-    g_autoptr(GString) text = g_string_new(escaped);
-    g_string_replace(text, "\\x5C", "\\\\", 0);
+    g_autoptr(GString) text = g_string_new(NULL);
+    escape_append(text, bytes, ESCAPE_MESSAGE);
+    select->writable &= text->len == bytes.length && !strchr(text->str, '\n');
+    g_string_replace(text, "\\", "\\\\", 0);
     g_string_replace(text, "'", "''", 0);
-    g_autoptr(GString) rest = g_string_new(text->str);
-    g_string_replace(rest, "\\\\", "", 0);
-    select->writable &= !strchr(rest->str, '\\');
     g_string_append_printf(select->sql, "'%s'", text->str);
 }
 
 static void add_comparison(Select *select, int index, const char *sign, Bytes bytes)
 {
     const BaseType *type = select->scheme->fields[index].format;
-    g_autoptr(GString) shown = g_string_new(NULL);
-    Value value = value_text(bytes);
-    TypedKind kind = scheme_append_value(select->scheme, index, &value, shown);
+
     GString *sql = g_string_append_c(begin_condition(select, index, sign), ' ');
     if (!type || g_str_equal(type->name, "phoenix-char")) {
-        append_string(select, shown->str);
+        while (type && bytes.length && bytes.data[bytes.length - 1] == ' ')
+            bytes.length--;
+        append_string(select, bytes);
     } else if (g_str_equal(type->name, "phoenix-binary")) {
         hex_append(g_string_append(sql, "X'"), bytes);
         g_string_append_c(sql, '\'');
     } else {
+        g_autoptr(GString) shown = g_string_new(NULL);
+        Value value = value_text(bytes);
+        TypedKind kind = scheme_append_value(select->scheme, index, &value, shown);
         /* SQL has no word for NaN or Infinity. */
         select->writable &= kind != TYPED_TEXT || !g_ascii_isalpha(shown->str[shown->len - 1]);
         g_string_append(sql, shown->str);

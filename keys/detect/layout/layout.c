@@ -214,6 +214,13 @@ KeyLayout *key_layout_new(const Segmentation *segmentation, int salt, Pieces key
     return layout->first || layout->time ? g_steal_pointer(&layout) : NULL;
 }
 
+KeyLayout *key_layout_without_salt(Pieces keys)
+{
+    g_autoptr(Segmenter) segmenter = segmenter_new(keys);
+    Segmentation best = segmenter_best(segmenter);
+    return key_layout_new(&best, -1, keys);
+}
+
 void key_layout_free(KeyLayout *layout)
 {
     g_array_unref(layout->store);

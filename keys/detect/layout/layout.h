@@ -19,6 +19,8 @@ typedef struct {
 /* `salt` is the index of the cut that takes the salt, or -1. NULL if the keys have no field. The
  * layout borrows the bytes of the keys, and the caller owns it. */
 KeyLayout *key_layout_new(const Segmentation *segmentation, int salt, Pieces keys);
+/* The same for the best cuts of the keys, with no salt. */
+KeyLayout *key_layout_without_salt(Pieces keys);
 void key_layout_free(KeyLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(KeyLayout, key_layout_free)
 

@@ -3,6 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+Pieces pieces_of(const GArray *array)
+{
+    return (Pieces){(const Bytes *)array->data, array->len};
+}
+
 gsize leading_digits(Bytes text)
 {
     gsize length = 0;
@@ -96,12 +101,18 @@ gboolean pieces_are_constant(Pieces pieces)
     return TRUE;
 }
 
+GHashTable *pieces_set(Pieces pieces)
+{
+    GHashTable *set = g_hash_table_new(bytes_hash_at, bytes_equal_at);
+    for (guint i = 0; i < pieces.count; i++)
+        g_hash_table_add(set, (Bytes *)&pieces.of[i]);
+    return set;
+}
+
 guint pieces_distinct(Pieces pieces)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(bytes_hash_at, bytes_equal_at);
-    for (guint i = 0; i < pieces.count; i++)
-        g_hash_table_add(seen, (Bytes *)&pieces.of[i]);
-    return g_hash_table_size(seen);
+    g_autoptr(GHashTable) set = pieces_set(pieces);
+    return g_hash_table_size(set);
 }
 
 ByteCounts pieces_bytes_at(Pieces pieces, gssize place)

@@ -9,6 +9,9 @@ typedef struct {
     guint count;
 } Pieces;
 
+/* Those in an array of Bytes, until it changes. */
+Pieces pieces_of(const GArray *array);
+
 /* A rule holds if it holds for this share of the keys, since a real table has some stray rows. */
 #define NEARLY_ALL 0.9
 
@@ -42,3 +45,6 @@ typedef struct {
 
 /* A negative `place` counts from the end, so -1 is the last byte. */
 ByteCounts pieces_bytes_at(Pieces pieces, gssize place);
+
+/* A set of the pieces, which it borrows. The caller owns it. */
+GHashTable *pieces_set(Pieces pieces);

@@ -2,6 +2,8 @@
  * it by their gcd. */
 #include "keys/detect/salt/buckets.h"
 
+#include "keys/values/integers.h"
+
 enum {
     MAX_BUCKETS = 1000000,
     COFACTORS = 6, /* by which a gcd may be too large */
@@ -47,16 +49,6 @@ static char *spell_rule(SignRule rule, const char *hash, gboolean is_sum)
                        NULL);
 }
 
-static guint64 gcd(guint64 a, guint64 b)
-{
-    while (b) {
-        guint64 rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* For each clue, a multiple of the bucket count if the rule is right; or -1 if it tells nothing.
  * RULE_PLAIN stands for all the rules, which agree where a hash is not negative. */
 static Numbers multiples_under(const Clues *clues, const Numbers *hashes, SignRule rule)
@@ -86,8 +78,9 @@ static guint guess_counts(const Clues *clues, const Numbers *multiples, gint64 *
     for (guint i = 0, last = G_MAXUINT; i < clues->count; i++) {
         if (multiples->of[i] < 0)
             continue;
-        guint64 common =
-            last == G_MAXUINT ? 1 : gcd((guint64)multiples->of[i], (guint64)multiples->of[last]);
+        guint64 common = last == G_MAXUINT
+                             ? 1
+                             : integer_gcd((guint64)multiples->of[i], (guint64)multiples->of[last]);
         last = i;
         /* A salt that is its hash has only ever been seen below the count. */
         for (guint64 power = 10; common == 0; power *= 10)

@@ -114,8 +114,7 @@ gboolean clues_evaluate(const Clues *clues, const char *expression, GStringChunk
     if (!scheme)
         return FALSE;
     for (guint i = 0; i < clues->count; i++) {
-        Evaluator evaluator = {.scheme = scheme, .record = &clues->record[i], .arena = arena};
-        Value value = evaluate(&evaluator, scheme->key);
+        Value value = evaluate_for(scheme, &clues->record[i], scheme->key, arena);
         if (!value_is_exact(&value))
             return FALSE;
         input->of[i] = value.first;

@@ -56,10 +56,8 @@ Expr *function_new_call(GPtrArray *nodes, const Function *function, const Expr *
 
     GError *failure = NULL;
     expr->domain = function_call(&(Call){expr, domains, zone, arena, &failure});
-    if (failure) {
-        g_propagate_error(error, failure);
+    if (!call_succeeded(&failure, error))
         return NULL;
-    }
     if (function->result == VALUE_TEXT)
         expr->shape =
             expr_is_constant(expr) ? shape_of_text(expr->domain.first) : function->shape(expr);
