@@ -5,17 +5,17 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "keys/language/decode.h"
+#include "keys/language/evaluate.h"
+#include "keys/language/scheme.h"
 #include "keys/query/named.h"
-#include "keys/query/open_ends.h"
 #include "keys/query/typed.h"
 #include "keys/values/types.h"
 
-#define KEY_WORD "row-key="
 /* It is meant as a period even if it is not a valid one, as 2019-02-30 is not. */
 #define DATE_IN_FIGURES "^(19|20)\\d\\d([-/.]\\d\\d?[-/.]\\d\\d?($| \\d\\d?:)|年\\d\\d?月份?$)"
 
 enum {
-    MIN_PHONE_DIGITS = 5,
+
     /* After this many national digits, a further word can only be meant as the period. */
     WHOLE_PHONE_DIGITS = 11,
     MAX_LINE_LENGTH = 4096,
@@ -48,7 +48,7 @@ typedef struct {
     gboolean separate; /* the words are a command's arguments, and not those of one typed line */
 } QueryReader;
 
-static Condition condition_of(const Scheme *scheme, const Query *query, int field)
+Condition query_condition(const Scheme *scheme, const Query *query, int field)
 {
     return (Condition){query->record.values[field],
                        field == scheme->time_field ? query->period : query->other_periods[field]};
@@ -69,7 +69,7 @@ static gboolean add_condition(const QueryReader *reader, int field, Relation rel
     if (is_id ? !named_read_id(scheme, text, query->arena, &condition.value, error)
               : !condition_parse(&reader->conditions, field, relation, text, &condition, error))
         return FALSE;
-    Condition before = condition_of(scheme, query, field);
+    Condition before = query_condition(scheme, query, field);
     if (record_get(&query->record, field) &&
         !condition_add(&scheme->fields[field], &condition, &before, error))
         return FALSE;
@@ -109,7 +109,7 @@ static const char *find_period(const QueryReader *reader, const Field *field, co
         gboolean comma = memchr(at, ',', (gsize)(rest - at)) != NULL;
         gboolean whole = phone && digits >= WHOLE_PHONE_DIGITS && !g_str_has_prefix(phone, "00");
         gboolean bare_year = strlen(rest) == 4 && strspn(rest, G_CSET_DIGITS) == 4;
-        if (is_period(reader, rest) && (comma || digits >= MIN_PHONE_DIGITS)) {
+        if (is_period(reader, rest) && (comma || digits >= QUERY_MIN_PHONE_DIGITS)) {
             if (comma || !bare_year || !strchr(before, ' '))
                 return rest;
             if (whole && !meant) {
@@ -131,7 +131,7 @@ static gboolean is_only_period(const QueryReader *reader, const Field *field, co
         return is_period(reader, line) || g_regex_match_simple(DATE_IN_FIGURES, line, 0, 0);
     /* 201902 alone is as likely to be a short phone number. */
     gboolean all_digits = strspn(line, G_CSET_DIGITS) == strlen(line);
-    if (all_digits && strlen(line) >= MIN_PHONE_DIGITS)
+    if (all_digits && strlen(line) >= QUERY_MIN_PHONE_DIGITS)
         return FALSE;
     return is_period(reader, line) || period_resembles(line);
 }
@@ -232,8 +232,7 @@ static void take_rest_of_period(const QueryReader *reader, const char *const **w
     }
 }
 
-/* One argument with two conditions would be read as one long value. */
-static gboolean check_is_one(const Scheme *scheme, const char *value, GError **error)
+gboolean query_check_one_condition(const Scheme *scheme, const char *value, GError **error)
 {
     g_auto(GStrv) words = g_strsplit(value, " ", -1);
     for (guint i = 1; words[0] && words[i]; i++)
@@ -272,8 +271,79 @@ static gboolean take_condition(const QueryReader *reader, const char *const **wo
         g_string_prepend(g_string_prepend_c(value, '='), tag);
     if (scheme->fields[field].type == FIELD_TIME)
         take_rest_of_period(reader, words, value);
-    return check_is_one(scheme, value->str, error) &&
+    return query_check_one_condition(scheme, value->str, error) &&
            add_condition(reader, field, relation, value->str, error);
+}
+
+static const Span USUAL_TIMES = {0, 4102444800000};
+
+typedef struct {
+    const Scheme *scheme;
+    const Expr *segment;
+    int field;
+    GStringChunk *arena;
+} KeyPart;
+
+static gboolean keeps_order(const KeyPart *part, gint64 a, gint64 b)
+{
+    Record record = {0};
+    record_set(&record, part->field, value_range(MIN(a, b), MAX(a, b)));
+    return evaluate_for(part->scheme, &record, part->segment, part->arena).bounded;
+}
+
+/* The value nearest to `far` up to which the part keeps its order, starting at `near`. */
+static gint64 furthest_in_order(const KeyPart *part, gint64 near, gint64 far)
+{
+    if (keeps_order(part, near, far))
+        return far;
+    gint64 good = near;
+    gint64 middle = 0;
+    while ((middle = (good >> 1) + (far >> 1) + (good & far & 1)) != good && middle != far)
+        *(keeps_order(part, near, middle) ? &good : &far) = middle;
+    return good;
+}
+
+/* Such a number is always read back as one from 0 to the largest that its bytes can hold. */
+static gboolean is_short_unsigned(const KeyPart *part)
+{
+    const Expr *segment = part->segment;
+    return expr_calls(segment, "be") && expr_width(segment) < 8 &&
+           segment->args[0]->kind == EXPR_FIELD &&
+           value_count(&segment->args[0]->domain) == G_MAXUINT64;
+}
+
+static void limit_end(const KeyPart *part, Value *value)
+{
+    gboolean upward = value->open_ends == VALUE_OPEN_HIGH;
+    gint64 near = upward ? value->low : value->high;
+    gint64 *far = upward ? &value->high : &value->low;
+    gint64 end = furthest_in_order(part, near, *far);
+    if (part->scheme->fields[part->field].type == FIELD_TIME) {
+        if (upward ? end >= USUAL_TIMES.last : end <= USUAL_TIMES.first)
+            *far = end;
+    } else if (is_short_unsigned(part) && near >> (8 * expr_width(part->segment)) == 0) {
+        *far = end;
+    }
+}
+
+/* An open end takes in values that no key can hold in order, such as a number too large for four
+ * bytes, and so could not narrow a scan. This moves each one to the last value that the key keeps
+ * in order. A time's range still covers 1970 to 2099. */
+static void limit_open_ends(const Scheme *scheme, Record *query)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
+    for (int field = 0; field < scheme->field_count; field++) {
+        const Value *value = record_get(query, field);
+        if (!value || !value->open_ends || value->type != VALUE_NUMBER)
+            continue;
+        for (guint i = 0; i < scheme->segment_count; i++) {
+            if (scheme->segments[i]->reversible && scheme->segments[i]->fields == 1U << field) {
+                limit_end(&(KeyPart){scheme, scheme->segments[i], field, arena},
+                          &query->values[field]);
+                break;
+            }
+        }
+    }
 }
 
 static gboolean is_among(const char *word, const char *const *list)
@@ -313,7 +383,7 @@ static gboolean read_fields(const QueryReader *reader, const char *const *words,
     for (guint i = 0; i < runs->len; i++)
         if (*(GStrv)runs->pdata[i] && !set_positional(reader, runs->pdata[i], error))
             return FALSE;
-    open_ends_limit(reader->conditions.scheme, &reader->query->record);
+    limit_open_ends(reader->conditions.scheme, &reader->query->record);
     return TRUE;
 }
 
@@ -376,7 +446,7 @@ static Query *parse(const Scheme *scheme, const char *const *words, gboolean sep
     query->arena = g_string_chunk_new(64);
     const QueryReader reader = {{scheme, now, query->arena, FALSE}, query, separate};
     g_autofree char *whole = g_strjoinv(" ", (GStrv)words);
-    gboolean named_key = g_str_has_prefix(whole, KEY_WORD);
+    gboolean named_key = g_str_has_prefix(whole, QUERY_KEY_WORD);
     g_autoptr(GError) failure = NULL;
     if (named_key)
         user_fail(&failure, "this is not a row key of the scheme %s; `get` reads any row",
@@ -386,7 +456,7 @@ static Query *parse(const Scheme *scheme, const char *const *words, gboolean sep
 
     Bytes key;
     Decoded decoded = {0};
-    if (read_key(&reader, whole + (named_key ? strlen(KEY_WORD) : 0), &key, &decoded) &&
+    if (read_key(&reader, whole + (named_key ? strlen(QUERY_KEY_WORD) : 0), &key, &decoded) &&
         (named_key || means_key(&reader, words, &decoded, !failure))) {
         *query = (Query){.record = decoded.record, .key = key, .arena = query->arena};
     } else if (!call_succeeded(&failure, error)) {
@@ -417,93 +487,4 @@ Plan *query_plan(const Scheme *scheme, const Query *query, GError **error)
 {
     return query->key.length ? plan_for_key(scheme, query->key)
                              : plan_new(scheme, &query->record, error);
-}
-
-/* As condition_add_words gives them; none if the query does not test the field. */
-static GPtrArray *words_of(const Scheme *scheme, const Query *query, int field)
-{
-    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
-    Condition condition = condition_of(scheme, query, field);
-    if (!record_get(&query->record, field) || query->key.length)
-        return words;
-    if (field == scheme->series.tags_field)
-        condition.value = value_text(condition.value.first);
-    condition_add_words(scheme, field, &condition, words);
-    return words;
-}
-
-char *query_describe(const Scheme *scheme, const Query *query)
-{
-    GString *text = g_string_new(NULL);
-    for (int i = 0; i < scheme->field_count; i++) {
-        g_autoptr(GPtrArray) words = words_of(scheme, query, i);
-        for (guint w = 0; w < words->len; w++) {
-            const char *word = words->pdata[w];
-            const char *name =
-                i == scheme->time_field ? period_kind(&query->period) : scheme->fields[i].name;
-            g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", name,
-                                   word + (*word == '='));
-        }
-    }
-    if (query->key.length)
-        escape_append(g_string_append(text, "the row key "), query->key, ESCAPE_KEY);
-    else if (scheme->time_field >= 0 && !query->has_period)
-        g_string_append(text, text->len ? ", at any time" : "every row");
-    return g_string_free(text, FALSE);
-}
-
-GStrv query_arguments(const Scheme *scheme, const Query *query)
-{
-    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-    for (int i = 0; i < scheme->field_count; i++) {
-        g_autoptr(GPtrArray) words = words_of(scheme, query, i);
-        for (guint w = 0; w < words->len; w++) {
-            g_autoptr(GString) word = g_string_new(scheme->fields[i].name);
-            g_string_append(word, words->pdata[w]);
-            if (!check_is_one(scheme, word->str, NULL))
-                g_string_replace(word, " ", "\\x20", 0);
-            g_strv_builder_add(all, word->str);
-        }
-    }
-    if (query->key.length) {
-        g_autoptr(GString) word = g_string_new(KEY_WORD);
-        escape_append(word, query->key, ESCAPE_KEY);
-        g_strv_builder_add(all, word->str);
-    }
-    return g_strv_builder_end(all);
-}
-
-/* So that a line splits into the same words again. */
-static void append_as_one_word(GString *line, const char *text)
-{
-    escape_append_marks(line, text, " '\"");
-}
-
-char *query_line(const Scheme *scheme, const Query *query)
-{
-    GString *line = g_string_new(NULL);
-    for (int i = 0; i < scheme->field_count; i++) {
-        const Field *field = &scheme->fields[i];
-        g_autoptr(GPtrArray) words = words_of(scheme, query, i);
-        for (guint w = 0; w < words->len; w++) {
-            char *word = words->pdata[w];
-            gboolean is_phone = i == query_first_field(scheme) && field_holds_digits(field) &&
-                                !query->record.values[i].compared &&
-                                strlen(word + 1) >= MIN_PHONE_DIGITS;
-            gboolean bare =
-                is_phone || (i == scheme->time_field && !period_needs_name(&query->period));
-            g_string_append_printf(line, "%s%s", line->len ? " " : "", bare ? "" : field->name);
-            if (field->type == FIELD_TEXT)
-                append_as_one_word(line, word);
-            else if (bare)
-                g_string_append(line, word + 1);
-            else
-                g_string_append(line, g_strdelimit(word, " ", 'T'));
-        }
-    }
-    if (query->key.length) {
-        g_autofree char *key = escape(query->key, ESCAPE_KEY);
-        append_as_one_word(g_string_append(line, KEY_WORD), key);
-    }
-    return g_string_free(line, FALSE);
 }

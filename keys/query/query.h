@@ -5,6 +5,12 @@
 #include "keys/language/plan.h"
 #include "keys/query/condition.h"
 
+#define QUERY_KEY_WORD "row-key="
+
+enum {
+    QUERY_MIN_PHONE_DIGITS = 5 /* of a phone that is given without its field's name */
+};
+
 typedef struct {
     Record record;
     gboolean has_period;
@@ -30,6 +36,11 @@ int query_first_field(const Scheme *scheme);
 
 /* Whether a value of that field, as it is typed, can begin with this letter. */
 gboolean query_may_begin_with(const Scheme *scheme, char letter);
+
+/* What it asks of a field that its record has. */
+Condition query_condition(const Scheme *scheme, const Query *query, int field);
+/* Fails if a value has a further condition in it, which would be read as a part of the value. */
+gboolean query_check_one_condition(const Scheme *scheme, const char *value, GError **error);
 
 /* The scans that it needs under this scheme. The caller owns the plan. */
 Plan *query_plan(const Scheme *scheme, const Query *query, GError **error);
