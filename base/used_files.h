@@ -1,5 +1,5 @@
 /* The rule for output files: none replaces a file that its command reads, another output of that
- * command, or a recording. A file is known by what it is, so links and other spellings are the same
+ * command, or a recording. A file is known by what it is, so links and other paths are the same
  * file. Any thread may call these. Every failure is a USER_ERROR. */
 #pragma once
 

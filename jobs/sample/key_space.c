@@ -16,10 +16,10 @@ enum {
 /* The tens of a day are 0 to 3. That is believed only if the next place has shown every digit. */
 static gboolean is_unused_digit(const KeySpace *space, gsize place, guint byte)
 {
-    guint seen = space->digits[place];
-    gboolean is_first_few = seen > 1 && (seen & (seen + 1)) == 0;
+    guint digits = space->digits[place];
+    gboolean is_first_few = digits > 1 && (digits & (digits + 1)) == 0;
     return g_ascii_isdigit(byte) && is_first_few && space->digits[place + 1] == ALL_DIGITS &&
-           !(seen >> (byte - '0') & 1);
+           !(digits >> (byte - '0') & 1);
 }
 
 static gboolean holds(const KeySpace *space, gsize place, guint byte)

@@ -43,7 +43,7 @@ typedef struct {
     gsize bytes; /* of the places that were taken */
     guint taken;
     gint is_full; /* atomic */
-} RowReading;
+} RowSampling;
 
 static void place_free(gpointer data)
 {
@@ -149,16 +149,16 @@ static guint count_wanted(const RowPlace *place, const Pager *pager, gsize most_
 static void read_place(gpointer item, gpointer data)
 {
     RowPlace *place = item;
-    RowReading *reading = data;
-    Sampler *sampler = reading->sampler;
+    RowSampling *sampling = data;
+    Sampler *sampler = sampling->sampler;
     Scan scan = {sampler->table, place->range.low, place->range.high, .batch = SCAN_PART_CELLS};
     Page *rows = place->rows = page_new();
-    if (g_atomic_int_get(&reading->is_full) || !sampler_prepare_scan(sampler, &scan, rows->arena))
+    if (g_atomic_int_get(&sampling->is_full) || !sampler_prepare_scan(sampler, &scan, rows->arena))
         return;
     Pager pager = pager_new(&scan, 0);
     GError *failure = NULL;
     gboolean more = TRUE;
-    for (guint wanted; more && (wanted = count_wanted(place, &pager, reading->place_bytes));) {
+    for (guint wanted; more && (wanted = count_wanted(place, &pager, sampling->place_bytes));) {
         g_autoptr(Page) page =
             pager_next(&pager, sampler->source, wanted, sampler->cancellable, &failure);
         for (guint i = 0; page && i < page->rows->len; i++)
@@ -177,14 +177,14 @@ static void read_place(gpointer item, gpointer data)
 static void take_place(gpointer item, gpointer data)
 {
     RowPlace *place = item;
-    RowReading *reading = data;
-    if (g_atomic_int_get(&reading->is_full)) {
+    RowSampling *sampling = data;
+    if (g_atomic_int_get(&sampling->is_full)) {
         g_clear_pointer(&place->rows, page_free);
         return;
     }
-    reading->bytes += place->rows->size;
-    gsize most = ++reading->taken < FEWEST_PLACES ? MOST_BYTES - SAMPLE_BYTES : SAMPLE_BYTES;
-    g_atomic_int_set(&reading->is_full, reading->bytes >= most);
+    sampling->bytes += place->rows->size;
+    gsize most = ++sampling->taken < FEWEST_PLACES ? MOST_BYTES - SAMPLE_BYTES : SAMPLE_BYTES;
+    g_atomic_int_set(&sampling->is_full, sampling->bytes >= most);
 }
 
 /* Moves the rows into the sample, and adds the weight of each to `weights`. */
@@ -235,10 +235,10 @@ RowSample *row_sample_read(Sampler *sampler, SampleEffort effort, GError **error
     sample->keys = row_sample_read_keys(sampler, effort);
     sample->rows = page_new();
     g_autoptr(GPtrArray) places = choose_places(sample->keys, effort);
-    RowReading reading = {sampler,
-                          .place_bytes = SAMPLE_BYTES / CLAMP(places->len, 1, FEWEST_PLACES)};
+    RowSampling sampling = {sampler,
+                            .place_bytes = SAMPLE_BYTES / CLAMP(places->len, 1, FEWEST_PLACES)};
     sampler->deadline = seconds_from_now(EFFORTS[effort].keys.seconds);
-    sampler_each(sampler, places, read_place, take_place, &reading);
+    sampler_each(sampler, places, read_place, take_place, &sampling);
 
     g_autoptr(GArray) weights = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < places->len; i++)

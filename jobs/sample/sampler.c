@@ -66,10 +66,10 @@ static Bytes below_region_start(const Regions *regions, Bytes key, GStringChunk 
     return bytes_join(arena, front, (Bytes){rest, sizeof rest - 1});
 }
 
-static void skip_index(Sampler *sampler, Scan *scan, gboolean is_seen)
+static void skip_index(Sampler *sampler, Scan *scan, gboolean found_entry)
 {
     LOCK_FOR_SCOPE(&sampler->lock);
-    sampler->has_index |= is_seen;
+    sampler->has_index |= found_entry;
     if (sampler->has_index)
         live_rows_narrow(sampler->live, scan);
 }

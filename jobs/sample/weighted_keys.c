@@ -178,7 +178,7 @@ typedef struct {
     guint found_in_space;
     GPtrArray *gaps;
     guint gaps_made;
-} KeyReading;
+} KeySampling;
 
 static void unread_free(gpointer data)
 {
@@ -187,26 +187,26 @@ static void unread_free(gpointer data)
     g_free(gap);
 }
 
-static void add_gap(KeyReading *reading, Bytes low, Bytes high)
+static void add_gap(KeySampling *sampling, Bytes low, Bytes high)
 {
-    GStringChunk *arena = reading->sample->arena;
+    GStringChunk *arena = sampling->sample->arena;
     Unread gap = {.range = {bytes_copy(arena, low), bytes_copy(arena, high)}};
-    g_ptr_array_add(reading->gaps, g_memdup2(&gap, sizeof gap));
+    g_ptr_array_add(sampling->gaps, g_memdup2(&gap, sizeof gap));
 }
 
-static void add_keys(KeyReading *reading, const KeyRun *run, guint count, double weight)
+static void add_keys(KeySampling *sampling, const KeyRun *run, guint count, double weight)
 {
     for (guint i = 0; i < count; i++) {
         Found found = {g_array_index(run->keys, TimedKey, i), weight};
-        found.key.key = bytes_copy(reading->sample->arena, found.key.key);
-        g_array_append_val(reading->found, found);
+        found.key.key = bytes_copy(sampling->sample->arena, found.key.key);
+        g_array_append_val(sampling->found, found);
     }
 }
 
-static void add_edge(const KeyReading *reading, Bytes key)
+static void add_edge(const KeySampling *sampling, Bytes key)
 {
-    g_array_append_vals(reading->sample->edges, (Bytes[]){bytes_copy(reading->sample->arena, key)},
-                        1);
+    g_array_append_vals(sampling->sample->edges,
+                        (Bytes[]){bytes_copy(sampling->sample->arena, key)}, 1);
 }
 
 static void take_counted(gpointer item, gpointer data)
@@ -222,45 +222,45 @@ static void take_counted(gpointer item, gpointer data)
 static void read_end(gpointer item, gpointer data)
 {
     Unread *gap = item;
-    gap->before = sampler_last_keys(((KeyReading *)data)->sampler, gap->range, KEYS_BEFORE_CUT);
+    gap->before = sampler_last_keys(((KeySampling *)data)->sampler, gap->range, KEYS_BEFORE_CUT);
 }
 
 static void read_middle(gpointer item, gpointer data)
 {
     Unread *gap = item;
-    KeyReading *reading = data;
+    KeySampling *sampling = data;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    Bytes cut = key_space_between(&reading->space, gap->range, 0.5, arena);
+    Bytes cut = key_space_between(&sampling->space, gap->range, 0.5, arena);
     gap->before =
-        sampler_last_keys(reading->sampler, (SampleRange){gap->range.low, cut}, KEYS_BEFORE_CUT);
+        sampler_last_keys(sampling->sampler, (SampleRange){gap->range.low, cut}, KEYS_BEFORE_CUT);
     gap->after =
-        sampler_first_keys(reading->sampler, (SampleRange){cut, gap->range.high}, KEYS_AFTER_CUT);
+        sampler_first_keys(sampling->sampler, (SampleRange){cut, gap->range.high}, KEYS_AFTER_CUT);
 }
 
 /* Replaces the gap by what is left of it. */
 static void take_cut(gpointer item, gpointer data)
 {
     Unread *gap = item;
-    KeyReading *reading = data;
+    KeySampling *sampling = data;
     g_autoptr(KeyRun) before = gap->before;
     g_autoptr(KeyRun) after = gap->after;
-    add_keys(reading, before, before->keys->len, 1);
+    add_keys(sampling, before, before->keys->len, 1);
     if (before->keys->len)
-        add_edge(reading, key_run_last(before));
+        add_edge(sampling, key_run_last(before));
     if (!before->is_all)
-        add_gap(reading, gap->range.low, key_run_at(before, 0));
+        add_gap(sampling, gap->range.low, key_run_at(before, 0));
     if (after)
-        add_keys(reading, after, after->keys->len, 1);
+        add_keys(sampling, after, after->keys->len, 1);
     if (after && !after->is_all)
-        add_gap(reading, bytes_next_key(after->arena, key_run_last(after)), gap->range.high);
-    g_ptr_array_remove(reading->gaps, gap);
+        add_gap(sampling, bytes_next_key(after->arena, key_run_last(after)), gap->range.high);
+    g_ptr_array_remove(sampling->gaps, gap);
 }
 
 static void read_estimate(gpointer item, gpointer data)
 {
     Unread *gap = item;
-    KeyReading *reading = data;
-    gap->runs = estimate_range(reading->sampler, &reading->space, gap->range, gap->serial);
+    KeySampling *sampling = data;
+    gap->runs = estimate_range(sampling->sampler, &sampling->space, gap->range, gap->serial);
 }
 
 static void take_estimate(gpointer item, gpointer data G_GNUC_UNUSED)
@@ -272,30 +272,30 @@ static void take_estimate(gpointer item, gpointer data G_GNUC_UNUSED)
     }
 }
 
-static void read_gaps(KeyReading *reading, const GPtrArray *gaps, GFunc read, GFunc take)
+static void read_gaps(KeySampling *sampling, const GPtrArray *gaps, GFunc read, GFunc take)
 {
-    for (; reading->found_in_space < reading->found->len; reading->found_in_space++)
-        key_space_add(&reading->space,
-                      g_array_index(reading->found, Found, reading->found_in_space).key.key);
-    sampler_each(reading->sampler, gaps, read, take, reading);
+    for (; sampling->found_in_space < sampling->found->len; sampling->found_in_space++)
+        key_space_add(&sampling->space,
+                      g_array_index(sampling->found, Found, sampling->found_in_space).key.key);
+    sampler_each(sampling->sampler, gaps, read, take, sampling);
 }
 
-static GPtrArray *first_gaps(const KeyReading *reading, guint most)
+static GPtrArray *first_gaps(const KeySampling *sampling, guint most)
 {
     GPtrArray *gaps = g_ptr_array_new();
-    for (guint i = 0; i < MIN(reading->gaps->len, most); i++)
-        g_ptr_array_add(gaps, reading->gaps->pdata[i]);
+    for (guint i = 0; i < MIN(sampling->gaps->len, most); i++)
+        g_ptr_array_add(gaps, sampling->gaps->pdata[i]);
     return gaps;
 }
 
-static void find_ends(KeyReading *reading)
+static void find_ends(KeySampling *sampling)
 {
-    g_autoptr(GPtrArray) gaps = first_gaps(reading, G_MAXUINT);
-    read_gaps(reading, gaps, read_end, take_cut);
+    g_autoptr(GPtrArray) gaps = first_gaps(sampling, G_MAXUINT);
+    read_gaps(sampling, gaps, read_end, take_cut);
     /* Time may have run out before the last region's end was found. */
-    for (guint i = reading->gaps->len; i-- > 0;)
-        if (((Unread *)reading->gaps->pdata[i])->range.high.length == 0)
-            g_ptr_array_remove_index(reading->gaps, i);
+    for (guint i = sampling->gaps->len; i-- > 0;)
+        if (((Unread *)sampling->gaps->pdata[i])->range.high.length == 0)
+            g_ptr_array_remove_index(sampling->gaps, i);
 }
 
 static int compare_starts(gconstpointer a, gconstpointer b)
@@ -309,67 +309,67 @@ static int compare_sizes(gconstpointer a, gconstpointer b)
     return (difference > 0) - (difference < 0);
 }
 
-static void estimate_new_gaps(KeyReading *reading)
+static void estimate_new_gaps(KeySampling *sampling)
 {
     g_autoptr(GPtrArray) gaps = g_ptr_array_new();
-    g_ptr_array_sort(reading->gaps, compare_starts);
-    for (guint i = 0; i < reading->gaps->len; i++) {
-        Unread *gap = reading->gaps->pdata[i];
+    g_ptr_array_sort(sampling->gaps, compare_starts);
+    for (guint i = 0; i < sampling->gaps->len; i++) {
+        Unread *gap = sampling->gaps->pdata[i];
         if (gap->runs)
             continue;
-        gap->serial = reading->gaps_made++;
+        gap->serial = sampling->gaps_made++;
         g_ptr_array_add(gaps, gap);
     }
-    read_gaps(reading, gaps, read_estimate, take_estimate);
+    read_gaps(sampling, gaps, read_estimate, take_estimate);
 }
 
 /* FALSE if none is too large. */
-static gboolean halve_largest(KeyReading *reading, guint parts)
+static gboolean halve_largest(KeySampling *sampling, guint parts)
 {
-    double rows = reading->found->len;
-    for (guint i = 0; i < reading->gaps->len; i++)
-        rows += ((Unread *)reading->gaps->pdata[i])->rows;
-    g_ptr_array_sort(reading->gaps, compare_sizes);
-    g_autoptr(GPtrArray) gaps = first_gaps(reading, parts / HALVED_AT_ONCE);
+    double rows = sampling->found->len;
+    for (guint i = 0; i < sampling->gaps->len; i++)
+        rows += ((Unread *)sampling->gaps->pdata[i])->rows;
+    g_ptr_array_sort(sampling->gaps, compare_sizes);
+    g_autoptr(GPtrArray) gaps = first_gaps(sampling, parts / HALVED_AT_ONCE);
     while (gaps->len && ((Unread *)gaps->pdata[gaps->len - 1])->rows < TOO_LARGE * rows / parts)
         g_ptr_array_remove_index(gaps, gaps->len - 1);
-    read_gaps(reading, gaps, read_middle, take_cut);
+    read_gaps(sampling, gaps, read_middle, take_cut);
     return gaps->len > 0;
 }
 
 /* If time ran out, the gaps that were estimated stand for the others too. */
-static void add_estimates(KeyReading *reading)
+static void add_estimates(KeySampling *sampling)
 {
     guint estimated = 0;
-    for (guint i = 0; i < reading->gaps->len; i++)
-        estimated += ((Unread *)reading->gaps->pdata[i])->runs != NULL;
-    for (guint i = 0; i < reading->gaps->len; i++) {
-        const GArray *runs = ((Unread *)reading->gaps->pdata[i])->runs;
+    for (guint i = 0; i < sampling->gaps->len; i++)
+        estimated += ((Unread *)sampling->gaps->pdata[i])->runs != NULL;
+    for (guint i = 0; i < sampling->gaps->len; i++) {
+        const GArray *runs = ((Unread *)sampling->gaps->pdata[i])->runs;
         for (guint at = 0; runs && at < runs->len; at++) {
             const WeightedRun *run = &g_array_index(runs, WeightedRun, at);
-            add_keys(reading, run->run, run->count, run->weight * reading->gaps->len / estimated);
+            add_keys(sampling, run->run, run->count, run->weight * sampling->gaps->len / estimated);
         }
     }
 }
 
-static void estimate_gaps(KeyReading *reading, KeyBudget budget)
+static void estimate_gaps(KeySampling *sampling, KeyBudget budget)
 {
-    Sampler *sampler = reading->sampler;
+    Sampler *sampler = sampling->sampler;
     sampler->deadline = seconds_from_now(budget.seconds / 2);
-    find_ends(reading);
-    for (guint round = 0; round < HALVING_ROUNDS && reading->gaps->len < budget.parts &&
+    find_ends(sampling);
+    for (guint round = 0; round < HALVING_ROUNDS && sampling->gaps->len < budget.parts &&
                           !sampler_is_stopped(sampler);
          round++) {
-        g_autoptr(GPtrArray) gaps = first_gaps(reading, budget.parts - reading->gaps->len);
-        read_gaps(reading, gaps, read_middle, take_cut);
+        g_autoptr(GPtrArray) gaps = first_gaps(sampling, budget.parts - sampling->gaps->len);
+        read_gaps(sampling, gaps, read_middle, take_cut);
     }
     sampler->deadline = seconds_from_now(budget.seconds);
     guint round = 0;
     do
-        estimate_new_gaps(reading);
+        estimate_new_gaps(sampling);
     while (++round < ESTIMATING_ROUNDS && !sampler_is_stopped(sampler) &&
-           halve_largest(reading, budget.parts));
-    add_estimates(reading);
+           halve_largest(sampling, budget.parts));
+    add_estimates(sampling);
 }
 
 WeightedKeys *weighted_keys_read(Sampler *sampler, KeyBudget budget)
@@ -381,17 +381,17 @@ WeightedKeys *weighted_keys_read(Sampler *sampler, KeyBudget budget)
                              .arena = g_string_chunk_new(1 << 16)};
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Found));
     g_autoptr(GPtrArray) gaps = g_ptr_array_new_with_free_func(unread_free);
-    KeyReading reading = {.sampler = sampler, .sample = sample, .found = found, .gaps = gaps};
+    KeySampling sampling = {.sampler = sampler, .sample = sample, .found = found, .gaps = gaps};
 
     g_autoptr(GArray) unread = sampler_open_ranges(sampler, budget.parts);
     sampler->deadline = seconds_from_now(budget.seconds);
-    key_count_read(sampler, unread, budget.whole_keys, take_counted, &reading, sample->arena);
+    key_count_read(sampler, unread, budget.whole_keys, take_counted, &sampling, sample->arena);
     sample->is_whole = unread->len == 0;
     for (guint i = 0; i < unread->len; i++)
-        add_gap(&reading, g_array_index(unread, SampleRange, i).low,
+        add_gap(&sampling, g_array_index(unread, SampleRange, i).low,
                 g_array_index(unread, SampleRange, i).high);
     if (!sample->is_whole)
-        estimate_gaps(&reading, budget);
+        estimate_gaps(&sampling, budget);
 
     g_array_sort(sample->edges, bytes_compare_at);
     g_array_sort(found, bytes_compare_at);

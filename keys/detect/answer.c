@@ -1,7 +1,7 @@
 #include "keys/detect/answer.h"
 
 #include "base/format.h"
-#include "keys/detect/trial.h"
+#include "keys/detect/best_draft.h"
 #include "keys/language/decode.h"
 
 static void answer_free(gpointer data)
@@ -23,17 +23,18 @@ static void find_explained(Answer *answer, const Draft *draft)
 {
     const KeyLayout *layout = draft->layout;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
-    g_autoptr(Scheme) bare = clues_scheme_without_salt(layout);
+    g_autoptr(Scheme) bare = examples_scheme_without_salt(layout);
     guint ambiguous = 0;
     for (guint i = 0; bare && i < layout->keys.count; i++) {
         Decoded decoded = {0};
         gboolean explained = FALSE;
         g_string_chunk_clear(arena);
         if (draft->formula.expression)
-            explained = trial_fits(answer->scheme, layout->keys.of[i], arena);
+            explained = salt_is_right(answer->scheme, layout->keys.of[i], arena);
         else if (!layout->salt ||
-                 salt_look_read(&draft->look, layout->salt->pieces.of[i], &(gint64){0}))
-            explained = decode_key(bare, clues_key_without_salt(layout, i, arena), arena, &decoded);
+                 salt_style_read(&draft->style, layout->salt->pieces.of[i], &(gint64){0}))
+            explained =
+                decode_key(bare, examples_key_without_salt(layout, i, arena), arena, &decoded);
         if (explained)
             g_hash_table_add(answer->explained, (char *)layout->keys.of[i].data);
         ambiguous += decoded.ambiguous ? 1 : 0;

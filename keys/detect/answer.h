@@ -13,7 +13,7 @@ typedef struct {
 /* An array of Answer, which owns them. */
 GPtrArray *answers_new(void);
 
-/* Adds one for the draft, and holds it against the keys of the draft's layout. It takes `evidence`.
+/* Adds one for the draft, and tests it on the keys of the draft's layout. It takes `evidence`.
  * NULL if the draft is too large for the language. */
 Answer *answers_add(GPtrArray *answers, const Draft *draft, char *evidence);
 

@@ -34,9 +34,9 @@ static Scheme *parse(const GString *text)
 static char *name_for(const Scheme *scheme, Bytes qualifier)
 {
     static const char *const lets[] = {"salt", "buckets", NULL};
-    g_autofree char *spelled = bytes_to_text(bytes_head(qualifier, LONGEST_NAME));
+    g_autofree char *text = bytes_to_text(bytes_head(qualifier, LONGEST_NAME));
     GString *name = g_string_ascii_down(
-        g_string_new(g_strcanon(spelled, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_')));
+        g_string_new(g_strcanon(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_')));
     g_string_prepend(name, g_ascii_isalpha(*name->str) ? "" : "c");
     while (scheme_field_named(scheme, name->str) >= 0 || g_strv_contains(lets, name->str))
         g_string_append(name, "_cell");

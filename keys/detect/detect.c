@@ -2,10 +2,10 @@
 
 #include "base/format.h"
 #include "keys/detect/answer.h"
+#include "keys/detect/best_draft.h"
 #include "keys/detect/fit.h"
 #include "keys/detect/groups.h"
 #include "keys/detect/pick.h"
-#include "keys/detect/trial.h"
 
 enum {
     MOST_TURNS = 3,
@@ -22,11 +22,11 @@ enum {
 static GArray *shuffled(const GArray *keys)
 {
     GArray *mixed = g_array_new(FALSE, FALSE, sizeof(TimedKey));
-    g_autoptr(GHashTable) seen = g_hash_table_new(bytes_hash_at, bytes_equal_at);
+    g_autoptr(GHashTable) distinct = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (guint i = 0; i < keys->len; i++) {
         TimedKey *key = &g_array_index(keys, TimedKey, i);
-        if (key->key.length == 0 || !g_hash_table_add(seen, &key->key))
+        if (key->key.length == 0 || !g_hash_table_add(distinct, &key->key))
             continue;
         g_array_append_vals(mixed, key, 1);
         TimedKey *other =
@@ -87,7 +87,7 @@ static Detection *detection_at(const GPtrArray *answers, guint index)
 static gboolean may_own(const Answer *answer, Bytes key, gboolean is_taken, GStringChunk *arena)
 {
     if (answer->detection.kind == DETECTED_FORMULA)
-        return trial_fits(answer->scheme, key, arena);
+        return salt_is_right(answer->scheme, key, arena);
     g_string_chunk_clear(arena);
     return answer_explains(answer, key) ||
            (!is_taken && fit_explains_key(answer->scheme, key, arena));

@@ -2,9 +2,9 @@
 
 #include "keys/language/parse/parse.h"
 
-Draft draft_new(const KeyLayout *layout, const SaltLook *look)
+Draft draft_new(const KeyLayout *layout, const SaltStyle *style)
 {
-    Draft draft = {.layout = layout, .look = *look};
+    Draft draft = {.layout = layout, .style = *style};
     g_strlcpy(draft.zone, key_layout_zone(layout), sizeof draft.zone);
     return draft;
 }
@@ -12,7 +12,7 @@ Draft draft_new(const KeyLayout *layout, const SaltLook *look)
 char *draft_key(const Draft *draft)
 {
     gboolean is_number = draft->layout->salt && !draft->formula.is_text;
-    g_autofree char *salt = is_number ? salt_look_expression(&draft->look) : g_strdup("salt");
+    g_autofree char *salt = is_number ? salt_style_expression(&draft->style) : g_strdup("salt");
     GString *key = g_string_new(NULL);
     key_layout_append_key(draft->layout, salt, key);
     return g_string_free(key, FALSE);
@@ -21,7 +21,7 @@ char *draft_key(const Draft *draft)
 static void append_salt(const Draft *draft, GString *text)
 {
     const Formula *formula = &draft->formula;
-    gint64 reach = draft->look.reach;
+    gint64 reach = draft->style.reach;
     if (formula->buckets)
         g_string_append_printf(text, "let    buckets = %" G_GINT64_FORMAT "\n", formula->buckets);
     if (formula->expression) {
@@ -30,7 +30,7 @@ static void append_salt(const Draft *draft, GString *text)
     }
     g_string_append(text, "# Assumed: that this part is a salt and not a field, and its highest "
                           "value.\nlet    salt = any(");
-    if (draft->look.lowest < 0)
+    if (draft->style.lowest < 0)
         g_string_append_printf(text, "%" G_GINT64_FORMAT ") - %" G_GINT64_FORMAT "\n",
                                2 * reach + 1, reach);
     else

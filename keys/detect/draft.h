@@ -5,12 +5,12 @@
 
 typedef struct {
     const KeyLayout *layout;
-    SaltLook look;   /* if the layout has a salt */
+    SaltStyle style; /* if the layout has a salt */
     Formula formula; /* borrowed; with no expression, any() stands for the salt */
     char zone[8];
 } Draft;
 
-Draft draft_new(const KeyLayout *layout, const SaltLook *look);
+Draft draft_new(const KeyLayout *layout, const SaltStyle *style);
 
 /* The caller owns the results. The first is the template of its key. */
 char *draft_key(const Draft *draft);

@@ -1,29 +1,29 @@
 #include "keys/detect/explain.h"
 
 #include "base/format.h"
+#include "keys/detect/best_draft.h"
+#include "keys/detect/candidates.h"
 #include "keys/detect/proof.h"
-#include "keys/detect/readings.h"
-#include "keys/detect/trial.h"
 #include "keys/language/decode.h"
 
 enum {
     MOST_BUCKET_COUNTS = 3,
     COUNTS_TRIED = 100, /* about, when another number of buckets is looked for */
     FEWEST_MISFITS = 4,
-    LONG_SEARCHES = 2, /* the readings that get the later steps of the search */
+    LONG_SEARCHES = 2, /* the candidates that get the later steps of the search */
     FEWEST_PAIRS = 24, /* of keys with one first field, to say that the salt follows it */
 };
 
 typedef struct {
-    GPtrArray *readings;
+    GPtrArray *candidates;
     GPtrArray *answers;
     guint64 tried;
     char *unproved; /* about a formula that fits, but on too few inputs */
 } Explainer;
 
-static Reading *reading_at(const Explainer *explainer, guint index)
+static Candidate *candidate_at(const Explainer *explainer, guint index)
 {
-    return explainer->readings->pdata[index];
+    return explainer->candidates->pdata[index];
 }
 
 /* The caller owns the array of Bytes. */
@@ -38,101 +38,106 @@ static GArray *find_misfits(const Explainer *explainer, const KeyLayout *layout)
 
 /* A table that went from 16 to 32 buckets has old keys that fit both. The others show the change.
  */
-static gboolean add_other_buckets(Explainer *explainer, const Reading *reading, const Draft *known)
+static gboolean add_other_buckets(Explainer *explainer, const Candidate *candidate,
+                                  const Draft *known)
 {
-    g_autoptr(GArray) misfits = find_misfits(explainer, reading->layout);
+    g_autoptr(GArray) misfits = find_misfits(explainer, candidate->layout);
     g_autoptr(GHashTable) among = pieces_set(pieces_of(misfits));
     if (misfits->len < FEWEST_MISFITS)
         return FALSE;
-    Trial trial = trial_other_buckets(&reading->formulas, known, pieces_of(misfits));
-    g_autoptr(Scheme) scheme = trial.right ? draft_parse(&trial.draft) : NULL;
-    Proof proof = scheme ? proof_measure(scheme, reading->clues, among, COUNTS_TRIED) : (Proof){0};
+    BestDraft best = best_draft_with_other_buckets(&candidate->formulas, known, pieces_of(misfits));
+    g_autoptr(Scheme) scheme = best.right ? draft_parse(&best.draft) : NULL;
+    Proof proof =
+        scheme ? proof_measure(scheme, candidate->examples, among, COUNTS_TRIED) : (Proof){0};
     return proof_is_enough(&proof) && proof.right * 4 >= proof.inputs &&
-           answers_add(explainer->answers, &trial.draft, proof_describe(&proof));
+           answers_add(explainer->answers, &best.draft, proof_describe(&proof));
 }
 
-static void note_unproved(Explainer *explainer, const Trial *trial, const Proof *proof)
+static void note_unproved(Explainer *explainer, const BestDraft *best, const Proof *proof)
 {
     if (explainer->unproved || proof->right < proof->inputs)
         return;
-    g_autofree char *formula = formula_text(&trial->draft.formula);
+    g_autofree char *formula = formula_text(&best->draft.formula);
     explainer->unproved = g_strdup_printf(
         "A guess is %s, but the sample has only %u distinct inputs, which are too few to check it",
         formula, proof->inputs);
 }
 
-static gboolean accept_formula(Explainer *explainer, const Reading *reading)
+static gboolean accept_formula(Explainer *explainer, const Candidate *candidate)
 {
-    Trial trial = trial_best(&reading->formulas);
-    g_autoptr(Scheme) scheme = trial.right ? draft_parse(&trial.draft) : NULL;
+    BestDraft best = best_draft_find(&candidate->formulas);
+    g_autoptr(Scheme) scheme = best.right ? draft_parse(&best.draft) : NULL;
     if (!scheme)
         return FALSE;
-    Proof proof = proof_measure(scheme, reading->clues, NULL, explainer->tried);
+    Proof proof = proof_measure(scheme, candidate->examples, NULL, explainer->tried);
     if (!proof_is_enough(&proof) || proof.right * 4 < proof.inputs) {
-        note_unproved(explainer, &trial, &proof);
+        note_unproved(explainer, &best, &proof);
         return FALSE;
     }
-    Answer *answer = answers_add(explainer->answers, &trial.draft, proof_describe(&proof));
-    if (trial.rival)
+    Answer *answer = answers_add(explainer->answers, &best.draft, proof_describe(&proof));
+    if (best.rival)
         g_string_append_printf(
             answer->detection.text,
             "# Assumed: this salt. The sample also fits %s with %" G_GINT64_FORMAT
             " buckets, which differs at other dates.\n",
-            trial.rival->expression, trial.rival->buckets);
+            best.rival->expression, best.rival->buckets);
     while (explainer->answers->len < MOST_BUCKET_COUNTS &&
-           add_other_buckets(explainer, reading, &trial.draft))
+           add_other_buckets(explainer, candidate, &best.draft))
         continue;
-    g_autoptr(GArray) misfits = find_misfits(explainer, reading->layout);
+    g_autoptr(GArray) misfits = find_misfits(explainer, candidate->layout);
     if (proof_is_only_of_last_bit(scheme, pieces_of(misfits)))
         g_ptr_array_set_size(explainer->answers, 0);
     return explainer->answers->len > 0;
 }
 
-static double best_share(const Reading *reading)
+static double best_share(const Candidate *candidate)
 {
-    const GArray *best = reading->formulas.best;
-    return best->len ? (double)g_array_index(best, Formula, 0).score / reading->clues->count : 0;
+    const GArray *best = candidate->formulas.best;
+    return best->len ? (double)g_array_index(best, Formula, 0).score / candidate->examples->count
+                     : 0;
 }
 
-/* Whether a formula fits far more clues than chance would. If it does not fit them all, the others
- * probably have a second scheme, and a longer search of these clues would not find more. */
-static gboolean is_convincing(const Reading *reading)
+/* Whether a formula fits far more examples than chance would. If it does not fit them all, the
+ * others probably have a second scheme, and a longer search of these examples would not find more.
+ */
+static gboolean is_convincing(const Candidate *candidate)
 {
-    const Clues *clues = reading->clues;
-    guint salts = pieces_distinct((Pieces){clues->salt_text, clues->count});
-    return formulas_are_settled(&reading->formulas) ||
-           (clues->count == MOST_CLUES && salts >= 8 && best_share(reading) >= 0.85);
+    const Examples *examples = candidate->examples;
+    guint salts = pieces_distinct((Pieces){examples->salt_text, examples->count});
+    return formulas_are_settled(&candidate->formulas) ||
+           (examples->count == MOST_EXAMPLES && salts >= 8 && best_share(candidate) >= 0.85);
 }
 
-/* The first digits or letters of any id can be read as a salt, so that reading gets less time. */
-static gboolean is_worth(const Reading *reading, SearchStep step)
+/* The first digits or letters of any id can be read as a salt, so that candidate gets less time. */
+static gboolean is_worth(const Candidate *candidate, SearchStep step)
 {
-    return reading_is_best(reading) || (step == SEARCH_PAIRS && reading->clues->look.is_even);
+    return candidate_is_best(candidate) ||
+           (step == SEARCH_PAIRS && candidate->examples->style.is_even);
 }
 
 static gboolean find_formula(Explainer *explainer, Effort *effort)
 {
     for (SearchStep step = 0; step < SEARCH_STEP_COUNT; step++) {
         guint searched = 0;
-        for (guint i = 0; i < explainer->readings->len && effort_is_left(effort); i++) {
-            Reading *reading = reading_at(explainer, i);
+        for (guint i = 0; i < explainer->candidates->len && effort_is_left(effort); i++) {
+            Candidate *candidate = candidate_at(explainer, i);
             if (step > SEARCH_WHOLE_FIELDS &&
-                (!is_worth(reading, step) || searched++ >= LONG_SEARCHES))
+                (!is_worth(candidate, step) || searched++ >= LONG_SEARCHES))
                 continue;
-            guint64 before = reading->formulas.tried;
-            search_step(&reading->formulas, step, effort);
-            explainer->tried += reading->formulas.tried - before;
-            if (is_convincing(reading) && accept_formula(explainer, reading))
+            guint64 before = candidate->formulas.tried;
+            search_step(&candidate->formulas, step, effort);
+            explainer->tried += candidate->formulas.tried - before;
+            if (is_convincing(candidate) && accept_formula(explainer, candidate))
                 return TRUE;
         }
     }
     /* No formula fits all the keys. One may still fit a good part of them. */
-    for (guint i = 0; i < explainer->readings->len; i++) {
-        const Reading *reading = reading_at(explainer, i);
+    for (guint i = 0; i < explainer->candidates->len; i++) {
+        const Candidate *candidate = candidate_at(explainer, i);
         if (g_cancellable_is_cancelled(effort->cancellable))
             return FALSE;
-        if (best_share(reading) > 0 && !is_convincing(reading) &&
-            accept_formula(explainer, reading))
+        if (best_share(candidate) > 0 && !is_convincing(candidate) &&
+            accept_formula(explainer, candidate))
             return TRUE;
     }
     return FALSE;
@@ -141,7 +146,7 @@ static gboolean find_formula(Explainer *explainer, Effort *effort)
 /* Whether keys with the same first field, in the same month, have the same salt. */
 static gboolean salt_follows_fields(const KeyLayout *layout)
 {
-    g_autoptr(Scheme) bare = clues_scheme_without_salt(layout);
+    g_autoptr(Scheme) bare = examples_scheme_without_salt(layout);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(GHashTable) salts =
         g_hash_table_new_full(bytes_hash_at, bytes_equal_at, g_free, NULL);
@@ -149,7 +154,7 @@ static gboolean salt_follows_fields(const KeyLayout *layout)
     guint same = 0;
     for (guint i = 0; bare && layout->first && i < layout->keys.count; i++) {
         Decoded decoded;
-        if (!decode_key(bare, clues_key_without_salt(layout, i, arena), arena, &decoded))
+        if (!decode_key(bare, examples_key_without_salt(layout, i, arena), arena, &decoded))
             continue;
         const Value *time = record_get(&decoded.record, bare->time_field);
         gint64 month = time ? calendar_span_at(bare->zone, time->low, UNIT_MONTH).first : 0;
@@ -181,25 +186,25 @@ static char *describe_unknown_salt(const Explainer *explainer, const KeyLayout *
 
 static gboolean add_unknown_salt(const Explainer *explainer)
 {
-    for (guint i = 0; i < explainer->readings->len; i++) {
-        const Reading *reading = reading_at(explainer, i);
-        if (!reading_looks_salted(reading))
+    for (guint i = 0; i < explainer->candidates->len; i++) {
+        const Candidate *candidate = candidate_at(explainer, i);
+        if (!candidate_looks_salted(candidate))
             continue;
-        Draft draft = draft_new(reading->layout, &reading->clues->look);
+        Draft draft = draft_new(candidate->layout, &candidate->examples->style);
         return answers_add(explainer->answers, &draft,
-                           describe_unknown_salt(explainer, reading->layout)) != NULL;
+                           describe_unknown_salt(explainer, candidate->layout)) != NULL;
     }
     return FALSE;
 }
 
 GPtrArray *explain_keys(Segmenter *segmenter, Pieces keys, Effort *effort)
 {
-    g_autoptr(GPtrArray) readings = readings_find(segmenter, keys);
-    Explainer explainer = {readings, answers_new(), 0, NULL};
+    g_autoptr(GPtrArray) candidates = candidates_find(segmenter, keys);
+    Explainer explainer = {candidates, answers_new(), 0, NULL};
     if (!find_formula(&explainer, effort) && !add_unknown_salt(&explainer)) {
         Segmentation best = segmenter_best(segmenter);
         g_autoptr(KeyLayout) layout = key_layout_new(&best, -1, keys);
-        Draft draft = layout ? draft_new(layout, &(SaltLook){0}) : (Draft){0};
+        Draft draft = layout ? draft_new(layout, &(SaltStyle){0}) : (Draft){0};
         if (layout)
             answers_add(explainer.answers, &draft, NULL);
     }

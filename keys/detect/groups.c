@@ -1,5 +1,5 @@
 /* A layout with a field of free text fits nearly any keys. So the keys are also sorted into groups
- * by their looks, to see whether a group on its own has a clearly better scheme. */
+ * by their form, to see whether a group on its own has a clearly better scheme. */
 #include "keys/detect/groups.h"
 
 #include "keys/detect/explain.h"

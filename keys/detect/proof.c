@@ -92,21 +92,22 @@ const Part *proof_deciding_field(const KeyLayout *layout)
     return NULL;
 }
 
-Proof proof_measure(const Scheme *scheme, const Clues *clues, GHashTable *among, guint64 tried)
+Proof proof_measure(const Scheme *scheme, const Examples *examples, GHashTable *among,
+                    guint64 tried)
 {
-    const KeyLayout *layout = clues->layout;
+    const KeyLayout *layout = examples->layout;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) all_salts = g_hash_table_new(bytes_hash_at, bytes_equal_at);
-    g_autoptr(GHashTable) unseen_salts = g_hash_table_new(bytes_hash_at, bytes_equal_at);
+    g_autoptr(GHashTable) other_salts = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     Count all = {.salts = all_salts};
-    Count unseen = {.salts = unseen_salts};
+    Count others = {.salts = other_salts};
     /* The keys of one value of this field are not independent, whatever else a formula reads. */
     const Part *deciding = proof_deciding_field(layout);
     g_autoptr(GHashTable) decided = g_hash_table_new(bytes_hash_at, bytes_equal_at);
-    for (guint i = 0; i < clues->count; i++)
-        g_hash_table_add(seen, input_of(scheme, &clues->record[i], arena));
+    for (guint i = 0; i < examples->count; i++)
+        g_hash_table_add(searched, input_of(scheme, &examples->record[i], arena));
     for (guint i = 0; i < layout->keys.count; i++) {
         Decoded decoded;
         g_string_chunk_clear(arena);
@@ -116,16 +117,16 @@ Proof proof_measure(const Scheme *scheme, const Clues *clues, GHashTable *among,
         if (deciding && !g_hash_table_add(decided, (Bytes *)&deciding->pieces.of[i]))
             continue;
         char *input = input_of(scheme, &decoded.record, arena);
-        gboolean was_seen = g_hash_table_contains(seen, input);
+        gboolean was_searched = g_hash_table_contains(searched, input);
         if (!g_hash_table_add(counted, input))
             continue;
         count_input(&all, &layout->salt->pieces.of[i], decoded.check == SALT_RIGHT);
-        if (!was_seen)
-            count_input(&unseen, &layout->salt->pieces.of[i], decoded.check == SALT_RIGHT);
+        if (!was_searched)
+            count_input(&others, &layout->salt->pieces.of[i], decoded.check == SALT_RIGHT);
     }
     /* A few keys overstate how common their commonest salt is. The whole sample says better. */
     double most_chance = among ? 4.0 / pieces_distinct(layout->salt->pieces) : 1;
-    Proof held_out = {unseen.inputs, unseen.right, TRUE, odds_of(&unseen, most_chance, COMPARED)};
+    Proof held_out = {others.inputs, others.right, TRUE, odds_of(&others, most_chance, COMPARED)};
     if (!among && !deciding && proof_is_enough(&held_out))
         return held_out;
     return (Proof){all.inputs, all.right, FALSE, odds_of(&all, most_chance, (double)tried)};
@@ -160,6 +161,6 @@ char *proof_describe(const Proof *proof)
     return g_strdup_printf("It is right for %s of %s distinct inputs%s. Chance would do that less "
                            "than once in 10^%.0f",
                            format_count(proof->right).text, format_count(proof->inputs).text,
-                           proof->unseen ? " that the search did not see" : "",
+                           proof->is_held_out ? " that the search did not see" : "",
                            floor(MIN(proof->odds, 99)));
 }

@@ -7,11 +7,11 @@
 
 static const Record NOTHING;
 
-/* Chooses among the readings of a key. */
+/* Chooses among the ways in which a key matches. */
 typedef struct {
     Matcher matcher; /* first, so that its callback can find the rest */
     const Record *query;
-    Bytes *pieces;      /* of the current reading, one per segment */
+    Bytes *pieces;      /* of the current match, one per segment */
     Bytes *best_pieces; /* of `best` */
     Decoded *best;
     gboolean found;
@@ -197,7 +197,7 @@ gboolean decode_bound(const Scheme *scheme, Bytes bound, GStringChunk *arena, De
            (decoded->record.known || value_is_exact(&decoded->salt));
 }
 
-/* Takes the first reading of a cell. */
+/* Takes the first match of a cell. */
 typedef struct {
     Matcher matcher; /* first, as in KeyReader */
     Record *record;

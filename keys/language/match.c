@@ -146,10 +146,10 @@ static void undo_big_endian(Matcher *matcher, const Expr *call, Bytes text, cons
     const Value *domain = &call->args[0]->domain;
     guint sign_bit = (guint)(8 * text.length - 1);
     gboolean is_signed = domain->low >> sign_bit == -1 && domain->high >> sign_bit <= 0;
-    guint before = matcher->readings;
+    guint before = matcher->matches;
     gint64 number = bytes_big_endian(text, is_signed);
     undo_number(matcher, call->args[0], value_number(number), next);
-    if (matcher->readings == before && bytes_big_endian(text, TRUE) != number && domain->low < 0)
+    if (matcher->matches == before && bytes_big_endian(text, TRUE) != number && domain->low < 0)
         undo_number(matcher, call->args[0], value_number(bytes_big_endian(text, TRUE)), next);
 }
 
@@ -159,9 +159,9 @@ static void undo_time(Matcher *matcher, const Expr *call, Bytes text, const Goal
     TimeParts *time_parts = &matcher->time_parts;
     if (time_parts->of != call->args[0])
         *time_parts = (TimeParts){.of = call->args[0]};
-    if (pattern_read(call->pattern, text, &time_parts->civil, &time_parts->seen)) {
+    if (pattern_read(call->pattern, text, &time_parts->civil, &time_parts->units_read)) {
         guint units = 0;
-        while (time_parts->seen & 1U << units)
+        while (time_parts->units_read & 1U << units)
             units++;
         Span span;
         if (units == 0)
@@ -330,7 +330,7 @@ void matcher_run(Matcher *matcher, const Goal *goal)
     if (++matcher->steps > MAX_STEPS)
         return;
     if (!goal) {
-        matcher->readings++;
+        matcher->matches++;
         matcher->found(matcher);
         return;
     }

@@ -12,11 +12,11 @@ typedef struct Goal {
     const struct Goal *then;
 } Goal;
 
-/* The calendar parts seen so far of a time that several fmt() calls may write. */
+/* The calendar parts read so far of a time that several fmt() calls may write. */
 typedef struct {
     const Expr *of;
     Civil civil;
-    guint seen;
+    guint units_read;
 } TimeParts;
 
 typedef struct Matcher Matcher;
@@ -26,14 +26,14 @@ struct Matcher {
     const Scheme *scheme;
     GStringChunk *arena;
     gboolean may_stop_early;         /* the text may end before the parts do, as a bound does */
-    void (*found)(Matcher *matcher); /* called for each reading, longest parts first */
+    void (*found)(Matcher *matcher); /* called for each match, longest parts first */
     Record record;                   /* what is known beforehand, then what has been read */
 
     gboolean has_salt;
     Value salt;
     TimeParts time_parts;
     guint steps;
-    guint readings;
+    guint matches;
 };
 
 void matcher_run(Matcher *matcher, const Goal *goal);

@@ -26,7 +26,7 @@ static const char *const UNIT_NAMES[UNIT_COUNT] = {"year",   "month",  "day",   
     "(?:[ T]?(?<!\\d)(?<hour>\\d\\d?)(?:时|:(?<minute>\\d\\d)(?::(?<second>\\d\\d)"                \
     "(?:\\.(?<millisecond>\\d{1,3}))?)?)?)?"
 
-/* Every form has its year first or spells its month out, so none is ambiguous. */
+/* Every form has its year first or names its month, so none is ambiguous. */
 static const char *const FORMS[] = {
     "^" YEAR "(?:[-/.](?<month>\\d\\d?)(?:[-/.]" DAY CLOCK ")?)?$",
     "^" YEAR "(?<month>\\d\\d)(?:(?<day>\\d\\d)"

@@ -44,7 +44,7 @@ typedef struct {
     gsize width;        /* if all its values have one length */
     Decoder *decode;
     Encoder *encode;       /* NULL if its values are never written */
-    Recognizer *recognize; /* NULL if it is never guessed from a value's looks */
+    Recognizer *recognize; /* NULL if it is never guessed from a value */
     gboolean in_text;      /* its bytes may be readable text */
     gboolean is_time;
     gboolean hides_digits; /* a number that it shows cannot be seen to be a phone number */

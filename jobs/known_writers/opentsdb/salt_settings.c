@@ -31,7 +31,8 @@ static guint32 add_to_hash(guint32 hash, Bytes bytes)
 static GArray *series_with_width(const GArray *keys, IdWidths widths, gsize width)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(SaltedSeries));
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) distinct =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (guint i = 0; i < keys->len; i++) {
         KeyParts parts;
         if (!key_layout_split(g_array_index(keys, Bytes, i), widths, &parts) ||
@@ -41,7 +42,7 @@ static GArray *series_with_width(const GArray *keys, IdWidths widths, gsize widt
         guint64 salt = (guint64)bytes_big_endian(parts.salt, FALSE);
         guint64 both = salt << 32 | hash;
         SaltedSeries series = {hash > G_MAXINT32 ? 0 - hash : hash, (guint32)salt};
-        if (salt < MAX_BUCKETS && g_hash_table_add(seen, g_memdup2(&both, sizeof both)))
+        if (salt < MAX_BUCKETS && g_hash_table_add(distinct, g_memdup2(&both, sizeof both)))
             g_array_append_val(all, series);
     }
     return all;

@@ -20,7 +20,7 @@ typedef struct {
     gint32 least;
     gboolean is_exact;
     gboolean has_no_answer; /* as when the cell was deleted meanwhile */
-} TtlProbe;
+} TtlSearch;
 
 enum {
     MOST_QUESTIONS = 100 /* three searches, as each write of the cell may need a new one */
@@ -32,7 +32,7 @@ static const gint64 AS_STORED = G_MAXINT64;
 /* Sets `written` to the cell's timestamp, or to -1 if Phoenix would not show the cell at `time`: it
  * takes the end of a scan's time range for the present. Any column can stand for the marker. An
  * index repairs its rows only for a scan with _CheckVerifyColumn, so this writes nothing. */
-static gboolean read_at(const TtlProbe *probe, Bytes key, const Cell *cell, gint64 time,
+static gboolean read_at(const TtlSearch *search, Bytes key, const Cell *cell, gint64 time,
                         gint64 *written, GError **error)
 {
     Bytes family = cell_family(cell);
@@ -44,14 +44,14 @@ static gboolean read_at(const TtlProbe *probe, Bytes key, const Cell *cell, gint
     };
     g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    const Scan scan = {.table = probe->table,
+    const Scan scan = {.table = search->table,
                        .start = key,
                        .stop = bytes_next_key(arena, key),
                        .keys_only = TRUE,
                        .columns = g_array_append_vals(columns, &cell->column, 1),
                        .written = &(Span){0, time - 1},
                        .attributes = time == AS_STORED ? NULL : attributes};
-    g_autoptr(Page) page = source_fetch(probe->source, &scan, 1, probe->cancellable, error);
+    g_autoptr(Page) page = source_fetch(search->source, &scan, 1, search->cancellable, error);
     const Row *row = page && page->rows->len ? page_row(page, 0) : NULL;
     *written = row && row->cell_count ? MIN(row->cells->timestamp, time) : -1;
     return page != NULL;
@@ -59,35 +59,35 @@ static gboolean read_at(const TtlProbe *probe, Bytes key, const Cell *cell, gint
 
 /* Asks about one cell of the row at `key`, until the TTL is exact, or is at least `seconds`, or
  * `has_no_answer` is set. It asks nothing if one of these is so already. */
-static gboolean ttl_probe_reach(TtlProbe *probe, Bytes key, const Cell *cell, gint64 seconds,
-                                GError **error)
+static gboolean search_ttl(TtlSearch *search, Bytes key, const Cell *cell, gint64 seconds,
+                           GError **error)
 {
     seconds = CLAMP(seconds, 1, FAMILY_TTL_FOREVER);
     gint64 written = cell->timestamp;
     gint64 most = FAMILY_TTL_FOREVER;
-    for (int asked = 0; probe->least < seconds && !probe->is_exact && !probe->has_no_answer;
+    for (int asked = 0; search->least < seconds && !search->is_exact && !search->has_no_answer;
          asked++) {
         /* The first question is enough where there is no TTL. The second asks for more than is
          * needed, so that somewhat older rows need none. */
-        gint64 age = asked ? MIN(2 * seconds, (probe->least + most + 1) / 2) : most;
-        gint64 seen;
+        gint64 age = asked ? MIN(2 * seconds, (search->least + most + 1) / 2) : most;
+        gint64 found;
         if (asked == MOST_QUESTIONS || written < 0 || written >= AS_STORED - age * 1000) {
-            probe->has_no_answer = TRUE;
-        } else if (probe->least < most) {
+            search->has_no_answer = TRUE;
+        } else if (search->least < most) {
             gint64 time = written + age * 1000;
-            if (!read_at(probe, key, cell, time, &seen, error))
+            if (!read_at(search, key, cell, time, &found, error))
                 return FALSE;
-            written = MAX(written, seen);
-            if (seen < 0)
+            written = MAX(written, found);
+            if (found < 0)
                 most = age - 1;
             else
-                probe->least = (gint32)MAX(probe->least, (time - written + 999) / 1000);
+                search->least = (gint32)MAX(search->least, (time - written + 999) / 1000);
         } else {
             /* A delete looks like the end of the TTL, so the cell must still be there unchanged. */
-            if (!read_at(probe, key, cell, AS_STORED, &seen, error))
+            if (!read_at(search, key, cell, AS_STORED, &found, error))
                 return FALSE;
-            probe->is_exact = seen == written && probe->least > 0;
-            written = seen;
+            search->is_exact = found == written && search->least > 0;
+            written = found;
             most = FAMILY_TTL_FOREVER;
         }
     }
@@ -99,13 +99,13 @@ struct LiveRows {
     const char *table;
     GCancellable *cancellable;
     gboolean may_hide;
-    Bytes marker;       /* its column; empty until the scheme or a row has shown it */
-    gboolean is_index;  /* one whose rows Phoenix trusts only once they are verified */
-    TableInfo *info;    /* NULL until it is needed */
-    GArray *families;   /* of Bytes: those that are not of local indexes */
-    TtlProbe probe;     /* where `info` has no families */
-    gint64 now;         /* when the reading began */
-    GArray *kept_cells; /* of `trimmed` */
+    Bytes marker;         /* its column; empty until the scheme or a row has shown it */
+    gboolean is_index;    /* one whose rows Phoenix trusts only once they are verified */
+    TableInfo *info;      /* NULL until it is needed */
+    GArray *families;     /* of Bytes: those that are not of local indexes */
+    TtlSearch ttl_search; /* where `info` has no families */
+    gint64 now;           /* when the reading began */
+    GArray *kept_cells;   /* of `trimmed` */
     Row trimmed;
     GStringChunk *arena;
     LiveRowsReport report;
@@ -146,7 +146,7 @@ LiveRows *live_rows_new(Source *source, const char *table, const Scheme *scheme,
                        .cancellable = cancellable,
                        .may_hide = !scheme || g_strcmp0(scheme->writer, PHOENIX_WRITER.name) == 0,
                        .families = g_array_new(FALSE, FALSE, sizeof(Bytes)),
-                       .probe = {.source = source, .table = table, .cancellable = cancellable},
+                       .ttl_search = {.source = source, .table = table, .cancellable = cancellable},
                        .now = calendar_now(),
                        .kept_cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
                        .arena = g_string_chunk_new(64)};
@@ -218,10 +218,10 @@ static gboolean find_ttl(LiveRows *live, const Row *row, gint64 last, gint32 *se
     }
     const Cell *oldest = oldest_cell(row);
     gint64 age = MAX(live->now, last) / 1000 - oldest->timestamp / 1000 + 1;
-    if (!ttl_probe_reach(&live->probe, row->key, oldest, age, error))
+    if (!search_ttl(&live->ttl_search, row->key, oldest, age, error))
         return FALSE;
-    live->report.ttl_is_unknown = live->probe.has_no_answer;
-    *seconds = live->probe.is_exact ? live->probe.least : FAMILY_TTL_FOREVER;
+    live->report.ttl_is_unknown = live->ttl_search.has_no_answer;
+    *seconds = live->ttl_search.is_exact ? live->ttl_search.least : FAMILY_TTL_FOREVER;
     return TRUE;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     const PhoenixTable *table;
     WriterScheme *out;
     GArray *key;           /* of PhoenixColumn: the parts of the key that can be told apart */
-    GPtrArray *names;      /* of the fields so far, as the scheme spells them */
+    GPtrArray *names;      /* of the fields so far, as the scheme writes them */
     GPtrArray *fields;     /* of the PhoenixColumn of each of those */
     GHashTable *taken;     /* as in new_field_name */
     gboolean has_too_many; /* columns for each to be a field */

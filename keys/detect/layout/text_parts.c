@@ -8,9 +8,9 @@
 #include "keys/detect/layout/phones.h"
 
 enum {
-    EXAMPLES = 3,  /* the keys that suggest cuts */
-    GLANCE = 10,   /* the keys on which a cut is tried before it is tried on all */
-    LONGEST = 100, /* of a text with a fixed width, and of what follows one with none */
+    EXAMPLES = 3,     /* the keys that suggest cuts */
+    FIRST_TRIED = 10, /* the keys on which a cut is tried before it is tried on all */
+    LONGEST = 100,    /* of a text with a fixed width, and of what follows one with none */
     UUID_LENGTH = 36,
 
     LONGEST_SALT = 9, /* with its separator, which says nothing about the marks after it */
@@ -212,7 +212,7 @@ static gboolean begin_with_times(Pieces texts)
 
 static gboolean begin_with_phones(Pieces texts)
 {
-    Bytes heads[GLANCE];
+    Bytes heads[FIRST_TRIED];
     for (guint i = 0; i < texts.count; i++)
         heads[i] = bytes_head(texts.of[i], MOBILE_DIGITS);
     return phones_recognize((Pieces){heads, texts.count}) != PHONES_NONE;
@@ -221,9 +221,9 @@ static gboolean begin_with_phones(Pieces texts)
 /* Judged by a few keys. A cut anywhere else in a text could not lower the cost. */
 static gboolean ends_at_something(const Place *place, const Cut *cut)
 {
-    Bytes afters[GLANCE];
+    Bytes afters[FIRST_TRIED];
     Pieces after = {afters, 0};
-    for (guint i = 0; i < MIN(GLANCE, place->rest.count); i++) {
+    for (guint i = 0; i < MIN(FIRST_TRIED, place->rest.count); i++) {
         Bytes piece;
         if (cut_take(cut, place->rest.of[i], &piece) && piece.length)
             afters[after.count++] = bytes_skip(place->rest.of[i], piece.length);

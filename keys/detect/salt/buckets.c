@@ -1,5 +1,5 @@
-/* The bucket count need not be searched for: it divides each hash less its salt, so two clues give
- * it by their gcd. */
+/* The bucket count need not be searched for: it divides each hash less its salt, so two examples
+ * give it by their gcd. */
 #include "keys/detect/salt/buckets.h"
 
 #include "keys/values/integers.h"
@@ -39,7 +39,7 @@ static gint64 apply_rule(SignRule rule, gint64 hash, gint64 buckets)
     }
 }
 
-static char *spell_rule(SignRule rule, const char *hash, gboolean is_sum)
+static char *rule_expression(SignRule rule, const char *hash, gboolean is_sum)
 {
     static const char *const around[RULE_COUNT][2] = {
         {"", " % buckets"},          {"abs32(", ") % buckets"}, {"(", " & 0x7fffffff) % buckets"},
@@ -49,14 +49,14 @@ static char *spell_rule(SignRule rule, const char *hash, gboolean is_sum)
                        NULL);
 }
 
-/* For each clue, a multiple of the bucket count if the rule is right; or -1 if it tells nothing.
+/* For each example, a multiple of the bucket count if the rule is right; or -1 if it tells nothing.
  * RULE_PLAIN stands for all the rules, which agree where a hash is not negative. */
-static Numbers multiples_under(const Clues *clues, const Numbers *hashes, SignRule rule)
+static Numbers multiples_under(const Examples *examples, const Numbers *hashes, SignRule rule)
 {
     Numbers multiples;
-    for (guint i = 0; i < clues->count; i++) {
+    for (guint i = 0; i < examples->count; i++) {
         gint64 hash = hashes->of[i];
-        gint64 salt = clues->salt[i];
+        gint64 salt = examples->salt[i];
         if (rule == RULE_PLAIN)
             multiples.of[i] = salt < 0 || hash < salt ? -1 : hash - salt;
         else if (hash < G_MININT32 || hash > G_MAXINT32)
@@ -68,14 +68,15 @@ static Numbers multiples_under(const Clues *clues, const Numbers *hashes, SignRu
     return multiples;
 }
 
-/* The bucket counts that pairs of clues allow. */
-static guint guess_counts(const Clues *clues, const Numbers *multiples, gint64 *counts, guint room)
+/* The bucket counts that pairs of examples allow. */
+static guint guess_counts(const Examples *examples, const Numbers *multiples, gint64 *counts,
+                          guint room)
 {
     guint count = 0;
     gint64 highest = 1;
-    for (guint i = 0; i < clues->count; i++)
-        highest = MAX(highest, ABS(clues->salt[i]));
-    for (guint i = 0, last = G_MAXUINT; i < clues->count; i++) {
+    for (guint i = 0; i < examples->count; i++)
+        highest = MAX(highest, ABS(examples->salt[i]));
+    for (guint i = 0, last = G_MAXUINT; i < examples->count; i++) {
         if (multiples->of[i] < 0)
             continue;
         guint64 common = last == G_MAXUINT
@@ -93,40 +94,42 @@ static guint guess_counts(const Clues *clues, const Numbers *multiples, gint64 *
             while (known < count && counts[known] != buckets)
                 known++;
             if (known == count && common % cofactor == 0 && buckets >= 2 &&
-                buckets <= MAX_BUCKETS && buckets > clues->salt[i])
+                buckets <= MAX_BUCKETS && buckets > examples->salt[i])
                 counts[count++] = buckets;
         }
     }
     return count;
 }
 
-/* A loose test, which spares most counts the trial of every rule. */
-static gboolean is_promising(const Clues *clues, const Numbers *multiples, gint64 count)
+/* A loose test, which spares most counts a test of every rule. */
+static gboolean is_promising(const Examples *examples, const Numbers *multiples, gint64 count)
 {
     guint known = 0;
     guint right = 0;
-    for (guint i = 0; i < clues->count; i++) {
+    for (guint i = 0; i < examples->count; i++) {
         known += multiples->of[i] >= 0;
-        right += multiples->of[i] >= 0 && multiples->of[i] % count == 0 && clues->salt[i] < count;
+        right +=
+            multiples->of[i] >= 0 && multiples->of[i] % count == 0 && examples->salt[i] < count;
     }
     return right * 5 >= known && (guint64)right * (guint64)count * 2 > (guint64)known * 3;
 }
 
 /* The bucket counts under which some rule may turn these hashes into the salts. */
-static guint likely_counts(const Clues *clues, const Numbers *hashes, gint64 counts[MOST_CLUES])
+static guint likely_counts(const Examples *examples, const Numbers *hashes,
+                           gint64 counts[MOST_EXAMPLES])
 {
     guint negative = 0;
     guint kept = 0;
-    for (guint i = 0; i < clues->count; i++)
+    for (guint i = 0; i < examples->count; i++)
         negative += hashes->of[i] < 0;
-    /* Java's hashes of short texts can all be negative. Then each rule needs its own look. */
-    SignRule last = negative * 4 > clues->count * 3 ? RULE_FLOOR : RULE_PLAIN;
+    /* Java's hashes of short texts can all be negative. Then each rule needs its own test. */
+    SignRule last = negative * 4 > examples->count * 3 ? RULE_FLOOR : RULE_PLAIN;
     for (SignRule rule = RULE_PLAIN; rule <= last; rule++) {
-        Numbers multiples = multiples_under(clues, hashes, rule);
-        gint64 guesses[MOST_CLUES];
-        guint count = guess_counts(clues, &multiples, guesses, G_N_ELEMENTS(guesses));
-        for (guint i = 0; i < count && kept < MOST_CLUES; i++)
-            if (is_promising(clues, &multiples, guesses[i]))
+        Numbers multiples = multiples_under(examples, hashes, rule);
+        gint64 guesses[MOST_EXAMPLES];
+        guint count = guess_counts(examples, &multiples, guesses, G_N_ELEMENTS(guesses));
+        for (guint i = 0; i < count && kept < MOST_EXAMPLES; i++)
+            if (is_promising(examples, &multiples, guesses[i]))
                 counts[kept++] = guesses[i];
     }
     return kept;
@@ -135,23 +138,23 @@ static guint likely_counts(const Clues *clues, const Numbers *hashes, gint64 cou
 void buckets_try(Formulas *formulas, const Numbers *hashes, gboolean is_sum,
                  const char *const *parts)
 {
-    const Clues *clues = formulas->clues;
-    gint64 counts[MOST_CLUES];
-    guint count = likely_counts(clues, hashes, counts);
+    const Examples *examples = formulas->examples;
+    gint64 counts[MOST_EXAMPLES];
+    guint count = likely_counts(examples, hashes, counts);
     formulas->tried += RULE_COUNT;
     for (guint c = 0; c < count; c++) {
         guint best = 0;
         for (SignRule rule = 0; rule < RULE_COUNT; rule++) {
             guint score = 0;
-            for (guint i = 0; i < clues->count; i++)
-                score += apply_rule(rule, hashes->of[i], counts[c]) == clues->salt[i];
+            for (guint i = 0; i < examples->count; i++)
+                score += apply_rule(rule, hashes->of[i], counts[c]) == examples->salt[i];
             /* Rules that tie are all kept. Keys with negative hashes may tell them apart later. */
             if (score < best || !formulas_would_keep(formulas, score))
                 continue;
             best = score;
             g_autofree char *hash = g_strjoinv("", (GStrv)parts);
             formulas_keep(formulas,
-                          (Formula){spell_rule(rule, hash, is_sum), counts[c], FALSE, score});
+                          (Formula){rule_expression(rule, hash, is_sum), counts[c], FALSE, score});
         }
     }
 }

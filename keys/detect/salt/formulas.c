@@ -20,9 +20,9 @@ static void clear_formula(gpointer formula)
     g_free(((Formula *)formula)->expression);
 }
 
-Formulas formulas_new(const Clues *clues)
+Formulas formulas_new(const Examples *examples)
 {
-    Formulas formulas = {clues, g_array_new(FALSE, FALSE, sizeof(Formula)), 0};
+    Formulas formulas = {examples, g_array_new(FALSE, FALSE, sizeof(Formula)), 0};
     g_array_set_clear_func(formulas.best, clear_formula);
     return formulas;
 }
@@ -35,7 +35,7 @@ void formulas_clear(Formulas *formulas)
 gboolean formulas_would_keep(const Formulas *formulas, guint score)
 {
     const GArray *best = formulas->best;
-    return score * 5 >= formulas->clues->count && score > 2 &&
+    return score * 5 >= formulas->examples->count && score > 2 &&
            (best->len < MOST_KEPT || score >= g_array_index(best, Formula, MOST_KEPT - 1).score);
 }
 
@@ -64,7 +64,7 @@ void formulas_keep(Formulas *formulas, Formula formula)
 
 gboolean formulas_are_settled(const Formulas *formulas)
 {
-    guint clues = formulas->clues->count;
-    return formulas->best->len && clues >= FEWEST_TO_SETTLE &&
-           g_array_index(formulas->best, Formula, 0).score == clues;
+    guint examples = formulas->examples->count;
+    return formulas->best->len && examples >= FEWEST_TO_SETTLE &&
+           g_array_index(formulas->best, Formula, 0).score == examples;
 }

@@ -95,16 +95,16 @@ static void try_hashes(Formulas *formulas, const Hash *hashes, gsize count, cons
                        Numbers *numbers)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    Value results[MOST_CLUES] = {0};
-    guint clues = formulas->clues->count;
+    Value results[MOST_EXAMPLES] = {0};
+    guint examples = formulas->examples->count;
     for (gsize h = 0; h < count; h++) {
         const Hash *hash = &hashes[h];
         if (h == 0 || !g_str_equal(hash->function, hash[-1].function)) {
             const Function *function = function_named(hash->function);
-            for (guint i = 0; i < clues; i++)
+            for (guint i = 0; i < examples; i++)
                 results[i] = call_hash(function, input->of[i], arena);
         }
-        for (guint i = 0; i < clues; i++)
+        for (guint i = 0; i < examples; i++)
             numbers[h].of[i] = number_of(hash, &results[i], arena);
         buckets_try(formulas, &numbers[h], FALSE,
                     (const char *const[]){hash->before, input->text, hash->after, NULL});
@@ -114,7 +114,7 @@ static void try_hashes(Formulas *formulas, const Hash *hashes, gsize count, cons
 void hashes_try_common(Formulas *formulas, const Input *input, Hashed *hashed)
 {
     Numbers numbers;
-    if (input->number && clues_as_numbers(formulas->clues, input, &numbers))
+    if (input->number && examples_as_numbers(formulas->examples, input, &numbers))
         buckets_try(formulas, &numbers, FALSE, (const char *const[]){input->number, NULL});
     try_hashes(formulas, COMMON, COMMON_HASHES, input, hashed->by);
 }
@@ -122,15 +122,15 @@ void hashes_try_common(Formulas *formulas, const Input *input, Hashed *hashed)
 /* A whole digest is too long for buckets_try, so the counts just above the salts are tried. */
 static void try_whole_digest(Formulas *formulas, const char *digest, const Input *input)
 {
-    const Clues *clues = formulas->clues;
+    const Examples *examples = formulas->examples;
     const Function *function = function_named(digest);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     guint scores[4] = {0};
-    gint64 fewest = MAX(clues->look.highest + 1, 2);
-    for (guint i = 0; i < clues->count; i++) {
+    gint64 fewest = MAX(examples->style.highest + 1, 2);
+    for (guint i = 0; i < examples->count; i++) {
         Bytes bytes = call_hash(function, input->of[i], arena).first;
         for (gint64 more = 0; more < (gint64)G_N_ELEMENTS(scores); more++)
-            scores[more] += ids_remainder(bytes, fewest + more) == clues->salt[i];
+            scores[more] += ids_remainder(bytes, fewest + more) == examples->salt[i];
     }
     formulas->tried++;
     for (gint64 more = 0; more < (gint64)G_N_ELEMENTS(scores); more++)
@@ -159,18 +159,18 @@ static void combine(guint count, const char *sign, const Numbers *a, const Numbe
 static void try_combined_numbers(Formulas *formulas, const Input *a, const char *sign,
                                  const Input *b)
 {
-    const Clues *clues = formulas->clues;
+    const Examples *examples = formulas->examples;
     Numbers first;
     Numbers second;
     Numbers both;
-    if (!a->number || !b->number || !clues_as_numbers(clues, a, &first) ||
-        !clues_as_numbers(clues, b, &second))
+    if (!a->number || !b->number || !examples_as_numbers(examples, a, &first) ||
+        !examples_as_numbers(examples, b, &second))
         return;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(2048);
-    combine(clues->count, sign, &first, &second, &both);
+    combine(examples->count, sign, &first, &second, &both);
     buckets_try(formulas, &both, TRUE, (const char *const[]){a->number, sign, b->number, NULL});
     Input written = {.text = arena_printf(arena, "dec(%s%s%s)", a->number, sign, b->number)};
-    for (guint i = 0; i < clues->count; i++)
+    for (guint i = 0; i < examples->count; i++)
         written.of[i] = bytes_of(arena_printf(arena, "%" G_GINT64_FORMAT, both.of[i]));
     Hashed unused;
     hashes_try_common(formulas, &written, &unused);
@@ -179,7 +179,7 @@ static void try_combined_numbers(Formulas *formulas, const Input *a, const char 
 void hashes_try_combined(Formulas *formulas, const Input *a, const Hashed *a_hashed, const Input *b,
                          const Hashed *b_hashed)
 {
-    guint count = formulas->clues->count;
+    guint count = formulas->examples->count;
     for (const char *const *sign = (const char *const[]){" + ", " ^ ", NULL}; *sign; sign++) {
         try_combined_numbers(formulas, a, *sign, b);
         for (guint h = 0; h < COMMON_HASHES; h++) {
@@ -201,7 +201,7 @@ void hashes_try_combined(Formulas *formulas, const Input *a, const Hashed *a_has
 /* The table of salts that are a slice of something, such as the first hex digits of an MD5. */
 
 enum {
-    GLANCE = 8,         /* a formula that fits none of this many clues is not tried on the others */
+    FIRST_TRIED = 8, /* a formula that fits none of this many examples is not tried on the others */
     SHORT_MD5_FROM = 8, /* some libraries take the 16 hex digits in the middle */
 };
 
@@ -210,9 +210,9 @@ typedef struct {
     const char *form;     /* with $ for the input */
     gsize bytes;          /* of a result that is a number */
     gboolean is_reversed;
-} Source;
+} Sliced;
 
-static const Source SOURCES[] = {
+static const Sliced SLICED[] = {
     {"md5", "md5($)", 0, FALSE},
     {"sha1", "sha1($)", 0, FALSE},
     {"sha256", "sha256($)", 0, FALSE},
@@ -234,7 +234,7 @@ typedef enum {
     AS_HEX,
     AS_UPPER_HEX,
     AS_COUNT
-} Writing;
+} Encoding;
 
 typedef enum {
     SLICE_START,
@@ -243,50 +243,51 @@ typedef enum {
     SLICE_COUNT
 } Slice;
 
-static Bytes bytes_from(const Source *source, Bytes input, GStringChunk *arena)
+static Bytes bytes_from(const Sliced *sliced, Bytes input, GStringChunk *arena)
 {
-    if (source->function) {
-        Value result = call_hash(function_named(source->function), input, arena);
-        input = source->bytes ? bytes_of_number(arena, (guint64)result.low, source->bytes)
+    if (sliced->function) {
+        Value result = call_hash(function_named(sliced->function), input, arena);
+        input = sliced->bytes ? bytes_of_number(arena, (guint64)result.low, sliced->bytes)
                               : result.first;
     }
-    return source->is_reversed ? bytes_reverse(arena, input) : input;
+    return sliced->is_reversed ? bytes_reverse(arena, input) : input;
 }
 
-static gboolean gives(Bytes text, Writing writing, Slice slice, Bytes salt)
+static gboolean gives(Bytes text, Encoding encoding, Slice slice, Bytes salt)
 {
     gsize starts[SLICE_COUNT] = {0, text.length - salt.length, SHORT_MD5_FROM};
     if (salt.length > text.length || starts[slice] + salt.length > text.length)
         return FALSE;
     const char *from = text.data + starts[slice];
     for (gsize i = 0; i < salt.length; i++)
-        if (salt.data[i] != (writing == AS_UPPER_HEX ? g_ascii_toupper(from[i]) : from[i]))
+        if (salt.data[i] != (encoding == AS_UPPER_HEX ? g_ascii_toupper(from[i]) : from[i]))
             return FALSE;
     return TRUE;
 }
 
 /* A lookup that lacks a field of the input tries every salt, which it can do only for a number. */
-static gboolean is_better_as_number(const Clues *clues, const Input *input, Writing writing)
+static gboolean is_better_as_number(const Examples *examples, const Input *input, Encoding encoding)
 {
-    SaltForm form = clues->look.form;
-    gsize bits = clues->layout->salt->width * (writing == AS_BYTES ? 8 : 4);
-    return __builtin_popcount(input->fields) > 1 && clues->look.base == 0 && bits < 16 &&
+    SaltForm form = examples->style.form;
+    gsize bits = examples->layout->salt->width * (encoding == AS_BYTES ? 8 : 4);
+    return __builtin_popcount(input->fields) > 1 && examples->style.base == 0 && bits < 16 &&
            1U << bits <= EVALUATOR_MAX_CHOICES &&
-           (writing == AS_BYTES ? form == SALT_BYTES : form == SALT_HEX || form == SALT_UPPER_HEX);
+           (encoding == AS_BYTES ? form == SALT_BYTES : form == SALT_HEX || form == SALT_UPPER_HEX);
 }
 
-static Formula formula_for(const Clues *clues, const Source *source, const Input *input,
-                           Writing writing, Slice slice)
+static Formula formula_for(const Examples *examples, const Sliced *sliced, const Input *input,
+                           Encoding encoding, Slice slice)
 {
     static const char *const around[AS_COUNT][2] = {{"", ""}, {"hex(", ")"}, {"upper(hex(", "))"}};
-    gsize width = clues->layout->salt->width;
-    g_autofree char *bytes = text_replace(source->form, "$", input->text);
-    if (slice == SLICE_START && source->function && is_better_as_number(clues, input, writing)) {
-        gsize bits = width * (writing == AS_BYTES ? 8 : 4);
+    gsize width = examples->layout->salt->width;
+    g_autofree char *bytes = text_replace(sliced->form, "$", input->text);
+    if (slice == SLICE_START && sliced->function &&
+        is_better_as_number(examples, input, encoding)) {
+        gsize bits = width * (encoding == AS_BYTES ? 8 : 4);
         return (Formula){.expression = g_strdup_printf("(sbe(sub(%s, 0, 2)) & 0xffff) >> %zu",
                                                        bytes, 16 - bits)};
     }
-    g_autofree char *text = g_strconcat(around[writing][0], bytes, around[writing][1], NULL);
+    g_autofree char *text = g_strconcat(around[encoding][0], bytes, around[encoding][1], NULL);
     gsize from = slice == SLICE_MIDDLE ? SHORT_MD5_FROM : 0;
     return (Formula){slice == SLICE_END
                          ? g_strdup_printf("sub(%s, -%zu)", text, width)
@@ -294,30 +295,30 @@ static Formula formula_for(const Clues *clues, const Source *source, const Input
                      .is_text = TRUE};
 }
 
-static void try_source(Formulas *formulas, const Source *source, const Input *input,
-                       GStringChunk *arena)
+static void try_slices_of(Formulas *formulas, const Sliced *sliced, const Input *input,
+                          GStringChunk *arena)
 {
-    const Clues *clues = formulas->clues;
+    const Examples *examples = formulas->examples;
     guint scores[AS_COUNT][SLICE_COUNT] = {0};
     guint best = 0;
-    for (guint i = 0; i < clues->count && (i < GLANCE || best * 4 >= i); i++) {
-        Bytes bytes = bytes_from(source, input->of[i], arena);
+    for (guint i = 0; i < examples->count && (i < FIRST_TRIED || best * 4 >= i); i++) {
+        Bytes bytes = bytes_from(sliced, input->of[i], arena);
         Bytes hex = ids_to_hex(arena, bytes, FALSE);
-        for (Writing writing = 0; writing < AS_COUNT; writing++) {
-            Bytes text = writing == AS_BYTES ? bytes : hex;
+        for (Encoding encoding = 0; encoding < AS_COUNT; encoding++) {
+            Bytes text = encoding == AS_BYTES ? bytes : hex;
             for (Slice slice = 0; slice < SLICE_COUNT; slice++) {
-                guint *score = &scores[writing][slice];
-                *score += gives(text, writing, slice, clues->salt_text[i]) ? 1 : 0;
+                guint *score = &scores[encoding][slice];
+                *score += gives(text, encoding, slice, examples->salt_text[i]) ? 1 : 0;
                 best = MAX(best, *score);
             }
         }
     }
     formulas->tried += 2;
-    for (Writing writing = 0; writing < AS_COUNT; writing++) {
+    for (Encoding encoding = 0; encoding < AS_COUNT; encoding++) {
         for (Slice slice = 0; slice < SLICE_COUNT; slice++) {
-            if (scores[writing][slice] < best || !formulas_would_keep(formulas, best))
+            if (scores[encoding][slice] < best || !formulas_would_keep(formulas, best))
                 continue;
-            Formula formula = formula_for(clues, source, input, writing, slice);
+            Formula formula = formula_for(examples, sliced, input, encoding, slice);
             formula.score = best;
             formulas_keep(formulas, formula);
             return;
@@ -328,6 +329,6 @@ static void try_source(Formulas *formulas, const Source *source, const Input *in
 void hashes_try_slices(Formulas *formulas, const Input *input)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    for (gsize i = 0; formulas->clues->layout->salt->width && i < G_N_ELEMENTS(SOURCES); i++)
-        try_source(formulas, &SOURCES[i], input, arena);
+    for (gsize i = 0; formulas->examples->layout->salt->width && i < G_N_ELEMENTS(SLICED); i++)
+        try_slices_of(formulas, &SLICED[i], input, arena);
 }

@@ -58,20 +58,20 @@ static const char *const SLICES[] = {
 };
 
 typedef struct {
-    const Clues *clues;
+    const Examples *examples;
     GStringChunk *arena;
     GArray *inputs;
 } List;
 
-static List list_new(const Clues *clues, GStringChunk *arena)
+static List list_new(const Examples *examples, GStringChunk *arena)
 {
-    return (List){clues, arena, g_array_new(FALSE, FALSE, sizeof(Input))};
+    return (List){examples, arena, g_array_new(FALSE, FALSE, sizeof(Input))};
 }
 
 static void add(const List *list, const char *expression)
 {
     Input input;
-    if (!clues_evaluate(list->clues, expression, list->arena, &input))
+    if (!examples_evaluate(list->examples, expression, list->arena, &input))
         return;
     for (guint i = 0; i < list->inputs->len; i++)
         if (g_str_equal(g_array_index(list->inputs, Input, i).text, input.text))
@@ -107,7 +107,7 @@ static void add_run(const List *list, const Part *first, const Part *last, Skip 
 
 static void add_runs(const List *list)
 {
-    const KeyLayout *layout = list->clues->layout;
+    const KeyLayout *layout = list->examples->layout;
     const Part *end = layout->parts + layout->part_count;
     for (const Part *first = layout->parts; first < end; first++) {
         if (first->kind == PART_SALT ||
@@ -125,7 +125,7 @@ static void add_runs(const List *list)
 
 static void add_periods(const List *list)
 {
-    const Part *time = list->clues->layout->time;
+    const Part *time = list->examples->layout->time;
     for (gsize i = 0; time && i < G_N_ELEMENTS(PERIODS); i++)
         if (time->cut.time.finest >= PERIODS[i].needs)
             add(list, arena_printf(list->arena, "fmt(%s, \"%s\")", time->name, PERIODS[i].pattern));
@@ -151,10 +151,10 @@ static void add_forms(const List *list, const Part *part)
     }
 }
 
-GArray *inputs_whole(const Clues *clues, GStringChunk *arena)
+GArray *inputs_whole(const Examples *examples, GStringChunk *arena)
 {
-    List list = list_new(clues, arena);
-    const KeyLayout *layout = clues->layout;
+    List list = list_new(examples, arena);
+    const KeyLayout *layout = examples->layout;
     for (const Part *part = layout->parts; part < layout->parts + layout->part_count; part++)
         add_forms(&list, part);
     add_runs(&list);
@@ -162,10 +162,10 @@ GArray *inputs_whole(const Clues *clues, GStringChunk *arena)
     return list.inputs;
 }
 
-GArray *inputs_fields(const Clues *clues, GStringChunk *arena)
+GArray *inputs_fields(const Examples *examples, GStringChunk *arena)
 {
-    List list = list_new(clues, arena);
-    const KeyLayout *layout = clues->layout;
+    List list = list_new(examples, arena);
+    const KeyLayout *layout = examples->layout;
     for (const Part *part = layout->parts; part < layout->parts + layout->part_count; part++) {
         /* Zeros in front of a number are part of its text. */
         gboolean is_padded = g_str_has_prefix(part->form, "dec($,");
@@ -175,10 +175,10 @@ GArray *inputs_fields(const Clues *clues, GStringChunk *arena)
     return list.inputs;
 }
 
-GArray *inputs_hash_codes(const Clues *clues, gboolean as_longs, GStringChunk *arena)
+GArray *inputs_hash_codes(const Examples *examples, gboolean as_longs, GStringChunk *arena)
 {
-    List list = list_new(clues, arena);
-    const KeyLayout *layout = clues->layout;
+    List list = list_new(examples, arena);
+    const KeyLayout *layout = examples->layout;
     for (const Part *part = layout->parts; part < layout->parts + layout->part_count; part++) {
         const char *number = as_longs ? number_of(part, arena) : NULL;
         if (part->kind == PART_TIME || number)
@@ -191,9 +191,9 @@ GArray *inputs_hash_codes(const Clues *clues, gboolean as_longs, GStringChunk *a
     return list.inputs;
 }
 
-GArray *inputs_slices(const Clues *clues, const Input *field, guint most, GStringChunk *arena)
+GArray *inputs_slices(const Examples *examples, const Input *field, guint most, GStringChunk *arena)
 {
-    List list = list_new(clues, arena);
+    List list = list_new(examples, arena);
     for (gsize i = 0; i < MIN(most, G_N_ELEMENTS(SLICES)); i++)
         add_form(&list, SLICES[i], field->text);
     /* The number in an id such as dev0017. */
@@ -205,24 +205,24 @@ GArray *inputs_slices(const Clues *clues, const Input *field, guint most, GStrin
     return list.inputs;
 }
 
-GArray *inputs_periods(const Clues *clues, GStringChunk *arena)
+GArray *inputs_periods(const Examples *examples, GStringChunk *arena)
 {
-    List list = list_new(clues, arena);
+    List list = list_new(examples, arena);
     add_periods(&list);
     return list.inputs;
 }
 
-Input inputs_join(const Clues *clues, const Input *a, const char *separator, const Input *b,
+Input inputs_join(const Examples *examples, const Input *a, const char *separator, const Input *b,
                   GStringChunk *arena)
 {
     Input joined = {.fields = a->fields | b->fields};
     joined.text = *separator
                       ? arena_printf(arena, "cat(%s, \"%s\", %s)", a->text, separator, b->text)
                       : arena_printf(arena, "cat(%s, %s)", a->text, b->text);
-    for (guint i = 0; i < clues->count; i++)
+    for (guint i = 0; i < examples->count; i++)
         joined.of[i] =
             bytes_join(arena, bytes_join(arena, a->of[i], bytes_of(separator)), b->of[i]);
-    if (clues_as_numbers(clues, &joined, &(Numbers){0}))
+    if (examples_as_numbers(examples, &joined, &(Numbers){0}))
         joined.number = arena_printf(arena, "int(%s)", joined.text);
     return joined;
 }

@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     Formulas *formulas;
-    const Clues *clues;
+    const Examples *examples;
     Effort *effort;
     guint64 paid; /* of the formulas tried, those that the effort has been charged for */
     GStringChunk *arena;
@@ -38,13 +38,13 @@ static const Input *input_at(const GArray *inputs, guint index)
 
 static gboolean salt_is_number(const Search *search)
 {
-    return search->clues->look.form != SALT_NOT_A_NUMBER;
+    return search->examples->style.form != SALT_NOT_A_NUMBER;
 }
 
 /* Only a salt in hex or bytes can be the start of a digest. */
 static gboolean salt_may_be_digest(const Search *search)
 {
-    SaltForm form = search->clues->look.form;
+    SaltForm form = search->examples->style.form;
     return form != SALT_DECIMAL && form != SALT_LETTER && form != SALT_CHARACTER;
 }
 
@@ -53,7 +53,7 @@ static void try_each(Search *search, const GArray *inputs, gboolean with_rare)
     Hashed unused;
     for (guint i = 0; i < inputs->len && may_go_on(search); i++) {
         /* Only beside another can a constant matter, as the month does in one month's table. */
-        if (pieces_are_constant((Pieces){input_at(inputs, i)->of, search->clues->count}))
+        if (pieces_are_constant((Pieces){input_at(inputs, i)->of, search->examples->count}))
             continue;
         hashes_try_slices(search->formulas, input_at(inputs, i));
         if (salt_is_number(search))
@@ -69,7 +69,7 @@ static void try_joined(Search *search, const Input *a, const Input *b)
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     Hashed unused;
     for (gsize i = 0; i < G_N_ELEMENTS(separators); i++) {
-        Input joined = inputs_join(search->clues, a, separators[i], b, arena);
+        Input joined = inputs_join(search->examples, a, separators[i], b, arena);
         if (salt_may_be_digest(search) && i < 2)
             hashes_try_slices(search->formulas, &joined);
         if (salt_is_number(search))
@@ -113,13 +113,13 @@ typedef struct {
 /* Tries each field that is not yet used as the next one. */
 static void try_next_field(const Search *search, const GArray *codes, const Partial *before)
 {
-    const Clues *clues = search->clues;
+    const Examples *examples = search->examples;
     for (guint field = 0; field < MIN(codes->len, MOST_FIELDS); field++) {
         const Input *code = &g_array_index(codes, Input, field);
         Partial next = {.used = before->used | 1U << field};
-        if (next.used == before->used || !clues_as_numbers(clues, code, &next.numbers))
+        if (next.used == before->used || !examples_as_numbers(examples, code, &next.numbers))
             continue;
-        for (guint i = 0; i < clues->count; i++)
+        for (guint i = 0; i < examples->count; i++)
             next.numbers.of[i] = (gint32)(31 * before->numbers.of[i] + next.numbers.of[i]);
         next.text = before->text
                         ? arena_printf(search->arena, "(31 * %s + %s)", before->text, code->number)
@@ -138,10 +138,10 @@ static void try_java_objects(const Search *search)
         gint64 number;
     } starts[] = {{NULL, 0}, {"1", 1}, {"17", 17}};
     for (int as_longs = TRUE; as_longs >= FALSE; as_longs--) {
-        g_autoptr(GArray) codes = inputs_hash_codes(search->clues, as_longs, search->arena);
+        g_autoptr(GArray) codes = inputs_hash_codes(search->examples, as_longs, search->arena);
         for (gsize s = 0; s < G_N_ELEMENTS(starts) && is_open(search); s++) {
             Partial start = {.text = starts[s].text};
-            for (guint i = 0; i < MOST_CLUES; i++)
+            for (guint i = 0; i < MOST_EXAMPLES; i++)
                 start.numbers.of[i] = starts[s].number;
             try_next_field(search, codes, &start);
         }
@@ -152,13 +152,13 @@ static void try_slices(Search *search, const GArray *fields, const GArray *perio
 {
     for (guint i = 0; i < fields->len && is_open(search); i++) {
         g_autoptr(GArray) slices =
-            inputs_slices(search->clues, input_at(fields, i), G_MAXUINT, search->arena);
+            inputs_slices(search->examples, input_at(fields, i), G_MAXUINT, search->arena);
         try_each(search, slices, FALSE);
     }
     if (fields->len == 0)
         return;
     g_autoptr(GArray) slices =
-        inputs_slices(search->clues, input_at(fields, 0), SLICES_WITH_PERIOD, search->arena);
+        inputs_slices(search->examples, input_at(fields, 0), SLICES_WITH_PERIOD, search->arena);
     for (guint i = 0; i < slices->len && is_open(search); i++)
         try_pairs(search, input_at(slices, i), periods, 0);
 }
@@ -166,13 +166,13 @@ static void try_slices(Search *search, const GArray *fields, const GArray *perio
 void search_step(Formulas *formulas, SearchStep step, Effort *effort)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1 << 16);
-    Search search = {formulas, formulas->clues, effort, formulas->tried, arena};
+    Search search = {formulas, formulas->examples, effort, formulas->tried, arena};
     if (step == SEARCH_WHOLE_FIELDS) {
-        g_autoptr(GArray) inputs = inputs_whole(search.clues, arena);
+        g_autoptr(GArray) inputs = inputs_whole(search.examples, arena);
         try_each(&search, inputs, TRUE);
     } else {
-        g_autoptr(GArray) fields = inputs_fields(search.clues, arena);
-        g_autoptr(GArray) periods = inputs_periods(search.clues, arena);
+        g_autoptr(GArray) fields = inputs_fields(search.examples, arena);
+        g_autoptr(GArray) periods = inputs_periods(search.examples, arena);
         g_array_set_size(fields, MIN(fields->len, MOST_FIELDS));
         for (guint i = 0; step == SEARCH_PAIRS && i < fields->len && is_open(&search); i++) {
             try_pairs(&search, input_at(fields, i), periods, 0);

@@ -1,4 +1,5 @@
-/* Looks for formulas that give the clues' salts, in steps from the likeliest to the least likely.
+/* Looks for formulas that give the examples' salts, in steps from the likeliest to the least
+ * likely.
  */
 #pragma once
 

@@ -13,7 +13,7 @@ static gboolean is_short_year(const PatternPart *part)
     return part->unit == UNIT_YEAR && part->width == strlen("yy");
 }
 
-static TimeUnit unit_spelled(Bytes letters)
+static TimeUnit unit_of_letters(Bytes letters)
 {
     if (bytes_equal(letters, bytes_of("yy")))
         return UNIT_YEAR;
@@ -42,7 +42,7 @@ gboolean pattern_parse(Pattern *pattern, Bytes source, GError **error)
         } else {
             while (run < source.length && source.data[run] == c)
                 run++;
-            TimeUnit unit = unit_spelled(bytes_head(source, run));
+            TimeUnit unit = unit_of_letters(bytes_head(source, run));
             if (unit == UNIT_COUNT)
                 return user_fail(error,
                                  "'%.*s' is not one of " ALL_LETTERS "; put other letters "
@@ -71,7 +71,7 @@ Bytes pattern_format(const Pattern *pattern, const Civil *civil, GStringChunk *a
     return (Bytes){text, pattern->width};
 }
 
-gboolean pattern_read(const Pattern *pattern, Bytes text, Civil *civil, guint *seen)
+gboolean pattern_read(const Pattern *pattern, Bytes text, Civil *civil, guint *units_read)
 {
     const PatternPart *part = pattern->parts;
     const PatternPart *end = part + pattern->part_count;
@@ -89,10 +89,10 @@ gboolean pattern_read(const Pattern *pattern, Bytes text, Civil *civil, guint *s
             continue;
         if (is_short_year(part))
             number += number >= PATTERN_FIRST_SHORT_YEAR % 100 ? 1900 : 2000;
-        if (*seen & 1U << part->unit && civil->part[part->unit] != number)
+        if (*units_read & 1U << part->unit && civil->part[part->unit] != number)
             return FALSE;
         civil->part[part->unit] = number;
-        *seen |= 1U << part->unit;
+        *units_read |= 1U << part->unit;
         number = 0;
         part++;
     }

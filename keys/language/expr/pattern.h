@@ -25,8 +25,8 @@ gboolean pattern_parse(Pattern *pattern, Bytes source, GError **error);
 Bytes pattern_format(const Pattern *pattern, const Civil *civil, GStringChunk *arena);
 
 /* Reads the parts that `text` holds whole; it may stop early. Each is marked in the bit mask
- * `seen`, and must agree with `civil` if it was marked before. */
-gboolean pattern_read(const Pattern *pattern, Bytes text, Civil *civil, guint *seen);
+ * `units_read`, and must agree with `civil` if it was marked before. */
+gboolean pattern_read(const Pattern *pattern, Bytes text, Civil *civil, guint *units_read);
 
 /* The finest unit that shows in the first `width` bytes. */
 TimeUnit pattern_finest(const Pattern *pattern, gsize width);

@@ -354,8 +354,8 @@ static const Statement STATEMENTS[] = {
 };
 
 /* Reads the parser's line if it belongs to this pass: zones and fields are read `early`, and the
- * rest afterwards. `seen` has a bit for each kind of statement that has been read. */
-static gboolean read_line(Parser *parser, gboolean early, guint *seen)
+ * rest afterwards. `kinds_read` has a bit for each kind of statement that has been read. */
+static gboolean read_line(Parser *parser, gboolean early, guint *kinds_read)
 {
     const char *place = parser_peek(parser);
     const char *invalid = NULL;
@@ -371,9 +371,9 @@ static gboolean read_line(Parser *parser, gboolean early, guint *seen)
             continue;
         if (statement->early != early)
             return TRUE;
-        if (statement->once && *seen & 1U << i)
+        if (statement->once && *kinds_read & 1U << i)
             return parser_fail(parser, place, "a scheme has only one %s statement", word);
-        *seen |= 1U << i;
+        *kinds_read |= 1U << i;
         if (statement->read(parser) && *parser_peek(parser))
             parser_fail(parser, parser->at,
                         *parser->at == '#' ? "a comment needs a line of its own"
@@ -388,11 +388,11 @@ static gboolean read_line(Parser *parser, gboolean early, guint *seen)
 
 static gboolean read_pass(Parser *parser, char *const *lines, gboolean early)
 {
-    guint seen = 0;
+    guint kinds_read = 0;
     for (guint i = 0; lines[i] && !parser->error; i++) {
         parser->line_number = i + 1;
         parser->line = parser->at = g_strchomp(lines[i]);
-        read_line(parser, early, &seen);
+        read_line(parser, early, &kinds_read);
     }
     return !parser->error;
 }

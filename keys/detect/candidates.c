@@ -1,11 +1,11 @@
-#include "keys/detect/readings.h"
+#include "keys/detect/candidates.h"
 
 #include <math.h>
 
 #include "keys/detect/proof.h"
 #include "keys/language/evaluate.h"
 
-/* How much more than the best cuts a reading may cost. A salt that touches the next field needs a
+/* How much more than the best cuts a candidate may cost. A salt that touches the next field needs a
  * cut that nothing else speaks for. A digest is quick to check, so it may cost more. */
 #define MOST_EXTRA_COST 6.2
 #define MOST_EXTRA_COST_OF_DIGEST 16.0
@@ -45,13 +45,13 @@ static const Cut SALT_CUTS[] = {
     BINARY(HOLDS_NUMBER, 1),
 };
 
-static void reading_free(gpointer data)
+static void candidate_free(gpointer data)
 {
-    Reading *reading = data;
-    formulas_clear(&reading->formulas);
-    clues_free(reading->clues);
-    key_layout_free(reading->layout);
-    g_free(reading);
+    Candidate *candidate = data;
+    formulas_clear(&candidate->formulas);
+    examples_free(candidate->examples);
+    key_layout_free(candidate->layout);
+    g_free(candidate);
 }
 
 static gboolean is_salt_text(Bytes piece)
@@ -70,8 +70,8 @@ static gboolean is_only_a_sign(Bytes piece)
 /* A quick test on the first keys. `before` are the cuts that lead to the salt's. */
 static gboolean may_take_salt(const Cut *before, const Cut *cut, Pieces keys)
 {
-    Bytes pieces[MOST_CLUES];
-    Pieces salts = {pieces, MIN(keys.count, MOST_CLUES)};
+    Bytes pieces[MOST_EXAMPLES];
+    Pieces salts = {pieces, MIN(keys.count, MOST_EXAMPLES)};
     for (guint i = 0; i < salts.count; i++) {
         Bytes rest = keys.of[i];
         for (const Cut *step = before; step <= cut; step++) {
@@ -88,10 +88,10 @@ static gboolean may_take_salt(const Cut *before, const Cut *cut, Pieces keys)
            cut->holds == HOLDS_BYTES;
 }
 
-static gboolean is_known(const GPtrArray *readings, const KeyLayout *layout)
+static gboolean is_known(const GPtrArray *candidates, const KeyLayout *layout)
 {
-    for (guint i = 0; i < readings->len; i++) {
-        const KeyLayout *other = ((const Reading *)readings->pdata[i])->layout;
+    for (guint i = 0; i < candidates->len; i++) {
+        const KeyLayout *other = ((const Candidate *)candidates->pdata[i])->layout;
         if (other->salt - other->parts == layout->salt - layout->parts &&
             other->keys.count >= layout->keys.count &&
             fabs(pieces_mean_length(other->salt->pieces) -
@@ -101,33 +101,33 @@ static gboolean is_known(const GPtrArray *readings, const KeyLayout *layout)
     return FALSE;
 }
 
-static void add_reading(GPtrArray *readings, const Segmentation *cuts, guint salt, Pieces keys,
-                        double extra_cost)
+static void add_candidate(GPtrArray *candidates, const Segmentation *cuts, guint salt, Pieces keys,
+                          double extra_cost)
 {
     if (salt + 1 >= cuts->count || extra_cost > MOST_EXTRA_COST_OF_DIGEST)
         return;
     g_autoptr(KeyLayout) layout = key_layout_new(cuts, (int)salt, keys);
-    if (!layout || is_known(readings, layout))
+    if (!layout || is_known(candidates, layout))
         return;
-    SaltLook look = salt_look_at(layout->salt);
-    if (extra_cost > MOST_EXTRA_COST && look.form == SALT_DECIMAL)
+    SaltStyle style = salt_style_of(layout->salt);
+    if (extra_cost > MOST_EXTRA_COST && style.form == SALT_DECIMAL)
         return;
     if (extra_cost > MOST_EXTRA_COST)
-        look = (SaltLook){.form = SALT_NOT_A_NUMBER};
-    if (look.form == SALT_NOT_A_NUMBER && !layout->salt->width)
+        style = (SaltStyle){.form = SALT_NOT_A_NUMBER};
+    if (style.form == SALT_NOT_A_NUMBER && !layout->salt->width)
         return;
-    g_autoptr(Clues) clues = clues_new(layout, &look);
-    if (clues->count < 3)
+    g_autoptr(Examples) examples = examples_new(layout, &style);
+    if (examples->count < 3)
         return;
-    Reading *reading = g_new(Reading, 1);
-    *reading = (Reading){layout, clues, formulas_new(clues), extra_cost};
+    Candidate *candidate = g_new(Candidate, 1);
+    *candidate = (Candidate){layout, examples, formulas_new(examples), extra_cost};
     g_steal_pointer(&layout);
-    g_steal_pointer(&clues);
-    g_ptr_array_add(readings, reading);
+    g_steal_pointer(&examples);
+    g_ptr_array_add(candidates, candidate);
 }
 
 /* A salt may follow a constant or a date, but no other field. */
-static void add_best_readings(GPtrArray *readings, const Segmentation *best, Pieces keys)
+static void add_best_candidates(GPtrArray *candidates, const Segmentation *best, Pieces keys)
 {
     g_autoptr(KeyLayout) plain = key_layout_new(best, -1, keys);
     for (guint i = 0; plain && i < best->count; i++) {
@@ -135,58 +135,58 @@ static void add_best_readings(GPtrArray *readings, const Segmentation *best, Pie
         if (part->kind <= PART_TIME)
             continue;
         if (part->kind != PART_PHONE && may_take_salt(best->cuts, &best->cuts[i], keys))
-            add_reading(readings, best, i, keys, 0);
+            add_candidate(candidates, best, i, keys, 0);
         if (!pieces_are_constant(part->pieces))
             break;
     }
 }
 
-static int compare_readings(gconstpointer a, gconstpointer b)
+static int compare_candidates(gconstpointer a, gconstpointer b)
 {
-    double first = round((*(const Reading *const *)a)->extra_cost);
-    double second = round((*(const Reading *const *)b)->extra_cost);
+    double first = round((*(const Candidate *const *)a)->extra_cost);
+    double second = round((*(const Candidate *const *)b)->extra_cost);
     return (first > second) - (first < second);
 }
 
-GPtrArray *readings_find(Segmenter *segmenter, Pieces keys)
+GPtrArray *candidates_find(Segmenter *segmenter, Pieces keys)
 {
-    GPtrArray *readings = g_ptr_array_new_with_free_func(reading_free);
+    GPtrArray *candidates = g_ptr_array_new_with_free_func(candidate_free);
     Segmentation best = segmenter_best(segmenter);
-    add_best_readings(readings, &best, keys);
+    add_best_candidates(candidates, &best, keys);
     for (const Cut *cut = SALT_CUTS; cut < SALT_CUTS + G_N_ELEMENTS(SALT_CUTS); cut++) {
         if (best.cuts[0].holds == HOLDS_TIME || !may_take_salt(cut, cut, keys))
             continue;
         Segmentation cuts = segmenter_best_after(segmenter, *cut);
-        add_reading(readings, &cuts, 0, keys, MAX(cuts.cost - best.cost, 0));
+        add_candidate(candidates, &cuts, 0, keys, MAX(cuts.cost - best.cost, 0));
     }
-    g_ptr_array_sort(readings, compare_readings);
-    return readings;
+    g_ptr_array_sort(candidates, compare_candidates);
+    return candidates;
 }
 
-gboolean reading_is_best(const Reading *reading)
+gboolean candidate_is_best(const Candidate *candidate)
 {
-    return reading->extra_cost <= EQUAL_COST;
+    return candidate->extra_cost <= EQUAL_COST;
 }
 
-gboolean reading_looks_salted(const Reading *reading)
+gboolean candidate_looks_salted(const Candidate *candidate)
 {
-    const KeyLayout *layout = reading->layout;
-    const SaltLook *look = &reading->clues->look;
+    const KeyLayout *layout = candidate->layout;
+    const SaltStyle *style = &candidate->examples->style;
     const Part *next = key_layout_field_after(layout, layout->salt);
-    gint64 values = MAX(look->highest, -look->lowest) * (look->lowest < 0 ? 2 : 1) + 1;
-    if (!reading_is_best(reading) || !next || look->form == SALT_NOT_A_NUMBER ||
+    gint64 values = MAX(style->highest, -style->lowest) * (style->lowest < 0 ? 2 : 1) + 1;
+    if (!candidate_is_best(candidate) || !next || style->form == SALT_NOT_A_NUMBER ||
         (layout->time && layout->time < layout->salt))
         return FALSE;
     /* Hardly anything but a salt stands before a phone number. */
     if (next->kind == PART_PHONE)
         return values <= EVALUATOR_MAX_CHOICES;
     /* Ids count from 1, and buckets from 0. */
-    if (!look->is_even || (look->base && look->form != SALT_LETTER))
+    if (!style->is_even || (style->base && style->form != SALT_LETTER))
         return FALSE;
     /* Java's % of a hash reaches as far below 0 as above it, which ids and counts do not. */
-    if (look->form == SALT_BYTES && ABS(look->highest + look->lowest) * 4 < look->highest)
+    if (style->form == SALT_BYTES && ABS(style->highest + style->lowest) * 4 < style->highest)
         return values <= EVALUATOR_MAX_CHOICES;
-    if ((look->form == SALT_BYTES && look->width > 1 && !proof_deciding_field(layout)) ||
+    if ((style->form == SALT_BYTES && style->width > 1 && !proof_deciding_field(layout)) ||
         (gint64)pieces_distinct(layout->salt->pieces) * 2 < MIN(values, layout->keys.count / 2))
         return FALSE;
     return values <= (next->kind == PART_TIME ? MOST_BUCKETS_BEFORE_TIME : MOST_BUCKETS);

@@ -1,4 +1,4 @@
-#include "keys/detect/salt/salt_look.h"
+#include "keys/detect/salt/salt_style.h"
 
 #include <math.h>
 #include <string.h>
@@ -72,11 +72,11 @@ static const struct {
     [SALT_CHARACTER] = {read_character, 0.97}, [SALT_BYTES] = {read_bytes, NEARLY_ALL},
 };
 
-gboolean salt_look_read(const SaltLook *look, Bytes piece, gint64 *bucket)
+gboolean salt_style_read(const SaltStyle *style, Bytes piece, gint64 *bucket)
 {
-    if (look->form == SALT_NOT_A_NUMBER || !FORMS[look->form].read(piece, bucket))
+    if (style->form == SALT_NOT_A_NUMBER || !FORMS[style->form].read(piece, bucket))
         return FALSE;
-    *bucket = (look->is_signed ? bytes_big_endian(piece, TRUE) : *bucket) - look->base;
+    *bucket = (style->is_signed ? bytes_big_endian(piece, TRUE) : *bucket) - style->base;
     return TRUE;
 }
 
@@ -109,113 +109,113 @@ static gboolean has_negative_bytes(Pieces pieces)
     return has_top;
 }
 
-static void measure_width(SaltLook *look, Pieces pieces)
+static void measure_width(SaltStyle *style, Pieces pieces)
 {
     gsize negative = G_MAXSIZE; /* the least width of those that are */
     for (guint i = 0; i < pieces.count; i++) {
         Bytes piece = pieces.of[i];
-        if (!salt_look_read(look, piece, &(gint64){0}))
+        if (!salt_style_read(style, piece, &(gint64){0}))
             continue;
-        if (look->form != SALT_DECIMAL || (piece.length > 1 && *piece.data == '0'))
-            look->width = piece.length;
+        if (style->form != SALT_DECIMAL || (piece.length > 1 && *piece.data == '0'))
+            style->width = piece.length;
         if (*piece.data == '-')
             negative = MIN(negative, piece.length);
     }
-    look->sign_apart = look->width && negative != G_MAXSIZE && negative > look->width;
+    style->sign_apart = style->width && negative != G_MAXSIZE && negative > style->width;
 }
 
-static void measure_values(SaltLook *look, Pieces pieces)
+static void measure_values(SaltStyle *style, Pieces pieces)
 {
     double sum = 0;
     guint count = 0;
-    look->lowest = G_MAXINT64;
-    look->highest = G_MININT64;
+    style->lowest = G_MAXINT64;
+    style->highest = G_MININT64;
     for (guint i = 0; i < pieces.count; i++) {
         gint64 bucket = 0;
-        if (!salt_look_read(look, pieces.of[i], &bucket))
+        if (!salt_style_read(style, pieces.of[i], &bucket))
             continue;
-        look->lowest = MIN(look->lowest, bucket);
-        look->highest = MAX(look->highest, bucket);
+        style->lowest = MIN(style->lowest, bucket);
+        style->highest = MAX(style->highest, bucket);
         sum += (double)bucket;
         count++;
     }
-    double from = (double)MIN(look->lowest, 0);
-    double middle = (sum / count - from) / MAX((double)look->highest - from, 1);
-    look->is_even = look->highest > look->lowest && look->lowest * 4 <= look->highest &&
-                    middle > 0.25 && middle < 0.75;
+    double from = (double)MIN(style->lowest, 0);
+    double middle = (sum / count - from) / MAX((double)style->highest - from, 1);
+    style->is_even = style->highest > style->lowest && style->lowest * 4 <= style->highest &&
+                     middle > 0.25 && middle < 0.75;
 }
 
 /* Buckets are numbered from 0, or from 1, a letter or a power of ten. */
-static gint64 base_of(const SaltLook *look, guint keys)
+static gint64 base_of(const SaltStyle *style, guint keys)
 {
-    if (look->form == SALT_LETTER)
-        return look->lowest >= 'a' ? 'a' : 'A';
-    if (look->lowest == 1 && keys > 6 * look->highest)
+    if (style->form == SALT_LETTER)
+        return style->lowest >= 'a' ? 'a' : 'A';
+    if (style->lowest == 1 && keys > 6 * style->highest)
         return 1;
-    for (gint64 power = 10; look->form == SALT_DECIMAL && power <= look->lowest; power *= 10)
-        if (look->highest < 10 * power && (look->lowest - power) * 20 < look->highest - power)
+    for (gint64 power = 10; style->form == SALT_DECIMAL && power <= style->lowest; power *= 10)
+        if (style->highest < 10 * power && (style->lowest - power) * 20 < style->highest - power)
             return power;
     return 0;
 }
 
 /* The highest bucket that can be written as these are, and in no more characters. */
-static gint64 highest_possible(const SaltLook *look, gint64 seen)
+static gint64 highest_possible(const SaltStyle *style, gint64 sampled)
 {
-    if (look->form == SALT_LETTER)
+    if (style->form == SALT_LETTER)
         return 'z' - 'a';
-    if (look->form == SALT_CHARACTER)
+    if (style->form == SALT_CHARACTER)
         return (gint64)strlen(CHARACTERS) - 1;
-    if (look->form == SALT_BYTES && look->width > 1)
+    if (style->form == SALT_BYTES && style->width > 1)
         return LARGEST;
-    if (look->form == SALT_BYTES)
-        return (look->is_signed ? G_MAXINT8 : G_MAXUINT8) - look->base;
-    gint64 radix = look->form == SALT_DECIMAL ? 10 : 16;
+    if (style->form == SALT_BYTES)
+        return (style->is_signed ? G_MAXINT8 : G_MAXUINT8) - style->base;
+    gint64 radix = style->form == SALT_DECIMAL ? 10 : 16;
     gint64 past = radix;
-    while (past <= seen + look->base)
+    while (past <= sampled + style->base)
         past *= radix;
-    return past - 1 - look->base;
+    return past - 1 - style->base;
 }
 
 /* A sample that lacks a share of the values between its ends may also lack the last few. */
-static gint64 reach_of(const SaltLook *look, Pieces pieces)
+static gint64 reach_of(const SaltStyle *style, Pieces pieces)
 {
-    gint64 seen = MAX(look->highest, -look->lowest);
-    gint64 sides = look->lowest < 0 ? 2 : 1;
-    double lacking = 1 - pieces_distinct(pieces) / (double)(seen * sides + 1);
+    gint64 sampled = MAX(style->highest, -style->lowest);
+    gint64 sides = style->lowest < 0 ? 2 : 1;
+    double lacking = 1 - pieces_distinct(pieces) / (double)(sampled * sides + 1);
     gint64 more = lacking > 0 ? (gint64)(log(RARELY) / log(lacking)) : 0;
-    gint64 most = MIN(highest_possible(look, seen), (EVALUATOR_MAX_CHOICES - 1) / sides);
-    return MAX(seen, MIN(seen + more, most));
+    gint64 most = MIN(highest_possible(style, sampled), (EVALUATOR_MAX_CHOICES - 1) / sides);
+    return MAX(sampled, MIN(sampled + more, most));
 }
 
-SaltLook salt_look_at(const Part *salt)
+SaltStyle salt_style_of(const Part *salt)
 {
-    SaltLook look = {.form = form_of(salt)};
-    if (look.form == SALT_NOT_A_NUMBER)
-        return look;
-    look.is_signed = look.form == SALT_BYTES && has_negative_bytes(salt->pieces);
-    measure_width(&look, salt->pieces);
-    measure_values(&look, salt->pieces);
-    look.base = base_of(&look, salt->pieces.count);
-    measure_values(&look, salt->pieces);
-    look.reach = reach_of(&look, salt->pieces);
-    return look;
+    SaltStyle style = {.form = form_of(salt)};
+    if (style.form == SALT_NOT_A_NUMBER)
+        return style;
+    style.is_signed = style.form == SALT_BYTES && has_negative_bytes(salt->pieces);
+    measure_width(&style, salt->pieces);
+    measure_values(&style, salt->pieces);
+    style.base = base_of(&style, salt->pieces.count);
+    measure_values(&style, salt->pieces);
+    style.reach = reach_of(&style, salt->pieces);
+    return style;
 }
 
-char *salt_look_expression(const SaltLook *look)
+char *salt_style_expression(const SaltStyle *style)
 {
     g_autofree char *number =
-        g_strdup_printf(look->base ? "salt + %" G_GINT64_FORMAT : "salt", look->base);
-    if (look->form == SALT_CHARACTER)
+        g_strdup_printf(style->base ? "salt + %" G_GINT64_FORMAT : "salt", style->base);
+    if (style->form == SALT_CHARACTER)
         return g_strdup_printf("sub(sub(\"%s\", %s), 0, 1)", CHARACTERS, number);
-    if (look->form == SALT_DECIMAL && !look->width)
+    if (style->form == SALT_DECIMAL && !style->width)
         return g_strdup_printf("dec(%s)", number);
-    if (look->form == SALT_DECIMAL)
-        return g_strdup_printf("%s(%s,%zu)", look->sign_apart ? "decf" : "dec", number,
-                               look->width);
-    if (look->form != SALT_HEX && look->form != SALT_UPPER_HEX)
-        return g_strdup_printf("be(%s,%zu)", number, look->width);
+    if (style->form == SALT_DECIMAL)
+        return g_strdup_printf("%s(%s,%zu)", style->sign_apart ? "decf" : "dec", number,
+                               style->width);
+    if (style->form != SALT_HEX && style->form != SALT_UPPER_HEX)
+        return g_strdup_printf("be(%s,%zu)", number, style->width);
     g_autofree char *hex =
-        g_strdup_printf(look->width % 2 ? "sub(hex(be(%s,%zu)),-%zu)" : "hex(be(%s,%zu))", number,
-                        (look->width + 1) / 2, look->width);
-    return g_strdup_printf(look->form == SALT_UPPER_HEX ? "upper(%s)" : "%s", hex);
+        g_strdup_printf(style->width % 2 ? "sub(hex(be(%s,%zu)),-%zu)" : "hex(be(%s,%zu))", number,
+                        (style->width + 1) / 2, style->width);
+    return g_strdup_printf(style->form == SALT_UPPER_HEX ? "upper(%s)" : "%s", hex);
 }

@@ -1,4 +1,4 @@
-#include "keys/detect/trial.h"
+#include "keys/detect/best_draft.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ enum {
     RIVAL_CHECKS = 200,
 };
 
-gboolean trial_fits(const Scheme *scheme, Bytes key, GStringChunk *arena)
+gboolean salt_is_right(const Scheme *scheme, Bytes key, GStringChunk *arena)
 {
     Decoded decoded;
     g_string_chunk_clear(arena);
@@ -20,21 +20,21 @@ gboolean trial_fits(const Scheme *scheme, Bytes key, GStringChunk *arena)
 }
 
 /* Makes the draft the best if it fits more of the keys. Returns whether it fits just as many. */
-static gboolean compare(Trial *best, const Draft *draft, Pieces keys)
+static gboolean compare(BestDraft *best, const Draft *draft, Pieces keys)
 {
     g_autoptr(Scheme) scheme = draft_parse(draft);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
     guint right = 0;
     for (guint i = 0; scheme && i < keys.count && right + keys.count - i >= best->right; i++)
-        right += trial_fits(scheme, keys.of[i], arena) ? 1 : 0;
+        right += salt_is_right(scheme, keys.of[i], arena) ? 1 : 0;
     if (right <= best->right)
         return right && right == best->right;
-    *best = (Trial){*draft, right, NULL};
+    *best = (BestDraft){*draft, right, NULL};
     return FALSE;
 }
 
-/* Whether they would give different keys to some of the clues at other times. */
-static gboolean may_differ(const Clues *clues, const Draft *a, const Draft *b)
+/* Whether they would give different keys to some of the examples at other times. */
+static gboolean may_differ(const Examples *examples, const Draft *a, const Draft *b)
 {
     static const gint64 year_2010 = 1262304000000;
     static const gint64 about_a_month = 3000000000;
@@ -42,7 +42,7 @@ static gboolean may_differ(const Clues *clues, const Draft *a, const Draft *b)
     g_autoptr(Scheme) second = draft_parse(b);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     for (guint i = 0; first->time_field >= 0 && i < RIVAL_CHECKS; i++) {
-        Record record = clues->record[i % clues->count];
+        Record record = examples->record[i % examples->count];
         EncodedKey keys[2];
         record_set(&record, first->time_field, value_number(year_2010 + i * about_a_month));
         if (encode_key(first, &record, 0, arena, &keys[0], NULL) &&
@@ -54,17 +54,17 @@ static gboolean may_differ(const Clues *clues, const Draft *a, const Draft *b)
 }
 
 /* Among the keys of two schemes, the salts of one may have another width. */
-static void try_widths(Trial *best, Draft draft, Pieces keys)
+static void try_widths(BestDraft *best, Draft draft, Pieces keys)
 {
-    if (draft.look.form != SALT_DECIMAL || draft.layout->salt->width)
+    if (draft.style.form != SALT_DECIMAL || draft.layout->salt->width)
         return;
-    for (draft.look.width = 0; draft.look.width <= WIDEST_SALT && best->right < keys.count;
-         draft.look.width++)
+    for (draft.style.width = 0; draft.style.width <= WIDEST_SALT && best->right < keys.count;
+         draft.style.width++)
         compare(best, &draft, keys);
 }
 
 /* The zone decides which day an epoch time is in, and so may change the salt. */
-static void try_zones(Trial *best, Draft draft, Pieces keys)
+static void try_zones(BestDraft *best, Draft draft, Pieces keys)
 {
     const Part *time = draft.layout->time;
     if (!time || !strstr(draft.formula.expression, "time"))
@@ -86,30 +86,30 @@ static GArray *keys_with_misfits(const Draft *draft, Pieces keys)
     g_autoptr(Scheme) scheme = draft_parse(draft);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
     for (guint i = 0; i < keys.count && chosen->len < MOST_KEYS + MOST_MISFITS; i++)
-        if (i < MOST_KEYS || !trial_fits(scheme, keys.of[i], arena))
+        if (i < MOST_KEYS || !salt_is_right(scheme, keys.of[i], arena))
             g_array_append_val(chosen, keys.of[i]);
     return chosen;
 }
 
-static void compare_all(const Formulas *formulas, Trial *best, Pieces keys)
+static void compare_all(const Formulas *formulas, BestDraft *best, Pieces keys)
 {
-    Draft draft = draft_new(formulas->clues->layout, &formulas->clues->look);
+    Draft draft = draft_new(formulas->examples->layout, &formulas->examples->style);
     for (guint i = 0; i < formulas->best->len; i++) {
         const Formula *formula = &g_array_index(formulas->best, Formula, i);
         if (formula->score * 2 < g_array_index(formulas->best, Formula, 0).score)
             break;
         draft.formula = *formula;
         if (compare(best, &draft, keys) && !best->rival &&
-            may_differ(formulas->clues, &best->draft, &draft))
+            may_differ(formulas->examples, &best->draft, &draft))
             best->rival = formula;
     }
 }
 
-Trial trial_best(const Formulas *formulas)
+BestDraft best_draft_find(const Formulas *formulas)
 {
-    Pieces all = formulas->clues->layout->keys;
+    Pieces all = formulas->examples->layout->keys;
     Pieces keys = {all.of, MIN(all.count, MOST_KEYS)};
-    Trial best = {0};
+    BestDraft best = {0};
     compare_all(formulas, &best, keys);
     if (best.right == 0)
         return best;
@@ -131,20 +131,21 @@ static gint64 highest_salt(const Draft *draft, Pieces misfits)
     for (guint i = 0; i < layout->keys.count; i++) {
         gint64 salt = 0;
         if (g_hash_table_contains(wanted, &layout->keys.of[i]) &&
-            salt_look_read(&draft->look, layout->salt->pieces.of[i], &salt))
+            salt_style_read(&draft->style, layout->salt->pieces.of[i], &salt))
             highest = MAX(highest, ABS(salt));
     }
     return highest;
 }
 
-Trial trial_other_buckets(const Formulas *formulas, const Draft *known, Pieces misfits)
+BestDraft best_draft_with_other_buckets(const Formulas *formulas, const Draft *known,
+                                        Pieces misfits)
 {
     gint64 old = known->formula.buckets;
     gint64 least = highest_salt(known, misfits) + 1;
     const gint64 counts[] = {least,   least + 1, least + 2, old * 2, old / 2,
                              old * 4, old / 4,   old + 1,   old - 1, (least + 9) / 10 * 10};
-    Pieces keys = {misfits.of, MIN(misfits.count, MOST_CLUES)};
-    Trial best = {0};
+    Pieces keys = {misfits.of, MIN(misfits.count, MOST_EXAMPLES)};
+    BestDraft best = {0};
     /* Sign rules that agree for one count may differ for another, so each that tied is tried. */
     for (guint f = 0; old && f <= formulas->best->len && best.right < keys.count; f++) {
         Draft draft = *known;

@@ -5,15 +5,15 @@
 
 typedef struct {
     KeyLayout *layout;
-    Clues *clues;
+    Examples *examples;
     Formulas formulas;
     double extra_cost; /* over the best way to cut the keys */
-} Reading;
+} Candidate;
 
-/* An array of Reading, the likeliest first, which the caller owns. They borrow the keys. */
-GPtrArray *readings_find(Segmenter *segmenter, Pieces keys);
+/* An array of Candidate, the likeliest first, which the caller owns. They borrow the keys. */
+GPtrArray *candidates_find(Segmenter *segmenter, Pieces keys);
 
 /* Whether no other way to cut the keys is cheaper. */
-gboolean reading_is_best(const Reading *reading);
+gboolean candidate_is_best(const Candidate *candidate);
 /* Whether its salt looks like one even if no formula gives it. */
-gboolean reading_looks_salted(const Reading *reading);
+gboolean candidate_looks_salted(const Candidate *candidate);

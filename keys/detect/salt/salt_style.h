@@ -22,12 +22,12 @@ typedef struct {
     gint64 lowest, highest;
     gint64 reach;     /* from 0, on either side; with room for values that the sample has missed */
     gboolean is_even; /* the keys are spread over the values as they would be over buckets */
-} SaltLook;
+} SaltStyle;
 
-SaltLook salt_look_at(const Part *salt);
+SaltStyle salt_style_of(const Part *salt);
 
 /* The bucket that these bytes stand for. FALSE if they are not in the form. */
-gboolean salt_look_read(const SaltLook *look, Bytes piece, gint64 *bucket);
+gboolean salt_style_read(const SaltStyle *style, Bytes piece, gint64 *bucket);
 
 /* The expression that writes the number called salt. The caller frees it. */
-char *salt_look_expression(const SaltLook *look);
+char *salt_style_expression(const SaltStyle *style);
