@@ -5,7 +5,8 @@
 static void begin(Groups *groups, const char *name)
 {
     groups->items[groups->count++] =
-        (Group){name ? g_string_chunk_insert(groups->arena, name) : NULL, groups->place_count, 0};
+        (Group){name ? g_string_chunk_insert(groups->arena, name) : NULL,
+                groups->places + groups->place_count, 0};
 }
 
 static void add(Groups *groups, guint place)
@@ -87,12 +88,15 @@ void groups_free(Groups *groups)
     g_free(groups);
 }
 
-const Group *groups_at(const Groups *groups, guint index)
+double group_rate(const Group *group, const Load *load, const Sample *sample, Measure measure)
 {
-    return &groups->items[index];
+    double sum = NAN;
+    for (guint i = 0; i < group->count; i++)
+        sum = rate_sum(sum, sample_rate(sample, load->layout, group->places[i], measure));
+    return sum;
 }
 
-guint groups_place(const Groups *groups, const Group *group, guint member)
+guint groups_place(const Groups *groups G_GNUC_UNUSED, const Group *group, guint member)
 {
-    return groups->places[group->first + member];
+    return group->places[member];
 }

@@ -13,8 +13,9 @@ typedef enum {
 } Grouping;
 
 typedef struct {
-    const char *name;   /* NULL for a region on its own */
-    guint first, count; /* in `places` */
+    const char *name; /* NULL for a region on its own */
+    const guint *places;
+    guint count;
 } Group;
 
 typedef struct {
@@ -32,5 +33,6 @@ Groups *groups_new(const Load *load, Grouping grouping, const Scheme *scheme);
 void groups_free(Groups *groups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Groups, groups_free)
 
-const Group *groups_at(const Groups *groups, guint index);
+/* The sum of its regions' rates in one of the load's samples. */
+double group_rate(const Group *group, const Load *load, const Sample *sample, Measure measure);
 guint groups_place(const Groups *groups, const Group *group, guint member);

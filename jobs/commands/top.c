@@ -2,6 +2,7 @@
 #include "jobs/core/job.h"
 #include "jobs/monitoring/load_samples.h"
 #include "jobs/monitoring/past.h"
+#include "jobs/monitoring/region_columns.h"
 
 typedef struct {
     const char *versus;
@@ -16,6 +17,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
+/* All but the first are among REGION_COLUMNS. */
 static const JobColumn COLUMNS[] = {
     {.name = "sample"},
     {.name = "table"},
@@ -36,42 +38,61 @@ static const JobColumn COLUMNS[] = {
 };
 
 enum {
-    FIRST_PAST_COLUMN = G_N_ELEMENTS(COLUMNS) - 2, /* they go before size_is */
-    MOST_PAST_COLUMNS = 2 * MEASURE_COUNT
+    MOST_COLUMNS = G_N_ELEMENTS(COLUMNS) + 2 * MEASURE_COUNT /* with peaks, and with --versus */
 };
 
-/* A column of rates from a recording. */
+/* Where a column's values come from: REGION_COLUMNS, or else a sample of a recording. */
 typedef struct {
+    const RegionColumn *column;
     const Sample *sample;
     Measure measure;
-} PastColumn;
+} Origin;
 
 typedef struct {
     Sampling sampling;
-    GArray *columns; /* of JobColumn */
-    PastColumn past_columns[MOST_PAST_COLUMNS];
-    guint past_count;
+    JobColumn columns[MOST_COLUMNS];
+    Origin origins[MOST_COLUMNS];
+    guint count;
     PastLoad *moment, *versus; /* each may be NULL */
 } Top;
 
 static void top_clear(Top *top)
 {
     sampling_clear(&top->sampling);
-    g_array_unref(top->columns);
     g_clear_pointer(&top->moment, past_load_free);
     g_clear_pointer(&top->versus, past_load_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Top, top_clear)
 
+static void add_column(Top *top, JobColumn column, Origin origin)
+{
+    top->columns[top->count] = column;
+    top->origins[top->count++] = origin;
+}
+
 static void add_past_columns(Top *top, const Sample *sample, const char *const *names,
                              ColumnShow show)
 {
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        JobColumn column = {.name = names[measure], .show = show};
-        if (measure == MEASURE_FILTERED)
-            column.show = SHOW_FOR_SCRIPTS;
-        g_array_insert_val(top->columns, FIRST_PAST_COLUMN + top->past_count, column);
-        top->past_columns[top->past_count++] = (PastColumn){sample, measure};
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        add_column(top,
+                   (JobColumn){names[measure],
+                               .show = measure == MEASURE_FILTERED ? SHOW_FOR_SCRIPTS : show},
+                   (Origin){.sample = sample, .measure = measure});
+}
+
+static void choose_columns(Top *top)
+{
+    static const char *const peaks[MEASURE_COUNT] = {"peak_reads", "peak_writes", "peak_filtered"};
+    static const char *const before[MEASURE_COUNT] = {"reads_before", "writes_before",
+                                                      "filtered_before"};
+    for (const JobColumn *column = COLUMNS; column->name; column++) {
+        gboolean follows_past = g_str_equal(column->name, "size_is");
+        if (follows_past && top->moment)
+            add_past_columns(top, top->moment->peaks, peaks,
+                             top->moment->is_thinned ? SHOW_ALWAYS : SHOW_FOR_SCRIPTS);
+        if (follows_past && top->versus)
+            add_past_columns(top, top->versus->load->now, before, SHOW_ALWAYS);
+        add_column(top, *column, (Origin){.column = region_column_named(column->name)});
     }
 }
 
@@ -91,23 +112,6 @@ static gboolean read_versus(Top *top, Context *context, Sink *sink, GError **err
     return TRUE;
 }
 
-static gboolean read_past(Top *top, Context *context, Sink *sink, GError **error)
-{
-    static const char *const peaks[MEASURE_COUNT] = {"peak_reads", "peak_writes", "peak_filtered"};
-    static const char *const before[MEASURE_COUNT] = {"reads_before", "writes_before",
-                                                      "filtered_before"};
-    const Options *options = context->request->own;
-    if (!past_go_to_moment(context, sink, &top->moment, error) ||
-        (options->versus && !read_versus(top, context, sink, error)))
-        return FALSE;
-    if (top->moment)
-        add_past_columns(top, top->moment->peaks, peaks,
-                         top->moment->is_thinned ? SHOW_ALWAYS : SHOW_FOR_SCRIPTS);
-    if (top->versus)
-        add_past_columns(top, top->versus->load->now, before, SHOW_ALWAYS);
-    return TRUE;
-}
-
 static int compare_places(gconstpointer a, gconstpointer b, gpointer load)
 {
     double first = rate_sum(load_total_rate(load, *(const guint *)a), 0);
@@ -115,39 +119,22 @@ static int compare_places(gconstpointer a, gconstpointer b, gpointer load)
     return (first < second) - (first > second);
 }
 
-static gboolean add_region(const Top *top, guint index, Sink *sink, GError **error)
+static gboolean add_region(const Top *top, guint place, Sink *sink, GError **error)
 {
     const Sampling *sampling = &top->sampling;
-    const Load *load = sampling->load;
-    const Place *place = layout_place(load->layout, index);
-    const RegionLoad *region = &load->regions[index];
-    gboolean known = !load->problem && region->state == RATE_KNOWN;
-    gboolean is_recorded = source_can(sampling->context->source, SOURCE_IS_RECORDING);
-    const char *without_figures = is_recorded ? "gap" : "stale";
-    gboolean has_age = region->server >= 0 && !is_recorded;
-    Size size = sizes_whole(&region->sizes);
-    Datum row[G_N_ELEMENTS(COLUMNS) - 1 + MOST_PAST_COLUMNS] = {
-        datum_number((gint64)sampling->taken),
-        datum_text(layout_table_of(load->layout, index)->name),
-        datum_number(place->number),
-        datum_key(place->region->start),
-        datum_key(place->region->end),
-        datum_text(place->region->name),
-        datum_text(load_server_name(load, index)),
-        datum_real(known ? load_rate(load, index, MEASURE_READS) : NAN, 1),
-        datum_real(known ? load_rate(load, index, MEASURE_WRITES) : NAN, 1),
-        datum_bool(known && region_load_is_hot(region)),
-        datum_text(load->problem ? without_figures : rate_state_name(region->state)),
-        datum_real(has_age ? (double)load_server(load, (guint)region->server)->age / 1000 : NAN, 1),
-        datum_real(known ? load_rate(load, index, MEASURE_FILTERED) : NAN, 1),
-        size.bytes < 0 ? DATUM_NONE : datum_number(size.bytes),
-    };
-    for (guint i = 0; i < top->past_count; i++) {
-        const PastColumn *column = &top->past_columns[i];
-        row[FIRST_PAST_COLUMN + i] =
-            datum_real(sample_rate(column->sample, load->layout, index, column->measure), 1);
+    RegionLine line = {sampling->load,
+                       GROUP_REGION,
+                       {.places = &place, .count = 1},
+                       .is_recorded = source_can(sampling->context->source, SOURCE_IS_RECORDING)};
+    Datum row[MOST_COLUMNS] = {datum_number((gint64)sampling->taken)};
+    for (guint i = 1; i < top->count; i++) {
+        const Origin *origin = &top->origins[i];
+        row[i] =
+            origin->column
+                ? region_column_datum(origin->column, &line)
+                : datum_real(sample_rate(origin->sample, line.load->layout, place, origin->measure),
+                             1);
     }
-    row[FIRST_PAST_COLUMN + top->past_count] = datum_text(size_precision(size));
     return sink_row(sink, row, error);
 }
 
@@ -173,11 +160,14 @@ static gboolean add_sample(const Top *top, guint64 limit, Sink *sink, GError **e
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     guint64 limit = context->request->shared.limit;
-    g_auto(Top) top = {.columns = g_array_new(TRUE, FALSE, sizeof(JobColumn))};
+    const Options *options = context->request->own;
+    g_auto(Top) top = {0};
     Sampling *sampling = &top.sampling;
-    g_array_append_vals(top.columns, COLUMNS, G_N_ELEMENTS(COLUMNS) - 1);
-    if (!read_past(&top, context, sink, error) || !sampling_start(sampling, context, error))
+    if (!past_go_to_moment(context, sink, &top.moment, error) ||
+        (options->versus && !read_versus(&top, context, sink, error)) ||
+        !sampling_start(sampling, context, error))
         return FALSE;
+    choose_columns(&top);
     GError *failure = NULL;
     while (sampling_next(sampling, &failure)) {
         if (sampling->taken == 1) {
@@ -185,7 +175,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                 return FALSE;
             sink_finding(sink, FINDING_NOTE, "metrics", "rows a second, from %s",
                          sampling->load->source);
-            sink_begin(sink, &(Heading){.columns = &g_array_index(top.columns, JobColumn, 0)});
+            sink_begin(sink, &(Heading){.columns = top.columns});
         }
         if (!add_sample(&top, limit, sink, error))
             return FALSE;

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/format.h"
 #include "jobs/monitoring/past.h"
+#include "jobs/monitoring/region_columns.h"
 
 enum {
     REGIONS_LISTED = 5,
@@ -184,13 +185,30 @@ static int compare_places(gconstpointer a, gconstpointer b, gpointer data)
     return (first < second) - (first > second);
 }
 
+static DocumentColumnKind kind_of(const RegionColumn *column)
+{
+    if (column->shown_as == SHOWN_AS_KEY)
+        return DOCUMENT_KEY;
+    return column->shown_as >= SHOWN_AS_SIZE ? DOCUMENT_NUMBER : DOCUMENT_TEXT;
+}
+
+static void write_region(Document *document, const DocumentColumn *columns, const Load *load,
+                         guint place)
+{
+    RegionLine line = {load, GROUP_REGION, .group = {.places = &place, .count = 1}};
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    for (const RegionColumn *column = REGION_COLUMNS; column->name; column++) {
+        if (!column->report_title)
+            continue;
+        const char *text = region_column_text(column, &line, g_string_truncate(scratch, 0));
+        g_ptr_array_add(cells, g_strdup(text ? text : "-"));
+    }
+    document->format->row(document, columns, (const char *const *)cells->pdata);
+}
+
 static void write_regions(Document *document, const Facts *facts)
 {
-    static const DocumentColumn columns[] = {
-        {"Table", DOCUMENT_TEXT},        {"Region", DOCUMENT_NUMBER},
-        {"Starts at", DOCUMENT_KEY},     {"Server", DOCUMENT_TEXT},
-        {"Reads/s", DOCUMENT_NUMBER},    {"Writes/s", DOCUMENT_NUMBER},
-        {"Filtered/s", DOCUMENT_NUMBER}, {0}};
     const Load *load = facts->load;
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; !load->problem && i < load->layout->places->len; i++)
@@ -202,20 +220,15 @@ static void write_regions(Document *document, const Facts *facts)
     g_autofree char *time = past_format_time(facts->zone, moment_of(facts));
     g_autofree char *title = g_strconcat("The busiest regions at ", time, NULL);
     document->format->heading(document, title);
+    g_autoptr(GArray) chosen = g_array_new(TRUE, FALSE, sizeof(DocumentColumn));
+    for (const RegionColumn *column = REGION_COLUMNS; column->name; column++)
+        if (column->report_title)
+            g_array_append_vals(chosen, &(DocumentColumn){column->report_title, kind_of(column)},
+                                1);
+    const DocumentColumn *columns = &g_array_index(chosen, DocumentColumn, 0);
     document->format->begin_table(document, columns);
-    for (guint i = 0; i < MIN(order->len, REGIONS_LISTED); i++) {
-        guint place = g_array_index(order, guint, i);
-        const Place *at = layout_place(load->layout, place);
-        const char *server = load_server_name(load, place);
-        g_autofree char *start = escape(at->region->start, ESCAPE_KEY);
-        document->format->row(
-            document, columns,
-            (const char *[]){layout_table_of(load->layout, place)->name,
-                             format_whole(at->number).text, start, server ? server : "-",
-                             format_count(load_rate(load, place, MEASURE_READS)).text,
-                             format_count(load_rate(load, place, MEASURE_WRITES)).text,
-                             format_count(load_rate(load, place, MEASURE_FILTERED)).text});
-    }
+    for (guint i = 0; i < MIN(order->len, REGIONS_LISTED); i++)
+        write_region(document, columns, load, g_array_index(order, guint, i));
     document->format->end_table(document);
 }
 
