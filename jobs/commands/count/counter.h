@@ -1,7 +1,7 @@
 /* Adds up rows, cells and bytes for `count`, and prints them. */
 #pragma once
 
-#include "jobs/commands/count/row_groups.h"
+#include "cluster/rows/row_groups.h"
 #include "jobs/core/context.h"
 
 typedef enum {

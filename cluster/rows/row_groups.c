@@ -1,4 +1,4 @@
-#include "jobs/commands/count/row_groups.h"
+#include "cluster/rows/row_groups.h"
 
 #include <string.h>
 
