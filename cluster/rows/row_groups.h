@@ -1,37 +1,48 @@
-/* The totals of `count`, for each group of rows. */
+/* Rows gathered into groups, such as one for each value of a field, and the largest groups. */
 #pragma once
 
-#include "base/bytes.h"
+#include "keys/language/scheme.h"
 
-typedef struct {
-    guint64 rows, cells, bytes;
-} Totals;
+typedef enum {
+    GROUP_ID_NUMBER,
+    GROUP_ID_KEY,
+    GROUP_ID_BYTES, /* a value's own bytes */
+    GROUP_ID_TEXT,  /* a value as its type writes it, such as a time; safe to print */
+    GROUP_ID_NONE,  /* the rows that have no value */
+} GroupIdType;
 
-/* What tells a group from the others. A count uses either the number or the name. */
+/* What tells a group from the others: its number, or else its name. */
 typedef struct {
-    gboolean is_known;
+    GroupIdType type;
     gint64 number;
     Bytes name;
 } GroupId;
 
+/* The id of a field's value. It borrows from `value` or from `store`, whose contents are replaced.
+ */
+GroupId group_id_of_field(const Scheme *scheme, int field, const Value *value, GString *store);
+
+/* The first member of a caller's own kind of group, if it adds up more. */
 typedef struct {
-    GroupId id; /* a NUL follows its name */
-    Totals totals;
-    guint64 last_row; /* for the caller: the last row that it added to this group */
+    GroupId id;   /* a NUL follows its name */
+    guint64 size; /* the caller adds to it: rows or bytes, for example */
 } RowGroup;
 
 typedef struct RowGroups RowGroups;
 
-/* Only the `keep` groups with the most bytes are wanted. If `in_turn`, each group is complete
- * before the next begins, and so the others need not be held. The caller owns the result. */
-RowGroups *row_groups_new(guint64 keep, gboolean in_turn);
+/* Each group is a struct of `struct_size` bytes. Only the `keep` largest are wanted. If `in_turn`,
+ * each group is complete before the next begins, and so the others need not be held. The caller
+ * owns the result. */
+RowGroups *row_groups_new(gsize struct_size, guint64 keep, gboolean in_turn);
 void row_groups_free(RowGroups *groups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RowGroups, row_groups_free)
 
-/* Adds the group if it is new. It is valid until the next call. */
+/* Adds the group, with all its figures 0, if it is new. It is valid until the next call. */
 RowGroup *row_groups_find(RowGroups *groups, GroupId id);
 /* How many there have been, kept or not. */
 guint64 row_groups_count(const RowGroups *groups);
 
-/* After the last row_groups_find: the wanted groups, most bytes first. The array is borrowed. */
+/* After the last row_groups_find: the wanted groups, largest first. Of two equal ones, the first is
+ * the one with the lower number or key, or whose value is printed first in the order of strcmp. The
+ * array is borrowed. */
 const GPtrArray *row_groups_sort(RowGroups *groups);

@@ -1,13 +1,12 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/escape.h"
 #include "base/format.h"
+#include "cluster/rows/row_groups.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/writing/writing.h"
-#include "keys/calls/value_counts.h"
 #include "keys/language/encode.h"
 #include "keys/language/row_filter.h"
 #include "keys/schemes/catalog.h"
@@ -34,7 +33,7 @@ static const Option OPTIONS[] = {
 
 static const JobColumn COLUMNS[] = {{.name = "rank"}, {.name = "value"}, {.name = "count"}, {0}};
 
-static gboolean count(Matches *matches, int field, ValueCounts *counts, GError **error)
+static gboolean count(Matches *matches, int field, RowGroups *groups, GError **error)
 {
     const Context *context = matches->context;
     const Scheme *scheme = context->scheme;
@@ -52,13 +51,14 @@ static gboolean count(Matches *matches, int field, ValueCounts *counts, GError *
 
     g_autoptr(GString) text = g_string_new(NULL);
     GError *failure = NULL;
-    guint64 nameless = 0;
+    guint64 uncounted = 0;
     while (matches_next(matches, &failure)) {
         const Value *value = record_get(&matches->decoded.record, field);
-        nameless += !value;
         if (value)
-            scheme_append_value(scheme, field, value, g_string_truncate(text, 0));
-        if (value && value_counts_add(counts, text->str) > MAX_VALUES)
+            row_groups_find(groups, group_id_of_field(scheme, field, value, text))->size++;
+        else
+            uncounted++;
+        if (row_groups_count(groups) > MAX_VALUES)
             return cluster_fail(error, ERROR_TOO_LARGE, "there are more than %s values to count",
                                 format_count(MAX_VALUES).text);
         sink_progress(matches->sink,
@@ -67,28 +67,28 @@ static gboolean count(Matches *matches, int field, ValueCounts *counts, GError *
                                        : NAN,
                       matches->count, "rows counted");
     }
-    if (nameless)
+    if (uncounted)
         sink_finding(matches->sink, FINDING_REJECTED, "uncounted-rows",
                      "%s rows had no %s that the scheme can read",
-                     format_count((double)nameless).text, scheme->fields[field].name);
+                     format_count((double)uncounted).text, scheme->fields[field].name);
     return call_succeeded(&failure, error) && matches_finish(matches, error);
 }
 
 /* The first `places` rows of the ranking, under the scheme of `target`. */
-static Page *encode(const Context *target, const GArray *order, guint places, gint64 day,
+static Page *encode(const Context *target, const GPtrArray *order, guint places, gint64 day,
                     GError **error)
 {
+    const Scheme *top = target->scheme;
     g_autoptr(Page) page = page_new();
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     for (guint i = 0; i < MIN(places, order->len); i++) {
-        ValueCount entry = g_array_index(order, ValueCount, i);
-        Record record = value_counts_record(target->scheme, &entry, day);
-        int person = query_first_field(target->scheme);
-        Bytes name;
+        const RowGroup *group = order->pdata[i];
+        Record record = {0};
         Row row;
-        escape_parse(page->arena, entry.value, &name, NULL);
-        record_set(&record, person, value_text(name));
-        if (!encode_row(target->scheme, &record, 0, page->arena, cells, &row, error))
+        record_set(&record, scheme_field_named(top, "person"), value_text(group->id.name));
+        record_set(&record, top->time_field, value_number(day));
+        record_set(&record, scheme_field_named(top, "count"), value_number((gint64)group->size));
+        if (!encode_row(top, &record, 0, page->arena, cells, &row, error))
             return NULL;
         page_copy_row(page, &row);
     }
@@ -97,7 +97,7 @@ static Page *encode(const Context *target, const GArray *order, guint places, gi
 }
 
 /* What is stored for the day may be a longer or a shorter cut of this ranking, and nothing else. */
-static gboolean check_stored(Context *target, const GArray *order, gint64 day, Sink *sink,
+static gboolean check_stored(Context *target, const GPtrArray *order, gint64 day, Sink *sink,
                              GError **error)
 {
     Record query = {0};
@@ -132,7 +132,7 @@ static gboolean check_stored(Context *target, const GArray *order, gint64 day, S
     return call_succeeded(&failure, error);
 }
 
-static gboolean store(const Matches *matches, const GArray *order, guint places, GError **error)
+static gboolean store(const Matches *matches, const GPtrArray *order, guint places, GError **error)
 {
     const Context *context = matches->context;
     Sink *sink = matches->sink;
@@ -140,7 +140,7 @@ static gboolean store(const Matches *matches, const GArray *order, guint places,
                               .cancellable = g_object_ref(context->cancellable),
                               .source = source_ref(context->source),
                               .table = g_strconcat(context->table, "_top", NULL),
-                              .scheme = catalog_load(VALUE_COUNTS_SCHEME, NULL, NULL)};
+                              .scheme = catalog_load("daily-top", NULL, NULL)};
     /* The day keeps its date, whatever the zones of the two schemes. */
     Span day;
     calendar_span(target.scheme->zone, &matches->query->period.from.civil, UNIT_DAY, &day);
@@ -198,19 +198,22 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         return user_fail(
             error, "rank needs a day, such as 2019-02-13; without --write, any period will do");
 
-    g_autoptr(ValueCounts) counts = value_counts_new();
-    if (!count(&matches, field, counts, error))
+    /* A ranking that is stored already is compared with the longest that can be. */
+    g_autoptr(RowGroups) groups = row_groups_new(sizeof(RowGroup), MAX(places, MAX_PLACES), FALSE);
+    if (!count(&matches, field, groups, error))
         return FALSE;
-    const GArray *order = value_counts_sort(counts);
+    const GPtrArray *order = row_groups_sort(groups);
     if (stores && order->len && !store(&matches, order, (guint)places, error))
         return FALSE;
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     for (guint i = 0; i < MIN(places, order->len); i++) {
-        const ValueCount *entry = &g_array_index(order, ValueCount, i);
-        if (!sink_row(sink,
-                      (Datum[]){datum_number(i + 1), datum_text(entry->value),
-                                datum_number(entry->count)},
-                      error))
+        const RowGroup *group = order->pdata[i];
+        Bytes name = group->id.name;
+        const Datum row[] = {datum_number(i + 1),
+                             group->id.type == GROUP_ID_BYTES ? datum_value(name)
+                                                              : datum_text(name.data),
+                             datum_number((gint64)group->size)};
+        if (!sink_row(sink, row, error))
             return FALSE;
     }
     return TRUE;

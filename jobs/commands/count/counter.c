@@ -37,7 +37,8 @@ Counter counter_new(const Context *context, GroupBy by, Sink *sink)
     return (Counter){.context = context,
                      .sink = sink,
                      .by = by,
-                     .groups = row_groups_new(keep, by == BY_ROW),
+                     .groups = row_groups_new(sizeof(Counts), keep, by == BY_ROW),
+                     .totals.group.id.type = GROUP_ID_NONE,
                      .last_key = g_string_new(NULL),
                      .text = g_string_new(NULL)};
 }
@@ -49,15 +50,6 @@ void counter_clear(Counter *counter)
     g_string_free(counter->text, TRUE);
 }
 
-/* --mask hides digits only in text. */
-static gboolean groups_by_number(const Counter *counter)
-{
-    const Context *context = counter->context;
-    return counter->by == BY_REGION ||
-           (counter->by == BY_FIELD && context->scheme->fields[counter->field].type == FIELD_INT &&
-            !context->request->shared.mask);
-}
-
 static GroupId identify_by_tag(Counter *counter, Bytes tags)
 {
     const Scheme *scheme = counter->context->scheme;
@@ -67,28 +59,28 @@ static GroupId identify_by_tag(Counter *counter, Bytes tags)
             continue;
         id_names_append(scheme->names, NAME_OF_TAG_VALUE, tag.value,
                         g_string_truncate(counter->text, 0));
-        return (GroupId){TRUE, .name = bytes_of_string(counter->text)};
+        return (GroupId){GROUP_ID_TEXT, .name = bytes_of_string(counter->text)};
     }
-    return (GroupId){.is_known = FALSE};
+    return (GroupId){.type = GROUP_ID_NONE};
 }
 
 static GroupId identify(Counter *counter, Bytes key, const Record *record)
 {
     if (counter->by == BY_REGION)
-        return (GroupId){TRUE, .number = regions_find(counter->context->regions, key)};
+        return (GroupId){GROUP_ID_NUMBER, .number = regions_find(counter->context->regions, key)};
     if (counter->by == BY_ROW)
-        return (GroupId){TRUE, .name = key};
+        return (GroupId){GROUP_ID_KEY, .name = key};
     const Value *value =
         counter->by == BY_FIELD && record ? record_get(record, counter->field) : NULL;
     if (!value)
-        return (GroupId){.is_known = FALSE};
+        return (GroupId){.type = GROUP_ID_NONE};
     if (counter->tag)
         return identify_by_tag(counter, value->first);
-    if (groups_by_number(counter))
-        return (GroupId){TRUE, .number = value->low};
-    scheme_append_value(counter->context->scheme, counter->field, value,
-                        g_string_truncate(counter->text, 0));
-    return (GroupId){TRUE, .name = bytes_of_string(counter->text)};
+    /* --mask hides digits only in text. */
+    const Scheme *scheme = counter->context->scheme;
+    if (scheme->fields[counter->field].type == FIELD_INT && !counter->context->request->shared.mask)
+        return (GroupId){GROUP_ID_NUMBER, .number = value->low};
+    return group_id_of_field(scheme, counter->field, value, counter->text);
 }
 
 static gboolean measure(const Counter *counter, const Row *row, guint64 *bytes, GError **error)
@@ -124,33 +116,43 @@ gboolean counter_add(Counter *counter, const Row *row, const Record *record, GEr
         counter->totals.rows++;
     }
     counter->totals.cells += row->cell_count;
-    counter->totals.bytes += bytes;
+    counter->totals.group.size += bytes;
     show_progress(counter, row->key);
     if (row->cell_count == 0)
         return TRUE;
 
-    RowGroup *group = row_groups_find(counter->groups, identify(counter, row->key, record));
-    group->totals.rows += group->last_row != counter->totals.rows;
-    group->last_row = counter->totals.rows;
-    group->totals.cells += row->cell_count;
-    group->totals.bytes += bytes;
+    Counts *totals =
+        (Counts *)row_groups_find(counter->groups, identify(counter, row->key, record));
+    totals->rows += totals->last_row != counter->totals.rows;
+    totals->last_row = counter->totals.rows;
+    totals->cells += row->cell_count;
+    totals->group.size += bytes;
     return counter->by != BY_FIELD || row_groups_count(counter->groups) <= MAX_FIELD_VALUES ||
            user_fail(error, "%s has more than %s different values here; count fewer rows at a time",
                      counter->context->scheme->fields[counter->field].name,
                      format_count(MAX_FIELD_VALUES).text);
 }
 
-static gboolean add_line(const Counter *counter, GroupId id, Totals totals, GError **error)
+static Datum datum_of_id(GroupId id)
 {
-    Datum data[G_N_ELEMENTS(REGION_COLUMNS)] = {DATUM_NONE, datum_number((gint64)totals.rows),
-                                                datum_number((gint64)totals.cells),
-                                                datum_number((gint64)totals.bytes)};
-    if (counter->by == BY_ROW)
-        data[0] = datum_key(id.name);
-    else if (id.is_known && groups_by_number(counter))
-        data[0] = datum_number(id.number);
-    else if (id.is_known)
-        data[0] = datum_text(id.name.data);
+    switch (id.type) {
+    case GROUP_ID_NUMBER:
+        return datum_number(id.number);
+    case GROUP_ID_KEY:
+        return datum_key(id.name);
+    case GROUP_ID_BYTES:
+        return datum_value(id.name);
+    default:
+        return datum_text(id.type == GROUP_ID_TEXT ? id.name.data : NULL);
+    }
+}
+
+static gboolean add_line(const Counter *counter, const Counts *totals, GError **error)
+{
+    GroupId id = totals->group.id;
+    Datum data[G_N_ELEMENTS(REGION_COLUMNS)] = {datum_of_id(id), datum_number((gint64)totals->rows),
+                                                datum_number((gint64)totals->cells),
+                                                datum_number((gint64)totals->group.size)};
     if (counter->by == BY_REGION) {
         const Region *region = regions_at(counter->context->regions, (guint)id.number);
         data[4] = datum_key(region->start);
@@ -166,7 +168,8 @@ static void say_totals(const Counter *counter, guint listed)
     guint64 groups = row_groups_count(counter->groups);
     sink_finding(counter->sink, FINDING_NOTE, "total", "in all: %s %s, %s %s and %s",
                  format_count(rows).text, plural(rows, "row", "rows"), format_count(cells).text,
-                 plural(cells, "cell", "cells"), format_size((gint64)counter->totals.bytes).text);
+                 plural(cells, "cell", "cells"),
+                 format_size((gint64)counter->totals.group.size).text);
     if (listed < groups)
         sink_finding(counter->sink, FINDING_NOTE, CHECK_MORE_ROWS,
                      "only the largest %s of %s groups %s listed; --limit N lists more",
@@ -183,16 +186,14 @@ gboolean counter_report(Counter *counter, GError **error)
         if (counter->totals.rows == 0)
             sink->worst = MAX(sink->worst, FINDING_FAIL);
         sink_begin(sink, &(Heading){.columns = TOTAL_COLUMNS});
-        return add_line(counter, (GroupId){0}, counter->totals, error);
+        return add_line(counter, &counter->totals, error);
     }
     const GPtrArray *groups = row_groups_sort(counter->groups);
     sink_begin(sink,
                &(Heading){.columns = counter->by == BY_REGION ? REGION_COLUMNS : COUNT_COLUMNS});
-    for (guint i = 0; i < groups->len; i++) {
-        const RowGroup *group = groups->pdata[i];
-        if (!add_line(counter, group->id, group->totals, error))
+    for (guint i = 0; i < groups->len; i++)
+        if (!add_line(counter, groups->pdata[i], error))
             return FALSE;
-    }
     if (groups->len)
         say_totals(counter, groups->len);
     return TRUE;

@@ -12,6 +12,12 @@ typedef enum {
 } GroupBy;
 
 typedef struct {
+    RowGroup group; /* its size is in bytes */
+    guint64 rows, cells;
+    guint64 last_row; /* that was added to it */
+} Counts;
+
+typedef struct {
     const Context *context; /* with its regions for BY_REGION, and its scheme for BY_FIELD */
     Sink *sink;
     GroupBy by;
@@ -20,7 +26,7 @@ typedef struct {
     gboolean has_lengths; /* the rows are read with Scan.lengths_only */
 
     RowGroups *groups;
-    Totals totals;
+    Counts totals;
     GString *last_key;
     GString *text;
 } Counter;
