@@ -3,8 +3,6 @@
 #include "base/files.h"
 #include "jobs/commands/report/page.h"
 #include "jobs/core/job.h"
-#include "jobs/output/document/html.h"
-#include "jobs/output/document/markdown.h"
 
 typedef struct {
     gboolean no_probe;

@@ -1,4 +1,4 @@
-#include "jobs/commands/why/first_field.h"
+#include "jobs/commands/why/checks.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ static gboolean is_of_another_number(const WhySearch *search, GStrv spellings, B
 }
 
 /* A writer may have salted the number as it was spelled, or as it should have been. */
-gboolean why_other_spellings(WhySearch *search, GError **error)
+gboolean why_other_forms(WhySearch *search, GError **error)
 {
     const Scheme *scheme = search->context->scheme;
     const Field *field = &scheme->fields[search->who];

@@ -1,4 +1,4 @@
-#include "jobs/commands/why/mirror.h"
+#include "jobs/commands/why/checks.h"
 
 #include "base/error.h"
 #include "base/escape.h"

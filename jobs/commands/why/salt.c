@@ -1,6 +1,5 @@
-#include "jobs/commands/why/salt.h"
+#include "jobs/commands/why/checks.h"
 
-#include "jobs/commands/why/times.h"
 #include "jobs/schemes/unexplained.h"
 #include "keys/language/encode.h"
 #include "keys/schemes/catalog.h"

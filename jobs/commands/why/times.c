@@ -1,4 +1,4 @@
-#include "jobs/commands/why/times.h"
+#include "jobs/commands/why/checks.h"
 
 #include "base/format.h"
 #include "jobs/reading/odd_timestamps.h"

@@ -34,6 +34,11 @@ typedef struct {
     const char *end;
 } DocumentFormat;
 
+/* One file with inline styles and SVG, and with no script or link. */
+extern const DocumentFormat HTML_DOCUMENT;
+/* With GitHub's tables. A heat map is drawn with characters. */
+extern const DocumentFormat MARKDOWN_DOCUMENT;
+
 struct Document {
     const DocumentFormat *format;
     gboolean masked;

@@ -1,4 +1,4 @@
-#include "jobs/output/document/html.h"
+#include "jobs/output/document/document.h"
 
 #include "base/escape.h"
 #include "base/format.h"

@@ -1,4 +1,4 @@
-#include "jobs/output/document/markdown.h"
+#include "jobs/output/document/document.h"
 
 #include <string.h>
 

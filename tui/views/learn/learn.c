@@ -6,8 +6,8 @@
 #include "lessons/course.h"
 #include "lessons/progress.h"
 #include "tui/state/app.h"
+#include "tui/state/learn/lesson_session.h"
 #include "tui/views/design/design.h"
-#include "tui/views/learn/card.h"
 
 #define WELCOME                                                                                    \
     "Each lesson takes a few minutes: read a little, try it in the other views, and answer a "     \
@@ -15,6 +15,7 @@
 
 enum {
     SEEDS = 100000, /* few enough digits to note down */
+    WIDEST_TEXT = 90,
 };
 
 static const guint64 ANY_SEED = G_MAXUINT64;
@@ -176,6 +177,62 @@ static gboolean update(View *view)
     return is_busy(learn);
 }
 
+static const struct {
+    const char *label;
+    Style style;
+} LOOKS[STEP_KIND_COUNT] = {
+    [STEP_SAY] = {"", STYLE_PLAIN},         [STEP_SHOW] = {"  ", STYLE_SALT},
+    [STEP_SHELL] = {"Shell  ", STYLE_SALT}, [STEP_DO] = {"Try    ", STYLE_STRONG},
+    [STEP_ASK] = {"Quiz   ", STYLE_STRONG}, [STEP_RIGHT] = {"       ", STYLE_GOOD},
+    [STEP_WRONG] = {"       ", STYLE_WARN},
+};
+
+/* Takes lines from the top of `area`. Returns how many it needs, which may be more. */
+static int draw_block(Rect *area, StepKind kind, const char *text)
+{
+    if (!text)
+        return 0;
+    Pen pen = pen_at(*area, 0);
+    int indent = MIN(draw_width(LOOKS[kind].label), area->width);
+    draw_text(&pen, STYLE_KEY, LOOKS[kind].label);
+    int lines = draw_wrapped((Rect){area->y, area->x + indent, area->height, area->width - indent},
+                             LOOKS[kind].style, text);
+    rect_take_top(area, lines);
+    return lines;
+}
+
+static int draw_question(const Card *card, Rect area)
+{
+    int lines = draw_block(&area, STEP_ASK, card->question);
+    return lines + draw_block(&area, card->solved ? STEP_RIGHT : STEP_WRONG, card->feedback);
+}
+
+/* From block `first` on, with the question always shown. `footer` says what to press. Returns
+ * whether some blocks did not fit. */
+static gboolean draw_card(const Card *card, guint first, const char *footer, Rect area)
+{
+    area = view_inset(area);
+    area.width = MIN(area.width, WIDEST_TEXT);
+    int below = draw_question(card, (Rect){.width = area.width}) + 1;
+    Rect body = {area.y, area.x, MAX(area.height - below, 0), area.width};
+    int room = body.height;
+    int needed = 0;
+    for (guint i = first; i < card->blocks->len; i++) {
+        const Block *block = &g_array_index(card->blocks, Block, i);
+        g_autofree char *text =
+            g_strconcat(block->kind == STEP_DO ? "Press L. " : "", block->text, NULL);
+        needed += draw_block(&body, block->kind, text) + 1;
+        rect_take_top(&body, 1);
+    }
+    rect_take_top(&area, MIN(needed, room));
+    rect_take_top(&area, draw_question(card, area));
+    Pen pen = pen_at(area, card->question && area.height > 1);
+    if (first || needed - 1 > room)
+        draw_text(&pen, STYLE_KEY, "Up and Down scroll. ");
+    draw_text(&pen, STYLE_FAINT, footer);
+    return needed - 1 > room;
+}
+
 static void draw_menu(Learn *learn, Rect area)
 {
     draw_title(rect_take_top(&area, 1), STYLE_KEY, "Row keys in an hour");
@@ -220,7 +277,7 @@ static void draw(View *view, Rect area)
                         session->lesson->pages->len, session->seed);
     g_autofree char *footer = footer_of(learn);
     draw_title(rect_take_top(&area, 1), STYLE_KEY, title);
-    learn->cut = learn_draw_card(card_of(learn), learn->first_block, footer, area);
+    learn->cut = draw_card(card_of(learn), learn->first_block, footer, area);
 }
 
 /* Why the Design view's scheme does not pass, or NULL. The caller frees it. */
