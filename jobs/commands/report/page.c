@@ -113,10 +113,13 @@ static void write_summary(Document *document, const Facts *facts)
     document_say(document, "Cause:", "%s", texts[REPORT_MEANING]);
     g_autofree char *remedy = g_strdup_printf("Remedy for region %u:", facts->probe->number);
     document_say(document, remedy, "%s", texts[REPORT_NEXT]);
-    if (*probe_report_shell(facts->probe, document->masked)) {
+    if (!*texts[REPORT_SHELL])
+        return;
+    /* With a part of its key hidden, a command is not safe to run. */
+    if (document_shows_all(document, texts[REPORT_SHELL])) {
         document_say(document, NULL, "In hbase shell:");
         document->format->command(document, texts[REPORT_SHELL]);
-    } else if (*texts[REPORT_SHELL]) {
+    } else {
         document_say(document, NULL, "The command for hbase shell holds a key, and is left out.");
     }
 }
@@ -301,7 +304,7 @@ static void write_limits(Document *document, const Facts *facts, const Context *
         write_gaps(document, facts);
     document_say(document, "This page:", "rowscope made it at %s. Source: %s. Time zone: %s.%s",
                  now, label, g_time_zone_get_identifier(facts->zone),
-                 document->masked ? " Long numbers and binary keys are masked." : "");
+                 document_hidden_note(document));
 }
 
 void report_page_write(Document *document, const Facts *facts, const Context *context)

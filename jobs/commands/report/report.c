@@ -44,7 +44,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         return FALSE;
 
     g_autofree char *title = report_page_title(&facts);
-    g_auto(Document) document = document_begin(format, context->request->shared.mask, title);
+    g_auto(Document) document = document_begin(format, context->request, title);
     report_page_write(&document, &facts, context);
     if (!file_write_private(paths[0], document_end(&document), error))
         return FALSE;

@@ -2,9 +2,9 @@
 
 #include "keys/calls/mask.h"
 
-Document document_begin(const DocumentFormat *format, gboolean masked, const char *title)
+Document document_begin(const DocumentFormat *format, const Request *request, const char *title)
 {
-    Document document = {format, masked, g_string_new(NULL)};
+    Document document = {format, request, g_string_new(NULL)};
     format->begin(&document, title);
     return document;
 }
@@ -28,10 +28,21 @@ void document_say(Document *document, const char *label, const char *format, ...
     document->format->paragraph(document, label, text);
 }
 
+gboolean document_shows_all(const Document *document, const char *text)
+{
+    g_autofree char *copy = g_strdup(text);
+    return !(document->request->shared.mask && mask_text(copy));
+}
+
+const char *document_hidden_note(const Document *document)
+{
+    return document->request->shared.mask ? " Long numbers and binary keys are masked." : "";
+}
+
 char *document_shown(const Document *document, const char *text)
 {
     char *shown = g_strdelimit(g_strdup(text), "\n", ' ');
-    if (document->masked)
+    if (document->request->shared.mask)
         mask_text(shown);
     return shown;
 }

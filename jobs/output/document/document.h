@@ -2,6 +2,7 @@
  * none becomes markup. Texts are valid UTF-8 with no control characters but newlines. */
 #pragma once
 
+#include "jobs/core/options/request.h"
 #include "jobs/output/heat_text.h"
 
 typedef enum {
@@ -41,12 +42,12 @@ extern const DocumentFormat MARKDOWN_DOCUMENT;
 
 struct Document {
     const DocumentFormat *format;
-    gboolean masked;
+    const Request *request; /* borrowed; it says what is to be hidden */
     GString *out;
 };
 
 /* The caller clears the result. */
-Document document_begin(const DocumentFormat *format, gboolean masked, const char *title);
+Document document_begin(const DocumentFormat *format, const Request *request, const char *title);
 void document_clear(Document *document);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Document, document_clear)
 
@@ -57,5 +58,10 @@ Bytes document_end(Document *document);
 void document_say(Document *document, const char *label, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* For the formats: the text on one line, and masked if the document is. The caller frees it. */
+/* Whether no part of this text would be hidden. */
+gboolean document_shows_all(const Document *document, const char *text);
+/* A sentence, after a space, that tells the reader what is hidden; or "". */
+const char *document_hidden_note(const Document *document);
+
+/* For the formats: the text on one line, without what is to be hidden. The caller frees it. */
 char *document_shown(const Document *document, const char *text);
