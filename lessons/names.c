@@ -82,6 +82,17 @@ GStrv names_in(const char *head)
     return words;
 }
 
+GStrv names_columns_in(const char *head)
+{
+    GStrv words = typed_words(head);
+    for (char **word = words; *word; word++) {
+        const char *sign = strchr(*word, '=');
+        if (sign)
+            memmove(*word, sign + 1, strlen(sign));
+    }
+    return words;
+}
+
 gboolean names_declare(GHashTable *names, const char *head, GError **error)
 {
     g_auto(GStrv) words = names_in(head);

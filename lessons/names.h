@@ -17,6 +17,8 @@ GStrv names_expand_words(GHashTable *names, const char *text, GError **error);
 
 /* The names in a step's head, whose words are NAME or NAME=COLUMN. The caller owns them. */
 GStrv names_in(const char *head);
+/* The column of each of those: NAME itself, if the word gives none. The caller owns them. */
+GStrv names_columns_in(const char *head);
 /* Checks those names, and sets each to "". */
 gboolean names_declare(GHashTable *names, const char *head, GError **error);
 /* Removes those names. */

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/escape.h"
+#include "base/format.h"
 #include "jobs/command_line/arguments.h"
 #include "jobs/output/grid.h"
 #include "keys/language/parse/parse.h"
@@ -148,28 +150,99 @@ Source *lesson_demo_source(LessonDemo *demo, GError **error)
     return demo->source;
 }
 
+/* Takes from a command's rows the values that a read step asks for. */
 typedef struct {
     Sink sink;
-    Grid *grid;
-    GHashTable *cells; /* by COLUMN.LINE, and the first line's by COLUMN too */
-} Table;
+    Heading heading;
+    GStrv wanted;       /* each is COLUMN, for the first row, or COLUMN.ROW */
+    GHashTable *values; /* of those that were found */
+} ValueSink;
 
-static void begin_grid(Sink *sink, const Heading *heading)
+static void keep_heading(Sink *sink, const Heading *heading)
 {
-    ((Table *)sink)->grid = grid_new(heading, GRID_LINE_PER_ROW);
+    ((ValueSink *)sink)->heading = *heading;
 }
 
-static gboolean keep_line(Sink *sink, const Datum *data, GError **error G_GNUC_UNUSED)
+/* The text of a column that holds several cells, such as `cells` or `f:*`, or none. Only a table
+ * has such a column, so this is the table's text. */
+static gboolean append_joined_cells(Heading heading, const Datum *cells, const char *name,
+                                    GString *out)
 {
-    Table *table = (Table *)sink;
-    if (sink->row_count > KEPT_LINES || !grid_fill(table->grid, data, 0))
+    heading.columns = (const JobColumn[]){{.name = "cells", .kind = COLUMN_CELLS}, {0}};
+    Grid *grid = grid_new(&heading, GRID_LINE_PER_ROW);
+    gboolean found = FALSE;
+    for (guint i = 0; !found && i < grid->columns->len; i++) {
+        found = g_str_equal(grid_column(grid, i)->title, name) && grid_fill(grid, cells, 0);
+        g_string_append(out, found ? grid_column(grid, i)->text->str : "");
+    }
+    grid_free(grid);
+    return found;
+}
+
+static void append_cell(const Heading *heading, Bytes key, const Cell *cell, GString *out)
+{
+    Typed typed = cell_reader_read(heading->types, key, cell);
+    typed_append_text(out, &typed, NULL);
+}
+
+static gboolean append_from_cells(const Heading *heading, const Datum *cells, const char *name,
+                                  GString *out)
+{
+    const Row *row = cells->row;
+    for (guint i = 0; heading->layout && i < row->cell_count; i++) {
+        g_autofree char *column = escape(row->cells[i].column, ESCAPE_VALUE);
+        int place =
+            g_str_equal(column, name) ? cell_layout_place(heading->layout, &row->cells[i]) : -1;
+        if (place >= 0 &&
+            !g_array_index(heading->layout->columns, ColumnPattern, place).is_prefix) {
+            append_cell(heading, row->key, &row->cells[i], out);
+            return TRUE;
+        }
+    }
+    return append_joined_cells(*heading, cells, name, out);
+}
+
+/* FALSE if the column has no value of this name. */
+static gboolean append_value(const Heading *heading, const JobColumn *column, const Datum *datum,
+                             const char *name, GString *out)
+{
+    if (column->show == SHOW_IN_JSONL || column->show == SHOW_FOR_SCRIPTS)
+        return FALSE;
+    if (column->kind == COLUMN_CELLS)
+        return append_from_cells(heading, datum, name, out);
+    if (column->kind == COLUMN_FIELDS) {
+        int field = scheme_field_named(heading->scheme, name);
+        /* A lesson names a field as the scheme does, and not by an alias. */
+        if (field < 0 || !g_str_equal(heading->scheme->fields[field].name, name))
+            return FALSE;
+        if (record_get(datum->record, field))
+            scheme_append_value(heading->scheme, field, &datum->record->values[field], out);
         return TRUE;
-    for (guint i = 0; i < table->grid->columns->len; i++) {
-        const GridColumn *column = grid_column(table->grid, i);
-        g_autofree char *place = g_strdup_printf("%s.%u", column->title, (guint)sink->row_count);
-        names_set(table->cells, place, column->text->str);
-        if (sink->row_count == 1)
-            names_set(table->cells, column->title, column->text->str);
+    }
+    if (!g_str_equal(name, column->title ? column->title : column->name))
+        return FALSE;
+    if (datum->type == DATUM_CELL)
+        append_cell(heading, datum->bytes, datum->cell, out);
+    else
+        grid_append_datum(out, datum);
+    return TRUE;
+}
+
+static gboolean keep_values(Sink *sink, const Datum *data, GError **error G_GNUC_UNUSED)
+{
+    const ValueSink *kept = (const ValueSink *)sink;
+    if (sink->row_count > KEPT_LINES)
+        return TRUE;
+    const JobColumn *columns = kept->heading.columns;
+    g_autofree char *suffix = g_strdup_printf(".%u", (guint)sink->row_count);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (char **wanted = kept->wanted; *wanted; wanted++) {
+        gsize cut = g_str_has_suffix(*wanted, suffix) ? strlen(suffix) : 0;
+        g_autofree char *name = g_strndup(*wanted, strlen(*wanted) - cut);
+        for (guint i = 0; (cut || sink->row_count == 1) && columns[i].name; i++)
+            if (append_value(&kept->heading, &columns[i], &data[i], name,
+                             g_string_truncate(text, 0)))
+                names_set(kept->values, *wanted, text->str);
     }
     return TRUE;
 }
@@ -195,7 +268,7 @@ static gboolean check_command(const Request *request, GError **error)
     return !refused || user_fail(error, "a lesson cannot use --%s", refused);
 }
 
-static gboolean run_command(LessonDemo *demo, const Request *request, GHashTable *cells,
+static gboolean run_command(LessonDemo *demo, const Request *request, Sink *sink,
                             GCancellable *cancellable, GError **error)
 {
     g_auto(Context) context = {.request = request, .cancellable = g_object_ref(cancellable)};
@@ -208,15 +281,9 @@ static gboolean run_command(LessonDemo *demo, const Request *request, GHashTable
     }
     if (!own_scheme && !request->shared.table && demo->setup.scheme)
         context.scheme = scheme_ref(demo->setup.scheme);
-    Table table = {{.begin = begin_grid, .row = keep_line}, NULL, cells};
     GError *failure = NULL;
-    job_run(&context, &table.sink, &failure);
-    g_clear_pointer(&table.grid, grid_free);
-    g_hash_table_insert(cells, g_strdup("lines"),
-                        g_strdup_printf("%" G_GUINT64_FORMAT, table.sink.row_count));
-    if (failure)
-        g_propagate_error(error, failure);
-    return !failure;
+    job_run(&context, sink, &failure);
+    return call_succeeded(&failure, error);
 }
 
 gboolean lesson_demo_read(LessonDemo *demo, const Step *step, GHashTable *names,
@@ -224,18 +291,21 @@ gboolean lesson_demo_read(LessonDemo *demo, const Step *step, GHashTable *names,
 {
     g_auto(GStrv) words = names_expand_words(names, step->text, error);
     g_autoptr(Request) request = words ? arguments_parse((const char *const *)words, error) : NULL;
-    g_autoptr(GHashTable) cells = names_new();
-    if (!request || !check_command(request, error) ||
-        !run_command(demo, request, cells, cancellable, error))
+    if (!request || !check_command(request, error))
         return FALSE;
-    g_auto(GStrv) wanted = typed_words(step->head);
-    for (char **word = wanted; *word; word++) {
-        g_auto(GStrv) halves = g_strsplit(*word, "=", 2);
-        const char *column = halves[1] ? halves[1] : halves[0];
-        const char *value = g_hash_table_lookup(cells, column);
+    g_auto(GStrv) targets = names_in(step->head);
+    g_auto(GStrv) wanted = names_columns_in(step->head);
+    g_autoptr(GHashTable) values = names_new();
+    ValueSink kept = {
+        {.begin = keep_heading, .row = keep_values}, .wanted = wanted, .values = values};
+    if (!run_command(demo, request, &kept.sink, cancellable, error))
+        return FALSE;
+    names_set(values, "lines", format_whole(kept.sink.row_count).text);
+    for (guint i = 0; wanted[i]; i++) {
+        const char *value = g_hash_table_lookup(values, wanted[i]);
         if (!value)
-            return user_fail(error, "%s gave no %s", request->job->name, column);
-        names_set(names, halves[0], value);
+            return user_fail(error, "%s gave no %s", request->job->name, wanted[i]);
+        names_set(names, targets[i], value);
     }
     return TRUE;
 }
