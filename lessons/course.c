@@ -38,7 +38,7 @@ static int compare_kinds(gconstpointer a, gconstpointer b)
     return (*(const Lesson *const *)a)->is_drill - (*(const Lesson *const *)b)->is_drill;
 }
 
-Course *course_load(const char *folder, GError **error)
+Course *course_read(const char *folder, GError **error)
 {
     g_autofree char *usual = g_build_filename(g_get_user_config_dir(), "rowscope", "lessons", NULL);
     g_autoptr(GError) failure = NULL;
@@ -77,7 +77,7 @@ static void clear_course(gpointer data)
     g_ptr_array_unref(course->faults);
 }
 
-void course_free(Course *course)
+void course_unref(Course *course)
 {
     g_rc_box_release_full(course, clear_course);
 }

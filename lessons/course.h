@@ -10,11 +10,10 @@ typedef struct {
 } Course;
 
 /* `folder` holds the team's lessons. With NULL, it is `lessons` in the config folder, which need
- * not exist. The caller owns the course. */
-Course *course_load(const char *folder, GError **error);
-/* The course then needs one more course_free. */
+ * not exist. The caller owns a reference. */
+Course *course_read(const char *folder, GError **error);
 Course *course_ref(Course *course);
-void course_free(Course *course);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
+void course_unref(Course *course);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_unref)
 
 const Lesson *course_find(const Course *course, const char *name, GError **error);

@@ -49,8 +49,8 @@ static const Statement STATEMENTS[STEP_KIND_COUNT] = {
 
 typedef struct {
     Lesson *lesson;
-    GHashTable *names;           /* that have been set so far */
-    guint seen[STEP_KIND_COUNT]; /* the line of each kind of step on this page, or 0 */
+    GHashTable *names;              /* that have been set so far */
+    guint line_of[STEP_KIND_COUNT]; /* the line of each kind of step on this page, or 0 */
 } Reader;
 
 gboolean lesson_prefix_error(const Lesson *lesson, guint line, GError **error)
@@ -68,14 +68,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Step, step_clear)
 
 static gboolean end_page(const Reader *reader, GError **error)
 {
-    const guint *seen = reader->seen;
-    if (seen[STEP_ASK] && !seen[STEP_ANSWER])
+    const guint *line_of = reader->line_of;
+    if (line_of[STEP_ASK] && !line_of[STEP_ANSWER])
         return user_fail(error, "this question has no answer") ||
-               lesson_prefix_error(reader->lesson, seen[STEP_ASK], error);
-    if (seen[STEP_DO] && !seen[STEP_VIEW])
+               lesson_prefix_error(reader->lesson, line_of[STEP_ASK], error);
+    if (line_of[STEP_DO] && !line_of[STEP_VIEW])
         return user_fail(error,
                          "a page with `do` needs a `view` statement, which says where to type") ||
-               lesson_prefix_error(reader->lesson, seen[STEP_DO], error);
+               lesson_prefix_error(reader->lesson, line_of[STEP_DO], error);
     return TRUE;
 }
 
@@ -84,7 +84,7 @@ static void begin_page(Reader *reader)
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
     g_array_set_clear_func(steps, (GDestroyNotify)step_clear);
     g_ptr_array_add(reader->lesson->pages, steps);
-    memset(reader->seen, 0, sizeof reader->seen);
+    memset(reader->line_of, 0, sizeof reader->line_of);
     g_hash_table_remove(reader->names, NAMES_GIVEN);
 }
 
@@ -105,14 +105,14 @@ static gboolean split_head(Step *step, GError **error)
 static gboolean check_place(const Reader *reader, const Step *step, GError **error)
 {
     const char *word = STATEMENTS[step->kind].word;
-    const guint *seen = reader->seen;
-    if (STATEMENTS[step->kind].once && seen[step->kind])
+    const guint *line_of = reader->line_of;
+    if (STATEMENTS[step->kind].once && line_of[step->kind])
         return user_fail(error,
                          "this page already has `%s`, on line %u; begin a new page with `page`",
-                         word, seen[step->kind]);
-    if (step->kind > STEP_ASK && !seen[STEP_ASK])
+                         word, line_of[step->kind]);
+    if (step->kind > STEP_ASK && !line_of[STEP_ASK])
         return user_fail(error, "%s belongs after an ask", word);
-    if (step->kind > STEP_ANSWER && !seen[STEP_ANSWER])
+    if (step->kind > STEP_ANSWER && !line_of[STEP_ANSWER])
         return user_fail(error, "%s belongs after an answer", word);
     if (step->on_answer && step->kind < STEP_ANSWER && step->kind != STEP_LET &&
         step->kind != STEP_READ)
@@ -148,11 +148,11 @@ static gboolean add_step(Reader *reader, Step *step, GError **error)
         return lesson->is_drill || g_str_equal(step->text, "lesson") ||
                user_fail(error, "the kind is lesson or drill, not '%s'", step->text);
     }
-    step->on_answer = reader->seen[STEP_ANSWER] && step->kind != STEP_ANSWER;
+    step->on_answer = reader->line_of[STEP_ANSWER] && step->kind != STEP_ANSWER;
     if (!check_place(reader, step, error) || !check_names(reader, step, error) ||
         (step->kind == STEP_ANSWER && !answer_form_named(step->head, &form, error)))
         return FALSE;
-    reader->seen[step->kind] = step->line;
+    reader->line_of[step->kind] = step->line;
     g_array_append_vals(lesson->pages->pdata[lesson->pages->len - 1], step, 1);
     *step = (Step){0};
     return TRUE;

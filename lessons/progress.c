@@ -17,7 +17,7 @@ static GString *read_file(const char *path, GError **error)
                                                  : g_string_new(NULL);
 }
 
-GStrv progress_load(void)
+GStrv progress_read(void)
 {
     g_autofree char *path = file_in_state(FILE_NAME);
     g_autoptr(GString) contents = read_file(path, NULL);
@@ -33,7 +33,7 @@ GStrv progress_load(void)
 
 gboolean progress_record(const char *name, GError **error)
 {
-    g_auto(GStrv) done = progress_load();
+    g_auto(GStrv) done = progress_read();
     if (g_strv_contains((const char *const *)done, name))
         return TRUE;
     g_autofree char *path = file_in_state(FILE_NAME);

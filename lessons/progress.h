@@ -5,5 +5,5 @@
 #include <glib.h>
 
 /* The names, or none if the file cannot be read. The caller owns them. */
-GStrv progress_load(void);
+GStrv progress_read(void);
 gboolean progress_record(const char *name, GError **error);

@@ -22,12 +22,12 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const LearnOptions *options = context->request->own;
     const char *name = request_arguments(context->request)[0];
-    g_autoptr(Course) course = course_load(options->folder, error);
+    g_autoptr(Course) course = course_read(options->folder, error);
     if (!course || (name && !course_find(course, name, error)))
         return FALSE;
     if (!options->list)
         return user_fail(error, "lessons need a terminal; `rowscope learn --list` lists them");
-    g_auto(GStrv) done = progress_load();
+    g_auto(GStrv) done = progress_read();
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     for (guint i = 0; i < course->lessons->len; i++) {
         const Lesson *lesson = course->lessons->pdata[i];

@@ -10,7 +10,7 @@ enum {
 };
 #define NEARLY_ALL 0.9
 
-static GStrv spellings_of(const char *number, const char *country)
+static GStrv number_forms(const char *number, const char *country)
 {
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     const char *const fronts[] = {"", "00", "+"};
@@ -31,16 +31,16 @@ static GStrv spellings_of(const char *number, const char *country)
 }
 
 /* In a key with no separator, the scan for 131 also finds 1312. */
-static gboolean is_of_another_number(const WhySearch *search, GStrv spellings, Bytes key)
+static gboolean is_of_another_number(const WhySearch *search, GStrv forms, Bytes key)
 {
     Decoded decoded;
     decode_key(search->context->scheme, key, search->arena, &decoded);
     const Value *number = record_get(&decoded.record, search->who);
-    return number && !g_strv_contains((const char *const *)spellings,
+    return number && !g_strv_contains((const char *const *)forms,
                                       bytes_copy(search->arena, number->first).data);
 }
 
-/* A writer may have salted the number as it was spelled, or as it should have been. */
+/* A writer may have salted the number as it was written, or as it should have been. */
 gboolean why_other_forms(WhySearch *search, GError **error)
 {
     const Scheme *scheme = search->context->scheme;
@@ -49,13 +49,13 @@ gboolean why_other_forms(WhySearch *search, GError **error)
         field->type == FIELD_DIGITS && scheme_field_named(scheme, "phone") == search->who;
     if (field->type != FIELD_PHONE && !called_phone)
         return TRUE;
-    g_auto(GStrv) spellings = spellings_of(
+    g_auto(GStrv) forms = number_forms(
         bytes_copy(search->arena, search->query->record.values[search->who].first).data,
         field->country ? field->country : "86");
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    for (char **spelling = spellings; *spelling; spelling++) {
+    for (char **form = forms; *form; form++) {
         Record other = search->query->record;
-        record_set(&other, search->who, value_text(bytes_of(*spelling)));
+        record_set(&other, search->who, value_text(bytes_of(*form)));
         g_autoptr(Plan) plan = plan_new(scheme, &other, NULL);
         for (guint i = 0; plan && plan->reach == PLAN_BOUNDED &&
                           i < MIN(plan->pieces->len, search->plan->pieces->len);
@@ -75,7 +75,7 @@ gboolean why_other_forms(WhySearch *search, GError **error)
     if (!found)
         return FALSE;
     for (guint i = found->rows->len; i > 0; i--)
-        if (is_of_another_number(search, spellings, page_row(found, i - 1)->key))
+        if (is_of_another_number(search, forms, page_row(found, i - 1)->key))
             g_array_remove_index(found->rows, i - 1);
     why_report(search, found->rows,
                (WhyCheck){.check = "other-spelling",

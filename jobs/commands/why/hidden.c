@@ -4,7 +4,7 @@
 #include "base/escape.h"
 #include "base/format.h"
 
-static gboolean sees_markers(const WhySearch *search)
+static gboolean can_read_markers(const WhySearch *search)
 {
     return source_can(search->context->source, SOURCE_SCANS_RAW);
 }
@@ -18,7 +18,7 @@ static Cursor *open_rows(WhySearch *search, gboolean with_hidden)
     for (guint i = 0; with_hidden && i < scans->len; i++) {
         Scan *scan = &g_array_index(scans, CursorScan, i).scan;
         scan->with_hidden = scan->lengths_only = TRUE;
-        scan->raw = sees_markers(search);
+        scan->raw = can_read_markers(search);
     }
     return why_open_cursor(search, scans, with_hidden);
 }
@@ -53,7 +53,7 @@ static gint64 newest_of(const Row *row, gboolean of_markers)
     return newest;
 }
 
-static void add_row(const WhySearch *search, RowGroup *group, const Row *row, gint64 timestamp)
+static void add_row(const WhySearch *search, RowsOfKind *group, const Row *row, gint64 timestamp)
 {
     if (group->count++ == 0 || timestamp > group->newest) {
         group->key = bytes_copy(search->arena, row->key);
@@ -61,21 +61,21 @@ static void add_row(const WhySearch *search, RowGroup *group, const Row *row, gi
     }
 }
 
-static void sort_row(const WhySearch *search, const TableInfo *info, const Row *row,
-                     gboolean is_seen, HiddenRows *hidden)
+static void classify_row(const WhySearch *search, const TableInfo *info, const Row *row,
+                         gboolean is_shown, HiddenRows *hidden)
 {
     gint64 marker = newest_of(row, TRUE);
     gint64 put = newest_of(row, FALSE);
     hidden->stored++;
     odd_timestamps_add(&hidden->odd, row);
     if (marker >= 0)
-        add_row(search, is_seen ? &hidden->partly_deleted : &hidden->deleted, row, marker);
-    else if (is_seen)
+        add_row(search, is_shown ? &hidden->partly_deleted : &hidden->deleted, row, marker);
+    else if (is_shown)
         return;
     else if (is_older_than_ttl(info, row, calendar_now()))
         add_row(search, &hidden->expired, row, put);
     /* A gateway shows markers as puts. With the TTL ruled out, nothing else hides a row. */
-    else if (!sees_markers(search) && info->families->len)
+    else if (!can_read_markers(search) && info->families->len)
         add_row(search, &hidden->deleted, row, put);
     else
         add_row(search, &hidden->unexplained, row, put);
@@ -87,15 +87,16 @@ gboolean why_find_hidden(WhySearch *search, const TableInfo *info, HiddenRows *h
     g_autoptr(Cursor) stored = open_rows(search, TRUE);
     g_autoptr(Cursor) shown = open_rows(search, FALSE);
     GError *failure = NULL;
-    const Row *seen = cursor_next(shown, &failure);
+    const Row *next_shown = cursor_next(shown, &failure);
     guint read = 0;
     /* Both are in key order. */
     for (const Row *row; !failure && read < WHY_MOST_READ && (row = cursor_next(stored, &failure));
          read++) {
-        while (seen && bytes_compare(seen->key, row->key) < 0)
-            seen = cursor_next(shown, &failure);
+        while (next_shown && bytes_compare(next_shown->key, row->key) < 0)
+            next_shown = cursor_next(shown, &failure);
         if (key_fits_query(search, row->key))
-            sort_row(search, info, row, seen && bytes_equal(seen->key, row->key), hidden);
+            classify_row(search, info, row, next_shown && bytes_equal(next_shown->key, row->key),
+                         hidden);
     }
     if (read == WHY_MOST_READ) {
         search->is_partial = TRUE;
@@ -108,7 +109,7 @@ gboolean why_find_hidden(WhySearch *search, const TableInfo *info, HiddenRows *h
 
 /* "2 rows in this query's key range have `what`. The newest `cell` is on KEY, with the time T".
  * Without `cell`, it names a row and no time. The caller frees the result. */
-static char *describe(const RowGroup *group, const char *what, const char *cell)
+static char *describe(const RowsOfKind *group, const char *what, const char *cell)
 {
     g_autofree char *key = escape(group->key, ESCAPE_KEY);
     GString *text = g_string_new(NULL);
@@ -164,13 +165,14 @@ void why_report_expired(const WhySearch *search, const TableInfo *info, const Hi
     odd_timestamps_report(&hidden->odd, sink, sink_check);
 }
 
-static void report_markers(const WhySearch *search, const RowGroup *group, const char *what)
+static void report_markers(const WhySearch *search, const RowsOfKind *group, const char *what)
 {
     if (group->count == 0)
         return;
-    g_autofree char *rows = describe(group, what, sees_markers(search) ? "delete marker" : NULL);
+    g_autofree char *rows =
+        describe(group, what, can_read_markers(search) ? "delete marker" : NULL);
     const char *more = "`scan --raw` shows what the markers hide";
-    if (!sees_markers(search))
+    if (!can_read_markers(search))
         more = "With -c hbase+rpc://MASTER, `why` tells when";
     else if (timestamp_is_in_future(group->newest, calendar_now()))
         more = "That is in the future, so puts at the server's time stay hidden until then";
@@ -183,7 +185,7 @@ void why_report_deleted(const WhySearch *search, const HiddenRows *hidden)
     report_markers(search, &hidden->partly_deleted, "both delete markers and live cells");
     if (hidden->deleted.count + hidden->partly_deleted.count)
         return;
-    if (sees_markers(search))
+    if (can_read_markers(search))
         sink_check(search->sink, FINDING_OK, "deletes",
                    "no delete markers in the %s %s of this query's key range; a major compaction "
                    "removes markers, so an older delete leaves nothing to see",

@@ -8,14 +8,14 @@ typedef struct {
     guint count;
     Bytes key;     /* of the row with the newest timestamp */
     gint64 newest; /* that timestamp */
-} RowGroup;
+} RowsOfKind;
 
 typedef struct {
-    RowGroup expired, deleted;
-    RowGroup partly_deleted; /* they have markers, and are still seen */
-    RowGroup unexplained;    /* what hides them is not known */
-    guint stored;            /* all the rows that were read, hidden or not */
-    OddTimestamps odd;       /* of those */
+    RowsOfKind expired, deleted;
+    RowsOfKind partly_deleted; /* they have markers, and scans still show them */
+    RowsOfKind unexplained;    /* what hides them is not known */
+    guint stored;              /* all the rows that were read, hidden or not */
+    OddTimestamps odd;         /* of those */
 } HiddenRows;
 
 gboolean why_find_hidden(WhySearch *search, const TableInfo *info, HiddenRows *hidden,

@@ -116,7 +116,7 @@ static void report_as_cause(Sink *sink, const Finding *finding)
     sink_check(((CauseSink *)sink)->checks, FINDING_WARN, finding->check, "%s", finding->text);
 }
 
-static gboolean look(WhySearch *search, const TableInfo *info, GError **error)
+static gboolean run_checks(WhySearch *search, const TableInfo *info, GError **error)
 {
     Context *context = search->context;
     g_auto(HiddenRows) hidden = {0};
@@ -178,7 +178,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(LiveRows) live =
         live_rows_new(context->source, context->table, context->scheme, context->cancellable);
     WhySearch search = {context, sink, matches.query, matches.plan, who, arena, .live = live};
-    if (!look(&search, info, &failure))
+    if (!run_checks(&search, info, &failure))
         return call_succeeded(&failure, error);
     if (sink->worst >= FINDING_WARN)
         return TRUE;

@@ -79,7 +79,7 @@ static void clear_session(gpointer data)
     g_ptr_array_unref(session->cards);
     g_hash_table_unref(session->names);
     g_rand_free(session->random);
-    course_free(session->course);
+    course_unref(session->course);
 }
 
 static void free_work(gpointer data)
@@ -219,11 +219,14 @@ void session_turn_page(LessonSession *session)
     start_work(session, make_card, (LessonWork){0});
 }
 
-static gboolean is_slip(const LessonSession *session, const Step *step, const char *given)
+static gboolean is_feedback_for(const LessonWork *work, const Step *step)
 {
+    const LessonSession *session = work->session;
+    if (work->right || step->kind != STEP_SLIP)
+        return step->kind == (work->right ? STEP_RIGHT : STEP_WRONG);
     g_autofree char *value = names_expand(session->names, step->head, NULL);
     g_autofree char *slip = value ? answer_normalise(last_card(session)->form, value, NULL) : NULL;
-    return g_strcmp0(slip, given) == 0;
+    return g_strcmp0(slip, work->given) == 0;
 }
 
 /* A value that is worked out from a wrong answer may fail. A text that needs such a value is
@@ -232,23 +235,19 @@ static void make_feedback(gpointer data, GCancellable *cancellable)
 {
     LessonWork *work = data;
     const LessonSession *session = work->session;
-    const char *given = work->given;
-    gboolean right = work->right;
     work->cancellable = cancellable;
     Card *card = last_card(session);
     const GArray *steps = session->lesson->pages->pdata[session->cards->len - 1];
     g_autofree char *text = NULL;
-    names_set(session->names, NAMES_GIVEN, given);
+    names_set(session->names, NAMES_GIVEN, work->given);
     for (guint i = 0; i < steps->len && !text; i++) {
         const Step *step = &g_array_index(steps, Step, i);
         if (step->on_answer && step->kind < STEP_ASK && !take_step(work, card, step, NULL))
             names_forget(session->names, step->head);
-        else if (right ? step->kind == STEP_RIGHT
-                       : step->kind == STEP_WRONG ||
-                             (step->kind == STEP_SLIP && is_slip(session, step, given)))
+        else if (is_feedback_for(work, step))
             text = names_expand(session->names, step->text, NULL);
     }
-    work->feedback = g_strjoin(" ", right ? "Right." : "Not yet.", text, NULL);
+    work->feedback = g_strjoin(" ", work->right ? "Right." : "Not yet.", text, NULL);
 }
 
 void session_judge(LessonSession *session, gboolean right, const char *given)

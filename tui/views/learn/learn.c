@@ -64,7 +64,7 @@ static gboolean is_last_page(const Learn *learn)
 /* With the cursor on the first lesson from `from` on that is not done. */
 static void fill_menu(Learn *learn, guint from)
 {
-    g_auto(GStrv) done = progress_load();
+    g_auto(GStrv) done = progress_read();
     const GPtrArray *lessons = learn->course->lessons;
     guint next = G_MAXUINT;
     g_ptr_array_set_size(learn->menu->items, 0);
@@ -411,7 +411,7 @@ static void free_learn(View *view)
 {
     Learn *learn = (Learn *)view;
     g_clear_pointer(&learn->session, session_free);
-    course_free(learn->course);
+    course_unref(learn->course);
     list_free(learn->menu);
     g_free(view->title);
     g_free(learn);
@@ -444,7 +444,7 @@ static View *view_of(App *app, Course *course)
 
 View *learn_view_new(App *app)
 {
-    return view_of(app, course_load(NULL, NULL));
+    return view_of(app, course_read(NULL, NULL));
 }
 
 gboolean learn_takes(const Request *request)
@@ -458,7 +458,7 @@ gboolean learn_open(App *app, const Request *request, gboolean at_start, GError 
     const LearnOptions *options = request->own;
     if (names[0] && names[1])
         return user_fail(error, "learn takes one name at most");
-    g_autoptr(Course) course = course_load(options->folder, error);
+    g_autoptr(Course) course = course_read(options->folder, error);
     const Lesson *lesson = course && names[0] ? course_find(course, names[0], error) : NULL;
     if (!course || (names[0] && !lesson))
         return FALSE;
