@@ -19,18 +19,18 @@ Records *records_open(const char *path, const Scheme *scheme, const RecordsOptio
     *records = (Records){.scheme = scheme,
                          .lines = lines,
                          .exported_cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
-                         .layout = {.scheme = scheme,
+                         .format = {.scheme = scheme,
                                     .lines = lines,
                                     .cells = &records->cells,
                                     .named_columns = options->columns,
                                     .named_dates = options->dates}};
     cells_init(&records->cells);
-    return file_layout_find(&records->layout, error) ? g_steal_pointer(&records) : NULL;
+    return file_format_find(&records->format, error) ? g_steal_pointer(&records) : NULL;
 }
 
 void records_free(Records *records)
 {
-    file_layout_clear(&records->layout);
+    file_format_clear(&records->format);
     cells_clear(&records->cells);
     g_array_unref(records->exported_cells);
     lines_free(records->lines);
@@ -41,14 +41,14 @@ void records_free(Records *records)
 gboolean records_are_calls(const Records *records)
 {
     int flag = records->scheme->mirror.flag;
-    return flag >= 0 && records->layout.columns.of[flag] < 0;
+    return flag >= 0 && records->format.columns.of[flag] < 0;
 }
 
 /* The field's member of `fields`, in a line of JSON that has them; else NULL. */
 static const json_t *member_of(const Records *records, int field)
 {
     const Cells *cells = &records->cells;
-    guint column = (guint)records->layout.columns.of[field];
+    guint column = (guint)records->format.columns.of[field];
     if (column >= cells->titles->len)
         return NULL;
     return json_object_get(json_object_get(cells->object, "fields"),
@@ -65,10 +65,10 @@ static gboolean is_null(const Records *records, int field)
 
 static Bytes text_of(Records *records, int field)
 {
-    const ColumnMap *columns = &records->layout.columns;
+    const ColumnMap *columns = &records->format.columns;
     const Cells *cells = &records->cells;
     Bytes text = cells_at(cells, columns->of[field]);
-    if (records->scheme->fields[field].type == FIELD_TEXT && records->layout.style.is_escaped &&
+    if (records->scheme->fields[field].type == FIELD_TEXT && records->format.style.is_escaped &&
         json_is_string(member_of(records, field)))
         return exported_row_escape_text(&records->exported, records->scheme, field, text,
                                         cells->arena);
@@ -80,16 +80,16 @@ static Bytes text_of(Records *records, int field)
 
 static gboolean check_text(Records *records, int field, Bytes text, GError **error)
 {
-    FileLayout *layout = &records->layout;
+    FileFormat *format = &records->format;
     const char *name = records->scheme->fields[field].name;
-    if (layout->dialect.keeps_spaces && !records->noted_spaces && cell_has_outer_space(text)) {
+    if (format->dialect.keeps_spaces && !records->noted_spaces && cell_has_outer_space(text)) {
         records->noted_spaces = TRUE;
-        file_layout_note(layout,
+        file_format_note(format,
                          "spaces around text are kept as part of it, as in %s on line "
                          "%" G_GUINT64_FORMAT,
                          name, records->number);
     }
-    return layout->dialect.syntax != SYNTAX_ALIGNED || !bytes_equal(text, bytes_of("-")) ||
+    return format->dialect.syntax != SYNTAX_ALIGNED || !bytes_equal(text, bytes_of("-")) ||
            user_fail(error, "%s: in a table, - may be text or no value; make the file with -f csv",
                      name);
 }
@@ -97,7 +97,7 @@ static gboolean check_text(Records *records, int field, Bytes text, GError **err
 static gboolean read_fields(Records *records, GError **error)
 {
     const Scheme *scheme = records->scheme;
-    const FileLayout *layout = &records->layout;
+    const FileFormat *format = &records->format;
     const Cells *cells = &records->cells;
     guint count = cells->items->len;
     records->record.known = records->record.nulls = 0;
@@ -105,12 +105,12 @@ static gboolean read_fields(Records *records, GError **error)
                            error))
         return FALSE;
     /* A separator in a value that has no quotes moves all the cells after it. */
-    if (cells->filled > layout->columns.width)
+    if (cells->filled > format->columns.width)
         return user_fail(error, "it has %u columns, and not %u%s", cells->filled,
-                         layout->columns.width,
-                         *layout->header ? "" : "; name all of them with --columns");
+                         format->columns.width,
+                         *format->header ? "" : "; name all of them with --columns");
     for (int field = 0; field < scheme->field_count; field++) {
-        int column = layout->columns.of[field];
+        int column = format->columns.of[field];
         gboolean is_text = scheme->fields[field].type == FIELD_TEXT;
         if (column >= (int)count && !is_text)
             return user_fail(error, "it has %u %s, and %s is in column %d", count,
@@ -127,7 +127,7 @@ static gboolean read_fields(Records *records, GError **error)
         if (!exported_row_value(&records->exported, scheme, field, member_of(records, field),
                                 cells->arena, &value) &&
             ((is_text && !check_text(records, field, text, error)) ||
-             !field_parse(scheme, field, text, &layout->style, cells->arena, &value, error)))
+             !field_parse(scheme, field, text, &format->style, cells->arena, &value, error)))
             return FALSE;
         record_set(&records->record, field, value);
     }
@@ -147,7 +147,7 @@ static void take_alone(Records *records, Line line)
 /* FALSE if the next line is blank or a header. Either way, it moves past what it has read. */
 static gboolean read_record(Records *records, Line line)
 {
-    FileLayout *layout = &records->layout;
+    FileFormat *format = &records->format;
     Cells *cells = &records->cells;
     g_clear_error(&records->fault);
     records->number = line.number;
@@ -157,7 +157,7 @@ static gboolean read_record(Records *records, Line line)
         lines_skip(records->lines, 1);
         return TRUE;
     }
-    gboolean is_split = file_layout_split(layout, 0, &records->fault);
+    gboolean is_split = file_format_split(format, 0, &records->fault);
     if (is_split && cells->filled == 0) {
         lines_skip(records->lines, cells->line_count);
         return FALSE;
@@ -166,13 +166,13 @@ static gboolean read_record(Records *records, Line line)
         read_fields(records, &records->fault);
     guint line_count = cells->line_count;
     /* Two stray quotes can make one bad record of several good lines. */
-    if (records->fault && cells->items->len != layout->columns.width)
+    if (records->fault && cells->items->len != format->columns.width)
         line_count = 1;
-    if (line_count == 1 && file_layout_take_later_header(layout, records->fault != NULL))
+    if (line_count == 1 && file_format_take_later_header(format, records->fault != NULL))
         return FALSE;
-    if (layout->bad_header) {
+    if (format->bad_header) {
         g_clear_error(&records->fault);
-        records->fault = g_error_copy(layout->bad_header);
+        records->fault = g_error_copy(format->bad_header);
     }
     if (cells->line_count != line_count && lines_peek(records->lines, 0, &line, NULL))
         take_alone(records, line);

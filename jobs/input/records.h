@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/core/options/option.h"
-#include "jobs/input/layout.h"
+#include "jobs/input/file_format.h"
 
 typedef struct {
     const char *columns;
@@ -25,7 +25,7 @@ typedef struct {
     const Scheme *scheme;
     Lines *lines;
     Cells cells;
-    FileLayout layout;
+    FileFormat format;
     gboolean noted_spaces;
     GArray *exported_cells;
 
@@ -36,7 +36,7 @@ typedef struct {
     GError *fault;  /* why it cannot be used, or NULL */
 } Records;
 
-/* Opens the file and finds its layout. It borrows the scheme and the texts in `options`. The caller
+/* Opens the file and finds its format. It borrows the scheme and the texts in `options`. The caller
  * owns the result. */
 Records *records_open(const char *path, const Scheme *scheme, const RecordsOptions *options,
                       GCancellable *cancellable, GError **error);

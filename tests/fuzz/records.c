@@ -1,4 +1,4 @@
-/* A file of records, from its layout to its last line. */
+/* A file of records, from its format to its last line. */
 #include "jobs/input/records.h"
 
 #include "tests/fuzz/target.h"

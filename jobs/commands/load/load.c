@@ -7,12 +7,12 @@
 #include "base/escape.h"
 #include "base/format.h"
 #include "base/ordered_pool.h"
-#include "jobs/commands/load/batch.h"
 #include "jobs/commands/load/duplicate_keys.h"
 #include "jobs/commands/load/other_cells.h"
 #include "jobs/core/job.h"
 #include "jobs/input/records.h"
 #include "jobs/schemes/choose.h"
+#include "jobs/writing/batch_writer.h"
 #include "jobs/writing/writing.h"
 #include "keys/calls/mask.h"
 #include "keys/language/cell_name.h"
@@ -145,7 +145,7 @@ static gboolean open_rejects(Loader *loader, GError **error)
 
 static void report_notes(const Loader *loader)
 {
-    GPtrArray *notes = loader->records->layout.notes;
+    GPtrArray *notes = loader->records->format.notes;
     for (guint i = 0; i < notes->len; i++)
         sink_finding(loader->sink, FINDING_NOTE, "layout", "%s", (const char *)notes->pdata[i]);
     g_ptr_array_set_size(notes, 0);
@@ -289,7 +289,7 @@ static gboolean add_line(Loader *loader, Batch *batch, GError **error)
     for (guint i = 0; i < count && !records->fault; i++)
         if (is_new[i] || only_compared)
             batch_add_row(batch, &loader->target, &rows[i], &sides[i]);
-    entry->header = records->layout.header;
+    entry->header = records->format.header;
     report_notes(loader);
     loader->read++;
     return TRUE;

@@ -54,9 +54,9 @@ static gboolean check_columns(const Scheme *scheme, const GString *unused, GErro
 
 gboolean other_cells_check(const Records *records, GError **error)
 {
-    const FileLayout *layout = &records->layout;
-    gboolean is_export = layout->columns.has_row_key;
-    if (is_export && layout->dialect.syntax == SYNTAX_JSON)
+    const FileFormat *format = &records->format;
+    gboolean is_export = format->columns.has_row_key;
+    if (is_export && format->dialect.syntax == SYNTAX_JSON)
         return !json_object_get(records->cells.object, "versions") ||
                user_fail(error, "the export has versions of its cells, and load writes only one of "
                                 "each; export again without --versions");
@@ -65,7 +65,7 @@ gboolean other_cells_check(const Records *records, GError **error)
                          "the scheme %s has no column statement, so only the cells of an export "
                          "with -f jsonl can be loaded",
                          records->scheme->name);
-    return !is_export || check_columns(records->scheme, layout->unused, error);
+    return !is_export || check_columns(records->scheme, format->unused, error);
 }
 
 /* HBase would refuse the whole batch. */

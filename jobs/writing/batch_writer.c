@@ -1,4 +1,4 @@
-#include "jobs/commands/load/batch.h"
+#include "jobs/writing/batch_writer.h"
 
 #include "base/escape.h"
 #include "jobs/writing/writing.h"
