@@ -3,46 +3,18 @@
 
 #include "base/error.h"
 #include "base/format.h"
-#include "base/ordered_pool.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
 #include "jobs/schemes/choose.h"
+#include "jobs/writing/batch_writer.h"
 #include "jobs/writing/writing.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "table"}, {.name = "rows"}, {.name = "entries"}, {.name = "skipped"}, {0}};
 
 typedef struct {
-    const Context *context;
-    const char *table;
-    guint64 rows, entries, skipped;
-    GError *failure;
-} Builder;
-
-typedef struct {
-    Page *entries;
-    GError *failure;
-} Put;
-
-static void send_put(gpointer item, gpointer data)
-{
-    Put *put = item;
-    const Builder *builder = data;
-    page_seal(put->entries);
-    if (!writing_is_dry(builder->context))
-        source_put(builder->context->source, builder->table, put->entries,
-                   builder->context->cancellable, &put->failure);
-}
-
-static void count_put(Builder *builder, Put *put)
-{
-    builder->entries += put->failure ? 0 : put->entries->rows->len;
-    if (!builder->failure)
-        builder->failure = g_steal_pointer(&put->failure);
-    g_clear_error(&put->failure);
-    page_free(put->entries);
-    g_free(put);
-}
+    guint64 read, skipped;
+} RowCounts;
 
 /* FALSE if no record of the row has the indexed field. */
 static gboolean add_entries(const Context *context, const Index *index, const Row *row,
@@ -59,36 +31,28 @@ static gboolean add_entries(const Context *context, const Index *index, const Ro
     return added;
 }
 
-static void build(Builder *builder, const Index *index, Sink *sink)
+static RowCounts build(const Context *context, const Index *index, BatchWriter *writer, Sink *sink)
 {
-    const Context *context = builder->context;
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     cursor_add_by_region(scans, &(CursorScan){.scan = {.table = context->table}}, context->regions);
     Reader reader = context_reader(context, sink);
     g_autoptr(Cursor) cursor =
         cursor_new(context->source, scans, &reader.options, context->cancellable);
-    const PutPlan puts = context->source->puts;
-    g_autoptr(OrderedPool) pool = ordered_pool_new(puts.at_once, send_put, builder);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
-    guint most = throttle_portion(context->source->throttle, G_MAXINT32);
-    Page *entries = page_new();
-    for (const Row *row; !builder->failure && (row = cursor_next(cursor, &builder->failure));
-         builder->rows++) {
+    RowCounts rows = {0};
+    for (const Row *row; !writer->failure && (row = cursor_next(cursor, &writer->failure));
+         rows.read++) {
         g_string_chunk_clear(arena);
-        builder->skipped += !add_entries(context, index, row, arena, entries);
-        if (entries->size < puts.page_size && entries->rows->len < most)
-            continue;
-        sink_progress(
-            sink, (double)regions_find(context->regions, row->key) / context->regions->items->len,
-            builder->rows, "rows read");
-        ordered_pool_push(pool, g_memdup2(&(Put){entries, NULL}, sizeof(Put)));
-        entries = page_new();
-        if (ordered_pool_is_full(pool))
-            count_put(builder, ordered_pool_take(pool));
+        if (!add_entries(context, index, row, arena, writer->batch->rows))
+            rows.skipped++;
+        else if (batch_writer_end_group(writer, NULL, FALSE))
+            sink_progress(sink,
+                          (double)regions_find(context->regions, row->key) /
+                              context->regions->items->len,
+                          rows.read, "rows read");
     }
-    ordered_pool_push(pool, g_memdup2(&(Put){entries, NULL}, sizeof(Put)));
-    for (Put *put; (put = ordered_pool_take(pool));)
-        count_put(builder, put);
+    batch_writer_finish(writer);
+    return rows;
 }
 
 static gboolean run(Context *context, Sink *sink, GError **error)
@@ -112,9 +76,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autofree char *table = writing_need_index(context, &index, sink, error);
     if (!table)
         return FALSE;
-    Builder builder = {.context = context, .table = table};
-    build(&builder, &index, sink);
-    if (builder.failure)
+    g_autoptr(BatchWriter) writer = batch_writer_new(&(BatchTarget){
+        context->source, table, context->cancellable, .is_dry = writing_is_dry(context)});
+    RowCounts rows = build(context, &index, writer, sink);
+    if (writer->failure)
         sink_finding(sink, FINDING_WARN, "stopped",
                      "%s is incomplete; running this again completes it", table);
     else if (writing_is_dry(context))
@@ -124,18 +89,17 @@ static gboolean run(Context *context, Sink *sink, GError **error)
             sink, FINDING_NOTE, "undeclared-index",
             "`load` keeps it current with --index %s, or if the scheme has the line `index %s`",
             names[0], names[0]);
-    if (builder.skipped)
+    if (rows.skipped)
         sink_finding(sink, FINDING_REJECTED, "skipped-rows",
                      "%s %s had no %s that the scheme can read",
-                     format_count((double)builder.skipped).text,
-                     plural((double)builder.skipped, "row", "rows"), names[0]);
+                     format_count((double)rows.skipped).text,
+                     plural((double)rows.skipped, "row", "rows"), names[0]);
     sink_begin(sink, &(Heading){.columns = COLUMNS});
-    sink->only_reported = builder.entries == 0;
-    const Datum row[] = {datum_text(table), datum_number((gint64)builder.rows),
-                         datum_number((gint64)builder.entries),
-                         datum_number((gint64)builder.skipped)};
-    g_autoptr(GError) failure = builder.failure;
-    return sink_row(sink, row, error) && call_succeeded(&failure, error);
+    sink->only_reported = writer->rows_written == 0;
+    const Datum row[] = {datum_text(table), datum_number((gint64)rows.read),
+                         datum_number((gint64)writer->rows_written),
+                         datum_number((gint64)rows.skipped)};
+    return sink_row(sink, row, error) && call_succeeded(&writer->failure, error);
 }
 
 const Job INDEX_JOB = {

@@ -1,51 +1,22 @@
 #include "jobs/writing/batch_writer.h"
 
 #include "base/escape.h"
-#include "jobs/writing/writing.h"
 
-Batch *batch_new(void)
+static Batch *batch_new(void)
 {
-    Batch batch = {.entries = g_array_new(FALSE, FALSE, sizeof(BatchEntry)),
-                   .rows = page_new(),
-                   .records = g_array_new(FALSE, FALSE, sizeof(Record))};
+    Batch batch = {.rows = page_new(), .groups = g_array_new(FALSE, FALSE, sizeof(RowGroup))};
     return g_memdup2(&batch, sizeof batch);
 }
 
-void batch_free(Batch *batch)
+static void batch_free(Batch *batch)
 {
-    g_array_unref(batch->entries);
-    g_array_unref(batch->records);
+    g_array_unref(batch->groups);
     page_free(batch->rows);
     g_clear_error(&batch->failure);
     g_free(batch);
 }
 
-BatchEntry *batch_add_entry(Batch *batch, guint64 line, Bytes text, const char *cause)
-{
-    BatchEntry entry = {.line = line,
-                        .text = page_keep(batch->rows, text),
-                        .cause = cause ? page_keep(batch->rows, bytes_of(cause)).data : NULL,
-                        .first_row = batch->rows->rows->len};
-    batch->size = MAX(batch->size + text.length, batch->rows->size);
-    g_array_append_val(batch->entries, entry);
-    return &g_array_index(batch->entries, BatchEntry, batch->entries->len - 1);
-}
-
-void batch_add_row(Batch *batch, const BatchTarget *target, const Row *row, const Record *record)
-{
-    g_array_index(batch->entries, BatchEntry, batch->entries->len - 1).row_count++;
-    page_copy_row(batch->rows, row);
-    batch->size = MAX(batch->size, batch->rows->size + batch->records->len * sizeof(Record) / 2);
-    if (target->indexes->len == 0)
-        return;
-    Record kept = *record;
-    for (int i = 0; i < RECORD_MAX_FIELDS; i++)
-        if (record_get(&kept, i) && kept.values[i].type == VALUE_TEXT)
-            kept.values[i] = value_text(page_keep(batch->rows, kept.values[i].first));
-    g_array_append_val(batch->records, kept);
-}
-
-static void reject_conflict(Batch *batch, BatchEntry *entry, Bytes row_key, const Cell *stored,
+static void reject_conflict(Batch *batch, RowGroup *group, Bytes row_key, const Cell *stored,
                             BatchMode mode)
 {
     g_autofree char *key = escape(bytes_head(row_key, 120), ESCAPE_KEY);
@@ -57,15 +28,15 @@ static void reject_conflict(Batch *batch, BatchEntry *entry, Bytes row_key, cons
             : g_strdup_printf("%s of '%s' keeps its old value, which has a later timestamp "
                               "(%" G_GINT64_FORMAT ") than this write",
                               column, key, stored->timestamp);
-    entry->cause = page_keep(batch->rows, bytes_of(cause)).data;
+    group->cause = page_keep(batch->rows, bytes_of(cause)).data;
 }
 
-/* Whether the table has all the entry's cells. One with another value rejects the entry. `stored`
+/* Whether the table has all the group's cells. One with another value rejects the group. `stored`
  * is sorted by key. */
-static gboolean compare_entry(Batch *batch, BatchEntry *entry, const Page *stored, BatchMode mode)
+static gboolean compare_group(Batch *batch, RowGroup *group, const Page *stored, BatchMode mode)
 {
     gboolean has_all = TRUE;
-    for (guint i = entry->first_row; i < entry->first_row + entry->row_count; i++) {
+    for (guint i = group->first_row; i < group->first_row + group->row_count; i++) {
         const Row *row = page_row(batch->rows, i);
         guint found = 0;
         const Row *old = g_array_binary_search(stored->rows, row, bytes_compare_at, &found)
@@ -75,7 +46,7 @@ static gboolean compare_entry(Batch *batch, BatchEntry *entry, const Page *store
             const Cell *held = old ? row_cell(old, cell->column) : NULL;
             has_all &= held != NULL;
             if (held && !bytes_equal(held->value, cell->value))
-                reject_conflict(batch, entry, row->key, held, mode);
+                reject_conflict(batch, group, row->key, held, mode);
         }
     }
     return has_all;
@@ -96,66 +67,116 @@ static GArray *distinct_rows(GArray *rows)
 
 static gboolean compare(Batch *batch, const BatchTarget *target)
 {
-    const Context *context = target->context;
     if (batch->rows->rows->len == 0)
         return TRUE;
     g_autoptr(GArray) keys = distinct_rows(batch->rows->rows);
-    g_autoptr(Page) stored = source_get(context->source, context->table, &(Page){.rows = keys},
-                                        context->cancellable, &batch->failure);
-    for (guint i = 0; stored && i < batch->entries->len; i++) {
-        BatchEntry *entry = &g_array_index(batch->entries, BatchEntry, i);
-        gboolean has_all = compare_entry(batch, entry, stored, target->mode);
+    g_autoptr(Page) stored = source_get(target->source, target->table, &(Page){.rows = keys},
+                                        target->cancellable, &batch->failure);
+    for (guint i = 0; stored && i < batch->groups->len; i++) {
+        RowGroup *group = &g_array_index(batch->groups, RowGroup, i);
+        gboolean has_all = compare_group(batch, group, stored, target->mode);
         if (target->mode == BATCH_COMPARE_BEFORE)
-            entry->unchanged |= has_all && entry->row_count;
-        else if (!has_all && !entry->cause)
-            entry->cause = "it was written but cannot be read back; a delete with a later "
+            group->unchanged |= has_all && group->row_count;
+        else if (!has_all && !group->cause)
+            group->cause = "it was written but cannot be read back; a delete with a later "
                            "timestamp hides it until a major compaction";
     }
     return stored != NULL;
 }
 
-static gboolean put(const Context *context, const char *table, const Page *rows, GError **error)
+gboolean row_group_needs_writing(const RowGroup *group)
 {
-    return writing_is_dry(context) ||
-           source_put(context->source, table, rows, context->cancellable, error);
+    return !group->cause && !group->unchanged;
 }
 
-void batch_write(gpointer batch_data, gpointer target_data)
+static void write_batch(gpointer batch_data, gpointer target_data)
 {
     Batch *batch = batch_data;
     const BatchTarget *target = target_data;
-    const Context *context = target->context;
     page_seal(batch->rows);
-    if (target->mode == BATCH_COMPARE_BEFORE && !compare(batch, target))
+    if ((target->mode == BATCH_COMPARE_BEFORE && !compare(batch, target)) ||
+        (target->before_put && !target->before_put(batch, target->user_data, &batch->failure)))
         return;
-
-    g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
-    for (guint i = 0; i < batch->entries->len; i++) {
-        const BatchEntry *entry = &g_array_index(batch->entries, BatchEntry, i);
-        for (guint row = entry->first_row;
-             !entry->cause && !entry->unchanged && row < entry->first_row + entry->row_count;
-             row++) {
-            g_array_append_val(wanted, row);
-            g_array_append_vals(rows, page_row(batch->rows, row), 1);
-        }
+    for (guint i = 0; i < batch->groups->len; i++) {
+        const RowGroup *group = &g_array_index(batch->groups, RowGroup, i);
+        if (row_group_needs_writing(group) && group->row_count)
+            g_array_append_vals(rows, page_row(batch->rows, group->first_row), group->row_count);
     }
-    /* Index entries go first, because a second run skips every row that is already there. */
-    for (guint index = 0; index < target->indexes->len; index++) {
-        g_autoptr(Page) entries = page_new();
-        for (guint i = 0; i < rows->len; i++)
-            batch->unindexed += !writing_add_entry(
-                entries, context->scheme, &g_array_index(target->indexes, Index, index),
-                g_array_index(rows, Row, i).key,
-                &g_array_index(batch->records, Record, g_array_index(wanted, guint, i)));
-        page_seal(entries);
-        if (!put(context, target->index_tables->pdata[index], entries, &batch->failure))
-            return;
-    }
-    if (!put(context, context->table, &(Page){.rows = rows}, &batch->failure))
+    if (!target->is_dry && !source_put(target->source, target->table, &(Page){.rows = rows},
+                                       target->cancellable, &batch->failure))
         return;
     batch->rows_written = rows->len;
     /* HBase accepts a write that a cell with a later timestamp hides. */
-    if (target->mode == BATCH_READ_BACK_AFTER && !writing_is_dry(context))
+    if (target->mode == BATCH_READ_BACK_AFTER && !target->is_dry)
         compare(batch, target);
+}
+
+BatchWriter *batch_writer_new(const BatchTarget *target)
+{
+    BatchWriter *writer = g_new(BatchWriter, 1);
+    *writer = (BatchWriter){
+        .target = *target,
+        .pool = ordered_pool_new(target->source->puts.at_once, write_batch, &writer->target),
+        .most_rows = throttle_portion(target->source->throttle, G_MAXINT32),
+        .batch = batch_new()};
+    return writer;
+}
+
+void batch_writer_free(BatchWriter *writer)
+{
+    ordered_pool_free(writer->pool);
+    batch_free(writer->batch);
+    g_clear_error(&writer->failure);
+    g_free(writer);
+}
+
+static void send_batch(BatchWriter *writer)
+{
+    ordered_pool_push(writer->pool, writer->batch);
+    writer->batch = batch_new();
+}
+
+/* Waits for the oldest batch that was sent. FALSE if there is none. */
+static gboolean take_result(BatchWriter *writer)
+{
+    Batch *batch = ordered_pool_take(writer->pool);
+    if (!batch)
+        return FALSE;
+    writer->rows_written += batch->rows_written;
+    if (writer->target.on_result)
+        writer->target.on_result(batch, writer->target.user_data);
+    if (!writer->failure)
+        writer->failure = g_steal_pointer(&batch->failure);
+    batch_free(batch);
+    return TRUE;
+}
+
+gboolean batch_writer_end_group(BatchWriter *writer, const char *cause, gboolean unchanged)
+{
+    Batch *batch = writer->batch;
+    Page *rows = batch->rows;
+    RowGroup group = {.cause = cause ? page_keep(rows, bytes_of(cause)).data : NULL,
+                      .unchanged = unchanged};
+    if (batch->groups->len) {
+        const RowGroup *last = &g_array_index(batch->groups, RowGroup, batch->groups->len - 1);
+        group.first_row = last->first_row + last->row_count;
+    }
+    group.row_count = rows->rows->len - group.first_row;
+    g_array_append_val(batch->groups, group);
+    if (MAX(rows->size, batch->data_size) < writer->target.source->puts.page_size &&
+        rows->rows->len < writer->most_rows)
+        return FALSE;
+    send_batch(writer);
+    if (ordered_pool_is_full(writer->pool))
+        take_result(writer);
+    return TRUE;
+}
+
+void batch_writer_finish(BatchWriter *writer)
+{
+    if (writer->batch->groups->len)
+        send_batch(writer);
+    while (take_result(writer))
+        continue;
 }

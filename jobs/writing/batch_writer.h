@@ -1,49 +1,63 @@
-/* Lines of a file that are written to a table together, and the result for each. */
+/* Writes rows to a table in batches, several at once, and gives the results in order. */
 #pragma once
 
-#include "jobs/core/context.h"
+#include "base/ordered_pool.h"
+#include "cluster/rows/source.h"
+
+/* Rows that are written or rejected together, such as those made from one line of a file. */
+typedef struct {
+    guint first_row, row_count; /* in the batch */
+    const char *cause;          /* why it is rejected, or NULL */
+    gboolean unchanged;         /* its rows need not be written, since they are there already */
+} RowGroup;
 
 typedef struct {
-    guint64 line;
-    Bytes text;
-    const char *header; /* of the part of the file that it is in; borrowed */
-    const char *cause;  /* why it is rejected, or NULL */
-    guint first_row;    /* in the batch */
-    guint row_count;
-    gboolean unchanged; /* its rows are already in the table, or in an earlier line */
-} BatchEntry;
-
-typedef struct {
-    GArray *entries; /* of BatchEntry */
     Page *rows;
-    GArray *records; /* of Record, one for each row; only where there are indexes */
-    gsize size;
+    GArray *groups;  /* of RowGroup */
+    gpointer data;   /* the caller's; NULL in a new batch */
+    gsize data_size; /* it fills the batch, as the size of the rows does */
     guint rows_written;
-    guint unindexed; /* index entries that were left out, since their key is empty or too long */
     GError *failure; /* it is then unknown which of the rows were written */
 } Batch;
 
 typedef enum {
-    BATCH_JUST_WRITE,      /* the table is empty */
+    BATCH_JUST_WRITE,
     BATCH_COMPARE_BEFORE,  /* write only the rows that are not there, and replace none */
     BATCH_READ_BACK_AFTER, /* replace what is there, and check that it was replaced */
 } BatchMode;
 
-/* Where batches go. */
+/* Where the batches go. All of it is borrowed. */
 typedef struct {
-    const Context *context;
+    Source *source;
+    const char *table;
+    GCancellable *cancellable;
+    gboolean is_dry; /* nothing is written */
     BatchMode mode;
-    GArray *indexes; /* of Index */
-    GPtrArray *index_tables;
+    /* In another thread, once it is known which groups are to be written. May be NULL. */
+    gboolean (*before_put)(Batch *batch, gpointer user_data, GError **error);
+    /* In the caller's thread, for each batch in order, just before it is freed. May be NULL. */
+    void (*on_result)(Batch *batch, gpointer user_data);
+    gpointer user_data;
 } BatchTarget;
 
-Batch *batch_new(void);
-void batch_free(Batch *batch);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
+typedef struct {
+    BatchTarget target;
+    OrderedPool *pool;
+    guint most_rows; /* in a batch */
+    Batch *batch;    /* the one that is being filled */
+    guint64 rows_written;
+    GError *failure; /* the first. The caller stops adding when it is set, and may set it too. */
+} BatchWriter;
 
-/* These copy what they are given. A row belongs to the last entry. */
-BatchEntry *batch_add_entry(Batch *batch, guint64 line, Bytes text, const char *cause);
-void batch_add_row(Batch *batch, const BatchTarget *target, const Row *row, const Record *record);
+/* The caller owns the result, and must finish it before it is freed. */
+BatchWriter *batch_writer_new(const BatchTarget *target);
+void batch_writer_free(BatchWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BatchWriter, batch_writer_free)
 
-/* A GFunc for an OrderedPool, whose data is the BatchTarget. */
-void batch_write(gpointer batch_data, gpointer target_data);
+/* Makes a group of the rows that were added to `batch->rows` since the last group. `cause` is
+ * copied. TRUE if the batch was then full, and was sent. */
+gboolean batch_writer_end_group(BatchWriter *writer, const char *cause, gboolean unchanged);
+/* Sends the last batch, even after a failure, and waits for every result. */
+void batch_writer_finish(BatchWriter *writer);
+
+gboolean row_group_needs_writing(const RowGroup *group);

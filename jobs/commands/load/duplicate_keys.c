@@ -43,12 +43,12 @@ DuplicateKeys *duplicate_keys_new(GError **error)
                      sizeof(DuplicateKeys));
 }
 
-void duplicate_keys_free(DuplicateKeys *seen)
+void duplicate_keys_free(DuplicateKeys *keys)
 {
-    close(seen->file);
-    g_free(seen->in_memory);
-    g_byte_array_unref(seen->counts);
-    g_free(seen);
+    close(keys->file);
+    g_free(keys->in_memory);
+    g_byte_array_unref(keys->counts);
+    g_free(keys);
 }
 
 KeyDigest duplicate_keys_digest(const Row *row, guint64 line)
@@ -71,82 +71,82 @@ KeyDigest duplicate_keys_digest_cell(Bytes key, const Cell *cell, guint64 line)
 }
 
 /* The bucket where it is in memory, or else read into `room`. NULL if it cannot be read. */
-static const KeyDigest *read_bucket(const DuplicateKeys *seen, guint index, Bucket room,
+static const KeyDigest *read_bucket(const DuplicateKeys *keys, guint index, Bucket room,
                                     GError **error)
 {
     if (index < BUCKETS_IN_MEMORY)
-        return seen->in_memory[index];
-    gsize size = seen->counts->data[index] * sizeof(KeyDigest);
+        return keys->in_memory[index];
+    gsize size = keys->counts->data[index] * sizeof(KeyDigest);
     memset(room, 0, sizeof(Bucket));
     errno = 0;
     gboolean is_read =
-        size == 0 || pread(seen->file, room, size, (off_t)(index * sizeof(Bucket))) == (gssize)size;
+        size == 0 || pread(keys->file, room, size, (off_t)(index * sizeof(Bucket))) == (gssize)size;
     return is_read || fail(error) ? room : NULL;
 }
 
-static gboolean append(DuplicateKeys *seen, guint index, const KeyDigest *entries, guint count,
+static gboolean append(DuplicateKeys *keys, guint index, const KeyDigest *entries, guint count,
                        GError **error)
 {
-    guint held = seen->counts->data[index];
-    seen->counts->data[index] += (guint8)count;
+    guint held = keys->counts->data[index];
+    keys->counts->data[index] += (guint8)count;
     if (index < BUCKETS_IN_MEMORY) {
-        memcpy(&seen->in_memory[index][held], entries, count * sizeof(KeyDigest));
+        memcpy(&keys->in_memory[index][held], entries, count * sizeof(KeyDigest));
         return TRUE;
     }
     off_t offset = (off_t)(index * sizeof(Bucket) + held * sizeof(KeyDigest));
     errno = 0;
-    return pwrite(seen->file, entries, count * sizeof(KeyDigest), offset) ==
+    return pwrite(keys->file, entries, count * sizeof(KeyDigest), offset) ==
                (gssize)(count * sizeof(KeyDigest)) ||
            fail(error);
 }
 
-static gboolean split(DuplicateKeys *seen, GError **error)
+static gboolean split(DuplicateKeys *keys, GError **error)
 {
-    guint half = seen->counts->len;
-    g_byte_array_set_size(seen->counts, 2 * half);
+    guint half = keys->counts->len;
+    g_byte_array_set_size(keys->counts, 2 * half);
     for (guint index = 0; index < half; index++) {
         Bucket room;
         Bucket halves[2];
         guint counts[2] = {0};
-        const KeyDigest *bucket = read_bucket(seen, index, room, error);
+        const KeyDigest *bucket = read_bucket(keys, index, room, error);
         if (!bucket)
             return FALSE;
-        for (guint i = 0; i < seen->counts->data[index]; i++) {
+        for (guint i = 0; i < keys->counts->data[index]; i++) {
             gboolean upper = (bucket[i].key & half) != 0;
             halves[upper][counts[upper]++] = bucket[i];
         }
-        seen->counts->data[index] = seen->counts->data[index + half] = 0;
-        if (!append(seen, index, halves[0], counts[0], error) ||
-            !append(seen, index + half, halves[1], counts[1], error))
+        keys->counts->data[index] = keys->counts->data[index + half] = 0;
+        if (!append(keys, index, halves[0], counts[0], error) ||
+            !append(keys, index + half, halves[1], counts[1], error))
             return FALSE;
     }
     return TRUE;
 }
 
-static guint bucket_of(const DuplicateKeys *seen, KeyDigest entry)
+static guint bucket_of(const DuplicateKeys *keys, KeyDigest entry)
 {
-    return (guint)entry.key & (seen->counts->len - 1);
+    return (guint)entry.key & (keys->counts->len - 1);
 }
 
-gboolean duplicate_keys_find(DuplicateKeys *seen, KeyDigest entry, KeyDigest *earlier,
+gboolean duplicate_keys_find(DuplicateKeys *keys, KeyDigest entry, KeyDigest *earlier,
                              GError **error)
 {
-    guint index = bucket_of(seen, entry);
+    guint index = bucket_of(keys, entry);
     Bucket room;
-    const KeyDigest *bucket = read_bucket(seen, index, room, error);
+    const KeyDigest *bucket = read_bucket(keys, index, room, error);
     *earlier = (KeyDigest){0};
     if (!bucket)
         return FALSE;
-    for (guint i = 0; i < seen->counts->data[index]; i++)
+    for (guint i = 0; i < keys->counts->data[index]; i++)
         if (bucket[i].key == entry.key)
             *earlier = bucket[i];
     return TRUE;
 }
 
-gboolean duplicate_keys_add(DuplicateKeys *seen, KeyDigest entry, GError **error)
+gboolean duplicate_keys_add(DuplicateKeys *keys, KeyDigest entry, GError **error)
 {
-    while (seen->counts->data[bucket_of(seen, entry)] == BUCKET_ENTRIES)
-        if (!split(seen, error))
+    while (keys->counts->data[bucket_of(keys, entry)] == BUCKET_ENTRIES)
+        if (!split(keys, error))
             return FALSE;
-    return append(seen, bucket_of(seen, entry), &entry, 1, error);
+    return append(keys, bucket_of(keys, entry), &entry, 1, error);
 }

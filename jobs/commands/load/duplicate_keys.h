@@ -7,7 +7,7 @@
 typedef struct DuplicateKeys DuplicateKeys;
 
 DuplicateKeys *duplicate_keys_new(GError **error);
-void duplicate_keys_free(DuplicateKeys *seen);
+void duplicate_keys_free(DuplicateKeys *keys);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DuplicateKeys, duplicate_keys_free)
 
 typedef struct {
@@ -20,6 +20,6 @@ KeyDigest duplicate_keys_digest(const Row *row, guint64 line);
 /* For one cell of a wide row, where the key and the column together must be unique. */
 KeyDigest duplicate_keys_digest_cell(Bytes key, const Cell *cell, guint64 line);
 /* Sets `*earlier` to the entry that has this one's key, if any. */
-gboolean duplicate_keys_find(DuplicateKeys *seen, KeyDigest entry, KeyDigest *earlier,
+gboolean duplicate_keys_find(DuplicateKeys *keys, KeyDigest entry, KeyDigest *earlier,
                              GError **error);
-gboolean duplicate_keys_add(DuplicateKeys *seen, KeyDigest entry, GError **error);
+gboolean duplicate_keys_add(DuplicateKeys *keys, KeyDigest entry, GError **error);

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
-#include "base/ordered_pool.h"
 #include "jobs/commands/load/duplicate_keys.h"
 #include "jobs/commands/load/other_cells.h"
 #include "jobs/core/job.h"
@@ -50,34 +49,54 @@ static const JobColumn COLUMNS[] = {{.name = "read"},
                                     {0}};
 
 typedef struct {
+    Index index;
+    char *table;
+} IndexTable;
+
+/* What is needed to report a line of the file, once its batch has been written. */
+typedef struct {
+    guint64 number;
+    Bytes text;
+    const char *header; /* of the part of the file that it is in; borrowed */
+} LoadedLine;
+
+/* The `data` of a Batch. */
+typedef struct {
+    GArray *lines;   /* of LoadedLine, one for each group */
+    GArray *records; /* of Record, one for each row; only where there are indexes */
+    guint unindexed; /* index entries that were left out, since their key is empty or too long */
+} BatchInput;
+
+typedef struct {
     Context *context;
     Sink *sink;
     const Options *options;
     Records *records;
     OtherCells *others;
-    DuplicateKeys *seen;
+    DuplicateKeys *earlier_keys;
     GArray *new_digests;    /* of KeyDigest, for the current line */
     gboolean has_wide_rows; /* a column's name holds a field, so records can share a row */
-    BatchTarget target;
+    IndexTable indexes[RECORD_MAX_FIELDS];
+    guint index_count;
+    BatchWriter *writer;
     FILE *rejects;
     const char *rejects_header; /* the last that was written there */
     GArray *cells[2];           /* of the rows of the current line */
-    /* In records, except `rows`. Those that are `unchanged` are among those `written`. */
-    guint64 read, written, rejected, failed, unchanged, rows;
+    /* In records. Those that are `unchanged` are among those `written`. */
+    guint64 read, written, rejected, failed, unchanged;
     guint64 unindexed;
     guint32 other_indexes; /* the fields that have an index which is not written to, one bit each */
     guint64 done_until;    /* every line up to this one was written or rejected */
-    GError *failure;
 } Loader;
 
 static void loader_clear(Loader *loader)
 {
     g_clear_pointer(&loader->records, records_free);
     g_clear_pointer(&loader->others, other_cells_free);
-    g_clear_pointer(&loader->seen, duplicate_keys_free);
-    g_clear_error(&loader->failure);
-    g_array_unref(loader->target.indexes);
-    g_ptr_array_unref(loader->target.index_tables);
+    g_clear_pointer(&loader->earlier_keys, duplicate_keys_free);
+    g_clear_pointer(&loader->writer, batch_writer_free);
+    for (guint i = 0; i < loader->index_count; i++)
+        g_free(loader->indexes[i].table);
     g_array_unref(loader->new_digests);
     g_array_unref(loader->cells[0]);
     g_array_unref(loader->cells[1]);
@@ -112,8 +131,7 @@ static gboolean find_index(Loader *loader, int field, gboolean wanted, GError **
             "first run `index %s --full-scan --write`",
             table, name);
     char *checked = writing_need_index(context, &index, loader->sink, error);
-    g_ptr_array_add(loader->target.index_tables, checked);
-    g_array_append_val(loader->target.indexes, index);
+    loader->indexes[loader->index_count++] = (IndexTable){index, checked};
     return checked != NULL;
 }
 
@@ -171,10 +189,6 @@ static gboolean prepare(Loader *loader, const char *path, GError **error)
     if (families &&
         !writing_check_families(context, context->table, (const char *const *)families, error))
         return FALSE;
-    if (loader->options->overwrite)
-        loader->target.mode = BATCH_READ_BACK_AFTER;
-    else if (context->fit.verdict != FIT_UNTESTED)
-        loader->target.mode = BATCH_COMPARE_BEFORE;
     loader->records =
         records_open(path, scheme, &loader->options->records, context->cancellable, error);
     if (!loader->records || !other_cells_check(loader->records, error))
@@ -183,8 +197,8 @@ static gboolean prepare(Loader *loader, const char *path, GError **error)
     if (!loader->others)
         return FALSE;
     report_notes(loader);
-    loader->seen = duplicate_keys_new(error);
-    return loader->seen && find_indexes(loader, error) && open_rejects(loader, error);
+    loader->earlier_keys = duplicate_keys_new(error);
+    return loader->earlier_keys && find_indexes(loader, error) && open_rejects(loader, error);
 }
 
 /* HBase would refuse the whole batch for a bad key, and keep only one of two equal columns. */
@@ -250,7 +264,7 @@ static gboolean compare_with_earlier(Loader *loader, const Row *row, GError **er
                 ? duplicate_keys_digest_cell(row->key, &row->cells[i], records->number)
                 : duplicate_keys_digest(row, records->number);
         KeyDigest earlier;
-        if (!duplicate_keys_find(loader->seen, digest, &earlier, error))
+        if (!duplicate_keys_find(loader->earlier_keys, digest, &earlier, error))
             return FALSE;
         if (!earlier.line) {
             g_array_append_val(loader->new_digests, digest);
@@ -263,9 +277,29 @@ static gboolean compare_with_earlier(Loader *loader, const Row *row, GError **er
     return TRUE;
 }
 
-static gboolean add_line(Loader *loader, Batch *batch, GError **error)
+static BatchInput *input_of(Batch *batch)
+{
+    if (!batch->data)
+        batch->data = g_memdup2(&(BatchInput){g_array_new(FALSE, FALSE, sizeof(LoadedLine)),
+                                              g_array_new(FALSE, FALSE, sizeof(Record)), 0},
+                                sizeof(BatchInput));
+    return batch->data;
+}
+
+/* The index entries are made from it later, in the thread that writes the batch. */
+static void keep_record(Batch *batch, Record *record)
+{
+    for (int i = 0; i < RECORD_MAX_FIELDS; i++)
+        if (record_get(record, i) && record->values[i].type == VALUE_TEXT)
+            record->values[i] = value_text(page_keep(batch->rows, record->values[i].first));
+    g_array_append_vals(input_of(batch)->records, record, 1);
+    batch->data_size += sizeof(Record) / 2;
+}
+
+static void add_line(Loader *loader, GError **error)
 {
     Records *records = loader->records;
+    Batch *batch = loader->writer->batch;
     GArray *digests = g_array_set_size(loader->new_digests, 0);
     Record sides[2];
     Row rows[2];
@@ -274,24 +308,54 @@ static gboolean add_line(Loader *loader, Batch *batch, GError **error)
     for (guint i = 0; i < count; i++) {
         guint before = digests->len;
         if (!compare_with_earlier(loader, &rows[i], error))
-            return FALSE;
+            return;
         is_new[i] = digests->len > before;
     }
     for (guint i = 0; i < digests->len && !records->fault; i++)
-        if (!duplicate_keys_add(loader->seen, g_array_index(digests, KeyDigest, i), error))
-            return FALSE;
+        if (!duplicate_keys_add(loader->earlier_keys, g_array_index(digests, KeyDigest, i), error))
+            return;
 
-    BatchEntry *entry = batch_add_entry(batch, records->number, bytes_of_string(records->cells.raw),
-                                        records->fault ? records->fault->message : NULL);
-    entry->unchanged = digests->len == 0;
+    gboolean is_repeat = digests->len == 0;
     /* A repeated line is compared too: if the table rejects the first, it must reject both. */
-    gboolean only_compared = entry->unchanged && loader->target.mode == BATCH_COMPARE_BEFORE;
-    for (guint i = 0; i < count && !records->fault; i++)
-        if (is_new[i] || only_compared)
-            batch_add_row(batch, &loader->target, &rows[i], &sides[i]);
-    entry->header = records->format.header;
+    gboolean only_compared = is_repeat && loader->writer->target.mode == BATCH_COMPARE_BEFORE;
+    for (guint i = 0; i < count && !records->fault; i++) {
+        if (!is_new[i] && !only_compared)
+            continue;
+        page_copy_row(batch->rows, &rows[i]);
+        if (loader->index_count)
+            keep_record(batch, &sides[i]);
+    }
+    LoadedLine line = {records->number, page_keep(batch->rows, bytes_of_string(records->cells.raw)),
+                       records->format.header};
+    g_array_append_val(input_of(batch)->lines, line);
+    batch->data_size += line.text.length;
     report_notes(loader);
     loader->read++;
+    batch_writer_end_group(loader->writer, records->fault ? records->fault->message : NULL,
+                           is_repeat);
+}
+
+/* They go before the rows, because a second run skips every row that is already there. */
+static gboolean put_index_entries(Batch *batch, gpointer loader_data, GError **error)
+{
+    const Loader *loader = loader_data;
+    const Context *context = loader->context;
+    BatchInput *input = batch->data;
+    for (const IndexTable *to = loader->indexes; to < loader->indexes + loader->index_count; to++) {
+        g_autoptr(Page) entries = page_new();
+        for (guint i = 0; i < batch->groups->len; i++) {
+            const RowGroup *group = &g_array_index(batch->groups, RowGroup, i);
+            guint count = row_group_needs_writing(group) ? group->row_count : 0;
+            for (guint row = group->first_row; row < group->first_row + count; row++)
+                input->unindexed += !writing_add_entry(entries, context->scheme, &to->index,
+                                                       page_row(batch->rows, row)->key,
+                                                       &g_array_index(input->records, Record, row));
+        }
+        page_seal(entries);
+        if (!writing_is_dry(context) &&
+            !source_put(context->source, to->table, entries, context->cancellable, error))
+            return FALSE;
+    }
     return TRUE;
 }
 
@@ -304,72 +368,71 @@ static void keep_rejected(const Loader *loader, Bytes line)
     (void)fwrite(text->str, 1, text->len, loader->rejects);
 }
 
-static void reject(Loader *loader, const BatchEntry *entry)
+static void reject(Loader *loader, const LoadedLine *line, const char *cause)
 {
-    if (loader->rejects && entry->header != loader->rejects_header)
-        keep_rejected(loader, bytes_of(entry->header));
-    loader->rejects_header = entry->header;
+    if (loader->rejects && line->header != loader->rejects_header)
+        keep_rejected(loader, bytes_of(line->header));
+    loader->rejects_header = line->header;
     if (loader->rejects)
-        keep_rejected(loader, entry->text);
+        keep_rejected(loader, line->text);
     if (++loader->rejected <= CAUSES_SHOWN || loader->rejects)
         sink_finding(loader->sink, FINDING_REJECTED, "bad-line",
-                     "line %" G_GUINT64_FORMAT ": %.300s", entry->line, entry->cause);
+                     "line %" G_GUINT64_FORMAT ": %.300s", line->number, cause);
 }
 
-static void count_results(Loader *loader, Batch *taken)
+static void count_results(Batch *batch, gpointer loader_data)
 {
-    g_autoptr(Batch) batch = taken;
-    for (guint i = 0; i < batch->entries->len; i++) {
-        const BatchEntry *entry = &g_array_index(batch->entries, BatchEntry, i);
-        if (entry->cause)
-            reject(loader, entry);
+    Loader *loader = loader_data;
+    g_autofree BatchInput *input = batch->data;
+    for (guint i = 0; i < batch->groups->len; i++) {
+        const RowGroup *group = &g_array_index(batch->groups, RowGroup, i);
+        const LoadedLine *line = &g_array_index(input->lines, LoadedLine, i);
+        if (group->cause)
+            reject(loader, line, group->cause);
         else if (batch->failure)
             loader->failed++;
         else
             loader->written++;
-        loader->unchanged += !entry->cause && !batch->failure && entry->unchanged;
+        loader->unchanged += !group->cause && !batch->failure && group->unchanged;
         if (!loader->failed)
-            loader->done_until = entry->line;
+            loader->done_until = line->number;
     }
-    loader->rows += batch->rows_written;
-    loader->unindexed += batch->unindexed;
-    if (!loader->failure)
-        loader->failure = g_steal_pointer(&batch->failure);
+    loader->unindexed += input->unindexed;
+    g_array_unref(input->lines);
+    g_array_unref(input->records);
     sink_progress(loader->sink, lines_progress(loader->records->lines), loader->written,
                   "records written");
 }
 
 static void load_all(Loader *loader)
 {
-    const PutPlan puts = loader->context->source->puts;
-    g_autoptr(OrderedPool) pool = ordered_pool_new(puts.at_once, batch_write, &loader->target);
-    guint most_rows = throttle_portion(loader->context->source->throttle, G_MAXINT32);
-    Batch *batch = batch_new();
-    while (!loader->failure && records_next(loader->records, &loader->failure) &&
-           add_line(loader, batch, &loader->failure)) {
-        if (batch->size < puts.page_size && batch->rows->rows->len < most_rows)
-            continue;
-        ordered_pool_push(pool, batch);
-        batch = batch_new();
-        if (ordered_pool_is_full(pool))
-            count_results(loader, ordered_pool_take(pool));
-    }
+    const Context *context = loader->context;
+    BatchTarget target = {context->source,
+                          context->table,
+                          context->cancellable,
+                          .is_dry = writing_is_dry(context),
+                          .before_put = put_index_entries,
+                          .on_result = count_results,
+                          .user_data = loader};
+    if (loader->options->overwrite)
+        target.mode = BATCH_READ_BACK_AFTER;
+    else if (context->fit.verdict != FIT_UNTESTED) /* the table has rows */
+        target.mode = BATCH_COMPARE_BEFORE;
+    BatchWriter *writer = loader->writer = batch_writer_new(&target);
+    while (!writer->failure && records_next(loader->records, &writer->failure))
+        add_line(loader, &writer->failure);
     /* The lines that were read before a failure are still loaded. */
-    if (batch->entries->len)
-        ordered_pool_push(pool, batch);
-    else
-        batch_free(batch);
-    while ((batch = ordered_pool_take(pool)))
-        count_results(loader, batch);
+    batch_writer_finish(writer);
 }
 
 static gboolean report(Loader *loader, GError **error)
 {
     Sink *sink = loader->sink;
+    BatchWriter *writer = loader->writer;
     const char *rejects = loader->options->rejects;
     if (loader->rejects && (fflush(loader->rejects) != 0 || ferror(loader->rejects)) &&
-        !loader->failure)
-        user_fail(&loader->failure, "cannot write the rejects file %s: %s", rejects,
+        !writer->failure)
+        user_fail(&writer->failure, "cannot write the rejects file %s: %s", rejects,
                   g_strerror(errno));
     if (loader->rejects && loader->rejected == 0)
         (void)remove(rejects);
@@ -384,27 +447,27 @@ static gboolean report(Loader *loader, GError **error)
                      format_count((double)loader->unindexed).text,
                      plural((double)loader->unindexed, "entry was", "entries were"));
     g_autofree char *behind = scheme_field_names(loader->context->scheme, loader->other_indexes);
-    if (*behind && loader->rows && !writing_is_dry(loader->context))
+    if (*behind && writer->rows_written && !writing_is_dry(loader->context))
         sink_finding(sink, FINDING_REJECTED, "index-behind",
                      "`lookup --index` misses the new rows until you run `index FIELD --full-scan "
                      "--write` for %s",
                      behind);
     if (writing_is_dry(loader->context))
         sink_finding(sink, FINDING_NOTE, "dry-run", "this was a dry run: nothing was written");
-    else if (loader->failure && loader->written)
+    else if (writer->failure && loader->written)
         sink_finding(sink, FINDING_NOTE, "stopped",
                      "the lines up to %" G_GUINT64_FORMAT
                      " are done; running this again completes the load",
                      loader->done_until);
 
     const guint64 counts[] = {loader->read,   loader->written,   loader->rejected,
-                              loader->failed, loader->unchanged, loader->rows};
+                              loader->failed, loader->unchanged, writer->rows_written};
     Datum row[G_N_ELEMENTS(counts)];
     for (gsize i = 0; i < G_N_ELEMENTS(counts); i++)
         row[i] = datum_number((gint64)counts[i]);
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     sink->only_reported = loader->written == 0;
-    return sink_row(sink, row, error) && call_succeeded(&loader->failure, error) &&
+    return sink_row(sink, row, error) && call_succeeded(&writer->failure, error) &&
            (loader->written ||
             user_fail(error, "nothing in %s could be loaded%s", lines_name(loader->records->lines),
                       loader->read ? "" : ": it has no records"));
@@ -417,9 +480,6 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                              .sink = sink,
                              .options = context->request->own,
                              .new_digests = g_array_new(FALSE, FALSE, sizeof(KeyDigest)),
-                             .target = {context, BATCH_JUST_WRITE,
-                                        g_array_new(FALSE, FALSE, sizeof(Index)),
-                                        g_ptr_array_new_with_free_func(g_free)},
                              .cells = {g_array_new(FALSE, FALSE, sizeof(Cell)),
                                        g_array_new(FALSE, FALSE, sizeof(Cell))}};
     if (paths[1])
