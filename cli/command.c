@@ -5,10 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/escape.h"
 #include "base/format.h"
+#include "jobs/output/emit.h"
 #include "jobs/output/printer.h"
-#include "keys/calls/mask.h"
 
 #define CLEAR_LINE "\r\033[K"
 
@@ -19,16 +18,15 @@ enum {
 /* Standard error. */
 typedef struct {
     Sink sink;
-    gboolean masked;
+    const Request *request;
     gboolean has_bar;
 } Messages;
 
 static void say(Messages *messages, const char *label, const char *text)
 {
-    g_autofree char *safe = escape(bytes_of(text), ESCAPE_MESSAGE);
-    if (messages->masked)
-        mask_text(safe);
-    (void)fprintf(stderr, "%srowscope: %s%s\n", messages->has_bar ? CLEAR_LINE : "", label, safe);
+    if (messages->has_bar)
+        (void)fputs(CLEAR_LINE, stderr);
+    emit_message(messages->request, label, text);
     messages->has_bar = FALSE;
 }
 
@@ -51,7 +49,7 @@ static void print_progress(Sink *sink, double done, const char *text)
 
 JobStatus command_fail(const GError *error)
 {
-    say(&(Messages){0}, "", error->message);
+    emit_message(NULL, "", error->message);
     return job_status_of(error);
 }
 
@@ -91,7 +89,7 @@ JobStatus command_run(const Request *request)
                                .cancellable = cancel_on_interrupt(request->job)};
     Messages messages = {
         {.finding = print_finding, .progress = isatty(STDERR_FILENO) ? print_progress : NULL},
-        .masked = request->shared.mask};
+        .request = request};
     g_autoptr(GError) error = NULL;
     JobStatus status = printer_run(&context, &messages.sink, &error);
     sink_end_progress(&messages.sink);

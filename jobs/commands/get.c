@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "jobs/core/job.h"
+#include "jobs/output/emit.h"
 #include "jobs/reading/column_types.h"
 #include "jobs/reading/odd_timestamps.h"
 #include "keys/keyvalue.h"
@@ -99,8 +100,8 @@ static gboolean read_request(const Request *request, Scan *scan, GStringChunk *a
     if (!escape_parse(arena, arguments[0], &scan->start, error))
         return FALSE;
 
-    if (request->shared.mask && options->anatomy)
-        return user_fail(error, "--mask cannot hide digits in hex; leave out --anatomy");
+    if (options->anatomy && !emit_allows_hex(request, "anatomy", error))
+        return FALSE;
     return (scan->start.length > 0 && scan->start.length <= KEY_MAX_LENGTH) ||
            user_fail(error, "a row key has from 1 to %d bytes", KEY_MAX_LENGTH);
 }

@@ -6,6 +6,7 @@
 #include "jobs/core/job.h"
 #include "jobs/monitoring/load_samples.h"
 #include "jobs/monitoring/past.h"
+#include "jobs/output/emit.h"
 #include "jobs/probe/past_writes.h"
 #include "jobs/reading/region_choice.h"
 
@@ -148,11 +149,7 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
     sink_finding(sink, failed ? failure : FINDING_NOTE, texts[REPORT_READING], "reading: %s",
                  texts[REPORT_MEANING]);
     sink_finding(sink, FINDING_NOTE, "next", "next: %s", texts[REPORT_NEXT]);
-    if (*probe_report_shell(report, context->request->shared.mask))
-        sink_finding(sink, FINDING_NOTE, "shell", "in hbase shell: %s", texts[REPORT_SHELL]);
-    else if (*texts[REPORT_SHELL])
-        sink_finding(sink, FINDING_NOTE, "shell",
-                     "the command for hbase shell holds a key; run without --mask to see it");
+    emit_shell_command(context->request, texts[REPORT_SHELL], sink);
     sink_finding(sink, FINDING_NOTE, "limits", "limits: %s", texts[REPORT_LIMITS]);
     return TRUE;
 }

@@ -1,4 +1,3 @@
-#include "offline/snapshot/write.h"
 
 #include <string.h>
 
@@ -7,6 +6,7 @@
 #include "base/files.h"
 #include "jobs/core/job.h"
 #include "jobs/monitoring/load_samples.h"
+#include "jobs/output/emit.h"
 #include "jobs/probe/probe.h"
 
 typedef struct {
@@ -71,7 +71,7 @@ static gboolean save(const Context *context, Load *load, const char *path, Sink 
         g_strdup(source->origin ? source->origin : source->label),
         context->scheme && load->layout->tables->len == 1 ? scheme_ref(context->scheme) : NULL,
         context->fit};
-    if (!snapshot_save(&snapshot, path, context->request->shared.mask, error))
+    if (!emit_snapshot(context->request, &snapshot, path, error))
         return FALSE;
 
     g_autofree char *shown = escape(bytes_of(path), ESCAPE_VALUE);

@@ -66,6 +66,11 @@ Datum datum_cells(const Row *row)
     return (Datum){.type = DATUM_CELLS, .row = row};
 }
 
+Datum datum_excerpt(const Typed *typed, gint64 most)
+{
+    return (Datum){.type = DATUM_EXCERPT, .number = most, .typed = typed};
+}
+
 Typed typed_of_field(const Scheme *scheme, int field, const Value *value, GString *store)
 {
     const BaseType *format = scheme->fields[field].format;

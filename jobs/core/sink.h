@@ -56,6 +56,7 @@ typedef enum {
     DATUM_FIELDS,
     DATUM_CELL, /* the value of `cell`, read by the heading's types. `bytes` is its row's key. */
     DATUM_CELLS,
+    DATUM_EXCERPT, /* the text of `typed`, cut after `number` bytes */
 } DatumType;
 
 typedef struct {
@@ -68,6 +69,7 @@ typedef struct {
     const Scheme *scheme; /* of that record in JSON Lines, if it is not the heading's */
     const Cell *cell;
     const Row *row;
+    const Typed *typed;
 } Datum;
 
 #define DATUM_NONE ((Datum){.type = DATUM_NULL})
@@ -82,6 +84,7 @@ Datum datum_salt_check(SaltCheck check);
 Datum datum_fields(const Record *record);
 Datum datum_cell(Bytes key, const Cell *cell);
 Datum datum_cells(const Row *row);
+Datum datum_excerpt(const Typed *typed, gint64 most);
 
 /* A field's value, to be shown as a cell's is. It borrows from `value` or from `store`, whose
  * contents are replaced. */

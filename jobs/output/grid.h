@@ -1,7 +1,18 @@
 /* A job's rows as lines of plain cells, for tables, CSV and the screen. */
 #pragma once
 
-#include "jobs/output/grid_column.h"
+#include "jobs/core/options/request.h"
+#include "jobs/core/sink.h"
+
+typedef struct {
+    char *title;
+    gboolean minor; /* it may be left out when there is no room */
+    /* Of the current line: */
+    GString *text; /* escaped */
+    gboolean is_null;
+    gboolean is_number;
+    gboolean is_key;
+} GridColumn;
 
 typedef enum {
     GRID_LINE_PER_CELL,
@@ -10,16 +21,16 @@ typedef enum {
 } GridStyle;
 
 typedef struct {
-    Heading heading; /* borrowed from the running job */
+    const Request *request; /* borrowed */
+    Heading heading;        /* borrowed from the running job */
     GridStyle style;
-    gboolean masked; /* phone digits are hidden */
     GArray *columns; /* of GridColumn */
 } Grid;
 
-Grid *grid_new(const Heading *heading, GridStyle style);
+/* Its texts are escaped, and obey the options of the job's request. The caller owns it. */
+Grid *grid_new_for(const Request *request, const Heading *heading, GridStyle style);
+#define grid_new(heading, style) grid_new_for(NULL, heading, style)
 void grid_free(Grid *grid);
-/* Hides phone digits in the titles, and in all lines. */
-void grid_mask(Grid *grid);
 
 GridColumn *grid_column(const Grid *grid, guint index);
 /* Its title for people: in capitals, unless its case matters. The caller frees it. */
@@ -27,3 +38,7 @@ char *grid_heading_of(const Grid *grid, guint index);
 
 /* Puts line number `line` of a row in the columns. FALSE if the row has no such line. */
 gboolean grid_fill(Grid *grid, const Datum *data, guint line);
+
+/* A datum that is not a record, an excerpt or made of cells, as escaped text. */
+void grid_append_datum(GString *out, const Datum *datum);
+void grid_append_excerpt(const Grid *grid, GString *out, const Datum *datum);

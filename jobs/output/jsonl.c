@@ -15,11 +15,11 @@ enum {
 };
 
 typedef struct {
-    const Heading *heading;
+    const Grid *grid;
     FILE *stream;
     GString *line; /* not yet written to the stream */
     GString *text; /* where a string is put together */
-    Masker *mask;  /* NULL if nothing is hidden */
+    gboolean masked;
 } Writer;
 
 /* An object that has a member for each column of a row. */
@@ -37,9 +37,17 @@ static GString *begin_text(const Writer *writer)
 
 static void end_text(const Writer *writer)
 {
-    if (writer->mask)
-        writer->mask(writer->text->str);
+    if (writer->masked)
+        mask_text(writer->text->str);
     json_append_string(writer->line, bytes_of_string(writer->text));
+}
+
+static void append_value(const Writer *writer, const Typed *typed)
+{
+    if (writer->masked)
+        mask_append_json(writer->line, typed);
+    else
+        json_append_typed(writer->line, typed);
 }
 
 static void append_name(const Writer *writer, const char *name, gboolean is_first)
@@ -77,13 +85,13 @@ static void append_fields(const Writer *writer, const Scheme *scheme, const Reco
         append_name(writer, scheme->fields[i].name, i == (scheme->series.tags_field == 0));
         if (!value) {
             g_string_append(writer->line, "null");
-        } else if (scheme->fields[i].type == FIELD_INT && !writer->mask) {
+        } else if (scheme->fields[i].type == FIELD_INT && !writer->masked) {
             integer_append(writer->line, value->low);
         } else {
             Typed typed = typed_of_field(scheme, i, value, writer->text);
             if (typed.kind == TYPED_NUMBER && value->type == VALUE_NUMBER && !value_is_exact(value))
                 typed.kind = TYPED_TEXT;
-            typed_append_json(writer->line, &typed, writer->mask);
+            append_value(writer, &typed);
         }
     }
     g_string_append_c(writer->line, '}');
@@ -111,14 +119,14 @@ static void append_real(GString *line, double real)
 static void append_read(const Writer *writer, const Cell *cell, Typed typed)
 {
     if (typed.kind == TYPED_BYTES && !text_is_readable(cell->value) &&
-        !cell_reader_choice(writer->heading->types, cell->column))
+        !cell_reader_choice(writer->grid->heading.types, cell->column))
         typed.kind = TYPED_BINARY;
-    typed_append_json(writer->line, &typed, writer->mask);
+    append_value(writer, &typed);
 }
 
 static void append_cell(const Writer *writer, Bytes key, const Cell *cell)
 {
-    append_read(writer, cell, cell_reader_read(writer->heading->types, key, cell));
+    append_read(writer, cell, cell_reader_read(writer->grid->heading.types, key, cell));
 }
 
 static void append_datum(const Writer *writer, const Datum *datum)
@@ -138,11 +146,15 @@ static void append_datum(const Writer *writer, const Datum *datum)
         append_range(writer->line, datum);
         break;
     case DATUM_FIELDS:
-        append_fields(writer, datum->scheme ? datum->scheme : writer->heading->scheme,
+        append_fields(writer, datum->scheme ? datum->scheme : writer->grid->heading.scheme,
                       datum->record);
         break;
     case DATUM_CELL:
         append_cell(writer, datum->bytes, datum->cell);
+        break;
+    case DATUM_EXCERPT:
+        grid_append_excerpt(writer->grid, begin_text(writer), datum);
+        end_text(writer);
         break;
     default:
         grid_append_datum(begin_text(writer), datum);
@@ -168,14 +180,14 @@ static void append_timestamp(const Writer *writer, const Row *column)
 
 static void append_versions(const Writer *writer, const Row *column)
 {
-    CellReader *types = writer->heading->types;
+    CellReader *types = writer->grid->heading.types;
     for (guint i = 0; i < column->cell_count; i++) {
         const Cell *cell = &column->cells[i];
         g_string_append(writer->line, i ? ",{\"timestamp\":" : "[{\"timestamp\":");
         integer_append(writer->line, cell->timestamp);
         append_name(writer, "value", FALSE);
         append_bytes(writer, &(Row){.cells = cell});
-        if (writer->heading->raw) {
+        if (writer->grid->heading.raw) {
             append_name(writer, "type", FALSE);
             json_append_string(writer->line, bytes_of(cell_kind_name(cell->kind)));
         }
@@ -234,14 +246,14 @@ static Row column_at(const Row *row, guint index)
 /* `before` is the number of cells in the row's earlier parts. */
 static void append_members(const Writer *writer, const CellMap *map, const Row *row, guint64 before)
 {
-    g_autoptr(GHashTable) masked =
-        writer->mask ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
+    g_autoptr(GHashTable) names =
+        writer->masked ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
     for (guint i = 0; i < row->cell_count;) {
         Row column = column_at(row, i);
         escape_append(begin_text(writer), column.cells->column, ESCAPE_VALUE);
         /* Two names that differ only in hidden digits must still differ. */
-        if (writer->mask && writer->mask(writer->text->str) &&
-            (before || !g_hash_table_add(masked, g_strdup(writer->text->str))))
+        if (writer->masked && mask_text(writer->text->str) &&
+            (before || !g_hash_table_add(names, g_strdup(writer->text->str))))
             g_string_append_printf(writer->text, " (%" G_GUINT64_FORMAT ")", before + i + 1);
         append_name(writer, writer->text->str, before + i == 0);
         map->append(writer, &column);
@@ -298,7 +310,7 @@ static void append_cells(Output *output, const Writer *writer, const Row *row)
 {
     append_members(writer, CELL_MAPS, row, output->cells_before);
     for (guint i = 1; i < G_N_ELEMENTS(CELL_MAPS); i++) {
-        if (!CELL_MAPS[i].is_wanted(writer->heading))
+        if (!CELL_MAPS[i].is_wanted(&writer->grid->heading))
             continue;
         if (row->continues) {
             hold_members(output, i, writer, row);
@@ -320,7 +332,7 @@ static void append_columns(const Writer *writer, const Datum *data)
 {
     gboolean is_first = TRUE;
     g_string_append_c(writer->line, '{');
-    for (const JobColumn *column = writer->heading->columns; column->name; column++, data++) {
+    for (const JobColumn *column = writer->grid->heading.columns; column->name; column++, data++) {
         if (column->show == SHOW_FOR_PEOPLE || data->type == DATUM_ABSENT)
             continue;
         append_name(writer, column->name, is_first);
@@ -338,7 +350,7 @@ static void write_row(Output *output, const Datum *data)
     const Heading *heading = &output->grid->heading;
     GString *line = output->line;
     g_autoptr(GString) text = g_string_sized_new(64);
-    Writer writer = {heading, output->stream, line, text, output->grid->masked ? mask_text : NULL};
+    Writer writer = {output->grid, output->stream, line, text, output->grid->request->shared.mask};
     guint last = 0;
     while (heading->columns[last + 1].name)
         last++;

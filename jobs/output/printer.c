@@ -24,9 +24,7 @@ typedef struct {
 static void begin(Sink *sink, const Heading *heading)
 {
     Printer *printer = (Printer *)sink;
-    printer->output.grid = grid_new(heading, printer->format->style);
-    if (printer->context->request->shared.mask)
-        grid_mask(printer->output.grid);
+    printer->output.grid = grid_new_for(printer->context->request, heading, printer->format->style);
     printer->scope = g_strdup(heading->scope);
     if (printer->export && !printer->refusal)
         export_begin(printer->export, printer->context, heading, &printer->refusal);

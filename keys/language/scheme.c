@@ -110,11 +110,11 @@ guint32 scheme_time_bit(const Scheme *scheme)
     return scheme->time_field < 0 ? 0 : 1U << scheme->time_field;
 }
 
-char *scheme_field_names(const Scheme *scheme, guint32 mask)
+char *scheme_field_names(const Scheme *scheme, guint32 fields)
 {
     GString *names = g_string_new(NULL);
     for (int i = 0; i < scheme->field_count; i++)
-        if (mask & 1U << i)
+        if (fields & 1U << i)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", scheme->fields[i].name);
     return g_string_free(names, FALSE);
 }

@@ -130,11 +130,11 @@ gboolean scheme_has_same_fields(const Scheme *a, const Scheme *b);
 /* Its name and those of the schemes after it, joined by commas. The caller frees them. */
 char *scheme_names(const Scheme *scheme);
 
-/* The bit of the time field in a mask of fields; 0 if there is none. */
+/* The bit of the time field in a set of fields; 0 if there is none. */
 guint32 scheme_time_bit(const Scheme *scheme);
 
-/* The names of the fields in `mask`, joined by commas. The caller frees them. */
-char *scheme_field_names(const Scheme *scheme, guint32 mask);
+/* The names of the fields whose bits are set, joined by commas. The caller frees them. */
+char *scheme_field_names(const Scheme *scheme, guint32 fields);
 
 /* A field's value as users see it: escaped text, a number, or the start of a time. */
 TypedKind scheme_append_value(const Scheme *scheme, int field, const Value *value, GString *out);

@@ -11,8 +11,8 @@ static const char MEANINGS[] = "\"\\\b\f\n\r\t/";
 typedef struct {
     const char *at, *end;
     GString *out;
-    GString *token; /* the string or number in hand, with no escapes */
-    JsonStyle style;
+    GString *token; /* the string in hand, with no escapes */
+    gboolean indented;
 } Copier;
 
 static gboolean take(Copier *copier, char wanted)
@@ -48,12 +48,7 @@ static gboolean copy_number(Copier *copier)
         if (!take_digits(copier))
             return FALSE;
     }
-    GString *token = g_string_truncate(copier->token, 0);
-    bytes_append(token, (Bytes){start, (gsize)(copier->at - start)});
-    if (copier->style.mask && copier->style.mask(token->str))
-        json_append_string(copier->out, bytes_of_string(token));
-    else
-        bytes_append(copier->out, bytes_of_string(token));
+    bytes_append(copier->out, (Bytes){start, (gsize)(copier->at - start)});
     return TRUE;
 }
 
@@ -175,7 +170,7 @@ void json_append_decoded(GString *out, TypedKind kind, Bytes text)
         json_append_string(out, text);
 }
 
-static gboolean copy_string(Copier *copier)
+static gboolean read_string(Copier *copier)
 {
     GString *token = g_string_truncate(copier->token, 0);
     if (!take(copier, '"'))
@@ -188,9 +183,23 @@ static gboolean copy_string(Copier *copier)
         else if (!read_escape(copier))
             return FALSE;
     }
-    for (gsize i = 0; copier->style.mask && i < token->len; i += strlen(token->str + i) + 1)
-        copier->style.mask(token->str + i);
-    json_append_string(copier->out, bytes_of_string(token));
+    return TRUE;
+}
+
+gboolean json_take_string(Bytes *text, GString *string)
+{
+    Copier copier = {text->data, text->data + text->length, .token = string};
+    if (!read_string(&copier))
+        return FALSE;
+    *text = bytes_skip(*text, (gsize)(copier.at - text->data));
+    return TRUE;
+}
+
+static gboolean copy_string(Copier *copier)
+{
+    if (!read_string(copier))
+        return FALSE;
+    json_append_string(copier->out, bytes_of_string(copier->token));
     return TRUE;
 }
 
@@ -205,7 +214,7 @@ static gboolean copy_word(Copier *copier, const char *word)
 
 static void start_line(const Copier *copier, int depth)
 {
-    if (copier->style.indented)
+    if (copier->indented)
         g_string_append_printf(copier->out, "\n%*s", 2 * depth, "");
 }
 
@@ -215,7 +224,7 @@ static gboolean copy_name(Copier *copier)
     if (!copy_string(copier))
         return FALSE;
     skip_space(copier);
-    bytes_append(copier->out, (Bytes){": ", copier->style.indented ? 2 : 1});
+    bytes_append(copier->out, (Bytes){": ", copier->indented ? 2 : 1});
     return take(copier, ':');
 }
 
@@ -261,13 +270,13 @@ static gboolean copy_value(Copier *copier, int depth)
     }
 }
 
-gboolean json_append(GString *out, Bytes text, JsonStyle style)
+gboolean json_append(GString *out, Bytes text, gboolean indented)
 {
     text = bytes_skip_bom(text);
     if (!text.length || !g_utf8_validate_len(text.data, text.length, NULL))
         return FALSE;
     g_autoptr(GString) token = g_string_sized_new(64);
-    Copier copier = {text.data, text.data + text.length, out, token, style};
+    Copier copier = {text.data, text.data + text.length, out, token, indented};
     gboolean copied = copy_value(&copier, 0);
     skip_space(&copier);
     return copied && copier.at == copier.end;
@@ -275,12 +284,12 @@ gboolean json_append(GString *out, Bytes text, JsonStyle style)
 
 TypedKind json_decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, GString *out)
 {
-    return json_append(out, bytes, (JsonStyle){0}) ? TYPED_JSON : TYPED_MISFIT;
+    return json_append(out, bytes, FALSE) ? TYPED_JSON : TYPED_MISFIT;
 }
 
 gboolean json_encode(const char *text, const CodecOptions *options G_GNUC_UNUSED, GString *out)
 {
-    return json_append(out, bytes_of(text), (JsonStyle){0});
+    return json_append(out, bytes_of(text), FALSE);
 }
 
 /* A number or a word alone is JSON too, but it is more likely to be meant as text. */

@@ -11,17 +11,14 @@ Decoder json_decode;
 Encoder json_encode;
 Recognizer json_recognize;
 
-/* Stars out private parts of a text in place, and says whether there were any. */
-typedef gboolean Masker(char *text);
-
-typedef struct {
-    gboolean indented; /* one member on each line; otherwise there is no space at all */
-    Masker *mask;      /* optional: for each string and number. A masked number becomes a string. */
-} JsonStyle;
-
 /* Appends one JSON value, with all that is not printable escaped. Numbers keep their text, and
- * members their order. FALSE if `text` is not JSON or is nested too deep. */
-gboolean json_append(GString *out, Bytes text, JsonStyle style);
+ * members their order. It has one member on each line if `indented`, and else no space at all.
+ * FALSE if `text` is not JSON or is nested too deep. */
+gboolean json_append(GString *out, Bytes text, gboolean indented);
+
+/* Takes the JSON string that `text` begins with, if there is one, and puts what it stands for in
+ * `string`. */
+gboolean json_take_string(Bytes *text, GString *string);
 
 /* Appends, with its quotes, valid UTF-8, such as text that has been through escape_append. */
 void json_append_string(GString *out, Bytes text);

@@ -1,7 +1,5 @@
 #include "keys/values/typed.h"
 
-#include <string.h>
-
 #include "base/escape.h"
 #include "keys/values/integers.h"
 #include "keys/values/text.h"
@@ -28,36 +26,27 @@ Typed typed_read(const Cell *cell, CellType type, gboolean is_guess, GTimeZone *
     return (Typed){kind, text, in_hex || (type.base->hides_digits && evidence <= EVIDENCE_NONE)};
 }
 
-void typed_append_text(GString *out, const Typed *typed, Masker *mask)
+gboolean typed_is_utf8(const Typed *typed)
 {
-    gsize start = out->len;
-    if (mask && typed->kind == TYPED_JSON) {
-        json_append(out, typed->text, (JsonStyle){.mask = mask});
-        return;
-    }
+    return (typed->kind == TYPED_BYTES && text_is_utf8(typed->text)) ||
+           (typed->kind == TYPED_UNTYPED && text_is_readable(typed->text));
+}
+
+void typed_append_text(GString *out, const Typed *typed)
+{
     if (typed->kind <= TYPED_MISFIT)
         escape_append(out, typed->text, ESCAPE_VALUE);
     else
         bytes_append(out, typed->text);
-    if (mask && typed->hides_digits)
-        memset(out->str + start, '*', out->len - start);
-    else if (mask)
-        mask(out->str + start);
 }
 
-void typed_append_json(GString *out, const Typed *typed, Masker *mask)
+void json_append_typed(GString *out, const Typed *typed)
 {
-    TypedKind kind = typed->kind;
-    gboolean is_utf8 = (kind == TYPED_BYTES && text_is_utf8(typed->text)) ||
-                       (kind == TYPED_UNTYPED && text_is_readable(typed->text));
-    if (mask && (kind == TYPED_NUMBER || kind == TYPED_JSON)) {
-        json_append(out, typed->text, (JsonStyle){.mask = mask});
-    } else if (!mask && (is_utf8 || kind >= TYPED_MISFIT)) {
-        json_append_decoded(out, kind, typed->text);
-    } else {
-        /* The mask works on escaped text, so the escapes are undone after it. */
-        g_autoptr(GString) text = g_string_sized_new(typed->text.length);
-        typed_append_text(text, typed, mask);
-        json_append_decoded(out, is_utf8 ? TYPED_STRING : kind, bytes_of_string(text));
+    if (typed->kind >= TYPED_MISFIT || typed_is_utf8(typed)) {
+        json_append_decoded(out, typed->kind, typed->text);
+        return;
     }
+    g_autoptr(GString) text = g_string_sized_new(typed->text.length);
+    typed_append_text(text, typed);
+    json_append_decoded(out, typed->kind, bytes_of_string(text));
 }

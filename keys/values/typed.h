@@ -7,7 +7,7 @@
 typedef struct {
     TypedKind kind;
     Bytes text;            /* safe on a terminal; up to TYPED_MISFIT, the cell's own bytes */
-    gboolean hides_digits; /* it may be a phone number in another form, so a mask hides it all */
+    gboolean hides_digits; /* it may be a phone number in another form, such as a time */
 } Typed;
 
 /* Reads a cell. An empty one is TYPED_NULL, unless its type is text. A type that was only guessed
@@ -16,8 +16,12 @@ typedef struct {
 Typed typed_read(const Cell *cell, CellType type, gboolean is_guess, GTimeZone *zone,
                  GString *store);
 
-/* For a table, CSV or the screen: a misfit shows its bytes. `mask` may be NULL. */
-void typed_append_text(GString *out, const Typed *typed, Masker *mask);
+/* Whether it is a cell's own bytes, and they can be a JSON string as they are. */
+gboolean typed_is_utf8(const Typed *typed);
+
+/* For a table, CSV or the screen: a misfit shows its bytes. */
+void typed_append_text(GString *out, const Typed *typed);
 /* As a JSON value: a misfit is null. Text is the exact string if it is valid UTF-8, and any other
  * bytes are escaped as \xNN. */
-void typed_append_json(GString *out, const Typed *typed, Masker *mask);
+void json_append_typed(GString *out, const Typed *typed);
+#define typed_append_json(out, typed, unused) json_append_typed(out, typed)

@@ -104,31 +104,57 @@ void database_fail_damaged(Database *database, const char *what)
 
 SqlValue sql_number(gint64 number)
 {
-    return (SqlValue){SQLITE_INTEGER, .number = number};
+    return (SqlValue){SQL_NUMBER, .number = number};
 }
 
 SqlValue sql_real(double real)
 {
-    return isnan(real) ? SQL_NULL : (SqlValue){SQLITE_FLOAT, .real = real};
+    return isnan(real) ? SQL_NULL : (SqlValue){SQL_REAL, .real = real};
 }
 
 SqlValue sql_text(const char *text)
 {
-    return text ? (SqlValue){SQLITE_TEXT, .text = text} : SQL_NULL;
+    return text ? (SqlValue){SQL_TEXT, .bytes = bytes_of(text)} : SQL_NULL;
 }
 
-static int bind_value(Statement *statement, int index, const SqlValue *value)
+SqlValue sql_key(Bytes key)
+{
+    return (SqlValue){SQL_KEY, .bytes = key};
+}
+
+SqlValue sql_sentence(const char *text)
+{
+    return text ? (SqlValue){SQL_SENTENCE, .bytes = bytes_of(text)} : SQL_NULL;
+}
+
+SqlValue sql_command(const char *text)
+{
+    return (SqlValue){SQL_COMMAND, .bytes = bytes_of(text)};
+}
+
+/* The caller frees it. */
+static char *stored_text(const Database *database, const SqlValue *value)
+{
+    char *text =
+        value->type == SQL_KEY ? escape(value->bytes, ESCAPE_KEY) : bytes_to_text(value->bytes);
+    gboolean was_changed = database->masked && value->type != SQL_TEXT && mask_text(text);
+    if (was_changed && value->type == SQL_COMMAND)
+        *text = '\0';
+    return text;
+}
+
+static int bind_value(const Database *database, Statement *statement, int index,
+                      const SqlValue *value)
 {
     switch (value->type) {
-    case SQLITE_INTEGER:
-        return sqlite3_bind_int64(statement, index, value->number);
-    case SQLITE_FLOAT:
-        return sqlite3_bind_double(statement, index, value->real);
-    case SQLITE_TEXT:
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant */
-        return sqlite3_bind_text(statement, index, value->text, -1, SQLITE_TRANSIENT);
-    default:
+    case SQL_NOTHING:
         return sqlite3_bind_null(statement, index);
+    case SQL_NUMBER:
+        return sqlite3_bind_int64(statement, index, value->number);
+    case SQL_REAL:
+        return sqlite3_bind_double(statement, index, value->real);
+    default:
+        return sqlite3_bind_text(statement, index, stored_text(database, value), -1, g_free);
     }
 }
 
@@ -139,7 +165,7 @@ Statement *database_query(Database *database, const char *sql, const SqlValue *v
     g_autoptr(Statement) statement = NULL;
     int code = sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL);
     for (int i = 0; code == SQLITE_OK && values && values[i].type; i++)
-        code = bind_value(statement, i + 1, &values[i]);
+        code = bind_value(database, statement, i + 1, &values[i]);
     if (code == SQLITE_OK)
         return g_steal_pointer(&statement);
     fail(database);
@@ -210,18 +236,4 @@ Bytes column_bytes(Statement *row, int column, GStringChunk *arena)
     if (text && !escape_parse(arena, text, &bytes, NULL))
         return bytes_copy(arena, bytes_of(text));
     return bytes;
-}
-
-char *stored_text(const char *text, gboolean masked)
-{
-    char *copy = g_strdup(text);
-    if (copy && masked)
-        mask_text(copy);
-    return copy;
-}
-
-char *stored_key(Bytes key, gboolean masked)
-{
-    g_autofree char *text = escape(key, ESCAPE_KEY);
-    return stored_text(text, masked);
 }

@@ -11,6 +11,7 @@ typedef struct {
     sqlite3 *handle;
     char *path; /* for messages */
     gboolean is_writable;
+    gboolean masked; /* phones are hidden in the keys, sentences and commands that it is given */
     GError *failure;
 } Database;
 
@@ -26,18 +27,34 @@ gboolean database_commit(Database *database, GError **error);
 /* Fails because `what`, such as "a sample", holds a value that rowscope would not have written. */
 void database_fail_damaged(Database *database, const char *what);
 
+typedef enum {
+    SQL_END, /* of a list */
+    SQL_NOTHING,
+    SQL_NUMBER,
+    SQL_REAL,
+    SQL_TEXT,
+    SQL_KEY,
+    SQL_SENTENCE,
+    SQL_COMMAND,
+} SqlType;
+
 /* A parameter of a statement. */
 typedef struct {
-    int type; /* SQLITE_INTEGER, SQLITE_FLOAT, SQLITE_TEXT or SQLITE_NULL */
+    SqlType type;
     gint64 number;
     double real;
-    const char *text;
+    Bytes bytes;
 } SqlValue;
 
-#define SQL_NULL ((SqlValue){.type = SQLITE_NULL})
+#define SQL_NULL ((SqlValue){.type = SQL_NOTHING})
 SqlValue sql_number(gint64 number);
 SqlValue sql_real(double real);      /* NULL for NAN */
 SqlValue sql_text(const char *text); /* NULL for NULL */
+/* These three may hold personal data. A key is stored escaped, and the others are escaped already.
+ */
+SqlValue sql_key(Bytes key);
+SqlValue sql_sentence(const char *text); /* NULL for NULL */
+SqlValue sql_command(const char *text);  /* for hbase shell; stored whole, or as "" */
 /* The parameters ?1, ?2 and so on, for the functions below. They take NULL for none. */
 #define SQL_VALUES(...) ((const SqlValue[]){__VA_ARGS__, {0}})
 
@@ -68,8 +85,3 @@ const char *column_raw(Statement *row, int column);
 const char *column_text(Statement *row, int column, GStringChunk *arena);
 /* The bytes of an escaped text, in `arena`; empty for NULL. */
 Bytes column_bytes(Statement *row, int column, GStringChunk *arena);
-
-/* An escaped text or a key, as it is stored: with phones hidden if `masked`. The caller frees it.
- */
-char *stored_text(const char *text, gboolean masked);
-char *stored_key(Bytes key, gboolean masked);

@@ -53,29 +53,21 @@ gint64 schemes_find(Database *database, const char *table)
                         SQL_VALUES(sql_text(table)));
 }
 
-static void insert_key_group(Database *database, gint64 probe, guint rank, const KeyGroup *group,
-                             gboolean masked)
+static void insert_key_group(Database *database, gint64 probe, guint rank, const KeyGroup *group)
 {
-    g_autofree char *key = stored_key(group->key, masked);
-    g_autofree char *who = stored_text(group->who.length ? group->who.data : NULL, masked);
     database_run(database,
                  "INSERT INTO probe_keys (probe, rank, keys, key, is_one_row, who, month)"
                  " VALUES (?, ?, ?, ?, ?, ?, ?)",
                  SQL_VALUES(sql_number(probe), sql_number(rank), sql_number(group->rows),
-                            sql_text(key), sql_number(group->is_one_row), sql_text(who),
+                            sql_key(group->key), sql_number(group->is_one_row),
+                            sql_sentence(group->who.length ? group->who.data : NULL),
                             sql_text(group->month.length ? group->month.data : NULL)));
 }
 
-void probes_insert(Database *database, gint64 incident, const ProbeReport *report, gint64 scheme,
-                   gboolean masked)
+void probes_insert(Database *database, gint64 incident, const ProbeReport *report, gint64 scheme)
 {
     const HotKeys *ranking = &report->ranking;
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    for (gsize i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
-        const char *text =
-            TEXTS[i] == REPORT_SHELL ? probe_report_shell(report, masked) : report->texts[TEXTS[i]];
-        g_ptr_array_add(texts, stored_text(text, masked && TEXTS[i] != REPORT_TABLE));
-    }
+    const char *const *texts = report->texts;
     gint64 id = database_insert(
         database,
         "INSERT INTO probes (incident, time, region, measure, keys, key_groups, "
@@ -83,12 +75,13 @@ void probes_insert(Database *database, gint64 incident, const ProbeReport *repor
         SQL_VALUES(sql_number(incident), sql_number(report->time), sql_number(report->number),
                    sql_text(incident_measure_name(report->measure)), sql_number(ranking->rows),
                    sql_number(ranking->groups), scheme ? sql_number(scheme) : SQL_NULL,
-                   sql_text(report->client), sql_text(texts->pdata[0]), sql_text(texts->pdata[1]),
-                   sql_text(texts->pdata[2]), sql_text(texts->pdata[3]), sql_text(texts->pdata[4]),
-                   sql_text(texts->pdata[5]), sql_text(texts->pdata[6]),
-                   sql_text(texts->pdata[7])));
+                   sql_text(report->client), sql_text(texts[REPORT_TABLE]),
+                   sql_sentence(texts[REPORT_REGION]), sql_sentence(texts[REPORT_READING]),
+                   sql_sentence(texts[REPORT_EVIDENCE]), sql_sentence(texts[REPORT_MEANING]),
+                   sql_sentence(texts[REPORT_NEXT]), sql_command(texts[REPORT_SHELL]),
+                   sql_sentence(texts[REPORT_LIMITS])));
     for (guint i = 0; i < ranking->top_count; i++)
-        insert_key_group(database, id, i + 1, &ranking->top[i], masked);
+        insert_key_group(database, id, i + 1, &ranking->top[i]);
 }
 
 static Bytes text_or_empty(Statement *row, int column, GStringChunk *arena)

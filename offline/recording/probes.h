@@ -15,8 +15,7 @@ Scheme *schemes_read(Database *database, gint64 id, Fit *fit);
 gint64 schemes_find(Database *database, const char *table);
 
 /* `scheme` is an id, or 0. */
-void probes_insert(Database *database, gint64 incident, const ProbeReport *report, gint64 scheme,
-                   gboolean masked);
+void probes_insert(Database *database, gint64 incident, const ProbeReport *report, gint64 scheme);
 /* The last few probes of the incidents that overlap a period, oldest first. The caller owns the
  * array of ProbeReport. */
 GPtrArray *probes_read(Database *database, Span period);

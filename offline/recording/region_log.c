@@ -16,7 +16,6 @@ typedef struct {
 
 struct RegionLog {
     Database *database;
-    gboolean masked;
     GHashTable *entries; /* the text of identity_of -> Entry */
     Layout *layout;      /* of the last load */
     GPtrArray *by_place; /* of Entry, borrowed */
@@ -40,10 +39,10 @@ static char *identity_of(const char *table, const char *name, const char *start)
     return g_strjoin("\n", table, name ? name : start, NULL);
 }
 
-RegionLog *region_log_new(Database *database, gboolean masked)
+RegionLog *region_log_new(Database *database)
 {
     RegionLog *log = g_new(RegionLog, 1);
-    *log = (RegionLog){database, masked, entries_new(), .by_place = g_ptr_array_new()};
+    *log = (RegionLog){database, entries_new(), .by_place = g_ptr_array_new()};
     g_autoptr(Statement) rows = database_query(
         database,
         "SELECT r.id, slot, number, v.name, table_name, r.name, start_key FROM regions r"
@@ -57,7 +56,8 @@ RegionLog *region_log_new(Database *database, gboolean masked)
                        sqlite3_column_int64(rows, 2), g_strdup(column_raw(rows, 3))};
         g_autofree char *identity =
             identity_of(column_raw(rows, 4), column_raw(rows, 5), column_raw(rows, 6));
-        /* Masked regions that have no names may look the same. Each must still be ended. */
+        /* Regions that have no names may have been stored with the same key. Each must still be
+         * ended. */
         while (g_hash_table_contains(log->entries, identity)) {
             g_autofree char *same = identity;
             identity = g_strdup_printf("\n%" G_GINT64_FORMAT "%s", entry.id, same);
@@ -93,15 +93,14 @@ static Entry *add_region(const RegionLog *log, const Layout *layout, guint place
                          gint64 since)
 {
     const Region *region = layout_place(layout, place)->region;
-    g_autofree char *start = stored_key(region->start, log->masked);
-    g_autofree char *end = stored_key(region->end, log->masked);
     Entry entry = {.slot = slot, .number = -1};
-    entry.id = database_insert(
-        log->database,
-        "INSERT INTO regions (table_name, name, start_key, end_key, slot, since)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
-        SQL_VALUES(sql_text(layout_table_of(layout, place)->name), sql_text(region->name),
-                   sql_text(start), sql_text(end), sql_number(slot), sql_number(since)));
+    entry.id =
+        database_insert(log->database,
+                        "INSERT INTO regions (table_name, name, start_key, end_key, slot, since)"
+                        " VALUES (?, ?, ?, ?, ?, ?)",
+                        SQL_VALUES(sql_text(layout_table_of(layout, place)->name),
+                                   sql_text(region->name), sql_key(region->start),
+                                   sql_key(region->end), sql_number(slot), sql_number(since)));
     return g_memdup2(&entry, sizeof entry);
 }
 

@@ -8,7 +8,7 @@
 typedef struct RegionLog RegionLog;
 
 /* Reads the regions that the recording ends with. It borrows the database. The caller owns it. */
-RegionLog *region_log_new(Database *database, gboolean masked);
+RegionLog *region_log_new(Database *database);
 void region_log_free(RegionLog *log);
 
 /* Stores how the regions of a load, whose rates are those since `began`, differ from the last. */

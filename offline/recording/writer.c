@@ -78,12 +78,13 @@ RecordingWriter *recording_writer_open(const char *path, const RecordingOptions 
     if (!recording_file_open(&writer->file, path, error))
         return NULL;
     Database *database = writer->file.database;
+    database->masked = options->masked;
     database_begin(database);
     tables_upgrade(database);
     check_earlier_run(writer);
     resume(writer);
     writer->clock.opened_end = writer->end;
-    writer->regions = region_log_new(database, writer->options.masked);
+    writer->regions = region_log_new(database);
     return database_commit(database, error) ? g_steal_pointer(&writer) : NULL;
 }
 
@@ -131,12 +132,12 @@ static void add_gap(RecordingWriter *writer, gint64 ended, const char *reason)
 {
     if (!writer->end || ended <= writer->end)
         return;
-    g_autofree char *text = stored_text(reason, writer->options.masked);
     writer->gap_began = writer->gap_began ? writer->gap_began : writer->end;
-    database_run(writer->file.database,
-                 "INSERT INTO gaps (began, ended, reason) VALUES (?, ?, ?)"
-                 " ON CONFLICT (began) DO UPDATE SET ended = excluded.ended",
-                 SQL_VALUES(sql_number(writer->gap_began), sql_number(ended), sql_text(text)));
+    database_run(
+        writer->file.database,
+        "INSERT INTO gaps (began, ended, reason) VALUES (?, ?, ?)"
+        " ON CONFLICT (began) DO UPDATE SET ended = excluded.ended",
+        SQL_VALUES(sql_number(writer->gap_began), sql_number(ended), sql_sentence(reason)));
     writer->end = ended;
 }
 
@@ -302,6 +303,6 @@ gboolean recording_writer_add_probe(RecordingWriter *writer, Incident *incident,
     /* With a short `keep`, the incident may be gone already. */
     if (database_run(database, "SELECT 1 FROM incidents WHERE id = ?",
                      SQL_VALUES(sql_number(incident->id))))
-        probes_insert(database, incident->id, report, id, writer->options.masked);
+        probes_insert(database, incident->id, report, id);
     return database_commit(database, error);
 }

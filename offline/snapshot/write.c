@@ -134,8 +134,8 @@ static json_t *probe_of(const Writer *writer, const ProbeReport *report)
         json_object_set_new(probe, SNAPSHOT_TEXT_NAMES[which],
                             which == REPORT_TABLE ? json_string(report->texts[which])
                                                   : text_of(writer, report->texts[which]));
-    json_object_set_new(probe, SNAPSHOT_TEXT_NAMES[REPORT_SHELL],
-                        text_of(writer, probe_report_shell(report, writer->masked)));
+    if (writer->masked && mask_would_change(report->texts[REPORT_SHELL]))
+        json_object_set_new(probe, SNAPSHOT_TEXT_NAMES[REPORT_SHELL], json_string(""));
     if (report->client)
         json_object_set_new(probe, "client", json_string(report->client));
     return probe;

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Bytes text = {(const char *)data, size};
     g_autoptr(GString) copy = g_string_new(NULL);
     check_named_type("json", text);
-    gboolean copied = json_append(copy, text, (JsonStyle){.indented = TRUE});
+    gboolean copied = json_append(copy, text, TRUE);
     /* Jansson passes over a NUL after a number, and allows deeper nesting. */
     gsize openers = 0;
     for (gsize i = 0; i < size; i++)

@@ -22,11 +22,11 @@ static inline void check_typed(CellType type, Bytes bytes)
     typed_read(&cell, type, TRUE, utc, store);
     Typed typed = typed_read(&cell, type, FALSE, utc, store);
     for (int masked = 0; masked <= 1; masked++) {
-        typed_append_text(g_string_truncate(out, 0), &typed, masked ? mask_text : NULL);
+        (masked ? mask_append_text : typed_append_text)(g_string_truncate(out, 0), &typed);
         assert_printable(out);
-        typed_append_json(g_string_truncate(out, 0), &typed, masked ? mask_text : NULL);
+        (masked ? mask_append_json : json_append_typed)(g_string_truncate(out, 0), &typed);
         assert_printable(out);
-        g_assert(json_append(g_string_truncate(again, 0), bytes_of_string(out), (JsonStyle){0}));
+        g_assert(json_append(g_string_truncate(again, 0), bytes_of_string(out), FALSE));
         g_assert(g_string_equal(out, again));
     }
     /* What was read can be written, and reads the same. A message loses its wire types. */

@@ -16,13 +16,13 @@ static CellType type_named(const char *name)
 
 /* The caller frees the results of these three. */
 
-static char *shown(const char *type, Bytes bytes, Masker *mask, gboolean as_json)
+static char *shown(const char *type, Bytes bytes, void (*append)(GString *, const Typed *))
 {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GString) store = g_string_new(NULL);
     Typed typed = typed_read(&(Cell){.value = bytes}, type_named(type), FALSE, utc, store);
     GString *out = g_string_new(NULL);
-    (as_json ? typed_append_json : typed_append_text)(out, &typed, mask);
+    append(out, &typed);
     return g_string_free(out, FALSE);
 }
 
@@ -44,7 +44,7 @@ static char *nested(const char *opener, const char *closer, int depth)
 
 static void assert_json(const char *type, Bytes bytes, const char *wanted)
 {
-    g_autofree char *json = shown(type, bytes, NULL, TRUE);
+    g_autofree char *json = shown(type, bytes, json_append_typed);
     g_assert_cmpstr(json, ==, wanted);
 }
 
@@ -57,7 +57,7 @@ static void test_java_vectors(void)
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) cells = g_strsplit(*line, "\t", -1);
         g_autoptr(GString) bytes = encoded("hex", cells[1]);
-        g_autofree char *text = shown(cells[0], bytes_of_string(bytes), NULL, FALSE);
+        g_autofree char *text = shown(cells[0], bytes_of_string(bytes), typed_append_text);
         g_hash_table_add(covered, (gpointer)type_named(cells[0]).base);
         /* Java spells an exponent differently. */
         if (type_named(cells[0]).base->decode != type_named("double").base->decode ||
@@ -149,14 +149,14 @@ static void test_json_keeps_its_numbers_and_is_safe(void)
                 "\"\\u001b\\u007f\\u009b\\u202e中😀\\ud83d/\\n\"");
     assert_json("protobuf", B("\x0A\x03\x1B[m"), "{\"1\":\"\\\\x1B[m\"}");
     g_autoptr(GString) out = g_string_new(NULL);
-    g_assert_true(json_append(out, B("{\"a\":[1,{}],\"b\":2}"), (JsonStyle){.indented = TRUE}));
+    g_assert_true(json_append(out, B("{\"a\":[1,{}],\"b\":2}"), TRUE));
     g_assert_cmpstr(out->str, ==, "{\n  \"a\": [\n    1,\n    {}\n  ],\n  \"b\": 2\n}");
 }
 
 static void test_text_is_exact_in_json_if_it_is_utf8(void)
 {
     g_autoptr(GString) packed = encoded("gzip", "C:\\x5Ctmp\\x0A");
-    g_autofree char *hidden = shown("text", B("C:\\13112341234\n"), mask_text, TRUE);
+    g_autofree char *hidden = shown("text", B("C:\\13112341234\n"), mask_append_json);
     assert_json("text", B("C:\\tmp\n\0\x1B中"), "\"C:\\\\tmp\\n\\u0000\\u001b中\"");
     assert_json("text", B("a\n\xFF"), "\"a\\\\x0A\\\\xFF\"");
     assert_json("text", B(""), "\"\"");
@@ -209,7 +209,7 @@ static void test_nesting_limits(void)
     g_autofree char *cut = nested("{\"1\":", "}", 31);
     g_autoptr(GString) whole_bytes = encoded("protobuf", whole);
     g_autoptr(GString) cut_bytes = encoded("protobuf", cut);
-    g_autofree char *text = shown("protobuf", bytes_of_string(cut_bytes), NULL, TRUE);
+    g_autofree char *text = shown("protobuf", bytes_of_string(cut_bytes), json_append_typed);
     assert_json("protobuf", bytes_of_string(whole_bytes), whole);
     g_assert_nonnull(strstr(text, "{\"1\":\"\\\\x08\\\\x01\"}"));
 }
@@ -252,8 +252,8 @@ static void test_a_mask_hides_what_a_type_reveals(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GString) bytes = encoded(cases[i][0], cases[i][1]);
-        g_autofree char *json = shown(cases[i][2], bytes_of_string(bytes), mask_text, TRUE);
-        g_autofree char *text = shown(cases[i][2], bytes_of_string(bytes), mask_text, FALSE);
+        g_autofree char *json = shown(cases[i][2], bytes_of_string(bytes), mask_append_json);
+        g_autofree char *text = shown(cases[i][2], bytes_of_string(bytes), mask_append_text);
         g_assert_cmpstr(json, ==, cases[i][3]);
         g_assert_nonnull(strstr(json, text));
     }

@@ -21,16 +21,10 @@ static char *describe_scheme(const Workspace *workspace, gboolean brief)
                            context->fit.right, context->fit.keys);
 }
 
-static const char *access_word(const Workspace *workspace)
-{
-    if (workspace->request->shared.write)
-        return "MAY WRITE";
-    return draw_is_masked() ? "masked" : "read-only";
-}
-
 /* `detail` is from 0 to 4. A higher one gives a longer text. */
-static char *header_text(const Workspace *workspace, int detail)
+static char *header_text(const App *app, int detail)
 {
+    const Workspace *workspace = app->workspace;
     const Context *context = &workspace->context;
     const char *table = context->table ? context->table : workspace->request->shared.table;
     const char *gap = detail > 2 ? "    " : "  ";
@@ -54,14 +48,14 @@ static char *header_text(const Workspace *workspace, int detail)
         g_string_append_printf(text, "%s%s", gap, scheme);
     if (context->source && detail > 3)
         g_string_append_printf(text, "%s%s", gap, context->source->mode);
-    g_string_append_printf(text, "%s%s", gap, access_word(workspace));
+    g_string_append_printf(text, "%s%s", gap, app_access_word(app));
     return g_string_free(text, FALSE);
 }
 
-static void draw_header(const Workspace *workspace, Rect line)
+static void draw_header(const App *app, Rect line)
 {
     for (int detail = 4;; detail--) {
-        g_autofree char *text = header_text(workspace, detail);
+        g_autofree char *text = header_text(app, detail);
         if (detail == 0 || draw_width(text) <= line.width) {
             Pen pen = pen_at(line, 0);
             draw_text(&pen, STYLE_BAR, text);
@@ -154,9 +148,8 @@ void chrome_draw(App *app)
     Rect area = {0, 0, LINES, COLS};
     attr_set(A_NORMAL, 0, NULL);
     erase();
-    draw_set_masked(app_is_masked(app));
     draw_footer(app, rect_take_bottom(&area, 1));
-    draw_header(app->workspace, rect_take_top(&area, 1));
+    draw_header(app, rect_take_top(&area, 1));
     draw_tabs(app, rect_take_top(&area, 1));
     if (app->prompt > PROMPT_FOR_QUERY)
         prompt_draw(rect_take_bottom(&area, 1));

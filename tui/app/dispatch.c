@@ -37,7 +37,7 @@ static void copy_selected(App *app, const List *list, gboolean only_key)
 static void go_back(App *app)
 {
     if (app->stack->len)
-        g_ptr_array_set_size(app->stack, (int)app->stack->len - 1);
+        app_pop(app);
     else
         app_show_tab(app, TAB_EXPLORE);
 }

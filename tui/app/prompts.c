@@ -40,12 +40,6 @@ static void add_earlier_values(GStrvBuilder *words, const Scheme *scheme)
     }
 }
 
-/* Under --mask, nothing is saved. */
-static const char *history_name(const App *app, const char *name)
-{
-    return app_is_masked(app) ? NULL : name;
-}
-
 static void add_options(GStrvBuilder *words)
 {
     for (const Job *const *job = JOBS; *job; job++) {
@@ -70,8 +64,8 @@ void prompts_open_query(App *app, const char *text)
 
     app_show_tab(app, TAB_EXPLORE);
     app->prompt = PROMPT_FOR_QUERY;
-    prompt_open(&(PromptOptions){label, text ? text : explore_line(explore),
-                                 history_name(app, QUERY_HISTORY), first_words, fields});
+    prompt_open(&(PromptOptions){label, text ? text : explore_line(explore), QUERY_HISTORY,
+                                 first_words, fields});
 }
 
 void prompts_open_filter(App *app)
@@ -96,7 +90,7 @@ void prompts_open_command(App *app, const char *text)
     g_auto(GStrv) others = g_strv_builder_end(builder);
 
     app->prompt = PROMPT_FOR_COMMAND;
-    prompt_open(&(PromptOptions){" :", text, history_name(app, COMMAND_HISTORY), commands, others});
+    prompt_open(&(PromptOptions){" :", text, COMMAND_HISTORY, commands, others});
 }
 
 void prompts_open_save(App *app)

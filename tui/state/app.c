@@ -49,9 +49,26 @@ View *app_view(const App *app)
                            : app->tabs[app->tab];
 }
 
+/* The screen is masked while the program, or the command of any open view, has --mask. */
+static void follow_stack(const App *app)
+{
+    gboolean masked = app->home->request->shared.mask;
+    for (guint i = 0; i < app->stack->len; i++) {
+        const View *view = app->stack->pdata[i];
+        masked |= view->request && view->request->shared.mask;
+    }
+    draw_set_masked(masked);
+}
+
+static void close_views(App *app, guint kept)
+{
+    g_ptr_array_set_size(app->stack, (gint)kept);
+    follow_stack(app);
+}
+
 void app_show_tab(App *app, Tab tab)
 {
-    g_ptr_array_set_size(app->stack, 0);
+    close_views(app, 0);
     if (!app->tabs[tab])
         app->tabs[tab] = app->tab_info[tab].open(app);
     app->trying_load = FALSE;
@@ -61,6 +78,12 @@ void app_show_tab(App *app, Tab tab)
 void app_push(App *app, View *view)
 {
     g_ptr_array_add(app->stack, view);
+    follow_stack(app);
+}
+
+void app_pop(App *app)
+{
+    close_views(app, app->stack->len - 1);
 }
 
 static void reset_tabs(const App *app)
@@ -84,7 +107,7 @@ void app_visit(App *app, Source *source, const char *table)
                      g_strcmp0(current->request->shared.table, table) == 0
                : current == app->home)
         return;
-    g_ptr_array_set_size(app->stack, 0);
+    close_views(app, 0);
     for (Tab tab = 0; tab < TAB_COUNT; tab++) {
         if (tab == TAB_LEARN)
             continue;
@@ -121,12 +144,11 @@ void app_use_scheme(App *app, const char *named, const char *text)
     app_say(app, STYLE_PLAIN, "Next time, give -s %s, or run `:detect --save` now.", path);
 }
 
-gboolean app_is_masked(const App *app)
+const char *app_access_word(const App *app)
 {
-    gboolean masked = app->home->request->shared.mask;
-    for (guint i = 0; i < app->stack->len; i++)
-        masked |= ((const View *)app->stack->pdata[i])->masked;
-    return masked;
+    if (app->workspace->request->shared.write)
+        return "MAY WRITE";
+    return draw_is_masked() ? "masked" : "read-only";
 }
 
 void app_ask(App *app, const char *label, const char *text)
@@ -148,7 +170,7 @@ void app_say(App *app, Style style, const char *format, ...)
 void app_copy(App *app, const char *text)
 {
     g_autofree char *sent = g_strdup(text);
-    if (app_is_masked(app))
+    if (draw_is_masked())
         mask_text(sent);
     terminal_copy(sent);
     app_say(app, STYLE_PLAIN, "Sent to the clipboard:\n%s", text);

@@ -59,6 +59,8 @@ void app_show_tab(App *app, Tab tab);
 Tab app_tab_named(const App *app, const char *name);
 /* The app takes the view. */
 void app_push(App *app, View *view);
+/* Closes the last view that was pushed. */
+void app_pop(App *app);
 void app_open_table(App *app, const char *table);
 /* Makes every view but Learn show a table of this source. A NULL table is the source's usual one.
  * A NULL source goes back to the home workspace. */
@@ -67,8 +69,8 @@ void app_visit(App *app, Source *source, const char *table);
 /* Saves the scheme's text, and opens the table with it. With no name, it is the open one. */
 void app_use_scheme(App *app, const char *named, const char *text);
 
-/* Whether the program, or the command of an open view, was given --mask. */
-gboolean app_is_masked(const App *app);
+/* What the header says that the user may do and see, such as "read-only". */
+const char *app_access_word(const App *app);
 /* Opens a prompt for the current view. `text`, which may be NULL, is the line to start with. */
 void app_ask(App *app, const char *label, const char *text);
 void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "keys/calls/mask.h"
-
 enum {
     MAX_KEPT_TEXT = 64 << 10 /* enough for a scheme */
 };
@@ -71,39 +69,4 @@ ItemCell *item_cell_copy(const Cell *cell, gsize most, const TypeChoice *choice)
     item->type = choice ? choice->type : (CellType){TEXT_TYPE, NULL};
     item->is_guess = choice && choice->is_guess;
     return item;
-}
-
-static Typed read_typed(const ItemCell *item, GTimeZone *zone, GString *store)
-{
-    if (item->cell.value.length < item->length)
-        return (Typed){TYPED_UNTYPED, item->cell.value, FALSE};
-    return typed_read(&item->cell, item->type, item->is_guess, zone, store);
-}
-
-void item_cell_append_type(const ItemCell *item, GTimeZone *zone, GString *out)
-{
-    g_autoptr(GString) store = g_string_new(NULL);
-    TypedKind kind = read_typed(item, zone, store).kind;
-    gboolean is_plain = cell_type_is_plain(item->type);
-    g_autofree char *name = cell_type_name(item->type);
-    if (kind == TYPED_MISFIT)
-        g_string_append_printf(out, "not %s", name);
-    else if (kind <= TYPED_BINARY && !is_plain)
-        g_string_append(out, "bytes");
-    else
-        g_string_append_printf(out, "%s%s", name, item->is_guess && !is_plain ? "?" : "");
-}
-
-void item_cell_append_value(const ItemCell *item, GTimeZone *zone, gboolean masked, gsize most,
-                            GString *out)
-{
-    g_autoptr(GString) store = g_string_new(NULL);
-    Typed typed = read_typed(item, zone, store);
-    gsize start = out->len;
-    /* A mask needs the whole value, or it might miss a number that is cut in two. */
-    if (!masked)
-        typed.text = bytes_head(typed.text, most + 1);
-    typed_append_text(out, &typed, masked ? mask_text : NULL);
-    if (out->len - start > most)
-        g_string_append(g_string_truncate(out, start + most), "...");
 }

@@ -20,9 +20,3 @@ typedef struct {
 
 /* Copies the cell, with at most `most` bytes of its value. `choice` is NULL if it has no type. */
 ItemCell *item_cell_copy(const Cell *cell, gsize most, const TypeChoice *choice);
-
-/* Appends the name of its type, with a ? after a guess. */
-void item_cell_append_type(const ItemCell *item, GTimeZone *zone, GString *out);
-/* Appends its typed value. A text of more than `most` bytes is cut. */
-void item_cell_append_value(const ItemCell *item, GTimeZone *zone, gboolean masked, gsize most,
-                            GString *out);

@@ -1,6 +1,7 @@
 /* A view fills the screen between the tabs and the footer. */
 #pragma once
 
+#include "jobs/core/options/request.h"
 #include "tui/widgets/list/list.h"
 
 typedef struct App App;
@@ -51,7 +52,7 @@ struct View {
     const ViewKey *keys; /* the most useful first */
     gboolean shows_time; /* it is drawn again each second */
     gboolean is_help;
-    gboolean masked; /* its command had --mask */
+    const Request *request; /* of the command whose answer it shows; may be NULL */
 };
 
 /* The list that gets the keys, or NULL. */

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "base/escape.h"
 #include "keys/calls/mask.h"
 
 static const struct {
@@ -69,6 +70,11 @@ static char *masked_copy(const char *text)
 void draw_set_masked(gboolean masked)
 {
     masking = masked;
+}
+
+const char *draw_whole_command(const char *command)
+{
+    return masking && mask_would_change(command) ? "" : command;
 }
 
 void draw_start(void)
@@ -210,6 +216,25 @@ void draw_cell(Pen *pen, Style style, const char *text, int width, gboolean to_r
     draw_text(&cell, style, text);
     draw_fill(&cell, style);
     pen->x = cell.x;
+}
+
+void draw_key(Pen *pen, Style style, Bytes key, gsize common, int width)
+{
+    g_autofree char *whole = escape(key, ESCAPE_KEY);
+    /* A mask would not know the rest of a phone number. */
+    gsize skipped = draw_width(whole) > width && !masking ? common : 0;
+    g_autofree char *rest = escape(bytes_skip(key, skipped), ESCAPE_KEY);
+    g_autofree char *text = g_strconcat(skipped ? draw_glyph("…", "~") : "", rest, NULL);
+    draw_cell(pen, style, text, width, FALSE);
+}
+
+void draw_hex(Pen *pen, Style style, Bytes bytes, gboolean more, int width)
+{
+    g_autoptr(GString) hex = g_string_new(NULL);
+    for (gsize i = 0; !masking && i < bytes.length; i++)
+        g_string_append_printf(hex, "%02x ", (guint8)bytes.data[i]);
+    g_string_append(hex, hex->len && more ? ".." : "");
+    draw_cell(pen, style, hex->str, width, FALSE);
 }
 
 void draw_append_level(GString *out, double height)

@@ -2,7 +2,7 @@
  * that is drawn can act as a control code. */
 #pragma once
 
-#include <glib.h>
+#include "base/bytes.h"
 
 typedef struct {
     int y, x, height, width;
@@ -39,6 +39,8 @@ void draw_start(void);
 /* Whether phone digits are hidden in all that is drawn from now on. */
 void draw_set_masked(gboolean masked);
 gboolean draw_is_masked(void);
+/* A command for hbase shell if it can be drawn as it is, and else "". */
+const char *draw_whole_command(const char *command);
 /* `unicode` if the terminal can show it, and else `ascii`. */
 const char *draw_glyph(const char *unicode, const char *ascii);
 
@@ -53,6 +55,10 @@ void draw_format(Pen *pen, Style style, const char *format, ...) G_GNUC_PRINTF(3
 void draw_typed(Pen *pen, Style style, const char *text);
 /* In exactly `width` columns, to the right or the left. */
 void draw_cell(Pen *pen, Style style, const char *text, int width, gboolean to_right);
+/* A key, in `width` columns. If it is too long, it may lose its first `common` bytes. */
+void draw_key(Pen *pen, Style style, Bytes key, gsize common, int width);
+/* Bytes in hex, in `width` columns, with dots after them if there are `more`. */
+void draw_hex(Pen *pen, Style style, Bytes bytes, gboolean more, int width);
 /* Spaces to the end of the line. */
 void draw_fill(Pen *pen, Style style);
 

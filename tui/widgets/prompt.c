@@ -157,7 +157,8 @@ void prompt_open(const PromptOptions *options)
     g_strfreev(prompt.other_words);
     prompt.first_words = g_strdupv(options->first_words);
     prompt.other_words = g_strdupv(options->other_words);
-    replace(&prompt.history_path, options->history ? file_in_state(options->history) : NULL);
+    gboolean has_history = options->history && !draw_is_masked();
+    replace(&prompt.history_path, has_history ? file_in_state(options->history) : NULL);
     rl_clear_history();
     if (prompt.history_path)
         read_history(prompt.history_path);

@@ -7,7 +7,7 @@
 typedef struct {
     const char *label;
     const char *text;    /* to begin with */
-    const char *history; /* the name of its history file; NULL to keep none, as under --mask */
+    const char *history; /* the name of its history file; NULL to keep none */
     GStrv first_words;   /* completions of the line's first word; may be NULL */
     GStrv other_words;   /* of any later one */
 } PromptOptions;

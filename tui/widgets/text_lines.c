@@ -55,7 +55,7 @@ guint text_lines_find(const TextLines *lines, gsize offset)
     return low;
 }
 
-static void draw_hex(const TextLines *lines, guint line, gsize marked, gsize length, Pen pen)
+static void draw_hex_line(const TextLines *lines, guint line, gsize marked, gsize length, Pen pen)
 {
     gsize start = text_lines_start(lines, line);
     gsize end = text_lines_start(lines, line + 1);
@@ -82,7 +82,7 @@ static void draw_part(const TextLines *lines, gsize start, gsize end, Style styl
 void text_lines_draw(const TextLines *lines, guint line, gsize marked, gsize length, Pen pen)
 {
     if (lines->is_hex) {
-        draw_hex(lines, line, marked, length, pen);
+        draw_hex_line(lines, line, marked, length, pen);
         return;
     }
     const char *text = lines->content.data;

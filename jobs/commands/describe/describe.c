@@ -75,8 +75,7 @@ static gboolean add_columns(const Context *context, CellReader *types, Sink *sin
     const GArray *columns = context->sample->columns;
     columns_add_choices(columns, types->choices);
     for (guint i = 0; i < columns->len; i++)
-        if (!describe_column(&g_array_index(columns, FoundColumn, i), types,
-                             context->request->shared.mask, sink, error))
+        if (!describe_column(&g_array_index(columns, FoundColumn, i), types, sink, error))
             return FALSE;
     return TRUE;
 }

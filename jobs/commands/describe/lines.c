@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "base/format.h"
-#include "keys/calls/mask.h"
 
 enum {
     EXAMPLE_BYTES = 200, /* of an example's text; a longer one is cut */
@@ -157,43 +156,26 @@ gboolean describe_key(const KeyLayout *layout, Sink *sink, GError **error)
     return sink_row(sink, line.at, error);
 }
 
-/* The caller frees the result. */
-static char *shorten(const GString *text, gsize most)
-{
-    if (text->len <= most)
-        return g_strdup(text->str);
-    const char *end = g_utf8_find_prev_char(text->str, text->str + most + 1);
-    return g_strdup_printf("%.*s...", (int)(end - text->str), text->str);
-}
-
-/* It is masked before it is cut, since a mask would not know half of a phone number. */
-static void append_example(GString *out, const Cell *cell, CellReader *types, gboolean masked)
-{
-    Typed typed = cell_reader_read_again(types, cell);
-    if (typed.kind == TYPED_BYTES || typed.kind == TYPED_MISFIT)
-        typed.text = bytes_head(typed.text, 2 * (gsize)EXAMPLE_BYTES);
-    typed_append_text(out, &typed, masked ? mask_text : NULL);
-}
-
-gboolean describe_column(const FoundColumn *column, CellReader *types, gboolean masked, Sink *sink,
-                         GError **error)
+gboolean describe_column(const FoundColumn *column, CellReader *types, Sink *sink, GError **error)
 {
     const TypeChoice *choice = cell_reader_choice(types, column->example.column);
     g_autofree char *type = cell_type_name(choice ? choice->type : column->type);
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GString) example = g_string_new(NULL);
     column_pattern_append(name, column->pattern);
-    append_example(example, &column->example, types, masked);
-    g_autofree char *shown = shorten(example, SHOWN_BYTES);
-    g_autofree char *cut = shorten(example, EXAMPLE_BYTES);
+    Typed typed = cell_reader_read_again(types, &column->example);
+    if (typed.kind == TYPED_BYTES || typed.kind == TYPED_MISFIT)
+        typed.text = bytes_head(typed.text, 2 * (gsize)EXAMPLE_BYTES);
+    typed_append_text(example, &typed);
     Formatted share = format_share(column->share);
 
-    Line line = line_of("column", name->str, shown);
+    Line line = line_of("column", name->str, NULL);
+    line.at[SHOWN_DETAILS] = datum_excerpt(&typed, SHOWN_BYTES);
     line.at[SHOWN_TYPE] = line.at[TYPE] = datum_text(type);
     line.at[SHOWN_SHARE] = datum_text(share.text);
     line.at[COLUMN] = datum_text(name->str);
     line.at[SHARE] = datum_real(column->share, 3);
-    line.at[EXAMPLE] =
-        example->len > EXAMPLE_BYTES ? datum_text(cut) : datum_cell(BYTES_NONE, &column->example);
+    line.at[EXAMPLE] = example->len > EXAMPLE_BYTES ? datum_excerpt(&typed, EXAMPLE_BYTES)
+                                                    : datum_cell(BYTES_NONE, &column->example);
     return sink_row(sink, line.at, error);
 }

@@ -22,5 +22,4 @@ typedef struct {
 gboolean describe_key(const KeyLayout *layout, Sink *sink, GError **error);
 
 /* `types` must be those of the sink's heading. */
-gboolean describe_column(const FoundColumn *column, CellReader *types, gboolean masked, Sink *sink,
-                         GError **error);
+gboolean describe_column(const FoundColumn *column, CellReader *types, Sink *sink, GError **error);

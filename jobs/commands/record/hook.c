@@ -28,7 +28,7 @@ typedef struct {
 
 struct Hook {
     char *path;
-    gboolean masked;
+    const Request *request;
     Sink *sink;
     GArray *runs; /* of Run */
 };
@@ -40,7 +40,7 @@ static void run_clear(gpointer data)
     close(run->output);
 }
 
-Hook *hook_new(const char *program, gboolean masked, Sink *sink, GError **error)
+Hook *hook_new(const char *program, const Request *request, Sink *sink, GError **error)
 {
     char *path = g_find_program_in_path(program);
     if (!path) {
@@ -52,7 +52,7 @@ Hook *hook_new(const char *program, gboolean masked, Sink *sink, GError **error)
     }
     used_files_add_input(path);
     Hook *hook = g_new(Hook, 1);
-    *hook = (Hook){path, masked, sink, g_array_new(FALSE, FALSE, sizeof(Run))};
+    *hook = (Hook){path, request, sink, g_array_new(FALSE, FALSE, sizeof(Run))};
     g_array_set_clear_func(hook->runs, run_clear);
     return hook;
 }
@@ -83,8 +83,8 @@ static int make_input(const Hook *hook, const Incident *incident, GTimeZone *zon
     if (!stream)
         return -1;
     JsonSink json = {{.row = write_json}, output_for(stream)};
-    json.output.grid = grid_new(&(Heading){.columns = INCIDENT_COLUMNS}, JSONL_FORMAT.style);
-    json.output.grid->masked = hook->masked;
+    json.output.grid =
+        grid_new_for(hook->request, &(Heading){.columns = INCIDENT_COLUMNS}, JSONL_FORMAT.style);
     incident_add_row(incident, FALSE, zone, &json.sink, NULL);
     output_clear(&json.output);
     int input = fflush(stream) == 0 ? dup(descriptor) : -1;

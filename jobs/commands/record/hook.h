@@ -3,13 +3,14 @@
 #pragma once
 
 #include "cluster/load/incident.h"
+#include "jobs/core/options/request.h"
 #include "jobs/core/sink.h"
 
 typedef struct Hook Hook;
 
 /* Fails if there is no such program. What goes wrong later is said to `sink`, which it borrows. The
  * caller owns the hook. */
-Hook *hook_new(const char *program, gboolean masked, Sink *sink, GError **error);
+Hook *hook_new(const char *program, const Request *request, Sink *sink, GError **error);
 /* Programs that are still running are left to finish. */
 void hook_free(Hook *hook);
 

@@ -7,6 +7,7 @@
 #include "jobs/monitoring/incident_rows.h"
 #include "jobs/monitoring/load_samples.h"
 #include "jobs/monitoring/past.h"
+#include "jobs/output/emit.h"
 #include "jobs/schemes/choose.h"
 #include "keys/query/clock_time.h"
 #include "offline/recording/clock.h"
@@ -270,10 +271,9 @@ static gboolean open_recording(Recorder *recorder, const char *path, gint64 keep
         return user_fail(error, "record needs a live cluster, and -c names a %s", origin);
     RecordingOptions options = {.origin = origin,
                                 .started = calendar_now(),
-                                .masked = shared->mask,
                                 .keep = keep,
                                 .longest = LATE_SAMPLE + (gint64)(shared->delay * 1000)};
-    recorder->writer = recording_writer_open(path, &options, error);
+    recorder->writer = emit_recording(context->request, path, options, error);
     if (!recorder->writer)
         return FALSE;
     const char *earlier = recording_writer_earlier_origin(recorder->writer);
@@ -332,7 +332,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!recorder.zone)
         return FALSE;
     if (options->on_hot) {
-        recorder.hook = hook_new(options->on_hot, context->request->shared.mask, sink, error);
+        recorder.hook = hook_new(options->on_hot, context->request, sink, error);
         if (!recorder.hook)
             return FALSE;
     }

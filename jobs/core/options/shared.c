@@ -24,6 +24,8 @@ const Option CONTEXT_OPTIONS[] = {
     {0},
 };
 
+const char *const FOLLOW_UP_OPTIONS[] = {"connect", "table", "scheme", "set", "mask", NULL};
+
 const Option OUTPUT_OPTIONS[] = {
     {"format", 'f', "table|csv|jsonl", "how to print the answer (table)",
      CHOICE_IN(SharedOptions, format)},

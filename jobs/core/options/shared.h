@@ -51,6 +51,10 @@ extern const Option INTERFACE_OPTIONS[]; /* in place of a command's own */
 /* The first three of those, ending with NULL. */
 extern const Option *const COMMON_OPTIONS[];
 
+/* The names of those CONTEXT_OPTIONS that hold also for what is opened from a command's answer on
+ * the screen, ending with NULL. All of CONNECTION_OPTIONS do. */
+extern const char *const FOLLOW_UP_OPTIONS[];
+
 /* clang-format off */
 #define FULL_SCAN_OPTION(help) {"full-scan", 0, NULL, help, FLAG_IN(SharedOptions, full_scan)}
 #define QUERY_FULL_SCAN_OPTION FULL_SCAN_OPTION("allow reading whole buckets or the whole table")

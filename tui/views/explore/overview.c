@@ -5,9 +5,9 @@
 #include "jobs/commands/commands.h"
 #include "keys/language/derivation.h"
 #include "tui/state/type_cycle.h"
+#include "tui/views/panes/cell_text.h"
 #include "tui/views/panes/feed_pane.h"
 #include "tui/views/panes/key_fields.h"
-#include "tui/views/row/cell_pager.h"
 
 #define FIRST_ROWS "100"
 
@@ -68,7 +68,7 @@ static ListItem *column_item(const Explore *explore, guint index, GTimeZone *zon
     g_autoptr(GString) value = g_string_new(NULL);
     column_pattern_append(name, column->pattern);
     item_cell_append_type(&example, zone, type);
-    item_cell_append_value(&example, zone, app_is_masked(explore->view.app), MAX_EXAMPLE, value);
+    item_cell_append_value(&example, zone, MAX_EXAMPLE, value);
     Formatted share = format_share(column->share);
     return list_item_new(index,
                          g_strdupv((char *[]){name->str, type->str, share.text, value->str, NULL}));

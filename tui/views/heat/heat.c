@@ -141,18 +141,6 @@ static gsize shared_length(const HeatView *view)
     return count > 1 ? shared.length : 0;
 }
 
-/* A key that is too long loses the bytes that all the keys begin with. */
-static char *start_label(const HeatView *view, guint band, int room)
-{
-    Bytes start = band_start(view, band);
-    g_autofree char *whole = escape(start, ESCAPE_KEY);
-    if (!start.length)
-        return g_strdup("(start)");
-    gsize shared = draw_width(whole) > room && !draw_is_masked() ? shared_length(view) : 0;
-    g_autofree char *rest = escape(bytes_skip(start, shared), ESCAPE_KEY);
-    return g_strconcat(shared ? draw_glyph("…", "~") : "", rest, NULL);
-}
-
 /* In a recording, whose samples all have the load's layout: the band's busiest place in one. */
 static guint busiest_in(const HeatView *view, const Band *band, const Sample *sample)
 {
@@ -172,11 +160,15 @@ static void draw_band(const HeatView *view, guint index, Pen pen)
     guint cursor = cursor_sample(view, view->load) - heat->first_sample;
     int key_width = view->grid.x - view->number_width - 3;
     g_autofree char *label = band_label(view->load->layout, band);
-    g_autofree char *start = start_label(view, index, key_width);
+    Bytes start = band_start(view, index);
     draw_text(&pen, STYLE_KEY, selected ? ">" : " ");
     draw_cell(&pen, selected ? STYLE_KEY : STYLE_FAINT, label, view->number_width, TRUE);
     pen.x++;
-    draw_cell(&pen, selected ? STYLE_KEY : STYLE_PLAIN, start, key_width, FALSE);
+    Style style = selected ? STYLE_KEY : STYLE_PLAIN;
+    if (start.length)
+        draw_key(&pen, style, start, shared_length(view), key_width);
+    else
+        draw_cell(&pen, style, "(start)", key_width, FALSE);
     pen.x = view->grid.x;
     for (guint sample = 0; sample < heat->samples; sample++) {
         int shade = heat_shade(heat, index, sample);

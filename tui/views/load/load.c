@@ -174,7 +174,7 @@ static gboolean act(View *view, Action action)
     } else if (action == ACTION_LEFT || action == ACTION_RIGHT) {
         load->on_probe = load->probe && !load->on_probe;
     } else if (action == ACTION_COPY && report &&
-               *probe_report_shell(report, app_is_masked(view->app))) {
+               *draw_whole_command(report->texts[REPORT_SHELL])) {
         app_copy(view->app, report->texts[REPORT_SHELL]);
     } else if (action == ACTION_GROUP || action == ACTION_ALL_TABLES) {
         widen(load);

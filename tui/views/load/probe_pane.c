@@ -136,8 +136,7 @@ static void draw_waiting(const ProbePane *pane, Rect *area, Style title_style)
 
 static const char *note_text(const ProbeReport *report, ReportText which)
 {
-    return which == REPORT_SHELL ? probe_report_shell(report, draw_is_masked())
-                                 : report->texts[which];
+    return which == REPORT_SHELL ? draw_whole_command(report->texts[which]) : report->texts[which];
 }
 
 void probe_pane_draw(ProbePane *pane, Rect *area, gboolean focused)

@@ -7,20 +7,18 @@
 #include "tui/views/panes/feed_pane.h"
 #include "tui/views/row/row.h"
 
-static const char *const PLACE_OPTIONS[] = {"connect", "table", "scheme", "set", "mask"};
-
 typedef struct {
     View view;
     Feed *feed;
-    Request *place; /* those of PLACE_OPTIONS and CONNECTION_OPTIONS that the request itself had */
+    Request *place;   /* the options that it passes on to what is opened from it */
     gboolean settled; /* the job had ended at the last update */
 } Results;
 
 static Request *request_at(const Job *job, const Request *from)
 {
     Request *request = job_request(job);
-    for (gsize i = 0; from && i < G_N_ELEMENTS(PLACE_OPTIONS); i++)
-        request_inherit(request, from, request_find_option(from, PLACE_OPTIONS[i]));
+    for (const char *const *name = FOLLOW_UP_OPTIONS; from && *name; name++)
+        request_inherit(request, from, request_find_option(from, *name));
     if (from)
         request_inherit_all(request, from, CONNECTION_OPTIONS);
     return request;
@@ -228,8 +226,7 @@ View *results_new(App *app, Request *request, const char *title)
     if (row_view_takes(request))
         return row_view_new(app, request, title);
     Results *results = g_new(Results, 1);
-    results->view =
-        (View){&RESULTS_OPS, app, g_strdup(title), keys, .masked = request->shared.mask};
+    results->view = (View){&RESULTS_OPS, app, g_strdup(title), keys, .request = request};
     results->place = request_at(NULL, request);
     results->feed =
         feed_new(app->workspace, request,

@@ -9,14 +9,11 @@ enum {
 
 static void draw_part(const KeyValuePart *part, Pen pen)
 {
-    g_autoptr(GString) hex = g_string_new(NULL);
-    for (gsize i = 0; !draw_is_masked() && i < MIN(part->bytes.length, HEX_BYTES); i++)
-        g_string_append_printf(hex, "%02x ", (guint8)part->bytes.data[i]);
-    g_string_append(hex, hex->len && part->length > HEX_BYTES ? ".." : "");
     draw_cell(&pen, STYLE_FAINT, format_whole(part->offset).text, 4, TRUE);
     draw_cell(&pen, STYLE_STRONG, format_whole(part->length).text, 5, TRUE);
     draw_format(&pen, STYLE_PLAIN, "  %-14s", part->name);
-    draw_cell(&pen, STYLE_FAINT, hex->str, 3 * HEX_BYTES + 3, FALSE);
+    draw_hex(&pen, STYLE_FAINT, bytes_head(part->bytes, HEX_BYTES), part->length > HEX_BYTES,
+             3 * HEX_BYTES + 3);
     draw_text(&pen, STYLE_PLAIN, part->meaning);
 }
 

@@ -6,9 +6,9 @@
 #include "keys/keyvalue.h"
 #include "tui/state/app.h"
 #include "tui/state/type_cycle.h"
+#include "tui/views/panes/cell_text.h"
 #include "tui/views/panes/feed_pane.h"
 #include "tui/views/panes/key_fields.h"
-#include "tui/views/row/cell_pager.h"
 #include "tui/views/row/keyvalue_pane.h"
 
 enum {
@@ -71,7 +71,7 @@ static const char *text_of(const ListModel *model, guint64 index, guint column, 
     } else if (column == TYPE) {
         item_cell_append_type(&item, zone_of(row), out);
     } else if (column == VALUE) {
-        item_cell_append_value(&item, zone_of(row), app_is_masked(row->view.app), MAX_SHOWN, out);
+        item_cell_append_value(&item, zone_of(row), MAX_SHOWN, out);
     } else if (column == WRITTEN && calendar_covers(item.cell.timestamp)) {
         calendar_append_instant(out, zone_of(row), item.cell.timestamp);
     } else if (column == WRITTEN) {
@@ -245,7 +245,7 @@ gboolean row_view_takes(const Request *request)
 View *row_view_new(App *app, Request *request, const char *title)
 {
     RowView *row = g_new(RowView, 1);
-    *row = (RowView){.view = {&ROW_OPS, app, g_strdup(title), KEYS, .masked = request->shared.mask},
+    *row = (RowView){.view = {&ROW_OPS, app, g_strdup(title), KEYS, .request = request},
                      .model = {text_of, number_of},
                      .arena = g_string_chunk_new(64),
                      .types = type_choices_new()};

@@ -1,4 +1,4 @@
-#include "tui/views/row/cell_pager.h"
+#include "tui/views/panes/cell_text.h"
 
 #include <string.h>
 
@@ -7,6 +7,48 @@
 #include "keys/calls/mask.h"
 #include "tui/state/app.h"
 #include "tui/views/panes/pager.h"
+
+static Typed read_typed(const ItemCell *item, GTimeZone *zone, GString *store)
+{
+    if (item->cell.value.length < item->length)
+        return (Typed){TYPED_UNTYPED, item->cell.value, FALSE};
+    return typed_read(&item->cell, item->type, item->is_guess, zone, store);
+}
+
+static void append_typed(GString *out, const Typed *typed)
+{
+    if (draw_is_masked())
+        mask_append_text(out, typed);
+    else
+        typed_append_text(out, typed);
+}
+
+void item_cell_append_type(const ItemCell *item, GTimeZone *zone, GString *out)
+{
+    g_autoptr(GString) store = g_string_new(NULL);
+    TypedKind kind = read_typed(item, zone, store).kind;
+    gboolean is_plain = cell_type_is_plain(item->type);
+    g_autofree char *name = cell_type_name(item->type);
+    if (kind == TYPED_MISFIT)
+        g_string_append_printf(out, "not %s", name);
+    else if (kind <= TYPED_BINARY && !is_plain)
+        g_string_append(out, "bytes");
+    else
+        g_string_append_printf(out, "%s%s", name, item->is_guess && !is_plain ? "?" : "");
+}
+
+void item_cell_append_value(const ItemCell *item, GTimeZone *zone, gsize most, GString *out)
+{
+    g_autoptr(GString) store = g_string_new(NULL);
+    Typed typed = read_typed(item, zone, store);
+    gsize start = out->len;
+    /* A mask needs the whole value, or it might miss a number that is cut in two. */
+    if (!draw_is_masked())
+        typed.text = bytes_head(typed.text, most + 1);
+    append_typed(out, &typed);
+    if (out->len - start > most)
+        g_string_append(g_string_truncate(out, start + most), "...");
+}
 
 /* Escapes a text, but keeps its lines, and writes a tab as spaces. */
 static void append_lines(GString *out, Bytes text)
@@ -25,27 +67,34 @@ static void append_lines(GString *out, Bytes text)
     escape_append(out, bytes_skip(text, start), ESCAPE_MESSAGE);
 }
 
+static gboolean append_json(GString *out, Bytes text)
+{
+    gsize start = out->len;
+    gboolean is_json = json_append(out, text, TRUE);
+    if (is_json && draw_is_masked())
+        mask_json(out, start);
+    return is_json;
+}
+
 /* Appends the value for reading. Returns the name of its form, or NULL if it is only bytes. */
-static const char *append_value(GString *out, const ItemCell *item, Bytes plain, GTimeZone *zone,
-                                Masker *mask)
+static const char *append_value(GString *out, const ItemCell *item, Bytes plain, GTimeZone *zone)
 {
     g_autoptr(GString) store = g_string_new(NULL);
     Typed typed = typed_read(&item->cell, item->type, item->is_guess, zone, store);
     gboolean is_typed = typed.kind > TYPED_MISFIT && item->type.base != TEXT_TYPE;
-    JsonStyle style = {.indented = TRUE, .mask = mask};
-    if (is_typed && typed.kind == TYPED_JSON && json_append(out, typed.text, style))
+    if (is_typed && typed.kind == TYPED_JSON && append_json(out, typed.text))
         return item->type.base->name;
     if (is_typed && item->type.base != HEX_TYPE) {
-        typed_append_text(out, &typed, mask);
+        append_typed(out, &typed);
         return item->type.base->name;
     }
     if (is_typed || !g_utf8_validate_len(plain.data, plain.length, NULL))
         return NULL;
-    if (plain.length && strchr("{[", *plain.data) && json_append(out, plain, style))
+    if (plain.length && strchr("{[", *plain.data) && append_json(out, plain))
         return "json";
     append_lines(g_string_truncate(out, 0), plain);
-    if (mask)
-        mask(out->str);
+    if (draw_is_masked())
+        mask_text(out->str);
     return "text";
 }
 
@@ -58,13 +107,13 @@ static char *form_name(const char *form, gsize length)
 void cell_pager_open(App *app, const ItemCell *item, GTimeZone *zone)
 {
     Bytes stored = item->cell.value;
-    gboolean masked = app_is_masked(app);
+    gboolean masked = draw_is_masked();
     const Compression *compression = item->type.compression;
     g_autoptr(GString) unpacked = g_string_new(NULL);
     gboolean is_packed = compression && compression->unpack(stored, unpacked);
     Bytes plain = is_packed ? bytes_of_string(unpacked) : stored;
     g_autoptr(GString) text = g_string_new(NULL);
-    const char *form = append_value(text, item, plain, zone, masked ? mask_text : NULL);
+    const char *form = append_value(text, item, plain, zone);
 
     g_autofree char *value_name = form ? form_name(form, plain.length) : NULL;
     g_autofree char *unpacked_name = form_name("hex dump, uncompressed", plain.length);

@@ -1,0 +1,13 @@
+/* A cell as text for the screen: cut short for a list, or whole in a pager. */
+#pragma once
+
+#include "tui/state/item_values.h"
+#include "tui/state/view.h"
+
+/* Appends the name of its type, with a ? after a guess. */
+void item_cell_append_type(const ItemCell *item, GTimeZone *zone, GString *out);
+/* Appends its typed value. A text of more than `most` bytes is cut. */
+void item_cell_append_value(const ItemCell *item, GTimeZone *zone, gsize most, GString *out);
+
+/* Opens its value as indented JSON, wrapped text or a hex dump. */
+void cell_pager_open(App *app, const ItemCell *item, GTimeZone *zone);
