@@ -1,7 +1,5 @@
 #include "keys/detect/columns.h"
 
-#include <string.h>
-
 #include "base/escape.h"
 #include "base/format.h"
 #include "keys/detect/layout/layout.h"

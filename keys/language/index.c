@@ -1,7 +1,5 @@
 #include "keys/language/index.h"
 
-#include <string.h>
-
 #include "base/escape.h"
 
 const Index *index_declared(const Scheme *scheme, int field)

@@ -1,7 +1,5 @@
 #include "keys/values/ordered.h"
 
-#include <string.h>
-
 #include "keys/values/decimal.h"
 #include "keys/values/integers.h"
 #include "keys/values/json.h"

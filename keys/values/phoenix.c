@@ -1,9 +1,6 @@
 #include "keys/values/phoenix.h"
 
-#include <string.h>
-
 #include "base/calendar.h"
-#include "base/escape.h"
 #include "keys/values/integers.h"
 #include "keys/values/phoenix_decimal.h"
 #include "keys/values/reals.h"

@@ -3,7 +3,6 @@
 #include "keys/values/point_value.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "keys/values/integers.h"
 #include "keys/values/reals.h"

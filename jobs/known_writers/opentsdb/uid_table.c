@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cluster/rows/cursor.h"
+#include "keys/filter_text.h"
 
 enum {
     NEARBY_IDS = 10000, /* on each side */
@@ -65,9 +66,8 @@ static gboolean find_other_ids(const WriterNames *names, NameKind kind, Bytes na
 {
     guint64 number = (guint64)bytes_big_endian(id, FALSE);
     guint64 above = (G_MAXUINT64 >> (64 - 8 * id.length)) - number;
-    g_autoptr(GString) filter = g_string_new("ValueFilter(=,'binary:");
-    for (gsize i = 0; i < name.length; i++)
-        g_string_append_len(filter, (char[]){name.data[i], '\''}, name.data[i] == '\'' ? 2 : 1);
+    g_autoptr(GString) filter = g_string_new("ValueFilter(=,");
+    filter_append_text(filter, "binary:", name);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
     g_array_append_vals(columns, (Bytes[]){bytes_of(COLUMNS[ID_TO_NAME][kind])}, 1);
     CursorScan scan = {
@@ -76,7 +76,7 @@ static gboolean find_other_ids(const WriterNames *names, NameKind kind, Bytes na
          .stop = bytes_next_key(arena,
                                 bytes_of_number(arena, number + MIN(above, NEARBY_IDS), id.length)),
          .columns = columns,
-         .filter = bytes_of_string(g_string_append(filter, "')"))},
+         .filter = bytes_of_string(g_string_append_c(filter, ')'))},
         .limit = MOST_OTHER_IDS + 1};
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     g_autoptr(Cursor) cursor =

@@ -9,7 +9,6 @@
 #include "jobs/known_writers/phoenix/scheme_text.h"
 #include "jobs/known_writers/phoenix/sql_types.h"
 #include "keys/query/query.h"
-#include "keys/values/text.h"
 
 enum {
     MAX_BUCKETS = 256,

@@ -4,7 +4,6 @@
 
 #include "base/escape.h"
 #include "keys/detect/layout/part_types.h"
-#include "keys/detect/layout/phones.h"
 #include "keys/language/decode.h"
 #include "keys/language/parse/parse.h"
 

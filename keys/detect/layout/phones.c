@@ -44,26 +44,11 @@ static gboolean are_american(Pieces pieces)
            pieces_distinct(pieces) >= FEWEST_AMERICAN_NUMBERS;
 }
 
-/* In a shape, N is a digit from 2 to 9, and 0 is any digit. */
-static gboolean has_shape(Bytes text, const char *shape)
-{
-    if (text.length != strlen(shape))
-        return FALSE;
-    for (gsize i = 0; i < text.length; i++) {
-        char byte = text.data[i];
-        gboolean fits = shape[i] == byte || (shape[i] == '0' && g_ascii_isdigit(byte)) ||
-                        (shape[i] == 'N' && byte >= '2' && byte <= '9');
-        if (!fits)
-            return FALSE;
-    }
-    return TRUE;
-}
-
 gboolean phones_has_dashes(Bytes text)
 {
-    return has_shape(text, "N00-000-0000") || has_shape(text, "1-N00-000-0000") ||
-           has_shape(text, "+1-N00-000-0000") || has_shape(text, "1N0-0000-0000") ||
-           has_shape(text, "+86-1N0-0000-0000");
+    return has_form(text, "N00-000-0000") || has_form(text, "1-N00-000-0000") ||
+           has_form(text, "+1-N00-000-0000") || has_form(text, "1N0-0000-0000") ||
+           has_form(text, "+86-1N0-0000-0000");
 }
 
 PhoneKind phones_recognize(Pieces pieces)

@@ -58,15 +58,24 @@ gboolean is_all_of(Bytes text, const char *alphabet)
     return text.length > 0;
 }
 
-gboolean is_uuid_text(Bytes text)
+gboolean has_form(Bytes text, const char *form)
 {
-    static const char form[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
     if (text.length != strlen(form))
         return FALSE;
-    for (gsize i = 0; i < text.length; i++)
-        if (form[i] == '-' ? text.data[i] != '-' : !g_ascii_isxdigit(text.data[i]))
+    for (gsize i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        gboolean fits = form[i] == byte || (form[i] == '0' && g_ascii_isdigit(byte)) ||
+                        (form[i] == 'x' && g_ascii_isxdigit(byte)) ||
+                        (form[i] == 'N' && byte >= '2' && byte <= '9');
+        if (!fits)
             return FALSE;
+    }
     return TRUE;
+}
+
+gboolean is_uuid_text(Bytes text)
+{
+    return has_form(text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx");
 }
 
 double pieces_share(Pieces pieces, gboolean (*test)(Bytes piece))

@@ -24,6 +24,8 @@ gboolean holds_byte(Bytes text, char byte);
 gboolean is_all_digits(Bytes text);
 gboolean is_all_readable(Bytes text);
 gboolean is_all_of(Bytes text, const char *alphabet);
+/* In a form, 0 is any digit, N is a digit from 2 to 9, and x is a hex digit. */
+gboolean has_form(Bytes text, const char *form);
 /* 8-4-4-4-12 hex digits. */
 gboolean is_uuid_text(Bytes text);
 

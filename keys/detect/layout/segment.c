@@ -2,7 +2,6 @@
 #include "keys/detect/layout/segment.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "keys/detect/layout/binary_parts.h"
 #include "keys/detect/layout/place.h"

@@ -1,7 +1,5 @@
 #include "keys/detect/salt/inputs.h"
 
-#include <string.h>
-
 enum {
     MOST_RUN_PARTS = 14 /* past these, the only runs are those to the end of the key */
 };
