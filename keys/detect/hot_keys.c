@@ -3,8 +3,6 @@
 #include <math.h>
 
 #include "base/escape.h"
-#include "keys/detect/fit.h"
-#include "keys/detect/hot_series.h"
 #include "keys/language/decode.h"
 #include "keys/query/query.h"
 
@@ -52,6 +50,60 @@ static Bytes first_word_of(Bytes key, gsize shared)
     return is_word ? bytes_head(key, length + 1) : prefix_of(key, shared);
 }
 
+static Bytes key_at(const GArray *keys, guint index)
+{
+    return g_array_index(keys, TimedKey, index).key;
+}
+
+static Bytes bytes_of_field(const Record *record, int field)
+{
+    return record_get(record, field) ? record->values[field].first : BYTES_NONE;
+}
+
+static GBytes *id_with_tag(const Series *series, const Record *record, Tag tag)
+{
+    GString *pair = g_string_new(NULL);
+    bytes_append(pair, bytes_of_field(record, series->id_field));
+    bytes_append(pair, tag.tag);
+    bytes_append(pair, tag.value);
+    return g_string_free_to_bytes(pair);
+}
+
+/* For each id_with_tag, how many keys have both. The caller owns the table. */
+static GHashTable *count_tags(const Scheme *scheme, const GArray *keys)
+{
+    const Series *series = &scheme->series;
+    GHashTable *counts =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    for (guint i = 0; i < keys->len; i++) {
+        Decoded decoded;
+        g_string_chunk_clear(arena);
+        decode_key_by_any(scheme, key_at(keys, i), arena, &decoded);
+        Bytes tags = bytes_of_field(&decoded.record, series->tags_field);
+        for (Tag tag; tags_take(&tags, series->tags, &tag);) {
+            GBytes *pair = id_with_tag(series, &decoded.record, tag);
+            guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, pair));
+            g_hash_table_replace(counts, pair, GUINT_TO_POINTER(count + 1));
+        }
+    }
+    return counts;
+}
+
+/* Removes each tag that fewer than half of all the keys have together with the record's id. */
+static void keep_common_tags(const Series *series, GHashTable *counts, guint keys, Record *record,
+                             GStringChunk *arena)
+{
+    Bytes tags = bytes_of_field(record, series->tags_field);
+    Bytes kept = BYTES_NONE;
+    for (Tag tag; tags_take(&tags, series->tags, &tag);) {
+        g_autoptr(GBytes) pair = id_with_tag(series, record, tag);
+        if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, pair)) * 2 >= keys)
+            kept = bytes_join(arena, kept, bytes_join(arena, tag.tag, tag.value));
+    }
+    record_set(record, series->tags_field, value_text(kept));
+}
+
 /* Writes "who month", and returns the length of the first; 0 if the key does not say who. */
 static gsize describe(const Scheme *scheme, const Record *record, GString *label)
 {
@@ -72,22 +124,17 @@ static gsize describe(const Scheme *scheme, const Record *record, GString *label
     return length;
 }
 
-static Bytes key_at(const GArray *keys, guint index)
-{
-    return g_array_index(keys, TimedKey, index).key;
-}
-
 /* Keys come in order, so equal ones come together. */
-static void add_to_group(Group *group, const TimedKey *seen)
+static void add_to_group(Group *group, const TimedKey *key)
 {
     guint count = group->keys->len;
-    gboolean is_repeat = count && bytes_equal(seen->key, key_at(group->keys, count - 1));
+    gboolean is_repeat = count && bytes_equal(key->key, key_at(group->keys, count - 1));
     group->repeats = is_repeat ? group->repeats + 1 : 1;
     group->distinct += !is_repeat;
-    g_array_append_vals(group->keys, seen, 1);
+    g_array_append_vals(group->keys, key, 1);
     if (group->repeats > group->most_repeats) {
         group->most_repeats = group->repeats;
-        group->summary.key = seen->key;
+        group->summary.key = key->key;
     }
 }
 
@@ -122,15 +169,15 @@ gboolean hot_keys_follow_time(const TimedKey *keys, guint count)
     if (count < FEWEST_FOR_TREND)
         return FALSE;
     guint quarter = count / 4;
-    Span seen = {G_MAXINT64, G_MININT64};
+    Span times = {G_MAXINT64, G_MININT64};
     double gain = 0;
     for (guint i = 0; i < count; i++) {
-        seen = (Span){MIN(seen.first, keys[i].time), MAX(seen.last, keys[i].time)};
+        times = (Span){MIN(times.first, keys[i].time), MAX(times.last, keys[i].time)};
         gain += (double)keys[i].time * ((i >= count - quarter) - (i < quarter));
     }
     /* In a small sample, chance alone gives a larger difference. */
     double threshold = MAX(0.35, MIN(1.3 / sqrt(quarter), 0.6));
-    return fabs(gain) / quarter > threshold * ((double)seen.last - (double)seen.first);
+    return fabs(gain) / quarter > threshold * ((double)times.last - (double)times.first);
 }
 
 /* The middle key, cut as short as it can be while 45% of the keys still sort before it. */
@@ -145,7 +192,7 @@ static Bytes find_midpoint(const GArray *keys)
 }
 
 /* `find_prefix` groups the keys that the scheme does not explain. */
-static HotKeys rank(const Scheme *scheme, const GArray *seen, gsize shared,
+static HotKeys rank(const Scheme *scheme, const GArray *keys, gsize shared,
                     Bytes (*find_prefix)(Bytes key, gsize shared), GStringChunk *arena)
 {
     g_autoptr(GHashTable) by_label = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -153,24 +200,20 @@ static HotKeys rank(const Scheme *scheme, const GArray *seen, gsize shared,
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(group_free);
     g_autoptr(GStringChunk) scratch = g_string_chunk_new(256);
     g_autoptr(GString) label = g_string_new(NULL);
-    g_autoptr(HotSeries) series =
-        scheme && scheme->series.tags_field >= 0 ? hot_series_new(scheme) : NULL;
-    HotKeys ranking = {.rows = seen->len};
+    g_autoptr(GHashTable) tags =
+        scheme && scheme->series.tags_field >= 0 ? count_tags(scheme, keys) : NULL;
+    HotKeys ranking = {.rows = keys->len};
 
-    for (guint i = 0; series && i < seen->len; i++)
-        hot_series_add(series, key_at(seen, i));
-    for (guint i = 0; i < seen->len; i++) {
-        Bytes key = key_at(seen, i);
+    for (guint i = 0; i < keys->len; i++) {
+        Bytes key = key_at(keys, i);
         Decoded decoded;
         gsize who = 0;
         g_string_chunk_clear(scratch);
-        const Scheme *own =
-            scheme && scheme->next ? fit_scheme_for_key(scheme, key, scratch) : scheme;
-        if (own && decode_key(own, key, scratch, &decoded)) {
+        if (scheme && decode_key_by_any(scheme, key, scratch, &decoded)) {
             value_append(g_string_truncate(label, 0), &decoded.salt);
             g_hash_table_add(salts, g_strdup(label->str));
-            if (series)
-                hot_series_keep_common(series, &decoded.record, scratch);
+            if (tags)
+                keep_common_tags(&scheme->series, tags, keys->len, &decoded.record, scratch);
             who = describe(scheme, &decoded.record, g_string_truncate(label, 0));
         }
         if (!who)
@@ -183,22 +226,22 @@ static HotKeys rank(const Scheme *scheme, const GArray *seen, gsize shared,
                               .month = bytes_copy(arena, bytes_skip(text, who + 1))},
                              .keys = g_array_new(FALSE, FALSE, sizeof(TimedKey))};
             group->summary.example = bytes_copy(arena, key);
-            if (series && who)
+            if (tags && who)
                 group->summary.tags =
                     bytes_copy(arena, decoded.record.values[scheme->series.tags_field].first);
             g_hash_table_insert(by_label, g_strdup(label->str), group);
             g_ptr_array_add(groups, group);
         }
-        add_to_group(group, &g_array_index(seen, TimedKey, i));
+        add_to_group(group, &g_array_index(keys, TimedKey, i));
     }
     for (guint i = 0; i < groups->len; i++)
         add_to_top(&ranking, summarise(g_ptr_array_index(groups, i)));
     for (guint i = 0; i < ranking.top_count; i++)
         ranking.top[i].key = bytes_copy(arena, ranking.top[i].key);
-    ranking.midpoint = bytes_copy(arena, find_midpoint(seen));
+    ranking.midpoint = bytes_copy(arena, find_midpoint(keys));
     ranking.groups = groups->len;
     ranking.salts = g_hash_table_size(salts);
-    ranking.follows_time = hot_keys_follow_time(&g_array_index(seen, TimedKey, 0), seen->len);
+    ranking.follows_time = hot_keys_follow_time(&g_array_index(keys, TimedKey, 0), keys->len);
     return ranking;
 }
 
@@ -207,23 +250,23 @@ gboolean hot_keys_have_owner(const HotKeys *ranking)
     return ranking->rows && ranking->top[0].rows * 2 >= ranking->rows;
 }
 
-HotKeys hot_keys_make(const Scheme *scheme, GArray *seen, gsize shared, GStringChunk *arena)
+HotKeys hot_keys_make(const Scheme *scheme, GArray *keys, gsize shared, GStringChunk *arena)
 {
-    if (seen->len == 0)
+    if (keys->len == 0)
         return (HotKeys){0};
-    g_array_sort(seen, bytes_compare_at);
-    HotKeys ranking = rank(scheme, seen, shared, prefix_of, arena);
+    g_array_sort(keys, bytes_compare_at);
+    HotKeys ranking = rank(scheme, keys, shared, prefix_of, arena);
     if (scheme || hot_keys_have_owner(&ranking))
         return ranking;
     /* A word that all the keys have may be part of every key of the table. */
-    HotKeys by_word = rank(NULL, seen, shared, first_word_of, arena);
+    HotKeys by_word = rank(NULL, keys, shared, first_word_of, arena);
     return hot_keys_have_owner(&by_word) && by_word.groups > 1 ? by_word : ranking;
 }
 
 static Record series_of(const Scheme *scheme, const KeyGroup *group, GStringChunk *arena)
 {
     Decoded decoded;
-    decode_key(fit_scheme_for_key(scheme, group->example, arena), group->example, arena, &decoded);
+    decode_key_by_any(scheme, group->example, arena, &decoded);
     decoded.record.known &= 1U << scheme->series.id_field;
     if (decoded.record.known && scheme->series.tags_field >= 0)
         record_set(&decoded.record, scheme->series.tags_field, value_text(group->tags));

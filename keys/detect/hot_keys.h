@@ -35,10 +35,10 @@ typedef struct {
     Bytes midpoint;        /* a short key that about half of the rows sort before */
 } HotKeys;
 
-/* Sorts `seen`, an array of TimedKey, by key. `scheme` may be NULL. Every key of the region begins
+/* Sorts `keys`, an array of TimedKey, by key. `scheme` may be NULL. Every key of the region begins
  * with the same `shared` bytes, so a group's prefix must be longer. Bytes in the result live in
  * `arena`. */
-HotKeys hot_keys_make(const Scheme *scheme, GArray *seen, gsize shared, GStringChunk *arena);
+HotKeys hot_keys_make(const Scheme *scheme, GArray *keys, gsize shared, GStringChunk *arena);
 
 /* Whether one group has at least half of the keys. */
 gboolean hot_keys_have_owner(const HotKeys *ranking);
