@@ -1,7 +1,5 @@
 #include "cluster/load/probe_report.h"
 
-#include "keys/calls/mask.h"
-
 ProbeReport *probe_report_new(void)
 {
     ProbeReport *report = g_atomic_rc_box_new0(ProbeReport);
@@ -33,12 +31,6 @@ void probe_report_set(ProbeReport *report, ReportText which, const char *format,
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     report->texts[which] = g_string_chunk_insert(report->arena, text);
-}
-
-const char *probe_report_shell(const ProbeReport *report, gboolean masked)
-{
-    g_autofree char *copy = g_strdup(report->texts[REPORT_SHELL]);
-    return masked && mask_text(copy) ? "" : report->texts[REPORT_SHELL];
 }
 
 GPtrArray *probe_reports_new(const GPtrArray *from)

@@ -39,9 +39,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProbeReport, probe_report_unref)
 void probe_report_set(ProbeReport *report, ReportText which, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* Its shell command, or "" if --mask would change it. A command with a hidden key is not safe to
- * run. */
-const char *probe_report_shell(const ProbeReport *report, gboolean masked);
-
 /* An array that owns references, with those of `from` if it is not NULL. The caller owns it. */
 GPtrArray *probe_reports_new(const GPtrArray *from);
