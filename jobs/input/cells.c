@@ -9,7 +9,8 @@
 #define SPACES " \t"
 
 enum {
-    MAX_LINES = 100 /* in one record, so that a stray quote cannot take the rest of the file */
+    TITLE_LINES = 30, /* the most that may come before the header or the first record */
+    MAX_LINES = 100,  /* in one record, so that a stray quote cannot take the rest of the file */
 };
 
 /* One run of libcsv over a record. */
@@ -179,6 +180,17 @@ Dialect cells_split_titles(Cells *cells, Lines *lines, guint ahead)
         cells_split(cells, &dialect, lines, ahead, NULL);
     }
     return dialect;
+}
+
+gboolean header_search_next(HeaderSearch *search)
+{
+    if (search->ahead >= TITLE_LINES ||
+        !lines_peek(search->lines, search->ahead, &search->line, &search->failure) ||
+        search->line.too_long)
+        return FALSE;
+    search->dialect = cells_split_titles(search->cells, search->lines, search->ahead);
+    /* Splitting may have read further, and moved the line's text. */
+    return lines_peek(search->lines, search->ahead, &search->line, NULL);
 }
 
 Bytes cells_at(const Cells *cells, int column)

@@ -49,6 +49,20 @@ Dialect cells_split_any(Cells *cells, Lines *lines, guint ahead);
 /* The same for a line that may be a header, which can also begin an aligned table. */
 Dialect cells_split_titles(Cells *cells, Lines *lines, guint ahead);
 
+/* The search for a file's header among its first lines. The caller says which titles make one. */
+typedef struct {
+    Cells *cells;
+    Lines *lines;
+    guint ahead;     /* the caller adds the lines that it has passed */
+    Line line;       /* the one at `ahead` */
+    Dialect dialect; /* in which that line was split */
+    GError *failure; /* in reading the file; the caller frees it */
+} HeaderSearch;
+
+/* Splits the line at `ahead` as titles. FALSE if the header cannot be there: past the first lines,
+ * at the end, at a line that is too long, or after a failure. */
+gboolean header_search_next(HeaderSearch *search);
+
 /* Empty for a column that the record does not have. */
 Bytes cells_at(const Cells *cells, int column);
 /* Whether a cell begins or ends with a space or a tab. */

@@ -6,7 +6,6 @@
 #include "jobs/input/json_cells.h"
 
 enum {
-    TITLE_LINES = 30, /* the most that may come before the header or the first record */
     DATE_LINES = 5000,
     MAX_NOTES = 20,
     /* With fewer columns of numbers and times, a line of words may well be a bad record. */
@@ -133,7 +132,7 @@ static void find_padding(FileFormat *format, guint ahead, gboolean on_header)
 static void find_date_order(FileFormat *format)
 {
     const Cells *cells = format->cells;
-    guint seen = 0;
+    guint orders = 0;
     Line line;
     for (guint ahead = 0; ahead < DATE_LINES && lines_peek(format->lines, ahead, &line, NULL);
          ahead += cells->line_count) {
@@ -145,12 +144,12 @@ static void find_date_order(FileFormat *format)
                                   !g_str_equal(cells->raw->str, format->header);
         if (strspn(text, G_CSET_DIGITS) > 2 || is_next_header)
             break;
-        seen |= field_date_order(text);
+        orders |= field_date_order(text);
     }
-    if (seen == DATES_DAY_FIRST || seen == DATES_MONTH_FIRST) {
-        format->style.dates = seen;
+    if (orders == DATES_DAY_FIRST || orders == DATES_MONTH_FIRST) {
+        format->style.dates = orders;
         file_format_note(format, "dates are read with the %s first, since some allow only that",
-                         seen == DATES_DAY_FIRST ? "day" : "month");
+                         orders == DATES_DAY_FIRST ? "day" : "month");
     }
 }
 
@@ -200,7 +199,7 @@ static void begin_under_header(FileFormat *format, const Dialect *dialect, const
 
 /* What the lines before the header or the first record look like. */
 typedef struct {
-    guint ahead;          /* how many there are so far */
+    HeaderSearch search;  /* its `ahead` says how many there are so far */
     guint title_lines;    /* how many of the first of them cannot be records */
     guint last_words;     /* the number of the last of those that is not blank, or 0 */
     guint unknown_header; /* the number of a line that is as wide as a header, or 0 */
@@ -236,34 +235,35 @@ static void pass_line(FileFormat *format, Opening *opening, guint values)
 {
     const Cells *cells = format->cells;
     if (has_enough_cells(format) && cells->filled)
-        opening->unknown_header = opening->ahead + 1;
-    if (opening->title_lines == opening->ahead && is_title(format, values)) {
+        opening->unknown_header = opening->search.ahead + 1;
+    if (opening->title_lines == opening->search.ahead && is_title(format, values)) {
         opening->title_lines += cells->line_count;
         if (cells->filled)
             opening->last_words = opening->title_lines;
-        if (opening->unknown_header == opening->ahead + 1)
+        if (opening->unknown_header == opening->search.ahead + 1)
             keep_header(format);
     }
-    opening->ahead += cells->line_count;
+    opening->search.ahead += cells->line_count;
 }
 
-static gboolean start_at_header(FileFormat *format, const Opening *opening, const Dialect *dialect,
-                                const ColumnMap *titled, GError **error)
+static gboolean start_at_header(FileFormat *format, const Opening *opening, const ColumnMap *titled,
+                                GError **error)
 {
-    g_autofree char *where = g_strdup_printf("the header on line %u of %s", opening->ahead + 1,
-                                             lines_name(format->lines));
+    g_autofree char *where = g_strdup_printf("the header on line %u of %s",
+                                             opening->search.ahead + 1, lines_name(format->lines));
     if (!format->named_columns && !column_map_check(titled, format->scheme, where, error))
         return FALSE;
-    skip_title(format, opening->ahead,
-               opening->title_lines == opening->ahead ? opening->last_words : opening->ahead);
-    begin_under_header(format, dialect, titled);
+    skip_title(format, opening->search.ahead,
+               opening->title_lines == opening->search.ahead ? opening->last_words
+                                                             : opening->search.ahead);
+    begin_under_header(format, &opening->search.dialect, titled);
     return TRUE;
 }
 
 static gboolean start_at_record(FileFormat *format, const Opening *opening, GError **error)
 {
     const char *name = lines_name(format->lines);
-    g_autofree char *where = g_strdup_printf("line %u of %s", opening->ahead + 1, name);
+    g_autofree char *where = g_strdup_printf("line %u of %s", opening->search.ahead + 1, name);
     if (format->dialect.syntax == SYNTAX_JSON) {
         if (!map_json(format, where, error))
             return FALSE;
@@ -275,7 +275,7 @@ static gboolean start_at_record(FileFormat *format, const Opening *opening, GErr
     } else if (!typed_fields(format)) {
         file_format_note(format, "%s names no fields, so it is read as a record", where);
     }
-    find_padding(format, opening->ahead, FALSE);
+    find_padding(format, opening->search.ahead, FALSE);
     skip_title(format, opening->title_lines, opening->last_words);
     begin_records(format);
     return TRUE;
@@ -293,39 +293,39 @@ static gboolean find_start(FileFormat *format, GError **error)
 {
     const Scheme *scheme = format->scheme;
     const char *name = lines_name(format->lines);
-    Opening opening = {0};
-    GError *failure = NULL;
-    for (Line line; opening.ahead < TITLE_LINES &&
-                    lines_peek(format->lines, opening.ahead, &line, &failure);) {
-        if (line.too_long)
-            return user_fail(error, "line %u of %s is longer than %d MB", opening.ahead + 1, name,
-                             LINE_MAX_LENGTH >> 20);
-        gboolean is_utf8 = g_utf8_validate_len(line.text.data, line.text.length, NULL);
-        if (memchr(line.text.data, 0, line.text.length))
-            return refuse_encoding(format, opening.ahead, "UTF-16", error);
+    Opening opening = {.search = {.cells = format->cells, .lines = format->lines}};
+    HeaderSearch *search = &opening.search;
+    while (header_search_next(search)) {
+        Bytes text = search->line.text;
+        gboolean is_utf8 = g_utf8_validate_len(text.data, text.length, NULL);
+        if (memchr(text.data, 0, text.length))
+            return refuse_encoding(format, search->ahead, "UTF-16", error);
 
-        Dialect dialect = cells_split_titles(format->cells, format->lines, opening.ahead);
         ColumnMap titled = column_map_by_titles(scheme, format->cells->items);
-        if (dialect.syntax != SYNTAX_JSON && (is_header(scheme, &titled) || titled.has_row_key))
-            return start_at_header(format, &opening, &dialect, &titled, error);
+        if (search->dialect.syntax != SYNTAX_JSON &&
+            (is_header(scheme, &titled) || titled.has_row_key))
+            return start_at_header(format, &opening, &titled, error);
 
-        format->dialect = cells_split_any(format->cells, format->lines, opening.ahead);
+        format->dialect = cells_split_any(format->cells, format->lines, search->ahead);
         guint values = count_values(format);
         if (format->dialect.syntax == SYNTAX_JSON || values > 1 ||
             (has_enough_cells(format) && (values || !typed_fields(format))))
             return start_at_record(format, &opening, error);
         if (!is_utf8)
-            return refuse_encoding(format, opening.ahead, "GB18030", error);
+            return refuse_encoding(format, search->ahead, "GB18030", error);
         pass_line(format, &opening, values);
     }
+    if (search->line.too_long)
+        return user_fail(error, "line %u of %s is longer than %d MB", search->ahead + 1, name,
+                         LINE_MAX_LENGTH >> 20);
     Line first;
-    if (!failure && lines_peek(format->lines, 0, &first, NULL) && first.text.length &&
+    if (!search->failure && lines_peek(format->lines, 0, &first, NULL) && first.text.length &&
         strchr("[{", *first.text.data))
         return user_fail(error,
                          "if %s is JSON, it must have one object on each line, as `jq -c` "
                          "prints it",
                          name);
-    return call_succeeded(&failure, error) &&
+    return call_succeeded(&search->failure, error) &&
            user_fail(error,
                      "%s has no header that names the fields of %s, and no line of %u columns that "
                      "holds them",

@@ -17,7 +17,6 @@
     "(\\[|\\],?|(row ?)?key)$)"
 
 enum {
-    TITLE_LINES = 30,                     /* the most that may come before a header */
     MAX_KEY_LINE = 4 * KEY_MAX_LENGTH + 4 /* every byte as \xNN, in quotes */
 };
 
@@ -55,12 +54,11 @@ static int key_column_in(const GArray *titles)
     return -1;
 }
 
-/* If the line at `ahead` is a header with a key column, moves past it and reads by it from now on.
- */
-static gboolean take_header(KeyReader *reader, guint ahead)
+/* The line at `ahead` has been split as titles. If it is a header with a key column, this moves
+ * past it, and the lines under it are read by it. */
+static gboolean take_header(KeyReader *reader, guint ahead, Dialect dialect)
 {
     Cells *cells = &reader->cells;
-    Dialect dialect = cells_split_titles(cells, reader->lines, ahead);
     int column = key_column_in(cells->items);
     guint width = cells->items->len;
     if (dialect.syntax == SYNTAX_JSON || column < 0 || strstr(cells->raw->str, "COLUMN+CELL"))
@@ -95,23 +93,21 @@ static gboolean has_other_titles(const Cells *cells)
 
 static gboolean find_start(KeyReader *reader, GError **error)
 {
-    GError *failure = NULL;
-    Line line;
-    for (guint ahead = 0;
-         ahead < TITLE_LINES && lines_peek(reader->lines, ahead, &line, &failure) && !line.too_long;
-         ahead++) {
-        if (take_header(reader, ahead))
-            return TRUE;
-        if (cells_split_titles(&reader->cells, reader->lines, ahead).syntax == SYNTAX_JSON) {
-            lines_skip(reader->lines, ahead);
+    HeaderSearch search = {.cells = &reader->cells, .lines = reader->lines};
+    for (; header_search_next(&search); search.ahead++) {
+        if (search.dialect.syntax == SYNTAX_JSON) {
+            lines_skip(reader->lines, search.ahead);
             return TRUE;
         }
-        if (has_other_titles(&reader->cells))
+        gboolean is_other_header = has_other_titles(&reader->cells);
+        if (take_header(reader, search.ahead, search.dialect))
+            return TRUE;
+        if (is_other_header)
             return user_fail(error,
                              "%s has no row keys: its header, on line %u, has no column called key",
-                             lines_name(reader->lines), ahead + 1);
+                             lines_name(reader->lines), search.ahead + 1);
     }
-    return call_succeeded(&failure, error);
+    return call_succeeded(&search.failure, error);
 }
 
 KeyReader *key_reader_new(Lines *lines, GError **error)
@@ -256,7 +252,8 @@ gboolean key_reader_next(KeyReader *reader, PrintedKey *key, GError **error)
         reader->given = 0;
         reader->time = 0;
         g_autofree char *text = bytes_to_text(line.text);
-        if (may_be_later_header(text) && take_header(reader, 0))
+        if (may_be_later_header(text) &&
+            take_header(reader, 0, cells_split_titles(&reader->cells, reader->lines, 0)))
             continue;
         gboolean is_read =
             strlen(text) == line.text.length
