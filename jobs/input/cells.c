@@ -1,12 +1,13 @@
 #include "jobs/input/cells.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "jobs/input/json_cells.h"
 
 #define SEPARATORS ",\t;|"
 #define SPACES " \t"
+#define GAP "  " /* between the columns of an aligned table */
 
 enum {
     TITLE_LINES = 30, /* the most that may come before the header or the first record */
@@ -131,6 +132,108 @@ static gboolean split_csv(Cells *cells, const Dialect *dialect, Lines *lines, gu
     return splitter.ended;
 }
 
+static Bytes text_of(const json_t *value, GStringChunk *arena)
+{
+    if (!value || json_is_null(value))
+        return bytes_of("");
+    if (json_is_string(value))
+        return bytes_copy(arena, (Bytes){json_string_value(value), json_string_length(value)});
+    char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    Bytes text = bytes_copy(arena, bytes_of(dumped));
+    free(dumped);
+    return text;
+}
+
+static void add_member(Cells *cells, const char *name, const json_t *value)
+{
+    Bytes title = bytes_copy(cells->arena, bytes_of(name));
+    Bytes text = text_of(value, cells->arena);
+    g_array_append_val(cells->titles, title);
+    g_array_append_val(cells->items, text);
+}
+
+/* Each member of the object is a cell, and its name the title. null gives an empty cell. A row that
+ * rowscope printed gives the columns of its CSV form: `key`, and then the members of `fields`. */
+static gboolean split_json(Cells *cells, Bytes line, GError **error)
+{
+    json_error_t problem;
+    json_t *object = cells->object =
+        json_loadb(line.data, line.length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
+    if (!json_is_object(object))
+        return user_fail(error, "it is not a JSON object: %s",
+                         object ? "it is an array" : problem.text);
+    json_t *members = json_object_get(object, "fields");
+    if (json_is_object(members))
+        add_member(cells, "key", json_object_get(object, "key"));
+    else
+        members = object;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(members, name, value) add_member(cells, name, value);
+    return cells->items->len || user_fail(error, "it is an empty JSON object");
+}
+
+/* Where the text after the next gap begins, or NULL. */
+static const char *after_gap(const char *text)
+{
+    const char *gap = strstr(text, GAP);
+    const char *next = gap ? gap + strspn(gap, " \r\n") : "";
+    return *next ? next : NULL;
+}
+
+/* Whether the line is the header of a table as `-f table` prints it: at least two upper-case
+ * titles, with two or more spaces between them. */
+static gboolean read_aligned_header(const char *line, Alignment *alignment)
+{
+    const char *title = line + strspn(line, " ");
+    if (!g_str_has_prefix(title + strspn(title, G_CSET_A_2_Z "_"), GAP))
+        return FALSE;
+    for (alignment->count = 0; title && alignment->count < ALIGNED_MAX_COLUMNS;
+         title = after_gap(title))
+        alignment->starts[alignment->count++] = (guint)(title - line);
+    alignment->starts[0] = 0;
+    return !title && alignment->count > 1;
+}
+
+/* A cell that is wider than its column moves the rest of its line, and so does a wide character. */
+static gboolean is_under_titles(const Alignment *alignment, const char *line, gsize length)
+{
+    for (guint i = 1; i < alignment->count && alignment->starts[i] < length + strlen(GAP); i++)
+        if (!g_str_has_prefix(line + alignment->starts[i] - strlen(GAP), GAP))
+            return FALSE;
+    return g_str_is_ascii(line);
+}
+
+static void add_stripped(Cells *cells, Bytes text)
+{
+    char *copy = g_string_chunk_insert_len(cells->arena, text.data, (gssize)text.length);
+    Bytes cell = bytes_of(g_strstrip(copy));
+    g_array_append_val(cells->items, cell);
+}
+
+/* Fails if it is not clear where each column is; the cells are then the pieces between the gaps. */
+static gboolean split_aligned(Cells *cells, const Alignment *alignment, Bytes line, GError **error)
+{
+    g_autofree char *text = bytes_to_text(line);
+    Bytes whole = bytes_of(text);
+    if (whole.length < line.length)
+        return user_fail(error, "it has a zero byte");
+    if (is_under_titles(alignment, text, whole.length)) {
+        for (guint i = 0; i < alignment->count; i++) {
+            gsize end = i + 1 < alignment->count ? alignment->starts[i + 1] : whole.length;
+            add_stripped(cells, bytes_skip(bytes_head(whole, end), alignment->starts[i]));
+        }
+        return TRUE;
+    }
+    for (const char *cell = text + strspn(text, " "); cell;) {
+        const char *next = after_gap(cell);
+        add_stripped(cells, next ? (Bytes){cell, (gsize)(next - cell)} : bytes_of(cell));
+        cell = next;
+    }
+    return cells->items->len == alignment->count ||
+           user_fail(error, "it is not clear where its columns begin; make the file with -f csv");
+}
+
 gboolean cells_split(Cells *cells, const Dialect *dialect, Lines *lines, guint ahead,
                      GError **error)
 {
@@ -144,11 +247,9 @@ gboolean cells_split(Cells *cells, const Dialect *dialect, Lines *lines, guint a
     add_line(cells, line);
     if (strspn(cells->raw->str, SPACES "\r\n") == cells->raw->len)
         return TRUE;
-    gboolean split =
-        dialect->syntax == SYNTAX_JSON
-            ? json_cells_split(line.text, &cells->object, cells->arena, cells->titles, cells->items,
-                               error)
-            : aligned_split(&dialect->alignment, line.text, cells->arena, cells->items, error);
+    gboolean split = dialect->syntax == SYNTAX_JSON
+                         ? split_json(cells, line.text, error)
+                         : split_aligned(cells, &dialect->alignment, line.text, error);
     cells->filled = cells->items->len;
     return split;
 }
@@ -175,7 +276,7 @@ Dialect cells_split_titles(Cells *cells, Lines *lines, guint ahead)
 {
     Dialect dialect = cells_split_any(cells, lines, ahead);
     if (dialect.syntax == SYNTAX_CSV && cells->items->len == 1 &&
-        aligned_read_header(cells->raw->str, &dialect.alignment)) {
+        read_aligned_header(cells->raw->str, &dialect.alignment)) {
         dialect.syntax = SYNTAX_ALIGNED;
         cells_split(cells, &dialect, lines, ahead, NULL);
     }

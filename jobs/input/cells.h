@@ -4,7 +4,6 @@
 #include <csv.h>
 #include <jansson.h>
 
-#include "jobs/input/aligned.h"
 #include "jobs/input/lines.h"
 
 typedef enum {
@@ -12,6 +11,16 @@ typedef enum {
     SYNTAX_ALIGNED, /* as `-f table` prints */
     SYNTAX_JSON,    /* an object on each line */
 } Syntax;
+
+enum {
+    ALIGNED_MAX_COLUMNS = 64
+};
+
+/* Where each title begins in the header of an aligned table. */
+typedef struct {
+    guint count;
+    guint starts[ALIGNED_MAX_COLUMNS];
+} Alignment;
 
 /* How a file writes its cells. */
 typedef struct {

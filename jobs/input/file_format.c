@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "jobs/input/json_cells.h"
 
 enum {
     DATE_LINES = 5000,
@@ -70,13 +69,30 @@ static gboolean is_header(const Scheme *scheme, const ColumnMap *titled)
     return count_bits(titled->fields) >= (guint)MIN(scheme->field_count, 2);
 }
 
+/* Appends the names of the members that stand beside `fields` and say more than the row does.
+ * Commas stand between them. `object` may be NULL. */
+static void append_unused_members(json_t *object, GString *out)
+{
+    static const char *const of_row[] = {"key",   "fields", "salt", "salt_ok",
+                                         "cells", "values", NULL};
+    if (!json_is_object(json_object_get(object, "fields")))
+        return;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, name, value)
+    {
+        if (!g_strv_contains(of_row, name))
+            g_string_append_printf(out, "%s%s", out->len ? ", " : "", name);
+    }
+}
+
 static void find_unused(FileFormat *format, const GArray *titles)
 {
     g_auto(GStrv) named = g_strsplit(format->named_columns ? format->named_columns : "", ",", -1);
     GString *unused = g_string_truncate(format->unused, 0);
     column_map_append_unused(&format->columns, format->scheme, titles, g_strv_length(named),
                              unused);
-    json_cells_append_unused(format->cells->object, unused);
+    append_unused_members(format->cells->object, unused);
     if (unused->len && format->note_count < MAX_NOTES &&
         g_hash_table_add(format->noted, g_strdup(unused->str)))
         file_format_note(format,

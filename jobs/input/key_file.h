@@ -1,4 +1,6 @@
-/* A sample of the row keys in a file. jobs/input/key_reader.h lists the forms that it can have. */
+/* A sample of the row keys in a file. It may be a plain list, a list in quotes, the output of a
+ * scan in hbase shell, or a CSV file, table or JSON Lines with a `key` column, as rowscope prints.
+ */
 #pragma once
 
 #include <gio/gio.h>

@@ -1,8 +1,11 @@
 #include "jobs/input/records.h"
 
+#include <string.h>
+
 #include "base/error.h"
+#include "base/escape.h"
 #include "base/format.h"
-#include "jobs/input/exported_row.h"
+#include "jobs/core/sink.h"
 #include "keys/language/cell_name.h"
 
 enum {
@@ -63,6 +66,105 @@ static gboolean is_null(const Records *records, int field)
            !((scheme->key->fields | cell_name_fields(scheme)) & 1U << field);
 }
 
+static gboolean read_bytes(const char *text, GStringChunk *arena, Bytes *bytes, GError **error)
+{
+    return text ? escape_parse(arena, text, bytes, error)
+                : user_fail(error, "a member of its cells is not a string");
+}
+
+/* The row in a line of JSON Lines that `lookup` or `scan --decode` printed. Its `key` and `cells`
+ * are the exact bytes that its `fields` were read from.
+ *
+ * `object` may be NULL, or another kind of line: the row then has no cells. It borrows from `arena`
+ * and from `cells`, an array of Cell whose contents are replaced. */
+static gboolean read_exported_row(const json_t *object, GStringChunk *arena, GArray *cells,
+                                  Row *row, GError **error)
+{
+    const char *key = json_string_value(json_object_get(object, "key"));
+    *row = (Row){0};
+    g_array_set_size(cells, 0);
+    if (!key || !json_is_object(json_object_get(object, "fields")))
+        return TRUE;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(object, "cells"), name, value)
+    {
+        Cell cell = {0};
+        if (!read_bytes(name, arena, &cell.column, error) ||
+            !read_bytes(json_string_value(value), arena, &cell.value, error))
+            return FALSE;
+        g_array_append_val(cells, cell);
+    }
+    *row = (Row){.cells = (const Cell *)cells->data, .cell_count = cells->len};
+    return cells->len == 0 || read_bytes(key, arena, &row->key, error);
+}
+
+static gboolean decode_field(const Row *row, const Scheme *scheme, int field, GStringChunk *arena,
+                             Value *value)
+{
+    Decoded decoded = {0};
+    if (row->cell_count)
+        decode_row(scheme, row, &(Record){0}, arena, &decoded);
+    *value = decoded.record.values[field];
+    return record_get(&decoded.record, field) != NULL;
+}
+
+/* A field of a type such as bool or json is shown alike for several values of its bytes. This gives
+ * the row's own, if `member` of `fields` is still what rowscope printed for them. It borrows from
+ * the row and from `arena`. */
+static gboolean exported_value(const Row *row, const Scheme *scheme, int field,
+                               const json_t *member, GStringChunk *arena, Value *value)
+{
+    if (!scheme->fields[field].format || !decode_field(row, scheme, field, arena, value))
+        return FALSE;
+    g_autoptr(GString) store = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    Typed typed = typed_of_field(scheme, field, value, store);
+    typed_append_json(text, &typed, NULL);
+    json_auto_t *printed = json_loadb(text->str, text->len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    return json_equal(printed, member);
+}
+
+static gboolean contains(Bytes bytes, Bytes part)
+{
+    return bytes.length && memmem(bytes.data, bytes.length, part.data, part.length);
+}
+
+static gboolean row_has_text(const Row *row, const Scheme *scheme, int field, Bytes text,
+                             GStringChunk *arena)
+{
+    Value stored;
+    if (!scheme->fields[field].format && decode_field(row, scheme, field, arena, &stored))
+        return bytes_equal(stored.first, text);
+    /* The row may be of another scheme. */
+    gboolean found = contains(row->key, text);
+    for (guint i = 0; i < row->cell_count; i++)
+        found |= contains(row->cells[i].column, text) || contains(row->cells[i].value, text);
+    return found;
+}
+
+/* Whether some bytes are printed as this text. */
+static gboolean may_be_escaped(Bytes text, GStringChunk *arena)
+{
+    Bytes bytes;
+    g_autofree char *printed =
+        escape_parse(arena, text.data, &bytes, NULL) ? escape(bytes, ESCAPE_VALUE) : NULL;
+    return printed && bytes_equal(bytes_of(printed), text);
+}
+
+/* A string in `fields` is the text itself, unless the bytes are not UTF-8. So \xFF may be four
+ * characters or one byte, and the row tells which. This gives the form that CSV has, in which each
+ * backslash begins \xNN. A NUL follows `text` and the result, which may live in `arena`. */
+static Bytes escape_exported_text(const Row *row, const Scheme *scheme, int field, Bytes text,
+                                  GStringChunk *arena)
+{
+    if (strcspn(text.data, "\\") == text.length ||
+        (may_be_escaped(text, arena) && !row_has_text(row, scheme, field, text, arena)))
+        return text;
+    g_autofree char *escaped = escape(text, ESCAPE_VALUE);
+    return bytes_copy(arena, bytes_of(escaped));
+}
+
 static Bytes text_of(Records *records, int field)
 {
     const ColumnMap *columns = &records->format.columns;
@@ -70,8 +172,7 @@ static Bytes text_of(Records *records, int field)
     Bytes text = cells_at(cells, columns->of[field]);
     if (records->scheme->fields[field].type == FIELD_TEXT && records->format.style.is_escaped &&
         json_is_string(member_of(records, field)))
-        return exported_row_escape_text(&records->exported, records->scheme, field, text,
-                                        cells->arena);
+        return escape_exported_text(&records->exported, records->scheme, field, text, cells->arena);
     if (field != records->scheme->time_field || columns->date < 0 || !field_is_clock(text))
         return text;
     Bytes date = bytes_join(cells->arena, cells_at(cells, columns->date), bytes_of(" "));
@@ -101,7 +202,7 @@ static gboolean read_fields(Records *records, GError **error)
     const Cells *cells = &records->cells;
     guint count = cells->items->len;
     records->record.known = records->record.nulls = 0;
-    if (!exported_row_read(cells->object, cells->arena, records->exported_cells, &records->exported,
+    if (!read_exported_row(cells->object, cells->arena, records->exported_cells, &records->exported,
                            error))
         return FALSE;
     /* A separator in a value that has no quotes moves all the cells after it. */
@@ -124,8 +225,8 @@ static gboolean read_fields(Records *records, GError **error)
         }
         Bytes text = text_of(records, field);
         Value value;
-        if (!exported_row_value(&records->exported, scheme, field, member_of(records, field),
-                                cells->arena, &value) &&
+        if (!exported_value(&records->exported, scheme, field, member_of(records, field),
+                            cells->arena, &value) &&
             ((is_text && !check_text(records, field, text, error)) ||
              !field_parse(scheme, field, text, &format->style, cells->arena, &value, error)))
             return FALSE;

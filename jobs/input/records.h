@@ -31,7 +31,7 @@ typedef struct {
 
     /* The current record. It is valid until the next call. */
     Record record;
-    Row exported;   /* as exported_row.h reads it; most lines give it no cells */
+    Row exported;   /* from rowscope's own JSON Lines; other lines give it no cells */
     guint64 number; /* of its first line */
     GError *fault;  /* why it cannot be used, or NULL */
 } Records;

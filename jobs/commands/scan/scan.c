@@ -1,7 +1,6 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "cluster/rows/common_columns.h"
-#include "jobs/commands/scan/chosen_cells.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/key_range.h"
 #include "jobs/reading/scan_records.h"
@@ -9,10 +8,15 @@
 #include "jobs/reading/stats.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
+#include "keys/query/clock_time.h"
+
+#define OVER_A_YEAR (G_GINT64_CONSTANT(400) * 24 * 60 * 60 * 1000)
 
 typedef struct {
     KeyRange range;
-    CellOptions cells;
+    Bytes column_prefix;
+    const char *columns, *filter, *written, *zone;
+    guint64 versions;
     gboolean reverse, keys_only, decode, wide, timestamps, raw, stats;
 } Options;
 
@@ -23,10 +27,10 @@ static const Option OPTIONS[] = {
      FLAG_IN(Options, reverse)},
     LIMIT_OPTION("stop after N rows"),
     {"keys-only", 0, NULL, "leave the cells out", FLAG_IN(Options, keys_only)},
-    {"columns", 0, "F[:Q],...", "only these families or columns", TEXT_IN(Options, cells.columns)},
+    {"columns", 0, "F[:Q],...", "only these families or columns", TEXT_IN(Options, columns)},
     {"column-prefix", 0, "TEXT", "only cells whose qualifier begins with this",
-     BYTES_IN(Options, cells.column_prefix)},
-    {"filter", 0, "FILTER", "a filter in HBase's filter language", TEXT_IN(Options, cells.filter)},
+     BYTES_IN(Options, column_prefix)},
+    {"filter", 0, "FILTER", "a filter in HBase's filter language", TEXT_IN(Options, filter)},
     {"decode", 0, NULL, "add the fields that the scheme reads from each row",
      FLAG_IN(Options, decode)},
     RESUME_OPTION,
@@ -36,11 +40,11 @@ static const Option OPTIONS[] = {
      FLAG_IN(Options, wide)},
     {"timestamps", 0, NULL, "add each cell's timestamp", FLAG_IN(Options, timestamps)},
     {"versions", 0, "N", "up to N versions of each cell, newest first",
-     NUMBER_IN(Options, cells.versions), .least = 1, .most = G_MAXINT32},
+     NUMBER_IN(Options, versions), .least = 1, .most = G_MAXINT32},
     {"written", 0, "PERIOD", "only cells written then, such as 2h, 03:10..03:40 or 2019-02",
-     TEXT_IN(Options, cells.written)},
+     TEXT_IN(Options, written)},
     {"zone", 0, "ZONE", "in which those times are read and shown (this machine's)",
-     TEXT_IN(Options, cells.zone)},
+     TEXT_IN(Options, zone)},
     {"raw", 0, NULL, "also delete markers and what they hide (with no gateway)",
      FLAG_IN(Options, raw)},
     {"stats", 0, NULL, STATS_HELP, FLAG_IN(Options, stats)},
@@ -56,6 +60,161 @@ static const JobColumn DECODED_COLUMNS[] = {
     {.name = "cells", .kind = COLUMN_CELLS},
     {0},
 };
+
+/* What the Scan points to. */
+typedef struct {
+    GArray *columns; /* of Bytes */
+    Filter *filter;
+    FilterNeeds filter_needs;
+    Span written;
+    gboolean is_relative; /* as "2h" is: it means another period in a later run */
+    GTimeZone *zone;
+    GStringChunk *arena;
+} ChosenCells;
+
+static void chosen_cells_clear(ChosenCells *chosen)
+{
+    g_clear_pointer(&chosen->columns, g_array_unref);
+    g_clear_pointer(&chosen->filter, filter_unref);
+    filter_needs_clear(&chosen->filter_needs);
+    g_clear_pointer(&chosen->zone, g_time_zone_unref);
+    g_clear_pointer(&chosen->arena, g_string_chunk_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChosenCells, chosen_cells_clear)
+
+static gboolean is_family(Bytes column)
+{
+    return cell_family(&(Cell){.column = column}).length == column.length;
+}
+
+/* Whether --columns names a whole family. */
+static gboolean chosen_cells_have_family(const ChosenCells *chosen)
+{
+    const GArray *columns = chosen->columns;
+    for (guint i = 0; i < columns->len; i++)
+        if (is_family(g_array_index(columns, Bytes, i)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Given a family and one of its columns, HBase may read only the column. */
+static void drop_columns_of_listed_families(GArray *columns)
+{
+    for (guint i = columns->len; i-- > 0;) {
+        Bytes column = g_array_index(columns, Bytes, i);
+        const Cell family = {.column = cell_family(&(Cell){.column = column})};
+        if (!is_family(column) && scan_columns_hold(columns, &family))
+            g_array_remove_index(columns, i);
+    }
+}
+
+static gboolean read_columns(const char *list, GStringChunk *arena, GArray *columns, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
+    for (char **name = names; *name; name++) {
+        Bytes column;
+        if (!escape_parse(arena, *name, &column, error))
+            return FALSE;
+        if (cell_family(&(Cell){.column = column}).length == 0)
+            return user_fail(error, "--columns takes FAMILY or FAMILY:QUALIFIER names, not '%s'",
+                             *name);
+        g_array_append_val(columns, column);
+    }
+    drop_columns_of_listed_families(columns);
+    return TRUE;
+}
+
+static gboolean read_written(ChosenCells *chosen, const char *text, GError **error)
+{
+    gint64 now = calendar_now();
+    Span later = {0};
+    if (!clock_time_parse(text, chosen->zone, now, &chosen->written, error))
+        return FALSE;
+    chosen->is_relative = !clock_time_parse(text, chosen->zone, now + OVER_A_YEAR, &later, NULL) ||
+                          later.first != chosen->written.first ||
+                          later.last != chosen->written.last;
+    return TRUE;
+}
+
+/* Fills `chosen`, which must be zeroed, and makes `scan` borrow from it and from `options`. It asks
+ * nothing of the cluster. */
+static gboolean chosen_cells_read(ChosenCells *chosen, const Options *options, Scan *scan,
+                                  GError **error)
+{
+    chosen->columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    chosen->arena = g_string_chunk_new(256);
+    chosen->zone = clock_time_zone(options->zone, error);
+    if (!chosen->zone || !read_columns(options->columns, chosen->arena, chosen->columns, error) ||
+        (options->written && !read_written(chosen, options->written, error)))
+        return FALSE;
+    if (options->filter && *options->filter) {
+        chosen->filter = filter_parse(options->filter, error);
+        if (!chosen->filter)
+            return FALSE;
+        scan->typed_filter = chosen->filter;
+        scan->filter_needs = chosen->filter_needs =
+            filter_needs_find(chosen->filter, chosen->arena);
+    }
+    scan->columns = chosen->columns->len ? chosen->columns : NULL;
+    scan->column_prefix = options->column_prefix;
+    scan->written = options->written ? &chosen->written : NULL;
+    scan->versions = (guint)options->versions;
+    return TRUE;
+}
+
+/* A qualifier typed without its family would otherwise be "no rows", or a Java exception. */
+static gboolean check_families(const Context *context, const GArray *columns, GError **error)
+{
+    g_autoptr(TableInfo) info =
+        source_describe(context->source, context->table, context->cancellable, error);
+    for (guint i = 0; info && i < columns->len; i++) {
+        Bytes family = cell_family(&(Cell){.column = g_array_index(columns, Bytes, i)});
+        g_autofree char *name = escape(family, ESCAPE_VALUE);
+        if (source_lacks_family(context->source, context->table, info, family,
+                                context->cancellable))
+            return user_fail(
+                error,
+                "%s has no family '%s'; --columns takes FAMILY or FAMILY:QUALIFIER "
+                "names, as in %s:%s",
+                context->table, name,
+                info->families->len ? g_array_index(info->families, Family, 0).name : "f", name);
+    }
+    return info != NULL;
+}
+
+static void say_period(const ChosenCells *chosen, Sink *sink)
+{
+    g_autoptr(GString) text = g_string_new("only cells written");
+    if (chosen->written.first > 0)
+        calendar_append_instant(g_string_append(text, " at or after "), chosen->zone,
+                                chosen->written.first);
+    if (calendar_covers(chosen->written.last))
+        calendar_append_instant(
+            g_string_append(text, chosen->written.first > 0 ? " and before " : " before "),
+            chosen->zone, chosen->written.last + 1);
+    sink_finding(sink, FINDING_NOTE, "written", "%s, in the zone %s", text->str,
+                 g_time_zone_get_identifier(chosen->zone));
+}
+
+/* Refuses what the table or the source does not have, and says how --written was read. */
+static gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan,
+                                   const Context *context, Sink *sink, GError **error)
+{
+    const Source *source = context->source;
+    if (chosen->filter && !source_can(source, SOURCE_RUNS_FILTERS))
+        return user_fail(error, "--filter needs a real HBase, and this is %s", source->label);
+    if (!source_check_scan(source, scan, error) ||
+        (chosen_cells_have_family(chosen) && !check_families(context, chosen->columns, error)))
+        return FALSE;
+    if (scan->written)
+        say_period(chosen, sink);
+    if (scan->written && source->service && !source_can(source, SOURCE_SELECTS_BY_TIME))
+        sink_finding(sink, FINDING_NOTE, "written-here",
+                     "this is slower on %s, which also sends the older cells; rowscope drops them. "
+                     "A Thrift2 gateway sends only the cells of the period",
+                     source->service);
+    return TRUE;
+}
 
 /* Whether --limit is enough to end the scan soon. */
 static gboolean is_ended_by_limit(const Context *context, const CursorScan *whole, GError **error)
@@ -142,10 +301,10 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
         cursor_new(context->source, scans, &reader.options, context->cancellable);
     g_autoptr(ScanRecords) records =
         heading->scheme ? scan_records_new(heading->scheme, (RowRecordsOptions){0}) : NULL;
-    const CellOptions *cells = &((const Options *)context->request->own)->cells;
+    const Options *options = context->request->own;
     if (records)
-        scan_records_set_lacks_cells(records, cells->columns || cells->column_prefix.length ||
-                                                  cells->filter || cells->written);
+        scan_records_set_lacks_cells(records, options->columns || options->column_prefix.length ||
+                                                  options->filter || options->written);
     g_autoptr(GString) last_key = g_string_new(NULL);
     GError *failure = NULL;
     for (const Row *row;
@@ -164,7 +323,7 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
 }
 
 static gboolean skip_what_is_done(const Context *context, const ChosenCells *chosen, Scan *scan,
-                                  GStringChunk *arena, GError **error)
+                                  GError **error)
 {
     Bytes last_key = context->resume_after;
     if (last_key.length == 0)
@@ -178,23 +337,23 @@ static gboolean skip_what_is_done(const Context *context, const ChosenCells *cho
     if (scan->reversed)
         scan->stop = last_key;
     else
-        scan->start = scan_next_key(scan, last_key, arena);
+        scan->start = scan_next_key(scan, last_key, chosen->arena);
     return TRUE;
 }
 
 static gboolean check_options(const Options *options, GError **error)
 {
-    gboolean shows_times = options->timestamps || options->cells.versions || options->raw;
+    gboolean shows_times = options->timestamps || options->versions || options->raw;
     if (options->raw && (options->keys_only || options->wide || options->decode))
         return user_fail(error, "--raw shows each version and delete marker as it is stored, so it "
                                 "cannot be used with --keys-only, --wide or --decode");
     if (options->keys_only && shows_times)
         return user_fail(error, "--keys-only leaves out the cells, so it cannot be used with "
                                 "--timestamps or --versions");
-    if (options->wide && options->cells.versions)
+    if (options->wide && options->versions)
         return user_fail(error, "--wide has room for one version of each cell, so it cannot be "
                                 "used with --versions");
-    return !options->cells.zone || shows_times || options->cells.written ||
+    return !options->zone || shows_times || options->written ||
            user_fail(error, "--zone is for --written, --timestamps and --versions; the times in "
                             "keys are in the scheme's zone");
 }
@@ -205,21 +364,19 @@ static gboolean may_cut_rows(const Options *options, const ChosenCells *chosen)
     gboolean has_line_per_row = options->decode || options->wide ||
                                 (chosen->columns->len && !chosen_cells_have_family(chosen));
     return !has_line_per_row && !chosen->filter && !options->reverse && !options->keys_only &&
-           options->cells.versions <= 1 && !options->raw;
+           options->versions <= 1 && !options->raw;
 }
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Options *options = context->request->own;
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     g_auto(ChosenCells) chosen = {0};
     g_auto(ShownCells) cells = {.wide = options->wide};
     Scan scan = {
         .reversed = options->reverse, .keys_only = options->keys_only, .raw = options->raw};
-    if (!check_options(options, error) ||
-        !chosen_cells_read(&chosen, &options->cells, &scan, error) ||
+    if (!check_options(options, error) || !chosen_cells_read(&chosen, options, &scan, error) ||
         !shown_cells_read_options(&cells, context->request, error) ||
-        !key_range_apply(&options->range, context, &scan, arena, error) ||
+        !key_range_apply(&options->range, context, &scan, chosen.arena, error) ||
         !chosen_cells_check(&chosen, &scan, context, sink, error) ||
         (options->decode && !context_need_fit(context, sink, error)))
         return FALSE;
@@ -244,7 +401,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     Stats stats = {0};
     if ((options->stats && !stats_check(context->source, error)) ||
-        !skip_what_is_done(context, &chosen, &scan, arena, error) ||
+        !skip_what_is_done(context, &chosen, &scan, error) ||
         !plan(context, &scan, live, sink, scans, error) ||
         !shown_cells_begin(&cells, context, heading, sink, error))
         return FALSE;
