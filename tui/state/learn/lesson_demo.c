@@ -182,7 +182,7 @@ static gboolean append_joined_cells(Heading heading, const Datum *cells, const c
 static void append_cell(const Heading *heading, Bytes key, const Cell *cell, GString *out)
 {
     Typed typed = cell_reader_read(heading->types, key, cell);
-    typed_append_text(out, &typed, NULL);
+    typed_append_text(out, &typed);
 }
 
 static gboolean append_from_cells(const Heading *heading, const Datum *cells, const char *name,
