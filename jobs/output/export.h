@@ -4,8 +4,15 @@
 
 #include <stdio.h>
 
-#include "base/bytes.h"
-#include "jobs/output/table_mark.h"
+#include "jobs/core/context.h"
+
+/* Tells a table from a later one with the same name. HBase gives a table no id, but a region's id
+ * is the time at which it was made, and truncating a table makes all its regions again. All 0 if
+ * the source gives no ids. */
+typedef struct {
+    gint64 oldest, newest; /* of the regions' ids */
+    gint64 regions;
+} TableMark;
 
 typedef struct {
     FILE *stream;

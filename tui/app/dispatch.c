@@ -3,7 +3,6 @@
 #include "keys/query/query.h"
 #include "keys/query/typed.h"
 #include "tui/app/command.h"
-#include "tui/app/help.h"
 #include "tui/app/prompts.h"
 #include "tui/views/explore/explore.h"
 #include "tui/views/learn/learn.h"
@@ -14,6 +13,32 @@
 enum {
     WHEEL_LINES = 3
 };
+
+static void append_key(GString *text, Action action, const char *help)
+{
+    g_string_append_printf(text, "\n  %-11s %s", ACTIONS[action].label,
+                           help ? help : ACTIONS[action].help);
+}
+
+/* The keys of one view, then those that work everywhere. The caller frees the text. */
+static char *help_text(const View *view)
+{
+    g_autofree char *about = view->ops->explain ? view->ops->explain(view) : NULL;
+    GString *text = g_string_new(NULL);
+    gboolean listed[ACTION_COUNT] = {0};
+    if (about)
+        g_string_printf(text, "%s\n\n", about);
+    g_string_append_printf(text, "Keys in %s", view->title);
+    for (const ViewKey *key = view->keys; key->action; key++) {
+        append_key(text, key->action, key->help);
+        listed[key->action] = TRUE;
+    }
+    g_string_append(text, "\n\nKeys in every view");
+    for (const Action *action = ACTIONS_EVERYWHERE; *action; action++)
+        if (!listed[*action])
+            append_key(text, *action, NULL);
+    return g_string_free(text, FALSE);
+}
 
 static void show_help(App *app)
 {

@@ -7,8 +7,12 @@
 #include "keys/query/clock_time.h"
 #include "tui/app/chrome.h"
 #include "tui/app/dispatch.h"
-#include "tui/app/tabs.h"
+#include "tui/views/design/design.h"
+#include "tui/views/explore/explore.h"
+#include "tui/views/heat/heat.h"
 #include "tui/views/learn/learn.h"
+#include "tui/views/load/load.h"
+#include "tui/views/results/results.h"
 #include "tui/widgets/terminal.h"
 
 enum {
@@ -16,6 +20,12 @@ enum {
     CLOCK_REDRAW_MS = 1000,
     CLEAN_UP_MS = 500, /* how long cancelled jobs get to close their files, on quitting */
     SIGNALLED = 128,   /* plus the signal's number, as shells report it */
+};
+
+static const TabInfo TABS[TAB_COUNT] = {
+    [TAB_EXPLORE] = {"Explore", explore_new}, [TAB_LOAD] = {"Load", load_view_new},
+    [TAB_HEAT] = {"Heat", heat_view_new},     [TAB_DESIGN] = {"Design", design_view_new},
+    [TAB_LEARN] = {"Learn", learn_view_new},  [TAB_TABLES] = {"Tables", tables_view_new},
 };
 
 static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, gpointer data)

@@ -4,7 +4,7 @@
 #include "tui/state/view.h"
 #include "tui/state/workspace.h"
 
-/* From left to right. tui/app/tabs.c has a row for each. */
+/* From left to right. tui/app/loop.c has a row for each. */
 typedef enum {
     TAB_EXPLORE,
     TAB_LOAD,

@@ -1,7 +1,5 @@
 #include "tui/state/feed.h"
 
-#include "base/format.h"
-
 enum {
     WINDOW = 10000,
     READ_AHEAD = 400,
@@ -120,14 +118,6 @@ const char *feed_option(const Feed *feed, const char *name)
     return texts ? texts[g_strv_length((char **)texts) - 1] : NULL;
 }
 
-gboolean feed_set_option(Feed *feed, const char *name, const char *value, GError **error)
-{
-    request_remove_option(feed->request, name);
-    gboolean taken = !value || request_add_option(feed->request, name, value, error);
-    feed_reload(feed, NULL);
-    return taken;
-}
-
 void feed_free(Feed *feed)
 {
     stop_runs(feed);
@@ -221,74 +211,4 @@ gboolean feed_act(Feed *feed, Action action)
         read_from(feed, 0, READ_AHEAD);
     }
     return TRUE;
-}
-
-/* The report to show. A failure to read more rows comes before the first run's success. */
-static const RunReport *outcome(const Feed *feed)
-{
-    const RunReport *further = feed->reader ? run_report(feed->reader) : NULL;
-    return further && further->failed ? further : feed_report(feed);
-}
-
-static const char *state_of(const RunReport *report, Style *style)
-{
-    *style = STYLE_WARN;
-    if (report->cancelling)
-        return "cancelling...";
-    if (!report->finished && report->retry_reason->len)
-        return "trying again...";
-    if (!report->finished) {
-        *style = STYLE_PLAIN;
-        if (report->waiting)
-            return "more below";
-        return *report->progress ? report->progress : "reading...";
-    }
-    if (report->status == JOB_CANCELLED)
-        return "cancelled";
-    if (report->failed) {
-        *style = STYLE_BAD;
-        return report->rows ? "then failed" : "failed";
-    }
-    if (report->limited || report->status == JOB_PARTIAL)
-        return report->limited ? "cut off" : "incomplete";
-    *style = STYLE_GOOD;
-    return "complete";
-}
-
-char *feed_status(const Feed *feed, Style *style)
-{
-    const RunReport *report = outcome(feed);
-    const List *list = feed->list;
-    const char *noun = feed->request->job->noun ? feed->request->job->noun : "row";
-    g_autofree char *nouns = g_strconcat(noun, "s", NULL);
-    GString *text = g_string_new(NULL);
-    if (report->rows)
-        g_string_printf(text, "%" G_GUINT64_FORMAT " %s, ", report->rows,
-                        plural((double)report->rows, noun, nouns));
-    else if (report->finished && !report->failed && !feed->request->shared.output)
-        g_string_printf(text, "no %s, ", nouns);
-    g_string_append(text, state_of(report, style));
-    if (report->finished && !report->failed)
-        g_string_append_printf(text, ", %" G_GINT64_FORMAT " ms",
-                               (report->microseconds + 999) / 1000);
-    if (report->types_guessed)
-        g_string_append(text, "; types are guessed");
-    list_append_filter(list, text);
-    if (list_is_rearranged(list) && (report->waiting || report->rows > list->items->len))
-        g_string_append_printf(text, ", among the %u in memory", list->items->len);
-    text->str[0] = g_ascii_toupper(text->str[0]);
-    return g_string_free(text, FALSE);
-}
-
-const char *feed_findings(const Feed *feed, Style *style)
-{
-    const RunReport *report = outcome(feed);
-    if (!report->finished && report->retry_reason->len) {
-        *style = STYLE_WARN;
-        return report->retry_reason->str;
-    }
-    *style = report->worst > FINDING_NOTE ? STYLE_WARN : STYLE_PLAIN;
-    if (report->failed)
-        *style = STYLE_BAD;
-    return report->findings->str;
 }

@@ -49,16 +49,8 @@ void feed_follow_sample(Feed *feed, const Workspace *workspace);
 
 /* The last value of one of the request's options, as it was typed, or NULL. */
 const char *feed_option(const Feed *feed, const char *name);
-/* Changes an option, or with NULL removes it, and reads the rows again. */
-gboolean feed_set_option(Feed *feed, const char *name, const char *value, GError **error);
 
 /* Like list_act, but it also reaches rows outside the window. */
 gboolean feed_act(Feed *feed, Action action);
 
 const RunReport *feed_report(const Feed *feed);
-
-/* "21 rows, complete, 2 ms", with the style for it. The caller frees the text. */
-char *feed_status(const Feed *feed, Style *style);
-
-/* The findings and the error, and the style for them. Empty if there are none. */
-const char *feed_findings(const Feed *feed, Style *style);

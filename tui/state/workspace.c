@@ -1,11 +1,14 @@
 #include "tui/state/workspace.h"
 
 #include "base/error.h"
+#include "base/format.h"
 #include "base/task.h"
 #include "jobs/commands/commands.h"
 #include "jobs/core/backends.h"
 #include "jobs/monitoring/past.h"
 #include "jobs/schemes/choose.h"
+#include "jobs/schemes/guess.h"
+#include "jobs/schemes/table_sample.h"
 #include "keys/query/query.h"
 
 struct Opening {
@@ -16,6 +19,17 @@ struct Opening {
     gboolean may_drop_scheme; /* -s was given for another table, and need not fit this one */
     WorkspaceState state;
     GString *problem;
+};
+
+/* Samples the table's rows to guess the types of its columns, and if asked, its scheme. */
+struct Survey {
+    Task *task;
+    Request *request;
+    gboolean guesses_scheme;
+    /* Read these only when the task has finished. */
+    Context context; /* its sample, scheme and fit are the results; any may be missing */
+    GStrv texts;     /* the guessed schemes as files; NULL if there is no guess */
+    char *doubt;     /* what the guess leaves open, or why there is none; may be NULL */
 };
 
 static void keep_warning(Sink *sink, const Finding *finding)
@@ -44,12 +58,17 @@ Context workspace_copy_context(const Context *context, const Request *request)
                      .fit = context->fit};
 }
 
+static void inherit_scheme_options(Request *request, const Request *from)
+{
+    request_inherit(request, from, request_find_option(from, "scheme"));
+    request_inherit(request, from, request_find_option(from, "set"));
+}
+
 /* The named or the default scheme, with which keys can be worked out before any table is open. */
 static Scheme *offline_scheme(const Request *options, GError **error)
 {
     g_autoptr(Request) request = job_request(NULL);
-    request_inherit(request, options, request_find_option(request, "scheme"));
-    request_inherit(request, options, request_find_option(request, "set"));
+    inherit_scheme_options(request, options);
     g_auto(Context) context = {.request = request};
     context_need_scheme(&context, &(Sink){0}, error);
     return g_steal_pointer(&context.scheme);
@@ -111,6 +130,12 @@ static void stop_opening(Workspace *workspace)
         task_release(g_steal_pointer(&workspace->opening)->task);
 }
 
+static void stop_survey(Workspace *workspace)
+{
+    if (workspace->survey)
+        task_release(g_steal_pointer(&workspace->survey)->task);
+}
+
 static void forget_table(Workspace *workspace, const char *table)
 {
     Context *current = &workspace->context;
@@ -129,7 +154,7 @@ static void start_opening(Workspace *workspace, gboolean may_drop_scheme)
 {
     const Context *current = &workspace->context;
     stop_opening(workspace);
-    g_clear_pointer(&workspace->survey, survey_free);
+    stop_survey(workspace);
     g_clear_pointer(&workspace->problem, g_free);
     workspace->state = WORKSPACE_OPENING;
 
@@ -148,8 +173,7 @@ void workspace_open(Workspace *workspace, const char *table)
     const Request *given = workspace->given;
     if (table) {
         forget_table(workspace, table);
-        request_inherit(workspace->request, given, request_find_option(given, "scheme"));
-        request_inherit(workspace->request, given, request_find_option(given, "set"));
+        inherit_scheme_options(workspace->request, given);
     }
     start_opening(workspace, table && g_strcmp0(table, given->shared.table) != 0);
 }
@@ -233,6 +257,60 @@ gboolean workspace_has_calls(const Workspace *workspace)
     return first >= 0 && scheme->fields[first].type == FIELD_PHONE;
 }
 
+static char *doubt_about(const Guess *guess, const RowSample *sample)
+{
+    if (sample->problem)
+        return g_strdup_printf("Only a part of the table was sampled: %s.", sample->problem);
+    if (guess->fit.verdict == FIT_NONE)
+        return g_strdup_printf("No single layout explains these keys: the best fits %s of %s. "
+                               "`:detect` shows what was found.",
+                               format_count(guess->fit.right).text,
+                               format_count(guess->fit.keys).text);
+    if (guess->found.doubt)
+        return g_strdup("These keys give little evidence, so the guess may be wrong.");
+    if (g_array_index(guess->found.detections, Detection, 0).kind == DETECTED_LAYOUT)
+        return g_strdup("The salt's formula was not found, so a query tries every salt.");
+    return NULL;
+}
+
+static void take_guess(Survey *survey, GError **error)
+{
+    g_auto(Guess) guess = {0};
+    if (!guess_scheme(&survey->context, &guess, error))
+        return;
+    survey->doubt = doubt_about(&guess, survey->context.sample);
+    if (guess.fit.verdict == FIT_NONE)
+        return;
+    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
+    for (const Scheme *scheme = guess.scheme; scheme; scheme = scheme->next)
+        g_strv_builder_add(texts, scheme->text);
+    survey->texts = g_strv_builder_end(texts);
+    survey->context.scheme = g_steal_pointer(&guess.scheme);
+    survey->context.fit = guess.fit;
+}
+
+static void take_sample(gpointer data, GCancellable *cancellable)
+{
+    Survey *survey = data;
+    g_autoptr(GError) error = NULL;
+    survey->context.cancellable = g_object_ref(cancellable);
+    SampleEffort effort = survey->guesses_scheme ? SAMPLE_FOR_SHARES : SAMPLE_FOR_TYPES;
+    if (context_need_rows(&survey->context, effort, &(Sink){0}, &error) && survey->guesses_scheme)
+        take_guess(survey, &error);
+    if (error)
+        survey->doubt = g_strdup_printf("Nothing was guessed: %s", error->message);
+}
+
+static void free_survey(gpointer data)
+{
+    Survey *survey = data;
+    context_clear(&survey->context);
+    request_free(survey->request);
+    g_strfreev(survey->texts);
+    g_free(survey->doubt);
+    g_free(survey);
+}
+
 void workspace_start_survey(Workspace *workspace)
 {
     const Context *open = &workspace->context;
@@ -240,11 +318,15 @@ void workspace_start_survey(Workspace *workspace)
         !source_can(open->source, SOURCE_HAS_ROWS))
         return;
     workspace->surveyed = TRUE;
-    Context context = {.source = source_ref(open->source),
-                       .table = g_strdup(open->table),
-                       .regions = regions_ref(open->regions)};
-    workspace->survey = survey_start(&context, copy_options(workspace->request),
-                                     workspace->state == WORKSPACE_GUESSING);
+    Request *request = copy_options(workspace->request);
+    Survey *survey = workspace->survey = g_new(Survey, 1);
+    *survey = (Survey){.request = request,
+                       .guesses_scheme = workspace->state == WORKSPACE_GUESSING,
+                       .context = {.request = request,
+                                   .source = source_ref(open->source),
+                                   .table = g_strdup(open->table),
+                                   .regions = regions_ref(open->regions)}};
+    survey->task = task_start(take_sample, survey, free_survey);
 }
 
 static gboolean finish_survey(Workspace *workspace)
@@ -265,7 +347,7 @@ static gboolean finish_survey(Workspace *workspace)
             warnings ? g_strjoin("\n", warnings, survey->doubt, NULL) : g_strdup(survey->doubt);
     }
     gboolean changed = survey->guesses_scheme || workspace_has_other_columns(workspace);
-    g_clear_pointer(&workspace->survey, survey_free);
+    stop_survey(workspace);
     return changed;
 }
 
@@ -346,7 +428,7 @@ void workspace_free(Workspace *workspace)
     stop_opening(workspace);
     monitor_set_watch(&workspace->monitor, NULL);
     context_clear(&workspace->context);
-    g_clear_pointer(&workspace->survey, survey_free);
+    stop_survey(workspace);
     type_choices_free(workspace->types);
     g_strfreev(workspace->guesses);
     request_free(workspace->given);

@@ -3,7 +3,6 @@
 
 #include "jobs/core/job.h"
 #include "tui/state/monitor.h"
-#include "tui/state/survey.h"
 
 typedef enum {
     WORKSPACE_OPENING,
@@ -18,6 +17,7 @@ typedef enum {
 } WorkspaceState;
 
 typedef struct Opening Opening;
+typedef struct Survey Survey;
 
 typedef struct {
     Request *given;   /* the options that the program was given */

@@ -6,9 +6,13 @@
 #include "base/format.h"
 #include "keys/calls/phones.h"
 #include "keys/language/encode.h"
+#include "keys/language/parse/parse.h"
+#include "keys/query/period.h"
 #include "keys/schemes/catalog.h"
 #include "keys/shell.h"
 #include "tui/state/app.h"
+
+#define HEAVY_SHARE 0.1
 
 enum {
     CHART_LINES = 4,
@@ -25,6 +29,49 @@ typedef struct {
     ReviewTask *running; /* or NULL */
     Action asking;       /* what the open prompt is for */
 } Design;
+
+static void make_review(gpointer data, GCancellable *cancellable)
+{
+    ReviewTask *task = data;
+    Period month;
+    task->splits = task->scheme ? encode_any_splits(task->scheme, task->arena, &task->error) : NULL;
+    if (task->splits && period_parse(POPULATION_MONTH, task->scheme->zone, &month, &task->error)) {
+        task->distribution = distribution_new(task->scheme, task->splits, task->baseline);
+        Population population = {1, POPULATION_SIZE, month.span, TRUE};
+        ReviewOptions options = {.period = month.span, .heavy_share = HEAVY_SHARE};
+        if (population_count(&population, task->distribution, cancellable, &task->error))
+            task->review = review_new(task->distribution, &options);
+    }
+}
+
+static void free_results(gpointer data)
+{
+    ReviewTask *task = data;
+    g_clear_pointer(&task->review, review_free);
+    g_clear_pointer(&task->distribution, distribution_free);
+    g_clear_pointer(&task->splits, g_array_unref);
+    g_clear_pointer(&task->scheme, scheme_unref);
+    g_clear_pointer(&task->baseline, scheme_unref);
+    g_clear_error(&task->error);
+    g_string_chunk_free(task->arena);
+    g_free(task);
+}
+
+/* The caller owns the result, and may read it once its task has finished. */
+static ReviewTask *review_task_start(const char *name, const char *text, Scheme *baseline)
+{
+    ReviewTask *task = g_new0(ReviewTask, 1);
+    task->scheme = scheme_parse(name, bytes_of(text), NULL, &task->error);
+    task->baseline = baseline ? scheme_ref(baseline) : NULL;
+    task->arena = g_string_chunk_new(4096);
+    task->task = task_start(make_review, task, free_results);
+    return task;
+}
+
+static void review_task_free(ReviewTask *task)
+{
+    task_release(task->task);
+}
 
 static char *text_of(const Design *design)
 {
@@ -108,7 +155,7 @@ static void start_from_next(Design *design)
 static gboolean update(View *view)
 {
     Design *design = (Design *)view;
-    if (!design->running || !review_task_is_finished(design->running))
+    if (!design->running || !task_is_finished(design->running->task))
         return design->running != NULL;
     g_clear_pointer(&design->shown, review_task_free);
     design->shown = g_steal_pointer(&design->running);

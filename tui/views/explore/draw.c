@@ -4,7 +4,6 @@
 #include "jobs/reading/matches.h"
 #include "tui/views/explore/key_pane.h"
 #include "tui/views/explore/overview.h"
-#include "tui/views/explore/shell.h"
 #include "tui/views/explore/words.h"
 #include "tui/views/panes/feed_pane.h"
 #include "tui/widgets/prompt.h"

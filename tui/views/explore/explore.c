@@ -3,12 +3,10 @@
 #include "base/escape.h"
 #include "jobs/commands/commands.h"
 #include "tui/state/item_values.h"
-#include "tui/state/keep.h"
 #include "tui/views/explore/draw.h"
 #include "tui/views/explore/months.h"
 #include "tui/views/explore/overview.h"
 #include "tui/views/explore/regions.h"
-#include "tui/views/explore/shell.h"
 #include "tui/views/explore/words.h"
 #include "tui/views/results/results.h"
 
@@ -326,29 +324,6 @@ static void go_back(Explore *explore)
         explore->focus = PANE_REGIONS;
 }
 
-static void keep_scheme(App *app)
-{
-    Workspace *workspace = app->workspace;
-    g_autoptr(GError) error = NULL;
-    if (workspace->state != WORKSPACE_GUESSED) {
-        app_say(app, STYLE_PLAIN, "There is no guessed scheme to keep.");
-        return;
-    }
-    if (workspace != app->home) {
-        app_say(app, STYLE_PLAIN,
-                "In a lesson nothing is saved. On your own table, K saves this scheme.");
-        return;
-    }
-    g_autofree char *saved = keep_guess(workspace, &error);
-    if (saved) {
-        app_say(app, STYLE_GOOD, "%s", saved);
-        workspace_open(workspace, NULL);
-    } else {
-        app_say(app, STYLE_BAD, "%s. To replace a file, run `:detect --save --force`.",
-                error->message);
-    }
-}
-
 static void cycle_type(Explore *explore)
 {
     if (explore->focus == PANE_COLUMNS)
@@ -372,7 +347,7 @@ static gboolean act(View *view, Action action)
     explore->focus_chosen = TRUE;
     switch (action) {
     case ACTION_KEEP:
-        keep_scheme(view->app);
+        overview_save_guess(view->app);
         return TRUE;
     case ACTION_VALUE_VIEW:
         cycle_type(explore);

@@ -3,8 +3,9 @@
 #include "base/escape.h"
 #include "base/format.h"
 #include "jobs/commands/commands.h"
+#include "jobs/reading/column_types.h"
+#include "jobs/schemes/remembered.h"
 #include "keys/language/derivation.h"
-#include "tui/state/type_cycle.h"
 #include "tui/views/panes/cell_text.h"
 #include "tui/views/panes/feed_pane.h"
 #include "tui/views/panes/key_fields.h"
@@ -229,7 +230,8 @@ void overview_cycle_type(Explore *explore)
         return;
     const FoundColumn *column = column_at(explore, item->index);
     g_autoptr(GTimeZone) zone = zone_of(explore);
-    CellType type = type_cycle_next(example_of(explore, column).type, &column->example, zone);
+    ItemCell example = example_of(explore, column);
+    CellType type = item_cell_next_type(&example, zone);
     workspace_set_type(explore->view.app->workspace, column->pattern, type);
 }
 
@@ -241,4 +243,73 @@ void overview_open_example(const Explore *explore)
     g_autoptr(GTimeZone) zone = zone_of(explore);
     ItemCell example = example_of(explore, column_at(explore, item->index));
     cell_pager_open(explore->view.app, &example, zone);
+}
+
+typedef struct {
+    Sink sink;
+    GString *text;
+} Notes;
+
+static void add_note(Sink *sink, const Finding *finding)
+{
+    GString *text = ((Notes *)sink)->text;
+    g_string_append_printf(text, "%s%c%s.", text->len ? "\n" : "", g_ascii_toupper(*finding->text),
+                           finding->text + 1);
+}
+
+/* A later statement overrules an earlier one, so these go last. */
+static void append_chosen_types(const TypeChoices *types, GString *text)
+{
+    for (guint i = 0; i < types->items->len; i++) {
+        const TypeChoice *choice = types->items->pdata[i];
+        g_autofree char *name = cell_type_name(choice->type);
+        column_pattern_append(g_string_append(text, "value  "), choice->pattern);
+        g_string_append_printf(text, " %s\n", name);
+    }
+}
+
+/* The workspace must be WORKSPACE_GUESSED. Returns a sentence that names the file, which the
+ * caller frees. */
+static char *save_guess(const Workspace *workspace, GError **error)
+{
+    g_auto(Context) context = workspace_copy_context(&workspace->context, workspace->request);
+    g_autoptr(GString) said = g_string_new(NULL);
+    Notes notes = {{.finding = add_note}, said};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    const Scheme *scheme = context.scheme;
+    for (char **guess = workspace->guesses; *guess; guess++, scheme = scheme->next) {
+        g_autoptr(GString) text = g_string_new("# Guessed from a sample of the table.\n");
+        if (!column_types_append_statements(&context, scheme, &notes.sink,
+                                            g_string_append(text, *guess), error))
+            return NULL;
+        append_chosen_types(workspace->types, text);
+        g_strv_builder_add(builder, text->str);
+    }
+    g_auto(GStrv) texts = g_strv_builder_end(builder);
+    if (!remembered_save(context.table, (const char *const *)texts, FALSE, &notes.sink, error))
+        return NULL;
+    return g_strdup(said->str);
+}
+
+void overview_save_guess(App *app)
+{
+    Workspace *workspace = app->workspace;
+    g_autoptr(GError) error = NULL;
+    if (workspace->state != WORKSPACE_GUESSED) {
+        app_say(app, STYLE_PLAIN, "There is no guessed scheme to keep.");
+        return;
+    }
+    if (workspace != app->home) {
+        app_say(app, STYLE_PLAIN,
+                "In a lesson nothing is saved. On your own table, K saves this scheme.");
+        return;
+    }
+    g_autofree char *saved = save_guess(workspace, &error);
+    if (saved) {
+        app_say(app, STYLE_GOOD, "%s", saved);
+        workspace_open(workspace, NULL);
+    } else {
+        app_say(app, STYLE_BAD, "%s. To replace a file, run `:detect --save --force`.",
+                error->message);
+    }
 }

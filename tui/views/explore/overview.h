@@ -20,3 +20,5 @@ void overview_draw_rows(const Explore *explore, Rect area);
 void overview_cycle_type(Explore *explore);
 /* Opens the selected column's example in the pager. */
 void overview_open_example(const Explore *explore);
+/* Saves the guessed scheme and the column types as the table's remembered scheme. */
+void overview_save_guess(App *app);

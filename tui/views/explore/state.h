@@ -60,3 +60,6 @@ const Bill *explore_bill(const Explore *explore);
 
 /* A sampled key that the scheme explains, if there is one. It is empty until there is a sample. */
 Bytes explore_example_key(const Explore *explore);
+/* The hbase shell command for the selected region or for the query's scans; NULL if there is
+ * neither. The caller frees it. */
+char *explore_shell_command(const Explore *explore, gboolean all_scans);

@@ -50,6 +50,26 @@ void item_cell_append_value(const ItemCell *item, GTimeZone *zone, gsize most, G
         g_string_append(g_string_truncate(out, start + most), "...");
 }
 
+/* After the last base type comes the first one under the next compression. */
+static CellType following(CellType type)
+{
+    if ((++type.base)->name)
+        return type;
+    const Compression *compression = type.compression ? type.compression + 1 : COMPRESSIONS;
+    return (CellType){BASE_TYPES, compression->name ? compression : NULL};
+}
+
+CellType item_cell_next_type(const ItemCell *item, GTimeZone *zone)
+{
+    CellType type = item->type;
+    g_autoptr(GString) text = g_string_new(NULL);
+    do
+        type = following(type);
+    while (cell_type_decode(type, item->cell.value, zone, g_string_truncate(text, 0)) ==
+           TYPED_MISFIT);
+    return type;
+}
+
 /* Escapes a text, but keeps its lines, and writes a tab as spaces. */
 static void append_lines(GString *out, Bytes text)
 {

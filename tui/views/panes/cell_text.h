@@ -9,5 +9,9 @@ void item_cell_append_type(const ItemCell *item, GTimeZone *zone, GString *out);
 /* Appends its typed value. A text of more than `most` bytes is cut. */
 void item_cell_append_value(const ItemCell *item, GTimeZone *zone, gsize most, GString *out);
 
+/* The next type after its own that can read it. There is always one, since text and hex read any
+ * cell. */
+CellType item_cell_next_type(const ItemCell *item, GTimeZone *zone);
+
 /* Opens its value as indented JSON, wrapped text or a hex dump. */
 void cell_pager_open(App *app, const ItemCell *item, GTimeZone *zone);

@@ -1,17 +1,91 @@
 #include "tui/views/panes/feed_pane.h"
 
+#include "base/format.h"
+#include "tui/state/app.h"
 #include "tui/state/view.h"
+
+/* The report to show. A failure to read more rows comes before the first run's success. */
+static const RunReport *outcome(const Feed *feed)
+{
+    const RunReport *further = feed->reader ? run_report(feed->reader) : NULL;
+    return further && further->failed ? further : feed_report(feed);
+}
+
+static const char *state_of(const RunReport *report, Style *style)
+{
+    *style = STYLE_WARN;
+    if (report->cancelling)
+        return "cancelling...";
+    if (!report->finished && report->retry_reason->len)
+        return "trying again...";
+    if (!report->finished) {
+        *style = STYLE_PLAIN;
+        if (report->waiting)
+            return "more below";
+        return *report->progress ? report->progress : "reading...";
+    }
+    if (report->status == JOB_CANCELLED)
+        return "cancelled";
+    if (report->failed) {
+        *style = STYLE_BAD;
+        return report->rows ? "then failed" : "failed";
+    }
+    if (report->limited || report->status == JOB_PARTIAL)
+        return report->limited ? "cut off" : "incomplete";
+    *style = STYLE_GOOD;
+    return "complete";
+}
+
+/* "21 rows, complete, 2 ms", with the style for it. The caller frees the text. */
+static char *status_text(const Feed *feed, Style *style)
+{
+    const RunReport *report = outcome(feed);
+    const List *list = feed->list;
+    const char *noun = feed->request->job->noun ? feed->request->job->noun : "row";
+    g_autofree char *nouns = g_strconcat(noun, "s", NULL);
+    GString *text = g_string_new(NULL);
+    if (report->rows)
+        g_string_printf(text, "%" G_GUINT64_FORMAT " %s, ", report->rows,
+                        plural((double)report->rows, noun, nouns));
+    else if (report->finished && !report->failed && !feed->request->shared.output)
+        g_string_printf(text, "no %s, ", nouns);
+    g_string_append(text, state_of(report, style));
+    if (report->finished && !report->failed)
+        g_string_append_printf(text, ", %" G_GINT64_FORMAT " ms",
+                               (report->microseconds + 999) / 1000);
+    if (report->types_guessed)
+        g_string_append(text, "; types are guessed");
+    list_append_filter(list, text);
+    if (list_is_rearranged(list) && (report->waiting || report->rows > list->items->len))
+        g_string_append_printf(text, ", among the %u in memory", list->items->len);
+    text->str[0] = g_ascii_toupper(text->str[0]);
+    return g_string_free(text, FALSE);
+}
+
+/* The findings and the error, and the style for them. Empty if there are none. */
+static const char *findings_text(const Feed *feed, Style *style)
+{
+    const RunReport *report = outcome(feed);
+    if (!report->finished && report->retry_reason->len) {
+        *style = STYLE_WARN;
+        return report->retry_reason->str;
+    }
+    *style = report->worst > FINDING_NOTE ? STYLE_WARN : STYLE_PLAIN;
+    if (report->failed)
+        *style = STYLE_BAD;
+    return report->findings->str;
+}
 
 void feed_pane_draw(Feed *feed, Rect area, gboolean focused)
 {
     Style style = STYLE_PLAIN;
-    g_autofree char *status = feed_status(feed, &style);
+    g_autofree char *status = status_text(feed, &style);
     const char *prefix = feed_option(feed, "column-prefix");
     g_autofree char *title =
         g_strconcat(status, prefix ? "; qualifiers that begin with " : NULL, prefix, NULL);
     gboolean calm = style == STYLE_PLAIN || style == STYLE_GOOD;
     draw_title(rect_take_top(&area, 1), focused && calm ? STYLE_KEY : style, title);
-    const char *findings = feed_findings(feed, &style);
+    const char *findings = findings_text(feed, &style);
     if (feed->list->items->len == 0) {
         draw_wrapped(view_inset(area), style, findings);
         return;
@@ -19,4 +93,18 @@ void feed_pane_draw(Feed *feed, Rect area, gboolean focused)
     if (style != STYLE_PLAIN || feed_report(feed)->finished)
         view_draw_note(&area, style, findings);
     list_draw(feed->list, area, focused);
+}
+
+void feed_pane_ask_prefix(const Feed *feed, App *app)
+{
+    app_ask(app, " qualifier begins with> ", feed_option(feed, "column-prefix"));
+}
+
+void feed_pane_set_prefix(Feed *feed, App *app, const char *line)
+{
+    g_autoptr(GError) error = NULL;
+    request_remove_option(feed->request, "column-prefix");
+    if (*line && !request_add_option(feed->request, "column-prefix", line, &error))
+        app_say(app, STYLE_BAD, "%s", error->message);
+    feed_reload(feed, NULL);
 }

@@ -2,5 +2,11 @@
 #pragma once
 
 #include "tui/state/feed.h"
+#include "tui/state/view.h"
 
 void feed_pane_draw(Feed *feed, Rect area, gboolean focused);
+
+/* Asks which qualifiers to read. The view gives the answer to feed_pane_set_prefix, which reads the
+ * rows again. */
+void feed_pane_ask_prefix(const Feed *feed, App *app);
+void feed_pane_set_prefix(Feed *feed, App *app, const char *line);

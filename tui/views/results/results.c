@@ -134,9 +134,7 @@ static void reload(Results *results)
 
 static void read_only_prefix(View *view, const char *line)
 {
-    g_autoptr(GError) error = NULL;
-    if (!feed_set_option(((Results *)view)->feed, "column-prefix", *line ? line : NULL, &error))
-        app_say(view->app, STYLE_BAD, "%s", error->message);
+    feed_pane_set_prefix(((Results *)view)->feed, view->app, line);
 }
 
 static gboolean offers(const View *view, Action action)
@@ -153,7 +151,7 @@ static gboolean act(View *view, Action action)
     if (action == ACTION_OPEN)
         open_selected(results);
     else if (action == ACTION_QUALIFIER && offers(view, action))
-        app_ask(view->app, " qualifier begins with> ", feed_option(results->feed, "column-prefix"));
+        feed_pane_ask_prefix(results->feed, view->app);
     else if (action == ACTION_RELOAD)
         reload(results);
     else if (action == ACTION_BACK)

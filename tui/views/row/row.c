@@ -5,11 +5,9 @@
 #include "jobs/commands/commands.h"
 #include "keys/keyvalue.h"
 #include "tui/state/app.h"
-#include "tui/state/type_cycle.h"
 #include "tui/views/panes/cell_text.h"
 #include "tui/views/panes/feed_pane.h"
 #include "tui/views/panes/key_fields.h"
-#include "tui/views/row/keyvalue_pane.h"
 
 enum {
     COLUMN,
@@ -20,6 +18,7 @@ enum {
 };
 
 enum {
+    HEX_BYTES = 8,
     MAX_SHOWN = 1024 /* bytes of a value's text in the list; the pager shows all of it */
 };
 
@@ -110,6 +109,36 @@ static gboolean update(View *view)
     return feed_is_busy(row->feed);
 }
 
+static void draw_part(const KeyValuePart *part, Pen pen)
+{
+    draw_cell(&pen, STYLE_FAINT, format_whole(part->offset).text, 4, TRUE);
+    draw_cell(&pen, STYLE_STRONG, format_whole(part->length).text, 5, TRUE);
+    draw_format(&pen, STYLE_PLAIN, "  %-14s", part->name);
+    draw_hex(&pen, STYLE_FAINT, bytes_head(part->bytes, HEX_BYTES), part->length > HEX_BYTES,
+             3 * HEX_BYTES + 3);
+    draw_text(&pen, STYLE_PLAIN, part->meaning);
+}
+
+/* Takes lines from the bottom of `area`. `shown` is the value as the list shows it. */
+static void draw_keyvalue(Bytes key, const ItemCell *item, const char *shown, Rect *area)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    gsize size = keyvalue_size(key, item->cell.column, item->length);
+    Cell cell = item->cell;
+    cell.value = (Bytes){NULL, item->length};
+    KeyValuePart parts[KEYVALUE_PARTS];
+    keyvalue_lay_out(key, &cell, parts, arena);
+    parts[KEYVALUE_PARTS - 1].bytes = item->cell.value;
+    parts[KEYVALUE_PARTS - 1].meaning = shown;
+    Rect own = rect_take_bottom(area, 1 + KEYVALUE_PARTS);
+    g_autofree char *title =
+        g_strdup_printf("This cell as a KeyValue of %s bytes: offset, length and part",
+                        format_count((double)size).text);
+    draw_title(rect_take_top(&own, 1), STYLE_PLAIN, title);
+    for (int i = 0; i < KEYVALUE_PARTS; i++)
+        draw_part(&parts[i], pen_at(own, i));
+}
+
 static void draw(View *view, Rect area)
 {
     RowView *row = (RowView *)view;
@@ -119,7 +148,7 @@ static void draw(View *view, Rect area)
     view_draw_labelled(&area, "Fields", STYLE_STRONG, row->fields, 2);
     if (selected && view->app->shows_keyvalue) {
         ItemCell item = cell_at(row, selected->index);
-        keyvalue_pane_draw(row->key, &item, selected->cells[VALUE], &area);
+        draw_keyvalue(row->key, &item, selected->cells[VALUE], &area);
     }
     feed_pane_draw(row->feed, area, TRUE);
 }
@@ -137,8 +166,7 @@ static void cycle_type(RowView *row, const ItemCell *item)
 {
     Workspace *workspace = row->view.app->workspace;
     TypeChoice choice = {workspace_column_group(workspace, item->cell.column),
-                         type_cycle_next(item->type, &item->cell, zone_of(row)),
-                         .by = CHOSEN_BY_USER};
+                         item_cell_next_type(item, zone_of(row)), .by = CHOSEN_BY_USER};
     if (row->feed->on_open_table)
         workspace_set_type(workspace, choice.pattern, choice.type);
     else
@@ -149,10 +177,7 @@ static void cycle_type(RowView *row, const ItemCell *item)
 
 static void read_only_prefix(View *view, const char *line)
 {
-    RowView *row = (RowView *)view;
-    g_autoptr(GError) error = NULL;
-    if (!feed_set_option(row->feed, "column-prefix", *line ? line : NULL, &error))
-        app_say(view->app, STYLE_BAD, "%s", error->message);
+    feed_pane_set_prefix(((RowView *)view)->feed, view->app, line);
 }
 
 static gboolean act_on_cell(RowView *row, Action action, const ItemCell *item)
@@ -178,7 +203,7 @@ static gboolean act(View *view, Action action)
     if (action == ACTION_ANATOMY) {
         view->app->shows_keyvalue = !view->app->shows_keyvalue;
     } else if (action == ACTION_QUALIFIER) {
-        app_ask(view->app, " qualifier begins with> ", feed_option(row->feed, "column-prefix"));
+        feed_pane_ask_prefix(row->feed, view->app);
     } else if (action == ACTION_RELOAD) {
         feed_reload(row->feed, NULL);
     } else if (selected) {
