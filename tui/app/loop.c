@@ -5,8 +5,8 @@
 
 #include "base/task.h"
 #include "keys/query/clock_time.h"
-#include "tui/app/chrome.h"
 #include "tui/app/dispatch.h"
+#include "tui/app/screen.h"
 #include "tui/views/design/design.h"
 #include "tui/views/explore/explore.h"
 #include "tui/views/heat/heat.h"

@@ -2,10 +2,10 @@
 
 #include "base/format.h"
 #include "jobs/reading/matches.h"
+#include "tui/views/explore/hints.h"
 #include "tui/views/explore/key_pane.h"
 #include "tui/views/explore/overview.h"
-#include "tui/views/explore/words.h"
-#include "tui/views/panes/feed_pane.h"
+#include "tui/views/panes/rows_pane.h"
 #include "tui/widgets/prompt.h"
 
 enum {

@@ -4,10 +4,10 @@
 #include "jobs/commands/commands.h"
 #include "tui/state/item_values.h"
 #include "tui/views/explore/draw.h"
+#include "tui/views/explore/hints.h"
 #include "tui/views/explore/months.h"
 #include "tui/views/explore/overview.h"
 #include "tui/views/explore/regions.h"
-#include "tui/views/explore/words.h"
 #include "tui/views/results/results.h"
 
 const char *explore_line(const View *view)

@@ -7,8 +7,8 @@
 #include "jobs/schemes/remembered.h"
 #include "keys/language/derivation.h"
 #include "tui/views/panes/cell_text.h"
-#include "tui/views/panes/feed_pane.h"
 #include "tui/views/panes/key_fields.h"
+#include "tui/views/panes/rows_pane.h"
 
 #define FIRST_ROWS "100"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tui/state/app.h"
-#include "tui/state/feed.h"
+#include "tui/state/job_rows.h"
 #include "tui/views/explore/name_fetch.h"
 #include "tui/views/explore/query_preview.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tui/state/app.h"
-#include "tui/state/feed.h"
+#include "tui/state/job_rows.h"
 
 typedef struct {
     App *app;

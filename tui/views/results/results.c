@@ -4,7 +4,7 @@
 #include "jobs/commands/commands.h"
 #include "tui/state/app.h"
 #include "tui/state/item_values.h"
-#include "tui/views/panes/feed_pane.h"
+#include "tui/views/panes/rows_pane.h"
 #include "tui/views/row/row.h"
 
 typedef struct {

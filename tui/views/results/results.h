@@ -1,7 +1,7 @@
 /* The rows of any job. Enter opens the table, the region or the row that a line names. */
 #pragma once
 
-#include "tui/state/feed.h"
+#include "tui/state/job_rows.h"
 #include "tui/state/view.h"
 
 /* Takes the request. */

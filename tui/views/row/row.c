@@ -6,8 +6,8 @@
 #include "keys/keyvalue.h"
 #include "tui/state/app.h"
 #include "tui/views/panes/cell_text.h"
-#include "tui/views/panes/feed_pane.h"
 #include "tui/views/panes/key_fields.h"
+#include "tui/views/panes/rows_pane.h"
 
 enum {
     COLUMN,

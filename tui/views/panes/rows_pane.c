@@ -1,4 +1,4 @@
-#include "tui/views/panes/feed_pane.h"
+#include "tui/views/panes/rows_pane.h"
 
 #include "base/format.h"
 #include "tui/state/app.h"

@@ -1,4 +1,4 @@
-#include "tui/state/feed.h"
+#include "tui/state/job_rows.h"
 
 enum {
     WINDOW = 10000,

@@ -1,4 +1,4 @@
-#include "tui/app/chrome.h"
+#include "tui/app/screen.h"
 
 #include "base/format.h"
 #include "tui/widgets/prompt.h"

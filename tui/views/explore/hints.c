@@ -1,4 +1,4 @@
-#include "tui/views/explore/words.h"
+#include "tui/views/explore/hints.h"
 
 static const Field *first_field(const Scheme *scheme)
 {
