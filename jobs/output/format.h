@@ -20,7 +20,7 @@ typedef struct {
     /* Only for a table, which keeps its first lines until it has measured its columns: */
     GPtrArray *held;
     gsize held_bytes;
-    GArray *layout;
+    GArray *alignments;
     /* Only for JSON Lines, while a wide row comes in parts: */
     guint64 cells_before;             /* in the earlier parts */
     FILE *held_maps[OUTPUT_MAX_MAPS]; /* their `values`, `timestamps` and `versions` */

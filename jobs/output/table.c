@@ -12,21 +12,21 @@ enum {
 typedef struct {
     int width;
     gboolean to_right;
-} Layout;
+} Alignment;
 
 static void write_line(const Output *output, GStrv cells)
 {
     g_autoptr(GString) line = g_string_sized_new(128);
     gsize end = 0; /* of the last text, so that the line does not end in spaces */
     for (guint i = 0; cells[i]; i++) {
-        const Layout *layout = &g_array_index(output->layout, Layout, i);
-        int padding = MAX(layout->width - escape_width(cells[i]), 0);
+        const Alignment *alignment = &g_array_index(output->alignments, Alignment, i);
+        int padding = MAX(alignment->width - escape_width(cells[i]), 0);
         g_string_append(line, i ? "  " : "");
-        for (int before = layout->to_right ? padding : 0; before > 0; before--)
+        for (int before = alignment->to_right ? padding : 0; before > 0; before--)
             g_string_append_c(line, ' ');
         g_string_append(line, cells[i]);
         end = *cells[i] ? line->len : end;
-        for (int after = layout->to_right ? 0 : padding; after > 0; after--)
+        for (int after = alignment->to_right ? 0 : padding; after > 0; after--)
             g_string_append_c(line, ' ');
     }
     g_string_append_c(g_string_truncate(line, end), '\n');
@@ -36,17 +36,17 @@ static void write_line(const Output *output, GStrv cells)
 static void measure(const Output *output, GStrv cells)
 {
     for (guint i = 0; cells[i]; i++) {
-        Layout *layout = &g_array_index(output->layout, Layout, i);
+        Alignment *alignment = &g_array_index(output->alignments, Alignment, i);
         int width = escape_width(cells[i]);
-        layout->width = CLAMP(width, layout->width, MAX_WIDTH);
+        alignment->width = CLAMP(width, alignment->width, MAX_WIDTH);
     }
 }
 
 static void release(Output *output)
 {
     if (!output->grid->heading.bare && !output->headless) {
-        g_auto(GStrv) titles = g_new0(char *, output->layout->len + 1);
-        for (guint i = 0; i < output->layout->len; i++)
+        g_auto(GStrv) titles = g_new0(char *, output->alignments->len + 1);
+        for (guint i = 0; i < output->alignments->len; i++)
             titles[i] = grid_heading_of(output->grid, i);
         measure(output, titles);
         write_line(output, titles);
@@ -64,7 +64,7 @@ static void hold(Output *output, GStrv cells)
     measure(output, cells);
     for (guint i = 0; cells[i]; i++) {
         const GridColumn *column = grid_column(output->grid, i);
-        g_array_index(output->layout, Layout, i).to_right |= column->is_number;
+        g_array_index(output->alignments, Alignment, i).to_right |= column->is_number;
         output->held_bytes += column->text->len;
     }
     g_ptr_array_add(output->held, g_strdupv(cells));
@@ -85,8 +85,8 @@ static void write_row(Output *output, const Datum *data)
 {
     static char unknown[] = "-";
     guint count = output->grid->columns->len;
-    if (!output->layout) {
-        output->layout = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Layout)), count);
+    if (!output->alignments) {
+        output->alignments = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Alignment)), count);
         output->held = g_ptr_array_new();
     }
     g_autofree char **cells = g_new0(char *, count + 1);
@@ -108,7 +108,7 @@ static void end(Output *output, gboolean complete G_GNUC_UNUSED)
 {
     if (output->held)
         release(output);
-    g_clear_pointer(&output->layout, g_array_unref);
+    g_clear_pointer(&output->alignments, g_array_unref);
     output->started = FALSE;
     output->held_bytes = 0;
 }

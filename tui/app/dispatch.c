@@ -92,7 +92,7 @@ static void act_by_default(App *app, Action action, const Input *input)
     switch (action) {
     case ACTION_TYPE:
         prompts_open_query(app, start_of_word(app, input->code));
-        prompts_feed(app, input);
+        prompts_take_input(app, input);
         break;
     case ACTION_EDIT:
         prompts_open_query(app, NULL);
@@ -155,7 +155,7 @@ static void act(App *app, Action action, const Input *input)
     }
     if (view->ops->act && view->ops->act(view, action)) {
         if (action == ACTION_TYPE && app->prompt == PROMPT_FOR_VIEW)
-            prompts_feed(app, input);
+            prompts_take_input(app, input);
         return;
     }
     if (action == ACTION_GROUP || action == ACTION_PAUSE)
@@ -238,7 +238,7 @@ void dispatch_input(App *app, const Input *input)
             prompts_leave(app);
         act(app, action, input);
     } else {
-        prompts_feed(app, input);
+        prompts_take_input(app, input);
     }
     note_letter(app, input->code, action);
 }

@@ -80,7 +80,7 @@ static void run_until_quit(App *app)
             break;
         guint delay = busy ? BUSY_REDRAW_MS : CLOCK_REDRAW_MS;
         guint tick = busy || app_view(app)->shows_time ? g_timeout_add(delay, on_tick, NULL) : 0;
-        chrome_draw(app);
+        screen_draw(app);
         g_main_context_iteration(NULL, TRUE);
         g_clear_handle_id(&tick, g_source_remove);
     }

@@ -111,10 +111,10 @@ static void follow_query(App *app, PromptState state, gboolean pasted)
     explore_open_key(explore);
 }
 
-void prompts_feed(App *app, const Input *input)
+void prompts_take_input(App *app, const Input *input)
 {
     PromptPurpose purpose = app->prompt;
-    PromptState state = prompt_feed(input);
+    PromptState state = prompt_take_input(input);
     g_autofree char *message = prompt_take_message();
     if (message)
         app_say(app, STYLE_PLAIN, "%s", message);
@@ -134,5 +134,5 @@ void prompts_feed(App *app, const Input *input)
 void prompts_leave(App *app)
 {
     if (app->prompt != PROMPT_FOR_NOTHING)
-        prompts_feed(app, &(Input){.code = INPUT_ESCAPE});
+        prompts_take_input(app, &(Input){.code = INPUT_ESCAPE});
 }

@@ -12,7 +12,7 @@ void prompts_open_command(App *app, const char *text);
 void prompts_open_save(App *app);
 
 /* Gives the open prompt a key, and acts on the line. */
-void prompts_feed(App *app, const Input *input);
+void prompts_take_input(App *app, const Input *input);
 
 /* Closes the open prompt, as Esc does. */
 void prompts_leave(App *app);

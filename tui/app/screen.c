@@ -143,7 +143,7 @@ static void draw_exercise(const App *app, Rect *area)
     view_draw_note(area, STYLE_KEY, text);
 }
 
-void chrome_draw(App *app)
+void screen_draw(App *app)
 {
     Rect area = {0, 0, LINES, COLS};
     attr_set(A_NORMAL, 0, NULL);

@@ -3,4 +3,4 @@
 
 #include "tui/state/app.h"
 
-void chrome_draw(App *app);
+void screen_draw(App *app);

@@ -5,44 +5,44 @@ enum {
     READ_AHEAD = 400,
 };
 
-static Run *start(const Feed *feed, RunOptions options)
+static Run *start(const JobRows *rows, RunOptions options)
 {
-    g_auto(Context) context = workspace_copy_context(&feed->base, feed->request);
-    options.types = (const char *const *)feed->types;
-    options.hides_key = feed->hides_key;
-    options.keeps_cells = feed->keeps_cells;
+    g_auto(Context) context = workspace_copy_context(&rows->base, rows->request);
+    options.types = (const char *const *)rows->types;
+    options.hides_key = rows->hides_key;
+    options.keeps_cells = rows->keeps_cells;
     return run_start(&context, &options);
 }
 
-static void read_from(Feed *feed, guint64 row, guint64 wanted)
+static void read_from(JobRows *rows, guint64 row, guint64 wanted)
 {
-    g_clear_pointer(&feed->reader, run_free);
-    feed->reader = start(feed, (RunOptions){.skip = row, .wanted = wanted});
+    g_clear_pointer(&rows->reader, run_free);
+    rows->reader = start(rows, (RunOptions){.skip = row, .wanted = wanted});
 }
 
-static void empty_window(Feed *feed, guint64 first)
+static void empty_window(JobRows *rows, guint64 first)
 {
-    feed->first = first;
-    g_ptr_array_set_size(feed->list->items, 0);
-    list_refresh(feed->list);
+    rows->first = first;
+    g_ptr_array_set_size(rows->list->items, 0);
+    list_refresh(rows->list);
 }
 
-static void stop_runs(Feed *feed)
+static void stop_runs(JobRows *rows)
 {
-    g_clear_pointer(&feed->totals, run_free);
-    g_clear_pointer(&feed->reader, run_free);
+    g_clear_pointer(&rows->totals, run_free);
+    g_clear_pointer(&rows->reader, run_free);
 }
 
-void feed_reload(Feed *feed, Bill *bill)
+void job_rows_reload(JobRows *rows, Bill *bill)
 {
-    guint64 reach = feed->first ? 0 : feed->list->items->len;
-    stop_runs(feed);
-    empty_window(feed, 0);
-    feed->to_end = FALSE;
+    guint64 reach = rows->first ? 0 : rows->list->items->len;
+    stop_runs(rows);
+    empty_window(rows, 0);
+    rows->to_end = FALSE;
     if (bill)
-        feed->totals = start(feed, (RunOptions){.bill = bill, .wanted = WINDOW});
+        rows->totals = start(rows, (RunOptions){.bill = bill, .wanted = WINDOW});
     else
-        read_from(feed, 0, MAX(reach, READ_AHEAD));
+        read_from(rows, 0, MAX(reach, READ_AHEAD));
 }
 
 /* A file gets exactly what the command line would write, so no types are added for it. */
@@ -51,95 +51,96 @@ static gboolean takes_types(const Request *request)
     return job_takes(request->job, "as") && !request->shared.output;
 }
 
-static void choose_types(Feed *feed, const Workspace *workspace)
+static void choose_types(JobRows *rows, const Workspace *workspace)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autoptr(GString) word = g_string_new(NULL);
     const GPtrArray *chosen = workspace->types->items;
-    if (feed->guesses_types)
+    if (rows->guesses_types)
         g_strv_builder_add(builder, "auto");
-    for (guint i = 0; feed->on_open_table && i < chosen->len; i++) {
+    for (guint i = 0; rows->on_open_table && i < chosen->len; i++) {
         const TypeChoice *choice = chosen->pdata[i];
         g_autofree char *type = cell_type_name(choice->type);
         column_pattern_append(g_string_truncate(word, 0), choice->pattern);
         g_string_append_printf(word, "=%s", type);
         g_strv_builder_add(builder, word->str);
     }
-    g_strfreev(feed->types);
-    feed->types = g_strv_builder_end(builder);
-    feed->types_version = workspace->types_version;
+    g_strfreev(rows->types);
+    rows->types = g_strv_builder_end(builder);
+    rows->types_version = workspace->types_version;
 }
 
-Feed *feed_new(const Workspace *workspace, Request *request, const FeedOptions *options)
+JobRows *job_rows_new(const Workspace *workspace, Request *request, const JobRowsOptions *options)
 {
-    FeedOptions given = options ? *options : (FeedOptions){0};
-    Feed *feed = g_new0(Feed, 1);
-    feed->list = list_new();
-    feed->request = request;
-    feed->hides_key = given.hides_key;
-    feed->keeps_cells = given.keeps_cells;
-    feed->on_open_table = !request->shared.connect && !request->shared.table;
-    feed->base = workspace_context_for(workspace, request);
+    JobRowsOptions given = options ? *options : (JobRowsOptions){0};
+    JobRows *rows = g_new0(JobRows, 1);
+    rows->list = list_new();
+    rows->request = request;
+    rows->hides_key = given.hides_key;
+    rows->keeps_cells = given.keeps_cells;
+    rows->on_open_table = !request->shared.connect && !request->shared.table;
+    rows->base = workspace_context_for(workspace, request);
     /* If the workspace's sample failed or was left out, the job takes none either. */
-    gboolean may_sample = !given.hurries && (!feed->on_open_table || workspace->survey);
-    feed->guesses_types = feed->base.sample || may_sample;
-    feed->types_version = workspace->types_version;
+    gboolean may_sample =
+        !given.takes_no_sample && (!rows->on_open_table || workspace->sample_task);
+    rows->guesses_types = rows->base.sample || may_sample;
+    rows->types_version = workspace->types_version;
     if (takes_types(request))
-        choose_types(feed, workspace);
-    feed_reload(feed, given.bill);
-    return feed;
+        choose_types(rows, workspace);
+    job_rows_reload(rows, given.bill);
+    return rows;
 }
 
-void feed_follow_types(Feed *feed, const Workspace *workspace)
+void job_rows_follow_types(JobRows *rows, const Workspace *workspace)
 {
-    if (feed->types && feed->on_open_table && feed->types_version != workspace->types_version) {
-        choose_types(feed, workspace);
-        feed_reload(feed, NULL);
+    if (rows->types && rows->on_open_table && rows->types_version != workspace->types_version) {
+        choose_types(rows, workspace);
+        job_rows_reload(rows, NULL);
         /* With other types, the job may give other columns. */
-        g_array_set_size(feed->list->columns, 0);
-        feed->list->sort_column = -1;
+        g_array_set_size(rows->list->columns, 0);
+        rows->list->sort_column = -1;
     }
 }
 
-void feed_follow_sample(Feed *feed, const Workspace *workspace)
+void job_rows_follow_sample(JobRows *rows, const Workspace *workspace)
 {
-    if (feed->guesses_types || !feed->on_open_table || !workspace->context.sample)
+    if (rows->guesses_types || !rows->on_open_table || !workspace->context.sample)
         return;
-    feed->guesses_types = TRUE;
-    feed->base.sample = row_sample_ref(workspace->context.sample);
-    choose_types(feed, workspace);
-    feed_reload(feed, NULL);
+    rows->guesses_types = TRUE;
+    rows->base.sample = row_sample_ref(workspace->context.sample);
+    choose_types(rows, workspace);
+    job_rows_reload(rows, NULL);
 }
 
-const char *feed_option(const Feed *feed, const char *name)
+const char *job_rows_option(const JobRows *rows, const char *name)
 {
     const char *const *texts =
-        request_as_typed(feed->request, request_find_option(feed->request, name));
+        request_as_typed(rows->request, request_find_option(rows->request, name));
     return texts ? texts[g_strv_length((char **)texts) - 1] : NULL;
 }
 
-void feed_free(Feed *feed)
+void job_rows_free(JobRows *rows)
 {
-    stop_runs(feed);
-    context_clear(&feed->base);
-    request_free(feed->request);
-    g_strfreev(feed->types);
-    list_free(feed->list);
-    g_free(feed);
+    stop_runs(rows);
+    context_clear(&rows->base);
+    request_free(rows->request);
+    g_strfreev(rows->types);
+    list_free(rows->list);
+    g_free(rows);
 }
 
-const RunReport *feed_report(const Feed *feed)
+const RunReport *job_rows_report(const JobRows *rows)
 {
-    return run_report(feed->totals ? feed->totals : feed->reader);
+    return run_report(rows->totals ? rows->totals : rows->reader);
 }
 
 /* How many rows the cursor needs to have been read. */
-static guint64 rows_needed(const Feed *feed)
+static guint64 rows_needed(const JobRows *rows)
 {
-    const List *list = feed->list;
+    const List *list = rows->list;
     if (list_is_rearranged(list))
-        return feed->first + WINDOW;
-    return feed->to_end ? G_MAXUINT64 : feed->first + list->cursor + READ_AHEAD;
+        return rows->first + WINDOW;
+    return rows->to_end ? G_MAXUINT64 : rows->first + list->cursor + READ_AHEAD;
 }
 
 static gboolean is_reading(const Run *run)
@@ -148,67 +149,67 @@ static gboolean is_reading(const Run *run)
 }
 
 /* A job cannot go backwards, so it is run again to reach earlier rows. */
-static void follow_cursor(Feed *feed)
+static void follow_cursor(JobRows *rows)
 {
-    guint64 end = feed->first + feed->list->items->len;
-    if (feed->first && end > feed->first && feed->list->cursor == 0 && !is_reading(feed->reader) &&
-        !list_is_rearranged(feed->list)) {
-        guint64 row = feed->first;
-        empty_window(feed, row - MIN(row, WINDOW / 2));
-        read_from(feed, feed->first, row + READ_AHEAD);
-    } else if (feed->reader && rows_needed(feed) > end) {
-        if (run_report(feed->reader)->waiting)
-            run_want(feed->reader, MAX(rows_needed(feed), end + READ_AHEAD));
-    } else if (!feed->reader && rows_needed(feed) > end && feed_report(feed)->rows > end) {
-        read_from(feed, end, rows_needed(feed));
+    guint64 end = rows->first + rows->list->items->len;
+    if (rows->first && end > rows->first && rows->list->cursor == 0 && !is_reading(rows->reader) &&
+        !list_is_rearranged(rows->list)) {
+        guint64 row = rows->first;
+        empty_window(rows, row - MIN(row, WINDOW / 2));
+        read_from(rows, rows->first, row + READ_AHEAD);
+    } else if (rows->reader && rows_needed(rows) > end) {
+        if (run_report(rows->reader)->waiting)
+            run_want(rows->reader, MAX(rows_needed(rows), end + READ_AHEAD));
+    } else if (!rows->reader && rows_needed(rows) > end && job_rows_report(rows)->rows > end) {
+        read_from(rows, end, rows_needed(rows));
     }
 }
 
-gboolean feed_update(Feed *feed)
+gboolean job_rows_update(JobRows *rows)
 {
-    List *list = feed->list;
-    gboolean changed = feed->totals && run_collect(feed->totals, feed->reader ? NULL : list);
-    changed |= feed->reader && run_collect(feed->reader, list);
+    List *list = rows->list;
+    gboolean changed = rows->totals && run_collect(rows->totals, rows->reader ? NULL : list);
+    changed |= rows->reader && run_collect(rows->reader, list);
     if (list->items->len > WINDOW) {
         guint excess = list->items->len - WINDOW;
         g_ptr_array_remove_range(list->items, 0, excess);
-        feed->first += excess;
+        rows->first += excess;
     }
     if (changed)
         list_refresh(list);
-    if (feed->to_end && !list_is_rearranged(list))
+    if (rows->to_end && !list_is_rearranged(list))
         list_act(list, ACTION_LAST);
-    follow_cursor(feed);
+    follow_cursor(rows);
     return changed;
 }
 
-gboolean feed_is_busy(const Feed *feed)
+gboolean job_rows_is_busy(const JobRows *rows)
 {
-    return is_reading(feed->totals) || is_reading(feed->reader);
+    return is_reading(rows->totals) || is_reading(rows->reader);
 }
 
-gboolean feed_cancel(Feed *feed)
+gboolean job_rows_cancel(JobRows *rows)
 {
-    if (!feed_is_busy(feed) || feed_report(feed)->cancelling)
+    if (!job_rows_is_busy(rows) || job_rows_report(rows)->cancelling)
         return FALSE;
-    if (feed->totals)
-        run_cancel(feed->totals);
-    if (feed->reader)
-        run_cancel(feed->reader);
+    if (rows->totals)
+        run_cancel(rows->totals);
+    if (rows->reader)
+        run_cancel(rows->reader);
     return TRUE;
 }
 
-gboolean feed_act(Feed *feed, Action action)
+gboolean job_rows_act(JobRows *rows, Action action)
 {
-    if (!list_act(feed->list, action))
+    if (!list_act(rows->list, action))
         return FALSE;
-    if (feed->to_end && action != ACTION_LAST && feed->reader)
-        run_want(feed->reader, 0);
-    feed->to_end = action == ACTION_LAST;
-    if (action == ACTION_FIRST && feed->first && !list_is_rearranged(feed->list)) {
-        list_set_anchor(feed->list, NULL);
-        empty_window(feed, 0);
-        read_from(feed, 0, READ_AHEAD);
+    if (rows->to_end && action != ACTION_LAST && rows->reader)
+        run_want(rows->reader, 0);
+    rows->to_end = action == ACTION_LAST;
+    if (action == ACTION_FIRST && rows->first && !list_is_rearranged(rows->list)) {
+        list_set_anchor(rows->list, NULL);
+        empty_window(rows, 0);
+        read_from(rows, 0, READ_AHEAD);
     }
     return TRUE;
 }

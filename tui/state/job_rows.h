@@ -17,40 +17,40 @@ typedef struct {
     gboolean guesses_types;
     GStrv types;         /* the values for --as that it adds to the request; may be NULL */
     guint types_version; /* of the workspace, when it made them */
-} Feed;
+} JobRows;
 
 typedef struct {
-    Bill *bill; /* if there is one, every row is read and added to it. The feed owns it. */
-    gboolean keeps_cells; /* as in RunOptions */
-    gboolean hides_key;   /* as in RunOptions */
-    gboolean hurries;     /* it guesses types only if that needs no more reading */
-} FeedOptions;
+    Bill *bill; /* if there is one, every row is read and added to it. The JobRows owns it. */
+    gboolean keeps_cells;     /* as in RunOptions */
+    gboolean hides_key;       /* as in RunOptions */
+    gboolean takes_no_sample; /* it guesses types only if that needs no more reading */
+} JobRowsOptions;
 
-/* Starts the request on the workspace's table, with the workspace's column types. The feed owns the
- * request. `options` may be NULL. The caller owns the feed. */
-Feed *feed_new(const Workspace *workspace, Request *request, const FeedOptions *options);
-void feed_free(Feed *feed);
+/* Starts the request on the workspace's table, with the workspace's column types. It takes the
+ * request. `options` may be NULL. The caller owns the result. */
+JobRows *job_rows_new(const Workspace *workspace, Request *request, const JobRowsOptions *options);
+void job_rows_free(JobRows *rows);
 
 /* Collects the rows that have arrived, and asks for what the cursor will need. TRUE if anything
  * changed. */
-gboolean feed_update(Feed *feed);
-gboolean feed_is_busy(const Feed *feed);
+gboolean job_rows_update(JobRows *rows);
+gboolean job_rows_is_busy(const JobRows *rows);
 /* FALSE if there is nothing left to cancel. */
-gboolean feed_cancel(Feed *feed);
+gboolean job_rows_cancel(JobRows *rows);
 
-/* Reads the rows again, and keeps the cursor, the filter and the order. The feed owns the bill. */
-void feed_reload(Feed *feed, Bill *bill);
+/* Reads the rows again, and keeps the cursor, the filter and the order. It takes the bill. */
+void job_rows_reload(JobRows *rows, Bill *bill);
 
-/* Reads the rows again if the workspace's column types have changed. The feed has no bill. */
-void feed_follow_types(Feed *feed, const Workspace *workspace);
-/* If the feed started before the workspace had a sample, reads the rows again with guessed types.
+/* Reads the rows again if the workspace's column types have changed. There must be no bill. */
+void job_rows_follow_types(JobRows *rows, const Workspace *workspace);
+/* If the job started before the workspace had a sample, reads the rows again with guessed types.
  */
-void feed_follow_sample(Feed *feed, const Workspace *workspace);
+void job_rows_follow_sample(JobRows *rows, const Workspace *workspace);
 
 /* The last value of one of the request's options, as it was typed, or NULL. */
-const char *feed_option(const Feed *feed, const char *name);
+const char *job_rows_option(const JobRows *rows, const char *name);
 
 /* Like list_act, but it also reaches rows outside the window. */
-gboolean feed_act(Feed *feed, Action action);
+gboolean job_rows_act(JobRows *rows, Action action);
 
-const RunReport *feed_report(const Feed *feed);
+const RunReport *job_rows_report(const JobRows *rows);

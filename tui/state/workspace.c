@@ -22,7 +22,7 @@ struct Opening {
 };
 
 /* Samples the table's rows to guess the types of its columns, and if asked, its scheme. */
-struct Survey {
+struct SampleTask {
     Task *task;
     Request *request;
     gboolean guesses_scheme;
@@ -130,10 +130,10 @@ static void stop_opening(Workspace *workspace)
         task_release(g_steal_pointer(&workspace->opening)->task);
 }
 
-static void stop_survey(Workspace *workspace)
+static void stop_sample_task(Workspace *workspace)
 {
-    if (workspace->survey)
-        task_release(g_steal_pointer(&workspace->survey)->task);
+    if (workspace->sample_task)
+        task_release(g_steal_pointer(&workspace->sample_task)->task);
 }
 
 static void forget_table(Workspace *workspace, const char *table)
@@ -154,7 +154,7 @@ static void start_opening(Workspace *workspace, gboolean may_drop_scheme)
 {
     const Context *current = &workspace->context;
     stop_opening(workspace);
-    stop_survey(workspace);
+    stop_sample_task(workspace);
     g_clear_pointer(&workspace->problem, g_free);
     workspace->state = WORKSPACE_OPENING;
 
@@ -273,81 +273,82 @@ static char *doubt_about(const Guess *guess, const RowSample *sample)
     return NULL;
 }
 
-static void take_guess(Survey *survey, GError **error)
+static void take_guess(SampleTask *sample_task, GError **error)
 {
     g_auto(Guess) guess = {0};
-    if (!guess_scheme(&survey->context, &guess, error))
+    if (!guess_scheme(&sample_task->context, &guess, error))
         return;
-    survey->doubt = doubt_about(&guess, survey->context.sample);
+    sample_task->doubt = doubt_about(&guess, sample_task->context.sample);
     if (guess.fit.verdict == FIT_NONE)
         return;
     g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
     for (const Scheme *scheme = guess.scheme; scheme; scheme = scheme->next)
         g_strv_builder_add(texts, scheme->text);
-    survey->texts = g_strv_builder_end(texts);
-    survey->context.scheme = g_steal_pointer(&guess.scheme);
-    survey->context.fit = guess.fit;
+    sample_task->texts = g_strv_builder_end(texts);
+    sample_task->context.scheme = g_steal_pointer(&guess.scheme);
+    sample_task->context.fit = guess.fit;
 }
 
 static void take_sample(gpointer data, GCancellable *cancellable)
 {
-    Survey *survey = data;
+    SampleTask *sample_task = data;
     g_autoptr(GError) error = NULL;
-    survey->context.cancellable = g_object_ref(cancellable);
-    SampleEffort effort = survey->guesses_scheme ? SAMPLE_FOR_SHARES : SAMPLE_FOR_TYPES;
-    if (context_need_rows(&survey->context, effort, &(Sink){0}, &error) && survey->guesses_scheme)
-        take_guess(survey, &error);
+    sample_task->context.cancellable = g_object_ref(cancellable);
+    SampleEffort effort = sample_task->guesses_scheme ? SAMPLE_FOR_SHARES : SAMPLE_FOR_TYPES;
+    if (context_need_rows(&sample_task->context, effort, &(Sink){0}, &error) &&
+        sample_task->guesses_scheme)
+        take_guess(sample_task, &error);
     if (error)
-        survey->doubt = g_strdup_printf("Nothing was guessed: %s", error->message);
+        sample_task->doubt = g_strdup_printf("Nothing was guessed: %s", error->message);
 }
 
-static void free_survey(gpointer data)
+static void free_sample_task(gpointer data)
 {
-    Survey *survey = data;
-    context_clear(&survey->context);
-    request_free(survey->request);
-    g_strfreev(survey->texts);
-    g_free(survey->doubt);
-    g_free(survey);
+    SampleTask *sample_task = data;
+    context_clear(&sample_task->context);
+    request_free(sample_task->request);
+    g_strfreev(sample_task->texts);
+    g_free(sample_task->doubt);
+    g_free(sample_task);
 }
 
-void workspace_start_survey(Workspace *workspace)
+void workspace_start_sample(Workspace *workspace)
 {
     const Context *open = &workspace->context;
-    if (workspace->surveyed || workspace->state < WORKSPACE_MISFIT ||
+    if (workspace->has_sampled || workspace->state < WORKSPACE_MISFIT ||
         !source_can(open->source, SOURCE_HAS_ROWS))
         return;
-    workspace->surveyed = TRUE;
+    workspace->has_sampled = TRUE;
     Request *request = copy_options(workspace->request);
-    Survey *survey = workspace->survey = g_new(Survey, 1);
-    *survey = (Survey){.request = request,
-                       .guesses_scheme = workspace->state == WORKSPACE_GUESSING,
-                       .context = {.request = request,
-                                   .source = source_ref(open->source),
-                                   .table = g_strdup(open->table),
-                                   .regions = regions_ref(open->regions)}};
-    survey->task = task_start(take_sample, survey, free_survey);
+    SampleTask *sample_task = workspace->sample_task = g_new(SampleTask, 1);
+    *sample_task = (SampleTask){.request = request,
+                                .guesses_scheme = workspace->state == WORKSPACE_GUESSING,
+                                .context = {.request = request,
+                                            .source = source_ref(open->source),
+                                            .table = g_strdup(open->table),
+                                            .regions = regions_ref(open->regions)}};
+    sample_task->task = task_start(take_sample, sample_task, free_sample_task);
 }
 
-static gboolean finish_survey(Workspace *workspace)
+static gboolean finish_sample_task(Workspace *workspace)
 {
-    Survey *survey = workspace->survey;
+    SampleTask *sample_task = workspace->sample_task;
     Context *context = &workspace->context;
-    if (!survey || !task_is_finished(survey->task))
+    if (!sample_task || !task_is_finished(sample_task->task))
         return FALSE;
-    context->sample = g_steal_pointer(&survey->context.sample);
-    if (survey->guesses_scheme) {
-        context->scheme = g_steal_pointer(&survey->context.scheme);
-        context->fit = survey->context.fit;
+    context->sample = g_steal_pointer(&sample_task->context.sample);
+    if (sample_task->guesses_scheme) {
+        context->scheme = g_steal_pointer(&sample_task->context.scheme);
+        context->fit = sample_task->context.fit;
         workspace->state = context->scheme ? WORKSPACE_GUESSED : WORKSPACE_NO_SCHEME;
         g_strfreev(workspace->guesses);
-        workspace->guesses = g_steal_pointer(&survey->texts);
+        workspace->guesses = g_steal_pointer(&sample_task->texts);
         g_autofree char *warnings = workspace->problem;
-        workspace->problem =
-            warnings ? g_strjoin("\n", warnings, survey->doubt, NULL) : g_strdup(survey->doubt);
+        workspace->problem = warnings ? g_strjoin("\n", warnings, sample_task->doubt, NULL)
+                                      : g_strdup(sample_task->doubt);
     }
-    gboolean changed = survey->guesses_scheme || workspace_has_other_columns(workspace);
-    stop_survey(workspace);
+    gboolean changed = sample_task->guesses_scheme || workspace_has_other_columns(workspace);
+    stop_sample_task(workspace);
     return changed;
 }
 
@@ -370,12 +371,12 @@ static gboolean finish_opening(Workspace *workspace)
     workspace_watch(workspace, FALSE);
     monitor_update(&workspace->monitor);
     stop_opening(workspace);
-    workspace->surveyed = FALSE;
+    workspace->has_sampled = FALSE;
     /* A call table's columns are known. Under a rate cap, a sample would delay the user's queries.
      */
     if (workspace->state == WORKSPACE_GUESSING ||
         (!workspace_has_calls(workspace) && !workspace->request->shared.rate))
-        workspace_start_survey(workspace);
+        workspace_start_sample(workspace);
     return TRUE;
 }
 
@@ -383,7 +384,7 @@ gboolean workspace_update(Workspace *workspace)
 {
     monitor_update(&workspace->monitor);
     follow_regions(workspace);
-    return finish_opening(workspace) || finish_survey(workspace);
+    return finish_opening(workspace) || finish_sample_task(workspace);
 }
 
 static Workspace *workspace_with(const Request *options)
@@ -428,7 +429,7 @@ void workspace_free(Workspace *workspace)
     stop_opening(workspace);
     monitor_set_watch(&workspace->monitor, NULL);
     context_clear(&workspace->context);
-    stop_survey(workspace);
+    stop_sample_task(workspace);
     type_choices_free(workspace->types);
     g_strfreev(workspace->guesses);
     request_free(workspace->given);

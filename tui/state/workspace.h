@@ -10,14 +10,14 @@ typedef enum {
     WORKSPACE_NO_TABLE, /* there are several, and none was named */
     /* In these states the table is open: */
     WORKSPACE_MISFIT,    /* the scheme that was named does not fit */
-    WORKSPACE_GUESSING,  /* no known scheme fits, and the survey is looking at the keys */
-    WORKSPACE_GUESSED,   /* the scheme is the survey's guess */
-    WORKSPACE_NO_SCHEME, /* the survey found none; `problem` says why */
+    WORKSPACE_GUESSING,  /* no known scheme fits, and the keys are being sampled */
+    WORKSPACE_GUESSED,   /* the scheme is a guess from the sample */
+    WORKSPACE_NO_SCHEME, /* none could be guessed; `problem` says why */
     WORKSPACE_READY,
 } WorkspaceState;
 
 typedef struct Opening Opening;
-typedef struct Survey Survey;
+typedef struct SampleTask SampleTask;
 
 typedef struct {
     Request *given;   /* the options that the program was given */
@@ -26,13 +26,13 @@ typedef struct {
     WorkspaceState state;
     char *problem; /* the error or the warnings of the last opening; may be NULL */
     Monitor monitor;
-    char *at;            /* the moment of a recording to begin with, as it was typed; may be NULL */
-    Opening *opening;    /* NULL when it has ended */
-    Survey *survey;      /* the same. It fills the context's sample. */
-    gboolean surveyed;   /* a survey has been started for this table */
-    GStrv guesses;       /* under WORKSPACE_GUESSED, the text of each scheme */
-    TypeChoices *types;  /* the column types that the user chose with a key */
-    guint types_version; /* grows when they change */
+    char *at;         /* the moment of a recording to begin with, as it was typed; may be NULL */
+    Opening *opening; /* NULL when it has ended */
+    SampleTask *sample_task; /* the same. It fills the context's sample. */
+    gboolean has_sampled;    /* `sample_task` has been started for this table */
+    GStrv guesses;           /* under WORKSPACE_GUESSED, the text of each scheme */
+    TypeChoices *types;      /* the column types that the user chose with a key */
+    guint types_version;     /* grows when they change */
 } Workspace;
 
 /* Checks the options and starts opening. Copies the request. The caller owns the workspace. */
@@ -50,7 +50,7 @@ void workspace_open_with(Workspace *workspace, const char *table, const char *sc
 /* Whether the table has a known scheme whose queries begin with a phone. */
 gboolean workspace_has_calls(const Workspace *workspace);
 /* Samples the table, unless that has been done. Most tables are sampled when they open. */
-void workspace_start_survey(Workspace *workspace);
+void workspace_start_sample(Workspace *workspace);
 
 /* The sampled columns that have one type with this one: itself, or all with its prefix. */
 ColumnPattern workspace_column_group(const Workspace *workspace, Bytes column);

@@ -166,7 +166,7 @@ void prompt_open(const PromptOptions *options)
     rl_insert_text(options->text);
 }
 
-PromptState prompt_feed(const Input *input)
+PromptState prompt_take_input(const Input *input)
 {
     if (input->code == INPUT_ESCAPE) {
         abandon_line();

@@ -22,7 +22,7 @@ typedef enum {
 void prompt_open(const PromptOptions *options);
 
 /* In any state but PROMPT_EDITING, the prompt has closed. */
-PromptState prompt_feed(const Input *input);
+PromptState prompt_take_input(const Input *input);
 
 /* The line as it stands, or as it was when the prompt closed. Valid until the next call. */
 const char *prompt_text(void);

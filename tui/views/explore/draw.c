@@ -96,8 +96,8 @@ static void draw_rows(Explore *explore, Rect area)
         overview_draw_rows(explore, area);
         return;
     }
-    if (explore->feed) {
-        feed_pane_draw(explore->feed, area, focused);
+    if (explore->rows) {
+        rows_pane_draw(explore->rows, area, focused);
         return;
     }
     Style style = STYLE_PLAIN;
@@ -130,7 +130,7 @@ static void append_duration(GString *text, gint64 seconds)
 
 static void draw_bill(const Explore *explore, Pen pen)
 {
-    const RunReport *report = explore->feed ? feed_report(explore->feed) : NULL;
+    const RunReport *report = explore->rows ? job_rows_report(explore->rows) : NULL;
     const Scheme *scheme = explore->preview->scheme;
     if (!report || !report->rows || scheme->duration_field < 0)
         return;
@@ -185,7 +185,7 @@ static void share_height(Explore *explore, Rect area)
         query_preview_spans_months(explore->preview) && explore->months->items->len;
     gboolean rows_first = explore->focus == PANE_ROWS ||
                           (!has_months && explore->focus != PANE_KEY) ||
-                          (explore->feed && feed_report(explore->feed)->findings->len);
+                          (explore->rows && job_rows_report(explore->rows)->findings->len);
     const int wanted[PANE_COUNT] = {
         [PANE_KEY] = explore_key_height(explore, area.width),
         [PANE_MONTHS] = has_months ? 2 + (int)explore->months->items->len : 0,

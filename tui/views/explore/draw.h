@@ -1,4 +1,4 @@
-/* The Explore view's layout, its query line and its footer. */
+/* Draws the Explore view: its panes, its query line and its footer. */
 #pragma once
 
 #include "tui/views/explore/state.h"

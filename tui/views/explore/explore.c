@@ -52,21 +52,22 @@ static void start_if_due(Explore *explore)
 {
     const Workspace *workspace = explore->view.app->workspace;
     const QueryPreview *preview = explore->preview;
-    if (explore->feed || workspace->state == WORKSPACE_OPENING || !workspace->context.regions ||
+    if (explore->rows || workspace->state == WORKSPACE_OPENING || !workspace->context.regions ||
         !query_preview_is_bounded(preview) ||
         !(explore->entered || query_preview_runs_at_once(preview)))
         return;
     Request *request = job_request(&LOOKUP_JOB);
     explore_add_query(&explore->view, request);
-    explore->feed = feed_new(workspace, request,
-                             &(FeedOptions){.bill = bill_copy(explore->bill), .hurries = TRUE});
+    explore->rows =
+        job_rows_new(workspace, request,
+                     &(JobRowsOptions){.bill = bill_copy(explore->bill), .takes_no_sample = TRUE});
     explore_fill_months(explore);
 }
 
 /* Replaces the query, and drops the rows of the previous one. */
 static void ask(Explore *explore, QueryPreview *preview)
 {
-    g_clear_pointer(&explore->feed, feed_free);
+    g_clear_pointer(&explore->rows, job_rows_free);
     g_clear_pointer(&explore->bill, bill_free);
     g_clear_pointer(&explore->month, query_preview_free);
     g_clear_pointer(&explore->preview, query_preview_free);
@@ -110,7 +111,7 @@ void explore_set_line(View *view, const char *line, gboolean entered)
     g_autoptr(QueryPreview) preview = query_preview_new(explore_context(explore)->scheme, line);
     gboolean same = query_preview_equal(preview, explore->preview);
     /* Enter tries a failed query again. */
-    if (same && entered && explore->feed && feed_report(explore->feed)->failed)
+    if (same && entered && explore->rows && job_rows_report(explore->rows)->failed)
         same = FALSE;
     if (same) {
         query_preview_free(explore->preview);
@@ -133,7 +134,7 @@ static void reset(View *view)
     Explore *explore = (Explore *)view;
     QueryPreview *preview =
         query_preview_new(explore_context(explore)->scheme, explore->preview->line);
-    g_autofree char *anchor = explore->feed ? g_strdup(explore->feed->list->anchor) : NULL;
+    g_autofree char *anchor = explore->rows ? g_strdup(explore->rows->list->anchor) : NULL;
     g_autofree char *region = g_strdup(explore->regions->anchor);
     overview_clear(explore);
     explore_fill_regions(explore);
@@ -144,8 +145,8 @@ static void reset(View *view)
         list_refresh(explore->regions);
     }
     start_if_due(explore);
-    if (explore->feed)
-        list_set_anchor(explore->feed->list, anchor);
+    if (explore->rows)
+        list_set_anchor(explore->rows->list, anchor);
     if (view->app->workspace->state == WORKSPACE_OPENING)
         explore->focus_chosen = explore->letters_are_keys = FALSE;
     if (explore->focus > PANE_KEY || !explore->focus_chosen)
@@ -161,7 +162,7 @@ static void follow_load(View *view)
 static gboolean offers(const View *view, Action action)
 {
     const Explore *explore = (const Explore *)view;
-    const RunReport *report = explore->feed ? feed_report(explore->feed) : NULL;
+    const RunReport *report = explore->rows ? job_rows_report(explore->rows) : NULL;
     WorkspaceState state = view->app->workspace->state;
     switch (action) {
     case ACTION_DETECT:
@@ -208,20 +209,20 @@ static gboolean update(View *view)
     for (ViewKey *key = explore->keys; query && query->has_period && key->action; key++)
         if (key->action == ACTION_EARLIER)
             key->word = period_kind(&query->period);
-    if (explore->feed && explore->feed->types_version != workspace->types_version)
+    if (explore->rows && explore->rows->types_version != workspace->types_version)
         reset(view);
     start_if_due(explore);
-    if (explore->feed && feed_update(explore->feed))
+    if (explore->rows && job_rows_update(explore->rows))
         explore_fill_months(explore);
     follow_month(explore);
     return overview_update(explore) || fetches_names ||
-           (explore->feed && feed_is_busy(explore->feed));
+           (explore->rows && job_rows_is_busy(explore->rows));
 }
 
 /* What fills the pane of rows, or NULL. */
-static Feed *rows_feed(const Explore *explore)
+static JobRows *shown_rows(const Explore *explore)
 {
-    return overview_is_shown(explore) ? explore->first_rows : explore->feed;
+    return overview_is_shown(explore) ? explore->first_rows : explore->rows;
 }
 
 static List *list_of(const Explore *explore, Pane pane)
@@ -230,7 +231,7 @@ static List *list_of(const Explore *explore, Pane pane)
                                      [PANE_MONTHS] = explore->months,
                                      [PANE_COLUMNS] = explore->columns,
                                      [PANE_ROWS] =
-                                         rows_feed(explore) ? rows_feed(explore)->list : NULL};
+                                         shown_rows(explore) ? shown_rows(explore)->list : NULL};
     return lists[pane];
 }
 
@@ -287,7 +288,7 @@ static void open_selected(Explore *explore)
         overview_open_example(explore);
     } else if (explore->focus == PANE_ROWS && item) {
         results_open_row(explore->view.app, NULL, item_value(item, "key").bytes);
-    } else if (explore->focus == PANE_MONTHS && explore->month && explore->feed &&
+    } else if (explore->focus == PANE_MONTHS && explore->month && explore->rows &&
                explore->month->query) {
         open_month(explore);
     } else {
@@ -316,7 +317,7 @@ static void go_back(Explore *explore)
 {
     gboolean took_letters = explore_takes_letters(explore);
     explore->letters_are_keys |= took_letters;
-    if ((explore->feed && feed_cancel(explore->feed)) || took_letters)
+    if ((explore->rows && job_rows_cancel(explore->rows)) || took_letters)
         return;
     if (explore->wider_line)
         close_month(explore);
@@ -372,8 +373,8 @@ static gboolean act(View *view, Action action)
     case ACTION_COPY:
         return copy_command(explore);
     default:
-        return explore->focus == PANE_ROWS && rows_feed(explore) &&
-               feed_act(rows_feed(explore), action);
+        return explore->focus == PANE_ROWS && shown_rows(explore) &&
+               job_rows_act(shown_rows(explore), action);
     }
 }
 
@@ -390,7 +391,7 @@ static void click(View *view, int y, int x)
 static void free_explore(View *view)
 {
     Explore *explore = (Explore *)view;
-    g_clear_pointer(&explore->feed, feed_free);
+    g_clear_pointer(&explore->rows, job_rows_free);
     g_clear_pointer(&explore->bill, bill_free);
     g_clear_pointer(&explore->month, query_preview_free);
     g_clear_pointer(&explore->names, name_fetch_free);

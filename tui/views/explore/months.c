@@ -17,7 +17,7 @@ static GStrv cells_of(const Datum *data, gsize count)
 /* Rows arrive in time order, so a month is whole once a row beyond it has come. */
 static const char *month_state(const Explore *explore, const BillMonth *month, gboolean *whole)
 {
-    const RunReport *report = explore->feed ? feed_report(explore->feed) : NULL;
+    const RunReport *report = explore->rows ? job_rows_report(explore->rows) : NULL;
     const Span *last = report ? report->last_time : NULL;
     PlanOrder order = explore->preview->plan->order;
     *whole = (report && report->finished && !report->failed) ||

@@ -29,7 +29,7 @@ gboolean overview_applies(const Explore *explore)
     const Workspace *workspace = workspace_of(explore);
     if (workspace->state != WORKSPACE_READY)
         return workspace->state >= WORKSPACE_GUESSING;
-    return !workspace_has_calls(workspace) && (workspace->context.sample || workspace->survey);
+    return !workspace_has_calls(workspace) && (workspace->context.sample || workspace->sample_task);
 }
 
 gboolean overview_is_shown(const Explore *explore)
@@ -99,27 +99,27 @@ static void read_first_rows(Explore *explore)
     request_set_option(request, "limit", FIRST_ROWS);
     if (workspace->context.scheme)
         request_set_option(request, "decode", "");
-    explore->first_rows = feed_new(workspace, request, &(FeedOptions){.hides_key = TRUE});
+    explore->first_rows = job_rows_new(workspace, request, &(JobRowsOptions){.hides_key = TRUE});
 }
 
 gboolean overview_update(Explore *explore)
 {
     const Workspace *workspace = workspace_of(explore);
-    if (!overview_is_shown(explore) || workspace->survey)
+    if (!overview_is_shown(explore) || workspace->sample_task)
         return FALSE;
     if (workspace->context.sample &&
         (!explore->first_rows || explore->first_rows->types_version != workspace->types_version))
         fill_columns(explore);
     if (!explore->first_rows)
         read_first_rows(explore);
-    feed_follow_types(explore->first_rows, workspace);
-    feed_update(explore->first_rows);
-    return feed_is_busy(explore->first_rows);
+    job_rows_follow_types(explore->first_rows, workspace);
+    job_rows_update(explore->first_rows);
+    return job_rows_is_busy(explore->first_rows);
 }
 
 void overview_clear(Explore *explore)
 {
-    g_clear_pointer(&explore->first_rows, feed_free);
+    g_clear_pointer(&explore->first_rows, job_rows_free);
     g_ptr_array_set_size(explore->columns->items, 0);
     list_refresh(explore->columns);
 }
@@ -201,26 +201,26 @@ void overview_draw_key(const Explore *explore, Rect area)
 
 void overview_draw_rows(const Explore *explore, Rect area)
 {
-    Feed *feed = explore->first_rows;
+    JobRows *rows = explore->first_rows;
     gboolean focused = explore->focus == PANE_ROWS;
-    const RunReport *report = feed ? feed_report(feed) : NULL;
+    const RunReport *report = rows ? job_rows_report(rows) : NULL;
     if (report &&
         (report->failed || report->retry_reason->len || (report->finished && !report->rows))) {
-        feed_pane_draw(feed, area, focused);
+        rows_pane_draw(rows, area, focused);
         return;
     }
     g_autoptr(GString) title = g_string_new("First rows");
-    if (feed) {
-        list_fit_columns(feed->list, area.width);
-        guint dropped = list_count_dropped(feed->list);
+    if (rows) {
+        list_fit_columns(rows->list, area.width);
+        guint dropped = list_count_dropped(rows->list);
         if (dropped)
             g_string_append_printf(title, "; Enter shows %u more %s", dropped,
                                    plural(dropped, "column", "columns"));
-        list_append_filter(feed->list, title);
+        list_append_filter(rows->list, title);
     }
     draw_title(rect_take_top(&area, 1), focused ? STYLE_KEY : STYLE_PLAIN, title->str);
-    if (feed)
-        list_draw(feed->list, area, focused);
+    if (rows)
+        list_draw(rows->list, area, focused);
 }
 
 void overview_cycle_type(Explore *explore)

@@ -34,7 +34,7 @@ const QueryPreview *explore_shown(const Explore *explore)
 
 const Bill *explore_bill(const Explore *explore)
 {
-    return explore->feed ? feed_report(explore->feed)->bill : explore->bill;
+    return explore->rows ? job_rows_report(explore->rows)->bill : explore->bill;
 }
 
 Bytes explore_example_key(const Explore *explore)

@@ -29,14 +29,14 @@ typedef struct {
     QueryPreview *month; /* the selected month of a query that spans several, or NULL */
     char *wider_line;    /* the query that a month was opened from */
     gboolean entered;    /* Enter was pressed: run the query as soon as possible */
-    Feed *feed;          /* NULL until the query has started */
+    JobRows *rows;       /* NULL until the query has started */
     NameFetch *names;    /* for the line's names; NULL if none was needed */
-    Bill *bill;          /* an empty one, which is shown until there is a feed */
+    Bill *bill;          /* an empty one, which is shown until the query has started */
     List *regions;
     RegionLines region_lines;
     List *months;
-    List *columns;    /* the sampled columns, in the overview */
-    Feed *first_rows; /* in the overview; NULL until it is shown */
+    List *columns;       /* the sampled columns, in the overview */
+    JobRows *first_rows; /* in the overview; NULL until it is shown */
     Pane focus;
     gboolean focus_chosen;     /* the user has pressed a key since the table opened */
     gboolean letters_are_keys; /* Esc was pressed, and no query has been typed since */

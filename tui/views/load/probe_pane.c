@@ -39,7 +39,7 @@ ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measu
         request_set_option(request, "reads", "");
     ProbePane pane = {app,
                       layout_describe(load->layout, place),
-                      feed_new(app->workspace, request, NULL),
+                      job_rows_new(app->workspace, request, NULL),
                       NULL,
                       list_new(),
                       0};
@@ -49,7 +49,7 @@ ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measu
 
 void probe_pane_free(ProbePane *pane)
 {
-    feed_free(pane->feed);
+    job_rows_free(pane->rows);
     g_clear_pointer(&pane->report, probe_report_unref);
     list_free(pane->top);
     g_free(pane->region);
@@ -111,10 +111,10 @@ static void fill_groups(ProbePane *pane)
 
 gboolean probe_pane_update(ProbePane *pane)
 {
-    feed_update(pane->feed);
-    const RunReport *run = feed_report(pane->feed);
+    job_rows_update(pane->rows);
+    const RunReport *run = job_rows_report(pane->rows);
     if (run->finished && !run->failed && !pane->report) {
-        g_autoptr(GPtrArray) reports = watch_probes(pane->feed->base.watch);
+        g_autoptr(GPtrArray) reports = watch_probes(pane->rows->base.watch);
         pane->report = probe_report_ref(reports->pdata[reports->len - 1]);
         fill_groups(pane);
     }
@@ -123,7 +123,7 @@ gboolean probe_pane_update(ProbePane *pane)
 
 static void draw_waiting(const ProbePane *pane, Rect *area, Style title_style)
 {
-    const RunReport *run = feed_report(pane->feed);
+    const RunReport *run = job_rows_report(pane->rows);
     g_autofree char *title =
         g_strdup_printf("%s: %s", pane->region, run->finished ? "the probe failed" : "probing...");
     const char *text =

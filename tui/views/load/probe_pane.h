@@ -7,7 +7,7 @@
 typedef struct {
     App *app;
     char *region; /* in words */
-    Feed *feed;
+    JobRows *rows;
     ProbeReport *report; /* NULL until the probe has succeeded */
     List *top;
     guint listed; /* how many groups of keys have a line of their own */

@@ -5,10 +5,10 @@
 #include "tui/state/view.h"
 
 /* The report to show. A failure to read more rows comes before the first run's success. */
-static const RunReport *outcome(const Feed *feed)
+static const RunReport *outcome(const JobRows *rows)
 {
-    const RunReport *further = feed->reader ? run_report(feed->reader) : NULL;
-    return further && further->failed ? further : feed_report(feed);
+    const RunReport *further = rows->reader ? run_report(rows->reader) : NULL;
+    return further && further->failed ? further : job_rows_report(rows);
 }
 
 static const char *state_of(const RunReport *report, Style *style)
@@ -37,17 +37,17 @@ static const char *state_of(const RunReport *report, Style *style)
 }
 
 /* "21 rows, complete, 2 ms", with the style for it. The caller frees the text. */
-static char *status_text(const Feed *feed, Style *style)
+static char *status_text(const JobRows *rows, Style *style)
 {
-    const RunReport *report = outcome(feed);
-    const List *list = feed->list;
-    const char *noun = feed->request->job->noun ? feed->request->job->noun : "row";
+    const RunReport *report = outcome(rows);
+    const List *list = rows->list;
+    const char *noun = rows->request->job->noun ? rows->request->job->noun : "row";
     g_autofree char *nouns = g_strconcat(noun, "s", NULL);
     GString *text = g_string_new(NULL);
     if (report->rows)
         g_string_printf(text, "%" G_GUINT64_FORMAT " %s, ", report->rows,
                         plural((double)report->rows, noun, nouns));
-    else if (report->finished && !report->failed && !feed->request->shared.output)
+    else if (report->finished && !report->failed && !rows->request->shared.output)
         g_string_printf(text, "no %s, ", nouns);
     g_string_append(text, state_of(report, style));
     if (report->finished && !report->failed)
@@ -63,9 +63,9 @@ static char *status_text(const Feed *feed, Style *style)
 }
 
 /* The findings and the error, and the style for them. Empty if there are none. */
-static const char *findings_text(const Feed *feed, Style *style)
+static const char *findings_text(const JobRows *rows, Style *style)
 {
-    const RunReport *report = outcome(feed);
+    const RunReport *report = outcome(rows);
     if (!report->finished && report->retry_reason->len) {
         *style = STYLE_WARN;
         return report->retry_reason->str;
@@ -76,35 +76,35 @@ static const char *findings_text(const Feed *feed, Style *style)
     return report->findings->str;
 }
 
-void feed_pane_draw(Feed *feed, Rect area, gboolean focused)
+void rows_pane_draw(JobRows *rows, Rect area, gboolean focused)
 {
     Style style = STYLE_PLAIN;
-    g_autofree char *status = status_text(feed, &style);
-    const char *prefix = feed_option(feed, "column-prefix");
+    g_autofree char *status = status_text(rows, &style);
+    const char *prefix = job_rows_option(rows, "column-prefix");
     g_autofree char *title =
         g_strconcat(status, prefix ? "; qualifiers that begin with " : NULL, prefix, NULL);
     gboolean calm = style == STYLE_PLAIN || style == STYLE_GOOD;
     draw_title(rect_take_top(&area, 1), focused && calm ? STYLE_KEY : style, title);
-    const char *findings = findings_text(feed, &style);
-    if (feed->list->items->len == 0) {
+    const char *findings = findings_text(rows, &style);
+    if (rows->list->items->len == 0) {
         draw_wrapped(view_inset(area), style, findings);
         return;
     }
-    if (style != STYLE_PLAIN || feed_report(feed)->finished)
+    if (style != STYLE_PLAIN || job_rows_report(rows)->finished)
         view_draw_note(&area, style, findings);
-    list_draw(feed->list, area, focused);
+    list_draw(rows->list, area, focused);
 }
 
-void feed_pane_ask_prefix(const Feed *feed, App *app)
+void rows_pane_ask_prefix(const JobRows *rows, App *app)
 {
-    app_ask(app, " qualifier begins with> ", feed_option(feed, "column-prefix"));
+    app_ask(app, " qualifier begins with> ", job_rows_option(rows, "column-prefix"));
 }
 
-void feed_pane_set_prefix(Feed *feed, App *app, const char *line)
+void rows_pane_set_prefix(JobRows *rows, App *app, const char *line)
 {
     g_autoptr(GError) error = NULL;
-    request_remove_option(feed->request, "column-prefix");
-    if (*line && !request_add_option(feed->request, "column-prefix", line, &error))
+    request_remove_option(rows->request, "column-prefix");
+    if (*line && !request_add_option(rows->request, "column-prefix", line, &error))
         app_say(app, STYLE_BAD, "%s", error->message);
-    feed_reload(feed, NULL);
+    job_rows_reload(rows, NULL);
 }

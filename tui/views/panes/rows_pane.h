@@ -1,12 +1,12 @@
-/* A feed on the screen: its status as a title, its rows, and its findings below them. */
+/* A job's rows on the screen, with its status as a title and its findings below them. */
 #pragma once
 
 #include "tui/state/job_rows.h"
 #include "tui/state/view.h"
 
-void feed_pane_draw(Feed *feed, Rect area, gboolean focused);
+void rows_pane_draw(JobRows *rows, Rect area, gboolean focused);
 
-/* Asks which qualifiers to read. The view gives the answer to feed_pane_set_prefix, which reads the
+/* Asks which qualifiers to read. The view gives the answer to rows_pane_set_prefix, which reads the
  * rows again. */
-void feed_pane_ask_prefix(const Feed *feed, App *app);
-void feed_pane_set_prefix(Feed *feed, App *app, const char *line);
+void rows_pane_ask_prefix(const JobRows *rows, App *app);
+void rows_pane_set_prefix(JobRows *rows, App *app, const char *line);

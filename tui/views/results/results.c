@@ -9,7 +9,7 @@
 
 typedef struct {
     View view;
-    Feed *feed;
+    JobRows *rows;
     Request *place;   /* the options that it passes on to what is opened from it */
     gboolean settled; /* the job had ended at the last update */
 } Results;
@@ -67,25 +67,25 @@ void results_open_row(App *app, const Request *from, Bytes row)
 /* Whether the answer is a scheme for a table of the open cluster. */
 static gboolean has_scheme_to_use(const Results *results)
 {
-    const Feed *feed = results->feed;
-    return feed->request->job == &DETECT_JOB && feed->list->items->len &&
-           !feed_option(feed, "keys") && !results->place->shared.connect;
+    const JobRows *rows = results->rows;
+    return rows->request->job == &DETECT_JOB && rows->list->items->len &&
+           !job_rows_option(rows, "keys") && !results->place->shared.connect;
 }
 
 static void draw(View *view, Rect area)
 {
-    Feed *feed = ((Results *)view)->feed;
-    list_fit_columns(feed->list, area.width);
-    g_autofree char *hidden = list_hidden_cells(feed->list);
+    JobRows *rows = ((Results *)view)->rows;
+    list_fit_columns(rows->list, area.width);
+    g_autofree char *hidden = list_hidden_cells(rows->list);
     view_draw_note(&area, STYLE_FAINT, hidden);
     if (has_scheme_to_use((Results *)view))
         view_draw_note(&area, STYLE_KEY, "Enter saves this scheme, and opens the table with it.");
-    feed_pane_draw(feed, area, TRUE);
+    rows_pane_draw(rows, area, TRUE);
 }
 
 static void use_detected(const Results *results)
 {
-    Datum scheme = item_value(results->feed->list->items->pdata[0], "text");
+    Datum scheme = item_value(results->rows->list->items->pdata[0], "text");
     g_autofree char *text = g_strconcat(scheme.bytes.data, "\n", NULL);
     if (text)
         app_use_scheme(results->view.app, results->place->shared.table, text);
@@ -94,13 +94,13 @@ static void use_detected(const Results *results)
 static void open_selected(Results *results)
 {
     App *app = results->view.app;
-    const ListItem *item = list_selected(results->feed->list);
-    const Job *job = results->feed->request->job;
+    const ListItem *item = list_selected(results->rows->list);
+    const Job *job = results->rows->request->job;
     if (has_scheme_to_use(results)) {
         use_detected(results);
         return;
     }
-    if (!item || feed_report(results->feed)->bare || job == &PROBE_JOB)
+    if (!item || job_rows_report(results->rows)->bare || job == &PROBE_JOB)
         return;
     const char *name = item_value(item, job->columns->name).bytes.data;
     Datum key = item_value(item, "key");
@@ -124,22 +124,22 @@ static void open_selected(Results *results)
 /* A command that writes to a table or a file runs only when it is typed. */
 static void reload(Results *results)
 {
-    const Request *request = results->feed->request;
+    const Request *request = results->rows->request;
     if (request->shared.write || request->shared.output)
         app_say(results->view.app, STYLE_PLAIN,
                 "This command writes, so r does not repeat it. Press : and Up to run it again.");
     else
-        feed_reload(results->feed, NULL);
+        job_rows_reload(results->rows, NULL);
 }
 
 static void read_only_prefix(View *view, const char *line)
 {
-    feed_pane_set_prefix(((Results *)view)->feed, view->app, line);
+    rows_pane_set_prefix(((Results *)view)->rows, view->app, line);
 }
 
 static gboolean offers(const View *view, Action action)
 {
-    const Request *request = ((const Results *)view)->feed->request;
+    const Request *request = ((const Results *)view)->rows->request;
     if (action == ACTION_QUALIFIER)
         return job_takes(request->job, "column-prefix") && !request->shared.output;
     return action != ACTION_OPEN || request->job != &BILL_JOB;
@@ -151,39 +151,39 @@ static gboolean act(View *view, Action action)
     if (action == ACTION_OPEN)
         open_selected(results);
     else if (action == ACTION_QUALIFIER && offers(view, action))
-        feed_pane_ask_prefix(results->feed, view->app);
+        rows_pane_ask_prefix(results->rows, view->app);
     else if (action == ACTION_RELOAD)
         reload(results);
     else if (action == ACTION_BACK)
-        return feed_cancel(results->feed);
+        return job_rows_cancel(results->rows);
     else
-        return feed_act(results->feed, action);
+        return job_rows_act(results->rows, action);
     return TRUE;
 }
 
 static gboolean update(View *view)
 {
     Results *results = (Results *)view;
-    Feed *feed = results->feed;
-    feed_follow_types(feed, view->app->workspace);
-    feed_update(feed);
-    gboolean busy = feed_is_busy(feed);
+    JobRows *rows = results->rows;
+    job_rows_follow_types(rows, view->app->workspace);
+    job_rows_update(rows);
+    gboolean busy = job_rows_is_busy(rows);
     /* Only the selected finding is shown in full, so the first bad one is selected. */
-    if (!busy && !results->settled && feed->request->job->columns == FINDING_COLUMNS &&
-        feed->list->cursor == 0)
-        list_select(feed->list, feed_report(feed)->first_fault);
+    if (!busy && !results->settled && rows->request->job->columns == FINDING_COLUMNS &&
+        rows->list->cursor == 0)
+        list_select(rows->list, job_rows_report(rows)->first_fault);
     results->settled = !busy;
     return busy;
 }
 
 static List *rows_of(View *view)
 {
-    return ((Results *)view)->feed->list;
+    return ((Results *)view)->rows->list;
 }
 
 static void free_results(View *view)
 {
-    feed_free(((Results *)view)->feed);
+    job_rows_free(((Results *)view)->rows);
     request_free(((Results *)view)->place);
     g_free(view->title);
     g_free(view);
@@ -226,9 +226,9 @@ View *results_new(App *app, Request *request, const char *title)
     Results *results = g_new(Results, 1);
     results->view = (View){&RESULTS_OPS, app, g_strdup(title), keys, .request = request};
     results->place = request_at(NULL, request);
-    results->feed =
-        feed_new(app->workspace, request,
-                 &(FeedOptions){.hides_key = has_binary_keys(app) && request->job == &SCAN_JOB});
+    results->rows = job_rows_new(
+        app->workspace, request,
+        &(JobRowsOptions){.hides_key = has_binary_keys(app) && request->job == &SCAN_JOB});
     return &results->view;
 }
 

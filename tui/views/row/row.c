@@ -25,7 +25,7 @@ enum {
 typedef struct {
     View view;
     ListModel model;
-    Feed *feed;
+    JobRows *cells;
     GStringChunk *arena;
     Bytes key;
     char *fields;       /* of the key, in words; may be NULL */
@@ -39,7 +39,7 @@ static const RowView *view_of(const ListModel *model)
 
 static ItemCell cell_at(const RowView *row, guint64 index)
 {
-    const ListItem *item = row->feed->list->items->pdata[index - row->feed->first];
+    const ListItem *item = row->cells->list->items->pdata[index - row->cells->first];
     ItemCell cell = *(const ItemCell *)item->values;
     const TypeChoice *choice = type_choices_find(row->types, cell.cell.column);
     if (choice) {
@@ -51,7 +51,7 @@ static ItemCell cell_at(const RowView *row, guint64 index)
 
 static GTimeZone *zone_of(const RowView *row)
 {
-    return feed_report(row->feed)->zone;
+    return job_rows_report(row->cells)->zone;
 }
 
 static double number_of(const ListModel *model, guint64 index, guint column G_GNUC_UNUSED)
@@ -83,8 +83,8 @@ static const char *text_of(const ListModel *model, guint64 index, guint column, 
 
 static gboolean has_unknown_column(const RowView *row)
 {
-    const Scheme *scheme = row->feed->base.scheme;
-    const GPtrArray *items = row->feed->list->items;
+    const Scheme *scheme = row->cells->base.scheme;
+    const GPtrArray *items = row->cells->list->items;
     for (guint i = 0; i < items->len; i++) {
         const ItemCell *item = ((const ListItem *)items->pdata[i])->values;
         if (!scheme || !scheme_shows_column(scheme, item->cell.column, item->type))
@@ -96,17 +96,17 @@ static gboolean has_unknown_column(const RowView *row)
 static gboolean update(View *view)
 {
     RowView *row = (RowView *)view;
-    ListColumn *written = list_column(row->feed->list, WRITTEN);
+    ListColumn *written = list_column(row->cells->list, WRITTEN);
     Workspace *workspace = view->app->workspace;
-    feed_follow_sample(row->feed, workspace);
-    if (feed_update(row->feed) && zone_of(row)) {
+    job_rows_follow_sample(row->cells, workspace);
+    if (job_rows_update(row->cells) && zone_of(row)) {
         g_free(written->title);
         written->title = g_strconcat("WRITTEN ", g_time_zone_get_identifier(zone_of(row)), NULL);
         written->width = MAX(written->width, draw_width(written->title));
-        if (!workspace->surveyed && row->feed->on_open_table && has_unknown_column(row))
-            workspace_start_survey(workspace);
+        if (!workspace->has_sampled && row->cells->on_open_table && has_unknown_column(row))
+            workspace_start_sample(workspace);
     }
-    return feed_is_busy(row->feed);
+    return job_rows_is_busy(row->cells);
 }
 
 static void draw_part(const KeyValuePart *part, Pen pen)
@@ -142,7 +142,7 @@ static void draw_keyvalue(Bytes key, const ItemCell *item, const char *shown, Re
 static void draw(View *view, Rect area)
 {
     RowView *row = (RowView *)view;
-    const ListItem *selected = list_selected(row->feed->list);
+    const ListItem *selected = list_selected(row->cells->list);
     g_autofree char *key = escape(row->key, ESCAPE_KEY);
     view_draw_labelled(&area, "Key", STYLE_SALT, key, 2);
     view_draw_labelled(&area, "Fields", STYLE_STRONG, row->fields, 2);
@@ -150,7 +150,7 @@ static void draw(View *view, Rect area)
         ItemCell item = cell_at(row, selected->index);
         draw_keyvalue(row->key, &item, selected->cells[VALUE], &area);
     }
-    feed_pane_draw(row->feed, area, TRUE);
+    rows_pane_draw(row->cells, area, TRUE);
 }
 
 static gboolean check_whole(const RowView *row, const ItemCell *item)
@@ -167,17 +167,17 @@ static void cycle_type(RowView *row, const ItemCell *item)
     Workspace *workspace = row->view.app->workspace;
     TypeChoice choice = {workspace_column_group(workspace, item->cell.column),
                          item_cell_next_type(item, zone_of(row)), .by = CHOSEN_BY_USER};
-    if (row->feed->on_open_table)
+    if (row->cells->on_open_table)
         workspace_set_type(workspace, choice.pattern, choice.type);
     else
         choice.pattern = (ColumnPattern){item->cell.column, FALSE};
     type_choices_add(row->types, &choice);
-    list_remake_cells(row->feed->list);
+    list_remake_cells(row->cells->list);
 }
 
 static void read_only_prefix(View *view, const char *line)
 {
-    feed_pane_set_prefix(((RowView *)view)->feed, view->app, line);
+    rows_pane_set_prefix(((RowView *)view)->cells, view->app, line);
 }
 
 static gboolean act_on_cell(RowView *row, Action action, const ItemCell *item)
@@ -190,22 +190,22 @@ static gboolean act_on_cell(RowView *row, Action action, const ItemCell *item)
     else if (action == ACTION_COPY_KEY)
         app_copy(row->view.app, key);
     else
-        return feed_act(row->feed, action);
+        return job_rows_act(row->cells, action);
     return TRUE;
 }
 
 static gboolean act(View *view, Action action)
 {
     RowView *row = (RowView *)view;
-    const ListItem *selected = list_selected(row->feed->list);
+    const ListItem *selected = list_selected(row->cells->list);
     if (action == ACTION_BACK)
-        return feed_cancel(row->feed);
+        return job_rows_cancel(row->cells);
     if (action == ACTION_ANATOMY) {
         view->app->shows_keyvalue = !view->app->shows_keyvalue;
     } else if (action == ACTION_QUALIFIER) {
-        feed_pane_ask_prefix(row->feed, view->app);
+        rows_pane_ask_prefix(row->cells, view->app);
     } else if (action == ACTION_RELOAD) {
-        feed_reload(row->feed, NULL);
+        job_rows_reload(row->cells, NULL);
     } else if (selected) {
         ItemCell item = cell_at(row, selected->index);
         return act_on_cell(row, action, &item);
@@ -217,7 +217,7 @@ static gboolean act(View *view, Action action)
 
 static List *cells_of(View *view)
 {
-    return ((RowView *)view)->feed->list;
+    return ((RowView *)view)->cells->list;
 }
 
 static char *explain(const View *view G_GNUC_UNUSED)
@@ -229,7 +229,7 @@ static char *explain(const View *view G_GNUC_UNUSED)
 static void free_row(View *view)
 {
     RowView *row = (RowView *)view;
-    feed_free(row->feed);
+    job_rows_free(row->cells);
     type_choices_free(row->types);
     g_string_chunk_free(row->arena);
     g_free(row->fields);
@@ -277,10 +277,10 @@ View *row_view_new(App *app, Request *request, const char *title)
     /* If the key is wrong, the job says why. */
     if (!escape_parse(row->arena, request_arguments(request)[0], &row->key, NULL))
         row->key = bytes_of("");
-    row->feed = feed_new(app->workspace, request, &(FeedOptions){.keeps_cells = TRUE});
-    if (row->feed->base.fit.verdict >= FIT_MOST)
-        row->fields = key_fields_text(row->feed->base.scheme, row->key);
-    List *list = row->feed->list;
+    row->cells = job_rows_new(app->workspace, request, &(JobRowsOptions){.keeps_cells = TRUE});
+    if (row->cells->base.fit.verdict >= FIT_MOST)
+        row->fields = key_fields_text(row->cells->base.scheme, row->key);
+    List *list = row->cells->list;
     list_add_column(list, "column", 0, FALSE);
     list_add_column(list, "type", 0, FALSE);
     list_add_column(list, "value", 0, FALSE);
