@@ -86,3 +86,8 @@ def test_a_masked_command_masks_what_it_opens_and_is_not_saved(start, tmp_path):
     ui.see("21 rows, complete", "********234").send(ENTER).see("3 cells", "********142")
     assert "13112341234" not in ui.text
     assert not (tmp_path / "state/rowscope/commands").exists()
+
+
+def test_the_mask_ends_when_its_command_is_closed(start):
+    ui = start("demo").see("300 regions").send(f":lookup 13112341234 2019-02 --mask{ENTER}")
+    ui.see("21 rows, complete", "masked").send(ESCAPE).see("read-only")
