@@ -371,3 +371,19 @@ def test_progress_survives_damage(start, tmp_path):
     path.unlink()
     path.mkdir()
     start("learn", "short", "--lessons", tmp_path).see("Your progress was not saved")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "command", "value"),
+    [
+        ("peer", "lookup 13112341234 2019-02-13 flag=1", "18998769876>"),
+        ("dur.1", "lookup 13112341234 2019-02-13 flag=1", "568>"),
+        ("f:dur", "scan --prefix '176_13112341234_2019-02-13 12' --columns f:dur", "568>"),
+        ("f:none", "scan --prefix '176_13112341234_2019-02-13 12' --columns f:dur,f:none", ">"),
+        ("cells", "scan --prefix '176_13112341234_2019-02-13 12'", "f:dur=568  f:flag=1  f:peer="),
+        ("value.2", "get '176_13112341234_2019-02-13 12:12:12'", "1>"),
+    ],
+)
+def test_read_takes_fields_cells_and_later_lines(start, tmp_path, wanted, command, value):
+    (tmp_path / "a.lesson").write_text(f"title A\nread a={wanted} from {command}\nshow <$a>\n")
+    start("learn", "a", "--lessons", tmp_path).see(f"<{value}")
