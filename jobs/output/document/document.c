@@ -30,8 +30,7 @@ void document_say(Document *document, const char *label, const char *format, ...
 
 gboolean document_shows_all(const Document *document, const char *text)
 {
-    g_autofree char *copy = g_strdup(text);
-    return !(document->request->shared.mask && mask_text(copy));
+    return !(document->request->shared.mask && mask_would_change(text));
 }
 
 const char *document_hidden_note(const Document *document)
