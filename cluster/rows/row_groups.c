@@ -33,6 +33,12 @@ GroupId group_id_of_field(const Scheme *scheme, int field, const Value *value, G
                      .name = bytes_of_string(store)};
 }
 
+Typed group_id_value(GroupId id, const Field *field)
+{
+    return (Typed){id.type == GROUP_ID_BYTES ? TYPED_BYTES : TYPED_TEXT, id.name,
+                   field->format && field->format->hides_digits};
+}
+
 static gboolean ids_equal(gconstpointer first, gconstpointer second)
 {
     const GroupId *a = first;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "keys/language/scheme.h"
+#include "keys/values/typed.h"
 
 typedef enum {
     GROUP_ID_NUMBER,
@@ -21,6 +22,8 @@ typedef struct {
 /* The id of a field's value. It borrows from `value` or from `store`, whose contents are replaced.
  */
 GroupId group_id_of_field(const Scheme *scheme, int field, const Value *value, GString *store);
+/* The value that such an id stands for, to be shown. It borrows the name. */
+Typed group_id_value(GroupId id, const Field *field);
 
 /* The first member of a caller's own kind of group, if it adds up more. */
 typedef struct {

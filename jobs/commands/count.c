@@ -182,26 +182,21 @@ static gboolean counter_add(Counter *counter, const Row *row, const Record *reco
                      format_count(MAX_FIELD_VALUES).text);
 }
 
-static Datum datum_of_id(GroupId id)
-{
-    switch (id.type) {
-    case GROUP_ID_NUMBER:
-        return datum_number(id.number);
-    case GROUP_ID_KEY:
-        return datum_key(id.name);
-    case GROUP_ID_BYTES:
-        return datum_value(id.name);
-    default:
-        return datum_text(id.type == GROUP_ID_TEXT ? id.name.data : NULL);
-    }
-}
-
 static gboolean add_line(const Counter *counter, const Counts *totals, GError **error)
 {
     GroupId id = totals->group.id;
-    Datum data[G_N_ELEMENTS(REGION_COLUMNS)] = {datum_of_id(id), datum_number((gint64)totals->rows),
+    Datum data[G_N_ELEMENTS(REGION_COLUMNS)] = {DATUM_NONE, datum_number((gint64)totals->rows),
                                                 datum_number((gint64)totals->cells),
                                                 datum_number((gint64)totals->group.size)};
+    Typed value;
+    if (id.type == GROUP_ID_NUMBER) {
+        data[0] = datum_number(id.number);
+    } else if (id.type == GROUP_ID_KEY) {
+        data[0] = datum_key(id.name);
+    } else if (id.type != GROUP_ID_NONE) {
+        value = group_id_value(id, &counter->context->scheme->fields[counter->field]);
+        data[0] = datum_excerpt(&value, G_MAXINT);
+    }
     if (counter->by == BY_REGION) {
         const Region *region = regions_at(counter->context->regions, (guint)id.number);
         data[4] = datum_key(region->start);

@@ -208,10 +208,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     for (guint i = 0; i < MIN(places, order->len); i++) {
         const RowGroup *group = order->pdata[i];
-        Bytes name = group->id.name;
-        const Datum row[] = {datum_number(i + 1),
-                             group->id.type == GROUP_ID_BYTES ? datum_value(name)
-                                                              : datum_text(name.data),
+        Typed value = group_id_value(group->id, &scheme->fields[field]);
+        const Datum row[] = {datum_number(i + 1), datum_excerpt(&value, G_MAXINT),
                              datum_number((gint64)group->size)};
         if (!sink_row(sink, row, error))
             return FALSE;
