@@ -73,16 +73,16 @@ static gboolean read_bytes(const char *text, GStringChunk *arena, Bytes *bytes, 
 }
 
 /* The row in a line of JSON Lines that `lookup` or `scan --decode` printed. Its `key` and `cells`
- * are the exact bytes that its `fields` were read from.
- *
- * `object` may be NULL, or another kind of line: the row then has no cells. It borrows from `arena`
- * and from `cells`, an array of Cell whose contents are replaced. */
-static gboolean read_exported_row(const json_t *object, GStringChunk *arena, GArray *cells,
-                                  Row *row, GError **error)
+ * are the exact bytes that its `fields` were read from. Any other line gives a row with no cells.
+ */
+static gboolean read_exported_row(Records *records, GError **error)
 {
+    const json_t *object = records->cells.object;
+    GStringChunk *arena = records->cells.arena;
+    GArray *cells = g_array_set_size(records->exported_cells, 0);
+    Row *row = &records->exported;
     const char *key = json_string_value(json_object_get(object, "key"));
     *row = (Row){0};
-    g_array_set_size(cells, 0);
     if (!key || !json_is_object(json_object_get(object, "fields")))
         return TRUE;
     const char *name = NULL;
@@ -99,30 +99,29 @@ static gboolean read_exported_row(const json_t *object, GStringChunk *arena, GAr
     return cells->len == 0 || read_bytes(key, arena, &row->key, error);
 }
 
-static gboolean decode_field(const Row *row, const Scheme *scheme, int field, GStringChunk *arena,
-                             Value *value)
+static gboolean decode_field(const Records *records, int field, Value *value)
 {
     Decoded decoded = {0};
-    if (row->cell_count)
-        decode_row(scheme, row, &(Record){0}, arena, &decoded);
+    if (records->exported.cell_count)
+        decode_row(records->scheme, &records->exported, &(Record){0}, records->cells.arena,
+                   &decoded);
     *value = decoded.record.values[field];
     return record_get(&decoded.record, field) != NULL;
 }
 
 /* A field of a type such as bool or json is shown alike for several values of its bytes. This gives
- * the row's own, if `member` of `fields` is still what rowscope printed for them. It borrows from
- * the row and from `arena`. */
-static gboolean exported_value(const Row *row, const Scheme *scheme, int field,
-                               const json_t *member, GStringChunk *arena, Value *value)
+ * the row's own, if its member of `fields` is still what rowscope printed for them. */
+static gboolean exported_value(const Records *records, int field, Value *value)
 {
-    if (!scheme->fields[field].format || !decode_field(row, scheme, field, arena, value))
+    const Scheme *scheme = records->scheme;
+    if (!scheme->fields[field].format || !decode_field(records, field, value))
         return FALSE;
     g_autoptr(GString) store = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     Typed typed = typed_of_field(scheme, field, value, store);
     typed_append_json(text, &typed, NULL);
     json_auto_t *printed = json_loadb(text->str, text->len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-    return json_equal(printed, member);
+    return json_equal(printed, member_of(records, field));
 }
 
 static gboolean contains(Bytes bytes, Bytes part)
@@ -130,11 +129,11 @@ static gboolean contains(Bytes bytes, Bytes part)
     return bytes.length && memmem(bytes.data, bytes.length, part.data, part.length);
 }
 
-static gboolean row_has_text(const Row *row, const Scheme *scheme, int field, Bytes text,
-                             GStringChunk *arena)
+static gboolean row_has_text(const Records *records, int field, Bytes text)
 {
+    const Row *row = &records->exported;
     Value stored;
-    if (!scheme->fields[field].format && decode_field(row, scheme, field, arena, &stored))
+    if (!records->scheme->fields[field].format && decode_field(records, field, &stored))
         return bytes_equal(stored.first, text);
     /* The row may be of another scheme. */
     gboolean found = contains(row->key, text);
@@ -154,12 +153,12 @@ static gboolean may_be_escaped(Bytes text, GStringChunk *arena)
 
 /* A string in `fields` is the text itself, unless the bytes are not UTF-8. So \xFF may be four
  * characters or one byte, and the row tells which. This gives the form that CSV has, in which each
- * backslash begins \xNN. A NUL follows `text` and the result, which may live in `arena`. */
-static Bytes escape_exported_text(const Row *row, const Scheme *scheme, int field, Bytes text,
-                                  GStringChunk *arena)
+ * backslash begins \xNN. A NUL follows `text` and the result. */
+static Bytes escape_exported_text(const Records *records, int field, Bytes text)
 {
+    GStringChunk *arena = records->cells.arena;
     if (strcspn(text.data, "\\") == text.length ||
-        (may_be_escaped(text, arena) && !row_has_text(row, scheme, field, text, arena)))
+        (may_be_escaped(text, arena) && !row_has_text(records, field, text)))
         return text;
     g_autofree char *escaped = escape(text, ESCAPE_VALUE);
     return bytes_copy(arena, bytes_of(escaped));
@@ -172,7 +171,7 @@ static Bytes text_of(Records *records, int field)
     Bytes text = cells_at(cells, columns->of[field]);
     if (records->scheme->fields[field].type == FIELD_TEXT && records->format.style.is_escaped &&
         json_is_string(member_of(records, field)))
-        return escape_exported_text(&records->exported, records->scheme, field, text, cells->arena);
+        return escape_exported_text(records, field, text);
     if (field != records->scheme->time_field || columns->date < 0 || !field_is_clock(text))
         return text;
     Bytes date = bytes_join(cells->arena, cells_at(cells, columns->date), bytes_of(" "));
@@ -202,8 +201,7 @@ static gboolean read_fields(Records *records, GError **error)
     const Cells *cells = &records->cells;
     guint count = cells->items->len;
     records->record.known = records->record.nulls = 0;
-    if (!read_exported_row(cells->object, cells->arena, records->exported_cells, &records->exported,
-                           error))
+    if (!read_exported_row(records, error))
         return FALSE;
     /* A separator in a value that has no quotes moves all the cells after it. */
     if (cells->filled > format->columns.width)
@@ -225,8 +223,7 @@ static gboolean read_fields(Records *records, GError **error)
         }
         Bytes text = text_of(records, field);
         Value value;
-        if (!exported_value(&records->exported, scheme, field, member_of(records, field),
-                            cells->arena, &value) &&
+        if (!exported_value(records, field, &value) &&
             ((is_text && !check_text(records, field, text, error)) ||
              !field_parse(scheme, field, text, &format->style, cells->arena, &value, error)))
             return FALSE;

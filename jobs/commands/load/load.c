@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/escape.h"
@@ -362,9 +361,8 @@ static gboolean put_index_entries(Batch *batch, gpointer loader_data, GError **e
 static void keep_rejected(const Loader *loader, Bytes line)
 {
     g_autoptr(GString) text = g_string_new_len(line.data, (gssize)line.length);
-    for (gsize i = 0; loader->context->request->shared.mask && i < text->len;
-         i += strlen(text->str + i) + 1)
-        mask_text(text->str + i);
+    if (loader->context->request->shared.mask)
+        mask_string(text);
     (void)fwrite(text->str, 1, text->len, loader->rejects);
 }
 
