@@ -194,6 +194,15 @@ def test_a_reversed_or_of_a_column_prefix(gateway, table, kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+def test_a_reversed_filter_with_no_column_prefixes_passes_every_column(gateway, table, kind):
+    scan = ["scan", "-c", gateway(kind), "-t", table, "--full-scan", "--reverse", "--filter"]
+    stop = "InclusiveStopFilter('r85')"
+    rows = ask(*scan, f"MultipleColumnPrefixFilter() AND {stop}").rows
+    assert len(rows) == 5
+    assert rows == ask(*scan, stop).rows
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_reversed_or_over_many_and_large_rows(gateway, make_table, kind):
     sizes = {b"k%04d" % n: 60_000 if 300 < n < 500 else 1 for n in range(1500)}
     rows = {key: {b"f:a": b"1", b"f:p": b"x" * size, b"f:z": b"1"} for key, size in sizes.items()}
