@@ -27,7 +27,7 @@ int bytes_compare(Bytes a, Bytes b);
 /* For sorting an array of Bytes, or of structs that begin with one. */
 int bytes_compare_at(gconstpointer a, gconstpointer b);
 /* For a GHashTable whose keys point to Bytes. */
-guint bytes_hash_at(gconstpointer bytes);
+guint bytes_hash_at(gconstpointer data);
 gboolean bytes_equal_at(gconstpointer a, gconstpointer b);
 /* For sorting an array of C strings. */
 int text_compare_at(gconstpointer a, gconstpointer b);

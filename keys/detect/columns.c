@@ -137,8 +137,7 @@ static gboolean add_column(GString *text, const FoundColumn *column, const GArra
     return TRUE;
 }
 
-/* Recognises wide rows: cells whose names hold a time, or an offset from the time in the key. */
-
+/* The cells of wide rows, whose names hold a time, or an offset from the time in the key. */
 typedef struct {
     char *expression; /* for the name of a cell, after its prefix; it reads the field `time` */
     gint64 period;    /* that one row covers, if the key must be rounded to it; or 0 */

@@ -432,7 +432,7 @@ static gboolean means_key(const QueryReader *reader, const char *const *words,
         return TRUE;
     if (has_field || (is_query && (reader->separate || scheme->segment_count == 1)))
         return FALSE;
-    if (strstr(words[0], "\\x"))
+    if (words[0] && strstr(words[0], "\\x"))
         return TRUE;
     if (is_query)
         return has_separator(scheme);

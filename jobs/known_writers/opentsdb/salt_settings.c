@@ -109,7 +109,6 @@ static int compare_settings(gconstpointer first, gconstpointer second)
 }
 
 /* Keys from the places where a change of the salt's settings shows, which an even sample misses. */
-
 typedef struct {
     const WriterTable *table;
     GCancellable *cancellable;

@@ -126,7 +126,6 @@ static gboolean read_scheme(const WriterTable *asked, WriterScheme *scheme, GErr
 }
 
 /* A query as Phoenix's SELECT. */
-
 typedef struct {
     const Scheme *scheme;
     GString *sql;

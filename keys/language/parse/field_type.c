@@ -131,7 +131,6 @@ static gboolean read_format(Parser *parser, Field *field, Value *domain, Shape *
 }
 
 /* The field types of a time series: id(N), tags(N,N) and points(FAMILY). */
-
 static gboolean series_type_follows(Parser *parser)
 {
     const char *rest = parser_peek(parser);
