@@ -21,7 +21,8 @@ void mask_json(GString *json, gsize start)
             continue;
         }
         gboolean is_number = *rest.data == '-' || g_ascii_isdigit(*rest.data);
-        gsize length = is_number ? strspn(rest.data, G_CSET_DIGITS "+-.eE") : 1;
+        gsize length = is_number ? strspn(rest.data, G_CSET_DIGITS "+-.eE")
+                                 : 1 + strcspn(rest.data + 1, G_CSET_DIGITS "-\"");
         bytes_append(g_string_truncate(token, 0), bytes_head(rest, length));
         if (is_number && mask_text(token->str))
             json_append_string(json, bytes_of_string(token));
