@@ -38,7 +38,8 @@ static const JobColumn COLUMNS[] = {
 };
 
 enum {
-    MOST_COLUMNS = G_N_ELEMENTS(COLUMNS) + 2 * MEASURE_COUNT /* with peaks, and with --versus */
+    MOST_PAST_COLUMNS = 2 * MEASURE_COUNT, /* the peaks, and those of --versus */
+    MOST_COLUMNS = G_N_ELEMENTS(COLUMNS) + MOST_PAST_COLUMNS
 };
 
 /* Where a column's values come from: REGION_COLUMNS, or else a sample of a recording. */

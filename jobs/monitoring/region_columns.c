@@ -208,7 +208,7 @@ const RegionColumn REGION_COLUMNS[] = {
     {"name", SHOWN_AS_TEXT, {.text = get_name}, REGIONS, .minor = 9},
     {"group", SHOWN_AS_TEXT, {.text = get_group}, .groupings = GROUPS},
     {"table", SHOWN_AS_TEXT, {.text = get_table}, REGIONS, .report_title = "Table"},
-    {"region", SHOWN_AS_INDEX, {.number = get_number}, REGIONS, "#", .report_title = "Region"},
+    {"region", SHOWN_AS_INDEX, {.number = get_number}, REGIONS, 0, "#", .report_title = "Region"},
     {"start", SHOWN_AS_KEY, {.key = get_start}, REGIONS, .minor = 1, .report_title = "Starts at"},
     {"end", SHOWN_AS_KEY, {.key = get_end}, REGIONS, .minor = 5},
     {"server", SHOWN_AS_TEXT, {.text = get_server}, REGIONS, .report_title = "Server"},

@@ -41,8 +41,8 @@ typedef struct {
         double (*number)(const RegionLine *line); /* NAN if it is unknown; also for a flag */
     } get;
     guint groupings;   /* under which the Load view has it */
-    const char *title; /* in that view; NULL for its name */
     int minor;         /* above 0, that view drops it when there is no room; the highest first */
+    const char *title; /* in that view; NULL for its name */
     const char *report_title; /* NULL if a report does not have it */
 } RegionColumn;
 
