@@ -5,6 +5,7 @@
 #include "keys/schemes/catalog.h"
 #include "tui/app/command.h"
 #include "tui/views/explore/explore.h"
+#include "tui/views/explore/hints.h"
 #include "tui/widgets/prompt.h"
 
 #define QUERY_HISTORY "queries"
@@ -60,7 +61,7 @@ void prompts_open_query(App *app, const char *text)
     add_fields(builder, scheme);
     add_earlier_values(builder, scheme);
     g_auto(GStrv) first_words = g_strv_builder_end(builder);
-    g_autofree char *label = explore_label(explore);
+    g_autofree char *label = explore_prompt_label(explore);
 
     app_show_tab(app, TAB_EXPLORE);
     app->prompt = PROMPT_FOR_QUERY;

@@ -207,7 +207,8 @@ void workspace_set_type(Workspace *workspace, ColumnPattern columns, CellType ty
     workspace->types_version++;
 }
 
-gboolean workspace_has_other_columns(const Workspace *workspace)
+/* Whether the table has columns that the scheme does not read as fields. */
+static gboolean has_other_columns(const Workspace *workspace)
 {
     const Context *context = &workspace->context;
     for (guint i = 0; context->sample && i < context->sample->columns->len; i++) {
@@ -347,7 +348,7 @@ static gboolean finish_sample_task(Workspace *workspace)
         workspace->problem = warnings ? g_strjoin("\n", warnings, sample_task->doubt, NULL)
                                       : g_strdup(sample_task->doubt);
     }
-    gboolean changed = sample_task->guesses_scheme || workspace_has_other_columns(workspace);
+    gboolean changed = sample_task->guesses_scheme || has_other_columns(workspace);
     stop_sample_task(workspace);
     return changed;
 }

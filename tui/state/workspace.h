@@ -55,8 +55,6 @@ void workspace_start_sample(Workspace *workspace);
 /* The sampled columns that have one type with this one: itself, or all with its prefix. */
 ColumnPattern workspace_column_group(const Workspace *workspace, Bytes column);
 void workspace_set_type(Workspace *workspace, ColumnPattern columns, CellType type);
-/* Whether the table has columns that the scheme does not read as fields. */
-gboolean workspace_has_other_columns(const Workspace *workspace);
 
 /* Watches the load of every table, or of the open one if there is one. */
 void workspace_watch(Workspace *workspace, gboolean all_tables);

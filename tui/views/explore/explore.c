@@ -2,6 +2,8 @@
 
 #include "base/escape.h"
 #include "jobs/commands/commands.h"
+#include "jobs/known_writers/fetch_names.h"
+#include "keys/query/typed.h"
 #include "tui/state/item_values.h"
 #include "tui/views/explore/draw.h"
 #include "tui/views/explore/hints.h"
@@ -19,11 +21,6 @@ gboolean explore_has_period(const View *view)
 {
     const Query *query = ((const Explore *)view)->preview->query;
     return query && query->has_period;
-}
-
-char *explore_label(const View *view)
-{
-    return explore_prompt_label((const Explore *)view);
 }
 
 void explore_add_query(const View *view, Request *request)
@@ -183,21 +180,58 @@ static gboolean offers(const View *view, Action action)
     }
 }
 
+static void fetch_ids(gpointer data, GCancellable *cancellable)
+{
+    NameFetch *fetch = data;
+    g_auto(GStrv) words = typed_words(fetch->line);
+    fetch_ids_for_words(fetch->source, fetch->scheme, (const char *const *)words, cancellable,
+                        &fetch->failure);
+}
+
+static void free_fetch(gpointer data)
+{
+    NameFetch *fetch = data;
+    g_clear_pointer(&fetch->source, source_unref);
+    scheme_unref(fetch->scheme);
+    g_free(fetch->line);
+    g_clear_error(&fetch->failure);
+    g_free(fetch);
+}
+
+/* `source` may be NULL. The caller owns the result. */
+static NameFetch *name_fetch_start(Source *source, Scheme *scheme, const char *line)
+{
+    NameFetch *fetch = g_new(NameFetch, 1);
+    *fetch = (NameFetch){.source = source ? source_ref(source) : NULL,
+                         .scheme = scheme_ref(scheme),
+                         .line = g_strdup(line)};
+    fetch->task = task_start(fetch_ids, fetch, free_fetch);
+    return fetch;
+}
+
+/* Cancels it, and returns at once. */
+static void name_fetch_free(NameFetch *fetch)
+{
+    task_release(fetch->task);
+}
+
 /* A line that cannot be read may have names whose ids are not cached. TRUE while they are fetched.
  */
 static gboolean follow_names(Explore *explore)
 {
     const QueryPreview *preview = explore->preview;
-    if (explore->names && !name_fetch_is_for(explore->names, preview->scheme, preview->line))
+    if (explore->names && (explore->names->scheme != preview->scheme ||
+                           !g_str_equal(explore->names->line, preview->line)))
         g_clear_pointer(&explore->names, name_fetch_free);
     if (!explore->names && preview->error && preview->scheme->names)
         explore->names =
             name_fetch_start(explore_context(explore)->source, preview->scheme, preview->line);
-    if (explore->names && name_fetch_collect(explore->names)) {
+    if (explore->names && !explore->names->is_done && task_is_finished(explore->names->task)) {
+        explore->names->is_done = TRUE;
         g_autofree char *line = g_strdup(preview->line);
         explore_set_line(&explore->view, line, explore->entered);
     }
-    return explore->names && name_fetch_is_busy(explore->names);
+    return explore->names && !explore->names->is_done;
 }
 
 static gboolean update(View *view)
@@ -407,13 +441,8 @@ static void free_explore(View *view)
     g_free(explore);
 }
 
-static char *explain(const View *view)
-{
-    return explore_help((const Explore *)view);
-}
-
 static const ViewOps EXPLORE_OPS = {
-    .explain = explain,
+    .explain = explore_help,
     .draw = explore_draw,
     .list = focused_list,
     .free = free_explore,

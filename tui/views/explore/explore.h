@@ -14,8 +14,5 @@ gboolean explore_has_key(const View *view);
 void explore_open_key(View *view);
 gboolean explore_has_period(const View *view);
 
-/* The prompt's label, such as "phone month> ". The caller frees it. */
-char *explore_label(const View *view);
-
 /* Gives a request the current query for its arguments. */
 void explore_add_query(const View *view, Request *request);

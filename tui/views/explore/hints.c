@@ -15,9 +15,9 @@ static const char *period_word(const Scheme *scheme)
     return first && first->type == FIELD_PHONE ? "month" : scheme->fields[scheme->time_field].name;
 }
 
-char *explore_prompt_label(const Explore *explore)
+char *explore_prompt_label(const View *view)
 {
-    const Scheme *scheme = explore_context(explore)->scheme;
+    const Scheme *scheme = view->app->workspace->context.scheme;
     if (!scheme)
         return g_strdup(" row key> ");
     const Field *first = first_field(scheme);
@@ -122,8 +122,9 @@ static char *query_help(const Explore *explore)
     return g_string_free(text, FALSE);
 }
 
-char *explore_help(const Explore *explore)
+char *explore_help(const View *view)
 {
+    const Explore *explore = (const Explore *)view;
     g_autofree char *query = query_help(explore);
     return g_strconcat(query,
                        explore_takes_letters(explore)

@@ -5,8 +5,8 @@
 #include "tui/views/explore/state.h"
 
 /* The label of the query prompt, such as " phone month> ". */
-char *explore_prompt_label(const Explore *explore);
+char *explore_prompt_label(const View *view);
 /* What to type, while nothing is typed. */
 char *explore_suggestion(const Explore *explore);
 /* A paragraph for the help. */
-char *explore_help(const Explore *explore);
+char *explore_help(const View *view);

@@ -1,9 +1,9 @@
 /* What the Explore view's files share. */
 #pragma once
 
+#include "base/task.h"
 #include "tui/state/app.h"
 #include "tui/state/job_rows.h"
-#include "tui/views/explore/name_fetch.h"
 #include "tui/views/explore/query_preview.h"
 
 typedef enum {
@@ -22,6 +22,16 @@ typedef struct {
     Load *load;  /* NULL while there is none to show */
     guint first; /* the table's first place in it */
 } RegionLines;
+
+/* Fetches the ids of the names in a typed line, on another thread. */
+typedef struct {
+    Task *task;
+    Source *source;
+    Scheme *scheme;
+    char *line;
+    GError *failure;
+    gboolean is_done; /* it has finished, and the line has been read again */
+} NameFetch;
 
 typedef struct {
     View view;

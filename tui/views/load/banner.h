@@ -1,12 +1,15 @@
 /* What the Load and Heat views share: the lines at the top, and the keys. */
 #pragma once
 
-#include "tui/views/load/replay_bar.h"
+#include "tui/state/view.h"
 
 /* Draws the totals, their age and the verdict, and takes those lines from the top of `area`. */
 void load_draw_banner(const App *app, Rect *area);
 /* Handles the keys that work in both views. FALSE for any other action. */
 gboolean load_act(App *app, Action action);
+/* These two are for a view's ViewOps, to move through a recording. */
+void replay_bar_answer(View *view, const char *line);
+gboolean replay_bar_offers(const View *view, Action action);
 
 /* clang-format off */
 #define LOAD_KEYS \
@@ -14,4 +17,11 @@ gboolean load_act(App *app, Action action);
     {ACTION_SAVE, "save", "save a snapshot of the load"}, \
     {ACTION_PAUSE, "pause", "pause, or go on"}, {ACTION_ALL_TABLES, .word = "all tables"}, \
     {ACTION_INTERVAL, .word = "delay"}, {ACTION_RELOAD, NULL, "look for load figures again"}
+#define REPLAY_KEYS \
+    {ACTION_EARLIER, "time", "in a recording: go back by one column"}, \
+    {ACTION_LATER, NULL, "in a recording: go forward by one column"}, \
+    {ACTION_ZOOM_IN, .word = "zoom"}, {.action = ACTION_ZOOM_OUT}, \
+    {ACTION_NEXT, "incident", "in a recording: go to the next incident"}, \
+    {ACTION_PREVIOUS, NULL, "in a recording: go to the previous incident"}, \
+    {ACTION_GO_TO, .word = "go to"}
 /* clang-format on */
