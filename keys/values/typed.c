@@ -32,7 +32,7 @@ gboolean typed_is_utf8(const Typed *typed)
            (typed->kind == TYPED_UNTYPED && text_is_readable(typed->text));
 }
 
-void(typed_append_text)(GString *out, const Typed *typed)
+void typed_append_text(GString *out, const Typed *typed)
 {
     if (typed->kind <= TYPED_MISFIT)
         escape_append(out, typed->text, ESCAPE_VALUE);

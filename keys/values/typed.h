@@ -27,5 +27,3 @@ void json_append_typed(GString *out, const Typed *typed);
 
 /* For the callers that still pass a third argument, which is NULL. */
 #define typed_append_json(out, typed, unused) json_append_typed(out, typed)
-#define typed_append_text(...) TYPED_APPEND_TEXT(__VA_ARGS__, NULL)
-#define TYPED_APPEND_TEXT(out, typed, ...) (typed_append_text)(out, typed)
