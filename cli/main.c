@@ -7,9 +7,9 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "jobs/command_line/arguments.h"
-#include "jobs/command_line/profile.h"
 #include "jobs/command_line/usage.h"
 #include "jobs/core/named_files.h"
+#include "jobs/core/options/profile.h"
 #include "tui/app/loop.h"
 #include "tui/views/learn/learn.h"
 

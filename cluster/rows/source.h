@@ -4,9 +4,9 @@
 
 #include <gio/gio.h>
 
+#include "cluster/access.h"
 #include "cluster/load/meter.h"
 #include "cluster/load/past.h"
-#include "cluster/rows/access.h"
 #include "cluster/rows/known_tables.h"
 #include "cluster/rows/own_reads.h"
 #include "cluster/rows/read_costs.h"

@@ -2,11 +2,11 @@
  * caller, who may have it already, has filled it in. The context owns them all. */
 #pragma once
 
+#include "cluster/load/watch.h"
 #include "cluster/rows/cursor.h"
 #include "jobs/core/connection.h"
 #include "jobs/core/options/request.h"
 #include "jobs/core/sink.h"
-#include "jobs/core/watch.h"
 #include "jobs/sample/row_sample.h"
 #include "keys/detect/fit.h"
 

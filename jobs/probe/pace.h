@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "jobs/probe/seen_keys.h"
+#include "cluster/load/probed_keys.h"
 
 typedef struct {
     gint64 deadline;

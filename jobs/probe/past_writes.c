@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "cluster/load/probe_advice.h"
-#include "jobs/probe/seen_keys.h"
+#include "cluster/load/probed_keys.h"
 
 enum {
     FEWEST_FOR_A_CAUSE = 20,   /* writes */

@@ -6,8 +6,8 @@
 #include "base/format.h"
 #include "cluster/load/probe_advice.h"
 #include "jobs/known_writers/fetch_names.h"
-#include "jobs/probe/in_flight.h"
-#include "jobs/probe/recent_writes.h"
+#include "jobs/probe/collect.h"
+#include "net/web/in_flight.h"
 
 enum {
     WINDOW_ROWS = 10000, /* a scan goes back far enough in time to find about this many */

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "net/rpc/registry.h"
-#include "net/shared/meta_row.h"
+#include "net/shared/meta_table.h"
 
 enum {
     PAGE_ROWS = 5000,

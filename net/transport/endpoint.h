@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "cluster/rows/access.h"
+#include "cluster/access.h"
 
 typedef struct {
     char *host;

@@ -5,7 +5,7 @@
 
 #include <gio/gio.h>
 
-#include "cluster/rows/access.h"
+#include "cluster/access.h"
 #include "net/transport/http_call.h"
 
 /* Keeps connections open between calls. One thread may use it at a time. */

@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "cluster/rows/access.h"
+#include "cluster/access.h"
 #include "net/transport/curl.h"
 #include "net/transport/http_call.h"
 

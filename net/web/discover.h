@@ -1,9 +1,9 @@
 /* Finds a source of load figures, and checks that they are this cluster's. */
 #pragma once
 
+#include "cluster/access.h"
 #include "cluster/load/layout.h"
 #include "cluster/load/meter.h"
-#include "cluster/rows/access.h"
 
 typedef struct {
     const char *url; /* of the master; NULL to try the usual ports on the cluster's hosts */

@@ -1,8 +1,8 @@
 /* Completes a source's own counters with what only the servers' web pages say. */
 #pragma once
 
+#include "cluster/access.h"
 #include "cluster/load/meter.h"
-#include "cluster/rows/access.h"
 
 /* Takes `counters`. With NULL for `access`, which it borrows, nothing will use the web pages. The
  * caller owns the meter. */

@@ -1,5 +1,5 @@
 /* A call in flight, as a region server prints it, and the ranking of its keys. */
-#include "jobs/probe/in_flight.h"
+#include "net/web/in_flight.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

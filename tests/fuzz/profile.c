@@ -1,5 +1,5 @@
 /* The file of profiles. */
-#include "jobs/command_line/profile.h"
+#include "jobs/core/options/profile.h"
 
 #include "jobs/core/job.h"
 #include "tests/fuzz/target.h"

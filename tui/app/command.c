@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "jobs/command_line/arguments.h"
-#include "jobs/command_line/profile.h"
 #include "jobs/command_line/usage.h"
+#include "jobs/core/options/profile.h"
 #include "keys/query/typed.h"
 #include "tui/views/explore/explore.h"
 #include "tui/views/learn/learn.h"

@@ -1,7 +1,7 @@
 /* The load that the views show: what is watched, and whether it is paused or has a baseline. */
 #pragma once
 
-#include "jobs/core/watch.h"
+#include "cluster/load/watch.h"
 #include "tui/state/replay.h"
 #include "tui/widgets/actions.h"
 

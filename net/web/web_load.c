@@ -1,4 +1,4 @@
-#include "net/web/meter_slot.h"
+#include "net/web/web_load.h"
 
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-#include "net/shared/meta_row.h"
+#include "net/shared/meta_table.h"
 
 #define REGION_INFO "info:regioninfo"
 #define SERVER "info:server"

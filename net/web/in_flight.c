@@ -1,4 +1,4 @@
-#include "jobs/probe/in_flight.h"
+#include "net/web/in_flight.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "jobs/probe/seen_keys.h"
+#include "cluster/load/probed_keys.h"
 
 SeenKeys seen_keys_new(void)
 {

@@ -1,4 +1,4 @@
-#include "cluster/rows/access.h"
+#include "cluster/access.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cluster/load/probe_parameters.h"
-#include "jobs/probe/seen_keys.h"
+#include "cluster/load/probed_keys.h"
 
 /* Adds the keys of the rows that have a timestamp in `window`. */
 void recent_writes_collect(const Probe *probe, Span window, gint64 deadline, SeenKeys *seen);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cluster/load/probe_parameters.h"
-#include "jobs/probe/seen_keys.h"
+#include "cluster/load/probed_keys.h"
 
 /* Polls the page until it has seen this many calls to the region, or until the deadline. */
 void in_flight_collect(const Probe *probe, guint calls, gint64 deadline, SeenKeys *seen);

@@ -1,4 +1,4 @@
-#include "jobs/probe/recent_writes.h"
+#include "jobs/probe/collect.h"
 
 #include "base/cancel.h"
 #include "base/error.h"

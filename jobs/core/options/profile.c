@@ -1,4 +1,4 @@
-#include "jobs/command_line/profile.h"
+#include "jobs/core/options/profile.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "jobs/core/watch.h"
+#include "cluster/load/watch.h"
 
 #include "base/cancel.h"
 #include "base/error.h"
@@ -6,7 +6,7 @@
 #include "cluster/load/region_refresh.h"
 #include "cluster/load/tracker.h"
 #include "cluster/load/verdict.h"
-#include "net/web/meter_slot.h"
+#include "net/web/web_load.h"
 #include "net/web/with_health.h"
 
 enum {
