@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 
+#include "cluster/load/layout.h"
 #include "cluster/load/reading.h"
 
 typedef struct Meter Meter;
@@ -12,10 +13,13 @@ struct Meter {
     /* The caller owns the reading. */
     Reading *(*read)(Meter *meter, GCancellable *cancellable, GError **error);
     void (*clear)(Meter *meter); /* optional */
-    char *label;                 /* names the source, for people */
+    char *label;                 /* says where the figures come from; NULL while there are none */
     gint64 period;               /* milliseconds after which there are new figures */
     gboolean is_periodic;        /* asking sooner gives the same figures again */
     const char *table; /* borrowed; if it is set, the regions of other tables may be left out */
+    const Layout
+        *layout;     /* borrowed, and set before each reading: the regions that it should have */
+    gboolean is_new; /* the last reading came from another place than the one before */
 };
 
 void meter_free(Meter *meter);

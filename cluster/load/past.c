@@ -25,3 +25,8 @@ void past_load_free(PastLoad *past)
     g_clear_pointer(&past->probes, g_ptr_array_unref);
     g_free(past);
 }
+
+gboolean past_has_timeline(const Source *source)
+{
+    return source->past && source->past->timeline;
+}

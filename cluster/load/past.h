@@ -1,8 +1,10 @@
-/* What a recording says about the past. Times are in epoch milliseconds. All of it is immutable
- * once it is shared. */
+/* The interface of a source that holds the load of the past: a recording, or a snapshot, which is
+ * a recording of one moment. Times are in epoch milliseconds. Results are immutable once shared. */
 #pragma once
 
 #include "cluster/load/incident.h"
+#include "cluster/rows/source.h"
+#include "keys/detect/fit.h"
 
 #define PAST_LATEST G_MAXINT64
 #define PAST_ALL ((Span){0, G_MAXINT64})
@@ -51,3 +53,17 @@ typedef struct {
 
 void past_load_free(PastLoad *past);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PastLoad, past_load_free)
+
+/* The caller owns each result. A NULL table stands for all. */
+struct PastLoads {
+    const char *kind;       /* "recording" or "snapshot", for messages */
+    const char *origin;     /* the label of the source that was saved */
+    const PastLoad *latest; /* the load and probes of its last moment, when it was opened */
+    Scheme *(*scheme)(Source *source, const char *table, Fit *fit); /* NULL if none was saved */
+    /* Both are NULL if it has only that moment. They read the file again, which may have grown. */
+    Timeline *(*timeline)(Source *source, const char *table, Span period, GError **error);
+    PastLoad *(*replay)(Source *source, const PastRequest *request, GError **error);
+};
+
+/* Whether the source has more moments than one. */
+gboolean past_has_timeline(const Source *source);

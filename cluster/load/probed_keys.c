@@ -1,22 +1,22 @@
 #include "cluster/load/probed_keys.h"
 
-SeenKeys seen_keys_new(void)
+ProbedKeys probed_keys_new(void)
 {
-    return (SeenKeys){.keys = g_array_new(FALSE, FALSE, sizeof(TimedKey)),
-                      .arena = g_string_chunk_new(8192)};
+    return (ProbedKeys){.keys = g_array_new(FALSE, FALSE, sizeof(TimedKey)),
+                        .arena = g_string_chunk_new(8192)};
 }
 
-void seen_keys_clear(SeenKeys *seen)
+void probed_keys_clear(ProbedKeys *probed)
 {
-    g_array_unref(seen->keys);
-    g_string_chunk_free(seen->arena);
-    g_clear_error(&seen->failure);
+    g_array_unref(probed->keys);
+    g_string_chunk_free(probed->arena);
+    g_clear_error(&probed->failure);
 }
 
-void seen_keys_add(SeenKeys *seen, Bytes key, gint64 time)
+void probed_keys_add(ProbedKeys *probed, Bytes key, gint64 time)
 {
-    if (seen->keys->len < SEEN_KEYS_MAX)
+    if (probed->keys->len < PROBED_KEYS_MAX)
         g_array_append_vals(
-            seen->keys, &(TimedKey){bytes_copy(seen->arena, bytes_head(key, KEY_MAX_LENGTH)), time},
-            1);
+            probed->keys,
+            &(TimedKey){bytes_copy(probed->arena, bytes_head(key, KEY_MAX_LENGTH)), time}, 1);
 }

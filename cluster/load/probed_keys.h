@@ -11,16 +11,16 @@ typedef struct {
     gboolean backed_off;
     const char *client; /* in `arena`: the address that sent most of the calls in flight, or NULL */
     GError *failure;    /* what stopped it early */
-} SeenKeys;
+} ProbedKeys;
 
 enum {
-    SEEN_KEYS_MAX = 100000
+    PROBED_KEYS_MAX = 100000
 };
 
 /* The caller clears the result. */
-SeenKeys seen_keys_new(void);
-void seen_keys_clear(SeenKeys *seen);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SeenKeys, seen_keys_clear)
+ProbedKeys probed_keys_new(void);
+void probed_keys_clear(ProbedKeys *probed);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProbedKeys, probed_keys_clear)
 
-/* Copies the key. Does nothing once there are SEEN_KEYS_MAX. */
-void seen_keys_add(SeenKeys *seen, Bytes key, gint64 time);
+/* Copies the key. Does nothing once there are PROBED_KEYS_MAX. */
+void probed_keys_add(ProbedKeys *probed, Bytes key, gint64 time);

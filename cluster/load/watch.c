@@ -3,11 +3,10 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/lock.h"
+#include "cluster/load/past.h"
 #include "cluster/load/region_refresh.h"
 #include "cluster/load/tracker.h"
 #include "cluster/load/verdict.h"
-#include "net/web/web_load.h"
-#include "net/web/with_health.h"
 
 enum {
     SHORT_PERIOD = 400, /* milliseconds between fetches until there are rates */
@@ -37,38 +36,20 @@ typedef struct {
     RegionRefresh refresh;
     const Layout *tracked;
     Tracker *tracker;
-    MeterSlot slot;
-    gboolean gave_up; /* load figures are turned off */
+    Meter *meter; /* NULL if load figures are turned off */
 } Sampler;
 
-static Meter *open_own_meter(const Watch *watch, gboolean has_web)
+static Reading *take_reading(const Watch *watch, const Sampler *sampler, GError **error)
 {
-    Source *source = watch->source;
-    Meter *meter = source->ops->meter(source);
-    meter->table = watch->table;
-    const Access *web_access = has_web ? &source->access : NULL;
-    return source->service ? meter_with_health(meter, web_access) : meter;
-}
-
-static Reading *take_reading(const Watch *watch, Sampler *sampler, GError **error)
-{
-    Source *source = watch->source;
-    MeterSlot *slot = &sampler->slot;
-    gboolean is_off = g_strcmp0(watch->metrics, METRICS_OFF) == 0;
-    gboolean has_web = source->service && !is_off;
-    if (source->ops->meter && !(has_web && watch->metrics)) {
-        if (!slot->meter)
-            slot->meter = open_own_meter(watch, has_web);
-        return slot->meter->read(slot->meter, watch->stop, error);
-    }
-    sampler->gave_up = is_off;
-    if (sampler->gave_up) {
+    Meter *meter = sampler->meter;
+    if (!meter) {
         cluster_fail(error, ERROR_NO_METRICS,
                      "they are turned off; give the master's web address with --metrics URL");
         return NULL;
     }
-    Reading *reading = meter_slot_read(slot, sampler->refresh.layout, watch->stop, error);
-    if (slot->is_new)
+    meter->layout = sampler->refresh.layout;
+    Reading *reading = meter->read(meter, watch->stop, error);
+    if (meter->is_new)
         tracker_restart(sampler->tracker);
     return reading;
 }
@@ -91,8 +72,7 @@ static Load *take_sample(const Watch *watch, Sampler *sampler, GError **error)
     sampler->tracked = sampler->refresh.layout;
 
     Load *load = tracker_update(sampler->tracker, reading);
-    const Meter *meter = sampler->slot.meter;
-    load->source = load_keep(load, meter ? meter->label : NULL);
+    load->source = load_keep(load, sampler->meter ? sampler->meter->label : NULL);
     load->problem = load_keep(load, failure ? failure->message : NULL);
     load_judge(load);
     return load;
@@ -120,7 +100,7 @@ static void publish(Watch *watch, Load *load, GError *failure)
 
 static gint64 pause_length(const Watch *watch, const Meter *meter)
 {
-    if (!meter)
+    if (!meter || !meter->label || watch->failure)
         return RETRY_PERIOD;
     gint64 shortest = meter->is_periodic ? meter->period : SHORT_PERIOD;
     if (!watch->latest->settled && !watch->latest->problem)
@@ -131,54 +111,56 @@ static gint64 pause_length(const Watch *watch, const Meter *meter)
 static gpointer work(gpointer data)
 {
     Watch *watch = data;
-    Discovery discovery = {
-        .url = watch->metrics, .access = &watch->source->access, .timeout = watch->timeout};
-    Sampler sampler = {.refresh = {.source = watch->source, .table = watch->table},
-                       .slot = {.discovery = discovery, .table = watch->table},
-                       .tracker = tracker_new(watch->source->own_reads)};
-    while (!sampler.gave_up && !g_cancellable_is_cancelled(watch->stop)) {
+    Source *source = watch->source;
+    const MeterOptions options = {watch->table, watch->metrics, watch->timeout};
+    g_autoptr(Meter) meter = source->live->open_meter(source, &options);
+    Sampler sampler = {.refresh = {.source = source, .table = watch->table},
+                       .tracker = tracker_new(source->own_reads),
+                       .meter = meter};
+    while (!g_cancellable_is_cancelled(watch->stop)) {
         gint64 began = reading_now();
         GError *failure = NULL;
         Load *load = take_sample(watch, &sampler, &failure);
         publish(watch, load, failure);
+        if (load && !meter)
+            break;
         /* Wait longer after a slow fetch. A periodic source's period starts when it answers. */
         gint64 took = reading_now() - began;
-        const Meter *meter = sampler.slot.meter;
+
         gint64 from = began + (meter && meter->is_periodic ? took : 0);
         LOCK_FOR_SCOPE(&watch->lock);
         if (watch->drops_history)
             tracker_forget_history(sampler.tracker);
-        while (!sampler.gave_up && !g_cancellable_is_cancelled(watch->stop) &&
+        while (!g_cancellable_is_cancelled(watch->stop) &&
                g_cond_wait_until(
                    &watch->changed, &watch->lock,
                    MAX(from + pause_length(watch, meter), began + took + MIN(took, RETRY_PERIOD)) *
                        1000))
             continue;
     }
-    meter_slot_clear(&sampler.slot);
+
     tracker_free(sampler.tracker);
     region_refresh_clear(&sampler.refresh);
     return NULL;
 }
 
-Watch *watch_start(Source *source, const WatchOptions *options)
+Watch *watch_start(Source *source, const MeterOptions *options)
 {
-    gboolean is_live = source_can(source, SOURCE_IS_LIVE);
+    const PastLoad *saved = source->live ? NULL : source->past->latest;
     Watch *watch = g_atomic_rc_box_new(Watch);
-    *watch =
-        (Watch){.source = source_ref(source),
-                .table = g_strdup(options->table),
-                .metrics = g_strdup(options->metrics),
-                .timeout = options->timeout,
-                .stop = g_cancellable_new(),
-                .interval = (gint64)(options->interval * 1000),
-                .probes = probe_reports_new(is_live ? NULL : source->ops->past_probes(source))};
+    *watch = (Watch){.source = source_ref(source),
+                     .table = g_strdup(options->table),
+                     .metrics = g_strdup(options->metrics),
+                     .timeout = options->timeout,
+                     .stop = g_cancellable_new(),
+
+                     .probes = probe_reports_new(saved ? saved->probes : NULL)};
     g_mutex_init(&watch->lock);
     g_cond_init(&watch->changed);
-    if (is_live)
-        watch->thread = g_thread_new("watch", work, watch);
+    if (saved)
+        watch->latest = load_ref(saved->load);
     else
-        watch->latest = load_ref(source->ops->past_load(source));
+        watch->thread = g_thread_new("watch", work, watch);
     return watch;
 }
 

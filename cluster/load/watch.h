@@ -2,29 +2,21 @@
  * may use a watch. The main loop is woken at each new load. */
 #pragma once
 
+#include "cluster/load/live.h"
 #include "cluster/load/load.h"
 #include "cluster/load/probe_report.h"
-#include "cluster/rows/source.h"
-
-#define METRICS_OFF "off"
-
-typedef struct {
-    const char *table;   /* NULL for every table */
-    const char *metrics; /* the master's URL, METRICS_OFF, or NULL to look for it */
-    double timeout;
-    double interval; /* seconds; 0 for as often as there are new figures */
-} WatchOptions;
 
 typedef struct Watch Watch;
 
 /* Copies the options. The caller owns a reference, and the last one stops the thread. */
-Watch *watch_start(Source *source, const WatchOptions *options);
+Watch *watch_start(Source *source, const MeterOptions *options);
 Watch *watch_ref(Watch *watch);
 void watch_unref(Watch *watch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watch, watch_unref)
 
 /* NULL for every table. */
 const char *watch_table(const Watch *watch);
+/* Between samples; 0, as at first, for as often as there are new figures. */
 void watch_set_interval(Watch *watch, double seconds);
 /* From now on, its loads have no earlier samples, so its memory does not grow. */
 void watch_drop_history(Watch *watch);

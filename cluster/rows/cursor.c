@@ -224,7 +224,8 @@ Cursor *cursor_new(Source *source, const GArray *scans, const CursorOptions *opt
     cursor->most_rows = cursor->options->cautious ? CAUTIOUS_PAGE_ROWS : FIRST_PAGE_ROWS;
     cursor->source = source_ref(source);
     cursor->cancellable = child_cancellable_new(cancellable);
-    guint workers = source->ops->fetches_at_once ? source->ops->fetches_at_once(source) : 0;
+    const RowReader *reader = source->reader;
+    guint workers = reader && reader->fetches_at_once ? reader->fetches_at_once(source) : 0;
     cursor->workers = g_thread_pool_new(fetch_page, cursor,
                                         (int)CLAMP(workers, CONNECTIONS, SCANS_AHEAD), FALSE, NULL);
     g_mutex_init(&cursor->lock);

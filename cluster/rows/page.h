@@ -4,8 +4,9 @@
 #include "keys/row.h"
 
 typedef struct {
-    GArray *rows;  /* of Row; their cells are valid once the page is sealed */
-    gboolean more; /* the scan may have rows beyond these */
+    GArray *rows;              /* of Row; their cells are valid once the page is sealed */
+    gboolean more;             /* the scan may have rows beyond these */
+    gboolean keeps_timestamps; /* a put of these rows gives each cell the timestamp that it has */
     /* If not empty, the rest of the scan begins at this bound, and not after the last row. */
     Bytes rest_bound;
     gsize size;     /* about how much memory the rows take */

@@ -63,7 +63,7 @@ static Page *fetch_window_keys(const Fetch *fetch, const Scan *scan, GError **er
                  scan->reversed, .keys_only = TRUE, .with_hidden = TRUE};
     /* A plain scan that times out has most likely met a server that does not answer at all. */
     if (!scan_skips_rows(scan) && fetch->size->window_rows == FIRST_WINDOW_ROWS)
-        keys.first_timeout = MIN(fetch->source->timeout, BRIEF_SECONDS);
+        keys.first_timeout = MIN(fetch->source->reader->timeout, BRIEF_SECONDS);
     return fetch_within_bytes(fetch, &keys, fetch->size->window_rows, error);
 }
 
@@ -141,7 +141,8 @@ static Page *fetch_window_forward(const Fetch *fetch, const Scan *scan, GError *
 static double room_to_grow(const Source *source, gint64 began)
 {
     double seconds = (double)MAX(g_get_monotonic_time() - began, 1) / G_USEC_PER_SEC;
-    return source->timeout > 0 ? MAX(source->timeout * TIME_SHARE / seconds, 1) : MAX_ROWS;
+    double timeout = source->reader->timeout;
+    return timeout > 0 ? MAX(timeout * TIME_SHARE / seconds, 1) : MAX_ROWS;
 }
 
 Page *page_size_fetch(PageSize *size, Source *source, Scan *scan, guint rows, guint least_rows,

@@ -15,16 +15,31 @@ Source *source_new(gsize size, const SourceOps *ops)
 {
     Source *source = g_atomic_rc_box_alloc0(size);
     source->ops = ops;
-    source->puts = (PutPlan){900 << 10, 4}; /* a gateway takes such a page in one call */
+
     source->own_reads = own_reads_new();
     source->known_tables = known_tables_new();
     source->throttle = throttle_new(0);
     return source;
 }
 
-gboolean source_can(const Source *source, SourceAbility ability)
+gboolean source_can(const Source *source, ScanAbility ability)
 {
-    return (source->abilities & ability) != 0;
+    return source->reader && (source->reader->abilities & ability) != 0;
+}
+
+const char *source_service(const Source *source)
+{
+    return source->reader ? source->reader->service : NULL;
+}
+
+static gboolean need_reader(const Source *source, GError **error)
+{
+    return source->reader || user_fail(error, "%s", source->hints.why_no_rows);
+}
+
+static gboolean need_writer(const Source *source, GError **error)
+{
+    return source->writer || user_fail(error, "a %s cannot be written to", source->label);
 }
 
 void source_set_rate(Source *source, guint64 rate)
@@ -42,7 +57,7 @@ static void clear(gpointer data)
 {
     Source *source = data;
     source->ops->clear(source);
-    g_clear_pointer(&source->usual_scheme, scheme_unref);
+    g_clear_pointer(&source->hints.scheme, scheme_unref);
     own_reads_free(source->own_reads);
     known_tables_free(source->known_tables);
     throttle_free(source->throttle);
@@ -201,11 +216,11 @@ gboolean source_check_scan(const Source *source, const Scan *scan, GError **erro
     if (scan->raw && !source_can(source, SOURCE_SCANS_RAW))
         return user_fail(error, "--raw needs HBase's own RPC; connect with -c hbase+rpc://MASTER "
                                 "or hbase+zk://HOST");
-    if (scan->versions > 1 && source->service && !source_can(source, SOURCE_SCANS_VERSIONS))
+    if (scan->versions > 1 && source_service(source) && !source_can(source, SOURCE_SCANS_VERSIONS))
         return user_fail(error,
                          "a scan through %s gives only the newest version of each cell. Connect to "
                          "a Thrift2 gateway, or use `get` for all the versions of one row",
-                         source->service);
+                         source_service(source));
     return TRUE;
 }
 
@@ -219,7 +234,7 @@ static Page *fetch_counted(Source *source, const Scan *scan, guint rows, GCancel
     gboolean drops_rows = scan_skips_rows(scan);
     if (drops_rows)
         own_reads_begin_filter(source->own_reads, scan->table);
-    Page *page = source->ops->fetch(source, scan, rows, cancellable, &failure);
+    Page *page = source->reader->fetch(source, scan, rows, cancellable, &failure);
     if (drops_rows)
         own_reads_end_filter(source->own_reads, scan->table);
     if (page) {
@@ -303,7 +318,7 @@ static Page *fetch_unlisted(Source *source, const Scan *scan, guint rows, GCance
 Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error)
 {
-    if (!source_check_scan(source, scan, error) ||
+    if (!source_check_scan(source, scan, error) || !need_reader(source, error) ||
         !throttle_wait(source->throttle, cancellable, error))
         return NULL;
     /* A filter with state cannot go on from every row, so the pager chooses the size. */
@@ -311,7 +326,7 @@ Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
         rows = throttle_portion(source->throttle, rows);
     g_auto(KnownTable) known = known_tables_get(source->known_tables, scan->table);
     GError *failure = NULL;
-    Page *page = known.is_listed || source->timeout <= 2 * FIRST_TRY_SECONDS
+    Page *page = known.is_listed || source->reader->timeout <= 2 * FIRST_TRY_SECONDS
                      ? fetch_assigned(source, scan, rows, cancellable, &failure)
                      : fetch_unlisted(source, scan, rows, cancellable, &failure);
     if (!page)
@@ -323,7 +338,7 @@ gboolean source_lacks_family(Source *source, const char *table, const TableInfo 
                              GCancellable *cancellable)
 {
     g_autofree char *name = escape(family, ESCAPE_VALUE);
-    if (info->families->len || !source_can(source, SOURCE_HAS_ROWS))
+    if (info->families->len || !source->reader)
         return info->families->len && !table_info_family(info, name);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
     const Scan first_key = {table, .stop = {"\0", 2}, .keys_only = TRUE,
@@ -338,8 +353,8 @@ static gboolean send_rows(Source *source, const char *table, const Page *rows, P
                           GCancellable *cancellable, GError **error)
 {
     if (!found)
-        return source->ops->put(source, table, rows, cancellable, error);
-    g_autoptr(Page) page = source->ops->get(source, table, rows, cancellable, error);
+        return source->writer->put(source, table, rows, cancellable, error);
+    g_autoptr(Page) page = source->reader->get(source, table, rows, cancellable, error);
     if (page)
         page_copy_rows(found, page);
     return page != NULL;
@@ -362,9 +377,8 @@ static gboolean send_in_parts(Source *source, const char *table, const Page *row
             return FALSE;
         g_autoptr(GArray) part = g_array_sized_new(FALSE, FALSE, sizeof(Row), count);
         g_array_append_vals(part, page_row(rows, next), count);
-        guint done = send_rows(source, table, &(Page){.rows = part}, found, cancellable, &failure)
-                         ? count
-                         : 0;
+        const Page page = {.rows = part, .keeps_timestamps = rows->keeps_timestamps};
+        guint done = send_rows(source, table, &page, found, cancellable, &failure) ? count : 0;
         /* Before HBase 2.6, a quota of bytes can refuse many gets that would use none of it. */
         if (found && count > 1 && error_is(failure, ERROR_TIMED_OUT)) {
             g_clear_error(&failure);
@@ -383,7 +397,8 @@ Page *source_get(Source *source, const char *table, const Page *keys, GCancellab
                  GError **error)
 {
     g_autoptr(Page) page = page_new();
-    if (!send_in_parts(source, table, keys, page, cancellable, error))
+    if (!need_reader(source, error) ||
+        !send_in_parts(source, table, keys, page, cancellable, error))
         return NULL;
     page_seal(page);
     own_reads_add_page(source->own_reads, table, page);
@@ -393,31 +408,27 @@ Page *source_get(Source *source, const char *table, const Page *keys, GCancellab
 Page *source_versions(Source *source, const char *table, const Row *row, GCancellable *cancellable,
                       GError **error)
 {
-    if (source->ops->versions)
-        return source->ops->versions(source, table, row, cancellable, error);
-    Page *page = page_new();
-    page_copy_row(page, row);
-    page_seal(page);
-    return page;
-}
-
-static gboolean check_writable(const Source *source, GError **error)
-{
-    return source->ops->put || user_fail(error, "a %s cannot be written to", source->label);
+    return need_reader(source, error)
+               ? source->reader->versions(source, table, row, cancellable, error)
+               : NULL;
 }
 
 gboolean source_put(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
                     GError **error)
 {
-    return check_writable(source, error) &&
-           send_in_parts(source, table, rows, NULL, cancellable, error);
+    if (!need_writer(source, error))
+        return FALSE;
+    if (rows->keeps_timestamps && source->writer->why_no_timestamps)
+        return user_fail(error, "%s", source->writer->why_no_timestamps);
+    return send_in_parts(source, table, rows, NULL, cancellable, error);
 }
 
 gboolean source_create(Source *source, const char *table, const char *const *families,
                        const GArray *splits, GCancellable *cancellable, GError **error)
 {
-    if (splits->len && source->cannot_presplit)
-        return cluster_fail(error, ERROR_UNKNOWN_METHOD, "%s", source->cannot_presplit);
-    return check_writable(source, error) &&
-           source->ops->create(source, table, families, splits, cancellable, error);
+    if (!need_writer(source, error))
+        return FALSE;
+    if (splits->len && source->writer->why_no_splits)
+        return cluster_fail(error, ERROR_UNKNOWN_METHOD, "%s", source->writer->why_no_splits);
+    return source->writer->create(source, table, families, splits, cancellable, error);
 }

@@ -1,137 +1,108 @@
-/* Where rows come from: a Thrift gateway, the demo or a saved file. Any thread may use a source at
- * any time. */
+/* An open connection to a back end: a cluster, the demo or a saved file. Each lists its tables, and
+ * offers those of four interfaces that it has. Any thread may use a source at any time. */
 #pragma once
 
 #include <gio/gio.h>
 
-#include "cluster/access.h"
-#include "cluster/load/meter.h"
-#include "cluster/load/past.h"
 #include "cluster/rows/known_tables.h"
 #include "cluster/rows/own_reads.h"
 #include "cluster/rows/read_costs.h"
 #include "cluster/rows/scan.h"
 #include "cluster/rows/throttle.h"
-#include "keys/detect/fit.h"
+#include "keys/language/scheme.h"
 
 typedef struct Source Source;
+typedef struct LiveLoad LiveLoad;       /* cluster/load/live.h */
+typedef struct PastLoads PastLoads;     /* cluster/load/past.h */
+typedef struct Examination Examination; /* cluster/examination.h */
 
-/* How many rows are best written. */
-typedef struct {
-    gsize page_size; /* of one put */
-    guint at_once;
-} PutPlan;
-
-/* Use these through the source_ functions below. */
+/* The functions of this struct and of the next two are called through the source_ functions. */
 typedef struct {
     GPtrArray *(*tables)(Source *source, GCancellable *cancellable, GError **error);
     TableInfo *(*describe)(Source *source, const char *table, GCancellable *cancellable,
                            GError **error);
     Regions *(*regions)(Source *source, const char *table, GCancellable *cancellable,
                         GError **error);
+    /* Optional: checks the open connection for `doctor`. FALSE if it cannot be used. */
+    gboolean (*examine)(Source *source, Examination *examination);
+    void (*clear)(Source *source);
+} SourceOps;
+
+typedef enum {
+    SOURCE_RUNS_FILTERS = 1 << 0,    /* Scan.filter may be used */
+    SOURCE_SELECTS_BY_TIME = 1 << 1, /* without it, cells older than Scan.written come too */
+    SOURCE_SCANS_VERSIONS = 1 << 2,  /* Scan.versions may be used */
+    SOURCE_SCANS_RAW = 1 << 3,       /* Scan.raw may be used */
+} ScanAbility;
+
+typedef struct {
     Page *(*fetch)(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error);
     Page *(*get)(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error);
-    /* Optional, where a cell can have several. */
     Page *(*versions)(Source *source, const char *table, const Row *row, GCancellable *cancellable,
                       GError **error);
-    /* Optional, where tables can be changed. */
+    /* Optional: how many fetches may run at once, where more servers can take more. */
+    guint (*fetches_at_once)(Source *source);
+    guint abilities;        /* of ScanAbility */
+    const char *service;    /* by which HBase is asked, such as "Thrift1"; NULL with no HBase */
+    double timeout;         /* seconds allowed for each call; 0 if its calls cannot time out */
+    const ReadCosts *costs; /* of all its reads so far; NULL if it cannot tell */
+} RowReader;
+
+typedef struct {
     gboolean (*put)(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
                     GError **error);
     gboolean (*create)(Source *source, const char *table, const char *const *families,
                        const GArray *splits, GCancellable *cancellable, GError **error);
-    void (*clear)(Source *source);
+    gsize page_size; /* the best size for one put, and how many to have on their way; */
+    guint at_once;   /* both 0 for the usual */
+    /* Why it cannot create a table with split keys, or keep a put's timestamps; NULL if it can. */
+    const char *why_no_splits, *why_no_timestamps;
+} RowWriter;
 
-    /* Optional: how many fetches may run at once, where more servers can take more. */
-    guint (*fetches_at_once)(Source *source);
-    /* Optional, for `doctor`: adds each Finding about the connection, with a text of its own. */
-    void (*examine)(Source *source, GArray *findings, GCancellable *cancellable);
-
-    /* Optional, where load figures need no web pages. */
-    Meter *(*meter)(Source *source);
-    /* Optional: appends the key of the call that the region is serving, if there is one. */
-    void (*in_flight)(Source *source, const char *region_name, Measure measure, GString *key);
-
-    /* Only for a source without SOURCE_IS_LIVE. Both results are borrowed. */
-    Load *(*past_load)(Source *source);
-    GPtrArray *(*past_probes)(Source *source); /* of ProbeReport */
-
-    /* Only with SOURCE_IS_RECORDING. They read the file again, which may have grown. A NULL table
-     * stands for all. The caller owns each result. */
-    Timeline *(*timeline)(Source *source, const char *table, Span period, GError **error);
-    PastLoad *(*replay)(Source *source, const PastRequest *request, GError **error);
-    Scheme *(*past_scheme)(Source *source, const char *table, Fit *fit); /* NULL if it has none */
-} SourceOps;
-
-/* What a source can do. Code above the back ends asks this, and never which back end it has. */
-typedef enum {
-    SOURCE_HAS_ROWS = 1 << 0,
-    SOURCE_IS_LIVE = 1 << 1,         /* its load changes, and can be sampled and probed */
-    SOURCE_RUNS_FILTERS = 1 << 2,    /* Scan.filter may be used */
-    SOURCE_SELECTS_BY_TIME = 1 << 3, /* without it, cells older than Scan.written come too */
-    SOURCE_SCANS_VERSIONS = 1 << 4,  /* Scan.versions may be used */
-    SOURCE_IS_RECORDING = 1 << 5,    /* it has incidents, and the load of any past moment */
-    SOURCE_SCANS_RAW = 1 << 6,       /* Scan.raw may be used */
-} SourceAbility;
-
-/* How this program has proved who it is, apart from certificates and headers. */
-typedef enum {
-    LOGIN_NONE,
-    LOGIN_SASL,   /* Kerberos on a socket */
-    LOGIN_SPNEGO, /* Kerberos over HTTP */
-} Login;
+/* What a source can tell the person who uses it. Each may be NULL. */
+typedef struct {
+    const char *table;         /* the one that is meant when none is named */
+    Scheme *scheme;            /* that table's; owned */
+    const char *example_query; /* one that finds rows in that table */
+    const char *idle_advice;   /* a sentence for when there is no load */
+    const char *why_no_rows;   /* of a source with no reader */
+} SourceHints;
 
 /* The first member of each kind of source. */
 struct Source {
     const SourceOps *ops;
-    const char *label;               /* host:port, or "demo" */
-    const char *mode;                /* for people, such as "Thrift2, framed, compact" */
-    const char *service, *transport; /* the two parts of that, if it uses the network */
-    Login login;
-    guint abilities;     /* of SourceAbility */
-    const char *origin;  /* the label of the source that it was saved from; NULL if it is live */
-    const char *address; /* of a gateway, as --connect takes it without probing for HTTP */
-    Access access;
-    double timeout; /* seconds allowed for each call; 0 if its calls cannot time out */
+    /* Each is NULL if the source does not offer it. It has either live or past load. */
+    const RowReader *reader;
+    const RowWriter *writer;
+    const LiveLoad *live;
+    const PastLoads *past;
+
+    const char *label;   /* host:port, or "demo" */
+    const char *mode;    /* for people, such as "Thrift2, framed, compact" */
+    const char *address; /* of a cluster, as --connect takes it without probing; or NULL */
+    SourceHints hints;
+
+    /* What the source_ functions keep: */
     Throttle *throttle;
-    const char *cannot_presplit; /* why a table cannot be created with split keys; NULL if it can */
-    const char *usual_table;     /* the one that is meant when none is named; may be NULL */
-    Scheme *usual_scheme;        /* that table's, if the source knows it; owned */
-    Fit usual_fit; /* how well that scheme fits, where there are no rows to check it with */
-    const char *example_query; /* one that finds rows in the usual table; may be NULL */
-    const char *idle_advice;   /* a sentence for when there is no load; may be NULL */
     OwnReads *own_reads;
     KnownTables *known_tables;
-    PutPlan puts;
-    const ReadCosts *costs; /* of all its reads so far; NULL if it cannot tell */
 };
 
-typedef enum {
-    PIN_NONE, /* find out by probing */
-    PIN_FIRST,
-    PIN_SECOND,
-    PIN_THIRD
-} Pin;
+/* FALSE for a source with no reader. */
+gboolean source_can(const Source *source, ScanAbility ability);
+/* The service by which it reads rows from HBase, or NULL. */
+const char *source_service(const Source *source);
 
-typedef struct {
-    double timeout;
-    gboolean verbose;
-    Pin service;   /* Thrift1 or Thrift2 */
-    Pin transport; /* plain, framed or SASL */
-    Pin protocol;  /* binary or compact */
-    guint64 rate;  /* the most rows a second; 0 for no cap */
-    Access access;
-} SourceOptions;
-
-gboolean source_can(const Source *source, SourceAbility ability);
 /* At most this many rows a second; 0 for no cap. Call it before the source is shared. */
 void source_set_rate(Source *source, guint64 rate);
 Source *source_ref(Source *source);
 void source_unref(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_unref)
 
-/* The caller owns each result. A missing table is ERROR_NO_TABLE. */
+/* The caller owns each result. A missing table is ERROR_NO_TABLE. Those that need a reader or a
+ * writer fail, and say why, if the source has none. */
 
 /* The user tables' names, escaped and sorted. */
 GPtrArray *source_tables(Source *source, GCancellable *cancellable, GError **error);
@@ -172,7 +143,8 @@ Page *source_get(Source *source, const char *table, const Page *keys, GCancellab
 Page *source_versions(Source *source, const char *table, const Row *row, GCancellable *cancellable,
                       GError **error);
 
-/* `rows` is sealed. HBase sets the timestamps. After a failure, some rows may have been written. */
+/* `rows` is sealed. HBase sets the timestamps, unless the page keeps its own. After a failure, some
+ * rows may have been written. */
 gboolean source_put(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
                     GError **error);
 /* `splits` is an array of Bytes, which may be empty. */

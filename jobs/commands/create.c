@@ -26,7 +26,8 @@ static const char *create(Context *context, const char *const *families, const G
                           Sink *sink, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    gboolean possible = !splits->len || !context->source->cannot_presplit;
+    gboolean possible =
+        !splits->len || !context->source->writer || !context->source->writer->why_no_splits;
     if (possible && writing_is_dry(context))
         return "would be created";
     if (source_create(context->source, context->table, families, splits, context->cancellable,

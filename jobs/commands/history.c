@@ -238,7 +238,7 @@ static gboolean choose_regions(RowCounts *counts, Context *context, Sink *sink, 
     const Options *options = context->request->own;
     if (!context_need_source(context, error))
         return FALSE;
-    if (!source_can(context->source, SOURCE_HAS_ROWS))
+    if (!context->source->reader)
         return user_fail(error, "history reads the cells of a table, and a saved file holds none; "
                                 "`incidents` and `report` show the past of a recording");
     if (!context_need_regions(context, error))

@@ -101,7 +101,7 @@ static ProbeReport *recall(const Context *context, const Probe *probe, GError **
             g_strcmp0(report->texts[REPORT_REGION], place->region->name) == 0)
             return probe_report_ref(report);
     }
-    gboolean is_recording = source_can(context->source, SOURCE_IS_RECORDING);
+    gboolean is_recording = past_has_timeline(context->source);
     user_fail(error, "the %s holds no probe of the %s of region %u%s",
               is_recording ? "recording" : "snapshot", measure_name(probe->measure), place->number,
               is_recording ? " for this time; `incidents` lists those that it has" : "");
@@ -114,7 +114,7 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
     Scheme *scheme = context->scheme;
     const char *const *texts = report->texts;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    if (!source_can(context->source, SOURCE_IS_LIVE))
+    if (!context->source->live)
         sink_finding(sink, FINDING_NOTE, "recorded", "this probe is not live: it was made at %s",
                      format_date(report->time).text);
     sink_finding(sink, FINDING_NOTE, "evidence", "region %u of %s: %s", report->number,
@@ -211,7 +211,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (context->request->shared.at) {
         if (!context_need_source(context, error))
             return FALSE;
-        if (source_can(context->source, SOURCE_HAS_ROWS))
+        if (context->source->reader)
             return probe_timestamps(context, probe, sink, error);
         if (!past_go_to_moment(context, sink, &moment, error))
             return FALSE;
@@ -239,9 +239,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     probe.scheme = context->scheme;
     probe.load = load;
     probe.place = (guint)place;
-    g_autoptr(ProbeReport) report = source_can(context->source, SOURCE_IS_LIVE)
-                                        ? probe_run(&probe, error)
-                                        : recall(context, &probe, error);
+    g_autoptr(ProbeReport) report =
+        context->source->live ? probe_run(&probe, error) : recall(context, &probe, error);
     if (report)
         watch_add_probe(context->watch, report);
     return report && add_report(context, report, sink, error);

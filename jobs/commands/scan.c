@@ -208,11 +208,11 @@ static gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan,
         return FALSE;
     if (scan->written)
         say_period(chosen, sink);
-    if (scan->written && source->service && !source_can(source, SOURCE_SELECTS_BY_TIME))
+    if (scan->written && source_service(source) && !source_can(source, SOURCE_SELECTS_BY_TIME))
         sink_finding(sink, FINDING_NOTE, "written-here",
                      "this is slower on %s, which also sends the older cells; rowscope drops them. "
                      "A Thrift2 gateway sends only the cells of the period",
-                     source->service);
+                     source_service(source));
     return TRUE;
 }
 

@@ -35,8 +35,7 @@ static gboolean find_scheme(Context *context, const Load *load, Sink *sink, GErr
 static gboolean probe_busiest(const Context *context, const Load *load, GError **error)
 {
     const Options *options = context->request->own;
-    if (!options->probe || !source_can(context->source, SOURCE_IS_LIVE) ||
-        load->verdict.busiest < 0)
+    if (!options->probe || !context->source->live || load->verdict.busiest < 0)
         return TRUE;
     Probe probe = {context->source,
                    context->scheme,
@@ -68,7 +67,7 @@ static gboolean save(const Context *context, Load *load, const char *path, Sink 
     const Source *source = context->source;
     g_auto(Snapshot) snapshot = {
         load_ref(load), watch_probes(context->watch),
-        g_strdup(source->origin ? source->origin : source->label),
+        g_strdup(source->past ? source->past->origin : source->label),
         context->scheme && load->layout->tables->len == 1 ? scheme_ref(context->scheme) : NULL,
         context->fit};
     if (!emit_snapshot(context->request, &snapshot, path, error))

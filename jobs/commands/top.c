@@ -126,7 +126,7 @@ static gboolean add_region(const Top *top, guint place, Sink *sink, GError **err
     RegionLine line = {sampling->load,
                        GROUP_REGION,
                        {.places = &place, .count = 1},
-                       .is_recorded = source_can(sampling->context->source, SOURCE_IS_RECORDING)};
+                       .is_recorded = past_has_timeline(sampling->context->source)};
     Datum row[MOST_COLUMNS] = {datum_number((gint64)sampling->taken)};
     for (guint i = 1; i < top->count; i++) {
         const Origin *origin = &top->origins[i];

@@ -15,6 +15,4 @@ gboolean backend_check_target(const char *target, GError **error);
 /* The cluster that this machine is set up for, or NULL. The caller frees it. */
 char *backend_local_target(void);
 
-/* The caller owns a reference. */
-Source *backend_open(const char *target, const SourceOptions *options, GCancellable *cancellable,
-                     GError **error);
+SourceOpener backend_open;

@@ -1,7 +1,7 @@
 /* The options that say how to reach a cluster. */
 #pragma once
 
-#include "cluster/rows/source.h"
+#include "cluster/backend.h"
 #include "jobs/core/options/request.h"
 
 /* Checks them, and reads the secrets that they point to. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "jobs/core/backends.h"
+#include "jobs/core/options/profile.h"
 #include "jobs/known_writers/fetch_names.h"
 #include "net/web/web.h"
 
@@ -18,6 +19,7 @@ void context_clear(Context *context)
     g_clear_pointer(&context->regions, regions_unref);
     g_clear_pointer(&context->sample, row_sample_unref);
     g_clear_pointer(&context->scheme, scheme_unref);
+    g_clear_pointer(&context->own_request, request_free);
 }
 
 /* `*metrics` stays NULL if none is named. The caller frees it. */
@@ -47,18 +49,13 @@ gboolean context_is_online(const Context *context)
     return context->source || context->request->shared.connect;
 }
 
-char *context_target(const Context *context)
-{
-    const char *named = context->request->shared.connect;
-    return named ? g_strdup(named) : backend_local_target();
-}
-
 gboolean context_need_source(Context *context, GError **error)
 {
     if (context->source)
         return TRUE;
     SourceOptions options;
-    g_autofree char *target = context_target(context);
+    const char *named = context->request->shared.connect;
+    g_autofree char *target = named ? g_strdup(named) : backend_local_target();
     if (!target)
         return user_fail(error, "say where to connect with -c HOST[:PORT], -c demo, "
                                 "$ROWSCOPE_CONNECT or $HBASE_CONF_DIR");
@@ -67,10 +64,27 @@ gboolean context_need_source(Context *context, GError **error)
     return context->source != NULL;
 }
 
+gboolean context_open_other(const Context *context, const char *target, const char *table,
+                            Context *other, GError **error)
+{
+    Request *request = request_new(NULL, 0);
+    *other =
+        (Context){request, request,
+                  .cancellable = context->cancellable ? g_object_ref(context->cancellable) : NULL};
+    request_set_option(request, "connect", target);
+    if (table)
+        request_set_option(request, "table", table);
+    if (!profile_apply(request, error))
+        return FALSE;
+    request_inherit_for_other_cluster(request, context->request);
+    request_inherit(request, context->request, request_find_option(request, "write"));
+    return context_check_options(other, error) && context_need_source(other, error);
+}
+
 static char *only_table(const Context *context, GError **error)
 {
-    if (context->source->usual_table)
-        return g_strdup(context->source->usual_table);
+    if (context->source->hints.table)
+        return g_strdup(context->source->hints.table);
     g_autoptr(GPtrArray) names = source_tables(context->source, context->cancellable, error);
     if (!names)
         return NULL;
@@ -131,14 +145,14 @@ Watch *context_start_watch(const Context *context, const char *table, GError **e
     if (!connection_read(context->request, &options, error) ||
         !read_metrics(context->request, &metrics, error))
         return NULL;
-    return watch_start(context->source, &(WatchOptions){table, metrics, options.timeout, 0});
+    return watch_start(context->source, &(MeterOptions){table, metrics, options.timeout});
 }
 
 gboolean context_need_watch(Context *context, GError **error)
 {
     if (context->watch || !context_need_source(context, error))
         return context->watch != NULL;
-    if ((context->request->shared.table || context->source->usual_table) &&
+    if ((context->request->shared.table || context->source->hints.table) &&
         !context_need_table(context, error))
         return FALSE;
     context->watch = context_start_watch(context, context->table, error);

@@ -2,6 +2,7 @@
  * caller, who may have it already, has filled it in. The context owns them all. */
 #pragma once
 
+#include "cluster/load/past.h"
 #include "cluster/load/watch.h"
 #include "cluster/rows/cursor.h"
 #include "jobs/core/connection.h"
@@ -11,7 +12,8 @@
 #include "keys/detect/fit.h"
 
 typedef struct {
-    const Request *request; /* borrowed */
+    const Request *request; /* borrowed, unless it is `own_request` */
+    Request *own_request;
     GCancellable *cancellable;
     Source *source;
     char *table;
@@ -37,10 +39,13 @@ gboolean context_is_online(const Context *context);
 void context_allow_no_table(Context *context);
 /* Whether it is online, and that has not ruled out a table. */
 gboolean context_uses_table(const Context *context);
-/* The target that was named, or else this machine's own cluster, or NULL. The caller frees it. */
-char *context_target(const Context *context);
 
 gboolean context_need_source(Context *context, GError **error);
+/* Opens a second context for a job, on `target` in any form that --connect takes. It has none of
+ * the first one's credentials: a @PROFILE brings its own, and may refuse --write. `table` may be
+ * NULL. The caller clears `other`, after a failure too. */
+gboolean context_open_other(const Context *context, const char *target, const char *table,
+                            Context *other, GError **error);
 /* With the source. Without --table, the only table that there is. */
 gboolean context_need_table(Context *context, GError **error);
 /* With the table. */

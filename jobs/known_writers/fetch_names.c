@@ -1,6 +1,7 @@
 #include "jobs/known_writers/fetch_names.h"
 
 #include "jobs/known_writers/writers.h"
+#include "keys/detect/fit.h"
 #include "keys/language/decode.h"
 #include "keys/query/named.h"
 
@@ -11,7 +12,7 @@ enum {
 static gboolean can_fetch(const Source *source, const Scheme *scheme)
 {
     const Writer *writer = scheme && scheme->names ? writer_of(scheme) : NULL;
-    return writer && writer->fetch_names && source && source_can(source, SOURCE_HAS_ROWS);
+    return writer && writer->fetch_names && source && source->reader;
 }
 
 /* Sorts `wanted`, an array of Bytes, and asks for each of them once. */

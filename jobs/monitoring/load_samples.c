@@ -16,7 +16,7 @@ gboolean sampling_start(Sampling *sampling, Context *context, GError **error)
         return FALSE;
     if (options->delay > 0)
         watch_set_interval(context->watch, options->delay);
-    sampling->wanted = source_can(context->source, SOURCE_IS_LIVE) ? options->samples : 1;
+    sampling->wanted = context->source->live ? options->samples : 1;
     return TRUE;
 }
 

@@ -76,7 +76,7 @@ gboolean past_need_recording(Context *context, const char *what, GError **error)
 {
     if (!context_need_source(context, error))
         return FALSE;
-    if (!source_can(context->source, SOURCE_IS_RECORDING))
+    if (!past_has_timeline(context->source))
         return user_fail(error,
                          "%s needs a recording, and %s is not one; `rowscope record FILE` makes "
                          "one, and -c file:FILE opens it",
@@ -91,11 +91,11 @@ Timeline *past_read_timeline(const Context *context, const char *text, Span *per
     if (text) {
         g_autoptr(GTimeZone) zone = past_zone(context, error);
         g_autoptr(Timeline) extent =
-            zone ? source->ops->timeline(source, NULL, PAST_NOTHING, error) : NULL;
+            zone ? source->past->timeline(source, NULL, PAST_NOTHING, error) : NULL;
         if (!extent || !past_parse_time(text, zone, extent->ended, period, error))
             return NULL;
     }
-    return source->ops->timeline(source, context->table, *period, error);
+    return source->past->timeline(source, context->table, *period, error);
 }
 
 static gboolean find_time(const Context *context, const char *text, gint64 *time, GError **error)
@@ -121,7 +121,7 @@ PastLoad *past_read_moment(const Context *context, const char *text, GError **er
     PastRequest request = {.table = context->table, .time = PAST_LATEST};
     if (text && !find_time(context, text, &request.time, error))
         return NULL;
-    return context->source->ops->replay(context->source, &request, error);
+    return context->source->past->replay(context->source, &request, error);
 }
 
 static void describe_moment(const Context *context, const PastLoad *past, Sink *sink)
@@ -145,7 +145,7 @@ static gboolean take_moment(Context *context, Sink *sink, PastLoad **past, GErro
         return user_fail(error, "the recording has no samples yet");
     describe_moment(context, *past, sink);
     g_clear_pointer(&context->watch, watch_unref);
-    context->watch = watch_start(context->source, &(WatchOptions){.table = context->table});
+    context->watch = watch_start(context->source, &(MeterOptions){.table = context->table});
     watch_show(context->watch, (*past)->load, (*past)->probes);
     return TRUE;
 }
@@ -156,7 +156,7 @@ gboolean past_go_to_moment(Context *context, Sink *sink, PastLoad **past, GError
     g_autoptr(GTimeZone) zone = past_zone(context, error);
     if (!zone || !context_need_source(context, error))
         return FALSE;
-    if (!at && !source_can(context->source, SOURCE_IS_RECORDING))
+    if (!at && !past_has_timeline(context->source))
         return TRUE;
     if (!past_need_recording(context, "--at", error) ||
         ((at || !context->watch) && !take_moment(context, sink, past, error)))

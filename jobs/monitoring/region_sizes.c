@@ -1,13 +1,11 @@
 #include "jobs/monitoring/region_sizes.h"
 
 #include "jobs/monitoring/load_samples.h"
-#include "net/web/jmx.h"
 
 /* A server's /jmx page may take megabytes, so it is read only where rounding matters. */
 enum {
     SMALL_REGION = 100 << 20, /* bytes */
     MOST_SERVERS = 16,
-    WAIT_SECONDS = 2,
 };
 
 /* The figures of /jmx, from the servers that have a small region with a rounded size; or NULL. */
@@ -24,9 +22,10 @@ static Reading *read_bytes(const Context *context, const Load *load)
             g_hash_table_insert(servers, (char *)server->instance, (char *)server->web);
     }
     guint count = g_hash_table_size(servers);
-    Http *http = count && count <= MOST_SERVERS ? http_new(&context->source->access, NULL) : NULL;
-    g_autoptr(Meter) meter = http ? jmx_meter_new(http, NULL, servers, WAIT_SECONDS) : NULL;
-    return meter ? meter->read(meter, context->cancellable, NULL) : NULL;
+    const LiveLoad *live = context->source->live;
+    return count && count <= MOST_SERVERS && live && live->read_exact_sizes
+               ? live->read_exact_sizes(context->source, servers, context->cancellable)
+               : NULL;
 }
 
 /* /jmx is up to 45 s late, so a size from it counts only if it agrees with the newer, rounded one.

@@ -2,13 +2,31 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
-#include "jobs/probe/pace.h"
+#include "base/escape.h"
+#include "cluster/load/live.h"
 
 enum {
-    PAGE_ROWS = 2000
+    PAGE_ROWS = 2000,
+    SHORTEST_REST = 1000, /* microseconds, as is the next */
+    SLOW_CALL = 200000,
+    SLOW_FACTOR = 4,
 };
 
-void recent_writes_collect(const Probe *probe, Span window, gint64 deadline, SeenKeys *seen)
+gboolean pace_rest(Pace *pace, gint64 began, ProbedKeys *probed, GCancellable *cancellable)
+{
+    gint64 now = g_get_monotonic_time();
+    gint64 took = now - began;
+    pace->quickest = pace->quickest ? MIN(pace->quickest, took) : took;
+    gboolean slowed = took > MAX(SLOW_CALL, SLOW_FACTOR * pace->quickest);
+    /* The first call may be long, because it skips all the old rows of the region. The pause
+     * after it must leave time for more calls. */
+    gint64 rest = slowed ? took * SLOW_FACTOR : MIN(took, (pace->deadline - now) / 2);
+    gint64 next = now + MAX(rest, SHORTEST_REST);
+    probed->backed_off |= slowed;
+    return next < pace->deadline && cancellable_sleep_until(cancellable, next, NULL);
+}
+
+void collect_recent_writes(const Probe *probe, Span window, gint64 deadline, ProbedKeys *probed)
 {
     const Region *region = layout_place(probe->load->layout, probe->place)->region;
     g_auto(ChildCancellable) budget = child_cancellable_until(probe->cancellable, deadline);
@@ -19,10 +37,10 @@ void recent_writes_collect(const Probe *probe, Span window, gint64 deadline, See
                  .stop = region->end,
                  .keys_only = TRUE,
                  .written = &window};
-    while (seen->keys->len < SEEN_KEYS_MAX) {
+    while (probed->keys->len < PROBED_KEYS_MAX) {
         gint64 began = g_get_monotonic_time();
         g_autoptr(Page) page =
-            source_fetch(probe->source, &scan, PAGE_ROWS, budget.own, &seen->failure);
+            source_fetch(probe->source, &scan, PAGE_ROWS, budget.own, &probed->failure);
         if (!page)
             break;
         /* Thrift1 has no lower bound for times, and returns every row. */
@@ -30,15 +48,99 @@ void recent_writes_collect(const Probe *probe, Span window, gint64 deadline, See
             const Row *row = page_row(page, i);
             gint64 time = row->cell_count ? row->cells[0].timestamp : 0;
             if (time >= window.first && time <= window.last)
-                seen_keys_add(seen, row->key, time);
+                probed_keys_add(probed, row->key, time);
         }
-        seen->examined += page->rows->len;
-        seen->complete = !page->more;
-        if (seen->complete || !pace_rest(&pace, began, seen, budget.own))
+        probed->examined += page->rows->len;
+        probed->complete = !page->more;
+        if (probed->complete || !pace_rest(&pace, began, probed, budget.own))
             break;
         bytes_append(g_string_truncate(last, 0), page_row(page, page->rows->len - 1)->key);
         scan.start = (Bytes){last->str, last->len + 1};
     }
-    if (error_is_cancel(seen->failure))
-        g_clear_error(&seen->failure);
+    if (error_is_cancel(probed->failure))
+        g_clear_error(&probed->failure);
+}
+
+typedef struct {
+    CallPoll poll;
+    Pace pace;
+    gint64 began; /* the last look */
+    guint calls, wanted;
+    GHashTable *clients; /* an address -> how many of those calls it sent */
+} Poller;
+
+static void count_call(CallPoll *poll, const char *client)
+{
+    Poller *poller = (Poller *)poll;
+    poller->calls++;
+    if (!client || !*client)
+        return;
+    guint before = GPOINTER_TO_UINT(g_hash_table_lookup(poller->clients, client));
+    g_hash_table_insert(poller->clients, g_strdup(client), GUINT_TO_POINTER(before + 1));
+}
+
+/* The one that sent more than half of the calls, or NULL. It lives in `arena`. */
+static const char *main_client(const Poller *poller, GStringChunk *arena)
+{
+    GHashTableIter clients;
+    gpointer client = NULL;
+    gpointer calls = NULL;
+    g_hash_table_iter_init(&clients, poller->clients);
+    while (g_hash_table_iter_next(&clients, &client, &calls))
+        if (GPOINTER_TO_UINT(calls) * 2 > poller->calls) {
+            g_autofree char *shown = escape(bytes_of(client), ESCAPE_KEY);
+            return g_string_chunk_insert(arena, shown);
+        }
+    return NULL;
+}
+
+static gboolean goes_on(CallPoll *poll)
+{
+    Poller *poller = (Poller *)poll;
+    ProbedKeys *probed = poll->found;
+    probed->examined++;
+    probed->complete = poller->calls >= poller->wanted || probed->keys->len >= PROBED_KEYS_MAX;
+    if (probed->complete || !pace_rest(&poller->pace, poller->began, probed, poll->cancellable))
+        return FALSE;
+    poller->began = g_get_monotonic_time();
+    return TRUE;
+}
+
+/* Points the poll at the copy of the region that has the most load: the primary or a replica. */
+static void choose_copy(const Probe *probe, CallPoll *poll)
+{
+    const Load *load = probe->load;
+    int server = load->regions[probe->place].server;
+    double highest = load_rate(load, probe->place, probe->measure) -
+                     load_replica_rate(load, probe->place, probe->measure);
+    poll->region_name = layout_place(load->layout, probe->place)->region->name;
+    for (guint i = 0; i < load->replicas->len; i++) {
+        const ReplicaLoad *replica = load_replica(load, i);
+        if (replica->place == probe->place && replica->rates[probe->measure] > highest) {
+            highest = replica->rates[probe->measure];
+            server = (int)replica->server;
+            poll->region_name = replica->name;
+        }
+    }
+    poll->web = server < 0 ? NULL : load_server(load, (guint)server)->web;
+}
+
+void collect_calls_in_flight(const Probe *probe, guint calls, gint64 deadline, ProbedKeys *probed)
+{
+    g_auto(ChildCancellable) budget = child_cancellable_until(probe->cancellable, deadline);
+    g_autoptr(GHashTable) clients = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Poller poller = {{.measure = probe->measure,
+                      .found = probed,
+                      .count_call = count_call,
+                      .goes_on = goes_on,
+                      .cancellable = budget.own},
+                     .pace = {.deadline = deadline},
+                     .began = g_get_monotonic_time(),
+                     .wanted = calls,
+                     .clients = clients};
+    choose_copy(probe, &poller.poll);
+    probe->source->live->poll_calls(probe->source, &poller.poll);
+    probed->client = main_client(&poller, probed->arena);
+    if (error_is_cancel(probed->failure))
+        g_clear_error(&probed->failure);
 }

@@ -1,8 +1,21 @@
-/* Finds the rows that were just written to a region, with a keys-only scan of it. */
+/* The two ways to find the keys behind a region's present load. */
 #pragma once
 
 #include "cluster/load/probe_parameters.h"
 #include "cluster/load/probed_keys.h"
 
-/* Adds the keys of the rows that have a timestamp in `window`. */
-void recent_writes_collect(const Probe *probe, Span window, gint64 deadline, SeenKeys *seen);
+/* Adds the keys of the rows that have a timestamp in `window`, with a keys-only scan. */
+void collect_recent_writes(const Probe *probe, Span window, gint64 deadline, ProbedKeys *probed);
+
+/* Looks at the calls that the region is serving, until it has this many or until the deadline. */
+void collect_calls_in_flight(const Probe *probe, guint calls, gint64 deadline, ProbedKeys *probed);
+
+/* The pauses between a probe's calls, so that it adds little load to a busy server. */
+typedef struct {
+    gint64 deadline;
+    gint64 quickest; /* of the calls so far; 0 before any */
+} Pace;
+
+/* Pauses after a call that began at `began`: as long as the call took, but at most half of the time
+ * left. Pauses longer if the server has slowed. FALSE if there is no time for another call. */
+gboolean pace_rest(Pace *pace, gint64 began, ProbedKeys *probed, GCancellable *cancellable);

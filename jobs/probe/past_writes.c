@@ -61,7 +61,7 @@ char *past_writes_limits(const Source *source)
 /* A write is one timestamp in one row. */
 typedef struct {
     OlderVersions older;
-    SeenKeys seen; /* one write in each `stride` */
+    ProbedKeys probed; /* one write in each `stride` */
     guint stride;
     guint64 writes, rows;
     gint64 latest;
@@ -71,7 +71,7 @@ typedef struct {
 
 static void writes_clear(Writes *writes)
 {
-    seen_keys_clear(&writes->seen);
+    probed_keys_clear(&writes->probed);
     g_string_free(writes->key, TRUE);
     g_hash_table_unref(writes->times);
 }
@@ -80,13 +80,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writes, writes_clear)
 /* Keys come in order, so stopping at the limit would miss a writer near the region's end. */
 static void drop_every_second_key(Writes *writes)
 {
-    SeenKeys fewer = seen_keys_new();
-    for (guint i = 0; i < writes->seen.keys->len; i += 2) {
-        const TimedKey *kept = &g_array_index(writes->seen.keys, TimedKey, i);
-        seen_keys_add(&fewer, kept->key, kept->time);
+    ProbedKeys fewer = probed_keys_new();
+    for (guint i = 0; i < writes->probed.keys->len; i += 2) {
+        const TimedKey *kept = &g_array_index(writes->probed.keys, TimedKey, i);
+        probed_keys_add(&fewer, kept->key, kept->time);
     }
-    seen_keys_clear(&writes->seen);
-    writes->seen = fewer;
+    probed_keys_clear(&writes->probed);
+    writes->probed = fewer;
     writes->stride *= 2;
 }
 
@@ -103,10 +103,10 @@ static void add_row(Writes *writes, const Row *row)
             continue;
         g_hash_table_add(writes->times, g_memdup2(&time, sizeof time));
         writes->latest = MAX(writes->latest, time);
-        if (writes->seen.keys->len == SEEN_KEYS_MAX)
+        if (writes->probed.keys->len == PROBED_KEYS_MAX)
             drop_every_second_key(writes);
         if (writes->writes++ % writes->stride == 0)
-            seen_keys_add(&writes->seen, row->key, time);
+            probed_keys_add(&writes->probed, row->key, time);
     }
 }
 
@@ -130,14 +130,14 @@ static gboolean collect(const Probe *probe, Span period, const CursorOptions *op
         add_row(writes, row);
         older_versions_check(&writes->older, row);
     }
-    writes->seen.complete = !failure;
+    writes->probed.complete = !failure;
     return !g_cancellable_set_error_if_cancelled(probe->cancellable, error) &&
            (error_is_cancel(failure) || call_succeeded(&failure, error));
 }
 
 static void advise(const Probe *probe, const Writes *writes, ProbeReport *report)
 {
-    if (!writes->seen.complete) {
+    if (!writes->probed.complete) {
         probe_report_set(report, REPORT_READING, READING_INCONCLUSIVE);
         probe_report_set(report, REPORT_MEANING,
                          "Inconclusive. The budget ended before the scan reached the end of the "
@@ -167,7 +167,7 @@ ProbeReport *past_writes_probe(const Probe *probe, Span period, const CursorOpti
                                GError **error)
 {
     g_auto(Writes) writes = {.older = {.source = probe->source, .cancellable = probe->cancellable},
-                             .seen = seen_keys_new(),
+                             .probed = probed_keys_new(),
                              .stride = 1,
                              .key = g_string_new(NULL),
                              .times =
@@ -185,7 +185,7 @@ ProbeReport *past_writes_probe(const Probe *probe, Span period, const CursorOpti
                      layout_table_of(probe->load->layout, probe->place)->name);
     probe_report_set(report, REPORT_REGION, "%s", region->name ? region->name : "");
     HotKeys *ranking = &report->ranking;
-    *ranking = hot_keys_make(probe->scheme, writes.seen.keys,
+    *ranking = hot_keys_make(probe->scheme, writes.probed.keys,
                              bytes_common_length(region->start, region->end), report->arena);
     advise(probe, &writes, report);
     ranking->rows *= writes.stride;
@@ -198,7 +198,7 @@ ProbeReport *past_writes_probe(const Probe *probe, Span period, const CursorOpti
     probe_report_set(report, REPORT_EVIDENCE, "the timestamps of its cells (%s %s to %s %s, %s)",
                      format_count(count).text, plural(count, "write", "writes"),
                      format_count(rows).text, plural(rows, "row", "rows"),
-                     writes.seen.complete ? whole : "only the start of the region");
+                     writes.probed.complete ? whole : "only the start of the region");
     g_autofree char *limits = past_writes_limits(probe->source);
     probe_report_set(report, REPORT_LIMITS, "%s It cannot tell whether the region was hot.%s",
                      limits,

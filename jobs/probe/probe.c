@@ -7,7 +7,6 @@
 #include "cluster/load/probe_advice.h"
 #include "jobs/known_writers/fetch_names.h"
 #include "jobs/probe/collect.h"
-#include "net/web/in_flight.h"
 
 enum {
     WINDOW_ROWS = 10000, /* a scan goes back far enough in time to find about this many */
@@ -21,18 +20,19 @@ enum {
 
 #define SHARE_FOR_CLIENT 0.2 /* of the budget */
 
-static void keep_client(const SeenKeys *seen, ProbeReport *report)
+static void keep_client(const ProbedKeys *probed, ProbeReport *report)
 {
-    report->client = seen->client ? g_string_chunk_insert(report->arena, seen->client) : NULL;
+    report->client = probed->client ? g_string_chunk_insert(report->arena, probed->client) : NULL;
 }
 
 /* A scan shows no client, so this looks at a few calls in flight. Their failure is no error. */
 static void find_client(const Probe *probe, gint64 deadline, ProbeReport *report)
 {
-    g_auto(SeenKeys) seen = seen_keys_new();
-    in_flight_collect(probe, CALLS_FOR_CLIENT,
-                      MIN(deadline, seconds_from_now(probe->budget * SHARE_FOR_CLIENT)), &seen);
-    keep_client(&seen, report);
+    g_auto(ProbedKeys) probed = probed_keys_new();
+    collect_calls_in_flight(probe, CALLS_FOR_CLIENT,
+                            MIN(deadline, seconds_from_now(probe->budget * SHARE_FOR_CLIENT)),
+                            &probed);
+    keep_client(&probed, report);
 }
 
 static void name_client(ProbeReport *report)
@@ -44,11 +44,11 @@ static void name_client(ProbeReport *report)
             report->texts[REPORT_MEANING], report->client);
 }
 
-static void rank(const Probe *probe, SeenKeys *seen, ProbeReport *report)
+static void rank(const Probe *probe, ProbedKeys *probed, ProbeReport *report)
 {
     const Region *region = layout_place(probe->load->layout, probe->place)->region;
     gsize shared = bytes_common_length(region->start, region->end);
-    report->ranking = hot_keys_make(probe->scheme, seen->keys, shared, report->arena);
+    report->ranking = hot_keys_make(probe->scheme, probed->keys, shared, report->arena);
     if (!probe->scheme || !probe->scheme->names)
         return;
     /* Only the top groups need names. If those cannot be read, the ids are shown. */
@@ -56,12 +56,12 @@ static void rank(const Probe *probe, SeenKeys *seen, ProbeReport *report)
     for (guint i = 0; i < report->ranking.top_count; i++)
         g_array_append_val(keys, report->ranking.top[i].example);
     if (fetch_names_for_keys(probe->source, probe->scheme, keys, probe->cancellable, NULL))
-        report->ranking = hot_keys_make(probe->scheme, seen->keys, shared, report->arena);
+        report->ranking = hot_keys_make(probe->scheme, probed->keys, shared, report->arena);
 }
 
-static const char *slowdown_note(const SeenKeys *seen)
+static const char *slowdown_note(const ProbedKeys *probed)
 {
-    return seen->backed_off ? "; it made fewer calls because the server slowed" : "";
+    return probed->backed_off ? "; it made fewer calls because the server slowed" : "";
 }
 
 /* TRUE if it finds about as many rows as the region's write rate would give. If not, `reasons` says
@@ -77,45 +77,45 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
     /* The cluster's clock is known only to the second, so ours is used unless it is far off. */
     gint64 offset = ABS(probe->load->clock_offset) > 1500 ? probe->load->clock_offset - 500 : 0;
     gint64 now = g_get_real_time() / 1000 + offset;
-    g_auto(SeenKeys) seen = seen_keys_new();
-    recent_writes_collect(probe, (Span){now - length, now - 1}, deadline, &seen);
-    rank(probe, &seen, report);
+    g_auto(ProbedKeys) probed = probed_keys_new();
+    collect_recent_writes(probe, (Span){now - length, now - 1}, deadline, &probed);
+    rank(probe, &probed, report);
 
-    double found = seen.keys->len;
+    double found = probed.keys->len;
     double seconds = (double)length / 1000;
     probe_report_set(report, REPORT_EVIDENCE, "rows written in the last %.2g s (%s %s, %s)",
                      seconds, format_count(found).text, plural(found, "key", "keys"),
-                     seen.complete ? "complete" : "a sample");
+                     probed.complete ? "complete" : "a sample");
     g_autoptr(GString) limits = g_string_new("This scan sees only new rows");
-    if (!seen.complete)
+    if (!probed.complete)
         g_string_append_printf(limits, ", and stopped after the region's first %s%s",
-                               format_count((double)seen.examined).text,
+                               format_count((double)probed.examined).text,
                                source_can(probe->source, SOURCE_SELECTS_BY_TIME)
                                    ? " new rows"
                                    : " rows of any age, since Thrift1 cannot select by time");
     if (isnan(rate))
         g_string_append(limits, "; there is no write counter to check it against");
-    probe_report_set(report, REPORT_LIMITS, "%s%s.", limits->str, slowdown_note(&seen));
+    probe_report_set(report, REPORT_LIMITS, "%s%s.", limits->str, slowdown_note(&probed));
 
     /* With no rate to check it against, the scan must be whole and find enough keys. */
     gboolean too_few =
-        isnan(rate) ? found < FEWEST_SPREAD || !seen.complete : found * 2 < rate * seconds;
-    if (found > 0 ? !too_few : rate < 1 && !seen.failure)
+        isnan(rate) ? found < FEWEST_SPREAD || !probed.complete : found * 2 < rate * seconds;
+    if (found > 0 ? !too_few : rate < 1 && !probed.failure)
         return TRUE;
-    if (seen.failure)
-        g_string_printf(reasons, "The scan failed: %s. ", seen.failure->message);
+    if (probed.failure)
+        g_string_printf(reasons, "The scan failed: %s. ", probed.failure->message);
     else if (rate > 0)
         g_string_printf(
             reasons, "The scan found %s new rows where the write rate would give %s: %s. ",
             format_count(found).text, format_count(rate * seconds).text,
-            seen.complete
+            probed.complete
                 ? "the writers may overwrite rows, set their own timestamps, or have just stopped"
                 : "it covered only part of the region");
     else
         g_string_printf(reasons, "The scan found %s new %s%s. ",
                         found > 0 ? format_count(found).text : "no", plural(found, "row", "rows"),
-                        seen.complete ? "" : " in the part of the region that it covered");
-    call_succeeded(&seen.failure, failure);
+                        probed.complete ? "" : " in the part of the region that it covered");
+    call_succeeded(&probed.failure, failure);
     return FALSE;
 }
 
@@ -123,11 +123,11 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
 static gboolean try_in_flight(const Probe *probe, gint64 deadline, ProbeReport *report,
                               GString *reasons, GError **failure)
 {
-    g_auto(SeenKeys) seen = seen_keys_new();
+    g_auto(ProbedKeys) probed = probed_keys_new();
     HotKeys earlier = report->ranking;
-    in_flight_collect(probe, CALLS_FOR_KEYS, deadline, &seen);
-    keep_client(&seen, report);
-    rank(probe, &seen, report);
+    collect_calls_in_flight(probe, CALLS_FOR_KEYS, deadline, &probed);
+    keep_client(&probed, report);
+    rank(probe, &probed, report);
 
     guint keys = report->ranking.rows;
     guint most = keys ? report->ranking.top[0].rows : 0;
@@ -135,17 +135,17 @@ static gboolean try_in_flight(const Probe *probe, gint64 deadline, ProbeReport *
     if (enough || !*report->texts[REPORT_EVIDENCE]) {
         probe_report_set(report, REPORT_EVIDENCE, "%s in flight (%s %s in %s polls)",
                          measure_name(probe->measure), format_count(keys).text,
-                         plural(keys, "key", "keys"), format_count((double)seen.examined).text);
+                         plural(keys, "key", "keys"), format_count((double)probed.examined).text);
         probe_report_set(
             report, REPORT_LIMITS,
             "Calls in flight give a ranking and no rate, and slow calls are seen more often%s.",
-            slowdown_note(&seen));
+            slowdown_note(&probed));
     } else {
         report->ranking = earlier;
     }
-    if (seen.failure)
+    if (probed.failure)
         g_string_append_printf(reasons, "Calls in flight could not be read: %s.",
-                               seen.failure->message);
+                               probed.failure->message);
     else
         g_string_append_printf(
             reasons, "%s %s in flight %s too few to rank%s.", format_count(keys).text,
@@ -153,8 +153,8 @@ static gboolean try_in_flight(const Probe *probe, gint64 deadline, ProbeReport *
             probe->measure == MEASURE_READS ? ": the calls may be rare and quick, or long scans, "
                                               "which name a key only as they open"
                                             : "");
-    if (seen.examined == 0)
-        call_succeeded(&seen.failure, failure);
+    if (probed.examined == 0)
+        call_succeeded(&probed.failure, failure);
     return enough;
 }
 

@@ -5,21 +5,21 @@
 
 gboolean stats_check(const Source *source, GError **error)
 {
-    return source->costs ||
+    return (source->reader && source->reader->costs) ||
            user_fail(error, "--stats needs figures that only region servers give; connect with -c "
                             "hbase+rpc://MASTER or hbase+zk://HOST");
 }
 
 Stats stats_start(const Source *source)
 {
-    return (Stats){source, read_costs_since(source->costs, &(ReadCosts){0})};
+    return (Stats){source, read_costs_since(source->reader->costs, &(ReadCosts){0})};
 }
 
 void stats_report(const Stats *stats, Sink *sink)
 {
     if (!stats->source)
         return;
-    ReadCosts costs = read_costs_since(stats->source->costs, &stats->before);
+    ReadCosts costs = read_costs_since(stats->source->reader->costs, &stats->before);
     double calls = (double)costs.calls;
     double rows = (double)costs.rows_read;
     sink_finding(sink, FINDING_NOTE, "stats",

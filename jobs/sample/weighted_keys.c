@@ -9,6 +9,7 @@
 #include "base/escape.h"
 #include "base/format.h"
 #include "jobs/sample/key_count.h"
+#include "keys/detect/fit.h"
 #include "keys/detect/pick.h"
 
 enum {

@@ -194,18 +194,13 @@ static gboolean take_known(Context *context, QuickKeys *quick, Sink *sink, GErro
 static gboolean take_saved(Context *context, GError **error)
 {
     Source *source = context->source;
-    gboolean is_recording = source_can(source, SOURCE_IS_RECORDING);
-    if (is_recording && !context_need_table(context, error))
+    /* A snapshot has a scheme only if it has just one table. */
+    if (past_has_timeline(source) && !context_need_table(context, error))
         return FALSE;
-    if (is_recording) {
-        context->scheme = source->ops->past_scheme(source, context->table, &context->fit);
-    } else if (source->usual_scheme) {
-        context->scheme = scheme_ref(source->usual_scheme);
-        context->fit = source->usual_fit;
-    }
+    context->scheme = source->past->scheme(source, context->table, &context->fit);
     return context->scheme ||
            cluster_fail(error, ERROR_MISFIT, "no scheme was saved in this %s; name one with -s",
-                        is_recording ? "recording" : "snapshot");
+                        source->past->kind);
 }
 
 static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
@@ -213,15 +208,15 @@ static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
     if (!context_need_source(context, error))
         return FALSE;
     const Source *source = context->source;
-    if (!source_can(source, SOURCE_HAS_ROWS))
+    if (source->past)
         return take_saved(context, error);
 
     g_auto(QuickKeys) quick = {0};
     if (!quick_keys_read(&quick, context, error))
         return FALSE;
-    if (source->usual_scheme && !context->request->shared.settings.all &&
-        g_str_equal(context->table, source->usual_table)) {
-        context->scheme = scheme_ref(source->usual_scheme);
+    if (source->hints.scheme && !context->request->shared.settings.all &&
+        g_str_equal(context->table, source->hints.table)) {
+        context->scheme = scheme_ref(source->hints.scheme);
         context->fit = fit_measure(context->scheme, quick.keys);
         return TRUE;
     }
@@ -259,7 +254,7 @@ gboolean context_need_fit(Context *context, Sink *sink, GError **error)
 {
     if (!context_need_scheme(context, sink, error) || !context_need_source(context, error))
         return FALSE;
-    if (context->fit.verdict != FIT_NONE || !source_can(context->source, SOURCE_HAS_ROWS))
+    if (context->fit.verdict != FIT_NONE || !context->source->reader)
         return TRUE;
 
     g_auto(QuickKeys) quick = {0};

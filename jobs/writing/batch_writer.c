@@ -2,6 +2,12 @@
 
 #include "base/escape.h"
 
+/* For a source that names no others. A gateway takes such a batch in one call. */
+enum {
+    USUAL_SIZE = 900 << 10,
+    USUAL_AT_ONCE = 4,
+};
+
 static Batch *batch_new(void)
 {
     Batch batch = {.rows = page_new(), .groups = g_array_new(FALSE, FALSE, sizeof(RowGroup))};
@@ -114,12 +120,15 @@ static void write_batch(gpointer batch_data, gpointer target_data)
 
 BatchWriter *batch_writer_new(const BatchTarget *target)
 {
+    const RowWriter *way = target->source->writer;
+    gboolean has_plan = way && way->page_size;
     BatchWriter *writer = g_new(BatchWriter, 1);
-    *writer = (BatchWriter){
-        .target = *target,
-        .pool = ordered_pool_new(target->source->puts.at_once, write_batch, &writer->target),
-        .most_rows = throttle_portion(target->source->throttle, G_MAXINT32),
-        .batch = batch_new()};
+    *writer = (BatchWriter){.target = *target,
+                            .pool = ordered_pool_new(has_plan ? way->at_once : USUAL_AT_ONCE,
+                                                     write_batch, &writer->target),
+                            .most_size = has_plan ? way->page_size : USUAL_SIZE,
+                            .most_rows = throttle_portion(target->source->throttle, G_MAXINT32),
+                            .batch = batch_new()};
     return writer;
 }
 
@@ -164,7 +173,7 @@ gboolean batch_writer_end_group(BatchWriter *writer, const char *cause, gboolean
     }
     group.row_count = rows->rows->len - group.first_row;
     g_array_append_val(batch->groups, group);
-    if (MAX(rows->size, batch->data_size) < writer->target.source->puts.page_size &&
+    if (MAX(rows->size, batch->data_size) < writer->most_size &&
         rows->rows->len < writer->most_rows)
         return FALSE;
     send_batch(writer);

@@ -43,8 +43,9 @@ typedef struct {
 typedef struct {
     BatchTarget target;
     OrderedPool *pool;
-    guint most_rows; /* in a batch */
-    Batch *batch;    /* the one that is being filled */
+    gsize most_size; /* of a batch */
+    guint most_rows;
+    Batch *batch; /* the one that is being filled */
     guint64 rows_written;
     GError *failure; /* the first. The caller stops adding when it is set, and may set it too. */
 } BatchWriter;

@@ -10,11 +10,14 @@
 #include "net/rpc/multi.h"
 #include "net/rpc/registry.h"
 #include "net/rpc/site_file.h"
+#include "net/web/web_load.h"
 
 typedef struct {
     Source source;
     Cluster cluster;
     ReadCosts costs;
+    RowReader reader;
+    WebLoad load;
     char *address;
 } Direct;
 
@@ -141,14 +144,14 @@ static guint fetches_at_once(Source *source)
     return servers->len * SERVERS_CALLS_EACH / 2;
 }
 
-static Meter *open_meter(Source *source)
+static Meter *open_counters(Source *source)
 {
     return counters_meter_new(&((Direct *)source)->cluster);
 }
 
-static void examine(Source *source, GArray *findings, GCancellable *cancellable)
+static gboolean examine(Source *source, Examination *examination)
 {
-    examine_cluster(&((Direct *)source)->cluster, findings, cancellable);
+    return examine_cluster(&((Direct *)source)->cluster, examination);
 }
 
 static void clear(Source *source)
@@ -164,16 +167,13 @@ static const SourceOps DIRECT_OPS = {
     .tables = list_tables,
     .describe = describe,
     .regions = list_regions,
-    .fetch = fetch,
-    .get = get,
-    .versions = versions,
-    .put = put,
-    .create = create,
-    .clear = clear,
-    .fetches_at_once = fetches_at_once,
     .examine = examine,
-    .meter = open_meter,
+    .clear = clear,
 };
+
+/* A server writes to its log once for each region of a put, so large puts cost it less. Each put
+ * goes to several servers at once. */
+static const RowWriter WRITER = {put, create, .page_size = 2500 << 10, .at_once = 2};
 
 /* To ignore one of these would give the user other rights than were asked for. */
 static gboolean check_options(const SourceOptions *options, GError **error)
@@ -188,9 +188,9 @@ static gboolean check_options(const SourceOptions *options, GError **error)
 static void apply_options(Target *target, const SourceOptions *options, Access *access)
 {
     Security *security = &target->security;
-    gboolean is_plain = options->transport == PIN_FIRST;
+    gboolean is_plain = options->transport == TRANSPORT_PLAIN;
     security->forbids_kerberos = security->forbids_tls = is_plain;
-    security->uses_kerberos |= options->transport == PIN_THIRD || access->principal;
+    security->uses_kerberos |= options->transport == TRANSPORT_SASL || access->principal;
     /* With a site file that has no TLS, a certificate is for the web pages. */
     security->uses_tls |= (access->cacert || access->cert) && !target->is_file && !is_plain;
     if (!access->cacert)
@@ -211,17 +211,14 @@ static Source *open_direct(const char *text, const SourceOptions *options,
         return NULL;
     source->label = cluster->target.seeds->pdata[0];
     g_autoptr(GSocketConnectable) first = g_network_address_parse(source->label, 0, NULL);
-    source->access = options->access;
-    source->access.host = g_intern_string(g_network_address_get_hostname(G_NETWORK_ADDRESS(first)));
-    source->timeout = cluster->timeout = options->timeout;
-    source->costs = cluster->costs = &direct->costs;
-    /* A server writes to its log once for each region of a put, so large puts cost it less. Each
-     * put goes to several servers at once. */
-    source->puts = (PutPlan){2500 << 10, 2};
+    Access access = options->access;
+    access.host = g_intern_string(g_network_address_get_hostname(G_NETWORK_ADDRESS(first)));
+    cluster->timeout = options->timeout;
+    cluster->costs = &direct->costs;
     cluster->cache = location_cache_new();
     Endpoint model = {.timeout = options->timeout,
                       .verbose = options->verbose,
-                      .access = source->access,
+                      .access = access,
                       .expected = "HBase"};
     apply_options(&cluster->target, options, &model.access);
     cluster->servers = servers_new(&model, &cluster->target.security);
@@ -231,9 +228,20 @@ static Source *open_direct(const char *text, const SourceOptions *options,
 
     source->address = direct->address =
         g_str_has_prefix(text, "hbase+") ? g_strdup(text) : g_canonicalize_filename(text, NULL);
-    source->mode = source->service = "HBase RPC";
-    source->abilities = SOURCE_HAS_ROWS | SOURCE_IS_LIVE | SOURCE_RUNS_FILTERS |
-                        SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS | SOURCE_SCANS_RAW;
+    source->mode = "HBase RPC";
+    direct->reader = (RowReader){fetch,
+                                 get,
+                                 versions,
+                                 fetches_at_once,
+                                 .abilities = SOURCE_RUNS_FILTERS | SOURCE_SELECTS_BY_TIME |
+                                              SOURCE_SCANS_VERSIONS | SOURCE_SCANS_RAW,
+                                 .service = source->mode,
+                                 .timeout = options->timeout,
+                                 .costs = &direct->costs};
+    direct->load = web_load_make(&access, open_counters);
+    source->reader = &direct->reader;
+    source->writer = &WRITER;
+    source->live = &direct->load.live;
     return g_steal_pointer(&source);
 }
 

@@ -1,7 +1,6 @@
 #include "net/rpc/examine.h"
 
 #include "base/error.h"
-#include "base/finding.h"
 #include "base/format.h"
 #include "net/rpc/master.h"
 #include "net/rpc/registry.h"
@@ -17,16 +16,6 @@ typedef struct {
     GError *failure;
 } Visit;
 
-G_GNUC_PRINTF(4, 5)
-static void add(GArray *findings, FindingLevel level, const char *check, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const Finding finding = {level, check, g_strdup_vprintf(format, arguments)};
-    va_end(arguments);
-    g_array_append_val(findings, finding);
-}
-
 static void visit_server(gpointer visit_data, gpointer operation_data)
 {
     Visit *visit = visit_data;
@@ -38,7 +27,8 @@ static void visit_server(gpointer visit_data, gpointer operation_data)
     operation_call(&operation, visit->address, &call, &reply, &visit->failure);
 }
 
-static void report_names(const Cluster *cluster, const Visit *visits, guint count, GArray *findings)
+static gboolean check_names(const Cluster *cluster, const Visit *visits, guint count,
+                            Examination *examination)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     guint unknown = 0;
@@ -47,27 +37,54 @@ static void report_names(const Cluster *cluster, const Visit *visits, guint coun
             g_string_append_printf(names, "%s%s", names->len ? ", " : "",
                                    servers_endpoint(cluster->servers, visits[i].address)->host);
     if (unknown)
-        add(findings, FINDING_FAIL, "server-names",
+        examination_report(
+            examination, FINDING_FAIL, "server-names",
             "this machine cannot find the host of %u of the %u region servers: %s%s. A client must "
             "use the names that the cluster gives them. Add these to /etc/hosts, or reach the "
             "cluster's network with --proxy, or use a Thrift gateway",
             unknown, count, names->str, unknown > NAMES_SHOWN ? ", ..." : "");
+    return unknown == 0;
 }
 
-static void report_security(const Security *security, GArray *findings)
+static void report_security(const Security *security, Examination *examination)
 {
     gint level = g_atomic_int_get(&security->level);
-    add(findings, FINDING_OK, "transport", "HBase RPC on %s",
-        g_atomic_int_get(&security->uses_tls) ? "TLS" : "a plain socket");
+    examination_report(examination, FINDING_OK, "transport", "HBase RPC on %s",
+                       g_atomic_int_get(&security->uses_tls) ? "TLS" : "a plain socket");
     if (level)
-        add(findings, FINDING_OK, "authentication", "HBase took the Kerberos ticket (%s)",
-            sasl_level_name((SaslLevel)level));
+        examination_report(examination, FINDING_OK, "authentication",
+                           "HBase took the Kerberos ticket (%s)",
+                           sasl_level_name((SaslLevel)level));
     else
-        add(findings, FINDING_OK, "authentication",
-            "HBase asks for none, and is told that the user is %s", login_user_name());
+        examination_report(examination, FINDING_OK, "authentication",
+                           "HBase asks for none, and is told that the user is %s",
+                           login_user_name());
 }
 
-static void examine_servers(Operation *operation, const GPtrArray *addresses, GArray *findings)
+static gboolean check_answers(const Cluster *cluster, const Visit *visits, guint count,
+                              Examination *examination)
+{
+    const GError *first = NULL;
+    guint answered = 0;
+    for (guint i = 0; i < count; i++) {
+        answered += !visits[i].failure;
+        first = first ? first : visits[i].failure;
+    }
+    if (answered)
+        report_security(&cluster->target.security, examination);
+    if (first)
+        examination_report(examination, answered ? FINDING_WARN : FINDING_FAIL,
+                           error_is(first, ERROR_DENIED) ? "authentication" : "servers",
+                           "%u of the %u region servers answer: %s", answered, count,
+                           first->message);
+    else
+        examination_report(examination, FINDING_OK, "servers", "%u region %s", count,
+                           plural(count, "server answers", "servers answer"));
+    return answered > 0;
+}
+
+static gboolean examine_servers(Operation *operation, const GPtrArray *addresses,
+                                Examination *examination)
 {
     guint count = addresses->len;
     g_autofree Visit *visits = g_new0(Visit, count);
@@ -78,48 +95,33 @@ static void examine_servers(Operation *operation, const GPtrArray *addresses, GA
     }
     g_thread_pool_free(pool, FALSE, TRUE);
 
-    report_names(operation->cluster, visits, count, findings);
-    const GError *first = NULL;
-    guint answered = 0;
-    for (guint i = 0; i < count; i++) {
-        answered += !visits[i].failure;
-        if (!first && !error_is(visits[i].failure, ERROR_NO_HOST))
-            first = visits[i].failure;
-    }
-    if (answered)
-        report_security(&operation->cluster->target.security, findings);
-    if (answered == count)
-        add(findings, FINDING_OK, "servers", "%u region %s", count,
-            plural(count, "server answers", "servers answer"));
-    else if (first)
-        add(findings, answered ? FINDING_WARN : FINDING_FAIL,
-            error_is(first, ERROR_DENIED) ? "authentication" : "servers",
-            "%u of the %u region servers answer: %s", answered, count, first->message);
+    gboolean works = check_names(operation->cluster, visits, count, examination) &&
+                     check_answers(operation->cluster, visits, count, examination);
     for (guint i = 0; i < count; i++)
         g_clear_error(&visits[i].failure);
+    return works;
 }
 
-void examine_cluster(const Cluster *cluster, GArray *findings, GCancellable *cancellable)
+gboolean examine_cluster(const Cluster *cluster, Examination *examination)
 {
-    Operation operation = operation_new(cluster, cancellable);
+    Operation operation = operation_new(cluster, examination->cancellable);
     g_autoptr(GError) failure = NULL;
     const char *meta = registry_find(&operation, ROLE_META, &failure);
-    if (!meta) {
-        add(findings, FINDING_FAIL, "connection", "%s", failure->message);
-        return;
-    }
-    add(findings, FINDING_OK, "connection", "%s says that hbase:meta is on %s",
-        cluster->target.parent ? "ZooKeeper" : "HBase", meta);
+    if (!meta)
+        return examination_fail(examination, "connection", failure);
+    examination_report(examination, FINDING_OK, "connection", "%s says that hbase:meta is on %s",
+                       cluster->target.parent ? "ZooKeeper" : "HBase", meta);
 
     g_autoptr(GPtrArray) addresses = master_list_servers(&operation, &failure);
     if (addresses) {
-        add(findings, FINDING_OK, "master", "the active master is %s",
-            location_cache_role(cluster->cache, ROLE_MASTER));
+        examination_report(examination, FINDING_OK, "master", "the active master is %s",
+                           location_cache_role(cluster->cache, ROLE_MASTER));
     } else {
-        add(findings, FINDING_WARN, "master", "%s. Reads do not need the master", failure->message);
+        examination_report(examination, FINDING_WARN, "master", "%s. Reads do not need the master",
+                           failure->message);
         addresses = g_ptr_array_new();
     }
     if (!g_ptr_array_find(addresses, meta, NULL))
         g_ptr_array_add(addresses, (char *)meta);
-    examine_servers(&operation, addresses, findings);
+    return examine_servers(&operation, addresses, examination);
 }

@@ -8,8 +8,7 @@
 #include "net/shared/meta_table.h"
 
 enum {
-    PAGE_ROWS = 5000,
-    MAX_REGIONS = 1000000,
+
     NEAR_ROWS = 16, /* the regions that were split lie among those that are open */
     ID_LENGTH = 16, /* with the commas around a start key */
 };
@@ -43,32 +42,31 @@ static Page *read_rows(const Operation *operation, const Scan *scan, guint rows,
     return g_steal_pointer(&page);
 }
 
-/* All the regions of a table. Meta sorts by the table's name first, and the name plus a space is
- * the next one. */
-static Scan scan_of_table(const char *table, GStringChunk *arena)
+typedef struct {
+    MetaReader meta;
+    Operation operation;
+    GPtrArray *regions; /* of Location */
+} Reader;
+
+/* Each page has a deadline of its own. */
+static Page *read_next(MetaReader *meta, const Scan *scan, guint rows, GError **error)
 {
-    return (Scan){.table = META_TABLE,
-                  .start = bytes_join(arena, bytes_of(table), bytes_of(",,")),
-                  .stop = bytes_join(arena, bytes_of(table), bytes_of(" ,,"))};
+    Operation *operation = &((Reader *)meta)->operation;
+    Page *page = read_rows(operation, scan, rows, error);
+    *operation = operation_new(operation->cluster, operation->cancellable);
+    return page;
 }
 
-/* `*region` stays NULL if the row is not that of a region in use. */
-static gboolean read_region(const Row *row, Location **region, GError **error)
+static void add_region(MetaReader *meta, const MetaRegion *region)
 {
-    Bytes stored = meta_row_region_info(row);
-    if (stored.length == 0)
-        return TRUE;
-    g_autoptr(ProtobufCMessage) message =
-        message_unpack_stored(&pb__region_info__descriptor, stored);
-    const Pb__RegionInfo *info = (Pb__RegionInfo *)message;
-    if (!info || !bytes_before_stop(bytes_of_pb(info->start_key), bytes_of_pb(info->end_key)))
-        return cluster_fail(error, ERROR_MALFORMED, "hbase:meta has a malformed region entry");
-    /* A region that has split stays listed for a while beside its daughters. */
-    if (!info->offline && !info->split)
-        *region = location_new(&(Location){bytes_of_pb(info->start_key), bytes_of_pb(info->end_key),
-                                           row->key, address_parse(meta_row_server(row), 0),
-                                           meta_row_is_closed(row)});
-    return TRUE;
+    g_ptr_array_add(((Reader *)meta)->regions,
+                    location_new(&(Location){region->start, region->end, region->full_name,
+                                             address_parse(region->server, 0), region->is_closed}));
+}
+
+static GPtrArray *locations_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)location_unref);
 }
 
 /* A key of meta above the entry of the region that holds the position, and below the next. */
@@ -95,19 +93,19 @@ static gboolean search(const Operation *operation, const Position *position, gui
                        Location **found, GError **error)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    Scan scan = scan_of_table(position->table, arena);
+    Scan scan = meta_table_scan(position->table, arena);
     scan.reversed = TRUE;
     if (!position->below || position->key.length)
         scan.stop = search_key(position, arena);
     g_autoptr(Page) page = read_rows(operation, &scan, rows, error);
-    for (guint i = 0; page && !*found && i < page->rows->len; i++) {
-        g_autoptr(Location) region = NULL;
-        if (!read_region(page_row(page, i), &region, error))
-            return FALSE;
-        if (region && location_holds(region, position))
-            *found = g_steal_pointer(&region);
-    }
-    return page != NULL;
+    g_autoptr(GPtrArray) regions = locations_new();
+    Reader reader = {{.add_region = add_region}, .regions = regions};
+    if (!page || !meta_table_take_rows(&reader.meta, page, error))
+        return FALSE;
+    for (guint i = 0; !*found && i < regions->len; i++)
+        if (location_holds(regions->pdata[i], position))
+            *found = g_ptr_array_steal_index(regions, i);
+    return TRUE;
 }
 
 Location *meta_locate(const Operation *operation, const Position *position, GError **error)
@@ -145,54 +143,27 @@ gboolean meta_retry(Operation *operation, const char *table, const Location *reg
 
 GPtrArray *meta_list_regions(const Operation *operation, const char *table, GError **error)
 {
-    g_autoptr(GPtrArray) regions = g_ptr_array_new_with_free_func((GDestroyNotify)location_unref);
+    g_autoptr(GPtrArray) regions = locations_new();
     if (g_str_equal(table, META_TABLE)) {
         Location *meta = locate_meta(operation, error);
         if (meta)
             g_ptr_array_add(regions, meta);
         return meta ? g_steal_pointer(&regions) : NULL;
     }
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    g_autoptr(GArray) columns = meta_row_columns();
-    Scan scan = scan_of_table(table, arena);
-    scan.columns = columns;
-    for (guint seen = 0; seen < MAX_REGIONS; seen += PAGE_ROWS) {
-        const Operation part =
-            seen ? operation_new(operation->cluster, operation->cancellable) : *operation;
-        g_autoptr(Page) page = read_rows(&part, &scan, PAGE_ROWS, error);
-        for (guint i = 0; page && i < page->rows->len; i++) {
-            Location *region = NULL;
-            if (!read_region(page_row(page, i), &region, error))
-                return NULL;
-            if (region)
-                g_ptr_array_add(regions, region);
-            if (region && region->address)
-                location_cache_add(operation->cluster->cache, table, region);
-        }
-        if (!page || !page->more)
-            return page ? g_steal_pointer(&regions) : NULL;
-        scan.start = bytes_next_key(arena, page_row(page, page->rows->len - 1)->key);
-    }
-    cluster_fail(error, ERROR_TOO_LARGE, "the table has more than %d regions", MAX_REGIONS);
-    return NULL;
+    Reader reader = {{read_next, add_region}, *operation, regions};
+    if (!meta_table_read_regions(&reader.meta, table, error))
+        return NULL;
+    for (guint i = 0; i < regions->len; i++)
+        if (((const Location *)regions->pdata[i])->address)
+            location_cache_add(operation->cluster->cache, table, regions->pdata[i]);
+    return g_steal_pointer(&regions);
 }
 
-/* One row of each table, skipping to the next table each time. */
 GPtrArray *meta_list_tables(const Operation *operation, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    Scan scan = {.table = META_TABLE};
-    for (;;) {
-        g_autoptr(Page) page = read_rows(operation, &scan, 1, error);
-        if (!page || page->rows->len == 0)
-            return page ? g_steal_pointer(&names) : NULL;
-        Bytes key = page_row(page, 0)->key;
-        Bytes name = bytes_head(key, strcspn(key.data, ","));
-        if (!bytes_has_prefix(name, bytes_of("hbase:")))
-            g_ptr_array_add(names, escape(name, ESCAPE_VALUE));
-        scan.start = bytes_join(arena, name, bytes_of(" ,,"));
-    }
+    Reader reader = {{.read = read_next}, *operation, NULL};
+    return meta_table_read_names(&reader.meta, names, error) ? g_steal_pointer(&names) : NULL;
 }
 
 /* Since HBase 2, a row for the table's state comes before its regions. */
@@ -203,7 +174,7 @@ gboolean meta_read_state(const Operation *operation, const char *table, gboolean
     if (g_str_equal(table, META_TABLE))
         return TRUE;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    Scan scan = scan_of_table(table, arena);
+    Scan scan = meta_table_scan(table, arena);
     scan.start = bytes_of(table);
     g_autoptr(Page) page = read_rows(operation, &scan, 1, error);
     if (!page)

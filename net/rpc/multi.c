@@ -27,7 +27,7 @@ typedef struct {
     Operation *operation;
     const char *table;
     GArray *items;
-    gboolean is_put;
+    gboolean is_put, keeps_timestamps;
     const ColumnList *columns; /* if it is set, all the versions of these are read */
     Page *found;               /* in the order of the replies */
     GError *postponed;         /* why some rows must be sent again */
@@ -210,7 +210,8 @@ static void send_portion(gpointer portion_data, gpointer multi_data)
         region->message.n_action++;
         fill_action(multi, &actions[i], items[i]->row, i);
         pointers[i] = &actions[i].action;
-        if (multi->is_put && !cell_block_append_row(block, items[i]->row, &portion->failure))
+        if (multi->is_put && !cell_block_append_row(block, items[i]->row, multi->keeps_timestamps,
+                                                    &portion->failure))
             return;
     }
     const Pb__MultiRequest request = {PB(multi_request), .n_regionaction = regions->len,
@@ -384,5 +385,6 @@ gboolean multi_put(Operation *operation, const char *table, const Page *rows, GE
 {
     g_auto(Multi) multi = multi_new(operation, table, (Row *)rows->rows->data, rows->rows->len);
     multi.is_put = TRUE;
+    multi.keeps_timestamps = rows->keeps_timestamps;
     return run(&multi, error);
 }

@@ -7,20 +7,26 @@
 #include "net/thrift/fetch.h"
 #include "net/thrift/handshake.h"
 #include "net/thrift/meta.h"
+#include "net/thrift/steps.h"
 #include "net/thrift/thrift1.h"
 #include "net/thrift/thrift2.h"
+#include "net/web/web_load.h"
 
 enum {
     CREATE_SECONDS = 60,
     MAX_REQUEST = 1900 << 10, /* a framed gateway closes the connection after 2 MB */
-    ITEM_OVERHEAD = 24,       /* the most bytes that Thrift adds to a key or a cell in a request */
+    ITEM_OVERHEAD = 36,       /* the most bytes that Thrift adds to a key or a cell in a request */
 };
 
 typedef struct {
     Source source;
     Endpoint endpoint;
     const Service *service;
+    RowReader reader;
+    RowWriter writer;
+    WebLoad load;
     char *transport, *mode;
+    gboolean uses_spnego;
     GAsyncQueue *idle; /* of Wire, the most recently used first */
 } Gateway;
 
@@ -167,6 +173,7 @@ static gboolean put(Source *source, const char *table, const Page *rows, GCancel
     wire_send_once(lease.wire);
     for (guint next = 0; next < rows->rows->len;) {
         g_autoptr(Page) part = page_new();
+        part->keeps_timestamps = rows->keeps_timestamps;
         for (gsize size = 0; next < rows->rows->len &&
                              fits_in_request(&size, size_in_request(page_row(rows, next)));
              next++)
@@ -199,19 +206,39 @@ static void clear(Source *source)
     g_free(gateway->mode);
 }
 
+static gboolean examine(Source *source, Examination *examination)
+{
+    const Gateway *gateway = (Gateway *)source;
+    const Endpoint *endpoint = &gateway->endpoint;
+    if (examination->mode_is_wrong)
+        examination_report(examination, FINDING_FAIL, "transport",
+                           "the gateway is in another mode than the one asked for: %s",
+                           source->mode);
+    else
+        examination_report(examination, FINDING_OK, "transport", "%s", gateway->transport);
+    examination_report(examination, FINDING_OK, "service", "%s", gateway->service->name);
+    const char *login = "asks for none";
+    if (endpoint->sasl || gateway->uses_spnego)
+        login = "took the Kerberos ticket";
+    else if (endpoint->access.headers || endpoint->access.cert)
+        login = "answers calls that carry the credentials";
+    examination_report(examination, FINDING_OK, "authentication", "the gateway %s", login);
+
+    examination->timeout_advice = "the gateway is up; check in its log whether it reaches HBase";
+    /* Without this option, each connection waits a second to find that the gateway wants SASL. */
+    if (endpoint->sasl && (examination->mode_is_wrong || !examination->options.transport))
+        examination->useful_option = "--transport sasl";
+    return TRUE;
+}
+
 static const SourceOps GATEWAY_OPS = {
     .tables = list_tables,
     .describe = describe,
     .regions = list_regions,
-    .fetch = fetch,
-    .get = get,
-    .versions = versions,
-    .put = put,
-    .create = create,
+    .examine = examine,
     .clear = clear,
 };
 
-/* Sets the source's `service`, `transport`, `login` and `mode`. */
 static void describe_connection(Gateway *gateway, const Transport *transport)
 {
     const Endpoint *endpoint = &gateway->endpoint;
@@ -219,20 +246,40 @@ static void describe_connection(Gateway *gateway, const Transport *transport)
     g_autoptr(GString) words = g_string_new(NULL);
     if (endpoint->url)
         g_string_append(words, g_str_has_prefix(endpoint->url, "https") ? ", HTTPS" : ", HTTP");
-    if (endpoint->sasl) {
-        source->login = LOGIN_SASL;
+    if (endpoint->sasl)
         g_string_append_printf(words, ", Kerberos (%s)", sasl_level_name(transport->sasl.level));
-    }
-    if (transport->negotiated) {
-        source->login = LOGIN_SPNEGO;
-        g_string_append(words, ", Kerberos (SPNEGO)");
-    }
+    gateway->uses_spnego = transport->negotiated;
+    g_string_append(words, gateway->uses_spnego ? ", Kerberos (SPNEGO)" : "");
     g_string_append(words, endpoint->framed ? ", framed" : "");
     g_string_append(words, endpoint->compact ? ", compact" : "");
-    source->service = gateway->service->name;
-    source->transport = gateway->transport =
-        g_strdup(words->len ? words->str + strlen(", ") : "a plain socket");
-    source->mode = gateway->mode = g_strconcat(source->service, words->str, NULL);
+    gateway->transport = g_strdup(words->len ? words->str + strlen(", ") : "a plain socket");
+    source->mode = gateway->mode = g_strconcat(gateway->service->name, words->str, NULL);
+}
+
+static void offer_interfaces(Gateway *gateway)
+{
+    RowReader *reader = &gateway->reader;
+    RowWriter *writer = &gateway->writer;
+    *reader = (RowReader){fetch,
+                          get,
+                          versions,
+                          .abilities = SOURCE_RUNS_FILTERS,
+                          .service = gateway->service->name,
+                          .timeout = gateway->endpoint.timeout};
+    *writer = (RowWriter){.put = put, .create = create};
+    if (gateway->service == &THRIFT1_SERVICE) {
+        writer->why_no_splits = "Thrift1 cannot create a table with split keys";
+        writer->why_no_timestamps = "Thrift1 cannot write a timestamp for each cell; connect to a "
+                                    "Thrift2 gateway, or with -c hbase+rpc://MASTER";
+    } else {
+        reader->abilities |= SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS;
+        if (gateway->endpoint.framed)
+            writer->why_no_splits = "a framed Thrift2 gateway corrupts split keys";
+    }
+    gateway->load = web_load_make(&gateway->endpoint.access, NULL);
+    gateway->source.reader = reader;
+    gateway->source.writer = writer;
+    gateway->source.live = &gateway->load.live;
 }
 
 static Source *open_gateway(const char *target, const SourceOptions *options,
@@ -255,17 +302,9 @@ static Source *open_gateway(const char *target, const SourceOptions *options,
     describe_connection(gateway, wire->transport);
     source->label = endpoint->label;
     source->address = endpoint->url ? endpoint->url : endpoint->label;
-    source->access = endpoint->access;
-    source->timeout = endpoint->timeout;
-    source->abilities = SOURCE_HAS_ROWS | SOURCE_IS_LIVE | SOURCE_RUNS_FILTERS;
-    if (gateway->service == &THRIFT1_SERVICE)
-        source->cannot_presplit = "Thrift1 cannot create a table with split keys";
-    else if (endpoint->framed)
-        source->cannot_presplit = "a framed Thrift2 gateway corrupts split keys";
-    if (gateway->service == &THRIFT2_SERVICE)
-        source->abilities |= SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS;
+    offer_interfaces(gateway);
     return g_steal_pointer(&source);
 }
 
 const Backend GATEWAY_BACKEND = {
-    .check = endpoint_check, .open = open_gateway, .uses_network = TRUE};
+    .check = endpoint_check, .open = open_gateway, .open_in_steps = steps_open};

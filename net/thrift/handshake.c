@@ -9,11 +9,6 @@
 
 #define FIRST_WAIT_SECONDS 1.0
 
-static gboolean allows(Pin pin, gboolean second)
-{
-    return pin == PIN_NONE || (pin == PIN_SECOND) == second;
-}
-
 /* Some calls have the same name in both services, but other arguments. These are avoided. */
 static const Service *identify(Wire *wire, GError **error)
 {
@@ -48,12 +43,12 @@ static const Service *identify(Wire *wire, GError **error)
     return NULL;
 }
 
-static const Service *accept_service(Wire *wire, Pin pin, GError **error)
+static const Service *accept_service(Wire *wire, const SourceOptions *options, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     const Service *service = identify(wire, &failure);
 
-    if (service && !allows(pin, service == &THRIFT2_SERVICE))
+    if (service && options->service == (service == &THRIFT2_SERVICE ? THRIFT_1 : THRIFT_2))
         cluster_fail(&failure, ERROR_UNKNOWN_METHOD,
                      "%s serves %s, but --thrift asks for the other",
                      wire->transport->endpoint->label, service->name);
@@ -77,7 +72,7 @@ static Wire *try_mode(Attempt *attempt, gint64 deadline, GError **failure)
     wire_prepare(wire, attempt->cancellable);
     wire->deadline = deadline;
     g_clear_error(failure);
-    attempt->service = accept_service(wire, attempt->options->service, failure);
+    attempt->service = accept_service(wire, attempt->options, failure);
     attempt->answered = wire->transport->channel.received > 0;
     bytes_append(g_string_truncate(attempt->other_reply, 0), bytes_of_string(wire->other_reply));
     wire->deadline = 0;
@@ -102,6 +97,12 @@ static gboolean closed_without_reply(const Attempt *attempt, const GError *failu
     return error_is(failure, ERROR_CLOSED) && !attempt->answered;
 }
 
+static gboolean is_allowed(const SourceOptions *options, const Endpoint *mode)
+{
+    return options->transport != (mode->framed ? TRANSPORT_PLAIN : TRANSPORT_FRAMED) &&
+           options->protocol != (mode->compact ? PROTOCOL_BINARY : PROTOCOL_COMPACT);
+}
+
 /* In this order, a gateway in another mode closes the connection at once. If a frame were sent
  * first, a plain gateway would wait for more bytes. */
 static Wire *try_socket_modes(Attempt *attempt, gint64 deadline, GError **failure)
@@ -114,8 +115,7 @@ static Wire *try_socket_modes(Attempt *attempt, gint64 deadline, GError **failur
          mode++) {
         endpoint->framed = mode >= 2;
         endpoint->compact = mode % 2 == 1;
-        if ((endpoint->sasl || allows(attempt->options->transport, endpoint->framed)) &&
-            allows(attempt->options->protocol, endpoint->compact))
+        if (is_allowed(attempt->options, endpoint))
             wire = try_mode(attempt, deadline, failure);
     }
     return wire;
@@ -126,7 +126,7 @@ static Wire *try_socket_or_sasl(Attempt *attempt, GError **failure)
 {
     Endpoint *endpoint = attempt->endpoint;
     double first_wait = MIN(FIRST_WAIT_SECONDS, endpoint->timeout / 3);
-    gboolean may_be_sasl = attempt->options->transport == PIN_NONE && !endpoint->sasl;
+    gboolean may_be_sasl = attempt->options->transport == TRANSPORT_ANY && !endpoint->sasl;
     Wire *wire = try_socket_modes(
         attempt, may_be_sasl ? seconds_from_now(first_wait) : attempt->deadline, failure);
     if (!may_be_sasl || !error_is_transient(*failure) || error_is(*failure, ERROR_CLOSED))
@@ -141,7 +141,7 @@ static Wire *find_mode(Attempt *attempt, GError **failure)
 {
     Endpoint *endpoint = attempt->endpoint;
     const SourceOptions *options = attempt->options;
-    gboolean pinned = options->transport != PIN_NONE || options->protocol != PIN_NONE;
+    gboolean has_mode = options->transport != TRANSPORT_ANY || options->protocol != PROTOCOL_ANY;
     if (endpoint->url)
         return try_http(attempt, failure);
     if (endpoint->access.headers) {
@@ -151,15 +151,15 @@ static Wire *find_mode(Attempt *attempt, GError **failure)
                   endpoint->label);
         return NULL;
     }
-    endpoint->sasl = options->transport == PIN_THIRD;
+    endpoint->sasl = options->transport == TRANSPORT_SASL;
     Wire *wire = try_socket_or_sasl(attempt, failure);
     const char *scheme = identify_web_scheme(bytes_of_string(attempt->other_reply));
-    if (scheme && !pinned) {
+    if (scheme && !has_mode) {
         endpoint->url = g_strconcat(scheme, "://", endpoint->label, NULL);
         return try_http(attempt, failure);
     }
-    if (pinned && (error_is(*failure, ERROR_FOREIGN) || closed_without_reply(attempt, *failure) ||
-                   error_is(*failure, ERROR_TIMED_OUT)))
+    if (has_mode && (error_is(*failure, ERROR_FOREIGN) || closed_without_reply(attempt, *failure) ||
+                     error_is(*failure, ERROR_TIMED_OUT)))
         error_advise(failure, "try without --transport and --protocol");
     else if (error_is(*failure, ERROR_FOREIGN) || closed_without_reply(attempt, *failure))
         identify_service(endpoint, bytes_of_string(attempt->other_reply), attempt->cancellable,

@@ -1,6 +1,7 @@
 /* Finds out which service, transport and protocol a gateway speaks. */
 #pragma once
 
+#include "cluster/backend.h"
 #include "net/thrift/service.h"
 
 /* Sets the endpoint's mode, and `*service`. A failure names its cause and remedy. All attempts

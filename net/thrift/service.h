@@ -17,6 +17,7 @@ typedef struct {
     gboolean (*get)(Wire *wire, const char *table, const Page *keys, Page *page, GError **error);
     /* Adds cells, and no row. */
     gboolean (*versions)(Wire *wire, const char *table, const Row *row, Page *page, GError **error);
+    /* Thrift1 keeps no timestamps. */
     gboolean (*put)(Wire *wire, const char *table, const Page *rows, GError **error);
     /* Thrift1 takes no split keys. */
     gboolean (*create)(Wire *wire, const char *table, const char *const *families,

@@ -320,6 +320,8 @@ static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError
             wire_put_bytes(wire, 1, family);
             wire_put_bytes(wire, 2, bytes_skip(cell->column, family.length + 1));
             wire_put_bytes(wire, 3, cell->value);
+            if (rows->keeps_timestamps)
+                wire_put_i64(wire, 4, cell->timestamp);
             wire_close_struct(wire);
         }
         wire_close_struct(wire);

@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-#include "base/cancel.h"
 #include "base/error.h"
-#include "base/escape.h"
-#include "jobs/probe/pace.h"
 #include "net/web/status_page.h"
 #include "net/web/web.h"
 
@@ -44,7 +41,7 @@ static gboolean is_word(Bytes word, const char *text)
 /* A call is `region { value: "NAME" } get { row: "KEY" }`, or has `mutation` or `scan` for `get`.
  * A batch has several of those under each region. */
 void in_flight_parse(const char *call, const char *region_name, Measure measure, gint64 time,
-                     SeenKeys *seen)
+                     ProbedKeys *probed)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Bytes word = BYTES_NONE;
@@ -67,50 +64,18 @@ void in_flight_parse(const char *call, const char *region_name, Measure measure,
                 in_region = is_word(region_encoded_name(bytes_of_string(text)), region_name) ||
                             g_str_equal(text->str, region_name);
             else if (is_key && in_region && text->len)
-                seen_keys_add(seen, bytes_of_string(text), time);
+                probed_keys_add(probed, bytes_of_string(text), time);
         } else if (*call++ == '{') {
             block = word;
         }
     }
 }
 
-typedef struct {
-    const Probe *probe;
-    const char *region_name;
-    StatusPage page;
-    GHashTable *seen; /* the calls of the last poll, since a slow one shows in several */
-    guint calls;
-    GHashTable *clients; /* an address -> how many of those calls it sent */
-} Poller;
-
-static void count_call(Poller *poller, const char *client)
+/* Returns the calls of this page, since a slow one shows in several. `before` has the last page's.
+ */
+static GHashTable *take_calls(CallPoll *poll, const json_t *handlers, GHashTable *before)
 {
-    poller->calls++;
-    if (!client || !*client)
-        return;
-    guint before = GPOINTER_TO_UINT(g_hash_table_lookup(poller->clients, client));
-    g_hash_table_insert(poller->clients, g_strdup(client), GUINT_TO_POINTER(before + 1));
-}
-
-/* The one that sent more than half of the calls, or NULL. It lives in `arena`. */
-static const char *main_client(const Poller *poller, GStringChunk *arena)
-{
-    GHashTableIter clients;
-    gpointer client = NULL;
-    gpointer calls = NULL;
-    g_hash_table_iter_init(&clients, poller->clients);
-    while (g_hash_table_iter_next(&clients, &client, &calls))
-        if (GPOINTER_TO_UINT(calls) * 2 > poller->calls) {
-            g_autofree char *shown = escape(bytes_of(client), ESCAPE_KEY);
-            return g_string_chunk_insert(arena, shown);
-        }
-    return NULL;
-}
-
-static void take_calls(Poller *poller, const json_t *handlers, SeenKeys *seen)
-{
-    g_autoptr(GHashTable) before = poller->seen;
-    poller->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *calls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < json_array_size(handlers); i++) {
         const json_t *handler = json_array_get(handlers, i);
         const json_t *call = json_object_get(handler, "rpcCall");
@@ -120,81 +85,33 @@ static void take_calls(Poller *poller, const json_t *handlers, SeenKeys *seen)
         if (!name || !text)
             continue;
         char *identity = g_strdup_printf("%s %" G_GINT64_FORMAT, name, started);
-        guint keys = seen->keys->len;
+        guint keys = poll->found->keys->len;
         if (!g_hash_table_contains(before, identity))
-            in_flight_parse(text, poller->region_name, poller->probe->measure, started, seen);
-        g_hash_table_add(poller->seen, identity);
-        if (seen->keys->len > keys)
-            count_call(poller, json_string_value(json_object_get(call, "clientaddress")));
+            in_flight_parse(text, poll->region_name, poll->measure, started, poll->found);
+        g_hash_table_add(calls, identity);
+        if (poll->found->keys->len > keys)
+            poll->count_call(poll, json_string_value(json_object_get(call, "clientaddress")));
     }
+    return calls;
 }
 
-static gboolean poll_once(Poller *poller, GCancellable *cancellable, SeenKeys *seen)
+void in_flight_poll(const Access *access, CallPoll *poll)
 {
-    Source *source = poller->probe->source;
-    if (source->ops->in_flight) {
-        g_autoptr(GString) key = g_string_new(NULL);
-        source->ops->in_flight(source, poller->region_name, poller->probe->measure, key);
-        if (key->len)
-            seen_keys_add(seen, bytes_of_string(key), reading_now());
-        poller->calls += key->len > 0;
-        return TRUE;
-    }
-    g_auto(HttpCall) call = status_page_fetch(&poller->page, QUERY, POLL_SECONDS, cancellable);
-    json_auto_t *page = web_json(&call, cancellable, &seen->failure);
-    if (page && !json_is_array(page))
-        cluster_fail(&seen->failure, ERROR_MALFORMED, "%s does not list its calls",
-                     poller->page.web);
-    take_calls(poller, page, seen);
-    return !seen->failure;
-}
-
-/* Points the poller at the copy of the region that has the most load: the primary or a replica. */
-static void choose_copy(Poller *poller)
-{
-    const Probe *probe = poller->probe;
-    const Load *load = probe->load;
-    int server = load->regions[probe->place].server;
-    double highest = load_rate(load, probe->place, probe->measure) -
-                     load_replica_rate(load, probe->place, probe->measure);
-    poller->region_name = layout_place(load->layout, probe->place)->region->name;
-    for (guint i = 0; i < load->replicas->len; i++) {
-        const ReplicaLoad *replica = load_replica(load, i);
-        if (replica->place == probe->place && replica->rates[probe->measure] > highest) {
-            highest = replica->rates[probe->measure];
-            server = (int)replica->server;
-            poller->region_name = replica->name;
-        }
-    }
-    poller->page.web = server < 0 ? NULL : load_server(load, (guint)server)->web;
-}
-
-void in_flight_collect(const Probe *probe, guint calls, gint64 deadline, SeenKeys *seen)
-{
-    Poller poller = {.probe = probe};
-    choose_copy(&poller);
-    g_autoptr(Http) http = poller.page.http =
-        poller.page.web ? http_new(&probe->source->access, &seen->failure) : NULL;
-    if (!poller.region_name || !(http || probe->source->ops->in_flight)) {
-        cluster_fail(&seen->failure, ERROR_NO_METRICS,
+    GError **failure = &poll->found->failure;
+    g_autoptr(Http) http = poll->web ? http_new(access, failure) : NULL;
+    if (!poll->region_name || !http) {
+        cluster_fail(failure, ERROR_NO_METRICS,
                      "the web address of the region's server is not known; give --metrics URL");
         return;
     }
-
-    g_auto(ChildCancellable) budget = child_cancellable_until(probe->cancellable, deadline);
-    Pace pace = {.deadline = deadline};
-    poller.seen = g_hash_table_new(g_str_hash, g_str_equal);
-    poller.clients = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (gint64 began = g_get_monotonic_time(); poll_once(&poller, budget.own, seen);
-         began = g_get_monotonic_time()) {
-        seen->examined++;
-        seen->complete = poller.calls >= calls || seen->keys->len >= SEEN_KEYS_MAX;
-        if (seen->complete || !pace_rest(&pace, began, seen, budget.own))
-            break;
-    }
-    seen->client = main_client(&poller, seen->arena);
-    g_hash_table_unref(poller.clients);
-    g_hash_table_unref(poller.seen);
-    if (error_is_cancel(seen->failure))
-        g_clear_error(&seen->failure);
+    StatusPage status = {.http = http, .web = poll->web};
+    g_autoptr(GHashTable) calls = g_hash_table_new(g_str_hash, g_str_equal);
+    do {
+        g_auto(HttpCall) call = status_page_fetch(&status, QUERY, POLL_SECONDS, poll->cancellable);
+        json_auto_t *page = web_json(&call, poll->cancellable, failure);
+        if (page && !json_is_array(page))
+            cluster_fail(failure, ERROR_MALFORMED, "%s does not list its calls", poll->web);
+        g_autoptr(GHashTable) before = calls;
+        calls = take_calls(poll, page, before);
+    } while (!*failure && poll->goes_on(poll));
 }

@@ -1,12 +1,50 @@
 #include "net/web/web_load.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
+#include "net/web/discover.h"
+#include "net/web/health.h"
+#include "net/web/in_flight.h"
+#include "net/web/jmx.h"
 
 /* Milliseconds between searches. Each one that finds nothing better doubles the pause. */
 enum {
     SHORTEST_PAUSE = 3000,
     LONGEST_PAUSE = 30000,
 };
+
+/* Web ports may be behind a firewall, and a connection's own counters must not wait for them. */
+#define HEALTH_SECONDS 0.4
+#define SIZES_SECONDS 2
+
+/* It looks for other web pages when those that it reads fail, as after a master's failover, or when
+ * they leave out a server that has some of the regions. */
+typedef struct {
+    Meter meter;
+    Discovery discovery;
+    Meter *found;       /* NULL until one is */
+    GError *failure;    /* why none is */
+    gboolean failed;    /* its last reading did */
+    gint64 next_search; /* on the monotonic clock */
+    gint64 pause;       /* between searches */
+} Seeker;
+
+/* It completes a connection's own counters with what only the web pages say. */
+typedef struct {
+    Meter meter;
+    Meter *counters;
+    Http *http; /* NULL if the pages are not used */
+    HealthLog *health;
+} Combined;
+
+/* Makes a meter that reads through another describe itself as that one does. */
+static void describe_as(Meter *meter, const Meter *inner)
+{
+    g_free(meter->label);
+    meter->label = g_strdup(inner->label);
+    meter->period = inner->period;
+    meter->is_periodic = inner->is_periodic;
+}
 
 /* How many of the layout's servers the reading has no answer from. */
 static guint count_missing(const Reading *reading, const Layout *layout)
@@ -41,53 +79,118 @@ static void remember_pages(Discovery *discovery, const Reading *reading)
 }
 
 /* Changes to a meter that misses fewer servers, if there is one, and returns its first reading. */
-static Reading *search(MeterSlot *slot, const Layout *layout, guint missing,
+static Reading *search(Seeker *seeker, const Layout *layout, guint missing,
                        GCancellable *cancellable)
 {
     g_autoptr(Reading) first = NULL;
-    g_clear_error(&slot->failure);
+    g_clear_error(&seeker->failure);
     g_autoptr(Meter) meter =
-        discover_meter(&slot->discovery, layout, &first, cancellable, &slot->failure);
-    slot->pause = CLAMP(slot->pause * 2, SHORTEST_PAUSE, LONGEST_PAUSE);
-    slot->next_search = reading_now() + slot->pause;
+        discover_meter(&seeker->discovery, layout, &first, cancellable, &seeker->failure);
+    seeker->pause = CLAMP(seeker->pause * 2, SHORTEST_PAUSE, LONGEST_PAUSE);
+    seeker->next_search = reading_now() + seeker->pause;
     if (count_missing(first, layout) >= missing)
         return NULL;
-    g_clear_pointer(&slot->meter, meter_free);
-    slot->meter = g_steal_pointer(&meter);
-    slot->meter->table = slot->table;
-    slot->discovery.since = first->date;
+    g_clear_pointer(&seeker->found, meter_free);
+    seeker->found = g_steal_pointer(&meter);
+    seeker->found->table = seeker->meter.table;
+    seeker->discovery.since = first->date;
     return g_steal_pointer(&first);
 }
 
-Reading *meter_slot_read(MeterSlot *slot, const Layout *layout, GCancellable *cancellable,
-                         GError **error)
+static Reading *read_or_seek(Meter *meter, GCancellable *cancellable, GError **error)
 {
+    Seeker *seeker = (Seeker *)meter;
+    const Layout *layout = meter->layout;
     g_autoptr(GError) failure = NULL;
-    Reading *reading = slot->meter ? slot->meter->read(slot->meter, cancellable, &failure) : NULL;
+    Reading *reading =
+        seeker->found ? seeker->found->read(seeker->found, cancellable, &failure) : NULL;
     guint missing = count_missing(reading, layout);
     /* A search can be slow, so the first failure is reported without one. */
-    gboolean is_first_failure = failure && !slot->failed;
-    Reading *better = missing && !is_first_failure && reading_now() >= slot->next_search
-                          ? search(slot, layout, missing, cancellable)
+    gboolean is_first_failure = failure && !seeker->failed;
+    Reading *better = missing && !is_first_failure && reading_now() >= seeker->next_search
+                          ? search(seeker, layout, missing, cancellable)
                           : NULL;
     if (better) {
         g_clear_pointer(&reading, reading_free);
         reading = better;
     }
     if (missing == 0)
-        slot->pause = 0;
-    slot->is_new = better != NULL;
-    slot->failed = reading == NULL;
+        seeker->pause = 0;
+    meter->is_new = better != NULL;
+    seeker->failed = reading == NULL;
+    if (seeker->found)
+        describe_as(meter, seeker->found);
     if (reading)
-        remember_pages(&slot->discovery, reading);
+        remember_pages(&seeker->discovery, reading);
     else
-        g_propagate_error(error, g_error_copy(failure ? failure : slot->failure));
+        g_propagate_error(error, g_error_copy(failure ? failure : seeker->failure));
     return reading;
 }
 
-void meter_slot_clear(MeterSlot *slot)
+static void clear_seeker(Meter *meter)
 {
-    g_clear_pointer(&slot->meter, meter_free);
-    g_clear_pointer(&slot->discovery.server_pages, g_ptr_array_unref);
-    g_clear_error(&slot->failure);
+    Seeker *seeker = (Seeker *)meter;
+    g_clear_pointer(&seeker->found, meter_free);
+    g_clear_pointer(&seeker->discovery.server_pages, g_ptr_array_unref);
+    g_clear_error(&seeker->failure);
+}
+
+static Reading *read_both(Meter *meter, GCancellable *cancellable, GError **error)
+{
+    Combined *combined = (Combined *)meter;
+    Meter *counters = combined->counters;
+    Reading *reading = counters->read(counters, cancellable, error);
+    describe_as(meter, counters);
+    if (reading && combined->http) {
+        g_auto(ChildCancellable) briefly =
+            child_cancellable_until(cancellable, seconds_from_now(HEALTH_SECONDS));
+        health_fill(combined->health, combined->http, reading, briefly.own);
+    }
+    for (guint i = 0; reading && !combined->http && i < reading->servers->len; i++)
+        g_array_index(reading->servers, ServerReport, i).web = NULL;
+    return reading;
+}
+
+static void clear_combined(Meter *meter)
+{
+    Combined *combined = (Combined *)meter;
+    meter_free(combined->counters);
+    g_clear_pointer(&combined->http, http_free);
+    health_log_free(combined->health);
+}
+
+static Meter *open_meter(Source *source, const MeterOptions *options)
+{
+    const WebLoad *web = (const WebLoad *)source->live;
+    gboolean is_off = g_strcmp0(options->metrics, METRICS_OFF) == 0;
+    if (web->open_counters && (is_off || !options->metrics)) {
+        const Combined combined = {{.read = read_both, .clear = clear_combined},
+                                   web->open_counters(source),
+                                   is_off ? NULL : http_new(&web->access, NULL),
+                                   health_log_new()};
+        combined.counters->table = options->table;
+        return g_memdup2(&combined, sizeof combined);
+    }
+    const Seeker seeker = {{.read = read_or_seek, .clear = clear_seeker, .table = options->table},
+                           .discovery = {.url = options->metrics,
+                                         .access = &web->access,
+                                         .timeout = options->timeout}};
+    return is_off ? NULL : g_memdup2(&seeker, sizeof seeker);
+}
+
+static void poll_calls(Source *source, CallPoll *poll)
+{
+    in_flight_poll(&((const WebLoad *)source->live)->access, poll);
+}
+
+static Reading *read_exact_sizes(Source *source, GHashTable *servers, GCancellable *cancellable)
+{
+    Http *http = http_new(&((const WebLoad *)source->live)->access, NULL);
+    g_autoptr(Meter) meter = http ? jmx_meter_new(http, NULL, servers, SIZES_SECONDS) : NULL;
+    return meter ? meter->read(meter, cancellable, NULL) : NULL;
+}
+
+WebLoad web_load_make(const Access *access, Meter *(*open_counters)(Source *source))
+{
+    return (WebLoad){{open_meter, poll_calls, read_exact_sizes}, *access, open_counters};
 }

@@ -1,22 +1,15 @@
-/* Holds the source of load figures. It looks for another when that one fails, as after a master's
- * failover, or when it leaves out a server that has some of the regions. */
+/* The live load of a real cluster, for a gateway and for a connection with none. What the
+ * connection does not count itself comes from the servers' web pages. */
 #pragma once
 
-#include "net/web/discover.h"
+#include "cluster/access.h"
+#include "cluster/load/live.h"
 
 typedef struct {
-    Discovery discovery;
-    const char *table; /* borrowed; NULL for every table */
-    Meter *meter;      /* NULL until one is found */
-    gboolean is_new;   /* the last reading was the meter's first */
+    LiveLoad live;
+    Access access;
+    Meter *(*open_counters)(Source *source); /* the connection's own; NULL if it has none */
+} WebLoad;
 
-    GError *failure;    /* why there is no meter */
-    gboolean failed;    /* the meter's last reading did */
-    gint64 next_search; /* on the monotonic clock */
-    gint64 pause;       /* between searches */
-} MeterSlot;
-
-/* The caller owns the reading. */
-Reading *meter_slot_read(MeterSlot *slot, const Layout *layout, GCancellable *cancellable,
-                         GError **error);
-void meter_slot_clear(MeterSlot *slot);
+/* A source keeps the result, and offers its `live`. */
+WebLoad web_load_make(const Access *access, Meter *(*open_counters)(Source *source));

@@ -148,10 +148,10 @@ Source *demo_open_with(const char *label, const DemoSetup *setup, GError **error
     whole.mix.hot_phone = setup->mix.hot_phone ? setup->mix.hot_phone : whole.caller;
     if (!fill(source, &whole, error))
         return NULL;
-    source->usual_table = TABLE;
-    source->example_query = PHONE " 2019-02";
-    source->idle_advice = IDLE_ADVICE;
-    source->usual_scheme = setup->announced ? scheme_ref(scheme) : NULL;
+    source->hints.table = TABLE;
+    source->hints.example_query = PHONE " 2019-02";
+    source->hints.idle_advice = IDLE_ADVICE;
+    source->hints.scheme = setup->announced ? scheme_ref(scheme) : NULL;
     if (setup->mix.writes)
         traffic_start(source, TABLE, scheme, &whole.mix);
     else if (!setup->scheme)
@@ -163,8 +163,8 @@ static Source *open_shop(const char *label)
 {
     Source *source = memory_open(label);
     demo_add_shop_tables(source);
-    source->usual_table = SHOP_ORDERS;
-    source->idle_advice = IDLE_ADVICE;
+    source->hints.table = SHOP_ORDERS;
+    source->hints.idle_advice = IDLE_ADVICE;
     return source;
 }
 

@@ -78,7 +78,7 @@ void demo_add_derived_tables(Source *source)
         g_ptr_array_add(days, value_counts_new());
 
     g_autoptr(Page) rows =
-        source->ops->fetch(source, &(Scan){.table = "calls"}, G_MAXINT32, NULL, NULL);
+        source->reader->fetch(source, &(Scan){.table = "calls"}, G_MAXINT32, NULL, NULL);
     own_reads_add_page(source->own_reads, "calls", rows);
     for (guint i = 0; i < rows->rows->len; i++) {
         const Row *row = page_row(rows, i);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "cluster/load/live.h"
 
 enum {
     SERVERS = 4,
@@ -215,7 +216,8 @@ static gboolean put(Source *source, const char *name, const Page *rows,
     if (!table_named(source, name, error))
         return FALSE;
     for (guint i = 0; i < rows->rows->len; i++)
-        memory_put(source, name, page_row(rows, i), g_get_real_time() / 1000);
+        memory_put(source, name, page_row(rows, i),
+                   rows->keeps_timestamps ? MEMORY_OWN_TIMESTAMPS : g_get_real_time() / 1000);
     return TRUE;
 }
 
@@ -263,27 +265,36 @@ static Reading *read_counters(Meter *meter, GCancellable *cancellable G_GNUC_UNU
     return reading;
 }
 
-static Meter *open_meter(Source *source)
+static Meter *open_meter(Source *source, const MeterOptions *options G_GNUC_UNUSED)
 {
-    MemoryMeter meter = {
-        {read_counters, NULL, g_strdup("the demo's counters"), REPORT_PERIOD, TRUE, NULL},
-        (Memory *)source};
+    MemoryMeter meter = {{read_counters, .label = g_strdup("the demo's counters"),
+                          .period = REPORT_PERIOD, .is_periodic = TRUE},
+                         (Memory *)source};
     return g_memdup2(&meter, sizeof meter);
 }
 
-static void in_flight(Source *source, const char *region_name, Measure measure, GString *key)
+static void take_call(Source *source, CallPoll *poll)
 {
     LOCK(source);
     const GPtrArray *tables = ((Memory *)source)->tables;
     for (guint t = 0; t < tables->len; t++) {
         const Table *table = tables->pdata[t];
         for (guint i = 0; i < table->regions->items->len; i++) {
-            if (g_str_equal(regions_at(table->regions, i)->name, region_name)) {
-                bytes_append(key, bytes_of_string(table->counters[i].serving[measure]));
-                g_string_truncate(table->counters[i].serving[measure], 0);
+            GString *key = table->counters[i].serving[poll->measure];
+            if (key->len && g_str_equal(regions_at(table->regions, i)->name, poll->region_name)) {
+                probed_keys_add(poll->found, bytes_of_string(key), reading_now());
+                poll->count_call(poll, NULL);
+                g_string_truncate(key, 0);
             }
         }
     }
+}
+
+static void poll_calls(Source *source, CallPoll *poll)
+{
+    do
+        take_call(source, poll);
+    while (poll->goes_on(poll));
 }
 
 static void clear(Source *source)
@@ -297,18 +308,11 @@ static void clear(Source *source)
 }
 
 static const SourceOps MEMORY_OPS = {
-    .tables = list_tables,
-    .describe = describe,
-    .regions = list_regions,
-    .fetch = fetch,
-    .get = get,
-    .versions = versions,
-    .put = put,
-    .create = create,
-    .clear = clear,
-    .meter = open_meter,
-    .in_flight = in_flight,
-};
+    .tables = list_tables, .describe = describe, .regions = list_regions, .clear = clear};
+static const RowReader READER = {fetch, get, versions,
+                                 .abilities = SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS};
+static const RowWriter WRITER = {.put = put, .create = create};
+static const LiveLoad LIVE = {.open_meter = open_meter, .poll_calls = poll_calls};
 
 Source *memory_open(const char *label)
 {
@@ -318,8 +322,9 @@ Source *memory_open(const char *label)
     memory->tables = g_ptr_array_new_with_free_func(table_free);
     source->label = memory->label = g_strdup(label);
     source->mode = "made-up data";
-    source->abilities =
-        SOURCE_HAS_ROWS | SOURCE_IS_LIVE | SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS;
+    source->reader = &READER;
+    source->writer = &WRITER;
+    source->live = &LIVE;
     return source;
 }
 
@@ -409,25 +414,38 @@ static Row *copy_whole(const Row *row)
     return copy;
 }
 
+/* HBase's order: by column, and then the newest first. */
+static int compare_cells(gconstpointer a, gconstpointer b)
+{
+    const Cell *one = a;
+    const Cell *other = b;
+    int order = bytes_compare(one->column, other->column);
+    return order ? order
+                 : (one->timestamp < other->timestamp) - (one->timestamp > other->timestamp);
+}
+
 void memory_put(Source *source, const char *name, const Row *row, gint64 timestamp)
 {
     LOCK(source);
     Table *table = table_named(source, name, NULL);
     const Row *old = g_tree_lookup(table->rows, &row->key);
     guint old_count = old ? old->cell_count : 0;
-    g_autofree Cell *cells = g_new0(Cell, old_count + row->cell_count);
+    g_autoptr(GArray) all =
+        g_array_sized_new(FALSE, FALSE, sizeof(Cell), old_count + row->cell_count);
+    g_array_append_vals(all, row->cells, row->cell_count);
+    for (guint i = 0; timestamp != MEMORY_OWN_TIMESTAMPS && i < all->len; i++)
+        g_array_index(all, Cell, i).timestamp = timestamp;
+    if (old)
+        g_array_append_vals(all, old->cells, old_count);
+    /* The sort is stable, so a new cell replaces an old one that has its timestamp. */
+    g_array_sort(all, compare_cells);
+    Cell *cells = (Cell *)all->data;
     guint count = 0;
-    for (guint i = 0, j = 0; i < old_count || j < row->cell_count;) {
-        int order = i < old_count ? -1 : 1;
-        if (i < old_count && j < row->cell_count)
-            order = bytes_compare(old->cells[i].column, row->cells[j].column);
-        /* A new cell goes before the older versions of its column, and the oldest is dropped. */
-        Cell cell = order < 0 ? old->cells[i++] : row->cells[j++];
-        if (order >= 0)
-            cell.timestamp = timestamp;
-        if (count < table->versions ||
-            !bytes_equal(cells[count - table->versions].column, cell.column))
-            cells[count++] = cell;
+    for (guint i = 0; i < all->len; i++) {
+        gboolean is_too_old = count >= table->versions &&
+                              bytes_equal(cells[count - table->versions].column, cells[i].column);
+        if (!is_too_old && (count == 0 || compare_cells(&cells[count - 1], &cells[i]) != 0))
+            cells[count++] = cells[i];
     }
     Row *merged = copy_whole(&(Row){.key = row->key, .cells = cells, .cell_count = count});
     remove_row(table, row->key);

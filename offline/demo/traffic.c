@@ -85,7 +85,7 @@ static void read_row(const Traffic *traffic, Bytes key)
 {
     g_autoptr(Page) keys = page_new();
     page_add_row(keys, key);
-    page_free(traffic->source->ops->get(traffic->source, traffic->table, keys, NULL, NULL));
+    page_free(traffic->source->reader->get(traffic->source, traffic->table, keys, NULL, NULL));
 }
 
 static PhoneCall busy_call(Traffic *traffic)

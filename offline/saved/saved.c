@@ -10,25 +10,17 @@
 
 typedef struct {
     Source source;
+    PastLoads past;
+    PastLoad latest;            /* borrows from the snapshot */
     Snapshot snapshot;          /* of a recording, its last sample when it was opened */
     RecordingReader *recording; /* NULL for a snapshot */
-    char *label;
+    char *label, *why_no_rows;
 } Saved;
-
-static Load *past_load(Source *source)
-{
-    return ((Saved *)source)->snapshot.load;
-}
-
-static GPtrArray *past_probes(Source *source)
-{
-    return ((Saved *)source)->snapshot.probes;
-}
 
 static GPtrArray *list_tables(Source *source, GCancellable *cancellable G_GNUC_UNUSED,
                               GError **error G_GNUC_UNUSED)
 {
-    const GArray *tables = past_load(source)->layout->tables;
+    const GArray *tables = source->past->latest->load->layout->tables;
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < tables->len; i++)
         g_ptr_array_add(names, g_strdup(g_array_index(tables, LayoutTable, i).name));
@@ -38,7 +30,7 @@ static GPtrArray *list_tables(Source *source, GCancellable *cancellable G_GNUC_U
 static Regions *list_regions(Source *source, const char *name,
                              GCancellable *cancellable G_GNUC_UNUSED, GError **error)
 {
-    const LayoutTable *table = layout_table_named(past_load(source)->layout, name);
+    const LayoutTable *table = layout_table_named(source->past->latest->load->layout, name);
     if (!table)
         source_fail_no_table(source, name, error);
     return table ? regions_ref(table->regions) : NULL;
@@ -54,20 +46,6 @@ static TableInfo *describe(Source *source, const char *table, GCancellable *canc
     return info;
 }
 
-static Page *get(Source *source, const char *table G_GNUC_UNUSED, const Page *keys G_GNUC_UNUSED,
-                 GCancellable *cancellable G_GNUC_UNUSED, GError **error)
-{
-    user_fail(error, "a %s holds no rows; this one was taken from %s",
-              ((Saved *)source)->recording ? "recording" : "snapshot", source->origin);
-    return NULL;
-}
-
-static Page *fetch(Source *source, const Scan *scan, guint rows G_GNUC_UNUSED,
-                   GCancellable *cancellable, GError **error)
-{
-    return get(source, scan->table, NULL, cancellable, error);
-}
-
 static Timeline *timeline(Source *source, const char *table, Span period, GError **error)
 {
     return recording_reader_timeline(((Saved *)source)->recording, table, period, error);
@@ -78,31 +56,45 @@ static PastLoad *replay(Source *source, const PastRequest *request, GError **err
     return recording_reader_replay(((Saved *)source)->recording, request, error);
 }
 
-static Scheme *past_scheme(Source *source, const char *table, Fit *fit)
+static Scheme *recorded_scheme(Source *source, const char *table, Fit *fit)
 {
     return recording_reader_scheme(((Saved *)source)->recording, table, fit);
 }
 
+static Scheme *snapshot_scheme(Source *source, const char *table G_GNUC_UNUSED, Fit *fit)
+{
+    const Snapshot *snapshot = &((Saved *)source)->snapshot;
+    *fit = snapshot->fit;
+    return snapshot->scheme ? scheme_ref(snapshot->scheme) : NULL;
+}
+
 static void clear(Source *source)
 {
-    g_clear_pointer(&((Saved *)source)->recording, recording_reader_free);
-    snapshot_clear(&((Saved *)source)->snapshot);
-    g_free(((Saved *)source)->label);
+    Saved *saved = (Saved *)source;
+    g_clear_pointer(&saved->recording, recording_reader_free);
+    snapshot_clear(&saved->snapshot);
+    g_free(saved->label);
+    g_free(saved->why_no_rows);
 }
 
 static const SourceOps SAVED_OPS = {
-    .tables = list_tables,
-    .describe = describe,
-    .regions = list_regions,
-    .fetch = fetch,
-    .get = get,
-    .clear = clear,
-    .past_load = past_load,
-    .past_probes = past_probes,
-    .timeline = timeline,
-    .replay = replay,
-    .past_scheme = past_scheme,
-};
+    .tables = list_tables, .describe = describe, .regions = list_regions, .clear = clear};
+
+/* Completes a source whose snapshot has been read. The caller owns a reference. */
+static Source *offer(Saved *saved, PastLoads past)
+{
+    Source *source = &saved->source;
+    saved->latest = (PastLoad){.load = saved->snapshot.load, .probes = saved->snapshot.probes};
+    past.latest = &saved->latest;
+    past.origin = saved->snapshot.origin;
+    saved->past = past;
+    source->past = &saved->past;
+    source->label = saved->label = g_strdup_printf("%s of %s", past.kind, past.origin);
+    source->mode = "saved";
+    source->hints.why_no_rows = saved->why_no_rows =
+        g_strdup_printf("a %s holds no rows; this one was taken from %s", past.kind, past.origin);
+    return source_ref(source);
+}
 
 Source *saved_open_recording(RecordingReader *recording, GError **error)
 {
@@ -116,11 +108,8 @@ Source *saved_open_recording(RecordingReader *recording, GError **error)
         return NULL;
     saved->snapshot.load = g_steal_pointer(&latest->load);
     saved->snapshot.probes = g_steal_pointer(&latest->probes);
-    source->label = saved->label = g_strdup_printf("recording of %s", saved->snapshot.origin);
-    source->mode = "saved";
-    source->origin = saved->snapshot.origin;
-    source->abilities = SOURCE_IS_RECORDING;
-    return g_steal_pointer(&source);
+    return offer(saved, (PastLoads){"recording", .scheme = recorded_scheme, .timeline = timeline,
+                                    .replay = replay});
 }
 
 static gboolean takes(const char *target)
@@ -136,12 +125,7 @@ static Source *open_snapshot(const char *path, GCancellable *cancellable, GError
         file_read_or_wait(path, "snapshot", SNAPSHOT_MAX_SIZE, cancellable, error);
     if (!text || !snapshot_parse(file_text(text), path, &saved->snapshot, error))
         return NULL;
-    source->label = saved->label = g_strdup_printf("snapshot of %s", saved->snapshot.origin);
-    source->mode = "saved";
-    source->origin = saved->snapshot.origin;
-    source->usual_scheme = saved->snapshot.scheme ? scheme_ref(saved->snapshot.scheme) : NULL;
-    source->usual_fit = saved->snapshot.fit;
-    return g_steal_pointer(&source);
+    return offer(saved, (PastLoads){"snapshot", .scheme = snapshot_scheme});
 }
 
 static Source *open_file(const char *target, const SourceOptions *options G_GNUC_UNUSED,

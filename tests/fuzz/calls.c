@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         in_flight_parse(text, "0123456789abcdef0123456789abcdef", measure, 1,
-                        &(SeenKeys){.keys = keys, .arena = arena});
+                        &(ProbedKeys){.keys = keys, .arena = arena});
     HotKeys ranking = hot_keys_make(scheme, keys, 0, arena);
     g_assert(ranking.rows == keys->len && ranking.groups <= ranking.rows);
     return 0;

@@ -69,6 +69,7 @@ GATEWAYS = {
     "thrift1-compact": Gateway("thrift", "-c"),
     "thrift2-impatient": Gateway("thrift2", "-t 1000"),  # drops a connection idle for a second
     "thrift1-http": Gateway("thrift", settings=HTTP),
+    "thrift2-http": Gateway("thrift2", settings=HTTP),
     "thrift2-https": Gateway("thrift2", settings=HTTP, security="tls"),
     "thrift2-spnego": Gateway("thrift2", settings=HTTP, security="spnego"),
     "thrift1-https-spnego": Gateway("thrift", settings=HTTP, security="tls spnego"),

@@ -1,21 +1,21 @@
 /* How a probe rests between its calls. */
-#include "jobs/probe/pace.h"
 #include "base/cancel.h"
+#include "jobs/probe/collect.h"
 
 static void test_a_long_first_call_leaves_time_for_the_next(void)
 {
     Pace pace = {.deadline = seconds_from_now(4)};
-    SeenKeys seen = {0};
-    g_assert_true(pace_rest(&pace, seconds_from_now(-60), &seen, NULL));
-    g_assert_false(seen.backed_off);
+    ProbedKeys probed = {0};
+    g_assert_true(pace_rest(&pace, seconds_from_now(-60), &probed, NULL));
+    g_assert_false(probed.backed_off);
 }
 
 static void test_a_server_that_slowed_is_left_alone(void)
 {
     Pace pace = {.deadline = seconds_from_now(4), .quickest = 1000};
-    SeenKeys seen = {0};
-    g_assert_false(pace_rest(&pace, seconds_from_now(-2), &seen, NULL));
-    g_assert_true(seen.backed_off);
+    ProbedKeys probed = {0};
+    g_assert_false(pace_rest(&pace, seconds_from_now(-2), &probed, NULL));
+    g_assert_true(probed.backed_off);
 }
 
 int main(int argc, char **argv)

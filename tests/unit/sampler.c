@@ -146,8 +146,10 @@ static void late_salt(GString *key, guint row, GRand *random)
 
 static Table *table_new(KeyWriter *write, GStringChunk *arena)
 {
-    static const SourceOps ops = {.fetch = fetch, .clear = clear};
+    static const SourceOps ops = {.clear = clear};
+    static const RowReader reader = {.fetch = fetch};
     Table *table = (Table *)source_new(sizeof *table, &ops);
+    table->base.reader = &reader;
     table->keys = g_array_new(FALSE, FALSE, sizeof(TimedKey));
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(GString) key = g_string_new(NULL);

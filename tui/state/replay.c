@@ -70,14 +70,15 @@ static void work(gpointer data, GCancellable *cancellable G_GNUC_UNUSED)
 {
     ReplayRead *read = data;
     Source *source = read->source;
-    read->timeline = source->ops->timeline(source, read->table, PAST_ALL, &read->failure);
+    read->timeline = source->past->timeline(source, read->table, PAST_ALL, &read->failure);
     if (!read->timeline)
         return;
     if (read->typed)
         read_typed_time(read);
     if (!read->request.time)
         choose_start(read);
-    read->past = source->ops->replay(source, &read->request, read->failure ? NULL : &read->failure);
+    read->past =
+        source->past->replay(source, &read->request, read->failure ? NULL : &read->failure);
 }
 
 Replay *replay_new(Source *source, const char *table, const Replay *earlier, const char *typed)

@@ -2,6 +2,7 @@
  * move takes effect at a later replay_update. */
 #pragma once
 
+#include "cluster/load/past.h"
 #include "cluster/rows/source.h"
 
 typedef struct ReplayRead ReplayRead;

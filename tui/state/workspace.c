@@ -87,7 +87,7 @@ static WorkspaceState open_table(Context *context, Sink *sink, GError **error)
         return WORKSPACE_READY;
     if (!error_is(*error, ERROR_MISFIT))
         return WORKSPACE_FAILED;
-    gboolean can_guess = source_can(context->source, SOURCE_HAS_ROWS);
+    gboolean can_guess = context->source->reader != NULL;
     return context->request->shared.scheme.last || !can_guess ? WORKSPACE_MISFIT
                                                               : WORKSPACE_GUESSING;
 }
@@ -230,7 +230,7 @@ void workspace_watch(Workspace *workspace, gboolean all_tables)
         (current && g_strcmp0(watch_table(current), table) == 0 && (!load || load->source)))
         return;
     Replay *replay =
-        source_can(context->source, SOURCE_IS_RECORDING)
+        past_has_timeline(context->source)
             ? replay_new(context->source, table, workspace->monitor.replay, workspace->at)
             : NULL;
     monitor_set_watch(&workspace->monitor, context_start_watch(context, table, NULL));
@@ -316,8 +316,7 @@ static void free_sample_task(gpointer data)
 void workspace_start_sample(Workspace *workspace)
 {
     const Context *open = &workspace->context;
-    if (workspace->has_sampled || workspace->state < WORKSPACE_MISFIT ||
-        !source_can(open->source, SOURCE_HAS_ROWS))
+    if (workspace->has_sampled || workspace->state < WORKSPACE_MISFIT || !open->source->reader)
         return;
     workspace->has_sampled = TRUE;
     Request *request = copy_options(workspace->request);

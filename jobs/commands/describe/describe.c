@@ -110,14 +110,14 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     /* The watch finds the size while the rows are read. */
     if (info->enabled)
         context_need_watch(context, NULL);
-    if (info->enabled && source_can(context->source, SOURCE_HAS_ROWS) &&
+    if (info->enabled && context->source->reader &&
         !context_need_whole_sample(context, sink, error))
         return FALSE;
     gboolean has_rows = context->sample && context->sample->rows->rows->len;
     if (has_rows && !find_scheme(context, sink, error))
         return FALSE;
     g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    if (!has_rows && !context->scheme && source_can(context->source, SOURCE_HAS_ROWS))
+    if (!has_rows && !context->scheme && context->source->reader)
         context->scheme = from_writer(context, no_keys, sink);
     gboolean fits = context->scheme != NULL;
     g_autoptr(CellReader) types = cell_reader_new();
@@ -128,7 +128,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     sink_begin(sink, &(Heading){.columns = DESCRIBE_COLUMNS, .types = types});
     if (!describe_table(context, info->enabled, size, sink, error))
         return FALSE;
-    if (info->families->len == 0 && context->source->service)
+    if (info->families->len == 0 && source_service(context->source))
         sink_finding(sink, FINDING_NOTE, "no-families",
                      "the families' settings are unknown: they need a master that answers, the "
                      "right to see them, and on Thrift2 HBase 2.2 or later");

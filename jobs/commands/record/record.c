@@ -267,7 +267,7 @@ static gboolean open_recording(Recorder *recorder, const char *path, gint64 keep
     if (!context_need_source(context, error))
         return FALSE;
     const char *origin = context->source->label;
-    if (!source_can(context->source, SOURCE_IS_LIVE))
+    if (!context->source->live)
         return user_fail(error, "record needs a live cluster, and -c names a %s", origin);
     RecordingOptions options = {.origin = origin,
                                 .started = calendar_now(),

@@ -91,7 +91,7 @@ static gboolean gather_present(Facts *facts, Context *context, gboolean may_prob
     const Verdict *verdict = &load->verdict;
     facts->maps[0] = load_ref(facts->load);
     facts->measure = verdict->measure;
-    gboolean is_live = source_can(context->source, SOURCE_IS_LIVE);
+    gboolean is_live = context->source->live != NULL;
     gboolean is_hot = verdict->busiest >= 0 && !load->problem &&
                       verdict->of[verdict->measure].kind >= VERDICT_HOT_REGION;
     if (is_live && is_hot && may_probe)
@@ -148,7 +148,7 @@ static Load *read_map(const Facts *facts, const Context *context, Span period, g
                                .before = (guint)((time - period.first) / step + 1),
                                .after = (guint)((period.last - time) / step + 1),
                                .zone = facts->zone};
-        g_autoptr(PastLoad) past = context->source->ops->replay(context->source, &request, error);
+        g_autoptr(PastLoad) past = context->source->past->replay(context->source, &request, error);
         if (!past)
             return NULL;
         if (step >= HOUR || covers(past, period))
@@ -198,7 +198,7 @@ static gboolean choose_incident(Facts *facts, const Context *context, GError **e
         gint64 first = MAX(period.first, incident->began);
         gint64 last = MIN(period.last, incident->ended - 1);
         PastRequest request = {context->table, .time = CLAMP(incident->peak_time, first, last)};
-        facts->moment = source->ops->replay(source, &request, error);
+        facts->moment = source->past->replay(source, &request, error);
     } else {
         facts->moment = past_read_moment(context, at, error);
     }
@@ -241,7 +241,7 @@ gboolean facts_gather(Facts *facts, Context *context, gboolean may_probe, guint 
     facts->zone = past_zone(context, error);
     if (!facts->zone || !context_need_source(context, error))
         return FALSE;
-    if (context->request->shared.at || source_can(context->source, SOURCE_IS_RECORDING))
+    if (context->request->shared.at || past_has_timeline(context->source))
         return gather_past(facts, context, columns, error);
     return gather_present(facts, context, may_probe, sink, error);
 }

@@ -189,8 +189,8 @@ static gboolean uses_table_keys(const ReviewJob *job)
 {
     const Options *options = job->options;
     const Request *request = job->context->request;
-    return job->table_splits && !job->misfit && source_can(job->context->source, SOURCE_HAS_ROWS) &&
-           !options->log && !options->phone_list && !options->phones &&
+    return job->table_splits && !job->misfit && job->context->source->reader && !options->log &&
+           !options->phone_list && !options->phones &&
            !request_was_given(request, &options->record_count) &&
            !request_was_given(request, &options->period);
 }

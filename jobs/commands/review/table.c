@@ -44,8 +44,7 @@ static Scheme *take_guess(const Context *context, Sink *sink, GError **error)
 static gboolean read_sample(Context *context, Sink *sink, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    return !source_can(context->source, SOURCE_HAS_ROWS) ||
-           context_need_whole_sample(context, sink, &failure) ||
+    return !context->source->reader || context_need_whole_sample(context, sink, &failure) ||
            error_is(failure, ERROR_DISABLED) || call_succeeded(&failure, error);
 }
 
@@ -53,7 +52,7 @@ gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GE
 {
     g_autoptr(GError) failure = NULL;
     context_need_scheme(context, sink, &failure);
-    *is_guess = error_is(failure, ERROR_MISFIT) && source_can(context->source, SOURCE_HAS_ROWS);
+    *is_guess = error_is(failure, ERROR_MISFIT) && context->source->reader;
     if ((!*is_guess && !call_succeeded(&failure, error)) || !context_need_regions(context, error))
         return FALSE;
     if (!*is_guess)

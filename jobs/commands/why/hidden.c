@@ -192,7 +192,7 @@ void why_report_deleted(const WhySearch *search, const HiddenRows *hidden)
                    format_count(hidden->stored).text, plural(hidden->stored, "row", "rows"));
     else
         sink_check(search->sink, FINDING_NOTE, "deletes", "no row is known to be deleted%s",
-                   search->context->source->service
+                   source_service(search->context->source)
                        ? "; with -c hbase+rpc://MASTER, `why` sees every delete marker"
                        : "");
 }

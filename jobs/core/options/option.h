@@ -58,7 +58,7 @@ typedef struct {
     guint offset;
 
     gboolean in_profile;      /* a profile may set it */
-    gboolean for_any_cluster; /* the interface passes it on to a command for another cluster */
+    gboolean for_any_cluster; /* it is passed on to a request for another cluster */
 } Option;
 
 /* Each names the member that gets the value. A member of another type does not compile. */

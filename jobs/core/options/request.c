@@ -110,6 +110,14 @@ void request_inherit_all(Request *request, const Request *other, const Option *o
         request_inherit(request, other, option);
 }
 
+void request_inherit_for_other_cluster(Request *request, const Request *other)
+{
+    for (const Option *const *options = COMMON_OPTIONS; *options; options++)
+        for (const Option *option = *options; option->name; option++)
+            if (option->for_any_cluster)
+                request_inherit(request, other, option);
+}
+
 gboolean request_was_given(const Request *request, const void *member)
 {
     GHashTableIter options;

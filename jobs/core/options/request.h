@@ -37,6 +37,9 @@ void request_remove_option(Request *request, const char *name);
 void request_inherit(Request *request, const Request *other, const Option *option);
 void request_inherit_all(Request *request, const Request *other, const Option *options);
 
+/* The same for the options that hold on any cluster: no address, credential or --write. */
+void request_inherit_for_other_cluster(Request *request, const Request *other);
+
 /* Whether the option that fills this member of `shared` or `own` was given. */
 gboolean request_was_given(const Request *request, const void *member);
 /* An option's values as they were typed, to show or to pass on; NULL if it was not given. */

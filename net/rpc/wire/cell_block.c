@@ -115,7 +115,8 @@ static void write_number(char **at, guint64 number, gsize size)
     write_bytes(at, (Bytes){(char *)&number + sizeof number - size, size});
 }
 
-gboolean cell_block_append_row(GString *block, const Row *row, GError **error)
+gboolean cell_block_append_row(GString *block, const Row *row, gboolean keeps_timestamps,
+                               GError **error)
 {
     for (const Cell *cell = row->cells; cell < row->cells + row->cell_count; cell++) {
         Bytes family = cell_family(cell);
@@ -135,7 +136,7 @@ gboolean cell_block_append_row(GString *block, const Row *row, GError **error)
         write_number(&at, family.length, FAMILY_LENGTH_SIZE);
         write_bytes(&at, family);
         write_bytes(&at, qualifier);
-        write_number(&at, G_MAXINT64, TIMESTAMP_SIZE);
+        write_number(&at, keeps_timestamps ? (guint64)cell->timestamp : G_MAXINT64, TIMESTAMP_SIZE);
         write_number(&at, TYPE_CODES[CELL_PUT], TYPE_SIZE);
         write_bytes(&at, cell->value);
     }

@@ -15,5 +15,6 @@ gboolean cell_block_take(Bytes *block, BlockCell *cell);
 /* Adds a copy of the cell to the row that the page is being given. */
 void cell_block_keep(const BlockCell *cell, Page *page);
 
-/* Appends the row's cells as puts, for the server to give timestamps. */
-gboolean cell_block_append_row(GString *block, const Row *row, GError **error);
+/* Appends the row's cells as puts, with their own timestamps or for the server to give them. */
+gboolean cell_block_append_row(GString *block, const Row *row, gboolean keeps_timestamps,
+                               GError **error);

@@ -66,9 +66,10 @@ static char *what_to_type(const Explore *explore)
     const Context *context = explore_context(explore);
     const Source *source = context->source;
     const Field *first = first_field(context->scheme);
-    if (source && source->example_query && g_strcmp0(context->table, source->usual_table) == 0 &&
-        !explore->view.app->exercise)
-        return g_strdup_printf("Try typing %s, or 2019 for the whole year.", source->example_query);
+    if (source && source->hints.example_query &&
+        g_strcmp0(context->table, source->hints.table) == 0 && !explore->view.app->exercise)
+        return g_strdup_printf("Try typing %s, or 2019 for the whole year.",
+                               source->hints.example_query);
     if (first && first->type == FIELD_PHONE)
         return g_strdup_printf("Type a %s%s.", first->name,
                                context->scheme->time_field < 0 ? ""

@@ -198,8 +198,8 @@ void load_draw_banner(const App *app, Rect *area)
         VerdictKind kind = load->verdict.kind;
         style = verdict_style(load);
         g_string_printf(text, "%s%s", kind >= VERDICT_UNEVEN ? "! " : "", load->verdict.text);
-        if (kind == VERDICT_IDLE && workspace->context.source->idle_advice)
-            g_string_append_printf(text, " %s", workspace->context.source->idle_advice);
+        if (kind == VERDICT_IDLE && workspace->context.source->hints.idle_advice)
+            g_string_append_printf(text, " %s", workspace->context.source->hints.idle_advice);
         if (load->source)
             draw_totals(&workspace->monitor, pen_at(view_inset(rect_take_top(area, 1)), 0));
     }

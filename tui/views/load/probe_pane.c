@@ -153,7 +153,7 @@ void probe_pane_draw(ProbePane *pane, Rect *area, gboolean focused)
             draw_wrapped_height(area->width - 2 - LABEL_WIDTH, note_text(report, NOTES[i].text));
     int top = pane->top->items->len ? 1 + (int)pane->top->items->len : 0;
     Rect own = rect_take_bottom(area, MIN(1 + top + notes, area->height - KEPT_LINES));
-    gboolean is_live = source_can(pane->app->workspace->context.source, SOURCE_IS_LIVE);
+    gboolean is_live = pane->app->workspace->context.source->live != NULL;
     g_autofree char *title = g_strdup_printf(
         "%s%s%s: %s", pane->region, is_live ? "" : ", recorded ",
         is_live ? "" : format_date(report->time).text, report->texts[REPORT_EVIDENCE]);

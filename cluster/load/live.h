@@ -1,0 +1,37 @@
+/* The interface of a source whose load changes, and so can be sampled and probed. */
+#pragma once
+
+#include "cluster/load/meter.h"
+#include "cluster/load/probed_keys.h"
+#include "cluster/rows/source.h"
+
+#define METRICS_OFF "off"
+
+typedef struct {
+    const char *table;   /* NULL for every table */
+    const char *metrics; /* the master's URL, METRICS_OFF, or NULL to look for it */
+    double timeout;
+} MeterOptions;
+
+/* Repeated looks at the calls that a server is handling for one region. */
+typedef struct CallPoll CallPoll;
+struct CallPoll {
+    const char *web;         /* the server's web address, if it is known */
+    const char *region_name; /* encoded; NULL if it is not known */
+    Measure measure;
+    ProbedKeys *found; /* gets the keys, and a failure */
+    /* After each call that had a key. `client` may be NULL. */
+    void (*count_call)(CallPoll *poll, const char *client);
+    gboolean (*goes_on)(CallPoll *poll); /* after each look; it may pause */
+    GCancellable *cancellable;
+};
+
+struct LiveLoad {
+    /* The caller owns the meter, which borrows the texts of the options. NULL if METRICS_OFF leaves
+     * no way to read the load. */
+    Meter *(*open_meter)(Source *source, const MeterOptions *options);
+    void (*poll_calls)(Source *source, CallPoll *poll);
+    /* Optional, where a meter's sizes are rounded: a reading with exact ones, or NULL. `servers`
+     * maps each server's instance to its web address. The caller owns the reading. */
+    Reading *(*read_exact_sizes)(Source *source, GHashTable *servers, GCancellable *cancellable);
+};
