@@ -1,10 +1,13 @@
 """`detect` on the key designs of tests/designs. docs/key-doctor.md has the figures."""
 
+import re
+
 import pytest
 
 from tests.designs import ordinary, public, unseen
 from tests.designs.judge import detect, fault_in
 from tests.designs.parts import Design, be, millis
+from tests.paths import ROOT
 
 # What is wrong with each design that is not found whole.
 NOT_WHOLE = {
@@ -16,21 +19,21 @@ NOT_WHOLE = {
 }
 
 
-def case(design, *marks):
-    if design.name in NOT_WHOLE:
-        marks = (pytest.mark.slow, pytest.mark.xfail(reason=NOT_WHOLE[design.name], strict=True))
+def case(design):
+    reason = NOT_WHOLE.get(design.name)
+    marks = [pytest.mark.xfail(reason=reason, strict=True)] if reason else []
     return pytest.param(design, id=design.name, marks=marks)
 
 
-@pytest.mark.parametrize(
-    "design",
-    [
-        *map(case, public.DESIGNS),
-        *(case(design, pytest.mark.slow) for design in ordinary.DESIGNS + unseen.DESIGNS),
-    ],
-)
+@pytest.mark.parametrize("design", map(case, public.DESIGNS + ordinary.DESIGNS + unseen.DESIGNS))
 def test_the_fields_and_the_salt_are_found(design):
     assert fault_in(design, *detect(design)) is None
+
+
+def test_the_manual_gives_these_figures():
+    published = re.findall(r"\| (\d+) of (\d+) \|", (ROOT / "docs/key-doctor.md").read_text())
+    groups = [[design.name for design in group.DESIGNS] for group in (public, ordinary, unseen)]
+    assert published == [(str(len({*names} - {*NOT_WHOLE})), str(len(names))) for names in groups]
 
 
 def ordered_long(number):
