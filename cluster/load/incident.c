@@ -75,10 +75,7 @@ void incident_set_leader(Incident *incident, const KeyGroup *group, guint rows)
     incident->leader = (KeyGroup){0};
     if (group->rows == 0 || (guint64)group->rows * 2 < rows)
         return;
-    incident->leader = *group;
-    incident->leader.key = bytes_copy(incident->arena, group->key);
-    incident->leader.who = bytes_copy(incident->arena, group->who);
-    incident->leader.month = bytes_copy(incident->arena, group->month);
+    incident->leader = key_group_copy(group, incident->arena);
 }
 
 void incident_set_probe(Incident *incident, const ProbeReport *report, Scheme *scheme)

@@ -263,33 +263,55 @@ HotKeys hot_keys_make(const Scheme *scheme, GArray *keys, gsize shared, GStringC
     return hot_keys_have_owner(&by_word) && by_word.groups > 1 ? by_word : ranking;
 }
 
-static Record series_of(const Scheme *scheme, const KeyGroup *group, GStringChunk *arena)
+/* A snapshot or a recording has a group only as text. Ids cannot be found from that. */
+static Record read_saved_group(const Scheme *scheme, int first, const KeyGroup *group,
+                               GStringChunk *arena)
 {
-    Decoded decoded;
-    decode_key_by_any(scheme, group->example, arena, &decoded);
-    decoded.record.known &= 1U << scheme->series.id_field;
-    if (decoded.record.known && scheme->series.tags_field >= 0)
-        record_set(&decoded.record, scheme->series.tags_field, value_text(group->tags));
-    return decoded.record;
-}
-
-Record hot_keys_record(const Scheme *scheme, const KeyGroup *group, GStringChunk *arena)
-{
+    const Field *field = &scheme->fields[first];
+    g_autoptr(GString) stored = g_string_new(NULL);
     Record record = {0};
-    int first = query_first_field(scheme);
     Bytes text;
     gint64 number = 0;
     Period month;
-    if (first < 0 || group->who.length == 0)
-        return record;
-    if (first == scheme->series.id_field)
-        record = series_of(scheme, group, arena);
-    else if (scheme->fields[first].type == FIELD_INT && bytes_to_number(group->who, &number))
+    if (field->type == FIELD_INT && bytes_to_number(group->who, &number))
         record_set(&record, first, value_number(number));
-    else if (scheme->fields[first].type < FIELD_INT &&
+    else if (field->format && cell_type_encode((CellType){field->format, NULL}, group->who.data,
+                                               scheme->zone, stored, NULL))
+        record_set(&record, first, value_text(bytes_copy(arena, bytes_of_string(stored))));
+    else if (field->type < FIELD_INT && first != scheme->series.id_field &&
              escape_parse(arena, group->who.data, &text, NULL))
         record_set(&record, first, value_text(text));
     if (scheme->time_field >= 0 && period_parse(group->month.data, scheme->zone, &month, NULL))
         record_set(&record, scheme->time_field, value_number(month.span.first));
     return record;
+}
+
+Record hot_keys_record(const Scheme *scheme, const KeyGroup *group, GStringChunk *arena)
+{
+    int first = query_first_field(scheme);
+    if (first < 0 || group->who.length == 0)
+        return (Record){0};
+    if (group->example.length == 0)
+        return read_saved_group(scheme, first, group, arena);
+    Decoded decoded;
+    Record *record = &decoded.record;
+    decode_key_by_any(scheme, group->example, arena, &decoded);
+    const Value *time = record_get(record, scheme->time_field);
+    record->known &= 1U << first;
+    record->nulls = 0;
+    if (time)
+        record_set(record, scheme->time_field,
+                   value_number(calendar_span_at(scheme->zone, time->low, UNIT_MONTH).first));
+    if (scheme->series.tags_field >= 0)
+        record_set(record, scheme->series.tags_field, value_text(group->tags));
+    return *record;
+}
+
+KeyGroup key_group_copy(const KeyGroup *group, GStringChunk *arena)
+{
+    KeyGroup copy = *group;
+    Bytes *const members[] = {&copy.key, &copy.who, &copy.month, &copy.example, &copy.tags};
+    for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+        *members[i] = bytes_copy(arena, *members[i]);
+    return copy;
 }

@@ -25,6 +25,9 @@ typedef struct {
     Bytes tags;             /* of a time series: those that `who` names; they are not saved */
 } KeyGroup;
 
+/* With all its bytes in `arena`. */
+KeyGroup key_group_copy(const KeyGroup *group, GStringChunk *arena);
+
 typedef struct {
     KeyGroup top[HOT_KEYS_MAX_GROUPS];
     guint top_count;
@@ -43,7 +46,8 @@ HotKeys hot_keys_make(const Scheme *scheme, GArray *keys, gsize shared, GStringC
 /* Whether one group has at least half of the keys. */
 gboolean hot_keys_have_owner(const HotKeys *ranking);
 
-/* The group's first field and the start of its month, as far as they are known. */
+/* The group's first field, its tags and the start of its month, as far as they are known. It
+ * borrows from the group and `arena`. */
 Record hot_keys_record(const Scheme *scheme, const KeyGroup *group, GStringChunk *arena);
 
 /* Whether the order of these keys, which are sorted, is the order of their times or its reverse. */
