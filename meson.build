@@ -51,7 +51,7 @@ foreach name, folder : {'schemes': 'keys/schemes', 'lessons': 'lessons/builtin'}
   }
 endforeach
 
-subdir('net/rpc/wire')
+subdir('net/shared')
 
 # From the bottom up: a layer, the layers that it uses, and the libraries that it adds.
 layers = [

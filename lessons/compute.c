@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "keys/language/parse/parser.h"
+#include "keys/parse/parser.h"
 #include "keys/query/typed.h"
 #include "lessons/names.h"
 

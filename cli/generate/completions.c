@@ -4,7 +4,7 @@
 #include "cli/generate/generate.h"
 #include "jobs/commands/commands.h"
 #include "jobs/core/backends.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 #include "lessons/lesson.h"
 
 #define BANNER "# Completions for rowscope, made from its table of commands.\n"

@@ -2,8 +2,8 @@
  * second and NAN where they are unknown; times are in milliseconds. */
 #pragma once
 
-#include "cluster/load/layout.h"
-#include "cluster/load/reading.h"
+#include "cluster/load/measurement.h"
+#include "cluster/load/topology.h"
 
 enum {
     HOT_RATE = 100 /* below this, nothing is hot */

@@ -3,8 +3,8 @@
 
 #include <gio/gio.h>
 
-#include "cluster/load/layout.h"
-#include "cluster/load/reading.h"
+#include "cluster/load/measurement.h"
+#include "cluster/load/topology.h"
 
 typedef struct Meter Meter;
 

@@ -1,7 +1,7 @@
 /* What one probe of a region found. Immutable once it is shared. */
 #pragma once
 
-#include "cluster/load/reading.h"
+#include "cluster/load/measurement.h"
 #include "keys/detect/hot_keys.h"
 
 #define READING_INCONCLUSIVE "inconclusive"

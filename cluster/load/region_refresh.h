@@ -1,8 +1,8 @@
 /* Keeps a layout up to date. It asks the gateway only when the servers' reports differ from it. */
 #pragma once
 
-#include "cluster/load/layout.h"
-#include "cluster/load/reading.h"
+#include "cluster/load/measurement.h"
+#include "cluster/load/topology.h"
 #include "cluster/rows/source.h"
 
 typedef struct {

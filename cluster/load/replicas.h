@@ -2,7 +2,7 @@
  * own, which no list of regions holds. */
 #pragma once
 
-#include "cluster/load/layout.h"
+#include "cluster/load/topology.h"
 
 typedef struct ReplicaNames ReplicaNames;
 

@@ -9,7 +9,7 @@
 #include "jobs/schemes/guess.h"
 #include "jobs/schemes/remembered.h"
 #include "jobs/schemes/table_sample.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 enum {
     MOST_KEYS = 3000 /* from a file, and for a writer */

@@ -9,7 +9,7 @@
 #include "jobs/writing/writing.h"
 #include "keys/language/encode.h"
 #include "keys/language/row_filter.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 #include "keys/shell.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "base/escape.h"
 #include "jobs/core/job.h"
 #include "jobs/schemes/remembered.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "name"}, {.name = "summary"}, {.name = "tables", .show = SHOW_IF_ROOM}, {0}};

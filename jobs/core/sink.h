@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/finding.h"
-#include "jobs/core/cell_layout.h"
+#include "jobs/core/cell_columns.h"
 #include "keys/language/decode.h"
 #include "keys/values/cell_reader.h"
 

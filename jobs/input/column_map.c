@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
-#include "jobs/core/cell_layout.h"
+#include "jobs/core/cell_columns.h"
 #include "keys/query/field_parse.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/format.h"
-#include "jobs/core/cell_layout.h"
+#include "jobs/core/cell_columns.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/remembered.h"
 #include "jobs/schemes/table_sample.h"

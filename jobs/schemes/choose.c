@@ -5,7 +5,7 @@
 #include "jobs/schemes/from_writer.h"
 #include "jobs/schemes/remembered.h"
 #include "jobs/schemes/unexplained.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 
 enum {
     CERTAIN_INPUTS = 8

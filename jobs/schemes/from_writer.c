@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 #include "jobs/known_writers/writers.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 static Scheme *parse_all(const Context *context, const Writer *writer, const WriterScheme *found,
                          GError **error)

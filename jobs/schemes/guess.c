@@ -1,6 +1,6 @@
 #include "jobs/schemes/guess.h"
 
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 enum {
     CHECKED_KEYS = 3000

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "keys/language/parse/parse.h"
-#include "keys/schemes/catalog.h"
+#include "keys/parse/parse.h"
+#include "keys/schemes/builtin.h"
 
 #define SUFFIX ".scheme"
 

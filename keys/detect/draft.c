@@ -1,6 +1,6 @@
 #include "keys/detect/draft.h"
 
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 Draft draft_new(const KeyLayout *layout, const SaltStyle *style)
 {

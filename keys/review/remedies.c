@@ -4,7 +4,7 @@
 
 #include "keys/language/decode.h"
 #include "keys/language/encode.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 static guint highest(const guint *counts, guint regions)
 {

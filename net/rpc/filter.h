@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cluster/rows/filter.h"
-#include "net/rpc/wire/message.h"
+#include "net/shared/message.h"
 
 /* The message's bytes live in `arena`. Fails for a filter that HBase does not have, or for wrong
  * arguments. */

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
-#include "net/rpc/wire/message.h"
+#include "net/shared/message.h"
 
 #define REGION_INFO "info:regioninfo"
 #define SERVER "info:server"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cluster/access.h"
-#include "cluster/load/layout.h"
 #include "cluster/load/meter.h"
+#include "cluster/load/topology.h"
 
 typedef struct {
     const char *url; /* of the master; NULL to try the usual ports on the cluster's hosts */

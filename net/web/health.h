@@ -2,7 +2,7 @@
  * blocked updates. Rates do not show a stall, because they only fall. */
 #pragma once
 
-#include "cluster/load/reading.h"
+#include "cluster/load/measurement.h"
 #include "net/transport/http.h"
 
 /* The last figures of each server. */

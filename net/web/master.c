@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/json_slice.h"
 #include "cluster/rows/region_name.h"
 #include "cluster/rows/table.h"
 #include "net/web/health.h"
+#include "net/web/json_slice.h"
 #include "net/web/web.h"
 
 #define PATH "/api/v1/admin/cluster_metrics/live_servers"

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "keys/calls/generator.h"
 #include "keys/language/encode.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 #include "offline/demo/derived_tables.h"
 #include "offline/demo/memory.h"
 #include "offline/demo/shop_tables.h"

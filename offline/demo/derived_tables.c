@@ -4,7 +4,7 @@
 #include "keys/language/decode.h"
 #include "keys/language/encode.h"
 #include "keys/language/index.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 #include "offline/demo/memory.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "cluster/load/verdict.h"
 #include "keys/calls/generator.h"
 #include "keys/language/encode.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 #include "offline/recording/writer.h"
 #include "offline/saved/saved.h"
 

@@ -1,7 +1,7 @@
 #include "offline/recording/probes.h"
 
 #include "cluster/load/incident.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 enum {
     PROBES_READ = 32

@@ -2,7 +2,7 @@
  * minutes and each hour, so that old samples can be deleted and long periods read quickly. */
 #pragma once
 
-#include "cluster/load/reading.h"
+#include "cluster/load/measurement.h"
 #include "offline/recording/database.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "cluster/load/verdict.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 #define LATEST_TIME 253402300799999 /* the end of the year 9999 */
 

@@ -2,7 +2,7 @@
 #include "keys/detect/detect.h"
 
 #include "jobs/input/key_file.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 #include "tests/fuzz/target.h"
 
 enum {

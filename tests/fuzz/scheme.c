@@ -2,8 +2,8 @@
 #include "keys/language/decode.h"
 #include "keys/language/derivation.h"
 #include "keys/language/encode.h"
-#include "keys/language/parse/parse.h"
 #include "keys/language/plan.h"
+#include "keys/parse/parse.h"
 #include "tests/fuzz/target.h"
 
 static Record record_for(const Scheme *scheme)

@@ -43,7 +43,7 @@ def test_numbers_names_and_types():
         for name in jar.namelist():
             if re.fullmatch(r"[A-Z]\w+\.proto", name):
                 theirs |= definitions(jar.read(name).decode())
-    ours = definitions((ROOT / "net/rpc/wire/hbase.proto").read_text())
+    ours = definitions((ROOT / "net/shared/hbase.proto").read_text())
     assert ours.pop("Empty") == {}
     assert len(ours) > 70
     for message, fields in ours.items():

@@ -4,7 +4,7 @@
 #include "base/escape.h"
 #include "keys/language/decode.h"
 #include "keys/language/encode.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 #include "keys/query/query.h"
 
 static const char *const SIGNS[] = {">", ">=", "<", "<="};

@@ -2,7 +2,7 @@
 #include "keys/detect/hot_keys.h"
 
 #include "cluster/load/incident.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 /* Shown as 1234, which is four bytes of text too. */
 #define STORED_ID ((Bytes){"\x80\x00\x04\xD2", 4})

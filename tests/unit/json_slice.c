@@ -1,5 +1,5 @@
 /* Finding the parts of a JSON text. */
-#include "base/json_slice.h"
+#include "net/web/json_slice.h"
 
 static void assert_is(Bytes bytes, const char *text)
 {

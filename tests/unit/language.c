@@ -3,7 +3,7 @@
 
 #include "base/escape.h"
 #include "keys/language/encode.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 typedef struct {
     const char *source;

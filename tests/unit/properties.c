@@ -2,9 +2,9 @@
 #include "base/escape.h"
 #include "keys/language/decode.h"
 #include "keys/language/encode.h"
-#include "keys/language/parse/parse.h"
 #include "keys/language/plan.h"
-#include "keys/schemes/catalog.h"
+#include "keys/parse/parse.h"
+#include "keys/schemes/builtin.h"
 
 enum {
     RECORDS = 250,

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 
 typedef struct {
     const char *typed;

@@ -2,7 +2,7 @@
 
 #include "jobs/commands/commands.h"
 #include "keys/query/query.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 #include "tui/app/command.h"
 #include "tui/views/explore/explore.h"
 #include "tui/views/explore/hints.h"

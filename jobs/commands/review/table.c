@@ -10,7 +10,7 @@
 #include "jobs/writing/writing.h"
 #include "keys/detect/pick.h"
 #include "keys/language/encode.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 #include "keys/review/key_start.h"
 
 enum {

@@ -2,7 +2,7 @@
 
 #include "jobs/schemes/unexplained.h"
 #include "keys/language/encode.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 
 enum {
     MAX_FOREIGN = 1000, /* prefixes that the scheme cannot produce */

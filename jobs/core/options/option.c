@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 
 enum {
     MAX_SECONDS = 86400

@@ -5,7 +5,7 @@
 #include "base/escape.h"
 #include "jobs/known_writers/phoenix/own_cells.h"
 #include "jobs/known_writers/phoenix/sql_types.h"
-#include "keys/language/parse/parser.h"
+#include "keys/parse/parser.h"
 #include "keys/values/types.h"
 
 #define REST_OF_KEY "REST_OF_KEY"

@@ -5,7 +5,7 @@
 #include "base/escape.h"
 #include "keys/detect/layout/part_types.h"
 #include "keys/language/decode.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 enum {
     TIME_CHECKS = 50 /* the keys on which two times are compared */

@@ -2,7 +2,7 @@
 
 #include "keys/language/decode.h"
 #include "keys/language/evaluate.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 enum {
     FEWEST_EXAMPLES = 12

@@ -1,7 +1,7 @@
 /* A call and its reply as bytes. Each is a length, a header, a message and perhaps cells. */
 #pragma once
 
-#include "net/rpc/wire/message.h"
+#include "net/shared/message.h"
 #include "net/transport/endpoint.h"
 
 enum {

@@ -6,9 +6,9 @@
 #include "base/format.h"
 #include "keys/calls/phones.h"
 #include "keys/language/encode.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 #include "keys/query/period.h"
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 #include "keys/shell.h"
 #include "tui/state/app.h"
 

@@ -1,4 +1,4 @@
-#include "keys/language/parse/field_type.h"
+#include "keys/parse/field_type.h"
 
 #include <string.h>
 

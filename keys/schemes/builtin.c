@@ -1,10 +1,10 @@
-#include "keys/schemes/catalog.h"
+#include "keys/schemes/builtin.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 #include "schemes_resource.h"
 
 #define FOLDER "/rowscope/schemes/"

@@ -1,12 +1,12 @@
-#include "keys/language/parse/parse.h"
+#include "keys/parse/parse.h"
 
 #include <string.h>
 
 #include "base/error.h"
 #include "keys/language/expr/shape.h"
 #include "keys/language/index.h"
-#include "keys/language/parse/field_type.h"
-#include "keys/language/parse/parser.h"
+#include "keys/parse/field_type.h"
+#include "keys/parse/parser.h"
 
 enum {
     MAX_REGIONS = 1000000,

@@ -1,4 +1,4 @@
-#include "cluster/load/layout.h"
+#include "cluster/load/topology.h"
 
 Layout *layout_new(void)
 {

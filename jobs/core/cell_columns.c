@@ -1,4 +1,4 @@
-#include "jobs/core/cell_layout.h"
+#include "jobs/core/cell_columns.h"
 
 #include "base/escape.h"
 #include "keys/language/match.h"

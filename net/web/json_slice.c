@@ -1,4 +1,4 @@
-#include "base/json_slice.h"
+#include "net/web/json_slice.h"
 
 #include <string.h>
 

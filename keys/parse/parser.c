@@ -1,4 +1,4 @@
-#include "keys/language/parse/parser.h"
+#include "keys/parse/parser.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "net/rpc/wire/message.h"
+#include "net/shared/message.h"
 
 #include <string.h>
 

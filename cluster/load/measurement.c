@@ -1,4 +1,4 @@
-#include "cluster/load/reading.h"
+#include "cluster/load/measurement.h"
 
 #include "base/escape.h"
 
