@@ -33,7 +33,7 @@ GTimeZone *calendar_utc(void);
 /* Reads UTC, an offset such as +08:00, or a name such as Asia/Shanghai. A NULL `name` gives the
  * machine's zone. The caller owns a reference. */
 GTimeZone *calendar_zone_parse(const char *name, GError **error);
-#define calendar_zone_named(name) calendar_zone_parse(name, NULL)
+
 /* The zone's offset from UTC at an instant, in milliseconds. */
 gint64 calendar_offset(GTimeZone *zone, gint64 instant);
 /* As +08:00. */

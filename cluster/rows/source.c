@@ -211,7 +211,7 @@ static gboolean check_assigned(Source *source, const Wanted *wanted, GCancellabl
 
 gboolean source_check_scan(const Source *source, const Scan *scan, GError **error)
 {
-    if (scan->filter.length && !source_can(source, SOURCE_RUNS_FILTERS))
+    if ((scan->filter.length || scan->typed_filter) && !source_can(source, SOURCE_RUNS_FILTERS))
         return user_fail(error, "--filter needs a real HBase, and this is %s", source->label);
     if (scan->raw && !source_can(source, SOURCE_SCANS_RAW))
         return user_fail(error, "--raw needs HBase's own RPC; connect with -c hbase+rpc://MASTER "

@@ -201,8 +201,7 @@ static gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan,
                                    const Context *context, Sink *sink, GError **error)
 {
     const Source *source = context->source;
-    if (chosen->filter && !source_can(source, SOURCE_RUNS_FILTERS))
-        return user_fail(error, "--filter needs a real HBase, and this is %s", source->label);
+
     if (!source_check_scan(source, scan, error) ||
         (chosen_cells_have_family(chosen) && !check_families(context, chosen->columns, error)))
         return FALSE;

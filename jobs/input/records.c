@@ -119,7 +119,7 @@ static gboolean exported_value(const Records *records, int field, Value *value)
     g_autoptr(GString) store = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     Typed typed = typed_of_field(scheme, field, value, store);
-    typed_append_json(text, &typed, NULL);
+    json_append_typed(text, &typed);
     json_auto_t *printed = json_loadb(text->str, text->len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
     return json_equal(printed, member_of(records, field));
 }

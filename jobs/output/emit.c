@@ -1,7 +1,5 @@
 #include "jobs/output/emit.h"
 
-#include <stdio.h>
-
 #include "base/error.h"
 #include "base/escape.h"
 #include "keys/calls/mask.h"
@@ -13,6 +11,14 @@ void emit_message(const Request *request, const char *label, const char *text)
     if (request && request->shared.mask)
         mask_text(safe);
     (void)fprintf(stderr, "rowscope: %s%s\n", label, safe);
+}
+
+void emit_line(const Request *request, Bytes line, FILE *file)
+{
+    g_autoptr(GString) text = g_string_new_len(line.data, (gssize)line.length);
+    if (request->shared.mask)
+        mask_string(text);
+    (void)fwrite(text->str, 1, text->len, file);
 }
 
 void emit_shell_command(const Request *request, const char *command, Sink *sink)

@@ -2,6 +2,8 @@
  * obeyed here. */
 #pragma once
 
+#include <stdio.h>
+
 #include "jobs/core/options/request.h"
 #include "jobs/core/sink.h"
 #include "offline/recording/writer.h"
@@ -10,6 +12,9 @@
 /* Prints a finding or an error on standard error, escaped. `request` is NULL if there is none yet.
  */
 void emit_message(const Request *request, const char *label, const char *text);
+
+/* Copies a line of the user's input to a file. The caller checks the file for errors. */
+void emit_line(const Request *request, Bytes line, FILE *file);
 
 /* A note with a command for hbase shell, or with why it is left out. An empty one gives no note. */
 void emit_shell_command(const Request *request, const char *command, Sink *sink);

@@ -29,7 +29,7 @@ typedef struct {
 
 /* Its texts are escaped, and obey the options of the job's request. The caller owns it. */
 Grid *grid_new_for(const Request *request, const Heading *heading, GridStyle style);
-#define grid_new(heading, style) grid_new_for(NULL, heading, style)
+
 void grid_free(Grid *grid);
 
 GridColumn *grid_column(const Grid *grid, guint index);

@@ -42,7 +42,7 @@ static gboolean add_choice(CellReader *reader, const char *word, GError **error)
     }
     type_choices_add(reader->choices, &choice);
     if (equals)
-        g_array_append_val(reader->unseen, choice.pattern);
+        g_array_append_val(reader->unmatched, choice.pattern);
     return TRUE;
 }
 
@@ -142,9 +142,9 @@ void column_types_report(const CellReader *reader, Sink *sink)
                      plural(guessed, "cell does not look like the guessed type, and stays bytes",
                             "cells do not look like the guessed type, and stay bytes. The first"),
                      reader->guessed.first);
-    for (guint i = 0; sink->row_count && i < reader->unseen->len; i++) {
+    for (guint i = 0; sink->row_count && i < reader->unmatched->len; i++) {
         g_autoptr(GString) name = g_string_new(NULL);
-        column_pattern_append(name, g_array_index(reader->unseen, ColumnPattern, i));
+        column_pattern_append(name, g_array_index(reader->unmatched, ColumnPattern, i));
         sink_finding(sink, FINDING_NOTE, CHECK_COLUMN_NOT_SEEN,
                      "--as names %s, but these rows have no such column; `describe` lists the "
                      "columns",

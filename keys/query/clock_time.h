@@ -4,8 +4,6 @@
 
 #include "base/calendar.h"
 
-#define clock_time_zone calendar_zone_parse
-
 /* Reads a number with s, m, h or d, as milliseconds. FALSE if the text is no such thing. */
 gboolean clock_time_duration(const char *text, gint64 *milliseconds);
 

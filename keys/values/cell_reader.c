@@ -12,7 +12,7 @@ CellReader *cell_reader_new(void)
     CellReader *reader = g_new(CellReader, 1);
     *reader = (CellReader){.choices = type_choices_new(),
                            .zone = g_time_zone_new_utc(),
-                           .unseen = g_array_new(FALSE, FALSE, sizeof(ColumnPattern)),
+                           .unmatched = g_array_new(FALSE, FALSE, sizeof(ColumnPattern)),
                            .store = g_string_new(NULL)};
     return reader;
 }
@@ -21,7 +21,7 @@ void cell_reader_free(CellReader *reader)
 {
     type_choices_free(reader->choices);
     g_time_zone_unref(reader->zone);
-    g_array_unref(reader->unseen);
+    g_array_unref(reader->unmatched);
     g_free(reader->chosen.first);
     g_free(reader->guessed.first);
     g_string_free(reader->store, TRUE);
@@ -62,9 +62,10 @@ Typed cell_reader_read(CellReader *reader, Bytes key, const Cell *cell)
     if (!choice)
         return (Typed){TYPED_UNTYPED, cell->value, FALSE};
     Typed typed = read_as(reader, choice, cell);
-    for (guint i = reader->unseen->len; i-- > 0;)
-        if (column_pattern_matches(g_array_index(reader->unseen, ColumnPattern, i), cell->column))
-            g_array_remove_index(reader->unseen, i);
+    for (guint i = reader->unmatched->len; i-- > 0;)
+        if (column_pattern_matches(g_array_index(reader->unmatched, ColumnPattern, i),
+                                   cell->column))
+            g_array_remove_index(reader->unmatched, i);
     if (typed.kind == TYPED_MISFIT)
         count_misfit(&reader->chosen, key, cell, choice->type);
     else if (typed.kind == TYPED_BINARY)

@@ -12,10 +12,10 @@ typedef struct {
 
 typedef struct {
     TypeChoices *choices;
-    GTimeZone *zone; /* in which times are shown */
-    GArray *unseen;  /* of ColumnPattern; each is removed when a cell matches it */
-    Misfits chosen;  /* cells that do not fit a type that a user or a scheme named */
-    Misfits guessed; /* cells that do not fit a guessed type, and so stay bytes */
+    GTimeZone *zone;   /* in which times are shown */
+    GArray *unmatched; /* of ColumnPattern; each is removed when a cell matches it */
+    Misfits chosen;    /* cells that do not fit a type that a user or a scheme named */
+    Misfits guessed;   /* cells that do not fit a guessed type, and so stay bytes */
     GString *store;
 } CellReader;
 

@@ -24,6 +24,3 @@ void typed_append_text(GString *out, const Typed *typed);
 /* As a JSON value: a misfit is null. Text is the exact string if it is valid UTF-8, and any other
  * bytes are escaped as \xNN. */
 void json_append_typed(GString *out, const Typed *typed);
-
-/* For the callers that still pass a third argument, which is NULL. */
-#define typed_append_json(out, typed, unused) json_append_typed(out, typed)

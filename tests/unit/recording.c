@@ -405,7 +405,7 @@ static void test_a_probe_of_hot_writes_is_no_incident(void)
 
 static void test_columns_of_a_day_begin_at_midnight(void)
 {
-    g_autoptr(GTimeZone) zone = calendar_zone_named("America/New_York");
+    g_autoptr(GTimeZone) zone = calendar_zone_parse("America/New_York", NULL);
     g_auto(Fixture) fixture = begin(14L * DAY_MS);
     fixture.time = 1761883200000; /* 2025-10-31 00:00 there; summer time ends on 11-02 */
     add_many(&fixture, 4 * 48, HOUR_MS / 2, USUAL);

@@ -9,10 +9,10 @@
 #include "jobs/commands/load/other_cells.h"
 #include "jobs/core/job.h"
 #include "jobs/input/records.h"
+#include "jobs/output/emit.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/writing/batch_writer.h"
 #include "jobs/writing/writing.h"
-#include "keys/calls/mask.h"
 #include "keys/language/cell_name.h"
 #include "keys/language/encode.h"
 #include "keys/language/index.h"
@@ -358,21 +358,13 @@ static gboolean put_index_entries(Batch *batch, gpointer loader_data, GError **e
     return TRUE;
 }
 
-static void keep_rejected(const Loader *loader, Bytes line)
-{
-    g_autoptr(GString) text = g_string_new_len(line.data, (gssize)line.length);
-    if (loader->context->request->shared.mask)
-        mask_string(text);
-    (void)fwrite(text->str, 1, text->len, loader->rejects);
-}
-
 static void reject(Loader *loader, const LoadedLine *line, const char *cause)
 {
     if (loader->rejects && line->header != loader->rejects_header)
-        keep_rejected(loader, bytes_of(line->header));
+        emit_line(loader->context->request, bytes_of(line->header), loader->rejects);
     loader->rejects_header = line->header;
     if (loader->rejects)
-        keep_rejected(loader, line->text);
+        emit_line(loader->context->request, line->text, loader->rejects);
     if (++loader->rejected <= CAUSES_SHOWN || loader->rejects)
         sink_finding(loader->sink, FINDING_REJECTED, "bad-line",
                      "line %" G_GUINT64_FORMAT ": %.300s", line->number, cause);

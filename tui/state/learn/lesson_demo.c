@@ -169,7 +169,7 @@ static gboolean append_joined_cells(Heading heading, const Datum *cells, const c
                                     GString *out)
 {
     heading.columns = (const JobColumn[]){{.name = "cells", .kind = COLUMN_CELLS}, {0}};
-    Grid *grid = grid_new(&heading, GRID_LINE_PER_ROW);
+    Grid *grid = grid_new(NULL, &heading, GRID_LINE_PER_ROW);
     gboolean found = FALSE;
     for (guint i = 0; !found && i < grid->columns->len; i++) {
         found = g_str_equal(grid_column(grid, i)->title, name) && grid_fill(grid, cells, 0);
