@@ -52,7 +52,7 @@ static Offer offer_word(WordKind kind)
     switch (kind) {
     case WORD_SCHEME:
     case WORD_BUILT_IN_SCHEME:
-        return (Offer){join_and_free(catalog_names()), kind == WORD_SCHEME};
+        return (Offer){join_and_free(builtin_scheme_names()), kind == WORD_SCHEME};
     case WORD_TARGET:
         return (Offer){join_and_free(fixed_targets()), FALSE};
     case WORD_LESSON:

@@ -19,8 +19,8 @@ static void group_by_server(Groups *groups, const Load *load)
 {
     /* Each server's regions are chained through `next`. The first chain is of those with none. */
     g_autofree guint *heads = g_new0(guint, load->servers->len + 1);
-    g_autofree guint *next = g_new(guint, load->layout->places->len + 1);
-    for (guint link = load->layout->places->len; link > 0; link--) {
+    g_autofree guint *next = g_new(guint, load->topology->places->len + 1);
+    for (guint link = load->topology->places->len; link > 0; link--) {
         next[link] = heads[load->regions[link - 1].server + 1];
         heads[load->regions[link - 1].server + 1] = link;
     }
@@ -56,24 +56,25 @@ static void group_by_salt(Groups *groups, const Regions *regions, const GArray *
 
 Groups *groups_new(const Load *load, Grouping grouping, const Scheme *scheme)
 {
-    const Layout *layout = load->layout;
-    g_autoptr(Plan) buckets =
-        grouping == GROUP_SALT && scheme && layout->tables->len == 1 ? plan_buckets(scheme) : NULL;
+    const Topology *topology = load->topology;
+    g_autoptr(Plan) buckets = grouping == GROUP_SALT && scheme && topology->tables->len == 1
+                                  ? plan_buckets(scheme)
+                                  : NULL;
     if ((grouping == GROUP_SALT && !buckets) ||
-        (grouping == GROUP_TABLE && layout->tables->len < 2))
+        (grouping == GROUP_TABLE && topology->tables->len < 2))
         return NULL;
     Groups *groups = g_new(Groups, 1);
-    *groups = (Groups){g_new0(Group, layout->places->len), 0, g_new(guint, layout->places->len), 0,
-                       g_string_chunk_new(1024)};
+    *groups = (Groups){g_new0(Group, topology->places->len), 0, g_new(guint, topology->places->len),
+                       0, g_string_chunk_new(1024)};
     if (grouping == GROUP_SERVER) {
         group_by_server(groups, load);
     } else if (buckets) {
-        group_by_salt(groups, layout_table_of(layout, 0)->regions, buckets->scans);
+        group_by_salt(groups, topology_table_of(topology, 0)->regions, buckets->scans);
     } else {
-        for (guint place = 0; place < layout->places->len; place++) {
-            if (grouping == GROUP_REGION || layout_place(layout, place)->number == 0)
+        for (guint place = 0; place < topology->places->len; place++) {
+            if (grouping == GROUP_REGION || topology_place(topology, place)->number == 0)
                 begin(groups,
-                      grouping == GROUP_TABLE ? layout_table_of(layout, place)->name : NULL);
+                      grouping == GROUP_TABLE ? topology_table_of(topology, place)->name : NULL);
             add(groups, place);
         }
     }
@@ -92,7 +93,7 @@ double group_rate(const Group *group, const Load *load, const Sample *sample, Me
 {
     double sum = NAN;
     for (guint i = 0; i < group->count; i++)
-        sum = rate_sum(sum, sample_rate(sample, load->layout, group->places[i], measure));
+        sum = rate_sum(sum, sample_rate(sample, load->topology, group->places[i], measure));
     return sum;
 }
 

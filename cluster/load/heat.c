@@ -7,16 +7,16 @@ enum {
     DARKEST_FACTOR = 2, /* times the quietest band, at least, for the darkest shade */
 };
 
-/* For each region of an older layout, the places that hold its keys in the present one. */
-static RegionRange *map_places(const Layout *older, const Layout *layout)
+/* For each region of an older topology, the places that hold its keys in the present one. */
+static RegionRange *map_places(const Topology *older, const Topology *topology)
 {
     RegionRange *map = g_new0(RegionRange, older->places->len);
     for (guint t = 0; t < older->tables->len; t++) {
-        const LayoutTable *then = &g_array_index(older->tables, LayoutTable, t);
-        const LayoutTable *now = layout_table_named(layout, then->name);
+        const TopologyTable *then = &g_array_index(older->tables, TopologyTable, t);
+        const TopologyTable *now = topology_table_named(topology, then->name);
         for (guint i = 0; i < then->regions->items->len; i++) {
             const Region *region = regions_at(then->regions, i);
-            int same = layout_find(layout, region->name);
+            int same = topology_find(topology, region->name);
             RegionRange range = {1, 0};
             if (same >= 0) {
                 range = (RegionRange){(guint)same, (guint)same};
@@ -30,23 +30,23 @@ static RegionRange *map_places(const Layout *older, const Layout *layout)
     return map;
 }
 
-/* Each sample, for the present layout's places. The caller owns the array. */
+/* Each sample, for the present topology's places. The caller owns the array. */
 static GPtrArray *align_samples(const Heat *heat, const Load *load)
 {
     GPtrArray *samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref);
     g_autofree RegionRange *map = NULL;
-    const Layout *mapped = NULL;
+    const Topology *mapped = NULL;
     for (guint s = 0; s < heat->samples; s++) {
         Sample *sample = load->history->pdata[heat->first_sample + s];
-        Sample *aligned = sample->layout == load->layout
+        Sample *aligned = sample->topology == load->topology
                               ? sample_ref(sample)
-                              : sample_new(sample->time, load->now->layout);
+                              : sample_new(sample->time, load->now->topology);
         g_ptr_array_add(samples, aligned);
         if (aligned == sample)
             continue;
-        if (!map || mapped != sample->layout) {
+        if (!map || mapped != sample->topology) {
             g_free(map);
-            map = map_places(mapped = sample->layout, load->layout);
+            map = map_places(mapped = sample->topology, load->topology);
         }
         for (guint i = 0; i < mapped->places->len; i++)
             for (guint to = map[i].first; to <= map[i].last; to++)
@@ -169,7 +169,7 @@ static double top_of_scale(const Heat *heat)
 
 Heat *heat_new(const Load *load, const HeatRequest *request)
 {
-    guint count = load->layout->places->len;
+    guint count = load->topology->places->len;
     guint bands = request->bands;
     guint samples = request->end - request->first;
     guint per_column = MAX((samples + request->columns - 1) / request->columns, 1);

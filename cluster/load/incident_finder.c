@@ -122,14 +122,14 @@ static gboolean take_rate(Open *open, double rate)
 static void add_hot_region(const Update *update, guint place, Measure measure)
 {
     const Load *load = update->load;
-    const Place *at = layout_place(load->layout, place);
+    const Place *at = topology_place(load->topology, place);
     Open *open = extend(update, INCIDENT_HOT_REGION, measure, at->region->name);
     Incident *incident = open->incident;
     if (!take_rate(open, load_rate(load, place, measure)))
         return;
     incident->number = at->number;
     if (!incident->table)
-        incident->table = incident_keep(incident, layout_table_of(load->layout, place)->name);
+        incident->table = incident_keep(incident, topology_table_of(load->topology, place)->name);
     if (g_strcmp0(incident->server, load_server_name(load, place)) != 0)
         incident->server = incident_keep(incident, load_server_name(load, place));
 }
@@ -154,7 +154,7 @@ static void check_health(const Update *update, const ServerLoad *server)
 
 static gboolean is_nearly_hot(const Open *open, const Load *load)
 {
-    int place = layout_find(load->layout, open->incident->region_name);
+    int place = topology_find(load->topology, open->incident->region_name);
     return place >= 0 &&
            load_rate(load, (guint)place, open->incident->measure) >= NEARLY_HOT * open->lowest_rate;
 }
@@ -184,9 +184,9 @@ GPtrArray *incident_finder_update(IncidentFinder *finder, const Load *load, gint
     close_calm_incidents(&update);
     for (gsize i = 0; i < MEASURE_COUNT; i++) {
         Measure measure = writes_first[i];
-        for (guint place = 0; place < load->layout->places->len; place++)
+        for (guint place = 0; place < load->topology->places->len; place++)
             if (load->regions[place].hot[measure] &&
-                layout_place(load->layout, place)->region->name)
+                topology_place(load->topology, place)->region->name)
                 add_hot_region(&update, place, measure);
         int index = load->verdict.of[measure].hot_server;
         const ServerLoad *server = index < 0 ? NULL : load_server(load, (guint)index);

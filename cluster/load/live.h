@@ -31,7 +31,8 @@ struct LiveLoad {
      * no way to read the load. */
     Meter *(*open_meter)(Source *source, const MeterOptions *options);
     void (*poll_calls)(Source *source, CallPoll *poll);
-    /* Optional, where a meter's sizes are rounded: a reading with exact ones, or NULL. `servers`
-     * maps each server's instance to its web address. The caller owns the reading. */
-    Reading *(*read_exact_sizes)(Source *source, GHashTable *servers, GCancellable *cancellable);
+    /* Optional, where a meter's sizes are rounded: a measurement with exact ones, or NULL.
+     * `servers` maps each server's instance to its web address. The caller owns the measurement. */
+    Measurement *(*read_exact_sizes)(Source *source, GHashTable *servers,
+                                     GCancellable *cancellable);
 };

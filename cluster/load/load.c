@@ -7,12 +7,12 @@ enum {
 };
 #define HEAVY_GC_SHARE 0.3
 
-Sample *sample_new(gint64 time, Layout *layout)
+Sample *sample_new(gint64 time, Topology *topology)
 {
-    gsize count = layout->places->len;
+    gsize count = topology->places->len;
     Sample *sample = g_atomic_rc_box_alloc(sizeof(Sample) + count * MEASURE_COUNT * sizeof(float));
     sample->time = time;
-    sample->layout = layout_ref(layout);
+    sample->topology = topology_ref(topology);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         sample->rates[measure] = sample->store + measure * count;
     for (gsize i = 0; i < count * MEASURE_COUNT; i++)
@@ -27,7 +27,7 @@ Sample *sample_ref(Sample *sample)
 
 static void clear_sample(gpointer sample)
 {
-    layout_unref(((Sample *)sample)->layout);
+    topology_unref(((Sample *)sample)->topology);
 }
 
 void sample_unref(Sample *sample)
@@ -35,11 +35,11 @@ void sample_unref(Sample *sample)
     g_atomic_rc_box_release_full(sample, clear_sample);
 }
 
-double sample_rate(const Sample *sample, const Layout *layout, guint place, Measure measure)
+double sample_rate(const Sample *sample, const Topology *topology, guint place, Measure measure)
 {
-    int then = sample->layout == layout
+    int then = sample->topology == topology
                    ? (int)place
-                   : layout_find(sample->layout, layout_place(layout, place)->region->name);
+                   : topology_find(sample->topology, topology_place(topology, place)->region->name);
     return then < 0 ? NAN : sample->rates[measure][then];
 }
 
@@ -60,10 +60,10 @@ gboolean region_load_is_hot(const RegionLoad *region)
 
 Load *load_new(Sample *now)
 {
-    guint count = now->layout->places->len;
+    guint count = now->topology->places->len;
     Load *load = g_atomic_rc_box_new(Load);
     *load = (Load){.now = sample_ref(now),
-                   .layout = now->layout,
+                   .topology = now->topology,
                    .history = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref),
                    .regions = g_new(RegionLoad, count),
                    .servers = g_array_new(FALSE, FALSE, sizeof(ServerLoad)),
@@ -135,21 +135,21 @@ ServerLoad *load_server(const Load *load, guint index)
 const char *load_server_name(const Load *load, guint place)
 {
     int server = load->regions[place].server;
-    return server < 0 ? layout_place(load->layout, place)->region->server
+    return server < 0 ? topology_place(load->topology, place)->region->server
                       : load_server(load, (guint)server)->name;
 }
 
 guint load_count_unknown(const Load *load)
 {
     guint unknown = 0;
-    for (guint i = 0; i < load->layout->places->len; i++)
+    for (guint i = 0; i < load->topology->places->len; i++)
         unknown += load->regions[i].state != RATE_KNOWN;
     return unknown;
 }
 
 gboolean load_is_unserved(const Load *load, guint place)
 {
-    const Region *region = layout_place(load->layout, place)->region;
+    const Region *region = topology_place(load->topology, place)->region;
     /* A region whose name is not known cannot be found in the reports. */
     return load->regions[place].state == RATE_ABSENT && load->regions[place].server < 0 &&
            (region->name || !region->server);
@@ -166,7 +166,7 @@ gint64 load_age(const Load *load)
     for (guint i = 0; i < load->servers->len; i++)
         if (!load_server(load, i)->silent)
             age = MAX(age, load_server(load, i)->age);
-    return age + (load->taken ? reading_now() - load->taken : 0);
+    return age + (load->taken ? monotonic_ms() - load->taken : 0);
 }
 
 char *load_stall(const Health *health)

@@ -19,20 +19,20 @@ static inline double rate_sum(double a, double b)
 
 typedef struct {
     gint64 time; /* since the epoch */
-    Layout *layout;
+    Topology *topology;
     /* One rate for each place. Each measure has its own array, so that Heat can read it quickly. */
     float *rates[MEASURE_COUNT];
     float store[];
 } Sample;
 
 /* With every rate unknown. The caller owns a reference. */
-Sample *sample_new(gint64 time, Layout *layout);
+Sample *sample_new(gint64 time, Topology *topology);
 Sample *sample_ref(Sample *sample);
 void sample_unref(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_unref)
 
-/* The rate in this sample of the region that is at `place` in `layout`, which may be newer. */
-double sample_rate(const Sample *sample, const Layout *layout, guint place, Measure measure);
+/* The rate in this sample of the region that is at `place` in `topology`, which may be newer. */
+double sample_rate(const Sample *sample, const Topology *topology, guint place, Measure measure);
 
 /* Why a region has no rate, if it has none. */
 typedef enum {
@@ -70,7 +70,7 @@ typedef struct {
     gint64 age; /* of its report */
     gboolean silent;
     Health health;
-    /* Over the layout's regions: */
+    /* Over the topology's regions: */
     guint regions;
     double rates[MEASURE_COUNT];
 } ServerLoad;
@@ -115,11 +115,11 @@ typedef struct {
     const char *problem; /* why there are no figures, or why they are stale; or NULL */
     gboolean settled;    /* every server has had time to give two reports */
     Sample *now;
-    const Layout *layout; /* of `now` */
-    GPtrArray *history;   /* of Sample, oldest first */
-    RegionLoad *regions;  /* one for each place */
-    GArray *servers;      /* of ServerLoad */
-    GArray *replicas;     /* of ReplicaLoad */
+    const Topology *topology; /* of `now` */
+    GPtrArray *history;       /* of Sample, oldest first */
+    RegionLoad *regions;      /* one for each place */
+    GArray *servers;          /* of ServerLoad */
+    GArray *replicas;         /* of ReplicaLoad */
     double totals[MEASURE_COUNT];
     Verdict verdict;
     GStringChunk *arena;

@@ -15,50 +15,52 @@ double measure_cost(Measure measure, double rate)
     return row_cost[measure] * rate;
 }
 
-gint64 reading_now(void)
+gint64 monotonic_ms(void)
 {
     return g_get_monotonic_time() / 1000;
 }
 
-Reading *reading_new(void)
+Measurement *measurement_new(void)
 {
-    Reading *reading = g_new(Reading, 1);
-    *reading = (Reading){.servers = g_array_new(FALSE, FALSE, sizeof(ServerReport)),
-                         .fetched = reading_now(),
-                         .arena = g_string_chunk_new(8192)};
-    return reading;
+    Measurement *measurement = g_new(Measurement, 1);
+    *measurement = (Measurement){.servers = g_array_new(FALSE, FALSE, sizeof(ServerReport)),
+                                 .fetched = monotonic_ms(),
+                                 .arena = g_string_chunk_new(8192)};
+    return measurement;
 }
 
-void reading_free(Reading *reading)
+void measurement_free(Measurement *measurement)
 {
-    for (guint i = 0; i < reading->servers->len; i++)
-        g_clear_pointer(&g_array_index(reading->servers, ServerReport, i).regions, g_array_unref);
-    g_array_unref(reading->servers);
-    g_string_chunk_free(reading->arena);
-    g_free(reading);
+    for (guint i = 0; i < measurement->servers->len; i++)
+        g_clear_pointer(&g_array_index(measurement->servers, ServerReport, i).regions,
+                        g_array_unref);
+    g_array_unref(measurement->servers);
+    g_string_chunk_free(measurement->arena);
+    g_free(measurement);
 }
 
-const char *reading_keep(Reading *reading, Bytes text)
+const char *measurement_keep(Measurement *measurement, Bytes text)
 {
     g_autofree char *escaped = escape(text, ESCAPE_VALUE);
-    return g_string_chunk_insert_const(reading->arena, escaped);
+    return g_string_chunk_insert_const(measurement->arena, escaped);
 }
 
-ServerReport *reading_add_server(Reading *reading, const char *instance, const char *web)
+ServerReport *measurement_add_server(Measurement *measurement, const char *instance,
+                                     const char *web)
 {
     g_auto(GStrv) parts = g_strsplit(instance, ",", 3);
     gboolean has_port = parts[0] && parts[1] && *parts[1];
     g_autofree char *name =
         has_port ? g_strjoin(":", parts[0], parts[1], NULL) : g_strdup(parts[0]);
-    ServerReport server = {.instance = reading_keep(reading, bytes_of(instance)),
-                           .name = reading_keep(reading, bytes_of(name)),
-                           .web = web ? reading_keep(reading, bytes_of(web)) : NULL,
+    ServerReport server = {.instance = measurement_keep(measurement, bytes_of(instance)),
+                           .name = measurement_keep(measurement, bytes_of(name)),
+                           .web = web ? measurement_keep(measurement, bytes_of(web)) : NULL,
                            .health = HEALTH_UNKNOWN};
-    g_array_append_val(reading->servers, server);
-    return &g_array_index(reading->servers, ServerReport, reading->servers->len - 1);
+    g_array_append_val(measurement->servers, server);
+    return &g_array_index(measurement->servers, ServerReport, measurement->servers->len - 1);
 }
 
-void reading_add_region(ServerReport *server, const RegionReport *region)
+void measurement_add_region(ServerReport *server, const RegionReport *region)
 {
     if (!server->regions)
         server->regions = g_array_new(FALSE, FALSE, sizeof(RegionReport));

@@ -52,20 +52,21 @@ typedef struct {
     gint64 fetched;  /* on the monotonic clock */
     gint64 date;     /* the cluster's clock then; 0 if unknown */
     GStringChunk *arena;
-} Reading;
+} Measurement;
 
-Reading *reading_new(void);
-void reading_free(Reading *reading);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reading, reading_free)
+Measurement *measurement_new(void);
+void measurement_free(Measurement *measurement);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurement, measurement_free)
 
-/* An escaped copy that lasts as long as the reading. */
-const char *reading_keep(Reading *reading, Bytes text);
+/* An escaped copy that lasts as long as the measurement. */
+const char *measurement_keep(Measurement *measurement, Bytes text);
 
 /* Adds a server with no regions yet. `instance` is host,port,start code. The result is valid until
  * the next one is added. */
-ServerReport *reading_add_server(Reading *reading, const char *instance, const char *web);
+ServerReport *measurement_add_server(Measurement *measurement, const char *instance,
+                                     const char *web);
 /* With NULL, only notes that the server has a report, which may list no region. */
-void reading_add_region(ServerReport *server, const RegionReport *region);
+void measurement_add_region(ServerReport *server, const RegionReport *region);
 
 /* The monotonic clock. */
-gint64 reading_now(void);
+gint64 monotonic_ms(void);

@@ -10,16 +10,16 @@ typedef struct Meter Meter;
 
 /* The first member of each kind of meter. One thread uses it at a time. */
 struct Meter {
-    /* The caller owns the reading. */
-    Reading *(*read)(Meter *meter, GCancellable *cancellable, GError **error);
+    /* The caller owns the measurement. */
+    Measurement *(*read)(Meter *meter, GCancellable *cancellable, GError **error);
     void (*clear)(Meter *meter); /* optional */
     char *label;                 /* says where the figures come from; NULL while there are none */
     gint64 period;               /* milliseconds after which there are new figures */
     gboolean is_periodic;        /* asking sooner gives the same figures again */
     const char *table; /* borrowed; if it is set, the regions of other tables may be left out */
-    const Layout
-        *layout;     /* borrowed, and set before each reading: the regions that it should have */
-    gboolean is_new; /* the last reading came from another place than the one before */
+    const Topology
+        *topology; /* borrowed, and set before each measurement: the regions that it should have */
+    gboolean is_new; /* the last measurement came from another place than the one before */
 };
 
 void meter_free(Meter *meter);

@@ -17,7 +17,7 @@ void timeline_free(Timeline *timeline)
     g_free(timeline);
 }
 
-void past_load_free(PastLoad *past)
+void past_moment_free(PastMoment *past)
 {
     g_clear_pointer(&past->load, load_unref);
     g_clear_pointer(&past->with_later, load_unref);

@@ -49,20 +49,20 @@ typedef struct {
     Load *with_later;  /* the same rates and verdict, with the later columns in its history too */
     Sample *peaks;     /* the highest rates from `began` to `ended` */
     GPtrArray *probes; /* of ProbeReport: those of the incidents at that time, oldest first */
-} PastLoad;
+} PastMoment;
 
-void past_load_free(PastLoad *past);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PastLoad, past_load_free)
+void past_moment_free(PastMoment *past);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PastMoment, past_moment_free)
 
 /* The caller owns each result. A NULL table stands for all. */
-struct PastLoads {
-    const char *kind;       /* "recording" or "snapshot", for messages */
-    const char *origin;     /* the label of the source that was saved */
-    const PastLoad *latest; /* the load and probes of its last moment, when it was opened */
+struct PastLoad {
+    const char *kind;         /* "recording" or "snapshot", for messages */
+    const char *origin;       /* the label of the source that was saved */
+    const PastMoment *latest; /* the load and probes of its last moment, when it was opened */
     Scheme *(*scheme)(Source *source, const char *table, Fit *fit); /* NULL if none was saved */
     /* Both are NULL if it has only that moment. They read the file again, which may have grown. */
     Timeline *(*timeline)(Source *source, const char *table, Span period, GError **error);
-    PastLoad *(*replay)(Source *source, const PastRequest *request, GError **error);
+    PastMoment *(*replay)(Source *source, const PastRequest *request, GError **error);
 };
 
 /* Whether the source has more moments than one. */

@@ -41,7 +41,7 @@ static void advise_hot_key(const Probe *probe, gboolean follows_time, ProbeRepor
     gboolean reads = probe->measure == MEASURE_READS;
     const char *kind = NULL;
     g_autofree char *name = name_top_group(probe, group, &kind);
-    probe_report_set(report, REPORT_READING, "hot-key");
+    probe_report_set(report, REPORT_CAUSE, "hot-key");
     probe_report_set(report, REPORT_MEANING, "One %s causes %s of the %s. %s%s", kind,
                      format_share((double)group->rows / ranking->rows).text,
                      measure_name(probe->measure), why_in_one_region(probe, ranking),
@@ -84,7 +84,7 @@ static gboolean shares_today(const KeyGroup *group, gint64 now)
 static void advise_time_first(const Probe *probe, ProbeReport *report)
 {
     int first = probe->scheme ? query_first_field(probe->scheme) : -1;
-    probe_report_set(report, REPORT_READING, "time-first");
+    probe_report_set(report, REPORT_CAUSE, "time-first");
     probe_report_set(report, REPORT_MEANING,
                      "Keys follow the time, so each new row goes next to the last one, in this "
                      "region. A split would only move the load to one of the two halves.");
@@ -95,7 +95,7 @@ static void advise_time_first(const Probe *probe, ProbeReport *report)
 
 static gboolean advise_on_salts(const Probe *probe, ProbeReport *report)
 {
-    const Regions *regions = layout_table_of(probe->load->layout, probe->place)->regions;
+    const Regions *regions = topology_table_of(probe->load->topology, probe->place)->regions;
     g_autoptr(Plan) buckets = probe->scheme ? plan_buckets(probe->scheme) : NULL;
     g_autofree gboolean *reached = g_new0(gboolean, regions->items->len);
     guint here = 0;
@@ -110,7 +110,7 @@ static gboolean advise_on_salts(const Probe *probe, ProbeReport *report)
     if (!buckets || report->ranking.salts < SALT_FACTOR ||
         here < SALT_FACTOR * MAX((double)buckets->scans->len / regions->items->len, 1))
         return FALSE;
-    probe_report_set(report, REPORT_READING, "salt-mismatch");
+    probe_report_set(report, REPORT_CAUSE, "salt-mismatch");
     probe_report_set(report, REPORT_MEANING,
                      "The salts do not match the split keys: %u of the %u salts fall in this "
                      "region, and %u of the %u regions get none.",
@@ -141,7 +141,7 @@ static gboolean advise_move(const Probe *probe, ProbeReport *report)
     g_autoptr(GString) command = g_string_new("move ");
     shell_append_string(command, bytes_of(report->texts[REPORT_REGION]));
     shell_append_string(g_string_append(command, ", "), bytes_of(to->instance));
-    probe_report_set(report, REPORT_READING, "hot-server");
+    probe_report_set(report, REPORT_CAUSE, "hot-server");
     probe_report_set(report, REPORT_MEANING,
                      "No key stands out. Several busy regions share %s, which takes %s of the %s.",
                      from->name,
@@ -163,7 +163,7 @@ static void advise_split(const Probe *probe, gboolean has_owner, ProbeReport *re
     const char *kind = NULL;
     g_autofree char *name = name_top_group(probe, &ranking->top[0], &kind);
     gboolean is_hot_range = known ? hot : has_owner;
-    probe_report_set(report, REPORT_READING, is_hot_range ? "hot-range" : "spread");
+    probe_report_set(report, REPORT_CAUSE, is_hot_range ? "hot-range" : "spread");
     if (has_owner)
         probe_report_set(report, REPORT_MEANING,
                          "One %s, %s, causes %s of the %s. They go to many different keys, so a "
@@ -197,7 +197,7 @@ gboolean advice_on_filters(const Probe *probe, ProbeReport *report)
     if (probe->measure != MEASURE_READS || load->problem ||
         !(filtered >= HOT_RATE && filtered > FILTER_FACTOR * returned))
         return FALSE;
-    probe_report_set(report, REPORT_READING, READING_FILTERED);
+    probe_report_set(report, REPORT_CAUSE, CAUSE_FILTERED);
     probe_report_set(report, REPORT_MEANING,
                      "Scans read %s rows a second here, and return only %s. A filter, a time range "
                      "or delete markers drop the others.",
@@ -223,7 +223,7 @@ void advice_give(const Probe *probe, ProbeReport *report)
     gboolean quiet = !probe->load->problem &&
                      load_rate(probe->load, probe->place, probe->measure) < FEWEST_FOR_A_CAUSE;
     if (quiet || ranking->rows == 0) {
-        probe_report_set(report, REPORT_READING, "spread");
+        probe_report_set(report, REPORT_CAUSE, "spread");
         probe_report_set(report, REPORT_MEANING, "The region has too few %s for any key to matter.",
                          measure_name(probe->measure));
         probe_report_set(report, REPORT_NEXT, "Nothing: this region is not hot.");

@@ -4,14 +4,14 @@
 #include "cluster/load/measurement.h"
 #include "keys/detect/hot_keys.h"
 
-#define READING_INCONCLUSIVE "inconclusive"
-#define READING_FILTERED "filtered-scan"
+#define CAUSE_INCONCLUSIVE "inconclusive"
+#define CAUSE_FILTERED "filtered-scan"
 
 typedef enum {
     REPORT_TABLE,
     REPORT_REGION,   /* its encoded name, or "" */
     REPORT_EVIDENCE, /* what was looked at */
-    REPORT_READING,  /* the name of the result, for scripts, such as hot-key */
+    REPORT_CAUSE,    /* the name of the result, for scripts, such as hot-key */
     REPORT_MEANING,
     REPORT_NEXT,
     REPORT_SHELL, /* a command that would help, or "" */

@@ -14,13 +14,13 @@ static void toggle(GHashTable *digests, const char *table, const char *region, c
     g_hash_table_insert(digests, g_strdup(table), GUINT_TO_POINTER(digest));
 }
 
-/* For each table, a hash of the differences between the reports and the layout; 0 if there are
+/* For each table, a hash of the differences between the reports and the topology; 0 if there are
  * none. A difference may last, so the regions are read again only when the hash changes. */
-static GHashTable *compare(const RegionRefresh *refresh, const Reading *reading)
+static GHashTable *compare(const RegionRefresh *refresh, const Measurement *measurement)
 {
     GHashTable *digests = digests_new();
-    for (guint i = 0; i < reading->servers->len; i++) {
-        const ServerReport *server = &g_array_index(reading->servers, ServerReport, i);
+    for (guint i = 0; i < measurement->servers->len; i++) {
+        const ServerReport *server = &g_array_index(measurement->servers, ServerReport, i);
         for (guint j = 0; server->regions && j < server->regions->len; j++) {
             const RegionReport *region = &g_array_index(server->regions, RegionReport, j);
             gboolean is_watched = refresh->table ? g_str_equal(region->table, refresh->table)
@@ -29,10 +29,10 @@ static GHashTable *compare(const RegionRefresh *refresh, const Reading *reading)
                 toggle(digests, region->table, region->name, server->name);
         }
     }
-    for (guint i = 0; i < refresh->layout->places->len; i++) {
-        const Region *region = layout_place(refresh->layout, i)->region;
+    for (guint i = 0; i < refresh->topology->places->len; i++) {
+        const Region *region = topology_place(refresh->topology, i)->region;
         if (region->name && region->server)
-            toggle(digests, layout_table_of(refresh->layout, i)->name, region->name,
+            toggle(digests, topology_table_of(refresh->topology, i)->name, region->name,
                    region->server);
     }
     return digests;
@@ -67,56 +67,56 @@ gboolean region_refresh_is_table_gone(const GError *error)
     return error_is(error, ERROR_NO_TABLE) || error_is(error, ERROR_DISABLED);
 }
 
-static Layout *read_layout(const RegionRefresh *refresh, GHashTable *digests,
-                           GCancellable *cancellable, GError **error)
+static Topology *read_layout(const RegionRefresh *refresh, GHashTable *digests,
+                             GCancellable *cancellable, GError **error)
 {
     g_autoptr(GPtrArray) names =
         refresh->table ? g_ptr_array_new() : source_tables(refresh->source, cancellable, error);
-    g_autoptr(Layout) layout = layout_new();
+    g_autoptr(Topology) topology = topology_new();
     if (refresh->table)
         g_ptr_array_add(names, (char *)refresh->table);
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];
-        const LayoutTable *known =
-            refresh->layout ? layout_table_named(refresh->layout, name) : NULL;
+        const TopologyTable *known =
+            refresh->topology ? topology_table_named(refresh->topology, name) : NULL;
         g_autoptr(GError) failure = NULL;
         gboolean changed = has_changed(refresh, digests, name);
         g_autoptr(Regions) regions =
             known && !changed ? regions_ref(known->regions)
                               : read_regions(refresh, name, changed, cancellable, &failure);
         if (regions)
-            layout_add_table(layout, name, regions);
+            topology_add_table(topology, name, regions);
         else if ((refresh->table || !region_refresh_is_table_gone(failure)) &&
                  !call_succeeded(&failure, error))
             return NULL;
     }
-    return names ? g_steal_pointer(&layout) : NULL;
+    return names ? g_steal_pointer(&topology) : NULL;
 }
 
-gboolean region_refresh_update(RegionRefresh *refresh, const Reading *reading,
+gboolean region_refresh_update(RegionRefresh *refresh, const Measurement *measurement,
                                GCancellable *cancellable, GError **error)
 {
     g_autoptr(GHashTable) digests =
-        refresh->layout && reading ? compare(refresh, reading) : digests_new();
+        refresh->topology && measurement ? compare(refresh, measurement) : digests_new();
     g_autoptr(GList) tables = g_hash_table_get_keys(digests);
-    gboolean due = !refresh->layout;
+    gboolean due = !refresh->topology;
     for (const GList *table = tables; table; table = table->next)
         due |= has_changed(refresh, digests, table->data);
-    Layout *layout = due ? read_layout(refresh, digests, cancellable, error) : NULL;
-    if (layout) {
+    Topology *topology = due ? read_layout(refresh, digests, cancellable, error) : NULL;
+    if (topology) {
         region_refresh_clear(refresh);
-        refresh->layout = layout;
-        refresh->seen = reading ? compare(refresh, reading) : digests_new();
-    } else if (reading && !due) {
+        refresh->topology = topology;
+        refresh->seen = measurement ? compare(refresh, measurement) : digests_new();
+    } else if (measurement && !due) {
         /* Forget the differences that are over, so that they count if they come back. */
         g_hash_table_unref(refresh->seen);
         refresh->seen = g_steal_pointer(&digests);
     }
-    return layout || !due;
+    return topology || !due;
 }
 
 void region_refresh_clear(RegionRefresh *refresh)
 {
-    g_clear_pointer(&refresh->layout, layout_unref);
+    g_clear_pointer(&refresh->topology, topology_unref);
     g_clear_pointer(&refresh->seen, g_hash_table_unref);
 }

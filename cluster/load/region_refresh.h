@@ -1,4 +1,5 @@
-/* Keeps a layout up to date. It asks the gateway only when the servers' reports differ from it. */
+/* Keeps a topology up to date. It asks the gateway only when the servers' reports differ from it.
+ */
 #pragma once
 
 #include "cluster/load/measurement.h"
@@ -6,15 +7,15 @@
 #include "cluster/rows/source.h"
 
 typedef struct {
-    Source *source;    /* borrowed */
-    const char *table; /* borrowed; NULL for every table */
-    Layout *layout;    /* NULL until the first success */
-    GHashTable *seen;  /* table -> how the reports differed when its regions were last read */
+    Source *source;     /* borrowed */
+    const char *table;  /* borrowed; NULL for every table */
+    Topology *topology; /* NULL until the first success */
+    GHashTable *seen;   /* table -> how the reports differed when its regions were last read */
 } RegionRefresh;
 
-/* With no reading, only reads the first layout. A failure leaves the layout as it was. A missing or
- * disabled table is a failure if it was named, and is otherwise left out. */
-gboolean region_refresh_update(RegionRefresh *refresh, const Reading *reading,
+/* With no reading, only reads the first topology. A failure leaves the topology as it was. A
+ * missing or disabled table is a failure if it was named, and is otherwise left out. */
+gboolean region_refresh_update(RegionRefresh *refresh, const Measurement *measurement,
                                GCancellable *cancellable, GError **error);
 /* Whether that failed because the table is missing or disabled. */
 gboolean region_refresh_is_table_gone(const GError *error);

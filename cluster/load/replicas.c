@@ -7,15 +7,15 @@ enum {
 };
 
 struct ReplicaNames {
-    const Layout *layout;
+    const Topology *topology;
     GHashTable *places; /* encoded name -> place + 1 */
     guint *listed;      /* for each table, the highest replica whose names are in `places` */
 };
 
-ReplicaNames *replica_names_new(const Layout *layout)
+ReplicaNames *replica_names_new(const Topology *topology)
 {
-    ReplicaNames names = {layout, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                          g_new0(guint, layout->tables->len)};
+    ReplicaNames names = {topology, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          g_new0(guint, topology->tables->len)};
     return g_memdup2(&names, sizeof names);
 }
 
@@ -26,7 +26,7 @@ void replica_names_free(ReplicaNames *names)
     g_free(names);
 }
 
-static void add_names(ReplicaNames *names, const LayoutTable *table, guint replica)
+static void add_names(ReplicaNames *names, const TopologyTable *table, guint replica)
 {
     for (guint i = 0; i < table->regions->items->len; i++) {
         const Region *region = regions_at(table->regions, i);
@@ -39,10 +39,10 @@ static void add_names(ReplicaNames *names, const LayoutTable *table, guint repli
 
 int replica_names_find(ReplicaNames *names, const char *table, guint replica, const char *name)
 {
-    const LayoutTable *found = layout_table_named(names->layout, table);
+    const TopologyTable *found = topology_table_named(names->topology, table);
     if (!found || replica > MAX_REPLICAS)
         return -1;
-    guint *listed = &names->listed[layout_place(names->layout, found->first)->table];
+    guint *listed = &names->listed[topology_place(names->topology, found->first)->table];
     while (*listed < replica)
         add_names(names, found, ++*listed);
     return GPOINTER_TO_INT(g_hash_table_lookup(names->places, name)) - 1;

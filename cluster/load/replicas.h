@@ -6,8 +6,8 @@
 
 typedef struct ReplicaNames ReplicaNames;
 
-/* It borrows the layout. The caller owns the result. */
-ReplicaNames *replica_names_new(const Layout *layout);
+/* It borrows the topology. The caller owns the result. */
+ReplicaNames *replica_names_new(const Topology *topology);
 void replica_names_free(ReplicaNames *names);
 
 /* The place of the region whose replica number `replica` has this encoded name; or -1. */

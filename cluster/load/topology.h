@@ -7,7 +7,7 @@ typedef struct {
     const char *name;
     Regions *regions;
     guint first; /* the place of its first region */
-} LayoutTable;
+} TopologyTable;
 
 /* One region in the list. Elsewhere, a "place" is the index of one of these. */
 typedef struct {
@@ -17,29 +17,29 @@ typedef struct {
 } Place;
 
 typedef struct {
-    GArray *tables; /* of LayoutTable */
+    GArray *tables; /* of TopologyTable */
     GArray *places; /* of Place, by table and then by key */
     GHashTable *by_name;
     GStringChunk *arena;
-} Layout;
+} Topology;
 
 /* The caller owns a reference. */
-Layout *layout_new(void);
-Layout *layout_ref(Layout *layout);
-void layout_unref(Layout *layout);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_unref)
+Topology *topology_new(void);
+Topology *topology_ref(Topology *topology);
+void topology_unref(Topology *topology);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Topology, topology_unref)
 
-void layout_add_table(Layout *layout, const char *name, Regions *regions);
+void topology_add_table(Topology *topology, const char *name, Regions *regions);
 
-const Place *layout_place(const Layout *layout, guint index);
-const LayoutTable *layout_table_of(const Layout *layout, guint index);
+const Place *topology_place(const Topology *topology, guint index);
+const TopologyTable *topology_table_of(const Topology *topology, guint index);
 /* NULL if there is none. */
-const LayoutTable *layout_table_named(const Layout *layout, const char *name);
+const TopologyTable *topology_table_named(const Topology *topology, const char *name);
 /* The place of the region with this encoded name, which may be NULL; or -1. */
-int layout_find(const Layout *layout, const char *name);
+int topology_find(const Topology *topology, const char *name);
 
 /* "region 7", or "region 7 of calls" among several tables. The caller frees it. */
-char *layout_describe(const Layout *layout, guint index);
+char *topology_describe(const Topology *topology, guint index);
 
 /* Each server once. The caller owns the array, but not the names. */
-GPtrArray *layout_servers(const Layout *layout);
+GPtrArray *topology_servers(const Topology *topology);

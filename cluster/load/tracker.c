@@ -45,7 +45,7 @@ typedef struct {
 
 struct Tracker {
     OwnReads *own_reads;
-    Layout *layout;
+    Topology *topology;
     ReplicaNames *replicas;
     RegionState *states; /* one for each place */
     GPtrArray *servers;  /* of Server, by name */
@@ -69,45 +69,46 @@ Tracker *tracker_new(OwnReads *own_reads)
 {
     Tracker *tracker = g_new(Tracker, 1);
     *tracker = (Tracker){.own_reads = own_reads,
-                         .layout = layout_new(),
+                         .topology = topology_new(),
                          .servers = g_ptr_array_new_with_free_func(server_free),
                          .history = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref)};
-    tracker->replicas = replica_names_new(tracker->layout);
+    tracker->replicas = replica_names_new(tracker->topology);
     return tracker;
 }
 
 void tracker_free(Tracker *tracker)
 {
     replica_names_free(tracker->replicas);
-    layout_unref(tracker->layout);
+    topology_unref(tracker->topology);
     g_free(tracker->states);
     g_ptr_array_unref(tracker->servers);
     g_ptr_array_unref(tracker->history);
     g_free(tracker);
 }
 
-static RateState origin_of(const Layout *before, const Layout *layout, guint place)
+static RateState origin_of(const Topology *before, const Topology *topology, guint place)
 {
-    const LayoutTable *table = layout_table_named(before, layout_table_of(layout, place)->name);
-    const Region *region = layout_place(layout, place)->region;
+    const TopologyTable *table =
+        topology_table_named(before, topology_table_of(topology, place)->name);
+    const Region *region = topology_place(topology, place)->region;
     if (!table)
         return RATE_FIRST;
     RegionRange parents = regions_crossed(table->regions, region->start, region->end);
     return parents.first == parents.last ? RATE_SPLIT : RATE_MERGED;
 }
 
-void tracker_set_layout(Tracker *tracker, Layout *layout)
+void tracker_set_topology(Tracker *tracker, Topology *topology)
 {
-    g_autoptr(Layout) before = tracker->layout;
+    g_autoptr(Topology) before = tracker->topology;
     g_autofree RegionState *states = tracker->states;
-    tracker->layout = layout_ref(layout);
+    tracker->topology = topology_ref(topology);
     replica_names_free(tracker->replicas);
-    tracker->replicas = replica_names_new(layout);
-    tracker->states = g_new(RegionState, layout->places->len);
-    for (guint i = 0; i < layout->places->len; i++) {
-        int known = layout_find(before, layout_place(layout, i)->region->name);
+    tracker->replicas = replica_names_new(topology);
+    tracker->states = g_new(RegionState, topology->places->len);
+    for (guint i = 0; i < topology->places->len; i++) {
+        int known = topology_find(before, topology_place(topology, i)->region->name);
         tracker->states[i] =
-            known < 0 ? (RegionState){.origin = origin_of(before, layout, i)} : states[known];
+            known < 0 ? (RegionState){.origin = origin_of(before, topology, i)} : states[known];
     }
 }
 
@@ -119,7 +120,7 @@ void tracker_forget_history(Tracker *tracker)
 void tracker_restart(Tracker *tracker)
 {
     g_ptr_array_set_size(tracker->servers, 0);
-    for (guint i = 0; i < tracker->layout->places->len; i++)
+    for (guint i = 0; i < tracker->topology->places->len; i++)
         tracker->states[i] = (RegionState){.origin = RATE_FIRST};
     tracker->settled = FALSE;
 }
@@ -151,7 +152,7 @@ static void find_rises(const RegionReport *report, const Counters *before, gint6
 static Counters *count(Tracker *tracker, const Server *server, const RegionReport *report,
                        const Counters *before, gint64 elapsed)
 {
-    int place = layout_find(tracker->layout, report->name);
+    int place = topology_find(tracker->topology, report->name);
     RegionState *state = place < 0 ? &(RegionState){0} : &tracker->states[place];
     gsize table_size = strlen(report->table) + 1;
     Counters *counters = g_malloc(sizeof *counters + table_size);
@@ -230,22 +231,22 @@ static gboolean is_silent(const Tracker *tracker, const Server *server)
            tracker->fetched - server->made > MISSED_REPORTS * server->period + 1000;
 }
 
-static gboolean take_reading(Tracker *tracker, const Reading *reading)
+static gboolean take_measurement(Tracker *tracker, const Measurement *measurement)
 {
     g_autoptr(GPtrArray) known = tracker->servers;
     gboolean changed = FALSE;
     tracker->servers = g_ptr_array_new_with_free_func(server_free);
-    for (guint i = 0; i < reading->servers->len; i++) {
-        const ServerReport *report = &g_array_index(reading->servers, ServerReport, i);
-        Server *server = take_or_add_server(known, report, reading->fetched);
-        changed |= take_report(tracker, server, report, reading->fetched);
+    for (guint i = 0; i < measurement->servers->len; i++) {
+        const ServerReport *report = &g_array_index(measurement->servers, ServerReport, i);
+        Server *server = take_or_add_server(known, report, measurement->fetched);
+        changed |= take_report(tracker, server, report, measurement->fetched);
         g_ptr_array_add(tracker->servers, server);
     }
     g_ptr_array_sort(tracker->servers, compare_servers);
-    tracker->fetched = reading->fetched;
-    if (reading->date)
-        tracker->clock_offset =
-            reading->date - (g_get_real_time() / 1000 - (reading_now() - reading->fetched));
+    tracker->fetched = measurement->fetched;
+    if (measurement->date)
+        tracker->clock_offset = measurement->date - (g_get_real_time() / 1000 -
+                                                     (monotonic_ms() - measurement->fetched));
     for (guint i = 0; i < tracker->servers->len; i++)
         changed |= is_silent(tracker, tracker->servers->pdata[i]);
     return changed;
@@ -279,7 +280,7 @@ static void add_server(Tracker *tracker, Load *load, const Server *server)
     ServerLoad added = {.instance = load_keep(load, server->instance),
                         .name = load_keep(load, server->name),
                         .web = load_keep(load, server->web),
-                        .age = reading_now() - server->made,
+                        .age = monotonic_ms() - server->made,
                         .silent = is_silent(tracker, server),
                         .health = server->health};
     g_array_append_val(load->servers, added);
@@ -288,7 +289,7 @@ static void add_server(Tracker *tracker, Load *load, const Server *server)
     gpointer counters = NULL;
     for (g_hash_table_iter_init(&each, server->regions);
          g_hash_table_iter_next(&each, &name, &counters);) {
-        int place = layout_find(tracker->layout, name);
+        int place = topology_find(tracker->topology, name);
         if (place >= 0)
             add_region(tracker, load, (guint)place, counters);
     }
@@ -325,7 +326,7 @@ static void explain_absence(const Tracker *tracker, Load *load, guint place, gin
 {
     const RegionState *state = &tracker->states[place];
     RegionLoad *region = &load->regions[place];
-    const char *assigned = layout_place(load->layout, place)->region->server;
+    const char *assigned = topology_place(load->topology, place)->region->server;
     /* One that had no server when the watch began is not waited for. */
     gboolean may_come = assigned || tracker->settled;
     if (may_come && state->reported &&
@@ -345,11 +346,13 @@ static void add_to_history(Tracker *tracker, Sample *sample)
     g_ptr_array_add(history, sample_ref(sample));
     gsize bytes = 0;
     guint kept = 0;
-    for (const Layout *newer = sample->layout; kept < MIN(history->len, HISTORY_SAMPLES); kept++) {
-        const Layout *layout = ((const Sample *)history->pdata[history->len - 1 - kept])->layout;
-        bytes +=
-            layout->places->len * (sizeof(Rates) + (layout == newer ? 0 : LAYOUT_BYTES_PER_REGION));
-        newer = layout;
+    for (const Topology *newer = sample->topology; kept < MIN(history->len, HISTORY_SAMPLES);
+         kept++) {
+        const Topology *topology =
+            ((const Sample *)history->pdata[history->len - 1 - kept])->topology;
+        bytes += topology->places->len *
+                 (sizeof(Rates) + (topology == newer ? 0 : LAYOUT_BYTES_PER_REGION));
+        newer = topology;
         if (kept && bytes > HISTORY_BYTES)
             break;
     }
@@ -360,10 +363,10 @@ static void add_to_history(Tracker *tracker, Sample *sample)
 static gboolean has_settled(const Tracker *tracker, const Load *load)
 {
     guint needed = 2;
-    for (guint i = 0; i < load->layout->places->len; i++)
+    for (guint i = 0; i < load->topology->places->len; i++)
         if (load->regions[i].state != RATE_KNOWN && load->regions[i].state != RATE_SILENT &&
-            layout_place(load->layout, i)->region->name &&
-            layout_place(load->layout, i)->region->server)
+            topology_place(load->topology, i)->region->name &&
+            topology_place(load->topology, i)->region->server)
             needed = 4;
     for (guint i = 0; i < tracker->servers->len; i++) {
         const Server *server = tracker->servers->pdata[i];
@@ -373,10 +376,10 @@ static gboolean has_settled(const Tracker *tracker, const Load *load)
     return TRUE;
 }
 
-Load *tracker_update(Tracker *tracker, const Reading *reading)
+Load *tracker_update(Tracker *tracker, const Measurement *measurement)
 {
-    gboolean changed = !reading || take_reading(tracker, reading);
-    g_autoptr(Sample) sample = sample_new(g_get_real_time() / 1000, tracker->layout);
+    gboolean changed = !measurement || take_measurement(tracker, measurement);
+    g_autoptr(Sample) sample = sample_new(g_get_real_time() / 1000, tracker->topology);
     Load *load = load_new(sample);
     gint64 period = 0;
     for (guint i = 0; i < tracker->servers->len; i++) {
@@ -385,17 +388,17 @@ Load *tracker_update(Tracker *tracker, const Reading *reading)
     }
     for (guint i = 0; i < tracker->servers->len; i++)
         add_replicas(tracker, load, i);
-    for (guint i = 0; i < load->layout->places->len; i++)
+    for (guint i = 0; i < load->topology->places->len; i++)
         if (load->regions[i].server < 0)
             explain_absence(tracker, load, i, period);
-    tracker->settled = tracker->settled || (reading && has_settled(tracker, load));
+    tracker->settled = tracker->settled || (measurement && has_settled(tracker, load));
     if (changed && tracker->settled) {
-        g_autoptr(Sample) gap = reading ? NULL : sample_new(sample->time, tracker->layout);
+        g_autoptr(Sample) gap = measurement ? NULL : sample_new(sample->time, tracker->topology);
         add_to_history(tracker, gap ? gap : sample);
     }
     for (guint i = 0; i < tracker->history->len; i++)
         g_ptr_array_add(load->history, sample_ref(tracker->history->pdata[i]));
-    load->taken = reading_now();
+    load->taken = monotonic_ms();
     load->clock_offset = tracker->clock_offset;
     load->settled = tracker->settled;
     return load;

@@ -1,4 +1,4 @@
-/* Turns successive readings into rates, over each server's own report times. */
+/* Turns successive measurements into rates, over each server's own report times. */
 #pragma once
 
 #include "cluster/load/load.h"
@@ -11,12 +11,12 @@ Tracker *tracker_new(OwnReads *own_reads);
 void tracker_free(Tracker *tracker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tracker, tracker_free)
 
-void tracker_set_layout(Tracker *tracker, Layout *layout);
-/* Forgets the counters and keeps the history. Use it when the readings come from a new source,
+void tracker_set_topology(Tracker *tracker, Topology *topology);
+/* Forgets the counters and keeps the history. Use it when the measurements come from a new source,
  * whose times cannot be compared with the old ones. */
 void tracker_restart(Tracker *tracker);
 void tracker_forget_history(Tracker *tracker);
 
 /* The load after this reading; or with NULL, the last figures again and a gap in the history. It
  * has not been judged. The caller owns a reference. */
-Load *tracker_update(Tracker *tracker, const Reading *reading);
+Load *tracker_update(Tracker *tracker, const Measurement *measurement);

@@ -14,7 +14,7 @@ typedef struct {
     guint known, idle;
 } Spread;
 
-static Spread spread_of(const Load *load, const LayoutTable *table, Measure measure)
+static Spread spread_of(const Load *load, const TopologyTable *table, Measure measure)
 {
     Spread spread = {0};
     for (guint i = table->first; i < table->first + table->regions->items->len; i++) {
@@ -39,7 +39,7 @@ static void add_up(Load *load, Measure measure)
         load_server(load, i)->regions = 0;
         load_server(load, i)->rates[measure] = NAN;
     }
-    for (guint i = 0; i < load->layout->places->len; i++) {
+    for (guint i = 0; i < load->topology->places->len; i++) {
         double rate = load_rate(load, i, measure);
         ServerLoad *server =
             load->regions[i].server < 0 ? NULL : load_server(load, (guint)load->regions[i].server);
@@ -60,7 +60,7 @@ static void add_up(Load *load, Measure measure)
 }
 
 /* A region is compared with its own table's, since an idle table says nothing about a busy one. */
-static void mark_hot(Load *load, const LayoutTable *table, Measure measure)
+static void mark_hot(Load *load, const TopologyTable *table, Measure measure)
 {
     Spread spread = spread_of(load, table, measure);
     guint count = table->regions->items->len;
@@ -94,8 +94,8 @@ static int find_busiest(const Load *load, guint first, guint count, Measure meas
 int load_busiest(const Load *load, const char *table, Measure measure)
 {
     if (!table)
-        return find_busiest(load, 0, load->layout->places->len, measure);
-    const LayoutTable *named = layout_table_named(load->layout, table);
+        return find_busiest(load, 0, load->topology->places->len, measure);
+    const TopologyTable *named = topology_table_named(load->topology, table);
     return named ? find_busiest(load, named->first, named->regions->items->len, measure) : -1;
 }
 
@@ -131,10 +131,10 @@ static gboolean is_above_others(Spread spread, double rate)
 }
 
 /* The first table whose load is uneven, or NULL. */
-static const LayoutTable *find_uneven_table(const Load *load, Measure measure)
+static const TopologyTable *find_uneven_table(const Load *load, Measure measure)
 {
-    for (guint i = 0; i < load->layout->tables->len; i++) {
-        const LayoutTable *table = &g_array_index(load->layout->tables, LayoutTable, i);
+    for (guint i = 0; i < load->topology->tables->len; i++) {
+        const TopologyTable *table = &g_array_index(load->topology->tables, TopologyTable, i);
         Spread spread = spread_of(load, table, measure);
         if (leaves_regions_idle(spread) ||
             (spread.highest >= HOT_RATE && is_above_others(spread, spread.highest)))
@@ -158,7 +158,7 @@ static MeasureVerdict judge_measure(const Load *load, Measure measure)
     MeasureVerdict verdict = {VERDICT_IDLE, load_busiest(load, NULL, measure), .hot_server = -1};
     if (verdict.busiest < 0)
         return verdict;
-    const LayoutTable *uneven = find_uneven_table(load, measure);
+    const TopologyTable *uneven = find_uneven_table(load, measure);
     verdict.hot_server =
         find_hot_server(load, measure, load_rate(load, (guint)verdict.busiest, measure));
     if (verdict.hot_server >= 0) {
@@ -172,7 +172,8 @@ static MeasureVerdict judge_measure(const Load *load, Measure measure)
         verdict.kind = VERDICT_EVEN;
     }
     double rate = load_rate(load, (guint)verdict.busiest, measure);
-    Spread spread = spread_of(load, layout_table_of(load->layout, (guint)verdict.busiest), measure);
+    Spread spread =
+        spread_of(load, topology_table_of(load->topology, (guint)verdict.busiest), measure);
     verdict.others_mean = mean_of_others(spread, rate);
     verdict.idle_regions = spread.idle;
     verdict.rated_regions = spread.known;
@@ -213,7 +214,7 @@ static VerdictKind judge_servers(const Load *load)
         if (server->regions && signs)
             kind = VERDICT_STALLED;
     }
-    for (guint i = 0; load->settled && i < load->layout->places->len; i++)
+    for (guint i = 0; load->settled && i < load->topology->places->len; i++)
         if (load_is_unserved(load, i))
             return VERDICT_UNSERVED;
     return kind;
@@ -241,8 +242,8 @@ void load_judge(Load *load)
     Verdict *verdict = &load->verdict;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         add_up(load, measure);
-        for (guint i = 0; load->settled && i < load->layout->tables->len; i++)
-            mark_hot(load, &g_array_index(load->layout->tables, LayoutTable, i), measure);
+        for (guint i = 0; load->settled && i < load->topology->tables->len; i++)
+            mark_hot(load, &g_array_index(load->topology->tables, TopologyTable, i), measure);
         verdict->of[measure] = judge_measure(load, measure);
     }
     verdict->measure = find_main_measure(load);

@@ -21,11 +21,11 @@ static void append_silent_servers(const Load *load, GString *text)
 static void append_unserved_regions(const Load *load, GString *text)
 {
     guint count = 0;
-    for (guint i = 0; i < load->layout->places->len; i++) {
+    for (guint i = 0; i < load->topology->places->len; i++) {
         if (!load_is_unserved(load, i) || count++)
             continue;
-        g_autofree char *region = layout_describe(load->layout, i);
-        if (layout_place(load->layout, i)->region->server)
+        g_autofree char *region = topology_describe(load->topology, i);
+        if (topology_place(load->topology, i)->region->server)
             g_string_append_printf(text, "no server reports %s, so it may not be open", region);
         else
             g_string_append_printf(
@@ -58,7 +58,7 @@ static void append_hot_server(const Load *load, Measure measure, GString *text)
     int index = load->verdict.of[measure].hot_server;
     const ServerLoad *server = load_server(load, (guint)index);
     guint hot = 0;
-    for (guint i = 0; i < load->layout->places->len; i++)
+    for (guint i = 0; i < load->topology->places->len; i++)
         hot += load->regions[i].hot[measure] && load->regions[i].server == index;
     g_string_append_printf(text, "server %s", server->name);
     append_share(load, server->rates[measure], measure, text);
@@ -72,7 +72,7 @@ static void append_hot_server(const Load *load, Measure measure, GString *text)
 static gint64 hot_since(const Load *load, guint place, Measure measure)
 {
     for (guint i = load->history->len; i > 1; i--)
-        if (sample_rate(load->history->pdata[i - 2], load->layout, place, measure) * 2 <
+        if (sample_rate(load->history->pdata[i - 2], load->topology, place, measure) * 2 <
             load_rate(load, place, measure))
             return ((const Sample *)load->history->pdata[i - 1])->time;
     return 0;
@@ -82,7 +82,7 @@ static void append_comparison(const Load *load, guint place, Measure measure, GS
 {
     double others = load->verdict.of[measure].others_mean;
     gint64 since = hot_since(load, place, measure);
-    if (layout_table_of(load->layout, place)->regions->items->len == 1)
+    if (topology_table_of(load->topology, place)->regions->items->len == 1)
         g_string_append(text, " and is its table's only region");
     else if (others >= 0.01)
         g_string_append_printf(text, ", %sx the others' mean",
@@ -96,7 +96,7 @@ static void append_hot_region(const Load *load, Measure measure, gboolean was_na
     guint place = (guint)load->verdict.of[measure].busiest;
     double rate = load_rate(load, place, measure);
     double on_replicas = load_replica_rate(load, place, measure);
-    g_autofree char *region = layout_describe(load->layout, place);
+    g_autofree char *region = topology_describe(load->topology, place);
     g_string_append(text, was_named ? "it also" : region);
     append_share(load, rate, measure, text);
     if (on_replicas >= 1)
@@ -110,7 +110,7 @@ static void append_hot_region(const Load *load, Measure measure, gboolean was_na
 static guint count_other_hot_regions(const Load *load)
 {
     guint count = 0;
-    for (guint i = 0; i < load->layout->places->len; i++) {
+    for (guint i = 0; i < load->topology->places->len; i++) {
         gboolean named = FALSE;
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
             const MeasureVerdict *of = &load->verdict.of[measure];
@@ -150,7 +150,7 @@ static void append_no_hot_spot(const Load *load, GString *text)
     if (load->verdict.kind == VERDICT_IDLE) {
         g_string_append(text, "idle: less than one row a second is read or written");
     } else if (load->verdict.kind == VERDICT_UNEVEN && !of->leaves_regions_idle) {
-        g_autofree char *region = layout_describe(load->layout, (guint)of->busiest);
+        g_autofree char *region = topology_describe(load->topology, (guint)of->busiest);
         double rate = load_rate(load, (guint)of->busiest, measure);
         g_string_append_printf(text, "load is uneven: %s", region);
         append_share(load, rate, measure, text);
@@ -159,7 +159,7 @@ static void append_no_hot_spot(const Load *load, GString *text)
     } else if (load->verdict.kind == VERDICT_UNEVEN) {
         g_string_append_printf(text, "load is uneven: %u of the %u regions of %s take no %s",
                                of->idle_regions, of->rated_regions,
-                               layout_table_of(load->layout, (guint)of->busiest)->name,
+                               topology_table_of(load->topology, (guint)of->busiest)->name,
                                measure_name(measure));
     } else {
         g_string_append_printf(text, "load is %s: the busiest region",
@@ -181,7 +181,7 @@ static void append_unknown(const Load *load, GString *text)
     else if (!load->settled)
         g_string_assign(text,
                         "waiting for a second report from each server, since a rate takes two");
-    else if (unknown && unknown < load->layout->places->len)
+    else if (unknown && unknown < load->topology->places->len)
         g_string_printf(text, "the load of %u %s is unknown, and the others are idle", unknown,
                         plural(unknown, "region", "regions"));
     else

@@ -27,19 +27,19 @@ struct Watch {
     gint64 interval;
     gboolean drops_history;
     Load *latest;
-    GError *failure; /* why there is no layout */
+    GError *failure; /* why there is no topology */
     GPtrArray *probes;
 };
 
 /* What only the watch's thread touches. */
 typedef struct {
     RegionRefresh refresh;
-    const Layout *tracked;
+    const Topology *tracked;
     Tracker *tracker;
     Meter *meter; /* NULL if load figures are turned off */
 } Sampler;
 
-static Reading *take_reading(const Watch *watch, const Sampler *sampler, GError **error)
+static Measurement *take_measurement(const Watch *watch, const Sampler *sampler, GError **error)
 {
     Meter *meter = sampler->meter;
     if (!meter) {
@@ -47,11 +47,11 @@ static Reading *take_reading(const Watch *watch, const Sampler *sampler, GError 
                      "they are turned off; give the master's web address with --metrics URL");
         return NULL;
     }
-    meter->layout = sampler->refresh.layout;
-    Reading *reading = meter->read(meter, watch->stop, error);
+    meter->topology = sampler->refresh.topology;
+    Measurement *measurement = meter->read(meter, watch->stop, error);
     if (meter->is_new)
         tracker_restart(sampler->tracker);
-    return reading;
+    return measurement;
 }
 
 static Load *take_sample(const Watch *watch, Sampler *sampler, GError **error)
@@ -59,19 +59,19 @@ static Load *take_sample(const Watch *watch, Sampler *sampler, GError **error)
     if (!region_refresh_update(&sampler->refresh, NULL, watch->stop, error))
         return NULL;
     g_autoptr(GError) failure = NULL;
-    g_autoptr(Reading) reading = take_reading(watch, sampler, &failure);
+    g_autoptr(Measurement) measurement = take_measurement(watch, sampler, &failure);
     /* A gateway that is too slow to list regions must not delay the figures. */
     g_auto(ChildCancellable) briefly =
         child_cancellable_until(watch->stop, seconds_from_now(MIN(watch->timeout, 5)));
     g_autoptr(GError) refresh_failure = NULL;
-    region_refresh_update(&sampler->refresh, reading, briefly.own, &refresh_failure);
+    region_refresh_update(&sampler->refresh, measurement, briefly.own, &refresh_failure);
     if (!failure && region_refresh_is_table_gone(refresh_failure))
         failure = g_steal_pointer(&refresh_failure);
-    if (sampler->tracked != sampler->refresh.layout)
-        tracker_set_layout(sampler->tracker, sampler->refresh.layout);
-    sampler->tracked = sampler->refresh.layout;
+    if (sampler->tracked != sampler->refresh.topology)
+        tracker_set_topology(sampler->tracker, sampler->refresh.topology);
+    sampler->tracked = sampler->refresh.topology;
 
-    Load *load = tracker_update(sampler->tracker, reading);
+    Load *load = tracker_update(sampler->tracker, measurement);
     load->source = load_keep(load, sampler->meter ? sampler->meter->label : NULL);
     load->problem = load_keep(load, failure ? failure->message : NULL);
     load_judge(load);
@@ -85,7 +85,7 @@ static void publish(Watch *watch, Load *load, GError *failure)
     g_clear_error(&watch->failure);
     watch->failure = failure;
     if (failure) {
-        g_autoptr(Layout) nothing = layout_new();
+        g_autoptr(Topology) nothing = topology_new();
         g_autoptr(Sample) sample = sample_new(g_get_real_time() / 1000, nothing);
         load = load_new(sample);
         load->problem = load_keep(load, failure->message);
@@ -118,14 +118,14 @@ static gpointer work(gpointer data)
                        .tracker = tracker_new(source->own_reads),
                        .meter = meter};
     while (!g_cancellable_is_cancelled(watch->stop)) {
-        gint64 began = reading_now();
+        gint64 began = monotonic_ms();
         GError *failure = NULL;
         Load *load = take_sample(watch, &sampler, &failure);
         publish(watch, load, failure);
         if (load && !meter)
             break;
         /* Wait longer after a slow fetch. A periodic source's period starts when it answers. */
-        gint64 took = reading_now() - began;
+        gint64 took = monotonic_ms() - began;
 
         gint64 from = began + (meter && meter->is_periodic ? took : 0);
         LOCK_FOR_SCOPE(&watch->lock);
@@ -146,7 +146,7 @@ static gpointer work(gpointer data)
 
 Watch *watch_start(Source *source, const MeterOptions *options)
 {
-    const PastLoad *saved = source->live ? NULL : source->past->latest;
+    const PastMoment *saved = source->live ? NULL : source->past->latest;
     Watch *watch = g_atomic_rc_box_new(Watch);
     *watch = (Watch){.source = source_ref(source),
                      .table = g_strdup(options->table),

@@ -13,7 +13,7 @@
 
 typedef struct Source Source;
 typedef struct LiveLoad LiveLoad;       /* cluster/load/live.h */
-typedef struct PastLoads PastLoads;     /* cluster/load/past.h */
+typedef struct PastLoad PastLoad;       /* cluster/load/past.h */
 typedef struct Examination Examination; /* cluster/examination.h */
 
 /* The functions of this struct and of the next two are called through the source_ functions. */
@@ -77,7 +77,7 @@ struct Source {
     const RowReader *reader;
     const RowWriter *writer;
     const LiveLoad *live;
-    const PastLoads *past;
+    const PastLoad *past;
 
     const char *label;   /* host:port, or "demo" */
     const char *mode;    /* for people, such as "Thrift2, framed, compact" */

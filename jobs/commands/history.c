@@ -143,12 +143,12 @@ static Load *as_load(const RowCounts *counts)
         const Region *region = regions_at(counts->context->regions, counts->first_region + i);
         regions_add(regions, region->start, region->end, BYTES_NONE, BYTES_NONE);
     }
-    g_autoptr(Layout) layout = layout_new();
-    layout_add_table(layout, counts->context->table, regions);
-    g_autoptr(Sample) now = sample_new(counts->period.first, layout);
+    g_autoptr(Topology) topology = topology_new();
+    topology_add_table(topology, counts->context->table, regions);
+    g_autoptr(Sample) now = sample_new(counts->period.first, topology);
     Load *load = load_new(now);
     for (guint step = 0; step < counts->steps; step++) {
-        Sample *sample = sample_new(steps_start(&counts->times, step), layout);
+        Sample *sample = sample_new(steps_start(&counts->times, step), topology);
         for (guint i = 0; i < counts->regions; i++)
             sample->rates[MEASURE_WRITES][i] = (float)row_counts_at(counts, i, step);
         g_ptr_array_add(load->history, sample);

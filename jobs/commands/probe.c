@@ -40,14 +40,14 @@ static const JobColumn COLUMNS[] = {
 
 enum {
     COLUMN_OF_REGION = 6,
-    COLUMN_OF_READING,
+    COLUMN_OF_CAUSE,
     COLUMN_OF_CLIENT,
 };
 
 static gboolean is_in_table(const Context *context, const Load *load, guint place)
 {
     return !context->table ||
-           g_str_equal(layout_table_of(load->layout, place)->name, context->table);
+           g_str_equal(topology_table_of(load->topology, place)->name, context->table);
 }
 
 static int find_busiest(const Context *context, const Load *load, Measure measure, GError **error)
@@ -76,12 +76,12 @@ static void explain_no_load(const Load *load, Measure measure, Sink *sink)
 
 static int find_named(Context *context, const Load *load, const char *name, GError **error)
 {
-    int place = layout_find(load->layout, name);
+    int place = topology_find(load->topology, name);
     if (place >= 0 && is_in_table(context, load, (guint)place))
         return place;
     if (!context_need_table(context, error))
         return -1;
-    const LayoutTable *table = layout_table_named(load->layout, context->table);
+    const TopologyTable *table = topology_table_named(load->topology, context->table);
     if (!table) {
         source_fail_no_table(context->source, context->table, error);
         return -1;
@@ -94,7 +94,7 @@ static int find_named(Context *context, const Load *load, const char *name, GErr
 static ProbeReport *recall(const Context *context, const Probe *probe, GError **error)
 {
     g_autoptr(GPtrArray) reports = watch_probes(context->watch);
-    const Place *place = layout_place(probe->load->layout, probe->place);
+    const Place *place = topology_place(probe->load->topology, probe->place);
     for (guint i = reports->len; i-- > 0;) {
         ProbeReport *report = reports->pdata[i];
         if (report->measure == probe->measure &&
@@ -130,23 +130,23 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
                              datum_number(group->rows),
                              datum_real((double)group->rows / report->ranking.rows, 3),
                              datum_number(report->number),
-                             datum_text(texts[REPORT_READING]),
+                             datum_text(texts[REPORT_CAUSE]),
                              datum_text(report->client)};
         if (!sink_row(sink, row, error))
             return FALSE;
     }
     /* This reading needs no keys, and a script must still get it. */
-    if (report->ranking.top_count == 0 && g_str_equal(texts[REPORT_READING], READING_FILTERED)) {
+    if (report->ranking.top_count == 0 && g_str_equal(texts[REPORT_CAUSE], CAUSE_FILTERED)) {
         Datum row[G_N_ELEMENTS(COLUMNS) - 1] = {0};
         row[COLUMN_OF_REGION] = datum_number(report->number);
-        row[COLUMN_OF_READING] = datum_text(READING_FILTERED);
+        row[COLUMN_OF_CAUSE] = datum_text(CAUSE_FILTERED);
         row[COLUMN_OF_CLIENT] = datum_text(report->client);
         if (!sink_row(sink, row, error))
             return FALSE;
     }
-    gboolean failed = g_str_equal(texts[REPORT_READING], READING_INCONCLUSIVE);
+    gboolean failed = g_str_equal(texts[REPORT_CAUSE], CAUSE_INCONCLUSIVE);
     FindingLevel failure = report->is_partial ? FINDING_REJECTED : FINDING_FAIL;
-    sink_finding(sink, failed ? failure : FINDING_NOTE, texts[REPORT_READING], "reading: %s",
+    sink_finding(sink, failed ? failure : FINDING_NOTE, texts[REPORT_CAUSE], "reading: %s",
                  texts[REPORT_MEANING]);
     sink_finding(sink, FINDING_NOTE, "next", "next: %s", texts[REPORT_NEXT]);
     emit_shell_command(context->request, texts[REPORT_SHELL], sink);
@@ -157,9 +157,9 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
 /* The table's regions with no figures. The caller owns a reference. */
 static Load *load_without_figures(const Context *context)
 {
-    g_autoptr(Layout) layout = layout_new();
-    layout_add_table(layout, context->table, context->regions);
-    g_autoptr(Sample) now = sample_new(calendar_now(), layout);
+    g_autoptr(Topology) topology = topology_new();
+    topology_add_table(topology, context->table, context->regions);
+    g_autoptr(Sample) now = sample_new(calendar_now(), topology);
     Load *load = load_new(now);
     load->problem = "the load of that time was not recorded";
     return load;
@@ -207,7 +207,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                    .cancellable = context->cancellable};
     if (names[0] && names[1])
         return user_fail(error, "probe takes one region");
-    g_autoptr(PastLoad) moment = NULL;
+    g_autoptr(PastMoment) moment = NULL;
     if (context->request->shared.at) {
         if (!context_need_source(context, error))
             return FALSE;
@@ -231,7 +231,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         return call_succeeded(&failure, error);
     }
     if (!context->table)
-        context->table = g_strdup(layout_table_of(load->layout, (guint)place)->name);
+        context->table = g_strdup(topology_table_of(load->topology, (guint)place)->name);
     if (!sampling_find_scheme(context, sink, error))
         return FALSE;
 

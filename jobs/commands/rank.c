@@ -140,7 +140,7 @@ static gboolean store(const Matches *matches, const GPtrArray *order, guint plac
                               .cancellable = g_object_ref(context->cancellable),
                               .source = source_ref(context->source),
                               .table = g_strconcat(context->table, "_top", NULL),
-                              .scheme = catalog_load("daily-top", NULL, NULL)};
+                              .scheme = builtin_scheme_parse("daily-top", NULL, NULL)};
     /* The day keeps its date, whatever the zones of the two schemes. */
     Span day;
     calendar_span(target.scheme->zone, &matches->query->period.from.civil, UNIT_DAY, &day);

@@ -25,7 +25,7 @@ static gboolean check_enabled(const Context *context, GError **error)
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    g_autoptr(PastLoad) past = NULL;
+    g_autoptr(PastMoment) past = NULL;
     if (!context_need_table(context, error) || !past_go_to_moment(context, sink, &past, error) ||
         !context_need_regions(context, error) || !check_enabled(context, error))
         return FALSE;

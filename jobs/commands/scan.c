@@ -143,7 +143,7 @@ static gboolean chosen_cells_read(ChosenCells *chosen, const Options *options, S
 {
     chosen->columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
     chosen->arena = g_string_chunk_new(256);
-    chosen->zone = clock_time_zone(options->zone, error);
+    chosen->zone = calendar_zone_parse(options->zone, error);
     if (!chosen->zone || !read_columns(options->columns, chosen->arena, chosen->columns, error) ||
         (options->written && !read_written(chosen, options->written, error)))
         return FALSE;

@@ -23,10 +23,10 @@ static gboolean add_scheme(const Scheme *scheme, Sink *sink, GError **error)
 
 static gboolean list(Sink *sink, GError **error)
 {
-    g_auto(GStrv) names = catalog_names();
+    g_auto(GStrv) names = builtin_scheme_names();
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     for (char **name = names; *name; name++) {
-        g_autoptr(Scheme) scheme = catalog_load(*name, NULL, error);
+        g_autoptr(Scheme) scheme = builtin_scheme_parse(*name, NULL, error);
         if (!scheme || !add_scheme(scheme, sink, error))
             return FALSE;
     }
@@ -44,10 +44,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         return list(sink, error);
     if (names[1])
         return user_fail(error, "schemes takes one name at most");
-    g_autoptr(GBytes) built_in = catalog_text(names[0]);
+    g_autoptr(GBytes) built_in = builtin_scheme_text(names[0]);
     g_autofree char *path = built_in ? NULL : remembered_path(names[0]);
-    g_autoptr(Scheme) scheme = path ? remembered_load_file(path, NULL, context->cancellable, error)
-                                    : catalog_load(names[0], NULL, error);
+    g_autoptr(Scheme) scheme = path ? remembered_read_file(path, NULL, context->cancellable, error)
+                                    : builtin_scheme_parse(names[0], NULL, error);
     if (!scheme)
         return FALSE;
     g_autofree char *text = escape(bytes_of(scheme->text), ESCAPE_MESSAGE);

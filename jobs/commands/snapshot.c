@@ -25,10 +25,10 @@ static const JobColumn COLUMNS[] = {
 /* A scheme belongs to one table, so a snapshot of several has none. */
 static gboolean find_scheme(Context *context, const Load *load, Sink *sink, GError **error)
 {
-    if (load->layout->tables->len != 1)
+    if (load->topology->tables->len != 1)
         return TRUE;
     if (!context->table)
-        context->table = g_strdup(layout_table_of(load->layout, 0)->name);
+        context->table = g_strdup(topology_table_of(load->topology, 0)->name);
     return sampling_find_scheme(context, sink, error);
 }
 
@@ -68,7 +68,7 @@ static gboolean save(const Context *context, Load *load, const char *path, Sink 
     g_auto(Snapshot) snapshot = {
         load_ref(load), watch_probes(context->watch),
         g_strdup(source->past ? source->past->origin : source->label),
-        context->scheme && load->layout->tables->len == 1 ? scheme_ref(context->scheme) : NULL,
+        context->scheme && load->topology->tables->len == 1 ? scheme_ref(context->scheme) : NULL,
         context->fit};
     if (!emit_snapshot(context->request, &snapshot, path, error))
         return FALSE;
@@ -80,7 +80,7 @@ static gboolean save(const Context *context, Load *load, const char *path, Sink 
     if (!load->settled && g_strcmp0(context->request->shared.metrics, METRICS_OFF) != 0)
         sink_finding(sink, FINDING_REJECTED, "no-figures",
                      "%s has the regions, but no load figures", path);
-    const Datum row[] = {datum_text(shown), datum_number(load->layout->places->len),
+    const Datum row[] = {datum_text(shown), datum_number(load->topology->places->len),
                          datum_number(load->history->len), datum_number(snapshot.probes->len)};
     return sink_row(sink, row, error);
 }

@@ -54,14 +54,14 @@ typedef struct {
     JobColumn columns[MOST_COLUMNS];
     Origin origins[MOST_COLUMNS];
     guint count;
-    PastLoad *moment, *versus; /* each may be NULL */
+    PastMoment *moment, *versus; /* each may be NULL */
 } Top;
 
 static void top_clear(Top *top)
 {
     sampling_clear(&top->sampling);
-    g_clear_pointer(&top->moment, past_load_free);
-    g_clear_pointer(&top->versus, past_load_free);
+    g_clear_pointer(&top->moment, past_moment_free);
+    g_clear_pointer(&top->versus, past_moment_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Top, top_clear)
 
@@ -130,11 +130,10 @@ static gboolean add_region(const Top *top, guint place, Sink *sink, GError **err
     Datum row[MOST_COLUMNS] = {datum_number((gint64)sampling->taken)};
     for (guint i = 1; i < top->count; i++) {
         const Origin *origin = &top->origins[i];
-        row[i] =
-            origin->column
-                ? region_column_datum(origin->column, &line)
-                : datum_real(sample_rate(origin->sample, line.load->layout, place, origin->measure),
-                             1);
+        row[i] = origin->column ? region_column_datum(origin->column, &line)
+                                : datum_real(sample_rate(origin->sample, line.load->topology, place,
+                                                         origin->measure),
+                                             1);
     }
     return sink_row(sink, row, error);
 }
@@ -144,9 +143,9 @@ static gboolean add_sample(const Top *top, guint64 limit, Sink *sink, GError **e
     const Sampling *sampling = &top->sampling;
     const Load *load = sampling->load;
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < load->layout->places->len; i++)
+    for (guint i = 0; i < load->topology->places->len; i++)
         if (!sampling->context->table ||
-            g_str_equal(layout_table_of(load->layout, i)->name, sampling->context->table))
+            g_str_equal(topology_table_of(load->topology, i)->name, sampling->context->table))
             g_array_append_val(order, i);
     g_array_sort_with_data(order, compare_places, sampling->load);
     for (guint i = 0; i < order->len && (!limit || i < limit); i++)

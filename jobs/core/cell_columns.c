@@ -8,34 +8,34 @@ enum {
     SHOWN_BYTES = 60 /* of the name of a column that is left out */
 };
 
-CellLayout *cell_layout_new(const Scheme *scheme)
+CellColumns *cell_columns_new(const Scheme *scheme)
 {
-    CellLayout *layout = g_new(CellLayout, 1);
-    *layout = (CellLayout){.columns = g_array_new(FALSE, FALSE, sizeof(ColumnPattern)),
-                           .scheme = scheme,
-                           .arena = g_string_chunk_new(256)};
-    return layout;
+    CellColumns *cell_columns = g_new(CellColumns, 1);
+    *cell_columns = (CellColumns){.columns = g_array_new(FALSE, FALSE, sizeof(ColumnPattern)),
+                                  .scheme = scheme,
+                                  .arena = g_string_chunk_new(256)};
+    return cell_columns;
 }
 
-void cell_layout_free(CellLayout *layout)
+void cell_columns_free(CellColumns *cell_columns)
 {
-    g_array_unref(layout->columns);
-    g_string_chunk_free(layout->arena);
-    g_free(layout);
+    g_array_unref(cell_columns->columns);
+    g_string_chunk_free(cell_columns->arena);
+    g_free(cell_columns);
 }
 
-static ColumnPattern column_at(const CellLayout *layout, guint index)
+static ColumnPattern column_at(const CellColumns *cell_columns, guint index)
 {
-    return g_array_index(layout->columns, ColumnPattern, index);
+    return g_array_index(cell_columns->columns, ColumnPattern, index);
 }
 
-void cell_layout_add(CellLayout *layout, ColumnPattern pattern)
+void cell_columns_add(CellColumns *cell_columns, ColumnPattern pattern)
 {
-    for (guint i = 0; i < layout->columns->len; i++)
-        if (column_pattern_equal(column_at(layout, i), pattern))
+    for (guint i = 0; i < cell_columns->columns->len; i++)
+        if (column_pattern_equal(column_at(cell_columns, i), pattern))
             return;
-    pattern.name = bytes_copy(layout->arena, pattern.name);
-    g_array_append_val(layout->columns, pattern);
+    pattern.name = bytes_copy(cell_columns->arena, pattern.name);
+    g_array_append_val(cell_columns->columns, pattern);
 }
 
 typedef struct {
@@ -111,49 +111,49 @@ gboolean scheme_shows_pattern(const Scheme *scheme, ColumnPattern pattern, CellT
     return scheme_shows_column(scheme, pattern.name, type);
 }
 
-static void leave_out(CellLayout *layout, Bytes column)
+static void leave_out(CellColumns *cell_columns, Bytes column)
 {
-    layout->left_out++;
-    if (layout->has_more_names)
+    cell_columns->left_out++;
+    if (cell_columns->has_more_names)
         return;
     g_autofree char *name = escape(bytes_head(column, SHOWN_BYTES), ESCAPE_VALUE);
-    if (g_strv_contains((const char *const *)layout->left_out_names, name))
+    if (g_strv_contains((const char *const *)cell_columns->left_out_names, name))
         return;
-    guint count = g_strv_length(layout->left_out_names);
-    layout->has_more_names = count == CELL_LAYOUT_NAMES;
-    if (!layout->has_more_names)
-        layout->left_out_names[count] = g_string_chunk_insert(layout->arena, name);
+    guint count = g_strv_length(cell_columns->left_out_names);
+    cell_columns->has_more_names = count == CELL_COLUMNS_NAMES;
+    if (!cell_columns->has_more_names)
+        cell_columns->left_out_names[count] = g_string_chunk_insert(cell_columns->arena, name);
 }
 
 /* A value that the scheme cannot read leaves its field empty. That is right for an empty cell. */
-static gboolean is_shown_by_fields(const CellLayout *layout, const Cell *cell)
+static gboolean is_shown_by_fields(const CellColumns *cell_columns, const Cell *cell)
 {
-    if (!layout->scheme)
+    if (!cell_columns->scheme)
         return FALSE;
-    const Column *column = scheme_declared_column(layout->scheme, cell->column);
+    const Column *column = scheme_declared_column(cell_columns->scheme, cell->column);
     if (!column)
-        return holds_points(layout->scheme, cell->column);
-    return !cell->value.length || !(column->value->fields & ~layout->shown_fields);
+        return holds_points(cell_columns->scheme, cell->column);
+    return !cell->value.length || !(column->value->fields & ~cell_columns->shown_fields);
 }
 
 /* Cells and columns are mostly in the same order, so the search starts after the last match. */
-int cell_layout_place(CellLayout *layout, const Cell *cell)
+int cell_columns_place(CellColumns *cell_columns, const Cell *cell)
 {
-    guint count = layout->columns->len;
+    guint count = cell_columns->columns->len;
     int best = -1;
     for (guint step = 0; step < count; step++) {
-        guint index = layout->next + step - (layout->next + step < count ? 0 : count);
-        ColumnPattern pattern = column_at(layout, index);
+        guint index = cell_columns->next + step - (cell_columns->next + step < count ? 0 : count);
+        ColumnPattern pattern = column_at(cell_columns, index);
         if (!column_pattern_matches(pattern, cell->column))
             continue;
         if (!pattern.is_prefix) {
-            layout->next = index + 1;
+            cell_columns->next = index + 1;
             return (int)index;
         }
-        if (best < 0 || pattern.name.length > column_at(layout, (guint)best).name.length)
+        if (best < 0 || pattern.name.length > column_at(cell_columns, (guint)best).name.length)
             best = (int)index;
     }
-    if (best < 0 && !is_shown_by_fields(layout, cell))
-        leave_out(layout, cell->column);
+    if (best < 0 && !is_shown_by_fields(cell_columns, cell))
+        leave_out(cell_columns, cell->column);
     return best;
 }

@@ -6,7 +6,7 @@
 #include "keys/values/choices.h"
 
 enum {
-    CELL_LAYOUT_NAMES = 5
+    CELL_COLUMNS_NAMES = 5
 };
 
 typedef struct {
@@ -15,22 +15,22 @@ typedef struct {
     guint32 shown_fields; /* those that have a value on the current line, one bit each */
     guint64 left_out;     /* cells that were neither in a column nor read as a field */
     /* The first few of their columns, escaped, and then NULL: */
-    char *left_out_names[CELL_LAYOUT_NAMES + 1];
+    char *left_out_names[CELL_COLUMNS_NAMES + 1];
     gboolean has_more_names;
     guint next; /* the column that is tried first */
     GStringChunk *arena;
-} CellLayout;
+} CellColumns;
 
 /* With no columns. The caller owns it. */
-CellLayout *cell_layout_new(const Scheme *scheme);
-void cell_layout_free(CellLayout *layout);
+CellColumns *cell_columns_new(const Scheme *scheme);
+void cell_columns_free(CellColumns *cell_columns);
 
 /* Adds a copy of the column, unless it is there already. */
-void cell_layout_add(CellLayout *layout, ColumnPattern pattern);
+void cell_columns_add(CellColumns *cell_columns, ColumnPattern pattern);
 
 /* The index of the column that has the cell's name, or else the longest prefix of it. -1 if there
  * is none: the cell is then counted as left out, unless the fields on the line show it. */
-int cell_layout_place(CellLayout *layout, const Cell *cell);
+int cell_columns_place(CellColumns *cell_columns, const Cell *cell);
 
 /* The `column` statement for this name, or NULL. */
 const Column *scheme_declared_column(const Scheme *scheme, Bytes name);

@@ -31,12 +31,12 @@ typedef struct {
 
 typedef struct {
     const JobColumn *columns;
-    Scheme *scheme;      /* for COLUMN_FIELDS */
-    CellReader *types;   /* reads the cells; NULL if they have no types */
-    CellLayout *layout;  /* the columns of COLUMN_CELLS; NULL for a line for each cell */
-    gboolean timestamps; /* each cell's timestamp is shown */
-    GTimeZone *zone;     /* in which a table or CSV shows it; NULL for epoch milliseconds */
-    gboolean versions;   /* a row has several cells of one column, together and newest first */
+    Scheme *scheme;            /* for COLUMN_FIELDS */
+    CellReader *types;         /* reads the cells; NULL if they have no types */
+    CellColumns *cell_columns; /* the columns of COLUMN_CELLS; NULL for a line for each cell */
+    gboolean timestamps;       /* each cell's timestamp is shown */
+    GTimeZone *zone;           /* in which a table or CSV shows it; NULL for epoch milliseconds */
+    gboolean versions; /* a row has several cells of one column, together and newest first */
     gboolean raw; /* with `versions`: some may be delete markers, so each one's kind is shown */
     gboolean keys_only; /* there are no cells to lay out */
     gboolean bare;      /* the rows are the lines of a file, so a table needs no header */

@@ -14,7 +14,7 @@ enum {
 
 GTimeZone *past_zone(const Context *context, GError **error)
 {
-    return clock_time_zone(context->request->shared.zone, error);
+    return calendar_zone_parse(context->request->shared.zone, error);
 }
 
 gboolean past_parse_time(const char *text, GTimeZone *zone, gint64 recording_end, Span *span,
@@ -116,7 +116,7 @@ static gboolean find_time(const Context *context, const char *text, gint64 *time
     return TRUE;
 }
 
-PastLoad *past_read_moment(const Context *context, const char *text, GError **error)
+PastMoment *past_read_moment(const Context *context, const char *text, GError **error)
 {
     PastRequest request = {.table = context->table, .time = PAST_LATEST};
     if (text && !find_time(context, text, &request.time, error))
@@ -124,7 +124,7 @@ PastLoad *past_read_moment(const Context *context, const char *text, GError **er
     return context->source->past->replay(context->source, &request, error);
 }
 
-static void describe_moment(const Context *context, const PastLoad *past, Sink *sink)
+static void describe_moment(const Context *context, const PastMoment *past, Sink *sink)
 {
     g_autoptr(GTimeZone) zone = past_zone(context, NULL);
     g_autofree char *period = past_format_period(zone, past->began, past->ended);
@@ -136,7 +136,7 @@ static void describe_moment(const Context *context, const PastLoad *past, Sink *
                      context->request->shared.at ? "" : "; --at TIME shows another moment");
 }
 
-static gboolean take_moment(Context *context, Sink *sink, PastLoad **past, GError **error)
+static gboolean take_moment(Context *context, Sink *sink, PastMoment **past, GError **error)
 {
     *past = past_read_moment(context, context->request->shared.at, error);
     if (!*past)
@@ -150,7 +150,7 @@ static gboolean take_moment(Context *context, Sink *sink, PastLoad **past, GErro
     return TRUE;
 }
 
-gboolean past_go_to_moment(Context *context, Sink *sink, PastLoad **past, GError **error)
+gboolean past_go_to_moment(Context *context, Sink *sink, PastMoment **past, GError **error)
 {
     const char *at = context->request->shared.at;
     g_autoptr(GTimeZone) zone = past_zone(context, error);
@@ -168,7 +168,7 @@ gboolean past_go_to_moment(Context *context, Sink *sink, PastLoad **past, GError
                      format_date(load->now->time).text);
     if (!context->table)
         return TRUE;
-    const LayoutTable *table = layout_table_named(load->layout, context->table);
+    const TopologyTable *table = topology_table_named(load->topology, context->table);
     if (!table)
         return source_fail_no_table(context->source, context->table, error);
     g_clear_pointer(&context->regions, regions_unref);

@@ -31,9 +31,9 @@ Timeline *past_read_timeline(const Context *context, const char *text, Span *per
 /* The first moment with figures in the period that `text` names; its first moment if it has
  * none; or with NULL, the latest sample. It fails if the period is outside the recording. The
  * caller owns the result. */
-PastLoad *past_read_moment(const Context *context, const char *text, GError **error);
+PastMoment *past_read_moment(const Context *context, const char *text, GError **error);
 
 /* With a recording, makes the context's watch and regions those of the moment of --at, or else of
  * the latest sample, and says which that is. `*past` is then set unless the context had a watch
  * already; the caller owns it. With another source, it only refuses --at. */
-gboolean past_go_to_moment(Context *context, Sink *sink, PastLoad **past, GError **error);
+gboolean past_go_to_moment(Context *context, Sink *sink, PastMoment **past, GError **error);

@@ -4,7 +4,7 @@
 
 static const Place *first_place(const RegionLine *line)
 {
-    return layout_place(line->load->layout, line->group.places[0]);
+    return topology_place(line->load->topology, line->group.places[0]);
 }
 
 static const RegionLoad *region_at(const RegionLine *line, guint member)
@@ -36,7 +36,7 @@ static const char *get_group(const RegionLine *line)
 
 static const char *get_table(const RegionLine *line)
 {
-    return layout_table_of(line->load->layout, line->group.places[0])->name;
+    return topology_table_of(line->load->topology, line->group.places[0])->name;
 }
 
 static double get_number(const RegionLine *line)
@@ -93,7 +93,8 @@ static double get_change(const RegionLine *line)
     double sum = NAN;
     for (guint i = 0; line->baseline && i < line->group.count; i++) {
         guint place = line->group.places[i];
-        double before = sample_rate(line->baseline->now, line->load->layout, place, line->measure);
+        double before =
+            sample_rate(line->baseline->now, line->load->topology, place, line->measure);
         sum = rate_sum(sum, load_rate(line->load, place, line->measure) - before);
     }
     return sum;

@@ -9,10 +9,10 @@ enum {
 };
 
 /* The figures of /jmx, from the servers that have a small region with a rounded size; or NULL. */
-static Reading *read_bytes(const Context *context, const Load *load)
+static Measurement *read_bytes(const Context *context, const Load *load)
 {
     g_autoptr(GHashTable) servers = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint place = 0; place < load->layout->places->len; place++) {
+    for (guint place = 0; place < load->topology->places->len; place++) {
         const RegionLoad *region = &load->regions[place];
         const ServerLoad *server =
             region->server < 0 ? NULL : load_server(load, (guint)region->server);
@@ -34,7 +34,7 @@ static void take_bytes(const Load *load, const ServerReport *server, Size *by_pl
 {
     for (guint i = 0; server->regions && i < server->regions->len; i++) {
         const RegionReport *region = &g_array_index(server->regions, RegionReport, i);
-        int place = layout_find(load->layout, region->name);
+        int place = topology_find(load->topology, region->name);
         if (place >= 0 && sizes_round_to(&region->sizes, &load->regions[place].sizes))
             by_place[place] = sizes_whole(&region->sizes);
     }
@@ -43,12 +43,12 @@ static void take_bytes(const Load *load, const ServerReport *server, Size *by_pl
 /* The caller frees the array. */
 static Size *find_sizes_by_place(const Context *context, const Load *load)
 {
-    Size *sizes = g_new(Size, load->layout->places->len);
-    for (guint place = 0; place < load->layout->places->len; place++)
+    Size *sizes = g_new(Size, load->topology->places->len);
+    for (guint place = 0; place < load->topology->places->len; place++)
         sizes[place] = sizes_whole(&load->regions[place].sizes);
-    g_autoptr(Reading) reading = read_bytes(context, load);
-    for (guint i = 0; reading && i < reading->servers->len; i++)
-        take_bytes(load, &g_array_index(reading->servers, ServerReport, i), sizes);
+    g_autoptr(Measurement) measurement = read_bytes(context, load);
+    for (guint i = 0; measurement && i < measurement->servers->len; i++)
+        take_bytes(load, &g_array_index(measurement->servers, ServerReport, i), sizes);
     return sizes;
 }
 
@@ -59,7 +59,7 @@ Size *region_sizes_read(Context *context, Sink *sink)
     Size *sizes = g_new(Size, context->regions->items->len);
     for (guint i = 0; i < context->regions->items->len; i++) {
         int place =
-            by_place ? layout_find(load->layout, regions_at(context->regions, i)->name) : -1;
+            by_place ? topology_find(load->topology, regions_at(context->regions, i)->name) : -1;
         sizes[i] = place < 0 ? SIZE_UNKNOWN : by_place[place];
     }
     return sizes;

@@ -245,8 +245,9 @@ void export_free(Export *export)
 static char *identify_columns(const Heading *heading)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; heading->layout && i < heading->layout->columns->len; i++) {
-        column_pattern_append(text, g_array_index(heading->layout->columns, ColumnPattern, i));
+    for (guint i = 0; heading->cell_columns && i < heading->cell_columns->columns->len; i++) {
+        column_pattern_append(text,
+                              g_array_index(heading->cell_columns->columns, ColumnPattern, i));
         g_string_append_c(text, '\n');
     }
     for (guint i = 0; heading->types && i < heading->types->choices->items->len; i++) {

@@ -28,9 +28,9 @@ static gboolean has_times(const Grid *grid)
 
 static void add_laid_out(Grid *grid, const char *suffix)
 {
-    const CellLayout *layout = grid->heading.layout;
-    for (guint i = 0; i < layout->columns->len; i++) {
-        ColumnPattern pattern = g_array_index(layout->columns, ColumnPattern, i);
+    const CellColumns *cell_columns = grid->heading.cell_columns;
+    for (guint i = 0; i < cell_columns->columns->len; i++) {
+        ColumnPattern pattern = g_array_index(cell_columns->columns, ColumnPattern, i);
         g_autoptr(GString) title = g_string_new(pattern.name.length ? "" : "cells");
         bytes_append(title, pattern.name);
         g_string_append(title, pattern.is_prefix && pattern.name.length ? "*" : "");
@@ -41,7 +41,7 @@ static void add_laid_out(Grid *grid, const char *suffix)
 /* With a layout in the heading, each of its columns is a column here. */
 static void add_cell_columns(Grid *grid)
 {
-    if (grid->heading.layout) {
+    if (grid->heading.cell_columns) {
         add_laid_out(grid, "");
         if (has_times(grid))
             add_laid_out(grid, " timestamp");
@@ -76,7 +76,7 @@ static gboolean is_shown(const Grid *grid, const JobColumn *column)
     return column->show != SHOW_IN_JSONL;
 }
 
-Grid *grid_new_for(const Request *request, const Heading *heading, GridStyle style)
+Grid *grid_new(const Request *request, const Heading *heading, GridStyle style)
 {
     Grid *grid = g_new(Grid, 1);
     *grid = (Grid){request, *heading, style, g_array_new(FALSE, FALSE, sizeof(GridColumn))};
@@ -219,17 +219,18 @@ static void append_time(const Grid *grid, GridColumn *column, const Cell *cell)
 
 static void put_in_layout(const Grid *grid, GridColumn *first, Bytes key, const Cell *cell)
 {
-    CellLayout *layout = grid->heading.layout;
-    int place = cell_layout_place(layout, cell);
+    CellColumns *cell_columns = grid->heading.cell_columns;
+    int place = cell_columns_place(cell_columns, cell);
     if (place < 0)
         return;
-    ColumnPattern pattern = g_array_index(layout->columns, ColumnPattern, place);
+    ColumnPattern pattern = g_array_index(cell_columns->columns, ColumnPattern, place);
     GridColumn *column = first + place;
-    GridColumn *time = has_times(grid) ? column + layout->columns->len : NULL;
+    GridColumn *time = has_times(grid) ? column + cell_columns->columns->len : NULL;
     /* If the scheme reads the cell's name, the fields on this line say which cell it is. */
-    gboolean is_named = !pattern.is_prefix || (column->is_null && layout->scheme &&
-                                               scheme_shows_column(layout->scheme, cell->column,
-                                                                   (CellType){TEXT_TYPE, NULL}));
+    gboolean is_named =
+        !pattern.is_prefix ||
+        (column->is_null && cell_columns->scheme &&
+         scheme_shows_column(cell_columns->scheme, cell->column, (CellType){TEXT_TYPE, NULL}));
     if (is_named) {
         put_cell(grid, column, key, cell);
         if (time)
@@ -248,7 +249,7 @@ static void put_in_layout(const Grid *grid, GridColumn *first, Bytes key, const 
 
 static GridColumn *put_laid_out(const Grid *grid, GridColumn *first, const Row *row)
 {
-    guint count = grid->heading.layout->columns->len * (has_times(grid) ? 2 : 1);
+    guint count = grid->heading.cell_columns->columns->len * (has_times(grid) ? 2 : 1);
     for (guint i = 0; i < count; i++)
         put_datum(grid, first + i, DATUM_NONE);
     for (guint i = 0; i < row->cell_count; i++)
@@ -291,7 +292,7 @@ static GridColumn *put_one(const Grid *grid, GridColumn *first, Bytes key, const
 
 static GridColumn *put_cells(const Grid *grid, GridColumn *first, const Row *row, guint line)
 {
-    if (grid->heading.layout)
+    if (grid->heading.cell_columns)
         return put_laid_out(grid, first, row);
     if (grid->style == GRID_LINE_PER_ROW)
         return put_joined(grid, first, row);
@@ -302,8 +303,8 @@ static GridColumn *put_cells(const Grid *grid, GridColumn *first, const Row *row
 static GridColumn *put_fields(GridColumn *column, const Grid *grid, const Record *record)
 {
     const Scheme *scheme = grid->heading.scheme;
-    if (grid->heading.layout)
-        grid->heading.layout->shown_fields = record->known;
+    if (grid->heading.cell_columns)
+        grid->heading.cell_columns->shown_fields = record->known;
     for (int i = 0; i < scheme->field_count; i++, column++) {
         const Value *value = record_get(record, i);
         g_string_truncate(column->text, 0);
@@ -321,7 +322,7 @@ static GridColumn *put_fields(GridColumn *column, const Grid *grid, const Record
 
 static guint count_lines(const Grid *grid, const Datum *data)
 {
-    if (grid->heading.layout || grid->style == GRID_LINE_PER_ROW)
+    if (grid->heading.cell_columns || grid->style == GRID_LINE_PER_ROW)
         return 1;
     for (const JobColumn *column = grid->heading.columns; column->name; column++, data++)
         if (column->kind == COLUMN_CELLS && is_shown(grid, column))

@@ -28,7 +28,7 @@ typedef struct {
 } Grid;
 
 /* Its texts are escaped, and obey the options of the job's request. The caller owns it. */
-Grid *grid_new_for(const Request *request, const Heading *heading, GridStyle style);
+Grid *grid_new(const Request *request, const Heading *heading, GridStyle style);
 
 void grid_free(Grid *grid);
 

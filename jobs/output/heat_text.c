@@ -10,23 +10,23 @@ enum {
     AXIS_UNIT = 6, /* the times above a line are a multiple of this many columns apart */
 };
 
-static void append_place(GString *out, const Layout *layout, guint place, gboolean with_table)
+static void append_place(GString *out, const Topology *topology, guint place, gboolean with_table)
 {
     if (with_table)
-        g_string_append_printf(out, "%s ", layout_table_of(layout, place)->name);
-    g_string_append_printf(out, "%u", layout_place(layout, place)->number);
+        g_string_append_printf(out, "%s ", topology_table_of(topology, place)->name);
+    g_string_append_printf(out, "%u", topology_place(topology, place)->number);
 }
 
 char *heat_text_band(const Heat *heat, guint band)
 {
-    const Layout *layout = heat->load->layout;
+    const Topology *topology = heat->load->topology;
     guint first = heat_band(heat, band)->first;
     guint last = first + heat_band(heat, band)->count - 1;
     GString *name = g_string_new(NULL);
-    append_place(name, layout, first, layout->tables->len > 1);
+    append_place(name, topology, first, topology->tables->len > 1);
     if (last > first)
-        append_place(g_string_append(name, ".."), layout, last,
-                     layout_table_of(layout, first) != layout_table_of(layout, last));
+        append_place(g_string_append(name, ".."), topology, last,
+                     topology_table_of(topology, first) != topology_table_of(topology, last));
     return g_string_free(name, FALSE);
 }
 

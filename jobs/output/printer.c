@@ -24,7 +24,7 @@ typedef struct {
 static void begin(Sink *sink, const Heading *heading)
 {
     Printer *printer = (Printer *)sink;
-    printer->output.grid = grid_new_for(printer->context->request, heading, printer->format->style);
+    printer->output.grid = grid_new(printer->context->request, heading, printer->format->style);
     printer->scope = g_strdup(heading->scope);
     if (printer->export && !printer->refusal)
         export_begin(printer->export, printer->context, heading, &printer->refusal);
@@ -54,7 +54,7 @@ static void save_progress(Printer *printer)
 
 static gboolean lacks_cells(const Heading *heading)
 {
-    return (heading->layout && heading->layout->left_out) ||
+    return (heading->cell_columns && heading->cell_columns->left_out) ||
            (heading->types && heading->types->chosen.count);
 }
 

@@ -28,11 +28,11 @@ gboolean pace_rest(Pace *pace, gint64 began, ProbedKeys *probed, GCancellable *c
 
 void collect_recent_writes(const Probe *probe, Span window, gint64 deadline, ProbedKeys *probed)
 {
-    const Region *region = layout_place(probe->load->layout, probe->place)->region;
+    const Region *region = topology_place(probe->load->topology, probe->place)->region;
     g_auto(ChildCancellable) budget = child_cancellable_until(probe->cancellable, deadline);
     g_autoptr(GString) last = g_string_new(NULL);
     Pace pace = {.deadline = deadline};
-    Scan scan = {.table = layout_table_of(probe->load->layout, probe->place)->name,
+    Scan scan = {.table = topology_table_of(probe->load->topology, probe->place)->name,
                  .start = region->start,
                  .stop = region->end,
                  .keys_only = TRUE,
@@ -113,7 +113,7 @@ static void choose_copy(const Probe *probe, CallPoll *poll)
     int server = load->regions[probe->place].server;
     double highest = load_rate(load, probe->place, probe->measure) -
                      load_replica_rate(load, probe->place, probe->measure);
-    poll->region_name = layout_place(load->layout, probe->place)->region->name;
+    poll->region_name = topology_place(load->topology, probe->place)->region->name;
     for (guint i = 0; i < load->replicas->len; i++) {
         const ReplicaLoad *replica = load_replica(load, i);
         if (replica->place == probe->place && replica->rates[probe->measure] > highest) {

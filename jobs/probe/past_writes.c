@@ -113,10 +113,11 @@ static void add_row(Writes *writes, const Row *row)
 static gboolean collect(const Probe *probe, Span period, const CursorOptions *options,
                         Writes *writes, GError **error)
 {
-    const Region *region = layout_place(probe->load->layout, probe->place)->region;
-    CursorScan whole = {.scan = {.table = layout_table_of(probe->load->layout, probe->place)->name,
-                                 .start = region->start,
-                                 .stop = region->end}};
+    const Region *region = topology_place(probe->load->topology, probe->place)->region;
+    CursorScan whole = {
+        .scan = {.table = topology_table_of(probe->load->topology, probe->place)->name,
+                 .start = region->start,
+                 .stop = region->end}};
     if (!past_writes_prepare(&whole.scan, &period, &writes->older, error))
         return FALSE;
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
@@ -138,21 +139,21 @@ static gboolean collect(const Probe *probe, Span period, const CursorOptions *op
 static void advise(const Probe *probe, const Writes *writes, ProbeReport *report)
 {
     if (!writes->probed.complete) {
-        probe_report_set(report, REPORT_READING, READING_INCONCLUSIVE);
+        probe_report_set(report, REPORT_CAUSE, CAUSE_INCONCLUSIVE);
         probe_report_set(report, REPORT_MEANING,
                          "Inconclusive. The budget ended before the scan reached the end of the "
                          "region, and the writer's keys may come later.");
         probe_report_set(report, REPORT_NEXT, "Probe again with a longer --budget.");
     } else if (writes->older.may_be_missed && writes->writes) {
         report->is_partial = TRUE;
-        probe_report_set(report, REPORT_READING, READING_INCONCLUSIVE);
+        probe_report_set(report, REPORT_CAUSE, CAUSE_INCONCLUSIVE);
         probe_report_set(
             report, REPORT_MEANING,
             "Inconclusive. Thrift1 gives only the newest version of each cell, and this table may "
             "keep more. A row that was written many times may count once.");
         probe_report_set(report, REPORT_NEXT, "Probe again through Thrift2, or with no gateway.");
     } else if (writes->writes < FEWEST_FOR_A_CAUSE) {
-        probe_report_set(report, REPORT_READING, "spread");
+        probe_report_set(report, REPORT_CAUSE, "spread");
         probe_report_set(report, REPORT_MEANING, "%s",
                          writes->writes ? "There are too few writes for any key to matter."
                                         : "No cell of the region has a timestamp in that period.");
@@ -175,14 +176,14 @@ ProbeReport *past_writes_probe(const Probe *probe, Span period, const CursorOpti
     if (!collect(probe, period, options, &writes, error))
         return NULL;
 
-    const Place *place = layout_place(probe->load->layout, probe->place);
+    const Place *place = topology_place(probe->load->topology, probe->place);
     const Region *region = place->region;
     ProbeReport *report = probe_report_new();
     report->time = MIN(writes.latest, calendar_now());
     report->number = place->number;
     report->measure = MEASURE_WRITES;
     probe_report_set(report, REPORT_TABLE, "%s",
-                     layout_table_of(probe->load->layout, probe->place)->name);
+                     topology_table_of(probe->load->topology, probe->place)->name);
     probe_report_set(report, REPORT_REGION, "%s", region->name ? region->name : "");
     HotKeys *ranking = &report->ranking;
     *ranking = hot_keys_make(probe->scheme, writes.probed.keys,

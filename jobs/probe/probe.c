@@ -46,7 +46,7 @@ static void name_client(ProbeReport *report)
 
 static void rank(const Probe *probe, ProbedKeys *probed, ProbeReport *report)
 {
-    const Region *region = layout_place(probe->load->layout, probe->place)->region;
+    const Region *region = topology_place(probe->load->topology, probe->place)->region;
     gsize shared = bytes_common_length(region->start, region->end);
     report->ranking = hot_keys_make(probe->scheme, probed->keys, shared, report->arena);
     if (!probe->scheme || !probe->scheme->names)
@@ -163,7 +163,7 @@ static void explain_no_answer(const Probe *probe, const GString *reasons, ProbeR
     g_autofree char *reason = escape(bytes_of_string(reasons), ESCAPE_MESSAGE);
     gboolean is_slow_scan =
         probe->measure == MEASURE_WRITES && !source_can(probe->source, SOURCE_SELECTS_BY_TIME);
-    probe_report_set(report, REPORT_READING, READING_INCONCLUSIVE);
+    probe_report_set(report, REPORT_CAUSE, CAUSE_INCONCLUSIVE);
     probe_report_set(report, REPORT_MEANING, "Inconclusive. %s", reason);
     probe_report_set(report, REPORT_NEXT,
                      "Probe again while the region is busy, or with a longer --budget%s.",
@@ -172,13 +172,13 @@ static void explain_no_answer(const Probe *probe, const GString *reasons, ProbeR
 
 ProbeReport *probe_run(const Probe *probe, GError **error)
 {
-    const Place *place = layout_place(probe->load->layout, probe->place);
+    const Place *place = topology_place(probe->load->topology, probe->place);
     g_autoptr(ProbeReport) report = probe_report_new();
     report->time = g_get_real_time() / 1000;
     report->number = place->number;
     report->measure = probe->measure;
     probe_report_set(report, REPORT_TABLE, "%s",
-                     layout_table_of(probe->load->layout, probe->place)->name);
+                     topology_table_of(probe->load->topology, probe->place)->name);
     probe_report_set(report, REPORT_REGION, "%s", place->region->name ? place->region->name : "");
 
     gint64 deadline = seconds_from_now(probe->budget);

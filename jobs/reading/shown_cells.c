@@ -8,7 +8,7 @@
 void shown_cells_clear(ShownCells *cells)
 {
     g_clear_pointer(&cells->reader, cell_reader_free);
-    g_clear_pointer(&cells->layout, cell_layout_free);
+    g_clear_pointer(&cells->cell_columns, cell_columns_free);
 }
 
 gboolean shown_cells_read_options(ShownCells *cells, const Request *request, GError **error)
@@ -40,19 +40,19 @@ static gboolean reads_family(const GArray *named, const Cell *cell)
 }
 
 /* A column that a field is read from is on the line already. */
-static void add_unless_field(CellLayout *layout, ColumnPattern pattern, Bytes example,
+static void add_unless_field(CellColumns *cell_columns, ColumnPattern pattern, Bytes example,
                              CellType type)
 {
-    if (!layout->scheme || !scheme_shows_column(layout->scheme, example, type))
-        cell_layout_add(layout, pattern);
+    if (!cell_columns->scheme || !scheme_shows_column(cell_columns->scheme, example, type))
+        cell_columns_add(cell_columns, pattern);
 }
 
-static void add_named(CellLayout *layout, const GArray *named)
+static void add_named(CellColumns *cell_columns, const GArray *named)
 {
     for (guint i = 0; i < named->len; i++) {
         Bytes name = g_array_index(named, Bytes, i);
         if (!is_family(name))
-            add_unless_field(layout, (ColumnPattern){name, FALSE}, name,
+            add_unless_field(cell_columns, (ColumnPattern){name, FALSE}, name,
                              (CellType){TEXT_TYPE, NULL});
     }
 }
@@ -65,19 +65,19 @@ static void add_sampled(const ShownCells *cells, const RowSample *sample)
         Bytes name = column->example.column;
         const TypeChoice *choice = type_choices_find(cells->reader->choices, name);
         if (reads_family(cells->named, &column->example))
-            add_unless_field(cells->layout, column->pattern, name,
+            add_unless_field(cells->cell_columns, column->pattern, name,
                              choice ? choice->type : column->type);
     }
 }
 
-static void add_chosen(CellLayout *layout, const TypeChoices *choices, ChosenBy by)
+static void add_chosen(CellColumns *cell_columns, const TypeChoices *choices, ChosenBy by)
 {
     for (guint i = 0; i < choices->items->len; i++) {
         const TypeChoice *choice = choices->items->pdata[i];
         if (choice->by == by &&
             (by == CHOSEN_BY_USER ||
-             !scheme_shows_pattern(layout->scheme, choice->pattern, choice->type)))
-            cell_layout_add(layout, choice->pattern);
+             !scheme_shows_pattern(cell_columns->scheme, choice->pattern, choice->type)))
+            cell_columns_add(cell_columns, choice->pattern);
     }
 }
 
@@ -85,18 +85,18 @@ static void add_chosen(CellLayout *layout, const TypeChoices *choices, ChosenBy 
  * cells, one last column holds all the others. */
 static void add_beside_fields(const ShownCells *cells, const Context *context)
 {
-    CellLayout *layout = cells->layout;
+    CellColumns *cell_columns = cells->cell_columns;
     gboolean is_sampled = cells->wide || column_types_are_guessed(context->request);
     if (!cells->named)
-        add_chosen(layout, cells->reader->choices, CHOSEN_BY_SCHEME);
+        add_chosen(cell_columns, cells->reader->choices, CHOSEN_BY_SCHEME);
     if (is_sampled)
         add_sampled(cells, context->sample);
-    gboolean says_nothing =
-        !layout->scheme->columns->len && !layout->scheme->series.family && !layout->columns->len;
-    add_chosen(layout, cells->reader->choices, CHOSEN_BY_USER);
+    gboolean says_nothing = !cell_columns->scheme->columns->len &&
+                            !cell_columns->scheme->series.family && !cell_columns->columns->len;
+    add_chosen(cell_columns, cells->reader->choices, CHOSEN_BY_USER);
     if ((says_nothing && !is_sampled) ||
         (cells->named && names_family(cells->named) && !is_sampled))
-        cell_layout_add(layout, (ColumnPattern){BYTES_NONE, TRUE});
+        cell_columns_add(cell_columns, (ColumnPattern){BYTES_NONE, TRUE});
 }
 
 static gboolean has_line_per_row(const ShownCells *cells, const Heading *heading)
@@ -116,28 +116,28 @@ gboolean shown_cells_begin(ShownCells *cells, Context *context, Heading heading,
         (cells->wide && !context_need_rows(context, SAMPLE_FOR_TYPES, sink, error)))
         return FALSE;
     if (has_line_per_row(cells, &heading)) {
-        cells->layout = cell_layout_new(heading.scheme);
+        cells->cell_columns = cell_columns_new(heading.scheme);
         if (cells->named)
-            add_named(cells->layout, cells->named);
+            add_named(cells->cell_columns, cells->named);
         if (heading.scheme)
             add_beside_fields(cells, context);
         else if (cells->wide)
             add_sampled(cells, context->sample);
     }
     heading.types = column_types_are_wanted(cells->reader, context->request) ? cells->reader : NULL;
-    heading.layout = cells->layout;
+    heading.cell_columns = cells->cell_columns;
     sink_begin(sink, &heading);
     return TRUE;
 }
 
 static void report_left_out(const ShownCells *cells, Sink *sink)
 {
-    const CellLayout *layout = cells->layout;
-    double count = (double)layout->left_out;
-    g_autofree char *names = g_strjoinv(", ", cells->layout->left_out_names);
-    g_autofree char *fact = g_strdup_printf("%s %s not shown: %s%s", format_count(count).text,
-                                            plural(count, "cell is", "cells are"), names,
-                                            layout->has_more_names ? " and other columns" : "");
+    const CellColumns *cell_columns = cells->cell_columns;
+    double count = (double)cell_columns->left_out;
+    g_autofree char *names = g_strjoinv(", ", cells->cell_columns->left_out_names);
+    g_autofree char *fact = g_strdup_printf(
+        "%s %s not shown: %s%s", format_count(count).text, plural(count, "cell is", "cells are"),
+        names, cell_columns->has_more_names ? " and other columns" : "");
     const char *advice =
         "The scheme has no such column, or cannot read its value; --as COLUMN=text "
         "shows one, and -f jsonl all";
@@ -150,6 +150,6 @@ static void report_left_out(const ShownCells *cells, Sink *sink)
 void shown_cells_report(const ShownCells *cells, Sink *sink)
 {
     column_types_report(cells->reader, sink);
-    if (cells->layout && cells->layout->left_out)
+    if (cells->cell_columns && cells->cell_columns->left_out)
         report_left_out(cells, sink);
 }

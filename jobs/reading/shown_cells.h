@@ -10,7 +10,7 @@ typedef struct {
     gboolean wide;       /* one line for each row, with the sampled columns */
 
     CellReader *reader;
-    CellLayout *layout;
+    CellColumns *cell_columns;
 } ShownCells;
 
 void shown_cells_clear(ShownCells *cells);

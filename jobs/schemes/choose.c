@@ -12,17 +12,17 @@ enum {
 };
 
 /* A built-in name wins over a file of that name, which ./NAME reaches. */
-Scheme *context_load_scheme(const Context *context, const char *name, GError **error)
+Scheme *context_read_scheme(const Context *context, const char *name, GError **error)
 {
     const char *const *settings = context->request->shared.settings.all;
-    g_autoptr(GBytes) built_in = catalog_text(name);
+    g_autoptr(GBytes) built_in = builtin_scheme_text(name);
     if (built_in)
-        return catalog_load(name, settings, error);
+        return builtin_scheme_parse(name, settings, error);
     gboolean is_file = g_file_test(name, G_FILE_TEST_EXISTS);
     g_autofree char *remembered =
         !is_file || g_file_test(name, G_FILE_TEST_IS_DIR) ? remembered_path(name) : NULL;
     if (is_file || remembered)
-        return remembered_load_file(remembered ? remembered : name, settings, context->cancellable,
+        return remembered_read_file(remembered ? remembered : name, settings, context->cancellable,
                                     error);
     user_fail(error,
               "'%s' is neither a file nor a built-in or remembered scheme; `rowscope schemes` "
@@ -70,9 +70,9 @@ static Choice closest_of(const GPtrArray *schemes, const GArray *keys)
 static Choice closest_built_in(const GArray *keys, const char *const *settings)
 {
     g_autoptr(GPtrArray) schemes = g_ptr_array_new_with_free_func((GDestroyNotify)scheme_unref);
-    g_auto(GStrv) names = catalog_names();
+    g_auto(GStrv) names = builtin_scheme_names();
     for (char **name = names; *name; name++) {
-        Scheme *scheme = catalog_load(*name, settings, NULL);
+        Scheme *scheme = builtin_scheme_parse(*name, settings, NULL);
         if (scheme)
             g_ptr_array_add(schemes, scheme);
     }
@@ -166,7 +166,7 @@ static gboolean take_known(Context *context, QuickKeys *quick, Sink *sink, GErro
         return TRUE;
     if (!choice.scheme) {
         /* No scheme took the settings. The default one says why. */
-        context->scheme = catalog_load(CATALOG_DEFAULT, settings, error);
+        context->scheme = builtin_scheme_parse(BUILTIN_SCHEME_DEFAULT, settings, error);
         return context->scheme != NULL;
     }
     context->scheme = scheme_ref(choice.scheme);
@@ -229,14 +229,14 @@ gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
     if (context->scheme)
         return TRUE;
     if (options->scheme.last) {
-        context->scheme = context_load_scheme(context, options->scheme.last, error);
+        context->scheme = context_read_scheme(context, options->scheme.last, error);
         return context->scheme != NULL;
     }
     g_autofree char *table = options->table ? table_name_parse(options->table, NULL) : NULL;
     g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
     context->scheme = table ? join_remembered(context, table, no_keys, sink) : NULL;
     if (!context->scheme)
-        context->scheme = context_load_scheme(context, CATALOG_DEFAULT, error);
+        context->scheme = context_read_scheme(context, BUILTIN_SCHEME_DEFAULT, error);
     if (context->scheme)
         sink_finding(sink, FINDING_NOTE, "scheme-assumed",
                      "the scheme %s is assumed; -s names another", context->scheme->name);

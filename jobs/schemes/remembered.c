@@ -13,7 +13,7 @@ enum {
     MAX_SCHEME_SIZE = 64 << 10
 };
 
-Scheme *remembered_load_file(const char *path, const char *const *settings,
+Scheme *remembered_read_file(const char *path, const char *const *settings,
                              GCancellable *cancellable, GError **error)
 {
     g_autoptr(GString) text = file_read_whole(path, "scheme", MAX_SCHEME_SIZE, cancellable, error);
@@ -79,7 +79,7 @@ GPtrArray *remembered_all(Sink *sink)
                 !g_hash_table_add(seen, g_strdup(names->pdata[i])))
                 continue;
             g_autoptr(GError) failure = NULL;
-            Scheme *scheme = remembered_load_file(path, NULL, NULL, &failure);
+            Scheme *scheme = remembered_read_file(path, NULL, NULL, &failure);
             if (scheme)
                 g_ptr_array_add(schemes, scheme);
             else
@@ -115,7 +115,7 @@ GPtrArray *remembered_for_table(const char *table, const char *const *settings, 
  * avoided, since -s would never reach the file. */
 static char *path_for(const char *table, guint index)
 {
-    g_autoptr(GBytes) built_in = catalog_text(table);
+    g_autoptr(GBytes) built_in = builtin_scheme_text(table);
     g_autofree char *folder = own_folder();
     g_autofree char *name = g_strdelimit(g_strdup(table), ":", '+');
     if (index == 0 && !built_in)

@@ -6,7 +6,7 @@
 #include "jobs/core/sink.h"
 
 /* A scheme file at any path. `settings` is as for scheme_parse. The caller owns a reference. */
-Scheme *remembered_load_file(const char *path, const char *const *settings,
+Scheme *remembered_read_file(const char *path, const char *const *settings,
                              GCancellable *cancellable, GError **error);
 
 /* The path of NAME.scheme in the first folder that has it, or NULL. The caller frees it. */

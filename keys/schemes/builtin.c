@@ -13,11 +13,12 @@ static int compare_names(const void *a, const void *b)
 {
     const char *first = *(const char *const *)a;
     const char *second = *(const char *const *)b;
-    int order = g_str_equal(second, CATALOG_DEFAULT) - g_str_equal(first, CATALOG_DEFAULT);
+    int order =
+        g_str_equal(second, BUILTIN_SCHEME_DEFAULT) - g_str_equal(first, BUILTIN_SCHEME_DEFAULT);
     return order ? order : strcmp(first, second);
 }
 
-GStrv catalog_names(void)
+GStrv builtin_scheme_names(void)
 {
     GStrv names = g_resource_enumerate_children(schemes_get_resource(), FOLDER, 0, NULL);
     for (char **name = names; *name; name++)
@@ -26,15 +27,15 @@ GStrv catalog_names(void)
     return names;
 }
 
-GBytes *catalog_text(const char *name)
+GBytes *builtin_scheme_text(const char *name)
 {
     g_autofree char *path = g_strconcat(FOLDER, name, ".scheme", NULL);
     return g_resource_lookup_data(schemes_get_resource(), path, 0, NULL);
 }
 
-Scheme *catalog_load(const char *name, const char *const *settings, GError **error)
+Scheme *builtin_scheme_parse(const char *name, const char *const *settings, GError **error)
 {
-    g_autoptr(GBytes) text = catalog_text(name);
+    g_autoptr(GBytes) text = builtin_scheme_text(name);
     if (!text) {
         user_fail(error, "there is no built-in scheme '%s'; `rowscope schemes` lists them", name);
         return NULL;

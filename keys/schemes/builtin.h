@@ -4,12 +4,12 @@
 #include "keys/language/scheme.h"
 
 /* The default comes first, and the rest follow by name. The caller owns the names. */
-GStrv catalog_names(void);
+GStrv builtin_scheme_names(void);
 
 /* The text of a built-in scheme, or NULL. The caller owns a reference. */
-GBytes *catalog_text(const char *name);
+GBytes *builtin_scheme_text(const char *name);
 
 /* Parses a built-in scheme, as scheme_parse does. */
-Scheme *catalog_load(const char *name, const char *const *settings, GError **error);
+Scheme *builtin_scheme_parse(const char *name, const char *const *settings, GError **error);
 
-#define CATALOG_DEFAULT "calls"
+#define BUILTIN_SCHEME_DEFAULT "calls"

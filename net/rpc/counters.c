@@ -26,7 +26,7 @@ typedef struct {
     GPtrArray *listed; /* the addresses that the master gave; NULL if it did not answer */
     gint64 next_listing;
     GHashTable *instances; /* from an address to the instance that last answered there */
-    guint readings;
+    guint measurements;
     gboolean asks_master; /* as HBase 1's region servers cannot be asked */
 } Counters;
 
@@ -54,10 +54,10 @@ static gint64 as_count(protobuf_c_boolean is_known, guint64 count)
     return is_known ? (gint64)MIN(count, G_MAXINT64) : -1;
 }
 
-static void add_regions(Reading *reading, ServerReport *server, Pb__RegionLoad *const *loads,
-                        gsize count)
+static void add_regions(Measurement *measurement, ServerReport *server,
+                        Pb__RegionLoad *const *loads, gsize count)
 {
-    reading_add_region(server, NULL);
+    measurement_add_region(server, NULL);
     for (gsize i = 0; i < count; i++) {
         const Pb__RegionLoad *load = loads[i];
         Bytes name = bytes_of_pb(load->region_specifier->value);
@@ -68,8 +68,8 @@ static void add_regions(Reading *reading, ServerReport *server, Pb__RegionLoad *
         /* With no files, HBase reports a locality of 0, which means nothing. */
         gboolean has_locality = load->storefiles && load->has_data_locality;
         const RegionReport region = {
-            .name = reading_keep(reading, encoded),
-            .table = reading_keep(reading, bytes_head(name, (gsize)(comma - name.data))),
+            .name = measurement_keep(measurement, encoded),
+            .table = measurement_keep(measurement, bytes_head(name, (gsize)(comma - name.data))),
             .counts = {as_count(TRUE, load->read_requests_count),
                        as_count(TRUE, load->write_requests_count),
                        as_count(load->has_filtered_read_requests_count,
@@ -79,12 +79,12 @@ static void add_regions(Reading *reading, ServerReport *server, Pb__RegionLoad *
                       (gint64)load->mem_store_size_mb << MEGABYTE_SHIFT,
                       (gint32)MIN(load->storefiles, G_MAXINT32),
                       has_locality ? CLAMP(load->data_locality, 0, 1) : NAN}};
-        reading_add_region(server, &region);
+        measurement_add_region(server, &region);
     }
 }
 
 /* NULL if the name is not a valid one. `web_port` is 0 or negative if there is no web server. */
-static ServerReport *add_server(const Counters *counters, Reading *reading,
+static ServerReport *add_server(const Counters *counters, Measurement *measurement,
                                 const Pb__ServerName *name, guint32 web_port)
 {
     if (!address_of_server(name))
@@ -96,28 +96,28 @@ static ServerReport *add_server(const Counters *counters, Reading *reading,
                                ? g_uri_join(G_URI_FLAGS_NONE, scheme, NULL, name->host_name,
                                             (int)web_port, "", NULL, NULL)
                                : NULL;
-    ServerReport *server = reading_add_server(reading, instance, web);
+    ServerReport *server = measurement_add_server(measurement, instance, web);
     server->period = PERIOD;
     return server;
 }
 
-static Reading *read_from_master(const Counters *counters, GCancellable *cancellable,
-                                 GError **error)
+static Measurement *read_from_master(const Counters *counters, GCancellable *cancellable,
+                                     GError **error)
 {
     const Operation operation = operation_new(counters->cluster, cancellable);
     g_auto(Reply) reply = {0};
     const Pb__ClusterStatus *status = master_read_status(&operation, FALSE, &reply, error);
-    Reading *reading = status ? reading_new() : NULL;
+    Measurement *measurement = status ? measurement_new() : NULL;
     for (gsize i = 0; status && i < status->n_live_servers; i++) {
         const Pb__ServerLoad *load = status->live_servers[i]->server_load;
-        ServerReport *server =
-            add_server(counters, reading, status->live_servers[i]->server, load->info_server_port);
+        ServerReport *server = add_server(counters, measurement, status->live_servers[i]->server,
+                                          load->info_server_port);
         if (server) {
             server->time = as_count(TRUE, load->report_end_time);
-            add_regions(reading, server, load->region_loads, load->n_region_loads);
+            add_regions(measurement, server, load->region_loads, load->n_region_loads);
         }
     }
-    return reading;
+    return measurement;
 }
 
 static void ask_server(gpointer answer_data, gpointer round_data)
@@ -135,29 +135,29 @@ static void ask_server(gpointer answer_data, gpointer round_data)
                            .answer = &pb__get_region_load_response__descriptor};
     if (!operation_call(&operation, answer->address, &info, &answer->info, &answer->failure))
         return;
-    gint64 asked = reading_now();
+    gint64 asked = monotonic_ms();
     operation_call(&operation, answer->address, &loads, &answer->loads, &answer->failure);
-    answer->time = (asked + reading_now()) / 2;
+    answer->time = (asked + monotonic_ms()) / 2;
 }
 
-static void add_answer(const Counters *counters, Reading *reading, const Answer *answer)
+static void add_answer(const Counters *counters, Measurement *measurement, const Answer *answer)
 {
     ServerReport *server = NULL;
     if (!answer->failure) {
         const Pb__ServerInfo *info =
             ((Pb__GetServerInfoResponse *)answer->info.message)->server_info;
-        server = add_server(counters, reading, info->server_name, info->webui_port);
+        server = add_server(counters, measurement, info->server_name, info->webui_port);
     }
     if (server) {
         const Pb__GetRegionLoadResponse *loads = (Pb__GetRegionLoadResponse *)answer->loads.message;
         server->time = answer->time;
-        add_regions(reading, server, loads->region_loads, loads->n_region_loads);
+        add_regions(measurement, server, loads->region_loads, loads->n_region_loads);
         g_hash_table_insert(counters->instances, (char *)answer->address,
                             g_strdup(server->instance));
         return;
     }
     const char *instance = g_hash_table_lookup(counters->instances, answer->address);
-    server = reading_add_server(reading, instance ? instance : answer->address, NULL);
+    server = measurement_add_server(measurement, instance ? instance : answer->address, NULL);
     server->period = PERIOD;
     server->unreachable = TRUE;
 }
@@ -165,17 +165,17 @@ static void add_answer(const Counters *counters, Reading *reading, const Answer 
 /* With no master, the servers that are known to have regions. */
 static GPtrArray *list_servers(Counters *counters, GCancellable *cancellable)
 {
-    if (reading_now() >= counters->next_listing) {
+    if (monotonic_ms() >= counters->next_listing) {
         const Operation operation = begin_briefly(counters, cancellable);
         g_clear_pointer(&counters->listed, g_ptr_array_unref);
         counters->listed = master_list_servers(&operation, NULL);
-        counters->next_listing = reading_now() + LIST_PERIOD;
+        counters->next_listing = monotonic_ms() + LIST_PERIOD;
     }
     return counters->listed ? g_ptr_array_ref(counters->listed)
                             : location_cache_servers(counters->cluster->cache);
 }
 
-static Reading *read_from_servers(Counters *counters, GCancellable *cancellable, GError **error)
+static Measurement *read_from_servers(Counters *counters, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GPtrArray) addresses = list_servers(counters, cancellable);
     g_autofree Answer *answers = g_new0(Answer, addresses->len);
@@ -187,11 +187,11 @@ static Reading *read_from_servers(Counters *counters, GCancellable *cancellable,
     }
     g_thread_pool_free(pool, FALSE, TRUE);
 
-    g_autoptr(Reading) reading = reading_new();
+    g_autoptr(Measurement) measurement = measurement_new();
     g_autoptr(GError) failure = NULL;
     guint answered = 0;
     for (Answer *answer = answers; answer && answer < answers + addresses->len; answer++) {
-        add_answer(counters, reading, answer);
+        add_answer(counters, measurement, answer);
         answered += !answer->failure;
         if (!failure)
             failure = g_steal_pointer(&answer->failure);
@@ -201,25 +201,25 @@ static Reading *read_from_servers(Counters *counters, GCancellable *cancellable,
     }
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
-    return answered || call_succeeded(&failure, error) ? g_steal_pointer(&reading) : NULL;
+    return answered || call_succeeded(&failure, error) ? g_steal_pointer(&measurement) : NULL;
 }
 
-static Reading *read_counters(Meter *meter, GCancellable *cancellable, GError **error)
+static Measurement *read_counters(Meter *meter, GCancellable *cancellable, GError **error)
 {
     Counters *counters = (Counters *)meter;
     g_autoptr(GError) failure = NULL;
-    Reading *reading =
+    Measurement *measurement =
         counters->asks_master ? NULL : read_from_servers(counters, cancellable, &failure);
     if (error_is(failure, ERROR_UNKNOWN_METHOD)) {
         counters->asks_master = TRUE;
         g_free(meter->label);
         meter->label = g_strdup("the master, over RPC");
     }
-    meter->period = counters->readings++ ? PERIOD : FIRST_PERIOD;
+    meter->period = counters->measurements++ ? PERIOD : FIRST_PERIOD;
     if (counters->asks_master)
         return read_from_master(counters, cancellable, error);
     call_succeeded(&failure, error);
-    return reading;
+    return measurement;
 }
 
 static void clear(Meter *meter)

@@ -30,7 +30,7 @@ typedef struct {
 static gpointer load(gpointer data)
 {
     Library *library = data;
-    if (!library_load(LIBRARY, (const char *[]){FUNCTIONS(LIBRARY_NAME) NULL}, library))
+    if (!library_open(LIBRARY, (const char *[]){FUNCTIONS(LIBRARY_NAME) NULL}, library))
         return NULL;
     library->zoo_set_debug_level(0);
     return library;

@@ -9,11 +9,11 @@ static gpointer load(gpointer data)
 {
     Curl *curl = data;
 #define NAME(name) "curl_" #name,
-    gboolean whole = library_load(LIBRARY, (const char *[]){CURL_FUNCTIONS(NAME) NULL}, curl);
+    gboolean whole = library_open(LIBRARY, (const char *[]){CURL_FUNCTIONS(NAME) NULL}, curl);
     return whole && curl->global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? curl : NULL;
 }
 
-const Curl *curl_load(GError **error)
+const Curl *curl_open(GError **error)
 {
     static GOnce once = G_ONCE_INIT;
     static Curl curl;

@@ -19,4 +19,4 @@ typedef struct {
 #undef DECLARE
 } Curl;
 
-const Curl *curl_load(GError **error);
+const Curl *curl_open(GError **error);

@@ -13,7 +13,7 @@ struct Http {
 
 Http *http_new(const Access *access, GError **error)
 {
-    const Curl *curl = curl_load(error);
+    const Curl *curl = curl_open(error);
     if (!curl)
         return NULL;
     Http http = {curl, curl->multi_init(), *access,

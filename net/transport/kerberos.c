@@ -32,7 +32,7 @@ struct Kerberos {
 
 static gpointer load(gpointer unused G_GNUC_UNUSED)
 {
-    return library_load(LIBRARY, (const char *[]){SYMBOLS(LIBRARY_NAME) NULL}, &gss) ? &gss : NULL;
+    return library_open(LIBRARY, (const char *[]){SYMBOLS(LIBRARY_NAME) NULL}, &gss) ? &gss : NULL;
 }
 
 static gss_buffer_desc buffer_of(Bytes bytes)

@@ -3,7 +3,7 @@
 #include <gmodule.h>
 #include <string.h>
 
-gboolean library_load(const char *file, const char *const *names, gpointer pointers)
+gboolean library_open(const char *file, const char *const *names, gpointer pointers)
 {
     GModule *module = g_module_open(file, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
     for (gsize i = 0; module && names[i]; i++) {

@@ -10,4 +10,4 @@
 
 /* `pointers` is a struct that has one pointer for each of `names`, in their order, and nothing
  * else. `names` ends with NULL. FALSE if the library or one of the symbols is missing. */
-gboolean library_load(const char *file, const char *const *names, gpointer pointers);
+gboolean library_open(const char *file, const char *const *names, gpointer pointers);

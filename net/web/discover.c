@@ -22,41 +22,41 @@ enum {
 typedef struct {
     const Access *access;
     const char *scheme; /* of the guesses */
-    const Layout *layout;
+    const Topology *topology;
     double timeout;
-    Reading **first;
+    Measurement **first;
     GCancellable *cancellable;
 } Search;
 
-/* TRUE if the reading names one of the layout's servers or regions, or if one of the two is empty
- * and so cannot tell. */
-static gboolean is_this_cluster(const Reading *reading, const Layout *layout)
+/* TRUE if the measurement names one of the topology's servers or regions, or if one of the two is
+ * empty and so cannot tell. */
+static gboolean is_this_cluster(const Measurement *measurement, const Topology *topology)
 {
-    g_autoptr(GPtrArray) servers = layout_servers(layout);
+    g_autoptr(GPtrArray) servers = topology_servers(topology);
     gboolean any = FALSE;
-    for (guint i = 0; i < reading->servers->len; i++) {
-        const ServerReport *server = &g_array_index(reading->servers, ServerReport, i);
+    for (guint i = 0; i < measurement->servers->len; i++) {
+        const ServerReport *server = &g_array_index(measurement->servers, ServerReport, i);
         const GArray *regions = server->regions;
         if (g_ptr_array_find_with_equal_func(servers, server->name, g_str_equal, NULL))
             return TRUE;
         for (guint j = 0; regions && j < regions->len; j++, any = TRUE)
-            if (layout_find(layout, g_array_index(regions, RegionReport, j).name) >= 0)
+            if (topology_find(topology, g_array_index(regions, RegionReport, j).name) >= 0)
                 return TRUE;
     }
     return !any || servers->len == 0;
 }
 
-/* Returns the meter if it gives a reading of this cluster, and otherwise frees it. */
+/* Returns the meter if it gives a measurement of this cluster, and otherwise frees it. */
 static Meter *keep_if_working(const Search *search, Meter *candidate, GError **error)
 {
     g_autoptr(Meter) meter = candidate;
-    g_autoptr(Reading) reading = meter->read(meter, search->cancellable, error);
-    if (reading && !is_this_cluster(reading, search->layout))
+    g_autoptr(Measurement) measurement = meter->read(meter, search->cancellable, error);
+    if (measurement && !is_this_cluster(measurement, search->topology))
         cluster_fail(error, ERROR_REFUSED,
                      "%s is probably another cluster's: it reports none of this gateway's servers",
                      meter->label);
-    else if (reading)
-        *search->first = g_steal_pointer(&reading);
+    else if (measurement)
+        *search->first = g_steal_pointer(&measurement);
     return *search->first ? g_steal_pointer(&meter) : NULL;
 }
 
@@ -169,7 +169,7 @@ static void guess_servers(const Search *search, Http *http, GPtrArray *unfound, 
 
 static Meter *guess(const Search *search, Http *http, GError **error)
 {
-    g_autoptr(GPtrArray) servers = layout_servers(search->layout);
+    g_autoptr(GPtrArray) servers = topology_servers(search->topology);
     g_autoptr(GPtrArray) hosts = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(hosts, g_strdup(search->access->host));
     for (guint i = 0; i < servers->len && hosts->len < HOSTS_TRIED; i++) {
@@ -204,10 +204,10 @@ static Meter *guess(const Search *search, Http *http, GError **error)
     return NULL;
 }
 
-Meter *discover_meter(const Discovery *discovery, const Layout *layout, Reading **first,
+Meter *discover_meter(const Discovery *discovery, const Topology *topology, Measurement **first,
                       GCancellable *cancellable, GError **error)
 {
-    Search search = {discovery->access, "http", layout, discovery->timeout, first, cancellable};
+    Search search = {discovery->access, "http", topology, discovery->timeout, first, cancellable};
     g_autoptr(Http) http = http_new(discovery->access, error);
     if (!http)
         return NULL;

@@ -12,10 +12,10 @@ typedef struct {
 
     /* What an earlier meter told, if there was one: */
     GPtrArray *server_pages; /* the region servers' web addresses; may be NULL */
-    gint64 since;            /* the cluster's time at its first reading */
+    gint64 since;            /* the cluster's time at its first measurement */
 } Discovery;
 
 /* A master that became active after `since` comes before the one at `url`. `*first` is set to the
- * meter's first reading. The caller owns both. */
-Meter *discover_meter(const Discovery *discovery, const Layout *layout, Reading **first,
+ * meter's first measurement. The caller owns both. */
+Meter *discover_meter(const Discovery *discovery, const Topology *topology, Measurement **first,
                       GCancellable *cancellable, GError **error);

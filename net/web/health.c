@@ -78,7 +78,7 @@ static void update(Entry *entry, HttpCall *calls, GCancellable *cancellable)
                            ? pause_time(json)
                            : web_count(web_attribute(json, strrchr(PATHS[page], ':') + 1));
     }
-    gint64 now = reading_now();
+    gint64 now = monotonic_ms();
     entry->health = HEALTH_UNKNOWN;
     entry->health.queue = values[PAGE_QUEUE];
     if (values[PAGE_COLLECTORS] >= 0) {
@@ -119,16 +119,16 @@ static void ask(HealthLog *log, Http *http, const GArray *servers, GCancellable 
     http_run(http, (HttpCall *)calls->data, calls->len, TIMEOUT_SECONDS, cancellable);
     for (gsize i = 0; i < asked->len; i++)
         update(asked->pdata[i], &g_array_index(calls, HttpCall, i * PAGE_COUNT), cancellable);
-    log->asked = reading_now();
+    log->asked = monotonic_ms();
 }
 
-void health_fill(HealthLog *log, Http *http, Reading *reading, GCancellable *cancellable)
+void health_fill(HealthLog *log, Http *http, Measurement *measurement, GCancellable *cancellable)
 {
-    if (reading_now() - log->asked >=
-        MAX(SHORTEST_PERIOD, (gint64)reading->servers->len * PERIOD_PER_SERVER))
-        ask(log, http, reading->servers, cancellable);
-    for (guint i = 0; i < reading->servers->len; i++) {
-        ServerReport *server = &g_array_index(reading->servers, ServerReport, i);
+    if (monotonic_ms() - log->asked >=
+        MAX(SHORTEST_PERIOD, (gint64)measurement->servers->len * PERIOD_PER_SERVER))
+        ask(log, http, measurement->servers, cancellable);
+    for (guint i = 0; i < measurement->servers->len; i++) {
+        ServerReport *server = &g_array_index(measurement->servers, ServerReport, i);
         const Entry *entry = g_hash_table_lookup(log->entries, server->instance);
         if (entry)
             server->health = entry->health;

@@ -12,5 +12,5 @@ typedef struct HealthLog HealthLog;
 HealthLog *health_log_new(void);
 void health_log_free(HealthLog *log);
 
-/* Sets the health of each server in the reading. Asks the servers again if the log is old. */
-void health_fill(HealthLog *log, Http *http, Reading *reading, GCancellable *cancellable);
+/* Sets the health of each server in the measurement. Asks the servers again if the log is old. */
+void health_fill(HealthLog *log, Http *http, Measurement *measurement, GCancellable *cancellable);

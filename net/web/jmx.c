@@ -94,7 +94,7 @@ static GHashTable *find_measured(json_t *bean, const GRegex *form)
     return measured;
 }
 
-static void add_regions(Jmx *jmx, Reading *reading, ServerReport *server, json_t *bean)
+static void add_regions(Jmx *jmx, Measurement *measurement, ServerReport *server, json_t *bean)
 {
     g_autoptr(GRegex) form = g_regex_new(
         "^[Nn]amespace_(?:default_table_|(.+?)_table_)(.+)_region_([0-9a-f]{32})_", 0, 0, NULL);
@@ -102,7 +102,7 @@ static void add_regions(Jmx *jmx, Reading *reading, ServerReport *server, json_t
     GHashTable *ages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     const char *attribute = NULL;
     const json_t *reads = NULL;
-    reading_add_region(server, NULL);
+    measurement_add_region(server, NULL);
     json_object_foreach(bean, attribute, reads)
     {
         g_autoptr(GMatchInfo) match = NULL;
@@ -115,8 +115,8 @@ static void add_regions(Jmx *jmx, Reading *reading, ServerReport *server, json_t
         gint64 age = metric(bean, front, "lastMajorCompactionAge");
         gint64 files = metric(bean, front, "storeFileCount");
         gint64 replica = metric(bean, front, "replicaid");
-        RegionReport region = {reading_keep(reading, bytes_of(parts[3])),
-                               reading_keep(reading, bytes_of(table)),
+        RegionReport region = {measurement_keep(measurement, bytes_of(parts[3])),
+                               measurement_keep(measurement, bytes_of(table)),
                                {web_count(reads), metric(bean, front, "writeRequestCount"),
                                 metric(bean, front, "filteredReadRequestCount")},
                                {metric(bean, front, "storeFileSize"),
@@ -126,11 +126,11 @@ static void add_regions(Jmx *jmx, Reading *reading, ServerReport *server, json_t
         if (sizes_total(&region.sizes) == 0 && !g_hash_table_contains(measured, parts[3]))
             region.sizes = SIZES_UNKNOWN;
         if (region.counts[MEASURE_READS] >= 0 && region.counts[MEASURE_WRITES] >= 0)
-            reading_add_region(server, &region);
+            measurement_add_region(server, &region);
         if (age >= 0)
             g_hash_table_insert(ages, g_strdup(parts[3]), g_memdup2(&age, sizeof age));
     }
-    server->time = advance_clock(jmx, server->instance, ages, reading_now());
+    server->time = advance_clock(jmx, server->instance, ages, monotonic_ms());
 }
 
 GHashTable *jmx_list_servers(Http *http, const char *master, double timeout,
@@ -159,10 +159,10 @@ GHashTable *jmx_list_servers(Http *http, const char *master, double timeout,
 
 static void list_again(Jmx *jmx, GCancellable *cancellable)
 {
-    if (!jmx->master || reading_now() - jmx->listed < LIST_PERIOD)
+    if (!jmx->master || monotonic_ms() - jmx->listed < LIST_PERIOD)
         return;
     GHashTable *servers = jmx_list_servers(jmx->http, jmx->master, jmx->timeout, cancellable, NULL);
-    jmx->listed = reading_now();
+    jmx->listed = monotonic_ms();
     if (servers) {
         g_hash_table_unref(jmx->servers);
         jmx->servers = servers;
@@ -170,12 +170,12 @@ static void list_again(Jmx *jmx, GCancellable *cancellable)
 }
 
 /* Returns how many of the servers answered. `*failure` is the first reason why one did not. */
-static guint read_servers(Jmx *jmx, Reading *reading, guint first, GCancellable *cancellable,
-                          GError **failure)
+static guint read_servers(Jmx *jmx, Measurement *measurement, guint first,
+                          GCancellable *cancellable, GError **failure)
 {
     g_autoptr(GArray) calls = http_calls_new();
-    ServerReport *servers = &g_array_index(reading->servers, ServerReport, first);
-    while (calls->len < MIN(reading->servers->len - first, AT_ONCE))
+    ServerReport *servers = &g_array_index(measurement->servers, ServerReport, first);
+    while (calls->len < MIN(measurement->servers->len - first, AT_ONCE))
         g_array_append_vals(calls, (HttpCall[]){web_call(servers[calls->len].web, PATH)}, 1);
     http_run(jmx->http, &g_array_index(calls, HttpCall, 0), calls->len, jmx->timeout, cancellable);
     guint answered = 0;
@@ -189,33 +189,33 @@ static guint read_servers(Jmx *jmx, Reading *reading, guint first, GCancellable 
         servers[i].period = PERIOD;
         servers[i].unreachable = !json_is_array(beans);
         answered += json_is_array(beans);
-        reading->date = call->date ? call->date + 500 : reading->date;
+        measurement->date = call->date ? call->date + 500 : measurement->date;
         /* There is no bean for a moment after a region opens or closes. */
         if (json_is_object(json_array_get(beans, 0)))
-            add_regions(jmx, reading, &servers[i], json_array_get(beans, 0));
+            add_regions(jmx, measurement, &servers[i], json_array_get(beans, 0));
     }
     return answered;
 }
 
-static Reading *read_jmx(Meter *meter, GCancellable *cancellable, GError **error)
+static Measurement *read_jmx(Meter *meter, GCancellable *cancellable, GError **error)
 {
     Jmx *jmx = (Jmx *)meter;
     list_again(jmx, cancellable);
-    g_autoptr(Reading) reading = reading_new();
+    g_autoptr(Measurement) measurement = measurement_new();
     GHashTableIter each;
     gpointer instance = NULL;
     gpointer web = NULL;
     for (g_hash_table_iter_init(&each, jmx->servers);
          g_hash_table_iter_next(&each, &instance, &web);)
-        reading_add_server(reading, instance, web);
+        measurement_add_server(measurement, instance, web);
     g_autoptr(GError) failure = NULL;
     guint answered = 0;
-    for (guint first = 0; first < reading->servers->len; first += AT_ONCE)
-        answered += read_servers(jmx, reading, first, cancellable, &failure);
+    for (guint first = 0; first < measurement->servers->len; first += AT_ONCE)
+        answered += read_servers(jmx, measurement, first, cancellable, &failure);
     if (answered == 0 && !call_succeeded(&failure, error))
         return NULL;
-    health_fill(jmx->health, jmx->http, reading, cancellable);
-    return g_steal_pointer(&reading);
+    health_fill(jmx->health, jmx->http, measurement, cancellable);
+    return g_steal_pointer(&measurement);
 }
 
 static void clear(Meter *meter)
@@ -238,7 +238,7 @@ Meter *jmx_meter_new(Http *http, const char *master, GHashTable *servers, double
               .master = g_strdup(master),
               .timeout = timeout,
               .servers = g_hash_table_ref(servers),
-              .listed = reading_now(),
+              .listed = monotonic_ms(),
               .clocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, clock_free)};
     return &jmx->meter;
 }

@@ -32,14 +32,15 @@ static Bytes table_of(Bytes name)
     return comma ? bytes_head(name, (gsize)(comma - name.data)) : name;
 }
 
-static void add_region(Reading *reading, ServerReport *server, Bytes name, const json_t *status)
+static void add_region(Measurement *measurement, ServerReport *server, Bytes name,
+                       const json_t *status)
 {
     Bytes encoded = region_encoded_name(name);
     const json_t *locality = json_object_get(status, "data_locality");
     gint64 files = web_count(json_object_get(status, "store_file_count"));
     RegionReport region = {
-        .name = reading_keep(reading, encoded),
-        .table = reading_keep(reading, table_of(name)),
+        .name = measurement_keep(measurement, encoded),
+        .table = measurement_keep(measurement, table_of(name)),
         .counts = {web_count(json_object_get(status, "read_request_count")),
                    web_count(json_object_get(status, "write_request_count")),
                    web_count(json_object_get(status, "filtered_read_request_count"))},
@@ -53,13 +54,13 @@ static void add_region(Reading *reading, ServerReport *server, Bytes name, const
                       : NAN},
     };
     if (encoded.length && region.counts[MEASURE_READS] >= 0 && region.counts[MEASURE_WRITES] >= 0)
-        reading_add_region(server, &region);
+        measurement_add_region(server, &region);
 }
 
 /* One fetch. */
 typedef struct {
     const Master *master;
-    Reading *reading;
+    Measurement *measurement;
     const GArray *lists; /* of Bytes: the text of each server's regions */
     GCancellable *cancellable;
 } Fetch;
@@ -67,14 +68,14 @@ typedef struct {
 static gboolean add_regions(const Fetch *fetch, ServerReport *server, Bytes list, GError **error)
 {
     const char *table = fetch->master->meter.table;
-    reading_add_region(server, NULL);
+    measurement_add_region(server, NULL);
     for (Bytes name, text; json_slice_next_member(&list, &name, &text);) {
         if (table && !bytes_equal(table_of(name), bytes_of(table)))
             continue;
         json_auto_t *status = web_parse(text, fetch->master->url, fetch->cancellable, error);
         if (!status)
             return FALSE;
-        add_region(fetch->reading, server, name, status);
+        add_region(fetch->measurement, server, name, status);
     }
     return TRUE;
 }
@@ -88,7 +89,7 @@ static gboolean fail_as_other_service(const Master *master, GError **error)
 static gboolean add_server(const Fetch *fetch, const json_t *entry, GError **error)
 {
     const Master *master = fetch->master;
-    Reading *reading = fetch->reading;
+    Measurement *measurement = fetch->measurement;
     const char *instance =
         json_string_value(json_object_get(json_object_get(entry, "server_name"), "server_name"));
     gint64 time = web_count(json_object_get(entry, "report_timestamp"));
@@ -98,31 +99,31 @@ static gboolean add_server(const Fetch *fetch, const json_t *entry, GError **err
     g_autofree char *host = g_strndup(instance, strcspn(instance, ","));
     g_autofree char *web = web_address(g_uri_peek_scheme(master->url), host,
                                        web_count(json_object_get(entry, "info_server_port")));
-    ServerReport *server = reading_add_server(reading, instance, web);
+    ServerReport *server = measurement_add_server(measurement, instance, web);
     gint64 before = web_count(json_object_get(entry, "last_report_timestamp"));
     server->time = time;
-    server->age = reading->date ? MAX(reading->date - time, 0) : 0;
+    server->age = measurement->date ? MAX(measurement->date - time, 0) : 0;
     server->period = before > 0 ? CLAMP(time - before, USUAL_PERIOD, MAX_PERIOD) : USUAL_PERIOD;
     return add_regions(fetch, server, g_array_index(fetch->lists, Bytes, list), error);
 }
 
-static Reading *read_page(const Master *master, const HttpCall *call, GCancellable *cancellable,
-                          GError **error)
+static Measurement *read_page(const Master *master, const HttpCall *call, GCancellable *cancellable,
+                              GError **error)
 {
     g_autoptr(GString) rest = g_string_new(NULL);
     g_autoptr(GArray) lists = json_slice_objects(bytes_of_string(call->body), REGIONS, rest);
-    g_autoptr(Reading) reading = reading_new();
+    g_autoptr(Measurement) measurement = measurement_new();
     json_auto_t *page = web_parse(bytes_of_string(rest), call->url, cancellable, error);
     const json_t *servers = json_object_get(page, "data");
     gboolean valid = page && (json_is_array(servers) || fail_as_other_service(master, error));
-    reading->date = call->date ? call->date + 500 : 0;
+    measurement->date = call->date ? call->date + 500 : 0;
     for (size_t i = 0; valid && i < json_array_size(servers); i++)
-        valid = add_server(&(Fetch){master, reading, lists, cancellable},
+        valid = add_server(&(Fetch){master, measurement, lists, cancellable},
                            json_array_get(servers, i), error);
-    return valid ? g_steal_pointer(&reading) : NULL;
+    return valid ? g_steal_pointer(&measurement) : NULL;
 }
 
-static Reading *ask(const Master *master, GCancellable *cancellable, GError **error)
+static Measurement *ask(const Master *master, GCancellable *cancellable, GError **error)
 {
     g_auto(HttpCall) call = web_call(master->url, PATH);
     http_run(master->http, &call, 1, master->timeout, cancellable);
@@ -133,13 +134,13 @@ static Reading *ask(const Master *master, GCancellable *cancellable, GError **er
     return call_succeeded(&call.error, error) ? read_page(master, &call, cancellable, error) : NULL;
 }
 
-static Reading *read_master(Meter *meter, GCancellable *cancellable, GError **error)
+static Measurement *read_master(Meter *meter, GCancellable *cancellable, GError **error)
 {
     Master *master = (Master *)meter;
-    Reading *reading = ask(master, cancellable, error);
-    if (reading)
-        health_fill(master->health, master->http, reading, cancellable);
-    return reading;
+    Measurement *measurement = ask(master, cancellable, error);
+    if (measurement)
+        health_fill(master->health, master->http, measurement, cancellable);
+    return measurement;
 }
 
 static void clear(Meter *meter)

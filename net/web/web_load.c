@@ -24,7 +24,7 @@ typedef struct {
     Discovery discovery;
     Meter *found;       /* NULL until one is */
     GError *failure;    /* why none is */
-    gboolean failed;    /* its last reading did */
+    gboolean failed;    /* its last measurement did */
     gint64 next_search; /* on the monotonic clock */
     gint64 pause;       /* between searches */
 } Seeker;
@@ -46,29 +46,29 @@ static void describe_as(Meter *meter, const Meter *inner)
     meter->is_periodic = inner->is_periodic;
 }
 
-/* How many of the layout's servers the reading has no answer from. */
-static guint count_missing(const Reading *reading, const Layout *layout)
+/* How many of the topology's servers the measurement has no answer from. */
+static guint count_missing(const Measurement *measurement, const Topology *topology)
 {
-    if (!reading)
+    if (!measurement)
         return G_MAXUINT;
     g_autoptr(GHashTable) answered = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < reading->servers->len; i++) {
-        const ServerReport *server = &g_array_index(reading->servers, ServerReport, i);
+    for (guint i = 0; i < measurement->servers->len; i++) {
+        const ServerReport *server = &g_array_index(measurement->servers, ServerReport, i);
         if (!server->unreachable)
             g_hash_table_add(answered, (char *)server->name);
     }
-    g_autoptr(GPtrArray) servers = layout_servers(layout);
+    g_autoptr(GPtrArray) servers = topology_servers(topology);
     guint missing = 0;
     for (guint i = 0; i < servers->len; i++)
         missing += !g_hash_table_contains(answered, servers->pdata[i]);
     return missing;
 }
 
-static void remember_pages(Discovery *discovery, const Reading *reading)
+static void remember_pages(Discovery *discovery, const Measurement *measurement)
 {
     g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < reading->servers->len; i++) {
-        const ServerReport *server = &g_array_index(reading->servers, ServerReport, i);
+    for (guint i = 0; i < measurement->servers->len; i++) {
+        const ServerReport *server = &g_array_index(measurement->servers, ServerReport, i);
         if (server->web && !server->unreachable)
             g_ptr_array_add(pages, g_strdup(server->web));
     }
@@ -78,17 +78,18 @@ static void remember_pages(Discovery *discovery, const Reading *reading)
     }
 }
 
-/* Changes to a meter that misses fewer servers, if there is one, and returns its first reading. */
-static Reading *search(Seeker *seeker, const Layout *layout, guint missing,
-                       GCancellable *cancellable)
+/* Changes to a meter that misses fewer servers, if there is one, and returns its first measurement.
+ */
+static Measurement *search(Seeker *seeker, const Topology *topology, guint missing,
+                           GCancellable *cancellable)
 {
-    g_autoptr(Reading) first = NULL;
+    g_autoptr(Measurement) first = NULL;
     g_clear_error(&seeker->failure);
     g_autoptr(Meter) meter =
-        discover_meter(&seeker->discovery, layout, &first, cancellable, &seeker->failure);
+        discover_meter(&seeker->discovery, topology, &first, cancellable, &seeker->failure);
     seeker->pause = CLAMP(seeker->pause * 2, SHORTEST_PAUSE, LONGEST_PAUSE);
-    seeker->next_search = reading_now() + seeker->pause;
-    if (count_missing(first, layout) >= missing)
+    seeker->next_search = monotonic_ms() + seeker->pause;
+    if (count_missing(first, topology) >= missing)
         return NULL;
     g_clear_pointer(&seeker->found, meter_free);
     seeker->found = g_steal_pointer(&meter);
@@ -97,34 +98,34 @@ static Reading *search(Seeker *seeker, const Layout *layout, guint missing,
     return g_steal_pointer(&first);
 }
 
-static Reading *read_or_seek(Meter *meter, GCancellable *cancellable, GError **error)
+static Measurement *read_or_seek(Meter *meter, GCancellable *cancellable, GError **error)
 {
     Seeker *seeker = (Seeker *)meter;
-    const Layout *layout = meter->layout;
+    const Topology *topology = meter->topology;
     g_autoptr(GError) failure = NULL;
-    Reading *reading =
+    Measurement *measurement =
         seeker->found ? seeker->found->read(seeker->found, cancellable, &failure) : NULL;
-    guint missing = count_missing(reading, layout);
+    guint missing = count_missing(measurement, topology);
     /* A search can be slow, so the first failure is reported without one. */
     gboolean is_first_failure = failure && !seeker->failed;
-    Reading *better = missing && !is_first_failure && reading_now() >= seeker->next_search
-                          ? search(seeker, layout, missing, cancellable)
-                          : NULL;
+    Measurement *better = missing && !is_first_failure && monotonic_ms() >= seeker->next_search
+                              ? search(seeker, topology, missing, cancellable)
+                              : NULL;
     if (better) {
-        g_clear_pointer(&reading, reading_free);
-        reading = better;
+        g_clear_pointer(&measurement, measurement_free);
+        measurement = better;
     }
     if (missing == 0)
         seeker->pause = 0;
     meter->is_new = better != NULL;
-    seeker->failed = reading == NULL;
+    seeker->failed = measurement == NULL;
     if (seeker->found)
         describe_as(meter, seeker->found);
-    if (reading)
-        remember_pages(&seeker->discovery, reading);
+    if (measurement)
+        remember_pages(&seeker->discovery, measurement);
     else
         g_propagate_error(error, g_error_copy(failure ? failure : seeker->failure));
-    return reading;
+    return measurement;
 }
 
 static void clear_seeker(Meter *meter)
@@ -135,20 +136,20 @@ static void clear_seeker(Meter *meter)
     g_clear_error(&seeker->failure);
 }
 
-static Reading *read_both(Meter *meter, GCancellable *cancellable, GError **error)
+static Measurement *read_both(Meter *meter, GCancellable *cancellable, GError **error)
 {
     Combined *combined = (Combined *)meter;
     Meter *counters = combined->counters;
-    Reading *reading = counters->read(counters, cancellable, error);
+    Measurement *measurement = counters->read(counters, cancellable, error);
     describe_as(meter, counters);
-    if (reading && combined->http) {
+    if (measurement && combined->http) {
         g_auto(ChildCancellable) briefly =
             child_cancellable_until(cancellable, seconds_from_now(HEALTH_SECONDS));
-        health_fill(combined->health, combined->http, reading, briefly.own);
+        health_fill(combined->health, combined->http, measurement, briefly.own);
     }
-    for (guint i = 0; reading && !combined->http && i < reading->servers->len; i++)
-        g_array_index(reading->servers, ServerReport, i).web = NULL;
-    return reading;
+    for (guint i = 0; measurement && !combined->http && i < measurement->servers->len; i++)
+        g_array_index(measurement->servers, ServerReport, i).web = NULL;
+    return measurement;
 }
 
 static void clear_combined(Meter *meter)
@@ -183,7 +184,7 @@ static void poll_calls(Source *source, CallPoll *poll)
     in_flight_poll(&((const WebLoad *)source->live)->access, poll);
 }
 
-static Reading *read_exact_sizes(Source *source, GHashTable *servers, GCancellable *cancellable)
+static Measurement *read_exact_sizes(Source *source, GHashTable *servers, GCancellable *cancellable)
 {
     Http *http = http_new(&((const WebLoad *)source->live)->access, NULL);
     g_autoptr(Meter) meter = http ? jmx_meter_new(http, NULL, servers, SIZES_SECONDS) : NULL;

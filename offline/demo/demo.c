@@ -139,8 +139,9 @@ static void add_other_tables(Source *source)
 
 Source *demo_open_with(const char *label, const DemoSetup *setup, GError **error)
 {
-    g_autoptr(Scheme) scheme =
-        setup->scheme ? scheme_ref(setup->scheme) : catalog_load(CATALOG_DEFAULT, NULL, NULL);
+    g_autoptr(Scheme) scheme = setup->scheme
+                                   ? scheme_ref(setup->scheme)
+                                   : builtin_scheme_parse(BUILTIN_SCHEME_DEFAULT, NULL, NULL);
     g_autoptr(Source) source = memory_open(label);
     DemoSetup whole = *setup;
     whole.scheme = scheme;
@@ -176,7 +177,8 @@ static Source *open_scenario(const char *target, const SourceOptions *options G_
         return NULL;
     if (scenario->is_shop)
         return open_shop(target);
-    g_autoptr(Scheme) scheme = scenario->scheme ? catalog_load(scenario->scheme, NULL, NULL) : NULL;
+    g_autoptr(Scheme) scheme =
+        scenario->scheme ? builtin_scheme_parse(scenario->scheme, NULL, NULL) : NULL;
     return demo_open_with(target, &(DemoSetup){.scheme = scheme, .mix = scenario->mix}, error);
 }
 

@@ -63,9 +63,9 @@ static void add_ranking(const Filler *filler, const Scheme *top, ValueCounts *co
 
 void demo_add_derived_tables(Source *source)
 {
-    g_autoptr(Scheme) calls = catalog_load(CATALOG_DEFAULT, NULL, NULL);
-    g_autoptr(Scheme) timeline = catalog_load("timeline", NULL, NULL);
-    g_autoptr(Scheme) top = catalog_load(VALUE_COUNTS_SCHEME, NULL, NULL);
+    g_autoptr(Scheme) calls = builtin_scheme_parse(BUILTIN_SCHEME_DEFAULT, NULL, NULL);
+    g_autoptr(Scheme) timeline = builtin_scheme_parse("timeline", NULL, NULL);
+    g_autoptr(Scheme) top = builtin_scheme_parse(VALUE_COUNTS_SCHEME, NULL, NULL);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     g_autoptr(GPtrArray) days = g_ptr_array_new_with_free_func((GDestroyNotify)value_counts_free);

@@ -237,32 +237,32 @@ typedef struct {
     Memory *memory;
 } MemoryMeter;
 
-static Reading *read_counters(Meter *meter, GCancellable *cancellable G_GNUC_UNUSED,
-                              GError **error G_GNUC_UNUSED)
+static Measurement *read_counters(Meter *meter, GCancellable *cancellable G_GNUC_UNUSED,
+                                  GError **error G_GNUC_UNUSED)
 {
     Memory *memory = ((MemoryMeter *)meter)->memory;
     LOCK(memory);
-    Reading *reading = reading_new();
+    Measurement *measurement = measurement_new();
     for (guint number = 0; number < SERVERS; number++) {
         g_autofree char *name = g_strdup_printf("rs%u", number + 1);
-        ServerReport *server = reading_add_server(reading, name, NULL);
-        server->time = reading->fetched;
+        ServerReport *server = measurement_add_server(measurement, name, NULL);
+        server->time = measurement->fetched;
         server->period = REPORT_PERIOD;
-        reading_add_region(server, NULL);
+        measurement_add_region(server, NULL);
         for (guint t = 0; t < memory->tables->len; t++) {
             const Table *table = memory->tables->pdata[t];
             for (guint i = number; i < table->regions->items->len; i += SERVERS) {
                 const Counters *counters = &table->counters[i];
-                reading_add_region(server,
-                                   &(RegionReport){regions_at(table->regions, i)->name,
-                                                   table->name,
-                                                   {counters->counts[0], counters->counts[1]},
-                                                   {0, counters->size, 0, NAN},
-                                                   0});
+                measurement_add_region(server,
+                                       &(RegionReport){regions_at(table->regions, i)->name,
+                                                       table->name,
+                                                       {counters->counts[0], counters->counts[1]},
+                                                       {0, counters->size, 0, NAN},
+                                                       0});
             }
         }
     }
-    return reading;
+    return measurement;
 }
 
 static Meter *open_meter(Source *source, const MeterOptions *options G_GNUC_UNUSED)
@@ -282,7 +282,7 @@ static void take_call(Source *source, CallPoll *poll)
         for (guint i = 0; i < table->regions->items->len; i++) {
             GString *key = table->counters[i].serving[poll->measure];
             if (key->len && g_str_equal(regions_at(table->regions, i)->name, poll->region_name)) {
-                probed_keys_add(poll->found, bytes_of_string(key), reading_now());
+                probed_keys_add(poll->found, bytes_of_string(key), monotonic_ms());
                 poll->count_call(poll, NULL);
                 g_string_truncate(key, 0);
             }

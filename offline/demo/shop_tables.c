@@ -14,7 +14,7 @@ enum {
     FRIDGES = 8,
     FIRST_FRIDGE = 101,
     HOURS = 48,
-    READING_SECONDS = 300, /* between two readings of a fridge */
+    CAUSE_SECONDS = 300, /* between two readings of a fridge */
 };
 
 static const gint64 START = 1709251200000; /* 2024-03-01 00:00:00 UTC */
@@ -157,7 +157,7 @@ static void put_temperatures(const Shop *shop, int fridge, gint64 hour)
     g_autoptr(GString) column = g_string_new(NULL);
     integer_append_bytes(g_string_truncate(shop->key, 0), (guint64)fridge, 4);
     integer_append_bytes(shop->key, (guint64)(hour / 1000), 4);
-    for (int step = 0; step < HOUR / 1000; step += READING_SECONDS) {
+    for (int step = 0; step < HOUR / 1000; step += CAUSE_SECONDS) {
         int offset = step + random_below(shop, 10);
         int tenths = 25 + random_below(shop, 40);
         char degrees[16];

@@ -47,7 +47,7 @@ typedef struct {
     const char *phone;
     gint64 began; /* since the epoch */
     Scheme *scheme;
-    Layout *layout;
+    Topology *topology;
     guint places[G_N_ELEMENTS(BURSTS)];
     GRand *random;
     GStringChunk *arena;
@@ -56,7 +56,7 @@ typedef struct {
 static void night_clear(Night *night)
 {
     scheme_unref(night->scheme);
-    layout_unref(night->layout);
+    topology_unref(night->topology);
     g_rand_free(night->random);
     g_string_chunk_free(night->arena);
 }
@@ -88,7 +88,7 @@ static void make_regions(const Night *night)
                     i < splits->len ? g_array_index(splits, Bytes, i) : BYTES_NONE,
                     bytes_of(server), bytes_of(name));
     }
-    layout_add_table(night->layout, TABLE, regions);
+    topology_add_table(night->topology, TABLE, regions);
 }
 
 /* The key of the phone's call at this second of the month. */
@@ -124,7 +124,7 @@ static gboolean is_within(Span span, gint64 time)
 static void add_servers(const Night *night, Load *load, gint64 time)
 {
     for (guint i = 0; i < SERVERS; i++) {
-        const char *name = layout_place(night->layout, i)->region->server;
+        const char *name = topology_place(night->topology, i)->region->server;
         ServerLoad server = {.instance = name, .name = name, .health = HEALTH_UNKNOWN};
         if (is_within(STALL, time) && i == night->places[MAIN_BURST] % SERVERS)
             server.health.queue = g_rand_int_range(night->random, 120, 240);
@@ -134,10 +134,10 @@ static void add_servers(const Night *night, Load *load, gint64 time)
 
 static Load *make_load(const Night *night, gint64 time)
 {
-    g_autoptr(Sample) sample = sample_new(night->began + time, night->layout);
+    g_autoptr(Sample) sample = sample_new(night->began + time, night->topology);
     Load *load = load_new(sample);
     double usual = 1 + 2 * fabs((double)(time - AT(3, 0, 0))) / (double)AT(3, 0, 0);
-    for (guint place = 0; place < night->layout->places->len; place++) {
+    for (guint place = 0; place < night->topology->places->len; place++) {
         sample->rates[MEASURE_READS][place] =
             (float)(usual * g_rand_double_range(night->random, 0.3, 0.7));
         sample->rates[MEASURE_WRITES][place] =
@@ -172,7 +172,8 @@ static ProbeReport *make_probe(const Night *night, const Load *load, const Burst
     report->measure = burst->measure;
     report->ranking = hot_keys_make(night->scheme, seen, 0, report->arena);
     probe_report_set(report, REPORT_TABLE, TABLE);
-    probe_report_set(report, REPORT_REGION, "%s", layout_place(load->layout, place)->region->name);
+    probe_report_set(report, REPORT_REGION, "%s",
+                     topology_place(load->topology, place)->region->name);
     probe_report_set(report, REPORT_EVIDENCE, "%s (%d keys)",
                      writes ? "rows written just before" : "reads in flight", PROBED_KEYS);
     probe_report_set(report, REPORT_LIMITS, "These keys are made up for the demo.");
@@ -215,13 +216,13 @@ Source *night_open(const char *phone, GError **error)
 {
     g_auto(Night) night = {.phone = phone ? phone : HOT_PHONE,
                            .began = find_beginning(),
-                           .scheme = catalog_load(CATALOG_DEFAULT, NULL, NULL),
-                           .layout = layout_new(),
+                           .scheme = builtin_scheme_parse(BUILTIN_SCHEME_DEFAULT, NULL, NULL),
+                           .topology = topology_new(),
                            .random = g_rand_new_with_seed(310),
                            .arena = g_string_chunk_new(4096)};
     make_regions(&night);
     for (gsize i = 0; i < G_N_ELEMENTS(BURSTS); i++)
-        night.places[i] = regions_find(layout_table_of(night.layout, 0)->regions,
+        night.places[i] = regions_find(topology_table_of(night.topology, 0)->regions,
                                        key_of(&night, BURSTS[i].phone, 0));
     RecordingOptions options = {.origin = "demo", .keep = 2 * MORNING, .longest = LONG_SAMPLE};
     g_autoptr(RecordingWriter) writer = recording_writer_open(NULL, &options, error);

@@ -19,7 +19,7 @@ static Sample *need_column(const Columns *columns, guint index)
 {
     if (!columns->samples[index])
         columns->samples[index] =
-            sample_new(steps_start(&columns->steps, index), columns->regions->layout);
+            sample_new(steps_start(&columns->steps, index), columns->regions->topology);
     return columns->samples[index];
 }
 
@@ -30,7 +30,7 @@ static void add_row(const Columns *columns, const StoredSample *row)
     if (from >= columns->ended)
         return;
     g_autoptr(Sample) peaks = past_regions_sample(columns->regions, row, TRUE);
-    gsize count = (gsize)peaks->layout->places->len * MEASURE_COUNT;
+    gsize count = (gsize)peaks->topology->places->len * MEASURE_COUNT;
     for (guint i = index_of(columns, from); i <= index_of(columns, row->ended - 1); i++) {
         float *rates = need_column(columns, i)->store;
         for (gsize j = 0; j < count; j++)

@@ -58,7 +58,7 @@ static void read_probe(Database *database, Statement *row, GHashTable *schemes, 
 {
     incident->reading = column_text(row, READING, incident->arena);
     incident->client = column_text(row, CLIENT, incident->arena);
-    if (!incident->reading || g_str_equal(incident->reading, READING_INCONCLUSIVE))
+    if (!incident->reading || g_str_equal(incident->reading, CAUSE_INCONCLUSIVE))
         return;
     KeyGroup leader = probes_read_key_group(row, LEADER, incident->arena);
     incident_set_leader(incident, &leader, (guint)column_number(row, PROBED_KEYS, 0, G_MAXINT));

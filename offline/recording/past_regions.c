@@ -23,17 +23,17 @@ static PastRegion read_region(Statement *row, RegionRange places)
 }
 
 /* Takes the regions. */
-static void add_table(Database *database, Layout *layout, const char *name, Regions *regions)
+static void add_table(Database *database, Topology *topology, const char *name, Regions *regions)
 {
-    if (!name || layout_table_named(layout, name))
+    if (!name || topology_table_named(topology, name))
         database_fail_damaged(database, "a region");
-    layout_add_table(layout, name ? name : "", regions);
+    topology_add_table(topology, name ? name : "", regions);
     regions_unref(regions);
 }
 
 PastRegions past_regions_read(Database *database, const char *table, gint64 time)
 {
-    PastRegions past = {layout_new(), g_array_new(FALSE, FALSE, sizeof(PastRegion)),
+    PastRegions past = {topology_new(), g_array_new(FALSE, FALSE, sizeof(PastRegion)),
                         g_array_new(FALSE, FALSE, sizeof(PastRegion))};
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(Statement) rows = database_query(
@@ -51,7 +51,7 @@ PastRegions past_regions_read(Database *database, const char *table, gint64 time
     while (database_next(database, rows)) {
         const char *next_name = column_text(rows, TABLE, arena);
         if (regions && g_strcmp0(name, next_name) != 0)
-            add_table(database, past.layout, name, g_steal_pointer(&regions));
+            add_table(database, past.topology, name, g_steal_pointer(&regions));
         name = next_name;
         regions = regions ? regions : regions_new();
         regions_add(regions, column_bytes(rows, START, arena), column_bytes(rows, END, arena),
@@ -60,7 +60,7 @@ PastRegions past_regions_read(Database *database, const char *table, gint64 time
         g_array_append_val(past.own, region);
     }
     if (regions)
-        add_table(database, past.layout, name, regions);
+        add_table(database, past.topology, name, regions);
     return past;
 }
 
@@ -73,8 +73,8 @@ void past_regions_add_others(PastRegions *regions, Database *database, gint64 ti
         " WHERE (since > ?1 AND since <= ?3) OR (until <= ?1 AND until > ?2)",
         SQL_VALUES(sql_number(time), sql_number(period.first), sql_number(period.last)));
     while (database_next(database, rows)) {
-        const LayoutTable *table =
-            layout_table_named(regions->layout, column_text(rows, TABLE, arena));
+        const TopologyTable *table =
+            topology_table_named(regions->topology, column_text(rows, TABLE, arena));
         if (!table)
             continue;
         RegionRange range = regions_crossed(table->regions, column_bytes(rows, START, arena),
@@ -87,7 +87,7 @@ void past_regions_add_others(PastRegions *regions, Database *database, gint64 ti
 
 void past_regions_clear(PastRegions *regions)
 {
-    layout_unref(regions->layout);
+    topology_unref(regions->topology);
     g_array_unref(regions->own);
     g_array_unref(regions->others);
 }
@@ -101,7 +101,7 @@ static double rate_of(const PastRegion *region, const StoredSample *row, const G
 
 Sample *past_regions_sample(const PastRegions *regions, const StoredSample *row, gboolean peaks)
 {
-    Sample *sample = sample_new(row->began, regions->layout);
+    Sample *sample = sample_new(row->began, regions->topology);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         const GArray *list = peaks ? row->peaks[measure] : row->means[measure];
         float *rates = sample->rates[measure];

@@ -9,11 +9,11 @@
 typedef struct {
     guint slot;
     gint64 since, until;
-    RegionRange places; /* in the layout: its own place, or those that hold its keys */
+    RegionRange places; /* in the topology: its own place, or those that hold its keys */
 } PastRegion;
 
 typedef struct {
-    Layout *layout;
+    Topology *topology;
     GArray *own;    /* of PastRegion, one for each place */
     GArray *others; /* of PastRegion: those that were split or merged into them, or from them */
 } PastRegions;

@@ -8,8 +8,8 @@ enum {
 };
 
 /* In the order of TEXT_COLUMNS. */
-static const ReportText TEXTS[] = {REPORT_TABLE,   REPORT_REGION, REPORT_READING, REPORT_EVIDENCE,
-                                   REPORT_MEANING, REPORT_NEXT,   REPORT_SHELL,   REPORT_LIMITS};
+static const ReportText TEXTS[] = {REPORT_TABLE,   REPORT_REGION, REPORT_CAUSE, REPORT_EVIDENCE,
+                                   REPORT_MEANING, REPORT_NEXT,   REPORT_SHELL, REPORT_LIMITS};
 #define TEXT_COLUMNS "table_name, region_name, reading, evidence, meaning, next, shell, limits"
 
 gint64 schemes_store(Database *database, const char *table, const Scheme *scheme, const Fit *fit,
@@ -76,7 +76,7 @@ void probes_insert(Database *database, gint64 incident, const ProbeReport *repor
                    sql_text(incident_measure_name(report->measure)), sql_number(ranking->rows),
                    sql_number(ranking->groups), scheme ? sql_number(scheme) : SQL_NULL,
                    sql_text(report->client), sql_text(texts[REPORT_TABLE]),
-                   sql_sentence(texts[REPORT_REGION]), sql_sentence(texts[REPORT_READING]),
+                   sql_sentence(texts[REPORT_REGION]), sql_sentence(texts[REPORT_CAUSE]),
                    sql_sentence(texts[REPORT_EVIDENCE]), sql_sentence(texts[REPORT_MEANING]),
                    sql_sentence(texts[REPORT_NEXT]), sql_command(texts[REPORT_SHELL]),
                    sql_sentence(texts[REPORT_LIMITS])));

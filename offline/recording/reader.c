@@ -76,12 +76,12 @@ Timeline *recording_reader_timeline(RecordingReader *reader, const char *table, 
     return database_commit(reader->database, error) ? g_steal_pointer(&timeline) : NULL;
 }
 
-PastLoad *recording_reader_replay(RecordingReader *reader, const PastRequest *request,
-                                  GError **error)
+PastMoment *recording_reader_replay(RecordingReader *reader, const PastRequest *request,
+                                    GError **error)
 {
     LOCK_FOR_SCOPE(&reader->lock);
     database_begin(reader->database);
-    g_autoptr(PastLoad) past = replay_read(reader->database, request);
+    g_autoptr(PastMoment) past = replay_read(reader->database, request);
     return database_commit(reader->database, error) ? g_steal_pointer(&past) : NULL;
 }
 

@@ -19,7 +19,7 @@ void recording_reader_free(RecordingReader *reader);
 char *recording_reader_origin(RecordingReader *reader, GError **error);
 Timeline *recording_reader_timeline(RecordingReader *reader, const char *table, Span period,
                                     GError **error);
-PastLoad *recording_reader_replay(RecordingReader *reader, const PastRequest *request,
-                                  GError **error);
+PastMoment *recording_reader_replay(RecordingReader *reader, const PastRequest *request,
+                                    GError **error);
 /* The table's latest scheme, or NULL. */
 Scheme *recording_reader_scheme(RecordingReader *reader, const char *table, Fit *fit);

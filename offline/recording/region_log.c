@@ -17,7 +17,7 @@ typedef struct {
 struct RegionLog {
     Database *database;
     GHashTable *entries; /* the text of identity_of -> Entry */
-    Layout *layout;      /* of the last load */
+    Topology *topology;  /* of the last load */
     GPtrArray *by_place; /* of Entry, borrowed */
     guint slot_count;
 };
@@ -71,7 +71,7 @@ RegionLog *region_log_new(Database *database)
 void region_log_free(RegionLog *log)
 {
     g_hash_table_unref(log->entries);
-    g_clear_pointer(&log->layout, layout_unref);
+    g_clear_pointer(&log->topology, topology_unref);
     g_ptr_array_unref(log->by_place);
     g_free(log);
 }
@@ -89,16 +89,16 @@ static GHashTable *find_taken_slots(const RegionLog *log, gint64 now)
     return taken;
 }
 
-static Entry *add_region(const RegionLog *log, const Layout *layout, guint place, guint slot,
+static Entry *add_region(const RegionLog *log, const Topology *topology, guint place, guint slot,
                          gint64 since)
 {
-    const Region *region = layout_place(layout, place)->region;
+    const Region *region = topology_place(topology, place)->region;
     Entry entry = {.slot = slot, .number = -1};
     entry.id =
         database_insert(log->database,
                         "INSERT INTO regions (table_name, name, start_key, end_key, slot, since)"
                         " VALUES (?, ?, ?, ?, ?, ?)",
-                        SQL_VALUES(sql_text(layout_table_of(layout, place)->name),
+                        SQL_VALUES(sql_text(topology_table_of(topology, place)->name),
                                    sql_text(region->name), sql_key(region->start),
                                    sql_key(region->end), sql_number(slot), sql_number(since)));
     return g_memdup2(&entry, sizeof entry);
@@ -113,7 +113,7 @@ static void end_regions(const RegionLog *log, GHashTable *entries, gint64 until)
                      SQL_VALUES(sql_number(until), sql_number(((const Entry *)entry)->id)));
 }
 
-static void take_layout(RegionLog *log, Layout *layout, gint64 began)
+static void take_layout(RegionLog *log, Topology *topology, gint64 began)
 {
     g_autoptr(GHashTable) before = log->entries;
     g_autoptr(GHashTable) taken = find_taken_slots(log, began);
@@ -121,10 +121,10 @@ static void take_layout(RegionLog *log, Layout *layout, gint64 began)
     log->entries = entries_new();
     log->slot_count = 0;
     g_ptr_array_set_size(log->by_place, 0);
-    for (guint place = 0; place < layout->places->len; place++) {
-        const Region *region = layout_place(layout, place)->region;
+    for (guint place = 0; place < topology->places->len; place++) {
+        const Region *region = topology_place(topology, place)->region;
         g_autofree char *start = region->name ? NULL : escape(region->start, ESCAPE_KEY);
-        char *identity = identity_of(layout_table_of(layout, place)->name, region->name, start);
+        char *identity = identity_of(topology_table_of(topology, place)->name, region->name, start);
         g_autofree gpointer old_identity = NULL;
         gpointer entry = g_hash_table_lookup(log->entries, identity);
         if (entry) {
@@ -133,7 +133,7 @@ static void take_layout(RegionLog *log, Layout *layout, gint64 began)
             if (!g_hash_table_steal_extended(before, identity, &old_identity, &entry)) {
                 while (g_hash_table_contains(taken, GUINT_TO_POINTER(next_slot + 1)))
                     next_slot++;
-                entry = add_region(log, layout, place, next_slot++, began);
+                entry = add_region(log, topology, place, next_slot++, began);
             }
             g_hash_table_insert(log->entries, identity, entry);
         }
@@ -141,8 +141,8 @@ static void take_layout(RegionLog *log, Layout *layout, gint64 began)
         log->slot_count = MAX(log->slot_count, ((const Entry *)entry)->slot + 1);
     }
     end_regions(log, before, began);
-    g_clear_pointer(&log->layout, layout_unref);
-    log->layout = layout_ref(layout);
+    g_clear_pointer(&log->topology, topology_unref);
+    log->topology = topology_ref(topology);
 }
 
 static void place_region(const RegionLog *log, Entry *entry, guint number, const char *server,
@@ -163,11 +163,11 @@ static void place_region(const RegionLog *log, Entry *entry, guint number, const
 
 void region_log_update(RegionLog *log, const Load *load, gint64 began)
 {
-    if (log->layout != load->layout)
-        take_layout(log, load->now->layout, began);
+    if (log->topology != load->topology)
+        take_layout(log, load->now->topology, began);
     for (guint place = 0; place < log->by_place->len; place++) {
         Entry *entry = log->by_place->pdata[place];
-        guint number = layout_place(load->layout, place)->number;
+        guint number = topology_place(load->topology, place)->number;
         const char *server = load_server_name(load, place);
         if (entry->number != number || g_strcmp0(entry->server, server) != 0)
             place_region(log, entry, number, server, began);

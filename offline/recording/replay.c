@@ -14,7 +14,7 @@ typedef struct {
     const PastRegions *regions;
     const StoredSample *row; /* the finest at that time */
     const Timeline *around;  /* what overlaps the sample or the column */
-    const PastLoad *past;
+    const PastMoment *past;
     const char *problem;
 } Replay;
 
@@ -52,7 +52,7 @@ static int find_server(Load *load, const char *name)
 
 static void add_servers(const Replay *replay, Load *load)
 {
-    g_autoptr(GPtrArray) names = layout_servers(load->layout);
+    g_autoptr(GPtrArray) names = topology_servers(load->topology);
     g_ptr_array_sort(names, text_compare_at);
     for (guint i = 0; i < names->len; i++)
         find_server(load, names->pdata[i]);
@@ -92,9 +92,9 @@ static RateState state_without_rate(const json_t *states, guint slot, gboolean i
 static void add_regions(const Replay *replay, Load *load)
 {
     json_auto_t *states = read_states(replay);
-    for (guint place = 0; place < load->layout->places->len; place++) {
+    for (guint place = 0; place < load->topology->places->len; place++) {
         RegionLoad *region = &load->regions[place];
-        const char *server = layout_place(load->layout, place)->region->server;
+        const char *server = topology_place(load->topology, place)->region->server;
         region->server = server ? find_server(load, server) : -1;
         region->state = RATE_KNOWN;
         if (isnan(load_total_rate(load, place)))
@@ -124,7 +124,7 @@ static void add_sizes(const Replay *replay, Load *load)
     if (!number_list_parse(column_raw(row, 1), stored) ||
         !number_list_parse(column_raw(row, 2), memstore))
         database_fail_damaged(replay->database, "the sizes");
-    for (guint place = 0; place < load->layout->places->len; place++) {
+    for (guint place = 0; place < load->topology->places->len; place++) {
         const PastRegion *region = &g_array_index(replay->regions->own, PastRegion, place);
         if (region->since > column_time(row, 0))
             continue;
@@ -172,7 +172,7 @@ static const Gap *find_gap(const Timeline *timeline, gint64 time)
 
 static gboolean has_rates(const Sample *sample)
 {
-    for (gsize i = 0; i < (gsize)sample->layout->places->len * MEASURE_COUNT; i++)
+    for (gsize i = 0; i < (gsize)sample->topology->places->len * MEASURE_COUNT; i++)
         if (!isnan(sample->store[i]))
             return TRUE;
     return FALSE;
@@ -180,7 +180,7 @@ static gboolean has_rates(const Sample *sample)
 
 /* Sets the period and the peaks of `past`, and returns a history of one sample. */
 static GPtrArray *read_sample(const PastRegions *regions, const StoredSample *row, const Gap *gap,
-                              PastLoad *past)
+                              PastMoment *past)
 {
     g_auto(StoredSample) nothing = stored_sample_new();
     nothing.began = gap ? gap->began : past->time;
@@ -209,9 +209,9 @@ static gint64 time_within(Database *database, gint64 time)
     return MAX(MIN(time, ended - 1), began);
 }
 
-PastLoad *replay_read(Database *database, const PastRequest *request)
+PastMoment *replay_read(Database *database, const PastRequest *request)
 {
-    PastLoad *past = g_new0(PastLoad, 1);
+    PastMoment *past = g_new0(PastMoment, 1);
     gint64 time = past->time = time_within(database, request->time);
     g_auto(PastRegions) regions = past_regions_read(database, request->table, time);
     g_auto(StoredSample) row = stored_sample_new();

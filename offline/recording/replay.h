@@ -5,4 +5,4 @@
 #include "offline/recording/database.h"
 
 /* The caller owns the result, which is not to be used if the database has failed. */
-PastLoad *replay_read(Database *database, const PastRequest *request);
+PastMoment *replay_read(Database *database, const PastRequest *request);

@@ -158,7 +158,7 @@ static void store_origin(RecordingWriter *writer, const char *metrics)
 static char *format_states(const RecordingWriter *writer, const Load *load)
 {
     GString *states = g_string_new(NULL);
-    for (guint place = 0; place < load->layout->places->len; place++)
+    for (guint place = 0; place < load->topology->places->len; place++)
         if (load->regions[place].state != RATE_KNOWN)
             g_string_append_printf(states, "%c\"%u\":\"%s\"", states->len ? ',' : '{',
                                    region_log_slot(writer->regions, place),
@@ -176,7 +176,7 @@ static void store_rates(const RecordingWriter *writer, const Load *load, gint64 
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         GArray *rates = sample.means[measure];
         number_list_grow(rates, region_log_slot_count(writer->regions));
-        for (guint place = 0; place < load->layout->places->len; place++)
+        for (guint place = 0; place < load->topology->places->len; place++)
             g_array_index(rates, double, region_log_slot(writer->regions, place)) =
                 load_rate(load, place, measure);
     }
@@ -190,7 +190,7 @@ static void store_sizes(RecordingWriter *writer, const Load *load, gint64 time)
     g_autoptr(GArray) memstore = number_list_new();
     number_list_grow(stored, region_log_slot_count(writer->regions));
     number_list_grow(memstore, stored->len);
-    for (guint place = 0; place < load->layout->places->len; place++) {
+    for (guint place = 0; place < load->topology->places->len; place++) {
         guint slot = region_log_slot(writer->regions, place);
         g_array_index(stored, double, slot) = (double)load->regions[place].sizes.stored;
         g_array_index(memstore, double, slot) = (double)load->regions[place].sizes.memstore;

@@ -10,8 +10,8 @@
 
 typedef struct {
     Source source;
-    PastLoads past;
-    PastLoad latest;            /* borrows from the snapshot */
+    PastLoad past;
+    PastMoment latest;          /* borrows from the snapshot */
     Snapshot snapshot;          /* of a recording, its last sample when it was opened */
     RecordingReader *recording; /* NULL for a snapshot */
     char *label, *why_no_rows;
@@ -20,17 +20,17 @@ typedef struct {
 static GPtrArray *list_tables(Source *source, GCancellable *cancellable G_GNUC_UNUSED,
                               GError **error G_GNUC_UNUSED)
 {
-    const GArray *tables = source->past->latest->load->layout->tables;
+    const GArray *tables = source->past->latest->load->topology->tables;
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < tables->len; i++)
-        g_ptr_array_add(names, g_strdup(g_array_index(tables, LayoutTable, i).name));
+        g_ptr_array_add(names, g_strdup(g_array_index(tables, TopologyTable, i).name));
     return names;
 }
 
 static Regions *list_regions(Source *source, const char *name,
                              GCancellable *cancellable G_GNUC_UNUSED, GError **error)
 {
-    const LayoutTable *table = layout_table_named(source->past->latest->load->layout, name);
+    const TopologyTable *table = topology_table_named(source->past->latest->load->topology, name);
     if (!table)
         source_fail_no_table(source, name, error);
     return table ? regions_ref(table->regions) : NULL;
@@ -51,7 +51,7 @@ static Timeline *timeline(Source *source, const char *table, Span period, GError
     return recording_reader_timeline(((Saved *)source)->recording, table, period, error);
 }
 
-static PastLoad *replay(Source *source, const PastRequest *request, GError **error)
+static PastMoment *replay(Source *source, const PastRequest *request, GError **error)
 {
     return recording_reader_replay(((Saved *)source)->recording, request, error);
 }
@@ -81,10 +81,10 @@ static const SourceOps SAVED_OPS = {
     .tables = list_tables, .describe = describe, .regions = list_regions, .clear = clear};
 
 /* Completes a source whose snapshot has been read. The caller owns a reference. */
-static Source *offer(Saved *saved, PastLoads past)
+static Source *offer(Saved *saved, PastLoad past)
 {
     Source *source = &saved->source;
-    saved->latest = (PastLoad){.load = saved->snapshot.load, .probes = saved->snapshot.probes};
+    saved->latest = (PastMoment){.load = saved->snapshot.load, .probes = saved->snapshot.probes};
     past.latest = &saved->latest;
     past.origin = saved->snapshot.origin;
     saved->past = past;
@@ -102,14 +102,14 @@ Source *saved_open_recording(RecordingReader *recording, GError **error)
     Saved *saved = (Saved *)source;
     saved->recording = recording;
     saved->snapshot.origin = recording_reader_origin(recording, error);
-    g_autoptr(PastLoad) latest =
+    g_autoptr(PastMoment) latest =
         saved->snapshot.origin ? replay(source, &(PastRequest){.time = PAST_LATEST}, error) : NULL;
     if (!latest)
         return NULL;
     saved->snapshot.load = g_steal_pointer(&latest->load);
     saved->snapshot.probes = g_steal_pointer(&latest->probes);
-    return offer(saved, (PastLoads){"recording", .scheme = recorded_scheme, .timeline = timeline,
-                                    .replay = replay});
+    return offer(saved, (PastLoad){"recording", .scheme = recorded_scheme, .timeline = timeline,
+                                   .replay = replay});
 }
 
 static gboolean takes(const char *target)
@@ -125,7 +125,7 @@ static Source *open_snapshot(const char *path, GCancellable *cancellable, GError
         file_read_or_wait(path, "snapshot", SNAPSHOT_MAX_SIZE, cancellable, error);
     if (!text || !snapshot_parse(file_text(text), path, &saved->snapshot, error))
         return NULL;
-    return offer(saved, (PastLoads){"snapshot", .scheme = snapshot_scheme});
+    return offer(saved, (PastLoad){"snapshot", .scheme = snapshot_scheme});
 }
 
 static Source *open_file(const char *target, const SourceOptions *options G_GNUC_UNUSED,

@@ -41,18 +41,18 @@ static Regions *read_regions(const json_t *list)
     return regions->items->len ? g_steal_pointer(&regions) : NULL;
 }
 
-static Layout *read_layout(const json_t *tables)
+static Topology *read_layout(const json_t *tables)
 {
-    g_autoptr(Layout) layout = layout_new();
+    g_autoptr(Topology) topology = topology_new();
     for (size_t i = 0; i < json_array_size(tables); i++) {
         const json_t *table = json_array_get(tables, i);
-        const char *name = keep(layout->arena, json_object_get(table, "table"));
+        const char *name = keep(topology->arena, json_object_get(table, "table"));
         g_autoptr(Regions) regions = read_regions(json_object_get(table, "regions"));
-        if (!name || !regions || layout_table_named(layout, name))
+        if (!name || !regions || topology_table_named(topology, name))
             return NULL;
-        layout_add_table(layout, name, regions);
+        topology_add_table(topology, name, regions);
     }
-    return json_is_array(tables) ? g_steal_pointer(&layout) : NULL;
+    return json_is_array(tables) ? g_steal_pointer(&topology) : NULL;
 }
 
 static double checked_rate(double rate)
@@ -65,7 +65,7 @@ static gboolean read_rates(const char *base64, Sample *sample, Measure first, gs
 {
     gsize size = 0;
     g_autofree guint32 *bits = (guint32 *)g_base64_decode(base64, &size);
-    if (size != sizeof *bits * count * sample->layout->places->len)
+    if (size != sizeof *bits * count * sample->topology->places->len)
         return FALSE;
     for (gsize i = 0; i < size / sizeof *bits; i++) {
         float rate = 0;
@@ -75,7 +75,7 @@ static gboolean read_rates(const char *base64, Sample *sample, Measure first, gs
     return TRUE;
 }
 
-static Sample *read_sample(json_t *json, const GPtrArray *layouts)
+static Sample *read_sample(json_t *json, const GPtrArray *topologies)
 {
     json_int_t time = 0;
     json_int_t index = 0;
@@ -83,9 +83,9 @@ static Sample *read_sample(json_t *json, const GPtrArray *layouts)
     const char *filtered = NULL; /* older snapshots have none */
     if (json_unpack(json, "{sIsIsss?s}", "time", &time, "layout", &index, "rates", &rates,
                     "filtered", &filtered) ||
-        index < 0 || index >= layouts->len || time < 0 || time > LATEST_TIME)
+        index < 0 || index >= topologies->len || time < 0 || time > LATEST_TIME)
         return NULL;
-    g_autoptr(Sample) sample = sample_new(time, layouts->pdata[index]);
+    g_autoptr(Sample) sample = sample_new(time, topologies->pdata[index]);
     gboolean valid = read_rates(rates, sample, MEASURE_READS, 2) &&
                      (!filtered || read_rates(filtered, sample, MEASURE_FILTERED, 1));
     return valid ? g_steal_pointer(&sample) : NULL;
@@ -118,7 +118,7 @@ static gboolean read_servers(Load *load, const json_t *list)
 
 static gboolean read_states(Load *load, const json_t *list)
 {
-    for (guint i = 0; i < load->layout->places->len; i++) {
+    for (guint i = 0; i < load->topology->places->len; i++) {
         RegionLoad *region = &load->regions[i];
         const char *state = NULL;
         json_int_t stored = 0;
@@ -153,7 +153,7 @@ static gboolean read_replicas(Load *load, const json_t *list)
                       [MEASURE_WRITES] = NAN,
                       [MEASURE_FILTERED] = (float)read_rate(json_array_get(json, 4))}};
         if (json_unpack(json, "[ii]", &replica.place, &replica.server) || !replica.name ||
-            replica.place >= load->layout->places->len || replica.server >= load->servers->len ||
+            replica.place >= load->topology->places->len || replica.server >= load->servers->len ||
             load->regions[replica.place].server < 0)
             return FALSE;
         g_array_append_val(load->replicas, replica);
@@ -164,14 +164,15 @@ static gboolean read_replicas(Load *load, const json_t *list)
 static Load *read_load(const json_t *root)
 {
     const json_t *list = json_object_get(root, "layouts");
-    g_autoptr(GPtrArray) layouts = g_ptr_array_new_with_free_func((GDestroyNotify)layout_unref);
+    g_autoptr(GPtrArray) topologies =
+        g_ptr_array_new_with_free_func((GDestroyNotify)topology_unref);
     for (size_t i = 0; i < json_array_size(list); i++) {
-        Layout *layout = read_layout(json_array_get(list, i));
-        if (!layout)
+        Topology *topology = read_layout(json_array_get(list, i));
+        if (!topology)
             return NULL;
-        g_ptr_array_add(layouts, layout);
+        g_ptr_array_add(topologies, topology);
     }
-    g_autoptr(Sample) now = read_sample(json_object_get(root, "now"), layouts);
+    g_autoptr(Sample) now = read_sample(json_object_get(root, "now"), topologies);
     g_autoptr(Load) load = now ? load_new(now) : NULL;
     if (!load || !read_servers(load, json_object_get(root, "servers")) ||
         !read_states(load, json_object_get(root, "states")) ||
@@ -180,7 +181,7 @@ static Load *read_load(const json_t *root)
 
     list = json_object_get(root, "history");
     for (size_t i = 0; i < json_array_size(list); i++) {
-        Sample *sample = read_sample(json_array_get(list, i), layouts);
+        Sample *sample = read_sample(json_array_get(list, i), topologies);
         if (!sample)
             return NULL;
         g_ptr_array_add(load->history, sample);

@@ -11,8 +11,8 @@
 
 typedef struct {
     gboolean masked;
-    json_t *layouts;
-    const Layout *last; /* the one that `layouts` ends with */
+    json_t *topologies;
+    const Topology *last; /* the one that `topologies` ends with */
 } Writer;
 
 static json_t *text_of(const Writer *writer, const char *text)
@@ -34,11 +34,11 @@ static json_t *real_of(double number)
     return isfinite(number) ? json_real(number) : json_null();
 }
 
-static json_t *layout_of(const Writer *writer, const Layout *layout)
+static json_t *layout_of(const Writer *writer, const Topology *topology)
 {
     json_t *tables = json_array();
-    for (guint t = 0; t < layout->tables->len; t++) {
-        const LayoutTable *table = &g_array_index(layout->tables, LayoutTable, t);
+    for (guint t = 0; t < topology->tables->len; t++) {
+        const TopologyTable *table = &g_array_index(topology->tables, TopologyTable, t);
         json_t *regions = json_array();
         for (guint i = 0; i < table->regions->items->len; i++) {
             const Region *region = regions_at(table->regions, i);
@@ -55,7 +55,7 @@ static json_t *layout_of(const Writer *writer, const Layout *layout)
 /* For each place, its rates in `count` measures from `first`, as floats in base64. */
 static json_t *rates_of(const Sample *sample, Measure first, gsize count)
 {
-    gsize total = sample->layout->places->len * count;
+    gsize total = sample->topology->places->len * count;
     g_autofree guint32 *bits = g_new(guint32, total);
     for (gsize i = 0; i < total; i++) {
         memcpy(&bits[i], &sample->rates[first + i % count][i / count], sizeof *bits);
@@ -67,10 +67,11 @@ static json_t *rates_of(const Sample *sample, Measure first, gsize count)
 
 static json_t *sample_of(Writer *writer, const Sample *sample)
 {
-    if (!writer->last || sample->layout != writer->last)
-        json_array_append_new(writer->layouts, layout_of(writer, writer->last = sample->layout));
+    if (!writer->last || sample->topology != writer->last)
+        json_array_append_new(writer->topologies,
+                              layout_of(writer, writer->last = sample->topology));
     return json_pack("{sIsIsoso}", "time", (json_int_t)sample->time, "layout",
-                     (json_int_t)json_array_size(writer->layouts) - 1, "rates",
+                     (json_int_t)json_array_size(writer->topologies) - 1, "rates",
                      rates_of(sample, MEASURE_READS, 2), "filtered",
                      rates_of(sample, MEASURE_FILTERED, 1));
 }
@@ -91,7 +92,7 @@ static json_t *replicas_of(const Load *load)
 static json_t *states_of(const Load *load)
 {
     json_t *states = json_array();
-    for (guint i = 0; i < load->layout->places->len; i++) {
+    for (guint i = 0; i < load->topology->places->len; i++) {
         const RegionLoad *region = &load->regions[i];
         json_array_append_new(
             states, json_pack("[siIIio]", rate_state_name(region->state), region->server,
@@ -170,8 +171,8 @@ static json_t *snapshot_of(const Snapshot *snapshot, gboolean masked)
         SNAPSHOT_VERSION, "masked", masked, "origin", text_of(&writer, snapshot->origin), "metrics",
         text_of(&writer, load->source), "problem", text_of(&writer, load->problem), "settled",
         load->settled, "scheme", scheme_of(snapshot), "probes", probes, "servers", servers_of(load),
-        "layouts", writer.layouts, "states", states_of(load), "now", sample_of(&writer, load->now),
-        "history", history, "replicas", replicas_of(load));
+        "layouts", writer.topologies, "states", states_of(load), "now",
+        sample_of(&writer, load->now), "history", history, "replicas", replicas_of(load));
 }
 
 gboolean snapshot_save(const Snapshot *snapshot, const char *path, gboolean masked, GError **error)

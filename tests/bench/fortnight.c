@@ -20,7 +20,7 @@ typedef struct {
     guint start, generation, server;
 } Part;
 
-static Layout *make_layout(const GArray *parts)
+static Topology *make_layout(const GArray *parts)
 {
     g_autoptr(Regions) regions = regions_new();
     for (guint i = 0; i < parts->len; i++) {
@@ -32,9 +32,9 @@ static Layout *make_layout(const GArray *parts)
         regions_add(regions, bytes_of(i ? start : ""), bytes_of(end ? end : ""), bytes_of(server),
                     bytes_of(name));
     }
-    Layout *layout = layout_new();
-    layout_add_table(layout, "events", regions);
-    return layout;
+    Topology *topology = topology_new();
+    topology_add_table(topology, "events", regions);
+    return topology;
 }
 
 /* Moves a region. Once an hour it also splits one and merges two, so that their number stays. */
@@ -54,9 +54,9 @@ static void change_regions(GArray *parts, gint64 time, GRand *random)
     g_array_remove_index(parts, place + 1);
 }
 
-static Load *make_load(Layout *layout, gint64 time, GRand *random)
+static Load *make_load(Topology *topology, gint64 time, GRand *random)
 {
-    g_autoptr(Sample) sample = sample_new(time, layout);
+    g_autoptr(Sample) sample = sample_new(time, topology);
     Load *load = load_new(sample);
     for (guint place = 0; place < REGIONS; place++) {
         sample->rates[MEASURE_READS][place] = (float)g_rand_double_range(random, 1000, 5000);
@@ -89,17 +89,17 @@ static gboolean simulate(RecordingWriter *writer, GError **error)
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
     for (guint i = 0; i < REGIONS; i++)
         g_array_append_val(parts, ((Part){i << 22, 0, i % SERVERS}));
-    g_autoptr(Layout) layout = make_layout(parts);
+    g_autoptr(Topology) topology = make_layout(parts);
     /* Just before old rows are deleted again, when the file is largest. */
     gint64 end = calendar_now() / HOUR_MS * HOUR_MS - MINUTE_MS;
     gint64 start = end + MINUTE_MS - (gint64)DAYS * DAY_MS;
     for (gint64 time = start; time < end; time = next_time(time, end)) {
         if (time % MOVE_PERIOD == 0) {
             change_regions(parts, time, random);
-            layout_unref(layout);
-            layout = make_layout(parts);
+            topology_unref(topology);
+            topology = make_layout(parts);
         }
-        g_autoptr(Load) load = make_load(layout, time, random);
+        g_autoptr(Load) load = make_load(topology, time, random);
         g_autoptr(GPtrArray) incidents = recording_writer_add(writer, load, error);
         if (!incidents)
             return FALSE;

@@ -21,8 +21,8 @@ static void read_twice(Meter *meter)
 {
     for (int i = 0; i < 2; i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(Reading) reading = meter->read(meter, NULL, &error);
-        g_assert(!reading != !error);
+        g_autoptr(Measurement) measurement = meter->read(meter, NULL, &error);
+        g_assert(!measurement != !error);
     }
     meter_free(meter);
 }

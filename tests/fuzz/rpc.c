@@ -60,7 +60,7 @@ static void ask(Operation *operation, guint choice)
     g_autoptr(GPtrArray) list G_GNUC_UNUSED = NULL;
     g_autoptr(TableInfo) info = table_info_new();
     g_autoptr(Meter) meter = counters_meter_new(operation->cluster);
-    g_autoptr(Reading) reading G_GNUC_UNUSED = NULL;
+    g_autoptr(Measurement) measurement G_GNUC_UNUSED = NULL;
     if (choice < 3)
         scan(operation, choice);
     else if (choice == 3)
@@ -72,7 +72,7 @@ static void ask(Operation *operation, guint choice)
     else if (choice == 6)
         master_read_families(operation, "t", info, NULL);
     else
-        reading = meter->read(meter, NULL, NULL);
+        measurement = meter->read(meter, NULL, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert(heat->bands->len <= 3);
     for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++) {
         g_autoptr(Groups) groups = groups_new(snapshot.load, grouping, snapshot.scheme);
-        g_assert(!groups || groups->place_count <= snapshot.load->layout->places->len);
+        g_assert(!groups || groups->place_count <= snapshot.load->topology->places->len);
     }
     return 0;
 }

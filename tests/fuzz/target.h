@@ -22,10 +22,10 @@ static inline const Scheme *take_scheme(Bytes *input)
 {
     static GPtrArray *schemes;
     if (!schemes) {
-        g_auto(GStrv) names = catalog_names();
+        g_auto(GStrv) names = builtin_scheme_names();
         schemes = g_ptr_array_new();
         for (char **name = names; *name; name++)
-            g_ptr_array_add(schemes, catalog_load(*name, NULL, NULL));
+            g_ptr_array_add(schemes, builtin_scheme_parse(*name, NULL, NULL));
     }
     return schemes->pdata[take_choice(input, schemes->len)];
 }

@@ -5,11 +5,11 @@
 static double cell_of(guint count, guint step, float rate)
 {
     g_autoptr(Regions) regions = regions_new();
-    g_autoptr(Layout) layout = layout_new();
+    g_autoptr(Topology) topology = topology_new();
     for (guint i = 0; i < count; i++)
         regions_add(regions, BYTES_NONE, BYTES_NONE, BYTES_NONE, BYTES_NONE);
-    layout_add_table(layout, "t", regions);
-    g_autoptr(Sample) sample = sample_new(0, layout);
+    topology_add_table(topology, "t", regions);
+    g_autoptr(Sample) sample = sample_new(0, topology);
     for (guint i = step - 1; i < count; i += step)
         sample->rates[MEASURE_WRITES][i] = rate;
     g_autoptr(Load) load = load_new(sample);

@@ -28,14 +28,14 @@ static void add_scheme(GPtrArray *schemes, const char *name, const char *text)
 {
     g_autoptr(GError) error = NULL;
     g_ptr_array_add(schemes, text ? scheme_parse(name, bytes_of(text), NULL, &error)
-                                  : catalog_load(name, NULL, &error));
+                                  : builtin_scheme_parse(name, NULL, &error));
     g_assert_no_error(error);
 }
 
 static GPtrArray *all_schemes(void)
 {
     GPtrArray *schemes = g_ptr_array_new_with_free_func((GDestroyNotify)scheme_unref);
-    g_auto(GStrv) names = catalog_names();
+    g_auto(GStrv) names = builtin_scheme_names();
     for (char **name = names; *name; name++)
         add_scheme(schemes, *name, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(AWKWARD); i++) {

@@ -15,7 +15,7 @@ static const gint64 NOW = 1551371400000; /* 2019-03-01 00:30 in China, and Febru
 /* How the line is read under `calls`, or "error: " and the reason. */
 static char *reading_of(const char *line)
 {
-    g_autoptr(Scheme) scheme = catalog_load("calls", NULL, NULL);
+    g_autoptr(Scheme) scheme = builtin_scheme_parse("calls", NULL, NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(Query) query = query_from_line(scheme, line, NOW, &error);
     return query ? query_describe(scheme, query) : g_strconcat("error: ", error->message, NULL);

@@ -15,7 +15,7 @@ enum {
 typedef struct {
     RecordingWriter *writer;
     RecordingReader *reader;
-    Layout *layout;
+    Topology *topology;
     gint64 time;
     gint64 monotonic; /* 0 unless a test starts it */
     gint64 clock_offset;
@@ -27,7 +27,7 @@ typedef struct {
 static void fixture_clear(Fixture *fixture)
 {
     recording_reader_free(fixture->reader);
-    layout_unref(fixture->layout);
+    topology_unref(fixture->topology);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixture, fixture_clear)
 
@@ -44,9 +44,9 @@ static void set_regions(Fixture *fixture, const char *splits, const char *server
         if (!*split)
             break;
     }
-    g_clear_pointer(&fixture->layout, layout_unref);
-    fixture->layout = layout_new();
-    layout_add_table(fixture->layout, "t", regions);
+    g_clear_pointer(&fixture->topology, topology_unref);
+    fixture->topology = topology_new();
+    topology_add_table(fixture->topology, "t", regions);
 }
 
 static Fixture begin(gint64 keep)
@@ -60,21 +60,21 @@ static Fixture begin(gint64 keep)
 /* One sample of this length, in which the second region has `rate`. */
 static void add(Fixture *fixture, gint64 length, double rate)
 {
-    g_autoptr(Sample) sample = sample_new(fixture->time += length, fixture->layout);
+    g_autoptr(Sample) sample = sample_new(fixture->time += length, fixture->topology);
     g_autoptr(Load) load = load_new(sample);
-    ServerLoad server = {.name = layout_place(fixture->layout, 0)->region->server,
+    ServerLoad server = {.name = topology_place(fixture->topology, 0)->region->server,
                          .silent = fixture->silent,
                          .age = 10L * SECOND,
                          .health = HEALTH_UNKNOWN};
     g_array_append_val(load->servers, server);
-    for (guint place = 0; place < fixture->layout->places->len; place++) {
+    for (guint place = 0; place < fixture->topology->places->len; place++) {
         load->regions[place].server = 0;
         load->regions[place].state = fixture->silent ? RATE_SILENT : RATE_KNOWN;
         if (!fixture->silent)
             sample->rates[MEASURE_WRITES][place] = (float)(place == 1 ? rate : USUAL);
     }
     if (fixture->reads > 0)
-        for (guint place = 0; place < fixture->layout->places->len; place++)
+        for (guint place = 0; place < fixture->topology->places->len; place++)
             sample->rates[MEASURE_READS][place] = (float)(place == 1 ? fixture->reads : 0);
     fixture->monotonic += fixture->monotonic ? length : 0;
     load->taken = fixture->monotonic;
@@ -99,10 +99,10 @@ static void finish(Fixture *fixture)
     fixture->reader = recording_reader_new(recording_writer_finish(fixture->writer));
 }
 
-static PastLoad *replay(const Fixture *fixture, gint64 time, gint64 step)
+static PastMoment *replay(const Fixture *fixture, gint64 time, gint64 step)
 {
     g_autoptr(GError) error = NULL;
-    PastLoad *past = recording_reader_replay(
+    PastMoment *past = recording_reader_replay(
         fixture->reader, &(PastRequest){NULL, time, step, 50, 50, NULL}, &error);
     g_assert_no_error(error);
     return past;
@@ -122,7 +122,7 @@ static double highest(const Load *load)
 {
     double peak = NAN;
     for (guint i = 0; i < load->history->len; i++)
-        for (guint place = 0; place < load->layout->places->len; place++)
+        for (guint place = 0; place < load->topology->places->len; place++)
             peak = fmax(peak, writes(load->history->pdata[i], place));
     return peak;
 }
@@ -169,14 +169,14 @@ static void test_thinning_keeps_mean_and_peak(void)
         }
         add_many(&fixture, (guint)(cases[i].age / HOUR_MS), HOUR_MS, USUAL);
         finish(&fixture);
-        g_autoptr(PastLoad) past = replay(&fixture, START + step / 2, 0);
+        g_autoptr(PastMoment) past = replay(&fixture, START + step / 2, 0);
         g_assert_true(past->is_thinned);
         g_assert_cmpint(past->began, ==, START);
         g_assert_cmpint(past->ended, ==, START + step);
         g_assert_cmpfloat_with_epsilon(writes(past->load->now, 1), rows / (double)step, 0.1);
         g_assert_cmpfloat(writes(past->peaks, 1), ==, peak);
         g_assert_true(isnan(load_rate(past->load, 1, MEASURE_READS)));
-        g_autoptr(PastLoad) zoomed = replay(&fixture, START + step / 2, 3L * SECOND);
+        g_autoptr(PastMoment) zoomed = replay(&fixture, START + step / 2, 3L * SECOND);
         g_assert_cmpint(zoomed->step, ==, step);
     }
 }
@@ -193,11 +193,11 @@ static void test_a_peak_shows_at_every_step(void)
         add_many(&fixture, hours * 2, HOUR_MS / 2, USUAL);
         finish(&fixture);
         for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
-            g_autoptr(PastLoad) past = replay(&fixture, peak_time, steps[i]);
+            g_autoptr(PastMoment) past = replay(&fixture, peak_time, steps[i]);
             g_assert_cmpint(past->step, ==, steps[i]);
             g_assert_cmpfloat(writes(past->load->now, 1), ==, 5000);
             g_assert_cmpint(past->load->verdict.kind, ==, VERDICT_HOT_REGION);
-            g_autoptr(PastLoad) earlier = replay(&fixture, peak_time - 30L * SECOND, steps[i]);
+            g_autoptr(PastMoment) earlier = replay(&fixture, peak_time - 30L * SECOND, steps[i]);
             g_assert_cmpfloat(highest(earlier->with_later), ==, 5000);
         }
     }
@@ -227,7 +227,7 @@ static void test_a_flicker_is_one_incident(void)
     g_assert_cmpint(first->ended, ==, ended);
     g_assert_cmpfloat(first->peak, ==, 105);
     g_assert_cmpfloat(incidents_worst(timeline->incidents)->peak, ==, 300);
-    g_autoptr(PastLoad) last = replay(&fixture, PAST_LATEST, 0);
+    g_autoptr(PastMoment) last = replay(&fixture, PAST_LATEST, 0);
     g_assert_cmpint(last->load->verdict.kind, ==, VERDICT_SILENT);
     g_assert_cmpint(last->load->regions[1].state, ==, RATE_SILENT);
 }
@@ -262,10 +262,10 @@ static void test_a_gap_stays_a_gap(void)
         g_autoptr(Timeline) timeline = timeline_of(&fixture);
         g_assert_cmpuint(timeline->gaps->len, ==, 1);
         g_assert_cmpint(g_array_index(timeline->gaps, Gap, 0).ended, ==, START + 330L * SECOND);
-        g_autoptr(PastLoad) inside = replay(&fixture, START + 200L * SECOND, 0);
+        g_autoptr(PastMoment) inside = replay(&fixture, START + 200L * SECOND, 0);
         g_assert_cmpstr(inside->load->problem, ==, "down");
         g_assert_true(isnan(writes(inside->load->now, 1)));
-        g_autoptr(PastLoad) after = replay(&fixture, START + 340L * SECOND, 0);
+        g_autoptr(PastMoment) after = replay(&fixture, START + 340L * SECOND, 0);
         g_assert_cmpfloat(writes(after->load->now, 1), ==, 40);
     }
 }
@@ -283,15 +283,15 @@ static void test_regions_are_followed(void)
     add_many(&fixture, 10, 3L * SECOND, 70);
     finish(&fixture);
 
-    g_autoptr(PastLoad) before = replay(&fixture, START + 10L * SECOND, 0);
-    g_assert_cmpuint(before->load->layout->places->len, ==, 6);
+    g_autoptr(PastMoment) before = replay(&fixture, START + 10L * SECOND, 0);
+    g_assert_cmpuint(before->load->topology->places->len, ==, 6);
     g_assert_cmpfloat(writes(before->load->now, 1), ==, 800);
-    g_autoptr(PastLoad) split = replay(&fixture, START + 40L * SECOND, MINUTE_MS);
-    g_assert_cmpstr(layout_place(split->load->layout, 2)->region->name, ==, "d-e");
+    g_autoptr(PastMoment) split = replay(&fixture, START + 40L * SECOND, MINUTE_MS);
+    g_assert_cmpstr(topology_place(split->load->topology, 2)->region->name, ==, "d-e");
     g_assert_cmpstr(load_server_name(split->load, 2), ==, "rs1");
     g_assert_cmpfloat(writes(split->load->now, 1) + writes(split->load->now, 2), ==, 800);
-    g_autoptr(PastLoad) merged = replay(&fixture, PAST_LATEST, HOUR_MS);
-    g_assert_cmpstr(layout_place(merged->load->layout, 1)->region->name, ==, "c-g");
+    g_autoptr(PastMoment) merged = replay(&fixture, PAST_LATEST, HOUR_MS);
+    g_assert_cmpstr(topology_place(merged->load->topology, 1)->region->name, ==, "c-g");
     g_assert_cmpstr(load_server_name(merged->load, 1), ==, "rs2");
     g_assert_cmpfloat(writes(merged->load->now, 1), ==, 70);
     g_assert_cmpfloat(writes(merged->load->history->pdata[1], 1), ==, 3 * USUAL);
@@ -307,8 +307,8 @@ static void test_what_is_older_than_keep_goes(void)
     g_autoptr(Timeline) timeline = timeline_of(&fixture);
     g_assert_cmpuint(timeline->incidents->len, ==, 0);
     g_assert_cmpint(ABS(fixture.time - timeline->began - 2L * HOUR_MS), <=, 11L * MINUTE_MS);
-    g_autoptr(PastLoad) first = replay(&fixture, 0, 0);
-    g_assert_cmpuint(first->load->layout->places->len, ==, 7);
+    g_autoptr(PastMoment) first = replay(&fixture, 0, 0);
+    g_assert_cmpuint(first->load->topology->places->len, ==, 7);
     g_assert_cmpfloat(writes(first->load->now, 1), ==, USUAL);
 }
 
@@ -331,9 +331,9 @@ static void check_clock_jump(gint64 jump, guint samples)
     g_assert_cmpuint(timeline->incidents->len, ==, 1);
     g_assert_cmpint(timeline->began, ==, START);
     g_assert_cmpint(timeline->ended, ==, fixture.time);
-    g_autoptr(PastLoad) first = replay(&fixture, START, 0);
+    g_autoptr(PastMoment) first = replay(&fixture, START, 0);
     g_assert_false(first->is_thinned);
-    g_autoptr(PastLoad) during = replay(&fixture, in_jump, 0);
+    g_autoptr(PastMoment) during = replay(&fixture, in_jump, 0);
     g_assert_cmpfloat(writes(during->load->now, 1), ==, 2 * USUAL);
 }
 
@@ -411,7 +411,7 @@ static void test_columns_of_a_day_begin_at_midnight(void)
     add_many(&fixture, 4 * 48, HOUR_MS / 2, USUAL);
     finish(&fixture);
     PastRequest request = {NULL, fixture.time - 36L * HOUR_MS, DAY_MS, 9, 9, zone};
-    g_autoptr(PastLoad) past = recording_reader_replay(fixture.reader, &request, NULL);
+    g_autoptr(PastMoment) past = recording_reader_replay(fixture.reader, &request, NULL);
     g_assert_cmpint(past->ended - past->began, ==, 25L * HOUR_MS);
     const GPtrArray *days = past->with_later->history;
     g_assert_cmpuint(days->len, ==, 4);

@@ -7,12 +7,12 @@
 static Load *load_of(const float *reads, guint count)
 {
     g_autoptr(Regions) regions = regions_new();
-    g_autoptr(Layout) layout = layout_new();
+    g_autoptr(Topology) topology = topology_new();
     for (guint i = 0; i < count; i++)
         regions_add(regions, BYTES_NONE, BYTES_NONE, bytes_of(isnan(reads[i]) ? "" : "rs1"),
                     bytes_of(format_whole(i).text));
-    layout_add_table(layout, "t", regions);
-    g_autoptr(Sample) sample = sample_new(0, layout);
+    topology_add_table(topology, "t", regions);
+    g_autoptr(Sample) sample = sample_new(0, topology);
     Load *load = load_new(sample);
     g_array_append_val(load->servers, ((ServerLoad){.name = "rs1", .health = HEALTH_UNKNOWN}));
     for (guint i = 0; i < count; i++) {

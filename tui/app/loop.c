@@ -91,7 +91,7 @@ static void run_until_quit(App *app)
  * started yet. */
 static gboolean use_zone(const char *name, GError **error)
 {
-    g_autoptr(GTimeZone) zone = name ? clock_time_zone(name, error) : NULL;
+    g_autoptr(GTimeZone) zone = name ? calendar_zone_parse(name, error) : NULL;
     if (zone)
         g_setenv("TZ", g_time_zone_get_identifier(zone), TRUE);
     return zone || !name;

@@ -84,7 +84,7 @@ void prompts_open_command(App *app, const char *text)
     for (const Job *const *job = JOBS; *job; job++)
         g_strv_builder_add(builder, (*job)->name);
     g_auto(GStrv) commands = g_strv_builder_end(builder);
-    g_auto(GStrv) schemes = catalog_names();
+    g_auto(GStrv) schemes = builtin_scheme_names();
     g_strv_builder_addv(builder, (const char **)schemes);
     add_fields(builder, app->workspace->context.scheme);
     add_options(builder);

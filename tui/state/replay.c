@@ -18,7 +18,7 @@ struct ReplayRead {
     PastRequest request;
     gint64 incident;
     Timeline *timeline;
-    PastLoad *past;
+    PastMoment *past;
     GError *failure;
 };
 
@@ -30,7 +30,7 @@ static void read_free(gpointer data)
     g_free(read->typed);
     g_time_zone_unref(read->request.zone);
     g_clear_pointer(&read->timeline, timeline_free);
-    g_clear_pointer(&read->past, past_load_free);
+    g_clear_pointer(&read->past, past_moment_free);
     g_clear_error(&read->failure);
     g_free(read);
 }
@@ -100,7 +100,7 @@ void replay_free(Replay *replay)
     if (replay->read)
         task_release(replay->read->task);
     g_clear_pointer(&replay->timeline, timeline_free);
-    g_clear_pointer(&replay->shown, past_load_free);
+    g_clear_pointer(&replay->shown, past_moment_free);
     source_unref(replay->source);
     g_free(replay->table);
     g_free(replay->typed);
@@ -128,7 +128,7 @@ static void collect(Replay *replay)
     replay->problem = read->failure ? g_strdup(read->failure->message) : NULL;
     if (read->past) {
         g_clear_pointer(&replay->timeline, timeline_free);
-        g_clear_pointer(&replay->shown, past_load_free);
+        g_clear_pointer(&replay->shown, past_moment_free);
         replay->timeline = g_steal_pointer(&read->timeline);
         replay->shown = g_steal_pointer(&read->past);
         replay->serial++;

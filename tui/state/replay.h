@@ -11,7 +11,7 @@ typedef struct {
     Source *source;
     char *table;        /* NULL for all */
     Timeline *timeline; /* NULL until the first read has ended */
-    PastLoad *shown;    /* the same */
+    PastMoment *shown;  /* the same */
     guint64 serial;     /* grows with each new `shown` */
     char *problem;      /* why that is not what was asked for, or NULL */
 

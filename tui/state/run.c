@@ -64,7 +64,7 @@ static void begin(Sink *sink, const Heading *heading)
 {
     Run *run = (Run *)sink;
     LOCK_FOR_SCOPE(&run->lock);
-    run->grid = grid_new_for(run->request, heading, GRID_LINE_PER_ROW);
+    run->grid = grid_new(run->request, heading, GRID_LINE_PER_ROW);
     if (run->hides_key && heading->scheme)
         prefer_fields(run->grid);
     run->live.bare = heading->bare;

@@ -242,9 +242,9 @@ static void follow_regions(Workspace *workspace)
 {
     Context *context = &workspace->context;
     const Load *load = workspace->monitor.load;
-    const LayoutTable *table = load && load->source && context->regions
-                                   ? layout_table_named(load->layout, context->table)
-                                   : NULL;
+    const TopologyTable *table = load && load->source && context->regions
+                                     ? topology_table_named(load->topology, context->table)
+                                     : NULL;
     if (table && table->regions != context->regions) {
         regions_unref(context->regions);
         context->regions = regions_ref(table->regions);

@@ -84,7 +84,7 @@ static int make_input(const Hook *hook, const Incident *incident, GTimeZone *zon
         return -1;
     JsonSink json = {{.row = write_json}, output_for(stream)};
     json.output.grid =
-        grid_new_for(hook->request, &(Heading){.columns = INCIDENT_COLUMNS}, JSONL_FORMAT.style);
+        grid_new(hook->request, &(Heading){.columns = INCIDENT_COLUMNS}, JSONL_FORMAT.style);
     incident_add_row(incident, FALSE, zone, &json.sink, NULL);
     output_clear(&json.output);
     int input = fflush(stream) == 0 ? dup(descriptor) : -1;

@@ -77,7 +77,7 @@ void prober_free(Prober *prober)
 /* The recording keeps the reason, for whoever asks later why no cause is named. */
 static ProbeReport *report_failure(const Run *run, const GError *failure)
 {
-    const Place *place = layout_place(run->load->layout, run->place);
+    const Place *place = topology_place(run->load->topology, run->place);
     g_autofree char *reason = escape(bytes_of(failure->message), ESCAPE_MESSAGE);
     ProbeReport *report = probe_report_new();
     report->time = calendar_now();
@@ -86,7 +86,7 @@ static ProbeReport *report_failure(const Run *run, const GError *failure)
     probe_report_set(report, REPORT_TABLE, "%s", run->context.table);
     probe_report_set(report, REPORT_REGION, "%s", place->region->name);
     probe_report_set(report, REPORT_EVIDENCE, "no keys");
-    probe_report_set(report, REPORT_READING, READING_INCONCLUSIVE);
+    probe_report_set(report, REPORT_CAUSE, CAUSE_INCONCLUSIVE);
     probe_report_set(report, REPORT_MEANING, "The probe failed: %s.", reason);
     probe_report_set(report, REPORT_NEXT, "Run `probe` while the region is busy.");
     return report;
@@ -128,7 +128,7 @@ gboolean prober_is_running(const Prober *prober, const Incident *incident)
 gboolean prober_is_due(const Prober *prober, const Incident *incident)
 {
     return incident->kind == INCIDENT_HOT_REGION &&
-           (!incident->reading || g_str_equal(incident->reading, READING_INCONCLUSIVE)) &&
+           (!incident->reading || g_str_equal(incident->reading, CAUSE_INCONCLUSIVE)) &&
            !g_hash_table_contains(prober->resting, incident->region_name);
 }
 
@@ -148,7 +148,7 @@ static void start(Prober *prober, Load *load, Incident *incident)
                     .scheme = known ? scheme_ref(known->scheme) : NULL,
                     .fit = known ? known->fit : (Fit){0}},
         .load = load_ref(load),
-        .place = (guint)layout_find(load->layout, incident->region_name),
+        .place = (guint)topology_find(load->topology, incident->region_name),
         .measure = incident->measure == MEASURE_WRITES ? MEASURE_WRITES : MEASURE_READS,
     };
     prober->thread = g_thread_new("probe", work, &prober->run);

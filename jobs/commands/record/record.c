@@ -130,7 +130,7 @@ static gboolean store_load(Recorder *recorder, Load *load, GError **error)
         Incident *incident = incidents->pdata[i];
         if (incident->is_new)
             g_array_append_val(recorder->unreported,
-                               ((Unreported){incident_ref(incident), reading_now() + PROBE_WAIT}));
+                               ((Unreported){incident_ref(incident), monotonic_ms() + PROBE_WAIT}));
     }
     return TRUE;
 }
@@ -151,7 +151,7 @@ static gboolean store_probe(const Recorder *recorder, GError **error)
 static gboolean waits_for_probe(const Recorder *recorder, const Unreported *unreported)
 {
     const Incident *incident = unreported->incident;
-    return recorder->prober && reading_now() < unreported->deadline &&
+    return recorder->prober && monotonic_ms() < unreported->deadline &&
            (prober_is_running(recorder->prober, incident) ||
             (prober_is_due(recorder->prober, incident) &&
              g_ptr_array_find(recorder->incidents, incident, NULL)));
@@ -252,7 +252,7 @@ static gboolean start_prober(Recorder *recorder, GError **error)
                                      &context->fit, error))
         return FALSE;
     if (!context->table && named) {
-        g_autoptr(Scheme) scheme = context_load_scheme(context, named, error);
+        g_autoptr(Scheme) scheme = context_read_scheme(context, named, error);
         if (!scheme)
             return FALSE;
     }
@@ -307,7 +307,7 @@ static gboolean take_first_load(Recorder *recorder, const char *path, GError **e
     g_autoptr(Load) load = watch_await(context->watch, 0, context->cancellable, error);
     if (!load || !sampling_need_figures(load, error) || !store_load(recorder, load, error))
         return FALSE;
-    guint regions = load->layout->places->len;
+    guint regions = load->topology->places->len;
     sink_finding(recorder->sink, FINDING_NOTE, "recording", "recording %s %s to %s, from %s",
                  format_count(regions).text, plural(regions, "region", "regions"), path,
                  load->source);

@@ -24,7 +24,7 @@ void facts_clear(Facts *facts)
     g_clear_pointer(&facts->probe, probe_report_unref);
     g_free(facts->no_probe);
     g_clear_pointer(&facts->timeline, timeline_free);
-    g_clear_pointer(&facts->moment, past_load_free);
+    g_clear_pointer(&facts->moment, past_moment_free);
 }
 
 static Measure probed_measure(Measure measure)
@@ -46,7 +46,7 @@ static void choose_probe(Facts *facts, const GPtrArray *probes, const char *regi
 static gboolean probe_busiest(Facts *facts, Context *context, Sink *sink, GError **error)
 {
     guint place = (guint)facts->load->verdict.busiest;
-    const char *table = layout_table_of(facts->load->layout, place)->name;
+    const char *table = topology_table_of(facts->load->topology, place)->name;
     if (!context->table)
         context->table = g_strdup(table);
     /* The interface may be watching more tables than the one that is open. */
@@ -100,7 +100,7 @@ static gboolean gather_present(Facts *facts, Context *context, gboolean may_prob
     g_autoptr(GPtrArray) probes = watch_probes(context->watch);
     if (verdict->busiest >= 0)
         choose_probe(facts, probes,
-                     layout_place(load->layout, (guint)verdict->busiest)->region->name);
+                     topology_place(load->topology, (guint)verdict->busiest)->region->name);
     if (load->problem)
         facts->no_probe = g_strdup("Without load figures, no region was probed.");
     else if (!is_hot)
@@ -124,7 +124,7 @@ static gint64 round_step(gint64 least)
     return (least + DAY - 1) / DAY * DAY;
 }
 
-static gboolean covers(const PastLoad *past, Span period)
+static gboolean covers(const PastMoment *past, Span period)
 {
     const GPtrArray *history = past->with_later->history;
     const Sample *first = history->pdata[0];
@@ -148,7 +148,8 @@ static Load *read_map(const Facts *facts, const Context *context, Span period, g
                                .before = (guint)((time - period.first) / step + 1),
                                .after = (guint)((period.last - time) / step + 1),
                                .zone = facts->zone};
-        g_autoptr(PastLoad) past = context->source->past->replay(context->source, &request, error);
+        g_autoptr(PastMoment) past =
+            context->source->past->replay(context->source, &request, error);
         if (!past)
             return NULL;
         if (step >= HOUR || covers(past, period))
@@ -220,7 +221,7 @@ static gboolean gather_past(Facts *facts, Context *context, guint columns, GErro
 
     const Incident *incident = facts->incident;
     facts->load = load_ref(facts->moment->load);
-    if (context->table && !layout_table_named(facts->load->layout, context->table))
+    if (context->table && !topology_table_named(facts->load->topology, context->table))
         return source_fail_no_table(context->source, context->table, error);
     facts->measure =
         incident && incident_is_hot(incident) ? incident->measure : facts->load->verdict.measure;

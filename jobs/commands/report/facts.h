@@ -18,7 +18,7 @@ typedef struct {
 
     /* Only from a recording: */
     Timeline *timeline;
-    PastLoad *moment;
+    PastMoment *moment;
     const Incident *incident; /* the one that is reported; NULL if there is none */
 } Facts;
 

@@ -44,8 +44,8 @@ char *report_page_title(const Facts *facts)
         return g_strdup(titles[load->problem ? VERDICT_UNKNOWN : load->verdict.kind]);
     guint place = (guint)load->verdict.busiest;
     return g_strdup_printf(
-        "Region %u of %s is hot, with %s %s/s", layout_place(load->layout, place)->number,
-        layout_table_of(load->layout, place)->name,
+        "Region %u of %s is hot, with %s %s/s", topology_place(load->topology, place)->number,
+        topology_table_of(load->topology, place)->name,
         format_count(load_rate(load, place, facts->measure)).text, measure_name(facts->measure));
 }
 
@@ -74,19 +74,19 @@ static void write_hot_region(Document *document, const Facts *facts)
 {
     const Load *load = facts->load;
     guint place = (guint)load->verdict.busiest;
-    const Place *at = layout_place(load->layout, place);
+    const Place *at = topology_place(load->topology, place);
     const Sample *peak = load->now;
     for (guint i = 0; i < load->history->len; i++)
-        if (sample_rate(load->history->pdata[i], load->layout, place, facts->measure) >
-            sample_rate(peak, load->layout, place, facts->measure))
+        if (sample_rate(load->history->pdata[i], load->topology, place, facts->measure) >
+            sample_rate(peak, load->topology, place, facts->measure))
             peak = load->history->pdata[i];
     g_autofree char *time = past_format_time(facts->zone, peak->time);
     const char *server = load_server_name(load, place);
     document_say(document, "Peak:", "%s %s/s, at %s.",
-                 format_count(sample_rate(peak, load->layout, place, facts->measure)).text,
+                 format_count(sample_rate(peak, load->topology, place, facts->measure)).text,
                  measure_name(facts->measure), time);
     document_say(document, "Where:", "region %u of %s (%s), on %s.", at->number,
-                 layout_table_of(load->layout, place)->name,
+                 topology_table_of(load->topology, place)->name,
                  at->region->name ? at->region->name : "its name is unknown",
                  server ? server : "an unknown server");
 }
@@ -144,7 +144,7 @@ static void write_map(Document *document, const Facts *facts, const Load *load, 
                  facts->timeline || map->samples_per_column > 1
                      ? " A column shows the highest rate in its time."
                      : "",
-                 map->bands->len < load->layout->places->len ? of_band : "");
+                 map->bands->len < load->topology->places->len ? of_band : "");
     format->heat_map(document, map, facts->zone, unit);
 }
 
@@ -214,7 +214,7 @@ static void write_regions(Document *document, const Facts *facts)
 {
     const Load *load = facts->load;
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; !load->problem && i < load->layout->places->len; i++)
+    for (guint i = 0; !load->problem && i < load->topology->places->len; i++)
         if (load_rate(load, i, facts->measure) > 0)
             g_array_append_val(order, i);
     if (order->len == 0)

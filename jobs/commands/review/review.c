@@ -257,7 +257,7 @@ static gboolean compare_designs(const ReviewJob *job, const char *const *names, 
 {
     g_autoptr(GPtrArray) schemes = g_ptr_array_new_with_free_func((GDestroyNotify)scheme_unref);
     for (; *names; names++) {
-        Scheme *scheme = context_load_scheme(job->context, *names, error);
+        Scheme *scheme = context_read_scheme(job->context, *names, error);
         if (!scheme)
             return FALSE;
         g_ptr_array_add(schemes, scheme);

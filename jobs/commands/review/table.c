@@ -71,7 +71,7 @@ static double *read_sizes(Context *context, Sink *sink)
     g_autofree double *sizes = g_new(double, regions);
     double total = 0;
     for (guint i = 0; load && i < regions; i++) {
-        int place = layout_find(load->layout, regions_at(context->regions, i)->name);
+        int place = topology_find(load->topology, regions_at(context->regions, i)->name);
         gint64 size = place < 0 ? -1 : sizes_total(&load->regions[place].sizes);
         if (size < 0)
             return NULL;

@@ -114,9 +114,9 @@ static char *explain_salt(const WhySearch *search, const GArray *rows)
         (have_salt_of_other_time(search, rows, -WIDEST_ZONE_OFFSET) ||
          have_salt_of_other_time(search, rows, WIDEST_ZONE_OFFSET)))
         return g_strdup("the scheme gives that salt if the time is read in another zone");
-    g_auto(GStrv) names = catalog_names();
+    g_auto(GStrv) names = builtin_scheme_names();
     for (char **name = names; *name; name++) {
-        g_autoptr(Scheme) other = catalog_load(*name, NULL, NULL);
+        g_autoptr(Scheme) other = builtin_scheme_parse(*name, NULL, NULL);
         if (have_salt_of(other, rows, search->arena))
             return g_strdup_printf("the scheme %s gives that salt, so try -s %s", *name, *name);
     }

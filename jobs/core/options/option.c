@@ -137,7 +137,7 @@ gboolean option_parse(const Option *option, const char *const *texts, GStringChu
 const char *option_path_in(const Option *option, const char *value)
 {
     if (option->kind == WORD_SCHEME) {
-        g_autoptr(GBytes) built_in = catalog_text(value);
+        g_autoptr(GBytes) built_in = builtin_scheme_text(value);
         return built_in ? NULL : value;
     }
     if (option->kind == WORD_TARGET || option->kind == WORD_SECRET) {

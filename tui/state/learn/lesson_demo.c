@@ -69,7 +69,7 @@ static gboolean set_scheme(Scheme **scheme, const char *name, const char *text, 
 {
     g_auto(GStrv) changes = g_strsplit(text, "\n", -1);
     g_clear_pointer(scheme, scheme_unref);
-    *scheme = catalog_load(changes[0] ? changes[0] : "", NULL, error);
+    *scheme = builtin_scheme_parse(changes[0] ? changes[0] : "", NULL, error);
     if (!*scheme || !changes[1])
         return *scheme != NULL;
     g_auto(GStrv) lines = g_strsplit((*scheme)->text, "\n", -1);
@@ -189,12 +189,13 @@ static gboolean append_from_cells(const Heading *heading, const Datum *cells, co
                                   GString *out)
 {
     const Row *row = cells->row;
-    for (guint i = 0; heading->layout && i < row->cell_count; i++) {
+    for (guint i = 0; heading->cell_columns && i < row->cell_count; i++) {
         g_autofree char *column = escape(row->cells[i].column, ESCAPE_VALUE);
-        int place =
-            g_str_equal(column, name) ? cell_layout_place(heading->layout, &row->cells[i]) : -1;
+        int place = g_str_equal(column, name)
+                        ? cell_columns_place(heading->cell_columns, &row->cells[i])
+                        : -1;
         if (place >= 0 &&
-            !g_array_index(heading->layout->columns, ColumnPattern, place).is_prefix) {
+            !g_array_index(heading->cell_columns->columns, ColumnPattern, place).is_prefix) {
             append_cell(heading, row->key, &row->cells[i], out);
             return TRUE;
         }
@@ -261,7 +262,7 @@ static gboolean check_command(const Request *request, GError **error)
             refused = option->name;
     const char *const *scheme = request->shared.scheme.all;
     for (; scheme && *scheme; scheme++) {
-        g_autoptr(GBytes) built_in = catalog_text(*scheme);
+        g_autoptr(GBytes) built_in = builtin_scheme_text(*scheme);
         if (!built_in)
             return user_fail(error, "a lesson's -s names a built-in scheme, unlike '%s'", *scheme);
     }

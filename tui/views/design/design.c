@@ -144,11 +144,11 @@ static void start_from(Design *design, const Scheme *scheme)
 
 static void start_from_next(Design *design)
 {
-    g_auto(GStrv) names = catalog_names();
+    g_auto(GStrv) names = builtin_scheme_names();
     guint next = 0;
     for (guint i = 0; names[i + 1]; i++)
         next = g_str_equal(names[i], design->name) ? i + 1 : next;
-    g_autoptr(Scheme) scheme = catalog_load(names[next], NULL, NULL);
+    g_autoptr(Scheme) scheme = builtin_scheme_parse(names[next], NULL, NULL);
     start_from(design, scheme);
 }
 
@@ -382,7 +382,8 @@ View *design_view_new(App *app)
     design->lines->area.height = SCHEME_LINES;
     design->findings->mark_style = STYLE_BAD;
     Scheme *open = app->workspace->context.scheme;
-    g_autoptr(Scheme) scheme = open ? scheme_ref(open) : catalog_load(CATALOG_DEFAULT, NULL, NULL);
+    g_autoptr(Scheme) scheme =
+        open ? scheme_ref(open) : builtin_scheme_parse(BUILTIN_SCHEME_DEFAULT, NULL, NULL);
     start_from(design, scheme);
     return &design->view;
 }

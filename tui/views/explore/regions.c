@@ -50,7 +50,7 @@ static Load *load_to_show(const Explore *explore, guint *first)
 {
     const Context *context = explore_context(explore);
     Load *load = explore->view.app->workspace->monitor.load;
-    const LayoutTable *table = load ? layout_table_named(load->layout, context->table) : NULL;
+    const TopologyTable *table = load ? topology_table_named(load->topology, context->table) : NULL;
     *first = table ? table->first : 0;
     return table && table->regions == context->regions && load->verdict.kind > VERDICT_IDLE ? load
                                                                                             : NULL;

@@ -100,13 +100,13 @@ static void draw_shade(Pen *pen, int shade, gboolean selected)
                   draw_glyph(heat_character(shade, TRUE), heat_character(shade, FALSE)));
 }
 
-static char *band_label(const Layout *layout, const Band *band)
+static char *band_label(const Topology *topology, const Band *band)
 {
-    const Place *first = layout_place(layout, band->first);
-    const Place *last = layout_place(layout, band->first + band->count - 1);
+    const Place *first = topology_place(topology, band->first);
+    const Place *last = topology_place(topology, band->first + band->count - 1);
     GString *label = g_string_new(NULL);
-    if (layout->tables->len > 1)
-        g_string_printf(label, "%s ", layout_table_of(layout, band->first)->name);
+    if (topology->tables->len > 1)
+        g_string_printf(label, "%s ", topology_table_of(topology, band->first)->name);
     g_string_append_printf(label, "%u", first->number);
     if (first->table != last->table)
         g_string_append(label, " on");
@@ -124,7 +124,7 @@ static int sample_width(const HeatView *view, guint sample)
 
 static Bytes band_start(const HeatView *view, guint band)
 {
-    return layout_place(view->load->layout, heat_band(view->heat, band)->first)->region->start;
+    return topology_place(view->load->topology, heat_band(view->heat, band)->first)->region->start;
 }
 
 /* How many bytes the bands' start keys have in common. A table's first key, which is empty, does
@@ -141,7 +141,7 @@ static gsize shared_length(const HeatView *view)
     return count > 1 ? shared.length : 0;
 }
 
-/* In a recording, whose samples all have the load's layout: the band's busiest place in one. */
+/* In a recording, whose samples all have the load's topology: the band's busiest place in one. */
 static guint busiest_in(const HeatView *view, const Band *band, const Sample *sample)
 {
     const float *rates = sample->rates[monitor_of(view)->measure];
@@ -159,7 +159,7 @@ static void draw_band(const HeatView *view, guint index, Pen pen)
     gboolean selected = index == cursor_band(view);
     guint cursor = cursor_sample(view, view->load) - heat->first_sample;
     int key_width = view->grid.x - view->number_width - 3;
-    g_autofree char *label = band_label(view->load->layout, band);
+    g_autofree char *label = band_label(view->load->topology, band);
     Bytes start = band_start(view, index);
     draw_text(&pen, STYLE_KEY, selected ? ">" : " ");
     draw_cell(&pen, selected ? STYLE_KEY : STYLE_FAINT, label, view->number_width, TRUE);
@@ -227,14 +227,15 @@ static void draw_scale(const Heat *heat, Pen pen)
 
 static void draw_cursor(const HeatView *view, Rect area)
 {
-    const Layout *layout = view->load->layout;
+    const Topology *topology = view->load->topology;
     const Band *band = heat_band(view->heat, cursor_band(view));
     guint sample = cursor_sample(view, view->load);
     double rate = heat_cell(view->heat, cursor_band(view), sample - view->heat->first_sample);
-    g_autofree char *label = band_label(layout, band);
-    g_autofree char *start = escape(layout_place(layout, band->first)->region->start, ESCAPE_KEY);
+    g_autofree char *label = band_label(topology, band);
+    g_autofree char *start =
+        escape(topology_place(topology, band->first)->region->start, ESCAPE_KEY);
     g_autofree char *end =
-        escape(layout_place(layout, band->first + band->count - 1)->region->end, ESCAPE_KEY);
+        escape(topology_place(topology, band->first + band->count - 1)->region->end, ESCAPE_KEY);
     g_autofree char *text = g_strdup_printf(
         "%s  %s %s/s in %s %s, keys from %s to %s", format_clock(time_at(view->load, sample)).text,
         isnan(rate) ? "unknown" : format_count(rate).text, measure_name(monitor_of(view)->measure),
@@ -243,7 +244,7 @@ static void draw_cursor(const HeatView *view, Rect area)
     g_autoptr(GString) line = g_string_new(text);
     if (monitor_of(view)->replay && band->count > 1 && rate > 0) {
         guint place = busiest_in(view, band, view->load->now);
-        g_autofree char *region = layout_describe(layout, place);
+        g_autofree char *region = topology_describe(topology, place);
         g_string_append_printf(
             line, "; the busiest is %s, with %s/s", region,
             format_count(load_rate(view->load, place, monitor_of(view)->measure)).text);
@@ -251,24 +252,25 @@ static void draw_cursor(const HeatView *view, Rect area)
     draw_wrapped(area, STYLE_STRONG, line->str);
 }
 
-static int label_width(const Layout *layout)
+static int label_width(const Topology *topology)
 {
     int name = 0;
-    for (guint i = 0; layout->tables->len > 1 && i < layout->tables->len; i++) {
-        int width = draw_width(g_array_index(layout->tables, LayoutTable, i).name) + 1;
+    for (guint i = 0; topology->tables->len > 1 && i < topology->tables->len; i++) {
+        int width = draw_width(g_array_index(topology->tables, TopologyTable, i).name) + 1;
         name = MAX(name, width);
     }
-    return MIN(name + 2 * draw_width(format_whole(layout->places->len).text) + 1, MAX_LABEL);
+    return MIN(name + 2 * draw_width(format_whole(topology->places->len).text) + 1, MAX_LABEL);
 }
 
 /* Enough for the longest start key, but at most a fifth of the screen. */
-static int start_width(const Layout *layout, int screen_width)
+static int start_width(const Topology *topology, int screen_width)
 {
     g_autoptr(GString) scratch = g_string_new(NULL);
     int most = MIN(screen_width / 5, MAX_KEY_LABEL);
     int width = draw_width("(start)");
-    for (guint i = 0; i < layout->places->len && width < most; i += layout->places->len / 64 + 1) {
-        Bytes start = layout_place(layout, i)->region->start;
+    for (guint i = 0; i < topology->places->len && width < most;
+         i += topology->places->len / 64 + 1) {
+        Bytes start = topology_place(topology, i)->region->start;
         int own = draw_width(escape_key_view(start, g_string_truncate(scratch, 0)));
         width = MAX(width, own);
     }
@@ -284,10 +286,10 @@ static void draw(View *base, Rect area)
         g_strdup_printf("Regions and start keys, by time: %s a second, and their mean",
                         measure_name(monitor_of(view)->measure));
     draw_title(rect_take_top(&area, 1), STYLE_KEY, title);
-    view->number_width = load ? label_width(load->layout) : 0;
-    int left = load ? view->number_width + start_width(load->layout, area.width) + 3 : 0;
+    view->number_width = load ? label_width(load->topology) : 0;
+    int left = load ? view->number_width + start_width(load->topology, area.width) + 3 : 0;
     Rect grid = {area.y, left, area.height - FOOTER_LINES, area.width - left - MEAN_WIDTH - 1};
-    if (!load || load->history->len == 0 || load->layout->places->len == 0 || grid.height < 1 ||
+    if (!load || load->history->len == 0 || load->topology->places->len == 0 || grid.height < 1 ||
         grid.width < 1) {
         drop_grid(view);
         return;

@@ -133,7 +133,7 @@ gboolean replay_bar_offers(const View *view, Action action)
 static Size total_size(const Load *load)
 {
     Size total = {0};
-    for (guint place = 0; place < load->layout->places->len; place++)
+    for (guint place = 0; place < load->topology->places->len; place++)
         total = size_sum(total, sizes_whole(&load->regions[place].sizes));
     return total;
 }

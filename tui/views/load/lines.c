@@ -66,7 +66,7 @@ static const char *text_of(const ListModel *model, guint64 index, guint column_i
     const char *text = region_column_text(column, &line, out);
     /* The cursor stays on a region that has no name by its start key. */
     if (!text && column_index == lines->list->key_column)
-        return escape_key_view(layout_place(lines->load->layout, place)->region->start, out);
+        return escape_key_view(topology_place(lines->load->topology, place)->region->start, out);
     return text ? text : "";
 }
 
@@ -108,7 +108,7 @@ static gboolean is_shown(const LoadLines *lines, const RegionColumn *column)
     if (column == region_column_of_rate(MEASURE_FILTERED))
         return lines->measure == MEASURE_FILTERED || lines->load->totals[MEASURE_FILTERED] >= 1;
     if (column == region_column_named("table"))
-        return lines->load->layout->tables->len > 1;
+        return lines->load->topology->tables->len > 1;
     return column->shown_as != SHOWN_AS_CHANGE || lines->baseline;
 }
 
@@ -142,7 +142,7 @@ static void find_peak(LoadLines *lines)
     for (guint s = history->len - MIN(history->len, HISTORY_WIDTH); s < history->len; s++) {
         const Sample *sample = history->pdata[s];
         const float *rates = sample->rates[lines->measure];
-        guint count = lines->grouping == GROUP_REGION ? sample->layout->places->len : 0;
+        guint count = lines->grouping == GROUP_REGION ? sample->topology->places->len : 0;
         for (guint i = 0; i < count; i++)
             if (rates[i] > lines->peak)
                 lines->peak = rates[i];
@@ -179,7 +179,8 @@ void load_lines_fill(LoadLines *lines, const Monitor *monitor, Grouping grouping
     guint kept = 0;
     for (guint i = 0; i < lines->groups->count; i++) {
         RegionLine line = line_at(lines, i);
-        const char *name = layout_place(lines->load->layout, line.group.places[0])->region->name;
+        const char *name =
+            topology_place(lines->load->topology, line.group.places[0])->region->name;
         if (only && !(name && g_hash_table_contains(only, name)))
             continue;
         ListItem *item = list->items->pdata[kept++];

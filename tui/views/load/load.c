@@ -50,9 +50,9 @@ static void begin_narrowing(LoadView *load, const char *title)
     load->only_title = g_strdup(title);
 }
 
-static void keep_region(LoadView *load, const Layout *layout, guint place)
+static void keep_region(LoadView *load, const Topology *topology, guint place)
 {
-    const char *name = layout_place(layout, place)->region->name;
+    const char *name = topology_place(topology, place)->region->name;
     if (name)
         g_hash_table_add(load->only, g_strdup(name));
 }
@@ -62,7 +62,7 @@ void load_view_narrow(View *view, guint first, guint count, guint selected)
     LoadView *load = (LoadView *)view;
     begin_narrowing(load, "the chosen band");
     for (guint place = first; place < first + count; place++)
-        keep_region(load, view->app->workspace->monitor.load->layout, place);
+        keep_region(load, view->app->workspace->monitor.load->topology, place);
     g_clear_pointer(&load->probe, probe_pane_free);
     regroup(load, GROUP_REGION);
     list_select(load->lines.list, selected);
@@ -113,20 +113,20 @@ static void draw(View *view, Rect area)
 static void open_group(LoadView *load, const Group *group)
 {
     const LoadLines *lines = &load->lines;
-    const Layout *layout = lines->load->layout;
+    const Topology *topology = lines->load->topology;
     guint place = groups_place(lines->groups, group, 0);
     App *app = load->view.app;
     if (lines->grouping == GROUP_REGION) {
-        g_autoptr(Request) from = results_place(app, layout_table_of(layout, place)->name);
-        const Region *region = layout_place(layout, place)->region;
-        g_autofree char *title = layout_describe(layout, place);
+        g_autoptr(Request) from = results_place(app, topology_table_of(topology, place)->name);
+        const Region *region = topology_place(topology, place)->region;
+        g_autofree char *title = topology_describe(topology, place);
         results_open_range(app, from, region->start, region->end, title);
     } else {
         g_autofree char *title =
             g_strconcat(lines->grouping == GROUP_SALT ? "salt " : "", group->name, NULL);
         begin_narrowing(load, title);
         for (guint i = 0; i < group->count; i++)
-            keep_region(load, layout, groups_place(lines->groups, group, i));
+            keep_region(load, topology, groups_place(lines->groups, group, i));
         regroup(load, GROUP_REGION);
     }
 }

@@ -28,8 +28,8 @@ static const struct {
 
 ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measure)
 {
-    const Place *at = layout_place(load->layout, place);
-    const char *table = layout_table_of(load->layout, place)->name;
+    const Place *at = topology_place(load->topology, place);
+    const char *table = topology_table_of(load->topology, place)->name;
     Request *request = job_request(&PROBE_JOB);
     Formatted number = format_whole(at->number);
     request_add_argument(request, at->region->name ? at->region->name : number.text);
@@ -38,7 +38,7 @@ ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measu
     if (measure != MEASURE_WRITES)
         request_set_option(request, "reads", "");
     ProbePane pane = {app,
-                      layout_describe(load->layout, place),
+                      topology_describe(load->topology, place),
                       job_rows_new(app->workspace, request, NULL),
                       NULL,
                       list_new(),
