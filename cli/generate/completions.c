@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/generate/generate.h"
+#include "jobs/command_line/arguments.h"
 #include "jobs/commands/commands.h"
 #include "jobs/core/backends.h"
 #include "keys/schemes/builtin.h"
@@ -83,20 +84,17 @@ static char *command_names(const char *between)
     return g_string_free(names, FALSE);
 }
 
-static void add_options(GPtrArray *all, const Option *options)
-{
-    for (const Option *option = options; option && option->name; option++)
-        g_ptr_array_add(all, (Option *)option);
-}
-
-/* Those that a job takes and others may not, or with `common`, those that all take. */
+/* Those that a job offers and others may not, or with `common`, those that all offer. */
 static GPtrArray *options_of(const Job *job, gboolean common)
 {
     GPtrArray *all = g_ptr_array_new();
-    if (!common)
-        add_options(all, job ? job->options : INTERFACE_OPTIONS);
-    for (const Option *const *options = COMMON_OPTIONS; common && *options; options++)
-        add_options(all, *options);
+    const Option *own = job ? job->options : INTERFACE_OPTIONS;
+    for (const Option *option = own; !common && option && option->name; option++)
+        g_ptr_array_add(all, (Option *)option);
+    for (const Option *const *options = COMMON_OPTIONS; *options; options++)
+        for (const Option *option = *options; option->name; option++)
+            if (common ? !option->topic : option->topic && job_offers(job, option))
+                g_ptr_array_add(all, (Option *)option);
     return all;
 }
 

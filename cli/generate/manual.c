@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "cli/generate/generate.h"
+#include "jobs/command_line/arguments.h"
 #include "jobs/commands/commands.h"
 #include "tui/widgets/actions.h"
 

@@ -5,10 +5,18 @@
 
 #include "base/error.h"
 #include "jobs/commands/commands.h"
+#include "jobs/monitoring/past.h"
 
 enum {
     ARGUMENT = 1,     /* what getopt returns for a word that is no option */
     FIRST_LONG = 256, /* and for a long option, this plus its index */
+};
+
+const Option INTERFACE_OPTIONS[] = {
+    {"mouse", 0, NULL, "let the wheel scroll and a click select, in the interface",
+     FLAG_IN(InterfaceOptions, mouse)},
+    AT_OPTIONS,
+    {0},
 };
 
 static void declare(const Option *declared, GArray *longs, GString *letters, GPtrArray *options)
@@ -122,10 +130,11 @@ static gboolean read_words(Request *request, const char *const *words, gboolean 
 Request *arguments_parse(const char *const *words, GError **error)
 {
     /* The command decides which options there are, and common options may come before it. */
-    g_autoptr(Request) first_pass = job_request(NULL);
+    g_autoptr(Request) first_pass = request_new(INTERFACE_OPTIONS);
     read_words(first_pass, words, TRUE, NULL);
     const char *first = request_arguments(first_pass)[0];
-    g_autoptr(Request) request = job_request(first ? job_named(first) : NULL);
+    const Job *job = first ? job_named(first) : NULL;
+    g_autoptr(Request) request = job ? job_request(job) : request_new(INTERFACE_OPTIONS);
     if (first && !request->job && request_arguments(first_pass)[1] &&
         request_arguments(first_pass)[2]) {
         arguments_fail_unknown(first, error);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "jobs/command_line/arguments.h"
 #include "jobs/commands/commands.h"
 
 enum {
@@ -25,9 +26,11 @@ static void append_hanging(GString *text, gsize indent, const char *words)
     g_string_append_c(text, '\n');
 }
 
-static void append_option_list(GString *text, const Option *options)
+static void append_option_list(GString *text, const Job *job, const Option *options)
 {
     for (const Option *option = options; option && option->name; option++) {
+        if (!job_offers(job, option))
+            continue;
         const char letter[] = {'-', option->letter, ',', '\0'};
         g_autofree char *name = g_strjoin(" ", option->name, option->value, NULL);
         g_autofree char *help = option_help(option);
@@ -39,13 +42,13 @@ static void append_option_list(GString *text, const Option *options)
 static void append_options(GString *text, const Job *job)
 {
     g_string_append(text, "\nOptions:\n");
-    append_option_list(text, job ? job->options : INTERFACE_OPTIONS);
-    append_option_list(text, CONTEXT_OPTIONS);
-    append_option_list(text, OUTPUT_OPTIONS);
+    append_option_list(text, job, job ? job->options : INTERFACE_OPTIONS);
+    append_option_list(text, job, CONTEXT_OPTIONS);
+    append_option_list(text, job, OUTPUT_OPTIONS);
     if (job)
         g_string_append(text, "\n`rowscope --help` has the options for connecting.\n");
     else
-        append_option_list(g_string_append(text, "\nConnecting:\n"), CONNECTION_OPTIONS);
+        append_option_list(g_string_append(text, "\nConnecting:\n"), job, CONNECTION_OPTIONS);
 }
 
 static void append_program(GString *text)

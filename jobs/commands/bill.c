@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
+#include "jobs/reading/options.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "month"},
@@ -80,6 +81,7 @@ const Job BILL_JOB = {
     .summary = "calls and seconds for each month",
     .example = "-c demo 13112341234 2019",
     .options = (const Option[]){QUERY_FULL_SCAN_OPTION, INDEX_OPTIONS, {0}},
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "month",
     .run = run,

@@ -6,6 +6,7 @@
 #include "jobs/core/job.h"
 #include "jobs/reading/key_range.h"
 #include "jobs/reading/matches.h"
+#include "jobs/reading/options.h"
 #include "jobs/reading/scan_records.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
@@ -78,7 +79,7 @@ typedef struct {
 
 static Counter counter_new(const Context *context, GroupBy by, Sink *sink)
 {
-    guint64 keep = context->request->shared.limit;
+    guint64 keep = OPTIONS_OF(context->request, ReadOptions)->limit;
     if (!keep)
         keep = by == BY_ROW ? USUAL_ROWS_LISTED : G_MAXUINT64;
     return (Counter){.context = context,
@@ -255,7 +256,7 @@ static GroupBy read_by(const char *word)
 static gboolean choose_what_to_read(Counter *counter, guint32 tested, GError **error)
 {
     const Context *context = counter->context;
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     guint32 needed = tested;
     if (counter->by == BY_FIELD) {
         counter->tag = scheme_tag_named(context->scheme, options->by);
@@ -339,7 +340,7 @@ static gboolean count_scan(const Context *context, Scan scan, Counter *counter, 
 
 static gboolean count_range(Context *context, Counter *counter, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     Scan scan = {0};
     return key_range_apply(&options->range, context, &scan, arena, error) &&
@@ -356,12 +357,12 @@ static gboolean count_range(Context *context, Counter *counter, GError **error)
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Request *request = context->request;
-    const Options *options = request->own;
+    const Options *options = OPTIONS_OF(request, Options);
     const KeyRange *range = &options->range;
     gboolean has_query = request_arguments(request)[0] != NULL;
     if (has_query && (range->start.length || range->stop.length || range->prefix.length))
         return user_fail(error, "count takes either a query, or --start, --stop and --prefix");
-    if (request->shared.limit && !options->by)
+    if (OPTIONS_OF(request, ReadOptions)->limit && !options->by)
         return user_fail(error, "--limit needs --by: it limits the lines that are printed, and "
                                 "not the rows that are counted");
     g_auto(Counter) counter = counter_new(context, read_by(options->by), sink);
@@ -377,7 +378,7 @@ const Job COUNT_JOB = {
     .summary = "rows, cells and bytes, in all or for each region, row or value",
     .example = "-c demo --prefix 17 --by region --limit 3",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "group",
     .run = run,

@@ -83,6 +83,7 @@ const Job CREATE_JOB = {
     .summary = "a new table, split as the scheme says",
     .example = "-c demo -t trial --set regions=4 --dry-run",
     .options = (const Option[]){DRY_RUN_OPTION, {0}},
+    .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,
     .noun = "table",
     .run = run,

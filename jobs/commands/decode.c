@@ -79,6 +79,7 @@ const Job DECODE_JOB = {
     .arguments = "KEY...",
     .summary = "offline: the fields in a key, and whether its salt is right",
     .example = "'176_13112341234_2019-02-13 12:12:12'",
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "key",
     .run = run,

@@ -113,7 +113,7 @@ static gboolean add_values(Context *context, GString *text, Sink *sink, GError *
 static gboolean save(Context *context, const char *all, const GArray *detections, Sink *sink,
                      GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     gboolean only_picked = request_was_given(context->request, &options->pick);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < detections->len; i++) {
@@ -133,7 +133,7 @@ static gboolean save(Context *context, const char *all, const GArray *detections
 
 static gboolean check_options(const Request *request, GError **error)
 {
-    const Options *options = request->own;
+    const Options *options = OPTIONS_OF(request, Options);
     if (options->force && !options->save)
         return user_fail(error, "--force goes with --save");
     return !options->save || !options->keys || request->shared.table ||
@@ -143,7 +143,7 @@ static gboolean check_options(const Request *request, GError **error)
 static gboolean print_writers(const Context *context, const Scheme *scheme, const Fit *fit,
                               Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
     const Scheme *all = scheme;
     for (const Scheme *each = all; each; each = each->next) {
@@ -178,7 +178,7 @@ static gboolean print_writers(const Context *context, const Scheme *scheme, cons
 static gboolean print_found(Context *context, const DetectedSchemes *found, guint key_count,
                             const char *all, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     const GArray *detections = found->detections;
     guint64 pick = options->pick;
     if (found->doubt) {
@@ -215,7 +215,7 @@ static gboolean print_found(Context *context, const DetectedSchemes *found, guin
 
 static gboolean detect_in_file(Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1 << 16);
     g_autoptr(GArray) keys = key_file_read(options->keys, options->encoding, MOST_KEYS, arena,
                                            context->cancellable, error);
@@ -248,7 +248,7 @@ static gboolean detect_in_table(Context *context, Sink *sink, GError **error)
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     return check_options(context->request, error) &&
            (options->keys ? detect_in_file : detect_in_table)(context, sink, error);
 }
@@ -258,7 +258,7 @@ const Job DETECT_JOB = {
     .summary = "work out a table's scheme from its keys, and print it as a scheme file",
     .example = "-c demo",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "scheme",
     .run = run,

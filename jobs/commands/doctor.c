@@ -174,6 +174,7 @@ const Job DOCTOR_JOB = {
     .name = "doctor",
     .summary = "why a connection fails, or a command line that works",
     .example = "-c demo",
+    .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = FINDING_COLUMNS,
     .noun = "finding",
     .run = run,

@@ -58,7 +58,7 @@ static guint distinct_count(const Options *options)
 static gboolean read_heavy(const Request *request, GeneratorOptions *options, GStringChunk *arena,
                            GError **error)
 {
-    const Options *given = request->own;
+    const Options *given = OPTIONS_OF(request, Options);
     if (!given->heavy)
         return TRUE;
     g_autofree char *phone = typed_phone(given->heavy, "86", error);
@@ -70,7 +70,7 @@ static gboolean read_heavy(const Request *request, GeneratorOptions *options, GS
 static gboolean read_options(const Request *request, GTimeZone *zone, GeneratorOptions *options,
                              GStringChunk *arena, GError **error)
 {
-    const Options *given = request->own;
+    const Options *given = OPTIONS_OF(request, Options);
     Period period;
     *options = (GeneratorOptions){.phones = distinct_count(given),
                                   .calls = record_count(given),
@@ -128,7 +128,7 @@ static gboolean read_heavy_value(const Options *options, const RecordMaker *make
 /* Records with the scheme's own fields, in time order. */
 static gboolean generate_records(const Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     Scheme *scheme = context->scheme;
     RecordMaker maker = record_maker_new(scheme, G_MAXUINT32);
     g_autoptr(GStringChunk) heavy_arena = g_string_chunk_new(64);
@@ -165,10 +165,10 @@ static gboolean generate_records(const Context *context, Sink *sink, GError **er
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     if (!options->heavy && request_was_given(context->request, &options->heavy_percent))
         return user_fail(error, "--heavy-share needs --heavy VALUE");
-    if (context->request->shared.scheme.last && !context_need_scheme(context, sink, error))
+    if (context->request->scheme.names.last && !context_need_scheme(context, sink, error))
         return FALSE;
     return context->scheme && !phones_come_first(context->scheme)
                ? generate_records(context, sink, error)
@@ -180,7 +180,7 @@ const Job GENERATE_JOB = {
     .summary = "offline: made-up records for a scheme, or a call log, as CSV",
     .example = "--records 5 --distinct 50 --period 2019-02",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "record",
     .prefers_csv = TRUE,

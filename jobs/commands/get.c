@@ -4,6 +4,7 @@
 #include "jobs/output/emit.h"
 #include "jobs/reading/column_types.h"
 #include "jobs/reading/odd_timestamps.h"
+#include "jobs/reading/options.h"
 #include "keys/keyvalue.h"
 #include "keys/values/text.h"
 
@@ -93,7 +94,7 @@ static gboolean read_request(const Request *request, Scan *scan, GStringChunk *a
                              GError **error)
 {
     const char *const *arguments = request_arguments(request);
-    const Options *options = request->own;
+    const Options *options = OPTIONS_OF(request, Options);
     scan->column_prefix = options->column_prefix;
     if (arguments[1])
         return user_fail(error, "get takes one key; quote a key that has spaces");
@@ -110,7 +111,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Request *request = context->request;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
-    const Options *options = request->own;
+    const Options *options = OPTIONS_OF(request, Options);
     gboolean in_parts = options->anatomy;
     Scan scan = {0};
     g_autoptr(CellReader) reading = column_types_from_options(request, error);
@@ -165,7 +166,7 @@ const Job GET_JOB = {
     .summary = "one row: every cell and version, and its size as a KeyValue",
     .example = "-c demo '176_13112341234_2019-02-13 12:12:12'",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "cell",
     .run = run,

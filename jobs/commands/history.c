@@ -7,6 +7,7 @@
 #include "jobs/output/printer.h"
 #include "jobs/probe/past_writes.h"
 #include "jobs/reading/key_range.h"
+#include "jobs/reading/options.h"
 #include "jobs/reading/region_choice.h"
 #include "keys/query/clock_time.h"
 
@@ -235,7 +236,7 @@ static gboolean read_times(RowCounts *counts, const char *typed, const char *ste
 
 static gboolean choose_regions(RowCounts *counts, Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     if (!context_need_source(context, error))
         return FALSE;
     if (!context->source->reader)
@@ -282,7 +283,7 @@ static void describe_peak(const RowCounts *counts, Peak peak, Sink *sink)
     g_autofree char *last = past_format_time(
         counts->zone, MIN(steps_start(&counts->times, peak.step + 1) - 1, counts->period.last));
     guint number = counts->first_region + peak.region;
-    const char *zone = counts->context->request->shared.zone;
+    const char *zone = OPTIONS_OF(counts->context->request, PastOptions)->zone;
     sink_finding(sink, FINDING_NOTE, "busiest",
                  "the busiest step has %s %s, in region %u. To see who wrote them: "
                  "probe %u --at '%s..%s'%s%s",
@@ -292,7 +293,7 @@ static void describe_peak(const RowCounts *counts, Peak peak, Sink *sink)
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     g_autofree char *typed = g_strjoinv(" ", (char **)request_arguments(context->request));
     g_autoptr(GTimeZone) zone = past_zone(context, error);
     g_auto(RowCounts) counts = {.context = context, .zone = zone};
@@ -327,7 +328,6 @@ const Job HISTORY_JOB = {
     .summary = "rows written in each region over time, from the cells' timestamps",
     .example = "-c demo 2019-02 --full-scan",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
     .columns = COLUMNS,
     .noun = "line",
     .run = run,

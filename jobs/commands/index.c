@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
+#include "jobs/reading/options.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/writing/batch_writer.h"
 #include "jobs/writing/writing.h"
@@ -66,7 +67,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autofree char *fields = scheme_field_names(scheme, ~scheme_time_bit(scheme));
     if (field < 0 || scheme->fields[field].type == FIELD_TIME)
         return user_fail(error, "index takes one field, of these: %s", fields);
-    if (!context->request->shared.full_scan)
+    if (!OPTIONS_OF(context->request, ReadOptions)->full_scan)
         return user_fail(
             error,
             "building an index reads every row in the %u regions of %s; add --full-scan to run it",
@@ -108,6 +109,7 @@ const Job INDEX_JOB = {
     .summary = "build the reverse index TABLE_by_FIELD",
     .example = "-c demo peer --full-scan --dry-run",
     .options = (const Option[]){QUERY_FULL_SCAN_OPTION, DRY_RUN_OPTION, {0}},
+    .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,
     .noun = "report",
     .reports = TRUE,

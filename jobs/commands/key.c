@@ -51,6 +51,7 @@ const Job KEY_JOB = {
     .argument_kind = WORD_QUERY,
     .summary = "offline: the row key for these values",
     .example = "13112341234 '2019-02-13 12:12:12'",
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "key",
     .run = run,

@@ -20,7 +20,7 @@ static const JobColumn COLUMNS[] = {
 /* Without --list, the interface takes the request if there is a terminal. */
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const LearnOptions *options = context->request->own;
+    const LearnOptions *options = OPTIONS_OF(context->request, LearnOptions);
     const char *name = request_arguments(context->request)[0];
     g_autoptr(Course) course = course_read(options->folder, error);
     if (!course || (name && !course_find(course, name, error)))
@@ -52,7 +52,6 @@ const Job LEARN_JOB = {
     .summary = "lessons and drills on row keys, in the interface and with no cluster",
     .example = "--list",
     .options = OPTIONS,
-    .options_size = sizeof(LearnOptions),
     .columns = COLUMNS,
     .noun = "lesson",
     .run = run,

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
+#include "jobs/reading/options.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
 
@@ -17,8 +18,8 @@ static const JobColumn COLUMNS[] = {
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
-    guint64 limit = context->request->shared.limit;
+    const Options *options = OPTIONS_OF(context->request, Options);
+    guint64 limit = OPTIONS_OF(context->request, ReadOptions)->limit;
     g_auto(Matches) matches = {0};
     g_auto(ShownCells) cells = {0};
     if (!shown_cells_read_options(&cells, context->request, error) ||
@@ -56,7 +57,7 @@ const Job LOOKUP_JOB = {
                                 AS_OPTION,
                                 {"stats", 0, NULL, STATS_HELP, FLAG_IN(Options, stats)},
                                 {0}},
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .run = run,
 };

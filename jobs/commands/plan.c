@@ -73,6 +73,7 @@ const Job PLAN_JOB = {
     .argument_kind = WORD_QUERY,
     .summary = "offline: the scans that a query needs; with -c, their regions too",
     .example = "13112341234 2019-02",
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "scan",
     .run = run,

@@ -20,7 +20,7 @@ static const Option OPTIONS[] = {
     {"budget", 0, "SECONDS", "the longest that the probe may take", SECONDS_IN(Options, budget),
      .usual = PROBE_BUDGET},
     {"at", 0, "PERIOD", "who wrote then, from the cells' timestamps or from a recording",
-     TEXT_IN(SharedOptions, at)},
+     TEXT_IN(PastOptions, at)},
     ZONE_OPTION,
     {0},
 };
@@ -176,7 +176,8 @@ static gboolean probe_timestamps(Context *context, Probe probe, Sink *sink, GErr
                                 "which one was busy");
     g_autoptr(GTimeZone) zone = past_zone(context, error);
     Span period;
-    if (!zone || !past_parse_period(context->request->shared.at, zone, &period, error) ||
+    if (!zone ||
+        !past_parse_period(OPTIONS_OF(context->request, PastOptions)->at, zone, &period, error) ||
         !context_need_regions(context, error))
         return FALSE;
     int number = region_choose(context->regions, context->table, name, error);
@@ -201,14 +202,14 @@ static gboolean probe_timestamps(Context *context, Probe probe, Sink *sink, GErr
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const char *const *names = request_arguments(context->request);
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     Probe probe = {.measure = options->reads ? MEASURE_READS : MEASURE_WRITES,
                    .budget = options->budget,
                    .cancellable = context->cancellable};
     if (names[0] && names[1])
         return user_fail(error, "probe takes one region");
     g_autoptr(PastMoment) moment = NULL;
-    if (context->request->shared.at) {
+    if (OPTIONS_OF(context->request, PastOptions)->at) {
         if (!context_need_source(context, error))
             return FALSE;
         if (context->source->reader)
@@ -253,7 +254,7 @@ const Job PROBE_JOB = {
     .summary = "who is writing to a region, or to the hottest",
     .example = "-c demo:hot-phone",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,
     .noun = "group",
     .run = run,

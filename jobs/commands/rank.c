@@ -5,6 +5,7 @@
 #include "cluster/rows/row_groups.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
+#include "jobs/reading/options.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/writing/writing.h"
 #include "keys/language/encode.h"
@@ -171,8 +172,8 @@ static gboolean store(const Matches *matches, const GPtrArray *order, guint plac
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Request *request = context->request;
-    gboolean stores = request->shared.write || writing_is_dry(context);
-    const Options *options = request->own;
+    gboolean stores = request->write.allowed || writing_is_dry(context);
+    const Options *options = OPTIONS_OF(request, Options);
     guint64 places = options->places;
     g_auto(Matches) matches = {0};
     if ((stores && !option_check_most("places", places, MAX_PLACES, error)) ||
@@ -223,7 +224,7 @@ const Job RANK_JOB = {
     .summary = "who has the most rows on a day; with --write, stored in TABLE_top",
     .example = "-c demo 2019-02-13 flag=1 -n 5 --full-scan",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,
     .noun = "place",
     .run = run,

@@ -51,6 +51,7 @@ const Job REGIONS_JOB = {
     .summary = "where the table is split, and who serves each part",
     .example = "-c demo",
     .options = (const Option[]){AT_OPTIONS, {0}},
+    .topics = TOPIC_METRICS,
     .columns = COLUMNS,
     .noun = "region",
     .run = run,

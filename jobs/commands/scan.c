@@ -2,7 +2,9 @@
 #include "base/escape.h"
 #include "cluster/rows/common_columns.h"
 #include "jobs/core/job.h"
+#include "jobs/output/export.h"
 #include "jobs/reading/key_range.h"
+#include "jobs/reading/options.h"
 #include "jobs/reading/scan_records.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
@@ -223,7 +225,7 @@ static gboolean is_ended_by_limit(const Context *context, const CursorScan *whol
     if (!whole->limit || scan_skips_rows(&without_columns))
         return FALSE;
     return !whole->scan.columns ||
-           (!context->request->shared.full_scan &&
+           (!OPTIONS_OF(context->request, ReadOptions)->full_scan &&
             common_columns_check(context->source, &whole->scan, whole->limit, context->cancellable,
                                  error));
 }
@@ -233,8 +235,8 @@ static gboolean is_ended_by_limit(const Context *context, const CursorScan *whol
 static gboolean plan(Context *context, const Scan *scan, const LiveRows *live, Sink *sink,
                      GArray *scans, GError **error)
 {
-    const Options *options = context->request->own;
-    guint64 limit = context->request->shared.limit;
+    const Options *options = OPTIONS_OF(context->request, Options);
+    guint64 limit = OPTIONS_OF(context->request, ReadOptions)->limit;
     /* One row past the limit shows whether there are more. */
     CursorScan whole = {.scan = *scan, .limit = limit ? limit + 1 : 0};
     GError *failure = NULL;
@@ -293,14 +295,14 @@ static const Row *next_row(Cursor *cursor, LiveRows *live, GError **error)
 static gboolean stream(const Context *context, const GArray *scans, const Heading *heading,
                        LiveRows *live, Sink *sink, GError **error)
 {
-    guint64 limit = context->request->shared.limit;
+    guint64 limit = OPTIONS_OF(context->request, ReadOptions)->limit;
     Reader reader = context_reader(context, sink);
     reader.options.cautious = !heading->keys_only;
     g_autoptr(Cursor) cursor =
         cursor_new(context->source, scans, &reader.options, context->cancellable);
     g_autoptr(ScanRecords) records =
         heading->scheme ? scan_records_new(heading->scheme, (RowRecordsOptions){0}) : NULL;
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     if (records)
         scan_records_set_lacks_cells(records, options->columns || options->column_prefix.length ||
                                                   options->filter || options->written);
@@ -368,7 +370,7 @@ static gboolean may_cut_rows(const Options *options, const ChosenCells *chosen)
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     g_auto(ChosenCells) chosen = {0};
     g_auto(ShownCells) cells = {.wide = options->wide};
     Scan scan = {
@@ -419,7 +421,7 @@ const Job SCAN_JOB = {
     .summary = "raw rows, with or without a scheme",
     .example = "-c demo --prefix 176_ --limit 3",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .run = run,
 };

@@ -34,7 +34,7 @@ static gboolean find_scheme(Context *context, const Load *load, Sink *sink, GErr
 
 static gboolean probe_busiest(const Context *context, const Load *load, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     if (!options->probe || !context->source->live || load->verdict.busiest < 0)
         return TRUE;
     Probe probe = {context->source,
@@ -77,7 +77,7 @@ static gboolean save(const Context *context, Load *load, const char *path, Sink 
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     sink_finding(sink, load->problem ? FINDING_WARN : FINDING_NOTE, "verdict", "%s",
                  load->verdict.text);
-    if (!load->settled && g_strcmp0(context->request->shared.metrics, METRICS_OFF) != 0)
+    if (!load->settled && g_strcmp0(context->request->metrics.url, METRICS_OFF) != 0)
         sink_finding(sink, FINDING_REJECTED, "no-figures",
                      "%s has the regions, but no load figures", path);
     const Datum row[] = {datum_text(shown), datum_number(load->topology->places->len),
@@ -118,7 +118,7 @@ const Job SNAPSHOT_JOB = {
     .summary = "save regions, load history and probes, to open with -c file:FILE",
     .example = "-c demo:hot-phone --probe incident.json",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,
     .noun = "snapshot",
     .reports = TRUE,

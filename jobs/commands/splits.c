@@ -24,6 +24,7 @@ const Job SPLITS_JOB = {
     .name = "splits",
     .summary = "offline: the split keys, as a SPLITS_FILE for hbase shell",
     .example = "--set regions=10",
+    .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "key",
     .run = run,

@@ -6,11 +6,12 @@
 
 typedef struct {
     const char *versus;
+    guint64 limit;
 } Options;
 
 static const Option OPTIONS[] = {
     SAMPLING_OPTIONS,
-    LIMIT_OPTION("only the N busiest regions of each sample"),
+    {"limit", 0, "N", "only the N busiest regions of each sample", NUMBER_IN(Options, limit)},
     AT_OPTIONS,
     {"versus", 0, "TIME", "add the rates at this moment of the recording",
      TEXT_IN(Options, versus)},
@@ -99,7 +100,7 @@ static void choose_columns(Top *top)
 
 static gboolean read_versus(Top *top, Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     if (!past_need_recording(context, "--versus", error))
         return FALSE;
     top->versus = past_read_moment(context, options->versus, error);
@@ -159,8 +160,8 @@ static gboolean add_sample(const Top *top, guint64 limit, Sink *sink, GError **e
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    guint64 limit = context->request->shared.limit;
-    const Options *options = context->request->own;
+    guint64 limit = OPTIONS_OF(context->request, Options)->limit;
+    const Options *options = OPTIONS_OF(context->request, Options);
     g_auto(Top) top = {0};
     Sampling *sampling = &top.sampling;
     if (!past_go_to_moment(context, sink, &top.moment, error) ||
@@ -188,7 +189,7 @@ const Job TOP_JOB = {
     .summary = "reads and writes a second for each region, busiest first",
     .example = "-c demo:hot-phone --limit 5",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_METRICS,
     .columns = COLUMNS,
     .noun = "region",
     .run = run,

@@ -25,7 +25,7 @@ void context_clear(Context *context)
 /* `*metrics` stays NULL if none is named. The caller frees it. */
 static gboolean read_metrics(const Request *request, char **metrics, GError **error)
 {
-    const char *named = request->shared.metrics;
+    const char *named = request->metrics.url;
     if (named)
         *metrics = g_str_equal(named, METRICS_OFF) ? g_strdup(named) : web_parse_url(named, error);
     return !named || *metrics;
@@ -33,7 +33,7 @@ static gboolean read_metrics(const Request *request, char **metrics, GError **er
 
 gboolean context_check_options(const Context *context, GError **error)
 {
-    if (context->request->shared.write && context->request->shared.read_only)
+    if (context->request->write.allowed && context->request->write.forbidden)
         return user_fail(
             error, "--write is forbidden here, by read-only in the profile or on the command line");
     SourceOptions options;
@@ -67,7 +67,7 @@ gboolean context_need_source(Context *context, GError **error)
 gboolean context_open_other(const Context *context, const char *target, const char *table,
                             Context *other, GError **error)
 {
-    Request *request = request_new(NULL, 0);
+    Request *request = request_new(NULL);
     *other =
         (Context){request, request,
                   .cancellable = context->cancellable ? g_object_ref(context->cancellable) : NULL};
@@ -120,7 +120,7 @@ void context_allow_no_table(Context *context)
         return;
     g_autoptr(GError) failure = NULL;
     context->needs_no_table =
-        options->scheme.last ||
+        context->request->scheme.names.last ||
         (context_need_source(context, NULL) && !context_need_table(context, &failure) &&
          (failure->domain == USER_ERROR || error_is(failure, ERROR_NO_TABLE)));
 }

@@ -4,8 +4,7 @@
 
 Request *job_request(const Job *job)
 {
-    Request *request =
-        job ? request_new(job->options, job->options_size) : request_new(INTERFACE_OPTIONS, 0);
+    Request *request = request_new(job ? job->options : NULL);
     request->job = job;
     return request;
 }
@@ -13,6 +12,11 @@ Request *job_request(const Job *job)
 gboolean job_takes(const Job *job, const char *option)
 {
     return option_named(job->options, option) != NULL;
+}
+
+gboolean job_offers(const Job *job, const Option *option)
+{
+    return !job || !option->topic || (job->topics & option->topic) != 0;
 }
 
 JobStatus job_status_of(const GError *error)

@@ -13,7 +13,7 @@ struct Job {
     const char *summary;
     const char *example;
     const Option *options; /* beyond those that every job takes; may be NULL */
-    gsize options_size;    /* of the struct that they fill, which is `own` in its request */
+    guint topics;          /* of OptionTopic: the options of every job that this one uses */
     const JobColumn *columns;
     const char *noun;     /* what each line of its answer is; "row" if NULL */
     gboolean reports;     /* its one row tells what it did, and so is whole even if it failed */
@@ -22,11 +22,14 @@ struct Job {
     gboolean (*run)(Context *context, Sink *sink, GError **error);
 };
 
-/* A request for this job, or with NULL for the interface. The caller owns it. */
+/* A request for this job, or with NULL for none. The caller owns it. */
 Request *job_request(const Job *job);
 
 /* Whether it has this option of its own. */
 gboolean job_takes(const Job *job, const char *option);
+
+/* Whether its help lists this option, which it accepts. The interface, which is NULL, lists all. */
+gboolean job_offers(const Job *job, const Option *option);
 
 /* How a job ended. The numbers are the program's exit codes. */
 typedef enum {

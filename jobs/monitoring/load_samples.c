@@ -10,7 +10,7 @@ enum {
 
 gboolean sampling_start(Sampling *sampling, Context *context, GError **error)
 {
-    const SharedOptions *options = &context->request->shared;
+    const SamplingOptions *options = OPTIONS_OF(context->request, SamplingOptions);
     *sampling = (Sampling){.context = context};
     if (!context_need_watch(context, error))
         return FALSE;
@@ -42,11 +42,11 @@ void sampling_clear(Sampling *sampling)
 
 Load *sampling_sizes(Context *context, Sink *sink)
 {
-    const SharedOptions *options = &context->request->shared;
-    gboolean is_off = g_strcmp0(options->metrics, METRICS_OFF) == 0;
+    const char *metrics = context->request->metrics.url;
+    gboolean is_off = g_strcmp0(metrics, METRICS_OFF) == 0;
     g_auto(ChildCancellable) briefly = child_cancellable_until(
         context->cancellable,
-        seconds_from_now(options->metrics ? options->timeout : SIZES_SECONDS));
+        seconds_from_now(metrics ? context->request->shared.timeout : SIZES_SECONDS));
     g_autoptr(Load) load = context_need_watch(context, NULL)
                                ? watch_await_any(context->watch, briefly.own, NULL)
                                : NULL;
@@ -72,7 +72,7 @@ gboolean sampling_find_scheme(Context *context, Sink *sink, GError **error)
     if (context_need_fit(context, sink, &failure))
         return TRUE;
     if (failure->domain != CLUSTER_ERROR ||
-        (error_is(failure, ERROR_MISFIT) && context->request->shared.scheme.last))
+        (error_is(failure, ERROR_MISFIT) && context->request->scheme.names.last))
         return call_succeeded(&failure, error);
     if (error_is(failure, ERROR_MISFIT)) {
         g_clear_pointer(&context->scheme, scheme_unref);

@@ -4,6 +4,21 @@
 #include "jobs/core/context.h"
 
 typedef struct {
+    guint64 samples;
+    double delay;
+} SamplingOptions;
+
+/* clang-format off */
+#define DELAY_OPTION \
+    {"delay", 'd', "SECONDS", "between samples (as often as the servers report)", \
+     SECONDS_IN(SamplingOptions, delay)}
+#define SAMPLING_OPTIONS \
+    {"samples", 'n', "N", "how many samples to take", NUMBER_IN(SamplingOptions, samples), \
+     .usual = 1}, \
+    DELAY_OPTION
+/* clang-format on */
+
+typedef struct {
     Context *context;
     guint64 wanted;
     guint64 taken;

@@ -14,7 +14,7 @@ enum {
 
 GTimeZone *past_zone(const Context *context, GError **error)
 {
-    return calendar_zone_parse(context->request->shared.zone, error);
+    return calendar_zone_parse(OPTIONS_OF(context->request, PastOptions)->zone, error);
 }
 
 gboolean past_parse_time(const char *text, GTimeZone *zone, gint64 recording_end, Span *span,
@@ -133,12 +133,14 @@ static void describe_moment(const Context *context, const PastMoment *past, Sink
     else
         sink_finding(sink, FINDING_NOTE, "recorded", "recorded %s%s%s", period,
                      past->is_thinned ? "; its samples have been thinned to a mean and a peak" : "",
-                     context->request->shared.at ? "" : "; --at TIME shows another moment");
+                     OPTIONS_OF(context->request, PastOptions)->at
+                         ? ""
+                         : "; --at TIME shows another moment");
 }
 
 static gboolean take_moment(Context *context, Sink *sink, PastMoment **past, GError **error)
 {
-    *past = past_read_moment(context, context->request->shared.at, error);
+    *past = past_read_moment(context, OPTIONS_OF(context->request, PastOptions)->at, error);
     if (!*past)
         return FALSE;
     if (!(*past)->time)
@@ -152,7 +154,7 @@ static gboolean take_moment(Context *context, Sink *sink, PastMoment **past, GEr
 
 gboolean past_go_to_moment(Context *context, Sink *sink, PastMoment **past, GError **error)
 {
-    const char *at = context->request->shared.at;
+    const char *at = OPTIONS_OF(context->request, PastOptions)->at;
     g_autoptr(GTimeZone) zone = past_zone(context, error);
     if (!zone || !context_need_source(context, error))
         return FALSE;

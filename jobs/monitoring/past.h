@@ -3,6 +3,20 @@
 
 #include "jobs/core/context.h"
 
+typedef struct {
+    const char *at, *zone;
+} PastOptions;
+
+/* clang-format off */
+#define ZONE_OPTION \
+    {"zone", 0, "ZONE", "in which clock times are read and shown (this machine's)", \
+     TEXT_IN(PastOptions, zone)}
+#define AT_OPTIONS \
+    {"at", 0, "TIME", "show this moment of a recording, such as 03:10, or 2h for two hours ago", \
+     TEXT_IN(PastOptions, at)}, \
+    ZONE_OPTION
+/* clang-format on */
+
 /* The zone of --zone, or the machine's. The caller owns a reference. */
 GTimeZone *past_zone(const Context *context, GError **error);
 /* A clock time in that zone, or epoch milliseconds as JSON Lines gives them. A time of day that is

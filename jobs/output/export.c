@@ -216,9 +216,9 @@ Export *export_open(const Request *request, GError **error)
         user_fail(error,
                   "--output takes an ordinary file, and '%s' is not one; redirect the output to it",
                   path);
-    else if (request->shared.resume && !export->identity)
+    else if (OPTIONS_OF(request, ExportOptions)->resume && !export->identity)
         user_fail(error, "--resume cannot be used with --mask, under which no key is saved");
-    else if (begun && !request->shared.resume)
+    else if (begun && !OPTIONS_OF(request, ExportOptions)->resume)
         user_fail(error,
                   "an export to %s was interrupted; add --resume to continue it, or delete %s",
                   path, export->resume_path);

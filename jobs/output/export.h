@@ -6,6 +6,15 @@
 
 #include "jobs/core/context.h"
 
+typedef struct {
+    gboolean resume;
+} ExportOptions;
+
+/* clang-format off */
+#define RESUME_OPTION \
+    {"resume", 0, NULL, "continue an --output that was interrupted", FLAG_IN(ExportOptions, resume)}
+/* clang-format on */
+
 /* Tells a table from a later one with the same name. HBase gives a table no id, but a region's id
  * is the time at which it was made, and truncating a table makes all its regions again. All 0 if
  * the source gives no ids. */

@@ -221,7 +221,7 @@ JobStatus printer_run(Context *context, Sink *messages, GError **error)
 {
     const Request *request = context->request;
     g_autoptr(Export) export = request->shared.output ? export_open(request, error) : NULL;
-    if (!*error && !export && request->shared.resume)
+    if (!*error && !export && OPTIONS_OF(request, ExportOptions)->resume)
         user_fail(error, "--resume needs the --output FILE that was interrupted");
     if (*error)
         return job_status_of(*error);

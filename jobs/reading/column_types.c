@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "jobs/core/cell_columns.h"
+#include "jobs/reading/options.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/remembered.h"
 #include "jobs/schemes/table_sample.h"
@@ -21,7 +22,8 @@ static gboolean is_auto(const char *word)
 
 gboolean column_types_are_guessed(const Request *request)
 {
-    for (const char *const *word = request->shared.types.all; word && *word; word++)
+    for (const char *const *word = OPTIONS_OF(request, ReadOptions)->types.all; word && *word;
+         word++)
         if (is_auto(*word))
             return TRUE;
     return FALSE;
@@ -49,7 +51,8 @@ static gboolean add_choice(CellReader *reader, const char *word, GError **error)
 CellReader *column_types_from_options(const Request *request, GError **error)
 {
     g_autoptr(CellReader) reader = cell_reader_new();
-    for (const char *const *word = request->shared.types.all; word && *word; word++)
+    for (const char *const *word = OPTIONS_OF(request, ReadOptions)->types.all; word && *word;
+         word++)
         if (!is_auto(*word) && !add_choice(reader, *word, error))
             return NULL;
     return g_steal_pointer(&reader);
@@ -94,7 +97,7 @@ static void add_scheme(CellReader *reader, const Scheme *scheme)
 static void add_remembered(CellReader *reader, const Context *context, Sink *sink)
 {
     g_autoptr(GPtrArray) schemes =
-        remembered_for_table(context->table, context->request->shared.settings.all, sink);
+        remembered_for_table(context->table, context->request->scheme.settings.all, sink);
     for (guint i = 0; i < schemes->len; i++) {
         const Scheme *scheme = schemes->pdata[i];
         if (!scheme->values->items->len)
@@ -108,7 +111,7 @@ static void add_remembered(CellReader *reader, const Context *context, Sink *sin
 
 gboolean column_types_complete(CellReader *reader, Context *context, Sink *sink, GError **error)
 {
-    if (context->request->shared.scheme.last && !context_assume_scheme(context, sink, error))
+    if (context->request->scheme.names.last && !context_assume_scheme(context, sink, error))
         return FALSE;
     if (context->scheme)
         add_scheme(reader, context->scheme);
@@ -125,7 +128,7 @@ gboolean column_types_complete(CellReader *reader, Context *context, Sink *sink,
 
 gboolean column_types_are_wanted(const CellReader *reader, const Request *request)
 {
-    return request->shared.types.all || reader->choices->items->len;
+    return OPTIONS_OF(request, ReadOptions)->types.all || reader->choices->items->len;
 }
 
 void column_types_report(const CellReader *reader, Sink *sink)

@@ -5,12 +5,6 @@
 #include "jobs/core/context.h"
 #include "keys/values/cell_reader.h"
 
-/* clang-format off */
-#define AS_OPTION \
-    {"as", 0, "COLUMN=TYPE", "read a column as a type, as in f:n=long; or auto, to guess them all", \
-     TEXTS_IN(SharedOptions, types), .is_list = TRUE}
-/* clang-format on */
-
 /* The checks of two notes that the interface shows in its own way. */
 #define CHECK_TYPES_GUESSED "types-guessed"
 #define CHECK_COLUMN_NOT_SEEN "column-not-seen"

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
+#include "jobs/reading/options.h"
 #include "jobs/writing/writing.h"
 #include "keys/language/index.h"
 #include "keys/language/row_records.h"
@@ -257,7 +258,7 @@ static const Row *read_from_entry(Indexed *indexed, const Entry *entry, Decoded 
 
 const Row *indexed_next(Indexed *indexed, Decoded *decoded, GError **error)
 {
-    gboolean alone = indexed->context->request->shared.index_only;
+    gboolean alone = OPTIONS_OF(indexed->context->request, ReadOptions)->index_only;
     const Row *row = next_in_row(indexed, decoded);
     while (!row) {
         while (indexed->next_entry == indexed->entries->len)

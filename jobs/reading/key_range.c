@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
+#include "jobs/reading/options.h"
 
 gboolean key_range_is_closed(const KeyRange *range)
 {
@@ -35,7 +36,7 @@ gboolean key_range_check_cost(Context *context, const Scan *scan, const char *ad
     g_autofree char *cost =
         g_strdup_printf("this scan may read every row in %u of %u regions",
                         range.last - range.first + 1, context->regions->items->len);
-    if (!context->request->shared.full_scan)
+    if (!OPTIONS_OF(context->request, ReadOptions)->full_scan)
         return user_fail(error, "%s. %s", cost, advice);
     sink_finding(sink, FINDING_NOTE, "cost", "%s", cost);
     return TRUE;

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "jobs/core/job.h"
 #include "jobs/known_writers/fetch_names.h"
+#include "jobs/reading/options.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
 #include "jobs/schemes/key_sample.h"
@@ -101,7 +102,7 @@ static gboolean check_cost(Matches *matches, GError **error)
         matches_cost(scheme, matches->query, matches->plans->pdata[i], context->regions);
     gboolean has_index = job_takes(context->request->job, "index") &&
                          indexed_exists(context, &matches->query->record);
-    if (!context->request->shared.full_scan)
+    if (!OPTIONS_OF(context->request, ReadOptions)->full_scan)
         return user_fail(error, "%s; add %s--full-scan to run it", cost,
                          has_index ? "--index, or " : "");
     sink_finding(matches->sink, FINDING_NOTE, "cost", "%s", cost);
@@ -130,7 +131,8 @@ gboolean matches_open(Matches *matches, GError **error)
     matches->reader = context_reader(context, matches->sink);
     if (!context_need_table(context, error))
         return FALSE;
-    if (context->request->shared.index || context->request->shared.index_only) {
+    if (OPTIONS_OF(context->request, ReadOptions)->index ||
+        OPTIONS_OF(context->request, ReadOptions)->index_only) {
         matches->indexed =
             context_need_fit(context, matches->sink, error)
                 ? indexed_open(context, &matches->query->record, &matches->reader, error)

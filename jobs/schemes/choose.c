@@ -14,7 +14,7 @@ enum {
 /* A built-in name wins over a file of that name, which ./NAME reaches. */
 Scheme *context_read_scheme(const Context *context, const char *name, GError **error)
 {
-    const char *const *settings = context->request->shared.settings.all;
+    const char *const *settings = context->request->scheme.settings.all;
     g_autoptr(GBytes) built_in = builtin_scheme_text(name);
     if (built_in)
         return builtin_scheme_parse(name, settings, error);
@@ -84,7 +84,7 @@ static Scheme *join_remembered(const Context *context, const char *table, const 
                                Sink *sink)
 {
     g_autoptr(GPtrArray) schemes =
-        remembered_for_table(table, context->request->shared.settings.all, sink);
+        remembered_for_table(table, context->request->scheme.settings.all, sink);
     g_auto(Choice) first = closest_of(schemes, keys);
     Scheme *last = first.scheme;
     for (guint i = 0; last && i < schemes->len; i++) {
@@ -156,7 +156,7 @@ static gboolean take_writers(Context *context, QuickKeys *quick, Sink *sink)
 
 static gboolean take_known(Context *context, QuickKeys *quick, Sink *sink, GError **error)
 {
-    const char *const *settings = context->request->shared.settings.all;
+    const char *const *settings = context->request->scheme.settings.all;
     g_auto(Choice) choice = closest_built_in(quick->keys, settings);
     /* A salt that is right in every key leaves no doubt, and asking the writers takes more calls.
      */
@@ -214,7 +214,7 @@ static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
     g_auto(QuickKeys) quick = {0};
     if (!quick_keys_read(&quick, context, error))
         return FALSE;
-    if (source->hints.scheme && !context->request->shared.settings.all &&
+    if (source->hints.scheme && !context->request->scheme.settings.all &&
         g_str_equal(context->table, source->hints.table)) {
         context->scheme = scheme_ref(source->hints.scheme);
         context->fit = fit_measure(context->scheme, quick.keys);
@@ -225,14 +225,15 @@ static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
 
 gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
 {
-    const SharedOptions *options = &context->request->shared;
+    const Request *request = context->request;
     if (context->scheme)
         return TRUE;
-    if (options->scheme.last) {
-        context->scheme = context_read_scheme(context, options->scheme.last, error);
+    if (request->scheme.names.last) {
+        context->scheme = context_read_scheme(context, request->scheme.names.last, error);
         return context->scheme != NULL;
     }
-    g_autofree char *table = options->table ? table_name_parse(options->table, NULL) : NULL;
+    g_autofree char *table =
+        request->shared.table ? table_name_parse(request->shared.table, NULL) : NULL;
     g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
     context->scheme = table ? join_remembered(context, table, no_keys, sink) : NULL;
     if (!context->scheme)
@@ -245,7 +246,7 @@ gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
 
 gboolean context_need_scheme(Context *context, Sink *sink, GError **error)
 {
-    if (!context->scheme && !context->request->shared.scheme.last && context_uses_table(context))
+    if (!context->scheme && !context->request->scheme.names.last && context_uses_table(context))
         return choose_for_table(context, sink, error);
     return context_assume_scheme(context, sink, error);
 }

@@ -7,7 +7,7 @@
 static Scheme *parse_all(const Context *context, const Writer *writer, const WriterScheme *found,
                          GError **error)
 {
-    const char *const *settings = context->request->shared.settings.all;
+    const char *const *settings = context->request->scheme.settings.all;
     g_autoptr(Scheme) first =
         scheme_parse(writer->name, bytes_of_string(found->text), settings, error);
     Scheme *last = first;
@@ -54,7 +54,7 @@ static Scheme *checked_scheme(const Context *context, const Writer *writer,
 Scheme *from_writer(const Context *context, const GArray *keys, Sink *sink)
 {
     const WriterTable table = {context->source, context->table, keys, context->cancellable,
-                               context->request->shared.uid_table};
+                               context->request->scheme.uid_table};
     for (const Writer *const *writer = WRITERS; *writer; writer++) {
         g_autoptr(GString) text = g_string_new(NULL);
         g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);

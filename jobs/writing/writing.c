@@ -8,12 +8,12 @@
 
 gboolean writing_is_dry(const Context *context)
 {
-    return context->request->shared.dry_run;
+    return OPTIONS_OF(context->request, DryRunOptions)->is_dry;
 }
 
 gboolean writing_check_allowed(const Context *context, GError **error)
 {
-    return writing_is_dry(context) || context->request->shared.write ||
+    return writing_is_dry(context) || context->request->write.allowed ||
            user_fail(error,
                      "%s changes the cluster; add --write, or --dry-run to see what it would do",
                      context->request->job->name);

@@ -3,6 +3,15 @@
 
 #include "jobs/core/context.h"
 
+typedef struct {
+    gboolean is_dry;
+} DryRunOptions;
+
+/* clang-format off */
+#define DRY_RUN_OPTION \
+    {"dry-run", 0, NULL, "check and count, but write nothing", FLAG_IN(DryRunOptions, is_dry)}
+/* clang-format on */
+
 gboolean writing_is_dry(const Context *context);
 /* Fails without --write or --dry-run. */
 gboolean writing_check_allowed(const Context *context, GError **error);

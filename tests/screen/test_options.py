@@ -125,7 +125,7 @@ class Pair:
 @functools.cache
 def shared_options():
     common, connecting = run("--help").out.split("\nOptions:\n")[1].split("\nConnecting:\n")
-    for_commands = options_in(run("tables", "--help").out)
+    for_commands = options_in(run("rank", "--help").out + run("doctor", "--help").out)
     return [o for o in options_in(common) if o in for_commands], options_in(connecting)
 
 

@@ -4,6 +4,7 @@
 #include "jobs/command_line/arguments.h"
 #include "jobs/command_line/usage.h"
 #include "jobs/core/options/profile.h"
+#include "jobs/output/export.h"
 #include "keys/query/typed.h"
 #include "tui/views/explore/explore.h"
 #include "tui/views/learn/learn.h"
@@ -41,7 +42,7 @@ static gboolean check_request(const Request *request, GError **error)
     if (request->shared.format && !request->shared.output)
         return user_fail(error, "--format cannot be used here without --output FILE: the screen "
                                 "always shows a table");
-    if (request->shared.resume && !request->shared.output)
+    if (OPTIONS_OF(request, ExportOptions)->resume && !request->shared.output)
         return user_fail(error, "--resume needs the --output FILE that was interrupted");
     for (const Option *const *options = COMMON_OPTIONS; *options; options++)
         if (!check_options(request, *options, error))

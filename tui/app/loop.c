@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "base/task.h"
+#include "jobs/command_line/arguments.h"
+#include "jobs/monitoring/past.h"
 #include "keys/query/clock_time.h"
 #include "tui/app/dispatch.h"
 #include "tui/app/screen.h"
@@ -99,8 +101,9 @@ static gboolean use_zone(const char *name, GError **error)
 
 int loop_run(const Request *request, GError **error)
 {
-    Workspace *workspace =
-        use_zone(request->shared.zone, error) ? workspace_new(request, error) : NULL;
+    Workspace *workspace = use_zone(OPTIONS_OF(request, PastOptions)->zone, error)
+                               ? workspace_new(request, error)
+                               : NULL;
     if (!workspace)
         return JOB_BAD_INPUT;
     App app;
@@ -114,7 +117,7 @@ int loop_run(const Request *request, GError **error)
     GAsyncQueue *logged = g_async_queue_new();
     g_log_set_writer_func(hold_log, logged, NULL);
     if ((!learn_takes(request) || learn_open(&app, request, TRUE, error)) &&
-        terminal_start(request->shared.mouse, error)) {
+        terminal_start(OPTIONS_OF(request, InterfaceOptions)->mouse, error)) {
         run_until_quit(&app);
         terminal_stop();
     }

@@ -146,7 +146,7 @@ void app_use_scheme(App *app, const char *named, const char *text)
 
 const char *app_access_word(const App *app)
 {
-    if (app->workspace->request->shared.write)
+    if (app->workspace->request->write.allowed)
         return "MAY WRITE";
     return draw_is_masked() ? "masked" : "read-only";
 }

@@ -8,6 +8,7 @@
 #include "jobs/output/grid.h"
 #include "jobs/output/printer.h"
 #include "jobs/reading/column_types.h"
+#include "jobs/reading/options.h"
 #include "tui/state/item_values.h"
 
 enum {
@@ -263,7 +264,8 @@ static Request *copy_request(const Request *request, const char *const *types)
     Request *copy = job_request(request->job);
     for (const char *const *word = types; word && *word; word++)
         request_set_option(copy, "as", *word);
-    for (const char *const *word = request->shared.types.all; types && word && *word; word++)
+    for (const char *const *word = OPTIONS_OF(request, ReadOptions)->types.all;
+         types && word && *word; word++)
         request_set_option(copy, "as", *word);
     for (const Option *const *options = COMMON_OPTIONS; *options; options++)
         request_inherit_all(copy, request, *options);

@@ -5,6 +5,7 @@
 #include "base/task.h"
 #include "jobs/commands/commands.h"
 #include "jobs/core/backends.h"
+#include "jobs/monitoring/load_samples.h"
 #include "jobs/monitoring/past.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/guess.h"
@@ -88,8 +89,8 @@ static WorkspaceState open_table(Context *context, Sink *sink, GError **error)
     if (!error_is(*error, ERROR_MISFIT))
         return WORKSPACE_FAILED;
     gboolean can_guess = context->source->reader != NULL;
-    return context->request->shared.scheme.last || !can_guess ? WORKSPACE_MISFIT
-                                                              : WORKSPACE_GUESSING;
+    return context->request->scheme.names.last || !can_guess ? WORKSPACE_MISFIT
+                                                             : WORKSPACE_GUESSING;
 }
 
 static void remove_scheme_options(Request *request)
@@ -359,8 +360,8 @@ static gboolean finish_opening(Workspace *workspace)
         return FALSE;
     Context *context = &workspace->context;
     context_clear(context);
-    if (!opening->request->shared.scheme.last && opening->may_drop_scheme &&
-        workspace->request->shared.scheme.last)
+    if (!opening->request->scheme.names.last && opening->may_drop_scheme &&
+        workspace->request->scheme.names.last)
         remove_scheme_options(workspace->request);
     *context = workspace_copy_context(&opening->context, workspace->request);
     context->regions = g_steal_pointer(&opening->context.regions);
@@ -401,7 +402,7 @@ Workspace *workspace_new(const Request *request, GError **error)
 {
     g_autoptr(Workspace) workspace = workspace_with(request);
     g_autoptr(GTimeZone) zone = g_time_zone_new_local();
-    workspace->at = g_strdup(request->shared.at);
+    workspace->at = g_strdup(OPTIONS_OF(request, PastOptions)->at);
     if (workspace->at && !past_parse_time(workspace->at, zone, 0, &(Span){0}, error))
         return NULL;
     if (!context_check_options(&workspace->context, error) ||
@@ -451,12 +452,13 @@ Context workspace_context_for(const Workspace *workspace, Request *request)
     Context context = workspace_copy_context(&workspace->context, request);
     gboolean elsewhere = request->shared.connect != NULL;
     gboolean other_table = elsewhere || request->shared.table;
-    gboolean other_scheme = request->shared.scheme.last != NULL;
+    gboolean other_scheme = request->scheme.names.last != NULL;
     gboolean other_connection = elsewhere;
     for (const Option *option = CONNECTION_OPTIONS; option->name; option++)
         other_connection |= request_as_typed(request, option) != NULL;
     Watch *watch = workspace->monitor.watch;
-    if (watch && !other_connection && !request->shared.metrics && request->shared.delay == 0 &&
+    if (watch && !other_connection && !request->metrics.url &&
+        OPTIONS_OF(request, SamplingOptions)->delay == 0 &&
         (!other_table || !watch_table(watch) ||
          g_str_equal(watch_table(watch), request->shared.table)))
         context.watch = watch_ref(watch);
@@ -468,27 +470,23 @@ Context workspace_context_for(const Workspace *workspace, Request *request)
     }
     /* Nothing is written with a scheme that is only a guess. */
     gboolean writes_guess = workspace->state == WORKSPACE_GUESSED &&
-                            (always_writes(request->job) || request->shared.write);
-    if (other_table || other_scheme || request->shared.settings.last || writes_guess) {
+                            (always_writes(request->job) || request->write.allowed);
+    if (other_table || other_scheme || request->scheme.settings.last || writes_guess) {
         g_clear_pointer(&context.scheme, scheme_unref);
         context.fit = (Fit){0};
     }
     /* A table that was empty may have filled since. */
     if (context.fit.verdict == FIT_UNTESTED)
         context.fit = (Fit){0};
-    gboolean own_set = other_scheme && !request->shared.settings.last;
+    gboolean own_set = other_scheme && !request->scheme.settings.last;
     /* The scheme that was chosen for the open table says nothing about another one. */
     const Request *inherited = other_table ? workspace->given : workspace->request;
 
-    gboolean may_write = request->shared.write || always_writes(request->job);
+    gboolean may_write = request->write.allowed || always_writes(request->job);
     /* Another cluster gets none of this one's credentials, addresses or permission to write. */
     if (elsewhere) {
-        for (const Option *const *options = COMMON_OPTIONS; *options; options++)
-            for (const Option *option = *options; option->name; option++)
-                if (option->for_any_cluster)
-                    request_inherit(request, workspace->request, option);
-        if (!request->shared.metrics &&
-            g_strcmp0(workspace->request->shared.metrics, METRICS_OFF) == 0)
+        request_inherit_for_other_cluster(request, workspace->request);
+        if (!request->metrics.url && g_strcmp0(workspace->request->metrics.url, METRICS_OFF) == 0)
             request_set_option(request, "metrics", METRICS_OFF);
     } else {
         request_inherit_all(request, inherited, CONTEXT_OPTIONS);

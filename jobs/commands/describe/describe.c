@@ -17,7 +17,7 @@ static gboolean find_scheme(Context *context, Sink *sink, GError **error)
     g_autoptr(GError) failure = NULL;
     if (context_need_fit(context, sink, &failure) || !error_is(failure, ERROR_MISFIT))
         return call_succeeded(&failure, error);
-    if (context->request->shared.scheme.last)
+    if (context->request->scheme.names.last)
         sink_finding(sink, FINDING_WARN, "scheme-misfit", "%s", failure->message);
     g_clear_pointer(&context->scheme, scheme_unref);
     return TRUE;
@@ -154,6 +154,7 @@ const Job DESCRIBE_JOB = {
     .name = "describe",
     .summary = "what a table holds: its families, its key, and its columns' types",
     .example = "-c demo:shop",
+    .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = DESCRIBE_COLUMNS,
     .noun = "line",
     .run = run,

@@ -468,7 +468,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     const char *const *paths = request_arguments(context->request);
     g_auto(Loader) loader = {.context = context,
                              .sink = sink,
-                             .options = context->request->own,
+                             .options = OPTIONS_OF(context->request, Options),
                              .new_digests = g_array_new(FALSE, FALSE, sizeof(KeyDigest)),
                              .cells = {g_array_new(FALSE, FALSE, sizeof(Cell)),
                                        g_array_new(FALSE, FALSE, sizeof(Cell))}};
@@ -489,7 +489,7 @@ const Job LOAD_JOB = {
     .summary = "write the records of a CSV or JSON Lines file through the scheme; - is a pipe",
     .example = "-c demo --dry-run examples/calls.csv",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,
     .noun = "report",
     .reports = TRUE,

@@ -244,7 +244,7 @@ static gboolean finish(Recorder *recorder, GError **error)
 static gboolean start_prober(Recorder *recorder, GError **error)
 {
     Context *context = recorder->context;
-    const char *named = context->request->shared.scheme.last;
+    const char *named = context->request->scheme.names.last;
     if (context->table && !sampling_find_scheme(context, recorder->sink, error))
         return FALSE;
     if (context->table && context->scheme &&
@@ -263,16 +263,17 @@ static gboolean start_prober(Recorder *recorder, GError **error)
 static gboolean open_recording(Recorder *recorder, const char *path, gint64 keep, GError **error)
 {
     Context *context = recorder->context;
-    const SharedOptions *shared = &context->request->shared;
     if (!context_need_source(context, error))
         return FALSE;
     const char *origin = context->source->label;
     if (!context->source->live)
         return user_fail(error, "record needs a live cluster, and -c names a %s", origin);
-    RecordingOptions options = {.origin = origin,
-                                .started = calendar_now(),
-                                .keep = keep,
-                                .longest = LATE_SAMPLE + (gint64)(shared->delay * 1000)};
+    RecordingOptions options = {
+        .origin = origin,
+        .started = calendar_now(),
+        .keep = keep,
+        .longest =
+            LATE_SAMPLE + (gint64)(OPTIONS_OF(context->request, SamplingOptions)->delay * 1000)};
     recorder->writer = emit_recording(context->request, path, options, error);
     if (!recorder->writer)
         return FALSE;
@@ -294,14 +295,14 @@ static gboolean open_recording(Recorder *recorder, const char *path, gint64 keep
 static gboolean take_first_load(Recorder *recorder, const char *path, GError **error)
 {
     Context *context = recorder->context;
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     /* In the interface, the context shares the screen's watch, which has its own table and delay.
      */
     g_clear_pointer(&context->watch, watch_unref);
     if (!context_need_watch(context, error))
         return FALSE;
     watch_drop_history(context->watch);
-    watch_set_interval(context->watch, context->request->shared.delay);
+    watch_set_interval(context->watch, OPTIONS_OF(context->request, SamplingOptions)->delay);
     if (!options->no_probe && !start_prober(recorder, error))
         return FALSE;
     g_autoptr(Load) load = watch_await(context->watch, 0, context->cancellable, error);
@@ -317,7 +318,7 @@ static gboolean take_first_load(Recorder *recorder, const char *path, GError **e
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const char *const *paths = request_arguments(context->request);
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     gint64 length = 0;
     gint64 keep = 0;
     if (paths[1])
@@ -354,7 +355,7 @@ const Job RECORD_JOB = {
     .summary = "append load, incidents and probes to a file until stopped",
     .example = "-c demo:hot-phone --for 2s load.db",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = INCIDENT_COLUMNS,
     .noun = "incident",
     .reports = TRUE,

@@ -166,7 +166,7 @@ static gboolean read_maps(Facts *facts, const Context *context, guint columns, G
         gint64 margin = MAX((incident->ended - incident->began) / 2, SHORTEST_MARGIN);
         near = (Span){incident->began - margin, incident->ended + margin};
     }
-    gboolean has_subject = incident || context->request->shared.at;
+    gboolean has_subject = incident || OPTIONS_OF(context->request, PastOptions)->at;
     guint count = 0;
     if (has_subject && (near.last - near.first) * 2 < whole.last - whole.first) {
         facts->maps[count] = read_map(facts, context, near, columns, error);
@@ -180,7 +180,7 @@ static gboolean read_maps(Facts *facts, const Context *context, guint columns, G
 /* The worst in the recording, or with --at, the worst at that time. */
 static gboolean choose_incident(Facts *facts, const Context *context, GError **error)
 {
-    const char *at = context->request->shared.at;
+    const char *at = OPTIONS_OF(context->request, PastOptions)->at;
     Span period = PAST_ALL;
     gint64 duration = 0;
     if (at && !past_parse_time(at, facts->zone, facts->timeline->ended, &period, error))
@@ -242,7 +242,7 @@ gboolean facts_gather(Facts *facts, Context *context, gboolean may_probe, guint 
     facts->zone = past_zone(context, error);
     if (!facts->zone || !context_need_source(context, error))
         return FALSE;
-    if (context->request->shared.at || past_has_timeline(context->source))
+    if (OPTIONS_OF(context->request, PastOptions)->at || past_has_timeline(context->source))
         return gather_past(facts, context, columns, error);
     return gather_present(facts, context, may_probe, sink, error);
 }

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "jobs/commands/report/page.h"
 #include "jobs/core/job.h"
+#include "jobs/monitoring/load_samples.h"
+#include "jobs/monitoring/past.h"
 
 typedef struct {
     gboolean no_probe;
@@ -11,7 +13,7 @@ typedef struct {
 static const Option OPTIONS[] = {
     AT_OPTIONS,
     {"samples", 'n', "N", "how many samples to take of a live cluster",
-     NUMBER_IN(SharedOptions, samples), .usual = 3},
+     NUMBER_IN(SamplingOptions, samples), .usual = 3},
     DELAY_OPTION,
     {"no-probe", 0, NULL, "do not probe a hot region of a live cluster",
      FLAG_IN(Options, no_probe)},
@@ -33,7 +35,7 @@ static const DocumentFormat *choose_format(const char *path, GError **error)
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const Options *options = context->request->own;
+    const Options *options = OPTIONS_OF(context->request, Options);
     const char *const *paths = request_arguments(context->request);
     if (paths[1])
         return user_fail(error, "report takes one file");
@@ -63,7 +65,7 @@ const Job REPORT_JOB = {
     .summary = "one page for a ticket, as .html or .md: what was hot, and why",
     .example = "-c demo:night incident.html",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,
     .noun = "report",
     .reports = TRUE,

@@ -247,7 +247,7 @@ static gboolean review_scheme(const ReviewJob *job, const Scheme *scheme, const 
     if (job->options->histogram)
         return report_histogram(distribution, review, job->sink, error);
     report_findings(distribution, review, job->sink);
-    const char *named = job->context->request->shared.scheme.last;
+    const char *named = job->context->request->scheme.names.last;
     if (!job->scheme_is_guess && !scheme->writer)
         report_create_command(scheme, named ? named : scheme->name, job->sink);
     return TRUE;
@@ -272,8 +272,9 @@ static gboolean compare_designs(const ReviewJob *job, const char *const *names, 
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    ReviewJob job = {.context = context, .sink = sink, .options = context->request->own};
-    const char *const *names = context->request->shared.scheme.all;
+    ReviewJob job = {
+        .context = context, .sink = sink, .options = OPTIONS_OF(context->request, Options)};
+    const char *const *names = context->request->scheme.names.all;
     if (names && names[1])
         return compare_designs(&job, names, error);
 
@@ -303,7 +304,7 @@ const Job REVIEW_JOB = {
     .summary = "find faults in a key design, or with -c in a table",
     .example = "-s calls-phone -s calls -s calls-day --records 20000",
     .options = OPTIONS,
-    .options_size = sizeof(Options),
+    .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = FINDING_COLUMNS,
     .noun = "finding",
     .run = run,

@@ -196,6 +196,7 @@ const Job WHY_JOB = {
     .argument_kind = WORD_QUERY,
     .summary = "look for the rows that a lookup misses, and for the reason",
     .example = "-c demo 13112341234 2020-02",
+    .topics = TOPIC_SCHEME,
     .columns = FINDING_COLUMNS,
     .noun = "finding",
     .run = run,

@@ -34,7 +34,13 @@ typedef enum {
     WORD_LESSON,
 } WordKind;
 
-typedef struct SharedOptions SharedOptions;
+/* Every command accepts the options on these topics, so that a profile or a script can give the
+ * same to all. Only a command that uses them offers them. */
+typedef enum {
+    TOPIC_SCHEME = 1 << 0,
+    TOPIC_METRICS = 1 << 1,
+    TOPIC_WRITING = 1 << 2,
+} OptionTopic;
 
 /* A list of these ends with a NULL name. */
 typedef struct {
@@ -52,10 +58,12 @@ typedef struct {
     WordKind kind;
     gboolean is_output; /* it names a file that is written, and not one that is read */
 
-    /* One of the ..._IN macros below sets these three. */
+    /* One of the ..._IN macros below sets these four. */
     OptionType type;
-    gboolean is_shared; /* its member is in SharedOptions, and not in the command's own struct */
-    guint offset;
+    const char *struct_name; /* of the struct that it fills */
+    guint struct_size, offset;
+
+    OptionTopic topic; /* 0 for none */
 
     gboolean in_profile;      /* a profile may set it */
     gboolean for_any_cluster; /* it is passed on to a request for another cluster */
@@ -66,7 +74,7 @@ typedef struct {
 /* NOLINTBEGIN(bugprone-macro-parentheses): types and members cannot stand in parentheses */
 #define OPTION_IN(Struct, member, Type, option_type) \
     .type = (option_type), \
-    .is_shared = _Generic((Struct *)NULL, SharedOptions *: TRUE, default: FALSE), \
+    .struct_name = #Struct, .struct_size = sizeof(Struct), \
     .offset = _Generic(((Struct *)NULL)->member, Type: offsetof(Struct, member))
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define FLAG_IN(Struct, member) OPTION_IN(Struct, member, gboolean, OPTION_FLAG)

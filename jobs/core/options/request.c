@@ -19,36 +19,56 @@ static void words_free(gpointer words)
 
 static void *member_for(const Request *request, const Option *option)
 {
-    return (char *)(option->is_shared ? &request->shared : request->own) + option->offset;
+    return (char *)g_hash_table_lookup(request->structs, option->struct_name) + option->offset;
 }
 
-static void reset_all(Request *request, const Option *options)
+static void declare(Request *request, const Option *options)
 {
-    for (const Option *option = options; option && option->name; option++)
+    for (const Option *option = options; option && option->name; option++) {
+        if (!g_hash_table_contains(request->structs, option->struct_name)) {
+            gpointer values = g_malloc0(option->struct_size);
+            g_ptr_array_add(request->own_structs, values);
+            g_hash_table_insert(request->structs, (char *)option->struct_name, values);
+        }
         option_reset(option, member_for(request, option));
+    }
 }
 
-Request *request_new(const Option *own_options, gsize own_size)
+Request *request_new(const Option *own_options)
 {
     Request *request = g_new(Request, 1);
-    *request = (Request){.own = g_malloc0(own_size),
-                         .own_options = own_options,
+    *request = (Request){.own_options = own_options,
+                         .structs = g_hash_table_new(g_str_hash, g_str_equal),
+                         .own_structs = g_ptr_array_new_with_free_func(g_free),
                          .given = g_hash_table_new_full(NULL, NULL, NULL, words_free),
                          .arguments = words_new(),
                          .arena = g_string_chunk_new(64)};
-    reset_all(request, own_options);
+    g_hash_table_insert(request->structs, (char *)"SharedOptions", &request->shared);
+    g_hash_table_insert(request->structs, (char *)"SchemeOptions", &request->scheme);
+    g_hash_table_insert(request->structs, (char *)"MetricsOptions", &request->metrics);
+    g_hash_table_insert(request->structs, (char *)"WriteOptions", &request->write);
+    declare(request, own_options);
     for (const Option *const *options = COMMON_OPTIONS; *options; options++)
-        reset_all(request, *options);
+        declare(request, *options);
     return request;
 }
 
 void request_free(Request *request)
 {
-    g_free(request->own);
+    g_hash_table_unref(request->structs);
+    g_ptr_array_unref(request->own_structs);
     g_hash_table_unref(request->given);
     g_ptr_array_unref(request->arguments);
     g_string_chunk_free(request->arena);
     g_free(request);
+}
+
+const void *request_struct(const Request *request, const char *name, gsize size)
+{
+    static const guint64 zeros[64];
+    g_assert(size <= sizeof zeros);
+    const void *values = g_hash_table_lookup(request->structs, name);
+    return values ? values : zeros;
 }
 
 const Option *request_find_option(const Request *request, const char *name)

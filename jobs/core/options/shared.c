@@ -8,19 +8,20 @@ const Option CONTEXT_OPTIONS[] = {
     {"table", 't', "NAME", "NAME or NAMESPACE:NAME; not needed if there is one table",
      TEXT_IN(SharedOptions, table), .in_profile = TRUE, .for_any_cluster = TRUE},
     {"scheme", 's', "NAME-OR-FILE", "the key scheme (the built-in one that fits; offline, calls)",
-     TEXTS_IN(SharedOptions, scheme), .kind = WORD_SCHEME, .in_profile = TRUE,
+     TEXTS_IN(SchemeOptions, names), .topic = TOPIC_SCHEME, .kind = WORD_SCHEME, .in_profile = TRUE,
      .for_any_cluster = TRUE},
-    {"set", 0, "NAME=N", "replace a let of the scheme", TEXTS_IN(SharedOptions, settings),
-     .is_list = TRUE, .in_profile = TRUE, .for_any_cluster = TRUE},
+    {"set", 0, "NAME=N", "replace a let of the scheme", TEXTS_IN(SchemeOptions, settings),
+     .topic = TOPIC_SCHEME, .is_list = TRUE, .in_profile = TRUE, .for_any_cluster = TRUE},
     {"uid-table", 0, "NAME", "OpenTSDB's table of ids (TABLE-uid)",
-     TEXT_IN(SharedOptions, uid_table), .in_profile = TRUE},
+     TEXT_IN(SchemeOptions, uid_table), .topic = TOPIC_SCHEME, .in_profile = TRUE},
     {"metrics", 0, "URL", "the master's web address, for load figures, or off ($ROWSCOPE_METRICS)",
-     TEXT_IN(SharedOptions, metrics), .in_profile = TRUE},
+     TEXT_IN(MetricsOptions, url), .topic = TOPIC_METRICS, .in_profile = TRUE},
     {"mask", 0, NULL, "hide phone digits in all that is shown or saved",
      FLAG_IN(SharedOptions, mask), .in_profile = TRUE, .for_any_cluster = TRUE},
-    {"write", 0, NULL, "allow a command that changes tables", FLAG_IN(SharedOptions, write)},
-    {"read-only", 0, NULL, "refuse --write, as a profile can", FLAG_IN(SharedOptions, read_only),
-     .in_profile = TRUE, .for_any_cluster = TRUE},
+    {"write", 0, NULL, "allow a command that changes tables", FLAG_IN(WriteOptions, allowed),
+     .topic = TOPIC_WRITING},
+    {"read-only", 0, NULL, "refuse --write, as a profile can", FLAG_IN(WriteOptions, forbidden),
+     .topic = TOPIC_WRITING, .in_profile = TRUE, .for_any_cluster = TRUE},
     {0},
 };
 
@@ -67,13 +68,6 @@ const Option CONNECTION_OPTIONS[] = {
      TEXTS_IN(SharedOptions, headers), .is_list = TRUE, .kind = WORD_SECRET, .in_profile = TRUE},
     {"verbose", 0, NULL, "keep Java's stack traces in error messages",
      FLAG_IN(SharedOptions, verbose), .in_profile = TRUE},
-    {0},
-};
-
-const Option INTERFACE_OPTIONS[] = {
-    {"mouse", 0, NULL, "let the wheel scroll and a click select, in the interface",
-     FLAG_IN(SharedOptions, mouse)},
-    AT_OPTIONS,
     {0},
 };
 

@@ -254,13 +254,13 @@ static gboolean check_command(const Request *request, GError **error)
     g_auto(GStrv) readers = typed_words(READERS);
     if (!request->job || !g_strv_contains((const char *const *)readers, request->job->name))
         return user_fail(error, "read takes one of these commands: " READERS);
-    const char *refused = request->shared.write ? "write" : NULL;
+    const char *refused = request->write.allowed ? "write" : NULL;
     if (request->shared.connect)
         refused = "connect";
     for (const Option *option = request->job->options; option && option->name; option++)
         if (option->kind == WORD_PATH && request_as_typed(request, option))
             refused = option->name;
-    const char *const *scheme = request->shared.scheme.all;
+    const char *const *scheme = request->scheme.names.all;
     for (; scheme && *scheme; scheme++) {
         g_autoptr(GBytes) built_in = builtin_scheme_text(*scheme);
         if (!built_in)
@@ -273,7 +273,7 @@ static gboolean run_command(LessonDemo *demo, const Request *request, Sink *sink
                             GCancellable *cancellable, GError **error)
 {
     g_auto(Context) context = {.request = request, .cancellable = g_object_ref(cancellable)};
-    gboolean own_scheme = request->shared.scheme.last != NULL;
+    gboolean own_scheme = request->scheme.names.last != NULL;
     /* With a scheme of its own and no table, the command runs without a cluster. */
     if (!own_scheme || request->shared.table) {
         if (!lesson_demo_source(demo, error))

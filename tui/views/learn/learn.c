@@ -449,13 +449,13 @@ View *learn_view_new(App *app)
 
 gboolean learn_takes(const Request *request)
 {
-    return request->job == &LEARN_JOB && !((const LearnOptions *)request->own)->list;
+    return request->job == &LEARN_JOB && !OPTIONS_OF(request, LearnOptions)->list;
 }
 
 gboolean learn_open(App *app, const Request *request, gboolean at_start, GError **error)
 {
     const char *const *names = request_arguments(request);
-    const LearnOptions *options = request->own;
+    const LearnOptions *options = OPTIONS_OF(request, LearnOptions);
     if (names[0] && names[1])
         return user_fail(error, "learn takes one name at most");
     g_autoptr(Course) course = course_read(options->folder, error);

@@ -125,7 +125,7 @@ static void open_selected(Results *results)
 static void reload(Results *results)
 {
     const Request *request = results->rows->request;
-    if (request->shared.write || request->shared.output)
+    if (request->write.allowed || request->shared.output)
         app_say(results->view.app, STYLE_PLAIN,
                 "This command writes, so r does not repeat it. Press : and Up to run it again.");
     else
