@@ -1,6 +1,6 @@
 #include "offline/demo/derived_tables.h"
 
-#include "keys/calls/value_counts.h"
+#include "cluster/rows/row_groups.h"
 #include "keys/language/decode.h"
 #include "keys/language/encode.h"
 #include "keys/language/index.h"
@@ -52,11 +52,15 @@ static void add_event(const Filler *filler, const Scheme *timeline, guint number
     put_record(filler, "events", timeline, &record, time);
 }
 
-static void add_ranking(const Filler *filler, const Scheme *top, ValueCounts *counts, gint64 day)
+static void add_ranking(const Filler *filler, const Scheme *top, RowGroups *people, gint64 day)
 {
-    const GArray *order = value_counts_sort(counts);
-    for (guint i = 0; i < MIN(order->len, TOP); i++) {
-        Record record = value_counts_record(top, &g_array_index(order, ValueCount, i), day);
+    const GPtrArray *order = row_groups_sort(people);
+    for (guint i = 0; i < order->len; i++) {
+        const RowGroup *person = order->pdata[i];
+        Record record = {0};
+        record_set(&record, scheme_field_named(top, "person"), value_text(person->id.name));
+        record_set(&record, top->time_field, value_number(day));
+        record_set(&record, scheme_field_named(top, "count"), value_number((gint64)person->size));
         put_record(filler, "calls_top", top, &record, day);
     }
 }
@@ -65,17 +69,17 @@ void demo_add_derived_tables(Source *source)
 {
     g_autoptr(Scheme) calls = builtin_scheme_parse(BUILTIN_SCHEME_DEFAULT, NULL, NULL);
     g_autoptr(Scheme) timeline = builtin_scheme_parse("timeline", NULL, NULL);
-    g_autoptr(Scheme) top = builtin_scheme_parse(VALUE_COUNTS_SCHEME, NULL, NULL);
+    g_autoptr(Scheme) top = builtin_scheme_parse("daily-top", NULL, NULL);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
-    g_autoptr(GPtrArray) days = g_ptr_array_new_with_free_func((GDestroyNotify)value_counts_free);
+    g_autoptr(GPtrArray) days = g_ptr_array_new_with_free_func((GDestroyNotify)row_groups_free);
     Filler filler = {source, arena, cells};
     Index index = index_on(calls, calls->mirror.b);
     create(&filler, "events", timeline);
     create(&filler, "calls_top", top);
     memory_create(source, "calls_by_peer", (const char *const[]){index.family, NULL}, NULL);
     for (gint64 day = RANKED.first; day < RANKED.last; day += G_TIME_SPAN_DAY / 1000)
-        g_ptr_array_add(days, value_counts_new());
+        g_ptr_array_add(days, row_groups_new(sizeof(RowGroup), TOP, FALSE));
 
     g_autoptr(Page) rows =
         source->reader->fetch(source, &(Scan){.table = "calls"}, G_MAXINT32, NULL, NULL);
@@ -96,9 +100,12 @@ void demo_add_derived_tables(Source *source)
                    time);
         if (values[calls->mirror.flag].low == calls->mirror.as_given)
             add_event(&filler, timeline, i, time);
-        if (time >= RANKED.first && time <= RANKED.last)
-            value_counts_add(days->pdata[(time - RANKED.first) / (G_TIME_SPAN_DAY / 1000)],
-                             bytes_copy(arena, values[calls->mirror.a].first).data);
+        if (time >= RANKED.first && time <= RANKED.last) {
+            RowGroups *people = days->pdata[(time - RANKED.first) / (G_TIME_SPAN_DAY / 1000)];
+            row_groups_find(people,
+                            (GroupId){GROUP_ID_BYTES, .name = values[calls->mirror.a].first})
+                ->size++;
+        }
     }
     for (guint day = 0; day < days->len; day++)
         add_ranking(&filler, top, days->pdata[day], RANKED.first + day * (G_TIME_SPAN_DAY / 1000));
