@@ -6,8 +6,7 @@
 #include "cluster/load/live.h"
 
 enum {
-    SERVERS = 4,
-    REPORT_PERIOD = 1000,
+    REPORT_PERIOD = 1000
 };
 
 typedef struct {
@@ -243,7 +242,7 @@ static Measurement *read_counters(Meter *meter, GCancellable *cancellable G_GNUC
     Memory *memory = ((MemoryMeter *)meter)->memory;
     LOCK(memory);
     Measurement *measurement = measurement_new();
-    for (guint number = 0; number < SERVERS; number++) {
+    for (guint number = 0; number < MEMORY_SERVERS; number++) {
         g_autofree char *name = g_strdup_printf("rs%u", number + 1);
         ServerReport *server = measurement_add_server(measurement, name, NULL);
         server->time = measurement->fetched;
@@ -251,7 +250,7 @@ static Measurement *read_counters(Meter *meter, GCancellable *cancellable G_GNUC
         measurement_add_region(server, NULL);
         for (guint t = 0; t < memory->tables->len; t++) {
             const Table *table = memory->tables->pdata[t];
-            for (guint i = number; i < table->regions->items->len; i += SERVERS) {
+            for (guint i = number; i < table->regions->items->len; i += MEMORY_SERVERS) {
                 const Counters *counters = &table->counters[i];
                 measurement_add_region(server,
                                        &(RegionReport){regions_at(table->regions, i)->name,
@@ -344,26 +343,34 @@ static int compare_rows(gconstpointer a, gconstpointer b, gpointer unused G_GNUC
     return bytes_compare_at(a, b);
 }
 
+Regions *memory_make_regions(const char *table, const GArray *splits)
+{
+    Regions *regions = regions_new();
+    guint count = splits ? splits->len + 1 : 1;
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *server = g_strdup_printf("rs%u", i % MEMORY_SERVERS + 1);
+        g_autofree char *identity = g_strdup_printf("%s,%u", table, i);
+        g_autofree char *encoded = g_compute_checksum_for_string(G_CHECKSUM_MD5, identity, -1);
+        regions_add(regions, i ? g_array_index(splits, Bytes, i - 1) : BYTES_NONE,
+                    i + 1 < count ? g_array_index(splits, Bytes, i) : BYTES_NONE, bytes_of(server),
+                    bytes_of(encoded));
+    }
+    return regions;
+}
+
 void memory_create(Source *source, const char *name, const char *const *families,
                    const GArray *splits)
 {
-    guint count = splits ? splits->len + 1 : 1;
+    Regions *regions = memory_make_regions(name, splits);
     Table table = {g_strdup(name),
                    g_strdupv((GStrv)families),
                    1,
                    g_tree_new_full(compare_rows, NULL, g_free, NULL),
-                   regions_new(),
-                   g_new0(Counters, count)};
-    for (guint i = 0; i < count; i++) {
-        g_autofree char *server = g_strdup_printf("rs%u", i % SERVERS + 1);
-        g_autofree char *identity = g_strdup_printf("%s,%u", name, i);
-        g_autofree char *encoded = g_compute_checksum_for_string(G_CHECKSUM_MD5, identity, -1);
-        regions_add(table.regions, i ? g_array_index(splits, Bytes, i - 1) : BYTES_NONE,
-                    i + 1 < count ? g_array_index(splits, Bytes, i) : BYTES_NONE, bytes_of(server),
-                    bytes_of(encoded));
+                   regions,
+                   g_new0(Counters, regions->items->len)};
+    for (guint i = 0; i < regions->items->len; i++)
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             table.counters[i].serving[measure] = g_string_new(NULL);
-    }
     LOCK(source);
     g_ptr_array_add(((Memory *)source)->tables, g_memdup2(&table, sizeof table));
 }

@@ -3,6 +3,13 @@
 
 #include "cluster/rows/source.h"
 
+enum {
+    MEMORY_SERVERS = 4
+};
+
+/* The regions that memory_create gives a table. The caller owns a reference. */
+Regions *memory_make_regions(const char *table, const GArray *splits);
+
 /* With no tables yet. The caller owns a reference. */
 Source *memory_open(const char *label);
 /* `release` is given `data` just before the tables are freed. */

@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     Source *source; /* which owns the traffic */
-    char *table;
+    const char *table;
     Scheme *scheme;
     TrafficMix mix;
     char hot_phone[GENERATOR_PHONE_SIZE];
@@ -164,7 +164,6 @@ static void stop(gpointer data)
     g_rand_free(traffic->random);
     g_object_unref(traffic->stop);
     scheme_unref(traffic->scheme);
-    g_free(traffic->table);
     g_free(traffic);
 }
 
@@ -172,7 +171,7 @@ void traffic_start(Source *source, const char *table, Scheme *scheme, const Traf
 {
     Traffic *traffic = g_new(Traffic, 1);
     *traffic = (Traffic){.source = source,
-                         .table = g_strdup(table),
+                         .table = table,
                          .scheme = scheme_ref(scheme),
                          .mix = *mix,
                          .stop = g_cancellable_new(),

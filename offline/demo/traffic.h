@@ -13,5 +13,5 @@ typedef struct {
     const char *hot_phone;
 } TrafficMix;
 
-/* Runs until `source`, which is a memory source with this table, is freed. */
+/* Runs until `source`, which is a memory source with this table, is freed. It borrows `table`. */
 void traffic_start(Source *source, const char *table, Scheme *scheme, const TrafficMix *mix);

@@ -5,6 +5,7 @@
 #include "keys/calls/generator.h"
 #include "keys/language/encode.h"
 #include "keys/schemes/builtin.h"
+#include "offline/demo/memory.h"
 #include "offline/recording/writer.h"
 #include "offline/saved/saved.h"
 
@@ -19,7 +20,6 @@
 #define STALL ((Span){AT(3, 14, 0), AT(3, 17, 0)})
 
 enum {
-    SERVERS = 4,
     /* Samples are far apart where they would be thinned anyway, so that the demo opens quickly. */
     SHORT_SAMPLE = 3000,
     LONG_SAMPLE = 60000,
@@ -76,21 +76,6 @@ static gint64 find_beginning(void)
     }
 }
 
-static void make_regions(const Night *night)
-{
-    g_autoptr(GArray) splits = encode_any_splits(night->scheme, night->arena, NULL);
-    g_autoptr(Regions) regions = regions_new();
-    for (guint i = 0; i <= splits->len; i++) {
-        g_autofree char *server = g_strdup_printf("rs%u", i % SERVERS + 1);
-        g_autofree char *full_name = g_strdup_printf(TABLE ",%u", i);
-        g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_MD5, full_name, -1);
-        regions_add(regions, i ? g_array_index(splits, Bytes, i - 1) : BYTES_NONE,
-                    i < splits->len ? g_array_index(splits, Bytes, i) : BYTES_NONE,
-                    bytes_of(server), bytes_of(name));
-    }
-    topology_add_table(night->topology, TABLE, regions);
-}
-
 /* The key of the phone's call at this second of the month. */
 static Bytes key_of(const Night *night, const char *phone, gint64 second)
 {
@@ -123,10 +108,10 @@ static gboolean is_within(Span span, gint64 time)
 
 static void add_servers(const Night *night, Load *load, gint64 time)
 {
-    for (guint i = 0; i < SERVERS; i++) {
+    for (guint i = 0; i < MEMORY_SERVERS; i++) {
         const char *name = topology_place(night->topology, i)->region->server;
         ServerLoad server = {.instance = name, .name = name, .health = HEALTH_UNKNOWN};
-        if (is_within(STALL, time) && i == night->places[MAIN_BURST] % SERVERS)
+        if (is_within(STALL, time) && i == night->places[MAIN_BURST] % MEMORY_SERVERS)
             server.health.queue = g_rand_int_range(night->random, 120, 240);
         g_array_append_val(load->servers, server);
     }
@@ -144,7 +129,7 @@ static Load *make_load(const Night *night, gint64 time)
             (float)(usual * g_rand_double_range(night->random, 0.7, 1.3));
         sample->rates[MEASURE_FILTERED][place] = 0;
         load->regions[place] =
-            (RegionLoad){.server = (int)(place % SERVERS),
+            (RegionLoad){.server = (int)(place % MEMORY_SERVERS),
                          .sizes = {(900L + place * 37 % 200) * 1000000, 24000000, -1, NAN}};
     }
     for (gsize i = 0; i < G_N_ELEMENTS(BURSTS); i++)
@@ -220,10 +205,11 @@ Source *night_open(const char *phone, GError **error)
                            .topology = topology_new(),
                            .random = g_rand_new_with_seed(310),
                            .arena = g_string_chunk_new(4096)};
-    make_regions(&night);
+    g_autoptr(GArray) splits = encode_any_splits(night.scheme, night.arena, NULL);
+    g_autoptr(Regions) regions = memory_make_regions(TABLE, splits);
+    topology_add_table(night.topology, TABLE, regions);
     for (gsize i = 0; i < G_N_ELEMENTS(BURSTS); i++)
-        night.places[i] = regions_find(topology_table_of(night.topology, 0)->regions,
-                                       key_of(&night, BURSTS[i].phone, 0));
+        night.places[i] = regions_find(regions, key_of(&night, BURSTS[i].phone, 0));
     RecordingOptions options = {.origin = "demo", .keep = 2 * MORNING, .longest = LONG_SAMPLE};
     g_autoptr(RecordingWriter) writer = recording_writer_open(NULL, &options, error);
     if (!writer)
