@@ -48,12 +48,8 @@ static gint64 distance_to_move(const RecordingClock *clock, Database *database, 
     g_autoptr(Statement) gap =
         database_query(database, "SELECT began, ended FROM gaps WHERE began <= ?1 AND ended > ?1",
                        SQL_VALUES(sql_number(now)));
-    if (!database_next(database, gap)) {
-        gint64 began = 0;
-        gint64 ended = 0;
-        samples_whole_extent(database, &began, &ended);
-        return cluster_agrees && began > now ? ahead : 0;
-    }
+    if (!database_next(database, gap))
+        return cluster_agrees && samples_whole_extent(database).began > now ? ahead : 0;
     /* A clock that jumped ahead left a gap, and what was recorded after it fits into that gap. */
     gint64 length = column_time(gap, 1) - column_time(gap, 0);
     gboolean is_of_this_run = column_time(gap, 0) >= clock->opened_end;

@@ -56,17 +56,15 @@ static void add_levels(const Columns *columns)
     gint64 read_to = 0;
     for (guint level = SAMPLE_LEVELS; level-- > 0;) {
         gint64 step = SAMPLE_STEPS[level];
-        gint64 began = 0;
-        gint64 ended = 0;
-        if (step <= columns->steps.length)
-            samples_extent(columns->database, step, &began, &ended);
-        if (!ended)
+        Extent extent =
+            step <= columns->steps.length ? samples_extent(columns->database, step) : (Extent){0};
+        if (!extent.ended)
             continue;
         add_rows(columns, step, 0, read_from);
         if (read_to)
             add_rows(columns, step, read_to, G_MAXINT64);
-        read_from = MIN(read_from, began);
-        read_to = MAX(read_to, ended);
+        read_from = MIN(read_from, extent.began);
+        read_to = MAX(read_to, extent.ended);
     }
 }
 

@@ -87,11 +87,9 @@ void database_begin(Database *database)
 gboolean database_commit(Database *database, GError **error)
 {
     database_run_all(database, "COMMIT");
-    if (!database->failure)
-        return TRUE;
-    sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
-    g_propagate_error(error, g_steal_pointer(&database->failure));
-    return FALSE;
+    if (database->failure)
+        sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
+    return call_succeeded(&database->failure, error);
 }
 
 void database_fail_damaged(Database *database, const char *what)

@@ -74,10 +74,7 @@ gboolean recording_file_open(RecordingFile *file, const char *path, GError **err
         fchmod(file->lock, 0600);
     prepare(database, is_empty);
     file->database = g_steal_pointer(&database);
-    if (!file->database->failure)
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(&file->database->failure));
-    return FALSE;
+    return call_succeeded(&file->database->failure, error);
 }
 
 void recording_file_close(RecordingFile *file, gboolean is_used)

@@ -19,7 +19,7 @@ enum {
     QUEUE,
     GC_SHARE,
     BLOCKED,
-    READING,
+    CAUSE,
     CLIENT,
     SCHEME,
     PROBED_KEYS,
@@ -56,7 +56,7 @@ static void free_scheme(gpointer scheme)
 /* `schemes` holds those that have been read, by id. */
 static void read_probe(Database *database, Statement *row, GHashTable *schemes, Incident *incident)
 {
-    incident->reading = column_text(row, READING, incident->arena);
+    incident->reading = column_text(row, CAUSE, incident->arena);
     incident->client = column_text(row, CLIENT, incident->arena);
     if (!incident->reading || g_str_equal(incident->reading, CAUSE_INCONCLUSIVE))
         return;
@@ -127,7 +127,9 @@ static void read_incidents(Database *database, const char *table, Span period, G
 Timeline *incidents_read_timeline(Database *database, const char *table, Span period)
 {
     Timeline *timeline = timeline_new();
-    samples_whole_extent(database, &timeline->began, &timeline->ended);
+    Extent extent = samples_whole_extent(database);
+    timeline->began = extent.began;
+    timeline->ended = extent.ended;
     g_autoptr(Statement) last = database_query(database, "SELECT max(ended) FROM gaps", NULL);
     if (timeline->ended && database_next(database, last))
         timeline->ended = MAX(timeline->ended, column_time(last, 0));

@@ -199,14 +199,12 @@ static GPtrArray *read_sample(const PastRegions *regions, const StoredSample *ro
 /* The time of the request, within the recording. The latest is that of the last sample. */
 static gint64 time_within(Database *database, gint64 time)
 {
-    gint64 began = 0;
-    gint64 ended = 0;
-    samples_whole_extent(database, &began, &ended);
-    if (time != PAST_LATEST && time >= ended) {
-        g_autoptr(Timeline) extent = incidents_read_timeline(database, NULL, PAST_NOTHING);
-        ended = extent->ended;
+    Extent extent = samples_whole_extent(database);
+    if (time != PAST_LATEST && time >= extent.ended) {
+        g_autoptr(Timeline) with_gaps = incidents_read_timeline(database, NULL, PAST_NOTHING);
+        extent.ended = with_gaps->ended;
     }
-    return MAX(MIN(time, ended - 1), began);
+    return MAX(MIN(time, extent.ended - 1), extent.began);
 }
 
 PastMoment *replay_read(Database *database, const PastRequest *request)

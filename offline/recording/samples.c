@@ -85,27 +85,25 @@ gboolean samples_next(Database *database, Statement *rows, gboolean with_means,
     return valid;
 }
 
-void samples_extent(Database *database, gint64 step, gint64 *began, gint64 *ended)
+Extent samples_extent(Database *database, gint64 step)
 {
     g_autoptr(Statement) row =
         database_query(database,
                        "SELECT (SELECT began FROM samples WHERE step = ?1 ORDER BY ended LIMIT 1),"
                        " (SELECT max(ended) FROM samples WHERE step = ?1)",
                        SQL_VALUES(sql_number(step)));
-    gboolean found = database_next(database, row);
-    *began = found ? column_time(row, 0) : 0;
-    *ended = found ? column_time(row, 1) : 0;
+    return database_next(database, row) ? (Extent){column_time(row, 0), column_time(row, 1)}
+                                        : (Extent){0};
 }
 
-void samples_whole_extent(Database *database, gint64 *began, gint64 *ended)
+Extent samples_whole_extent(Database *database)
 {
-    *began = *ended = 0;
+    Extent whole = {0};
     for (guint level = 0; level < SAMPLE_LEVELS; level++) {
-        gint64 first = 0;
-        gint64 last = 0;
-        samples_extent(database, SAMPLE_STEPS[level], &first, &last);
-        if (last && (!*ended || first < *began))
-            *began = first;
-        *ended = MAX(*ended, last);
+        Extent extent = samples_extent(database, SAMPLE_STEPS[level]);
+        if (extent.ended && (!whole.ended || extent.began < whole.began))
+            whole.began = extent.began;
+        whole.ended = MAX(whole.ended, extent.ended);
     }
+    return whole;
 }

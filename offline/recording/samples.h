@@ -39,7 +39,11 @@ Statement *samples_query(Database *database, gint64 step, gint64 after, gint64 b
 gboolean samples_next(Database *database, Statement *rows, gboolean with_means,
                       StoredSample *sample);
 
+typedef struct {
+    gint64 began, ended;
+} Extent;
+
 /* When the first row of a step began, and when the last ended; both 0 if it has none. */
-void samples_extent(Database *database, gint64 step, gint64 *began, gint64 *ended);
+Extent samples_extent(Database *database, gint64 step);
 /* The same over all steps. */
-void samples_whole_extent(Database *database, gint64 *began, gint64 *ended);
+Extent samples_whole_extent(Database *database);

@@ -75,9 +75,7 @@ static gint64 period_of(gint64 ended, gint64 step)
 static void summarise_level(Database *database, guint level, gint64 now)
 {
     gint64 step = SAMPLE_STEPS[level];
-    gint64 first = 0;
-    gint64 done = 0;
-    samples_extent(database, step, &first, &done);
+    gint64 done = samples_extent(database, step).ended;
     gint64 limit = period_of(now, step) * step;
     if (done && period_of(done, step) + 1 >= period_of(now, step))
         return;
