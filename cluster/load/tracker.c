@@ -2,23 +2,20 @@
 
 #include <string.h>
 
-#include "cluster/load/replicas.h"
+#include "cluster/rows/region_name.h"
 
 enum {
     MISSED_REPORTS = 3, /* after so many, a server is silent and a region is absent */
+    MAX_REPLICAS = 16,
     HISTORY_SAMPLES = 600,
     HISTORY_BYTES = 32 << 20,
     LAYOUT_BYTES_PER_REGION = 200,
 };
 
-typedef struct {
-    float of[MEASURE_COUNT];
-} Rates;
-
 /* A region in a server's last report. Its counters start at 0 each time that it is opened. */
 typedef struct {
     gint64 counts[MEASURE_COUNT];
-    Rates rates;
+    float rates[MEASURE_COUNT];
     Sizes sizes;
     gboolean reopened;
     guint replica; /* 0 for the primary */
@@ -46,10 +43,11 @@ typedef struct {
 struct Tracker {
     OwnReads *own_reads;
     Topology *topology;
-    ReplicaNames *replicas;
-    RegionState *states; /* one for each place */
-    GPtrArray *servers;  /* of Server, by name */
-    GPtrArray *history;  /* of Sample */
+    GHashTable *replica_places; /* encoded name -> place + 1 */
+    guint *named_replicas; /* for each table, the highest replica that is in `replica_places` */
+    RegionState *states;   /* one for each place */
+    GPtrArray *servers;    /* of Server, by name */
+    GPtrArray *history;    /* of Sample */
     gint64 fetched;
     gint64 clock_offset;
     gboolean settled;
@@ -68,17 +66,19 @@ static void server_free(gpointer data)
 Tracker *tracker_new(OwnReads *own_reads)
 {
     Tracker *tracker = g_new(Tracker, 1);
-    *tracker = (Tracker){.own_reads = own_reads,
-                         .topology = topology_new(),
-                         .servers = g_ptr_array_new_with_free_func(server_free),
-                         .history = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref)};
-    tracker->replicas = replica_names_new(tracker->topology);
+    *tracker =
+        (Tracker){.own_reads = own_reads,
+                  .topology = topology_new(),
+                  .replica_places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                  .servers = g_ptr_array_new_with_free_func(server_free),
+                  .history = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref)};
     return tracker;
 }
 
 void tracker_free(Tracker *tracker)
 {
-    replica_names_free(tracker->replicas);
+    g_hash_table_unref(tracker->replica_places);
+    g_free(tracker->named_replicas);
     topology_unref(tracker->topology);
     g_free(tracker->states);
     g_ptr_array_unref(tracker->servers);
@@ -102,8 +102,9 @@ void tracker_set_topology(Tracker *tracker, Topology *topology)
     g_autoptr(Topology) before = tracker->topology;
     g_autofree RegionState *states = tracker->states;
     tracker->topology = topology_ref(topology);
-    replica_names_free(tracker->replicas);
-    tracker->replicas = replica_names_new(topology);
+    g_hash_table_remove_all(tracker->replica_places);
+    g_free(tracker->named_replicas);
+    tracker->named_replicas = g_new0(guint, topology->tables->len);
     tracker->states = g_new(RegionState, topology->places->len);
     for (guint i = 0; i < topology->places->len; i++) {
         int known = topology_find(before, topology_place(topology, i)->region->name);
@@ -169,15 +170,15 @@ static Counters *count(Tracker *tracker, const Server *server, const RegionRepor
     rises[MEASURE_READS] = MIN(rises[MEASURE_READS], reads);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         counters->counts[measure] = report->counts[measure];
-        counters->rates.of[measure] =
+        counters->rates[measure] =
             rises[measure] < 0 ? NAN : (float)rises[measure] * 1000 / (float)elapsed;
     }
     /* HBase does not tell a client how many rows its scan dropped, so ours cannot be subtracted.
      * While we run such scans, the rate may fall but not rise. */
-    float *filtered = &counters->rates.of[MEASURE_FILTERED];
-    if (before && *filtered > before->rates.of[MEASURE_FILTERED] &&
+    float *filtered = &counters->rates[MEASURE_FILTERED];
+    if (before && *filtered > before->rates[MEASURE_FILTERED] &&
         own_reads_filtered_since(tracker->own_reads, report->table, server->made - server->period))
-        *filtered = before->rates.of[MEASURE_FILTERED];
+        *filtered = before->rates[MEASURE_FILTERED];
     return counters;
 }
 
@@ -245,8 +246,8 @@ static gboolean take_measurement(Tracker *tracker, const Measurement *measuremen
     g_ptr_array_sort(tracker->servers, compare_servers);
     tracker->fetched = measurement->fetched;
     if (measurement->date)
-        tracker->clock_offset = measurement->date - (g_get_real_time() / 1000 -
-                                                     (monotonic_ms() - measurement->fetched));
+        tracker->clock_offset =
+            measurement->date - (calendar_now() - (monotonic_ms() - measurement->fetched));
     for (guint i = 0; i < tracker->servers->len; i++)
         changed |= is_silent(tracker, tracker->servers->pdata[i]);
     return changed;
@@ -267,11 +268,11 @@ static void add_region(Tracker *tracker, Load *load, guint place, const Counters
         region->state = RATE_SILENT;
     else if (taken)
         region->state = RATE_MOVED;
-    else if (isnan(counters->rates.of[MEASURE_READS]))
+    else if (isnan(counters->rates[MEASURE_READS]))
         region->state = counters->reopened ? RATE_MOVED : state->origin;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         load->now->rates[measure][place] =
-            region->state == RATE_KNOWN ? counters->rates.of[measure] : NAN;
+            region->state == RATE_KNOWN ? counters->rates[measure] : NAN;
     state->reported = tracker->fetched;
 }
 
@@ -295,6 +296,26 @@ static void add_server(Tracker *tracker, Load *load, const Server *server)
     }
 }
 
+/* The place of a read replica's region, or -1. A replica reports under an encoded name of its own,
+ * which no list of regions holds. */
+static int find_replica(Tracker *tracker, const char *name, const Counters *counters)
+{
+    const TopologyTable *table = topology_table_named(tracker->topology, counters->table);
+    if (!table || counters->replica > MAX_REPLICAS)
+        return -1;
+    guint *named = &tracker->named_replicas[topology_place(tracker->topology, table->first)->table];
+    for (; *named < counters->replica; ++*named) {
+        for (guint i = 0; i < table->regions->items->len; i++) {
+            const Region *region = regions_at(table->regions, i);
+            g_hash_table_insert(
+                tracker->replica_places,
+                region_name_encode_replica(table->name, region->start, region->id, *named + 1),
+                GUINT_TO_POINTER(table->first + i + 1));
+        }
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(tracker->replica_places, name)) - 1;
+}
+
 /* Adds the reads of a server's replicas to their regions. A replica's writes are only copies. */
 static void add_replicas(Tracker *tracker, Load *load, guint server)
 {
@@ -304,17 +325,14 @@ static void add_replicas(Tracker *tracker, Load *load, guint server)
     for (g_hash_table_iter_init(&each, ((Server *)tracker->servers->pdata[server])->regions);
          !load_server(load, server)->silent && g_hash_table_iter_next(&each, &name, &value);) {
         const Counters *counters = value;
-        int place = counters->replica ? replica_names_find(tracker->replicas, counters->table,
-                                                           counters->replica, name)
-                                      : -1;
+        int place = counters->replica ? find_replica(tracker, name, counters) : -1;
         if (place < 0 || load->regions[place].state != RATE_KNOWN)
             continue;
         ReplicaLoad replica = {
             .place = (guint)place, .server = server, .name = load_keep(load, name)};
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
             float *rate = &load->now->rates[measure][place];
-            replica.rates[measure] =
-                measure == MEASURE_WRITES ? NAN : (float)counters->rates.of[measure];
+            replica.rates[measure] = measure == MEASURE_WRITES ? NAN : counters->rates[measure];
             *rate = (float)rate_sum(*rate, replica.rates[measure]);
         }
         g_array_append_val(load->replicas, replica);
@@ -350,8 +368,8 @@ static void add_to_history(Tracker *tracker, Sample *sample)
          kept++) {
         const Topology *topology =
             ((const Sample *)history->pdata[history->len - 1 - kept])->topology;
-        bytes += topology->places->len *
-                 (sizeof(Rates) + (topology == newer ? 0 : LAYOUT_BYTES_PER_REGION));
+        bytes += topology->places->len * (MEASURE_COUNT * sizeof(float) +
+                                          (topology == newer ? 0 : LAYOUT_BYTES_PER_REGION));
         newer = topology;
         if (kept && bytes > HISTORY_BYTES)
             break;
@@ -379,7 +397,7 @@ static gboolean has_settled(const Tracker *tracker, const Load *load)
 Load *tracker_update(Tracker *tracker, const Measurement *measurement)
 {
     gboolean changed = !measurement || take_measurement(tracker, measurement);
-    g_autoptr(Sample) sample = sample_new(g_get_real_time() / 1000, tracker->topology);
+    g_autoptr(Sample) sample = sample_new(calendar_now(), tracker->topology);
     Load *load = load_new(sample);
     gint64 period = 0;
     for (guint i = 0; i < tracker->servers->len; i++) {

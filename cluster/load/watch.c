@@ -86,7 +86,7 @@ static void publish(Watch *watch, Load *load, GError *failure)
     watch->failure = failure;
     if (failure) {
         g_autoptr(Topology) nothing = topology_new();
-        g_autoptr(Sample) sample = sample_new(g_get_real_time() / 1000, nothing);
+        g_autoptr(Sample) sample = sample_new(calendar_now(), nothing);
         load = load_new(sample);
         load->problem = load_keep(load, failure->message);
         load_judge(load);

@@ -4,6 +4,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "base/lock.h"
 #include "cluster/rows/pager.h"
 
 enum {
@@ -63,11 +64,10 @@ static void fetch_page(gpointer state_data, gpointer cursor_data)
     Cursor *cursor = cursor_data;
     Page *page = pager_next(&state->pager, cursor->source, state->page_rows,
                             cursor->cancellable.own, &state->error);
-    g_mutex_lock(&cursor->lock);
+    LOCK_FOR_SCOPE(&cursor->lock);
     state->arrived = page;
     state->fetching = FALSE;
     g_cond_broadcast(&cursor->fetched);
-    g_mutex_unlock(&cursor->lock);
 }
 
 static void request_page(Cursor *cursor, ScanState *state)
@@ -84,10 +84,9 @@ static void request_page(Cursor *cursor, ScanState *state)
 
 static void await_page(Cursor *cursor, const ScanState *state)
 {
-    g_mutex_lock(&cursor->lock);
+    LOCK_FOR_SCOPE(&cursor->lock);
     while (state->fetching)
         g_cond_wait(&cursor->fetched, &cursor->lock);
-    g_mutex_unlock(&cursor->lock);
 }
 
 /* Before the first row there is no work to lose, so a failure is reported at once. */

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "cluster/rows/mob.h"
-#include "cluster/rows/selection.h"
 #include "keys/filter_text.h"
 
 /* For a scan that must be read in one call. */
@@ -29,6 +28,87 @@ void pager_clear(Pager *pager)
     g_string_free(pager->last_column, TRUE);
     page_size_clear(&pager->size);
     g_string_chunk_free(pager->arena);
+}
+
+/* HBase takes no columns in a raw scan. */
+static gboolean needs_other_columns(const Scan *scan)
+{
+    return (scan->filter_needs.input != FILTER_READS_ONE_CELL || scan->raw) &&
+           (scan->columns || scan->column_prefix.length);
+}
+
+static gboolean returns_older_cells(const Scan *scan, const Source *source)
+{
+    return scan->written && (!source_can(source, SOURCE_SELECTS_BY_TIME) ||
+                             scan->filter_needs.input != FILTER_READS_ONE_CELL);
+}
+
+/* Whether `source` must be sent a wider scan than this one. */
+static gboolean needs_wider_scan(const Scan *scan, const Source *source)
+{
+    return needs_other_columns(scan) || returns_older_cells(scan, source) ||
+           scan->key_prefix.length;
+}
+
+static void add_missing_columns(GArray *columns, const GArray *wanted)
+{
+    for (guint i = 0; i < wanted->len; i++) {
+        const Cell cell = {.column = g_array_index(wanted, Bytes, i)};
+        if (!scan_columns_hold(columns, &cell))
+            g_array_append_val(columns, cell.column);
+    }
+}
+
+/* The scan to send, which may point to `columns`, an empty array, and to `written`.
+ *
+ * HBase leaves out the columns that were not asked for before it runs the filter. A filter that
+ * tests such a column then finds it missing, and lets the row pass. So the scan that is sent asks
+ * for all that the filter must see, and the other cells are removed from each page. With
+ * Scan.written, the filter sees each row as it was at the end of that time. */
+static Scan widen_scan(const Scan *scan, const Source *source, GArray *columns, Span *written)
+{
+    Scan sent = *scan;
+    if (needs_other_columns(scan)) {
+        sent.column_prefix = BYTES_NONE;
+        sent.columns = NULL;
+        if (scan->columns && !scan->raw && scan->filter_needs.input == FILTER_READS_NAMED_COLUMNS) {
+            sent.columns = g_array_append_vals(columns, scan->columns->data, scan->columns->len);
+            add_missing_columns(columns, scan->filter_needs.columns);
+        }
+    }
+    /* Joined to another filter, SKIP and WHILE would see more families than they do alone. */
+    if (scan->filter_needs.input == FILTER_READS_WHOLE_ROW)
+        sent.keys_only = FALSE;
+    if (returns_older_cells(scan, source)) {
+        *written = (Span){0, scan->written->last};
+        sent.written = written;
+        /* With keys_only, only the first cell would come, and a later one may be the new one. */
+        sent.lengths_only |= sent.keys_only;
+        sent.keys_only = FALSE;
+    }
+    return sent;
+}
+
+/* Removes the cells that `scan` does not select, and the rows that have none left. The page must
+ * hold whole rows. */
+static void remove_other_cells(const Scan *scan, Page *page)
+{
+    Row *rows = (Row *)page->rows->data;
+    Cell *cells = (Cell *)page->cells->data;
+    guint row_count = 0;
+    guint cell_count = 0;
+    for (guint i = 0; i < page->rows->len; i++) {
+        guint first = cell_count;
+        gboolean has_prefix = bytes_has_prefix(rows[i].key, scan->key_prefix);
+        for (guint j = 0; has_prefix && j < rows[i].cell_count; j++)
+            if (scan_selects_cell(scan, &rows[i].cells[j]))
+                cells[cell_count++] = rows[i].cells[j];
+        if (cell_count > first)
+            rows[row_count++] =
+                (Row){.key = rows[i].key, .cells = &cells[first], .cell_count = cell_count - first};
+    }
+    g_array_set_size(page->rows, row_count);
+    g_array_set_size(page->cells, cell_count);
 }
 
 /* One filter for both steps would need an OR of seeking filters, which older versions get wrong. */
@@ -146,7 +226,7 @@ static Page *fetch_in_one_call(Pager *pager, Source *source, const Scan *scan,
         g_autoptr(Page) page = source_fetch(source, scan, rows, cancellable, error);
         if (!page)
             return NULL;
-        selection_apply(&pager->rest, page);
+        remove_other_cells(&pager->rest, page);
         cut_to_limit(&(Pager){.rows_left = pager->rows_left}, page);
         if (!page->more)
             return mob_correct(source, scan, page, cancellable, error) ? g_steal_pointer(&page)
@@ -174,12 +254,13 @@ static Page *fetch_rest_of_row(Pager *pager, Source *source, guint rows, guint *
 Page *pager_next(Pager *pager, Source *source, guint rows, GCancellable *cancellable,
                  GError **error)
 {
-    gboolean selects_here = selection_is_needed(&pager->rest, source);
+    gboolean selects_here = needs_wider_scan(&pager->rest, source);
     /* Reading the rest of a row needs a filter. */
     if (selects_here || !source_can(source, SOURCE_RUNS_FILTERS))
         pager->rest.batch = 0;
-    g_auto(Selection) selection = selection_new();
-    Scan scan = selection_widen(&selection, &pager->rest, source);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    Span written;
+    Scan scan = widen_scan(&pager->rest, source, columns, &written);
     if (scan.filter_needs.state == FILTER_KEEPS_STATE)
         return fetch_in_one_call(pager, source, &scan, cancellable, error);
 
@@ -202,7 +283,7 @@ Page *pager_next(Pager *pager, Source *source, guint rows, GCancellable *cancell
     move_past(pager, page);
     page->row_size = page->rows->len ? page->size / page->rows->len : 0;
     if (selects_here)
-        selection_apply(&pager->rest, page);
+        remove_other_cells(&pager->rest, page);
     cut_to_limit(pager, page);
     return g_steal_pointer(&page);
 }

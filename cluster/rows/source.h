@@ -130,8 +130,8 @@ Regions *source_regions(Source *source, const char *table, GCancellable *cancell
 /* Refuses a scan that this source cannot do. */
 gboolean source_check_scan(const Source *source, const Scan *scan, GError **error);
 /* The first `rows` rows of a scan, or fewer at its end, under a rate cap or before an unassigned
- * region. No scanner stays open on the server. Unlike a Cursor, this does not remove cells as
- * selection.h does. */
+ * region. No scanner stays open on the server. Unlike a Cursor, this leaves the choice of cells to
+ * the server. */
 Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error);
 

@@ -216,7 +216,7 @@ static gboolean put(Source *source, const char *name, const Page *rows,
         return FALSE;
     for (guint i = 0; i < rows->rows->len; i++)
         memory_put(source, name, page_row(rows, i),
-                   rows->keeps_timestamps ? MEMORY_OWN_TIMESTAMPS : g_get_real_time() / 1000);
+                   rows->keeps_timestamps ? MEMORY_OWN_TIMESTAMPS : calendar_now());
     return TRUE;
 }
 

@@ -129,7 +129,7 @@ static void catch_up(Traffic *traffic)
 {
     const TrafficMix *mix = &traffic->mix;
     gint64 rate = mix->writes + mix->reads + mix->hot_writes + mix->hot_reads + mix->server_writes;
-    gint64 due = (g_get_real_time() / 1000 - traffic->began) * rate / 1000;
+    gint64 due = (calendar_now() - traffic->began) * rate / 1000;
     /* After Ctrl-Z, only the last few seconds of missed calls are made. */
     traffic->made = CLAMP(traffic->made, due - rate * EARLY_START_MS / 1000, due);
     for (; traffic->made < due; traffic->made++) {
@@ -177,7 +177,7 @@ void traffic_start(Source *source, const char *table, Scheme *scheme, const Traf
                          .stop = g_cancellable_new(),
                          .random = g_rand_new(),
                          .last_even = g_string_new(NULL),
-                         .began = g_get_real_time() / 1000 - EARLY_START_MS,
+                         .began = calendar_now() - EARLY_START_MS,
                          .arena = g_string_chunk_new(256),
                          .cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
                          .busy_calls = g_array_new(FALSE, FALSE, sizeof(PhoneCall))};
