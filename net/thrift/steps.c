@@ -72,13 +72,10 @@ static Source *open_in_any_mode(Examination *examination, const char *target,
 
 Source *steps_open(const char *target, Examination *examination, GError **error)
 {
-    Endpoint endpoint = {.timeout = examination->options.timeout,
-                         .access = examination->options.access};
-    Source *source = endpoint_parse(&endpoint, target, error) &&
-                             check_name(examination, &endpoint) &&
-                             check_connection(examination, &endpoint)
-                         ? open_in_any_mode(examination, target, &endpoint)
-                         : NULL;
-    endpoint_clear(&endpoint);
-    return source;
+    g_auto(Endpoint) endpoint = {.timeout = examination->options.timeout,
+                                 .access = examination->options.access};
+    if (!endpoint_parse(&endpoint, target, error) || !check_name(examination, &endpoint) ||
+        !check_connection(examination, &endpoint))
+        return NULL;
+    return open_in_any_mode(examination, target, &endpoint);
 }

@@ -64,10 +64,8 @@ gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error)
 
 gboolean endpoint_check(const char *target, GError **error)
 {
-    Endpoint endpoint = {0};
-    gboolean valid = parse(&endpoint, target, error);
-    endpoint_clear(&endpoint);
-    return valid;
+    g_auto(Endpoint) endpoint = {0};
+    return parse(&endpoint, target, error);
 }
 
 void endpoint_clear(Endpoint *endpoint)

@@ -25,6 +25,7 @@ gboolean endpoint_parse(Endpoint *endpoint, const char *target, GError **error);
 /* Whether it would parse. Unlike parsing, this interns nothing. */
 gboolean endpoint_check(const char *target, GError **error);
 void endpoint_clear(Endpoint *endpoint);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Endpoint, endpoint_clear)
 
 /* The monotonic time by which a call that starts now must end. */
 gint64 endpoint_deadline(const Endpoint *endpoint);

@@ -88,11 +88,11 @@ static Meter *follow_servers(const Search *search, Http *http, const GPtrArray *
                                  STATUS_PAGE_SECONDS, search->cancellable);
     if (!url)
         return NULL;
-    json_auto_t *page = web_fetch(http, url, MASTER_ATTRIBUTE "masterActiveTime", GUESS_SECONDS,
-                                  search->cancellable, NULL);
-    g_autoptr(GError) ignored = NULL;
+    g_auto(HttpCall) call = web_fetch(http, url, MASTER_ATTRIBUTE "masterActiveTime", GUESS_SECONDS,
+                                      search->cancellable);
+    json_auto_t *page = web_json(&call, search->cancellable, NULL);
     return web_count(web_attribute(page, "masterActiveTime")) > since
-               ? try_master(search, url, &ignored)
+               ? try_master(search, url, NULL)
                : NULL;
 }
 
@@ -101,7 +101,7 @@ static void add_guess(const Search *search, GArray *calls, const char *host, gin
 {
     g_autofree char *web = web_address(search->scheme, host, port);
     if (web)
-        g_array_append_vals(calls, (HttpCall[]){web_call(web, path)}, 1);
+        web_add_call(calls, web, path);
 }
 
 /* The text of a JMX attribute at the call's address, and that address. The caller frees both. */
@@ -125,8 +125,7 @@ static Meter *guess_master(const Search *search, Http *http, const GPtrArray *ho
         g_autofree char *active = answer_of(call, "tag.isActiveMaster", &url);
         /* The attribute is missing for a moment when a master restarts its metrics. */
         gboolean may_be_active = call->status == 200 && g_strcmp0(active, "false") != 0;
-        g_autoptr(GError) ignored = NULL;
-        meter = may_be_active ? try_master(search, url, &ignored) : NULL;
+        meter = may_be_active ? try_master(search, url, NULL) : NULL;
     }
     return meter;
 }

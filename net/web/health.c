@@ -114,7 +114,7 @@ static void ask(HealthLog *log, Http *http, const GArray *servers, GCancellable 
         g_ptr_array_add(asked, g_memdup2(known ? known : &unknown, sizeof(Entry)));
         g_hash_table_insert(log->entries, g_strdup(server->instance), asked->pdata[asked->len - 1]);
         for (HealthPage page = 0; page < PAGE_COUNT; page++)
-            g_array_append_vals(calls, (HttpCall[]){web_call(server->web, PATHS[page])}, 1);
+            web_add_call(calls, server->web, PATHS[page]);
     }
     http_run(http, (HttpCall *)calls->data, calls->len, TIMEOUT_SECONDS, cancellable);
     for (gsize i = 0; i < asked->len; i++)

@@ -136,8 +136,7 @@ static void add_regions(Jmx *jmx, Measurement *measurement, ServerReport *server
 GHashTable *jmx_list_servers(Http *http, const char *master, double timeout,
                              GCancellable *cancellable, GError **error)
 {
-    g_auto(HttpCall) call = web_call(master, "/master-status");
-    http_run(http, &call, 1, timeout, cancellable);
+    g_auto(HttpCall) call = web_fetch(http, master, "/master-status", timeout, cancellable);
     if (!call_succeeded(&call.error, error))
         return NULL;
     g_autoptr(GRegex) link = g_regex_new(
@@ -176,7 +175,7 @@ static guint read_servers(Jmx *jmx, Measurement *measurement, guint first,
     g_autoptr(GArray) calls = http_calls_new();
     ServerReport *servers = &g_array_index(measurement->servers, ServerReport, first);
     while (calls->len < MIN(measurement->servers->len - first, AT_ONCE))
-        g_array_append_vals(calls, (HttpCall[]){web_call(servers[calls->len].web, PATH)}, 1);
+        web_add_call(calls, servers[calls->len].web, PATH);
     http_run(jmx->http, &g_array_index(calls, HttpCall, 0), calls->len, jmx->timeout, cancellable);
     guint answered = 0;
     for (guint i = 0; i < calls->len; i++) {

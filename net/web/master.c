@@ -125,8 +125,8 @@ static Measurement *read_page(const Master *master, const HttpCall *call, GCance
 
 static Measurement *ask(const Master *master, GCancellable *cancellable, GError **error)
 {
-    g_auto(HttpCall) call = web_call(master->url, PATH);
-    http_run(master->http, &call, 1, master->timeout, cancellable);
+    g_auto(HttpCall) call =
+        web_fetch(master->http, master->url, PATH, master->timeout, cancellable);
     if (call.status == 404 && call.error)
         call.error->code = ERROR_UNKNOWN_METHOD;
     if (call.status == 500)

@@ -7,9 +7,7 @@ static HttpCall fetch(const StatusPage *page, const char *query, double timeout,
 {
     g_autofree char *path =
         g_strconcat(page->is_jsp ? "/regionserver.jsp" : "/rs-status", query, NULL);
-    HttpCall call = web_call(page->web, path);
-    http_run(page->http, &call, 1, timeout, cancellable);
-    return call;
+    return web_fetch(page->http, page->web, path, timeout, cancellable);
 }
 
 HttpCall status_page_fetch(StatusPage *page, const char *query, double timeout,

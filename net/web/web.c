@@ -11,7 +11,7 @@ enum {
     MAX_VALUES = 3000000,
 };
 
-HttpCall web_call(const char *base, const char *path)
+static HttpCall call_for(const char *base, const char *path)
 {
     return (HttpCall){.url = g_strconcat(base, path, NULL), .limit = MAX_PAGE};
 }
@@ -61,12 +61,18 @@ json_t *web_json(HttpCall *call, GCancellable *cancellable, GError **error)
                : NULL;
 }
 
-json_t *web_fetch(Http *http, const char *base, const char *path, double timeout,
-                  GCancellable *cancellable, GError **error)
+HttpCall web_fetch(Http *http, const char *base, const char *path, double timeout,
+                   GCancellable *cancellable)
 {
-    g_auto(HttpCall) call = web_call(base, path);
+    HttpCall call = call_for(base, path);
     http_run(http, &call, 1, timeout, cancellable);
-    return web_json(&call, cancellable, error);
+    return call;
+}
+
+void web_add_call(GArray *calls, const char *base, const char *path)
+{
+    HttpCall call = call_for(base, path);
+    g_array_append_val(calls, call);
 }
 
 const json_t *web_attribute(const json_t *page, const char *name)

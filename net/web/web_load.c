@@ -1,7 +1,6 @@
 #include "net/web/web_load.h"
 
 #include "base/cancel.h"
-#include "base/error.h"
 #include "net/web/discover.h"
 #include "net/web/health.h"
 #include "net/web/in_flight.h"
