@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "net/thrift/fetch.h"
 #include "net/thrift/handshake.h"
-#include "net/thrift/meta.h"
 #include "net/thrift/steps.h"
 #include "net/thrift/thrift1.h"
 #include "net/thrift/thrift2.h"
@@ -62,7 +61,7 @@ static GPtrArray *list_tables(Source *source, GCancellable *cancellable, GError 
     if (!lease.service->tables(lease.wire, names, &failure) &&
         error_is(failure, ERROR_UNKNOWN_METHOD)) {
         g_clear_error(&failure);
-        meta_read_tables(lease.service, lease.wire, names, &failure);
+        service_read_meta_tables(lease.service, lease.wire, names, &failure);
     }
     return call_succeeded(&failure, error) ? g_steal_pointer(&names) : NULL;
 }
@@ -93,7 +92,7 @@ static Regions *list_regions(Source *source, const char *table, GCancellable *ca
     g_auto(Lease) lease = lease_take(source, cancellable);
     g_autoptr(Regions) regions = regions_new();
     GError *failure = NULL;
-    meta_read_regions(lease.service, lease.wire, table, regions, &failure);
+    service_read_meta_regions(lease.service, lease.wire, table, regions, &failure);
     /* A hosted service may not allow reading meta, and meta does not list its own region. */
     if (failure ? error_is_refusal(failure) : regions->items->len == 0) {
         g_clear_error(&failure);

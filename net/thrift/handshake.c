@@ -3,7 +3,6 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "net/thrift/identify_service.h"
-#include "net/thrift/meta.h"
 #include "net/thrift/thrift1.h"
 #include "net/thrift/thrift2.h"
 

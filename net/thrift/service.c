@@ -3,7 +3,14 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "net/shared/meta_table.h"
 #include "net/shared/scan_request.h"
+
+void service_begin(Wire *wire, const char *method, const char *table)
+{
+    wire_begin(wire, method);
+    wire_put_bytes(wire, 1, bytes_of(table));
+}
 
 gboolean service_end_families(Wire *wire, GError **error)
 {
@@ -45,4 +52,43 @@ void service_add_region(Regions *regions, Bytes start, Bytes end, Bytes host, gi
     if (host.length)
         g_string_append_printf(server, ":%d", port);
     regions_add_full(regions, start, end, bytes_of_string(server), full_name);
+}
+
+typedef struct {
+    MetaReader meta;
+    const Service *service;
+    Wire *wire;
+    Regions *regions;
+} Reader;
+
+static Page *read_rows(MetaReader *meta, const Scan *scan, guint rows, GError **error)
+{
+    const Reader *reader = (Reader *)meta;
+    g_autoptr(Page) page = page_new();
+    if (!reader->service->scan(reader->wire, scan, rows, page, error))
+        return NULL;
+    page_seal(page);
+    page->more = page->rows->len == rows;
+    return g_steal_pointer(&page);
+}
+
+static void add_region(MetaReader *meta, const MetaRegion *region)
+{
+    regions_add_full(((Reader *)meta)->regions, region->start, region->end, region->server,
+                     region->full_name)
+        ->is_closed = region->is_closed;
+}
+
+gboolean service_read_meta_regions(const Service *service, Wire *wire, const char *table,
+                                   Regions *regions, GError **error)
+{
+    Reader reader = {{read_rows, add_region}, service, wire, regions};
+    return meta_table_read_regions(&reader.meta, table, error);
+}
+
+gboolean service_read_meta_tables(const Service *service, Wire *wire, GPtrArray *names,
+                                  GError **error)
+{
+    Reader reader = {{.read = read_rows}, service, wire, NULL};
+    return meta_table_read_names(&reader.meta, names, error);
 }

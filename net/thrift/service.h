@@ -24,6 +24,8 @@ typedef struct {
                        const GArray *splits, GError **error);
 } Service;
 
+/* Begins a call whose first argument is a table's name as text. */
+void service_begin(Wire *wire, const char *method, const char *table);
 /* Ends the call that reads a table's families. A user who may not see them gets none. */
 gboolean service_end_families(Wire *wire, GError **error);
 
@@ -36,3 +38,11 @@ void service_add_row(Wire *wire, Page *page, Bytes key, guint most_rows);
 /* Adds a region whose server came as a host and a port. */
 void service_add_region(Regions *regions, Bytes start, Bytes end, Bytes host, gint32 port,
                         Bytes full_name);
+
+/* Adds the table's regions from hbase:meta; none if that does not list it. Unlike `locations`, this
+ * gives encoded names on both services, and still answers while a region is splitting. */
+gboolean service_read_meta_regions(const Service *service, Wire *wire, const char *table,
+                                   Regions *regions, GError **error);
+/* Adds the escaped name of each user table. */
+gboolean service_read_meta_tables(const Service *service, Wire *wire, GPtrArray *names,
+                                  GError **error);

@@ -9,9 +9,8 @@
 static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
 {
     wire_begin(wire, "getTableNames");
-    if (wire_call(wire, T_LIST))
-        for (guint32 count = wire_list(wire, T_STRING); wire_more(wire, &count);)
-            g_ptr_array_add(names, escape(wire_bytes(wire), ESCAPE_VALUE));
+    for (guint32 count = wire_call_list(wire, T_STRING); wire_more(wire, &count);)
+        g_ptr_array_add(names, escape(wire_bytes(wire), ESCAPE_VALUE));
     return wire_end(wire, error);
 }
 
@@ -35,8 +34,7 @@ static void read_family(Wire *wire, TableInfo *info)
 
 static gboolean read_families(Wire *wire, const char *table, TableInfo *info, GError **error)
 {
-    wire_begin(wire, "getColumnDescriptors");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "getColumnDescriptors", table);
     if (wire_call(wire, T_MAP))
         for (guint32 count = wire_map(wire, T_STRING, T_STRUCT); wire_more(wire, &count);)
             read_family(wire, info);
@@ -47,8 +45,7 @@ static gboolean describe(Wire *wire, const char *table, TableInfo *info, GError 
 {
     if (!read_families(wire, table, info, error))
         return FALSE;
-    wire_begin(wire, "isTableEnabled");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "isTableEnabled", table);
     info->enabled = wire_call(wire, T_BOOL) && wire_bool(wire);
     return wire_end(wire, error);
 }
@@ -86,11 +83,9 @@ static void read_region(Wire *wire, Regions *regions)
 
 static gboolean locations(Wire *wire, const char *table, Regions *regions, GError **error)
 {
-    wire_begin(wire, "getTableRegions");
-    wire_put_bytes(wire, 1, bytes_of(table));
-    if (wire_call(wire, T_LIST))
-        for (guint32 count = wire_list(wire, T_STRUCT); wire_more(wire, &count);)
-            read_region(wire, regions);
+    service_begin(wire, "getTableRegions", table);
+    for (guint32 count = wire_call_list(wire, T_STRUCT); wire_more(wire, &count);)
+        read_region(wire, regions);
     return wire_end(wire, error);
 }
 
@@ -137,8 +132,7 @@ static void read_columns(Wire *wire, Page *page)
 /* The result of a call that returns list<TRowResult>. */
 static gboolean read_rows(Wire *wire, Page *page, guint most, GError **error)
 {
-    guint32 rows = wire_call(wire, T_LIST) ? wire_list(wire, T_STRUCT) : 0;
-    while (wire_more(wire, &rows)) {
+    for (guint32 count = wire_call_list(wire, T_STRUCT); wire_more(wire, &count);) {
         Bytes key = BYTES_NONE;
         for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
             if (wire_field(&fields, 1, T_STRING))
@@ -153,8 +147,7 @@ static gboolean read_rows(Wire *wire, Page *page, guint most, GError **error)
 
 static gboolean open_scanner(Wire *wire, const Scan *scan, guint rows, gint32 *id, GError **error)
 {
-    wire_begin(wire, "scannerOpenWithScan");
-    wire_put_bytes(wire, 1, bytes_of(scan->table));
+    service_begin(wire, "scannerOpenWithScan", scan->table);
     wire_open_struct(wire, 2);
     wire_put_bytes(wire, 1, scan->start);
     wire_put_bytes(wire, 2, scan->stop);
@@ -191,8 +184,7 @@ static void close_scanner(Wire *wire, gint32 id, gboolean briefly)
     }
     wire_begin(wire, "scannerClose");
     wire_put_i32(wire, 1, id);
-    wire_call(wire, T_VOID);
-    wire_end(wire, NULL);
+    wire_call_void(wire, NULL);
     wire->transport->channel.cancellable = cancellable;
     wire->deadline = 0;
 }
@@ -228,12 +220,11 @@ static gint32 versions_kept(const TableInfo *info, const Cell *cell)
 static gboolean read_versions(Wire *wire, const char *table, Bytes key, Bytes column,
                               gint32 versions, Page *page, GError **error)
 {
-    wire_begin(wire, "getVer");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "getVer", table);
     wire_put_bytes(wire, 2, key);
     wire_put_bytes(wire, 3, column);
     wire_put_i32(wire, 4, versions);
-    guint32 count = wire_call(wire, T_LIST) ? wire_list(wire, T_STRUCT) : 0;
+    guint32 count = wire_call_list(wire, T_STRUCT);
     if (count > (guint32)versions)
         wire_malformed(wire, "it has more versions than were asked for");
     while (wire_more(wire, &count)) {
@@ -266,8 +257,7 @@ static gboolean get_versions(Wire *wire, const char *table, const Row *row, Page
 static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *page,
                          GError **error)
 {
-    wire_begin(wire, "getRows");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "getRows", table);
     wire_put_list(wire, 2, T_STRING, keys->rows->len);
     for (guint i = 0; i < keys->rows->len; i++)
         wire_put_bytes(wire, WIRE_ITEM, page_row(keys, i)->key);
@@ -276,8 +266,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
 
 static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError **error)
 {
-    wire_begin(wire, "mutateRows");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "mutateRows", table);
     wire_put_list(wire, 2, T_STRUCT, rows->rows->len);
     for (guint i = 0; i < rows->rows->len; i++) {
         const Row *row = page_row(rows, i);
@@ -292,16 +281,14 @@ static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError
         }
         wire_close_struct(wire);
     }
-    wire_call(wire, T_VOID);
-    return wire_end(wire, error);
+    return wire_call_void(wire, error);
 }
 
 /* This service's defaults are not HBase's, so each is sent. */
 static gboolean create_table(Wire *wire, const char *table, const char *const *families,
                              const GArray *splits G_GNUC_UNUSED, GError **error)
 {
-    wire_begin(wire, "createTable");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "createTable", table);
     wire_put_list(wire, 2, T_STRUCT, g_strv_length((GStrv)families));
     for (; *families; families++) {
         wire_open_struct(wire, WIRE_ITEM);
@@ -312,8 +299,7 @@ static gboolean create_table(Wire *wire, const char *table, const char *const *f
         wire_put_i32(wire, 9, FAMILY_TTL_FOREVER);
         wire_close_struct(wire);
     }
-    wire_call(wire, T_VOID);
-    return wire_end(wire, error);
+    return wire_call_void(wire, error);
 }
 
 const Service THRIFT1_SERVICE = {

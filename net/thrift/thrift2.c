@@ -27,9 +27,8 @@ static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
 {
     wire_begin(wire, "getTableNamesByPattern");
     wire_put_bool(wire, 2, FALSE); /* includeSysTables */
-    if (wire_call(wire, T_LIST))
-        for (guint32 count = wire_list(wire, T_STRUCT); wire_more(wire, &count);)
-            g_ptr_array_add(names, read_table_name(wire));
+    for (guint32 count = wire_call_list(wire, T_STRUCT); wire_more(wire, &count);)
+        g_ptr_array_add(names, read_table_name(wire));
     return wire_end(wire, error);
 }
 
@@ -166,10 +165,8 @@ static void read_region(Wire *wire, GStringChunk *arena, Location *location)
 static gboolean locations(Wire *wire, const char *table, Regions *regions, GError **error)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
-    wire_begin(wire, "getAllRegionLocations");
-    wire_put_bytes(wire, 1, bytes_of(table));
-    guint32 count = wire_call(wire, T_LIST) ? wire_list(wire, T_STRUCT) : 0;
-    while (wire_more(wire, &count)) {
+    service_begin(wire, "getAllRegionLocations", table);
+    for (guint32 count = wire_call_list(wire, T_STRUCT); wire_more(wire, &count);) {
         Location at = {0};
         for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
             if (wire_field(&fields, 1, T_STRUCT))
@@ -224,8 +221,7 @@ static Bytes read_result(Wire *wire, Page *page, GString *scratch)
 
 static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, GError **error)
 {
-    wire_begin(wire, "getScannerResults");
-    wire_put_bytes(wire, 1, bytes_of(scan->table));
+    service_begin(wire, "getScannerResults", scan->table);
     wire_open_struct(wire, 2);
     wire_put_bytes(wire, 1, scan->start);
     wire_put_bytes(wire, 2, scan->stop);
@@ -256,17 +252,15 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
     wire_limit_reply(wire, scan->most_bytes);
 
     g_autoptr(GString) scratch = g_string_new(NULL);
-    if (wire_call(wire, T_LIST))
-        for (guint32 count = wire_list(wire, T_STRUCT); wire_more(wire, &count);)
-            service_add_row(wire, page, read_result(wire, page, scratch), rows);
+    for (guint32 count = wire_call_list(wire, T_STRUCT); wire_more(wire, &count);)
+        service_add_row(wire, page, read_result(wire, page, scratch), rows);
     return wire_end(wire, error);
 }
 
 static gboolean get_versions(Wire *wire, const char *table, const Row *row, Page *page,
                              GError **error)
 {
-    wire_begin(wire, "get");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "get", table);
     wire_open_struct(wire, 2);
     wire_put_bytes(wire, 1, row->key);
     wire_put_list(wire, 2, T_STRUCT, row->cell_count);
@@ -285,8 +279,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
                          GError **error)
 {
     guint most = page->rows->len + keys->rows->len;
-    wire_begin(wire, "getMultiple");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "getMultiple", table);
     wire_put_list(wire, 2, T_STRUCT, keys->rows->len);
     for (guint i = 0; i < keys->rows->len; i++) {
         wire_open_struct(wire, WIRE_ITEM);
@@ -295,8 +288,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
         wire_close_struct(wire);
     }
     g_autoptr(GString) scratch = g_string_new(NULL);
-    guint32 count = wire_call(wire, T_LIST) ? wire_list(wire, T_STRUCT) : 0;
-    while (wire_more(wire, &count)) {
+    for (guint32 count = wire_call_list(wire, T_STRUCT); wire_more(wire, &count);) {
         Bytes key = read_result(wire, page, scratch);
         if (page->cells->len > page->cells_taken)
             service_add_row(wire, page, key, most);
@@ -306,8 +298,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
 
 static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError **error)
 {
-    wire_begin(wire, "putMultiple");
-    wire_put_bytes(wire, 1, bytes_of(table));
+    service_begin(wire, "putMultiple", table);
     wire_put_list(wire, 2, T_STRUCT, rows->rows->len);
     for (guint i = 0; i < rows->rows->len; i++) {
         const Row *row = page_row(rows, i);
@@ -326,8 +317,7 @@ static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError
         }
         wire_close_struct(wire);
     }
-    wire_call(wire, T_VOID);
-    return wire_end(wire, error);
+    return wire_call_void(wire, error);
 }
 
 static gboolean create_table(Wire *wire, const char *table, const char *const *families,
@@ -347,8 +337,7 @@ static gboolean create_table(Wire *wire, const char *table, const char *const *f
         wire_put_list(wire, 2, T_STRING, splits->len);
     for (guint i = 0; i < splits->len; i++)
         wire_put_bytes(wire, WIRE_ITEM, g_array_index(splits, Bytes, i));
-    wire_call(wire, T_VOID);
-    return wire_end(wire, error);
+    return wire_call_void(wire, error);
 }
 
 const Service THRIFT2_SERVICE = {

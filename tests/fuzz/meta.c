@@ -1,5 +1,5 @@
 /* A region's entry in hbase:meta, which is a protocol buffer. */
-#include "net/thrift/meta.h"
+#include "net/thrift/service.h"
 
 #include "tests/fuzz/target.h"
 
@@ -18,7 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     entry = (Bytes){(const char *)data, size};
     g_autoptr(Regions) regions = regions_new();
-    gboolean read = meta_read_regions(&(Service){.scan = scan}, NULL, "calls", regions, NULL);
+    gboolean read =
+        service_read_meta_regions(&(Service){.scan = scan}, NULL, "calls", regions, NULL);
     g_assert(regions->items->len <= (guint)read);
     return 0;
 }

@@ -2,7 +2,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "net/thrift/meta.h"
 #include "net/thrift/thrift1.h"
 #include "net/thrift/thrift2.h"
 #include "tests/fuzz/target.h"
@@ -35,9 +34,9 @@ static gboolean ask(guint question, const Service *service, Wire *wire, GError *
                    &(Row){.cells = &(Cell){.column = bytes_of("f:a")}, .cell_count = 1}, page,
                    error);
     case 5:
-        return meta_read_regions(service, wire, "calls", regions, error);
+        return service_read_meta_regions(service, wire, "calls", regions, error);
     default:
-        return meta_read_tables(service, wire, names, error);
+        return service_read_meta_tables(service, wire, names, error);
     }
 }
 

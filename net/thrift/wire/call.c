@@ -148,3 +148,14 @@ gboolean wire_end(Wire *wire, GError **error)
     wire_disconnect(wire);
     return call_succeeded(&transport->error, error);
 }
+
+guint32 wire_call_list(Wire *wire, ThriftType item_type)
+{
+    return wire_call(wire, T_LIST) ? wire_list(wire, item_type) : 0;
+}
+
+gboolean wire_call_void(Wire *wire, GError **error)
+{
+    wire_call(wire, T_VOID);
+    return wire_end(wire, error);
+}

@@ -18,3 +18,7 @@ void wire_limit_reply(Wire *wire, gsize bytes);
 /* Sends the call. TRUE if a result of this type is next, which the caller must then read. */
 gboolean wire_call(Wire *wire, ThriftType result_type);
 gboolean wire_end(Wire *wire, GError **error);
+/* As wire_call and wire_list, for a call that returns a list. 0 after a failure. */
+guint32 wire_call_list(Wire *wire, ThriftType item_type);
+/* As wire_call and wire_end, for a call that returns nothing. */
+gboolean wire_call_void(Wire *wire, GError **error);

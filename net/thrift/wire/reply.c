@@ -7,7 +7,7 @@ enum {
     MAX_DEPTH = 32
 };
 
-gboolean wire_ok(const Wire *wire)
+static gboolean wire_ok(const Wire *wire)
 {
     return !wire->transport->error;
 }

@@ -4,7 +4,6 @@
 
 #include "net/thrift/wire/wire.h"
 
-gboolean wire_ok(const Wire *wire);
 void wire_malformed(Wire *wire, const char *problem);
 
 /* for (WireStruct s = wire_struct(wire); wire_next(wire, &s);) if (wire_field(&s, 1, T_I32)) ...
