@@ -27,12 +27,10 @@ static gboolean call_twice(const Operation *operation, const RpcCall *call, Repl
                            GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    if (call_once(operation, call, reply, &failure))
-        return TRUE;
+    call_once(operation, call, reply, &failure);
     if (error_is_transient(failure) && !error_is(failure, ERROR_TIMED_OUT))
         return call_once(operation, call, reply, error);
-    g_propagate_error(error, g_steal_pointer(&failure));
-    return FALSE;
+    return call_succeeded(&failure, error);
 }
 
 static char *name_of(const Pb__TableName *name)
@@ -222,10 +220,8 @@ gboolean master_create_table(Operation *operation, const char *table, const char
     while (!call_once(operation, &call, &reply, &failure)) {
         gboolean was_not_run =
             error_is(failure, ERROR_UNAVAILABLE) || error_is(failure, ERROR_UNREACHABLE);
-        if (!was_not_run || !operation_retry(operation, &failure)) {
-            g_propagate_error(error, g_steal_pointer(&failure));
-            return FALSE;
-        }
+        if (!was_not_run || !operation_retry(operation, &failure))
+            return call_succeeded(&failure, error);
     }
     /* HBase opens every region before the table counts as created. */
     operation->deadline = seconds_from_now(CREATE_SECONDS + splits->len / 2.0);

@@ -28,11 +28,11 @@ typedef struct {
     const char *table;
     GArray *items;
     gboolean is_put, keeps_timestamps;
-    const ColumnList *columns; /* if it is set, all the versions of these are read */
-    Page *found;               /* in the order of the replies */
-    GError *postponed;         /* why some rows must be sent again */
-    guint call_rows;           /* the most in one call, for now */
-    guint served;              /* the rows that this round of calls has done */
+    const GPtrArray *columns; /* of Pb__Column; if it is set, all their versions are read */
+    Page *found;              /* in the order of the replies */
+    GError *postponed;        /* why some rows must be sent again */
+    guint call_rows;          /* the most in one call, for now */
+    guint served;             /* the rows that this round of calls has done */
 } Multi;
 
 /* The items of one call. They are on one server, and those of each region are together. */
@@ -165,8 +165,8 @@ static void fill_action(const Multi *multi, Action *action, const Row *row, guin
     action->action.get = &action->get;
     if (multi->columns) {
         action->get.max_versions = G_MAXINT32;
-        action->get.n_column = multi->columns->messages->len;
-        action->get.column = (Pb__Column **)multi->columns->messages->pdata;
+        action->get.n_column = multi->columns->len;
+        action->get.column = (Pb__Column **)multi->columns->pdata;
     }
 }
 
@@ -369,11 +369,11 @@ Page *multi_get(Operation *operation, const char *table, const Page *keys, GErro
 
 Page *multi_get_versions(Operation *operation, const char *table, const Row *row, GError **error)
 {
-    g_auto(ColumnList) columns = column_list_new();
+    g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < row->cell_count; i++)
-        column_list_add(&columns, row->cells[i].column);
+        g_ptr_array_add(columns, column_to_pb(row->cells[i].column));
     g_auto(Multi) multi = multi_new(operation, table, row, row->cell_count ? 1 : 0);
-    multi.columns = &columns;
+    multi.columns = columns;
     if (!run(&multi, error))
         return NULL;
     if (multi.found->rows->len == 0)

@@ -171,9 +171,9 @@ static gboolean open_scanner(Scanner *scanner, GError **error)
     low = scan_complete_bound(scan, low, scanner->page->arena);
     high = scan_complete_bound(scan, high, scanner->page->arena);
 
-    g_auto(ColumnList) columns = column_list_new();
+    g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; scan->columns && i < scan->columns->len; i++)
-        column_list_add(&columns, g_array_index(scan->columns, Bytes, i));
+        g_ptr_array_add(columns, column_to_pb(g_array_index(scan->columns, Bytes, i)));
     const Span written = scan->written ? *scan->written : (Span){0};
     Pb__TimeRange times = {PB(time_range), .from = (guint64)written.first,
                            .to = (guint64)MIN(written.last, G_MAXINT64 - 1) + 1};
@@ -189,8 +189,8 @@ static gboolean open_scanner(Scanner *scanner, GError **error)
         attributes[i] = &pairs[i];
     }
     Pb__Scan message = {
-        PB(scan), .n_attribute = wanted->len, .attribute = attributes,
-        .n_column = columns.messages->len, .column = (Pb__Column **)columns.messages->pdata,
+        PB(scan), .n_attribute = wanted->len, .attribute = attributes, .n_column = columns->len,
+        .column = (Pb__Column **)columns->pdata,
         .start_row = bytes_to_pb(scan->reversed ? high : low),
         .stop_row = bytes_to_pb(scan->reversed ? low : high),
         .include_start_row = !scan->reversed || high.length == 0,

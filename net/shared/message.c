@@ -84,13 +84,8 @@ Pb__RegionSpecifier region_name_to_pb(Bytes name)
                                  .type = PB__REGION_SPECIFIER__REGION_SPECIFIER_TYPE__REGION_NAME};
 }
 
-ColumnList column_list_new(void)
-{
-    return (ColumnList){g_ptr_array_new_with_free_func(g_free)};
-}
-
 /* HBase accepts several messages for one family. */
-void column_list_add(ColumnList *list, Bytes column)
+Pb__Column *column_to_pb(Bytes column)
 {
     Bytes family = cell_family(&(Cell){.column = column});
     OneColumn *one = g_new(OneColumn, 1);
@@ -98,10 +93,5 @@ void column_list_add(ColumnList *list, Bytes column)
     one->message =
         (Pb__Column){PB(column), .family = bytes_to_pb(family),
                      .n_qualifier = family.length < column.length, .qualifier = &one->qualifier};
-    g_ptr_array_add(list->messages, &one->message);
-}
-
-void column_list_clear(ColumnList *list)
-{
-    g_ptr_array_unref(list->messages);
+    return &one->message;
 }

@@ -27,13 +27,5 @@ Pb__TableName table_name_to_pb(const char *table);
 /* It borrows the region's full name. */
 Pb__RegionSpecifier region_name_to_pb(Bytes name);
 
-/* The Column messages of a Get or Scan. They borrow the names. */
-typedef struct {
-    GPtrArray *messages; /* of Pb__Column */
-} ColumnList;
-
-ColumnList column_list_new(void);
-/* FAMILY:QUALIFIER, or FAMILY for all its columns. */
-void column_list_add(ColumnList *list, Bytes column);
-void column_list_clear(ColumnList *list);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ColumnList, column_list_clear)
+/* From FAMILY:QUALIFIER, or FAMILY for all its columns, which it borrows. The caller frees it. */
+Pb__Column *column_to_pb(Bytes column);
