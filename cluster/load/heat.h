@@ -7,7 +7,7 @@
 
 /* Neighbouring regions. A hot one has a band to itself. */
 typedef struct {
-    guint first, count; /* places in the load's layout */
+    guint first, count; /* places in the load's topology */
     guint busiest;      /* the place with the highest peak */
     double mean;        /* the band's rate, over the samples */
 } Band;

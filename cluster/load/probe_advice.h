@@ -4,7 +4,7 @@
 #include "cluster/load/probe_parameters.h"
 #include "cluster/load/probe_report.h"
 
-/* Sets the report's reading, meaning, next step and shell command from its ranking of keys. */
+/* Sets the report's cause, meaning, next step and shell command from its ranking of keys. */
 void advice_give(const Probe *probe, ProbeReport *report);
 /* The same if most of the region's reads are rows that scans drop, which takes no keys to see.
  * FALSE if they are not. */

@@ -41,7 +41,7 @@ static GHashTable *compare(const RegionRefresh *refresh, const Measurement *meas
 static gboolean has_changed(const RegionRefresh *refresh, GHashTable *digests, const char *table)
 {
     gpointer digest = g_hash_table_lookup(digests, table);
-    return digest && digest != g_hash_table_lookup(refresh->seen, table);
+    return digest && digest != g_hash_table_lookup(refresh->digests, table);
 }
 
 /* A disabled table still lists its regions, so its state is asked for too. Among many tables, that
@@ -67,8 +67,8 @@ gboolean region_refresh_is_table_gone(const GError *error)
     return error_is(error, ERROR_NO_TABLE) || error_is(error, ERROR_DISABLED);
 }
 
-static Topology *read_layout(const RegionRefresh *refresh, GHashTable *digests,
-                             GCancellable *cancellable, GError **error)
+static Topology *read_topology(const RegionRefresh *refresh, GHashTable *digests,
+                               GCancellable *cancellable, GError **error)
 {
     g_autoptr(GPtrArray) names =
         refresh->table ? g_ptr_array_new() : source_tables(refresh->source, cancellable, error);
@@ -102,15 +102,15 @@ gboolean region_refresh_update(RegionRefresh *refresh, const Measurement *measur
     gboolean due = !refresh->topology;
     for (const GList *table = tables; table; table = table->next)
         due |= has_changed(refresh, digests, table->data);
-    Topology *topology = due ? read_layout(refresh, digests, cancellable, error) : NULL;
+    Topology *topology = due ? read_topology(refresh, digests, cancellable, error) : NULL;
     if (topology) {
         region_refresh_clear(refresh);
         refresh->topology = topology;
-        refresh->seen = measurement ? compare(refresh, measurement) : digests_new();
+        refresh->digests = measurement ? compare(refresh, measurement) : digests_new();
     } else if (measurement && !due) {
         /* Forget the differences that are over, so that they count if they come back. */
-        g_hash_table_unref(refresh->seen);
-        refresh->seen = g_steal_pointer(&digests);
+        g_hash_table_unref(refresh->digests);
+        refresh->digests = g_steal_pointer(&digests);
     }
     return topology || !due;
 }
@@ -118,5 +118,5 @@ gboolean region_refresh_update(RegionRefresh *refresh, const Measurement *measur
 void region_refresh_clear(RegionRefresh *refresh)
 {
     g_clear_pointer(&refresh->topology, topology_unref);
-    g_clear_pointer(&refresh->seen, g_hash_table_unref);
+    g_clear_pointer(&refresh->digests, g_hash_table_unref);
 }

@@ -7,13 +7,13 @@
 #include "cluster/rows/source.h"
 
 typedef struct {
-    Source *source;     /* borrowed */
-    const char *table;  /* borrowed; NULL for every table */
-    Topology *topology; /* NULL until the first success */
-    GHashTable *seen;   /* table -> how the reports differed when its regions were last read */
+    Source *source;      /* borrowed */
+    const char *table;   /* borrowed; NULL for every table */
+    Topology *topology;  /* NULL until the first success */
+    GHashTable *digests; /* table -> how the reports differed when its regions were last read */
 } RegionRefresh;
 
-/* With no reading, only reads the first topology. A failure leaves the topology as it was. A
+/* With no measurement, only reads the first topology. A failure leaves the topology as it was. A
  * missing or disabled table is a failure if it was named, and is otherwise left out. */
 gboolean region_refresh_update(RegionRefresh *refresh, const Measurement *measurement,
                                GCancellable *cancellable, GError **error);

@@ -77,11 +77,11 @@ char *topology_describe(const Topology *topology, guint index)
 
 GPtrArray *topology_servers(const Topology *topology)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *servers = g_ptr_array_new();
     for (guint i = 0; i < topology->places->len; i++) {
         char *server = (char *)topology_place(topology, i)->region->server;
-        if (server && g_hash_table_add(seen, server))
+        if (server && g_hash_table_add(listed, server))
             g_ptr_array_add(servers, server);
     }
     return servers;

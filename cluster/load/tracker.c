@@ -9,7 +9,7 @@ enum {
     MAX_REPLICAS = 16,
     HISTORY_SAMPLES = 600,
     HISTORY_BYTES = 32 << 20,
-    LAYOUT_BYTES_PER_REGION = 200,
+    TOPOLOGY_BYTES_PER_REGION = 200,
 };
 
 /* A region in a server's last report. Its counters start at 0 each time that it is opened. */
@@ -369,7 +369,7 @@ static void add_to_history(Tracker *tracker, Sample *sample)
         const Topology *topology =
             ((const Sample *)history->pdata[history->len - 1 - kept])->topology;
         bytes += topology->places->len * (MEASURE_COUNT * sizeof(float) +
-                                          (topology == newer ? 0 : LAYOUT_BYTES_PER_REGION));
+                                          (topology == newer ? 0 : TOPOLOGY_BYTES_PER_REGION));
         newer = topology;
         if (kept && bytes > HISTORY_BYTES)
             break;

@@ -17,6 +17,6 @@ void tracker_set_topology(Tracker *tracker, Topology *topology);
 void tracker_restart(Tracker *tracker);
 void tracker_forget_history(Tracker *tracker);
 
-/* The load after this reading; or with NULL, the last figures again and a gap in the history. It
- * has not been judged. The caller owns a reference. */
+/* The load after this measurement; or with NULL, the last figures again and a gap in the history.
+ * It has not been judged. The caller owns a reference. */
 Load *tracker_update(Tracker *tracker, const Measurement *measurement);

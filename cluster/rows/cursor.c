@@ -53,7 +53,7 @@ struct Cursor {
     GSequence *open;    /* scans that have a row ready, by position */
     ScanState *current; /* the scan of the last row delivered; not in `open` */
     gsize page_bytes;
-    gsize row_bytes; /* as last seen; 0 before any row */
+    gsize row_bytes; /* in the last page; 0 before any row */
     guint most_rows; /* in a page, for now */
     gboolean delivered;
 };

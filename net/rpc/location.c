@@ -126,12 +126,12 @@ GPtrArray *location_cache_servers(LocationCache *cache)
 {
     LOCK_FOR_SCOPE(&cache->lock);
     GPtrArray *addresses = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     g_autoptr(GList) trees = g_hash_table_get_values(cache->tables);
     for (const GList *tree = trees; tree; tree = tree->next) {
         for (GTreeNode *node = g_tree_node_first(tree->data); node; node = g_tree_node_next(node)) {
             char *address = (char *)((const Location *)g_tree_node_key(node))->address;
-            if (g_hash_table_add(seen, address))
+            if (g_hash_table_add(listed, address))
                 g_ptr_array_add(addresses, address);
         }
     }

@@ -58,10 +58,10 @@ static double next_pause(Operation *operation)
 gboolean operation_retry(Operation *operation, GError **failure)
 {
     double pause = next_pause(operation);
-    gboolean may_pass =
+    gboolean is_transient =
         error_is_transient(*failure) || (error_is(*failure, ERROR_INTERNAL) &&
                                          operation->failures <= TRIES_AFTER_UNKNOWN_EXCEPTION);
-    if (!may_pass || seconds_from_now(pause + LEAST_TRY_SECONDS) > operation->deadline)
+    if (!is_transient || seconds_from_now(pause + LEAST_TRY_SECONDS) > operation->deadline)
         return FALSE;
     g_clear_error(failure);
     return cancellable_sleep_until(operation->cancellable, seconds_from_now(pause), failure);

@@ -30,7 +30,8 @@ Operation operation_share(const Operation *operation, guint parts);
 
 gboolean operation_call(const Operation *operation, const char *address, const RpcCall *call,
                         Reply *reply, GError **error);
-/* If the failure may pass and there is time left, waits a little, clears it and returns TRUE. */
+/* If the failure is transient and there is time left, waits a little, clears it and returns TRUE.
+ */
 gboolean operation_retry(Operation *operation, GError **failure);
 /* After ERROR_THROTTLED: waits so long, clears the failure, starts the time-out again and
  * returns TRUE. It gives up if the quota would allow nothing for too long. */

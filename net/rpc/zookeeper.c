@@ -27,7 +27,7 @@ typedef struct {
     int result;
 } Read;
 
-static gpointer load(gpointer data)
+static gpointer open_library(gpointer data)
 {
     Library *library = data;
     if (!library_open(LIBRARY, (const char *[]){FUNCTIONS(LIBRARY_NAME) NULL}, library))
@@ -36,11 +36,11 @@ static gpointer load(gpointer data)
     return library;
 }
 
-static const Library *load_once(GError **error)
+static const Library *open_once(GError **error)
 {
     static GOnce once = G_ONCE_INIT;
     static Library library;
-    if (!g_once(&once, load, &library))
+    if (!g_once(&once, open_library, &library))
         cluster_fail(error, ERROR_UNKNOWN_METHOD,
                      "asking ZooKeeper needs " LIBRARY
                      "; install it, or name a master with -c hbase+rpc://HOST");
@@ -129,7 +129,7 @@ static char *numeric_address(GSocketAddress *address)
 gboolean zookeeper_read(const Endpoint *server, const Node *nodes, guint count, gint64 deadline,
                         GCancellable *cancellable, GError **error)
 {
-    const Library *library = load_once(error);
+    const Library *library = open_once(error);
     g_autoptr(GSocketConnection) connection =
         library ? endpoint_connect(server, deadline, cancellable, error) : NULL;
     if (!connection)

@@ -30,7 +30,7 @@ struct Kerberos {
     GString *first_token;
 };
 
-static gpointer load(gpointer unused G_GNUC_UNUSED)
+static gpointer open_library(gpointer unused G_GNUC_UNUSED)
 {
     return library_open(LIBRARY, (const char *[]){SYMBOLS(LIBRARY_NAME) NULL}, &gss) ? &gss : NULL;
 }
@@ -132,7 +132,7 @@ Kerberos *kerberos_start(const char *principal, const char *host, gboolean for_h
                          gint64 deadline, GCancellable *cancellable, GError **error)
 {
     static GOnce once = G_ONCE_INIT;
-    if (!g_once(&once, load, NULL)) {
+    if (!g_once(&once, open_library, NULL)) {
         cluster_fail(error, ERROR_DENIED, "Kerberos needs " LIBRARY "; install MIT Kerberos");
         return NULL;
     }

@@ -29,7 +29,7 @@ static const char *const PATHS[PAGE_COUNT] = {
 /* Counters are negative while they are unknown. */
 typedef struct {
     Health health;
-    gint64 gc_time, gc_seen;
+    gint64 gc_time, gc_fetched;
     gint64 blocked, blocked_until;
 } Entry;
 
@@ -84,10 +84,10 @@ static void update(Entry *entry, HttpCall *calls, GCancellable *cancellable)
     if (values[PAGE_COLLECTORS] >= 0) {
         if (entry->gc_time >= 0 && values[PAGE_COLLECTORS] >= entry->gc_time)
             entry->health.gc_share = MIN((double)(values[PAGE_COLLECTORS] - entry->gc_time) /
-                                             (double)(now - entry->gc_seen),
+                                             (double)(now - entry->gc_fetched),
                                          1);
         entry->gc_time = values[PAGE_COLLECTORS];
-        entry->gc_seen = now;
+        entry->gc_fetched = now;
     }
     if (values[PAGE_BLOCKED_CALLS] >= 0 && values[PAGE_BLOCKED_TIME] >= 0) {
         gint64 blocked = values[PAGE_BLOCKED_CALLS] + values[PAGE_BLOCKED_TIME];

@@ -18,7 +18,7 @@ enum {
  * But it holds each region's lastMajorCompactionAge, which grows with the server's clock. */
 typedef struct {
     gint64 time;
-    gint64 seen;      /* on our own clock, which is used when no age can be compared */
+    gint64 fetched;   /* on our own clock, which is used when no age can be compared */
     GHashTable *ages; /* encoded name -> gint64 */
 } Clock;
 
@@ -57,14 +57,14 @@ static gint64 advance_clock(Jmx *jmx, const char *instance, GHashTable *ages, gi
          before && g_hash_table_iter_next(&each, &name, &age);) {
         const gint64 *earlier = g_hash_table_lookup(before->ages, name);
         gint64 growth = earlier ? *(const gint64 *)age - *earlier : -1;
-        if (growth >= 0 && growth <= now - before->seen + 2L * PERIOD)
+        if (growth >= 0 && growth <= now - before->fetched + 2L * PERIOD)
             g_array_append_val(growths, growth);
     }
     g_array_sort(growths, compare_numbers);
     Clock clock = {now, now, ages};
     if (before)
         clock.time = before->time + (growths->len ? g_array_index(growths, gint64, growths->len / 2)
-                                                  : now - before->seen);
+                                                  : now - before->fetched);
     g_hash_table_insert(jmx->clocks, g_strdup(instance), g_memdup2(&clock, sizeof clock));
     return clock.time;
 }

@@ -14,7 +14,7 @@ enum {
     FRIDGES = 8,
     FIRST_FRIDGE = 101,
     HOURS = 48,
-    CAUSE_SECONDS = 300, /* between two readings of a fridge */
+    TEMPERATURE_SECONDS = 300, /* between two temperatures of a fridge */
 };
 
 static const gint64 START = 1709251200000; /* 2024-03-01 00:00:00 UTC */
@@ -150,14 +150,14 @@ static void put_product(const Shop *shop, int number)
     put_row(shop, "products", START - number * HOUR);
 }
 
-/* The key is the fridge and an hour in epoch seconds. Each qualifier is a reading's seconds after
- * that hour, in two bytes. */
+/* The key is the fridge and an hour in epoch seconds. Each qualifier is a temperature's seconds
+ * after that hour, in two bytes. */
 static void put_temperatures(const Shop *shop, int fridge, gint64 hour)
 {
     g_autoptr(GString) column = g_string_new(NULL);
     integer_append_bytes(g_string_truncate(shop->key, 0), (guint64)fridge, 4);
     integer_append_bytes(shop->key, (guint64)(hour / 1000), 4);
-    for (int step = 0; step < HOUR / 1000; step += CAUSE_SECONDS) {
+    for (int step = 0; step < HOUR / 1000; step += TEMPERATURE_SECONDS) {
         int offset = step + random_below(shop, 10);
         int tenths = 25 + random_below(shop, 40);
         char degrees[16];

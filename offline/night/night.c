@@ -145,17 +145,17 @@ static Load *make_load(const Night *night, gint64 time)
 static ProbeReport *make_probe(const Night *night, const Load *load, const Burst *burst,
                                guint place)
 {
-    g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(TimedKey));
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(TimedKey));
     gboolean writes = burst->measure == MEASURE_WRITES;
     for (gint64 i = 0; i < PROBED_KEYS; i++) {
         TimedKey key = {key_of(night, burst->phone, writes ? i : 0), load->now->time + i};
-        g_array_append_val(seen, key);
+        g_array_append_val(keys, key);
     }
     ProbeReport *report = probe_report_new();
     report->time = load->now->time;
     report->number = place;
     report->measure = burst->measure;
-    report->ranking = hot_keys_make(night->scheme, seen, 0, report->arena);
+    report->ranking = hot_keys_make(night->scheme, keys, 0, report->arena);
     probe_report_set(report, REPORT_TABLE, TABLE);
     probe_report_set(report, REPORT_REGION, "%s",
                      topology_place(load->topology, place)->region->name);

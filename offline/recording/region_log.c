@@ -113,7 +113,7 @@ static void end_regions(const RegionLog *log, GHashTable *entries, gint64 until)
                      SQL_VALUES(sql_number(until), sql_number(((const Entry *)entry)->id)));
 }
 
-static void take_layout(RegionLog *log, Topology *topology, gint64 began)
+static void take_topology(RegionLog *log, Topology *topology, gint64 began)
 {
     g_autoptr(GHashTable) before = log->entries;
     g_autoptr(GHashTable) taken = find_taken_slots(log, began);
@@ -164,7 +164,7 @@ static void place_region(const RegionLog *log, Entry *entry, guint number, const
 void region_log_update(RegionLog *log, const Load *load, gint64 began)
 {
     if (log->topology != load->topology)
-        take_layout(log, load->now->topology, began);
+        take_topology(log, load->now->topology, began);
     for (guint place = 0; place < log->by_place->len; place++) {
         Entry *entry = log->by_place->pdata[place];
         guint number = topology_place(load->topology, place)->number;

@@ -41,7 +41,7 @@ static Regions *read_regions(const json_t *list)
     return regions->items->len ? g_steal_pointer(&regions) : NULL;
 }
 
-static Topology *read_layout(const json_t *tables)
+static Topology *read_topology(const json_t *tables)
 {
     g_autoptr(Topology) topology = topology_new();
     for (size_t i = 0; i < json_array_size(tables); i++) {
@@ -167,7 +167,7 @@ static Load *read_load(const json_t *root)
     g_autoptr(GPtrArray) topologies =
         g_ptr_array_new_with_free_func((GDestroyNotify)topology_unref);
     for (size_t i = 0; i < json_array_size(list); i++) {
-        Topology *topology = read_layout(json_array_get(list, i));
+        Topology *topology = read_topology(json_array_get(list, i));
         if (!topology)
             return NULL;
         g_ptr_array_add(topologies, topology);

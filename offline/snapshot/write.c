@@ -34,7 +34,7 @@ static json_t *real_of(double number)
     return isfinite(number) ? json_real(number) : json_null();
 }
 
-static json_t *layout_of(const Writer *writer, const Topology *topology)
+static json_t *topology_of(const Writer *writer, const Topology *topology)
 {
     json_t *tables = json_array();
     for (guint t = 0; t < topology->tables->len; t++) {
@@ -69,7 +69,7 @@ static json_t *sample_of(Writer *writer, const Sample *sample)
 {
     if (!writer->last || sample->topology != writer->last)
         json_array_append_new(writer->topologies,
-                              layout_of(writer, writer->last = sample->topology));
+                              topology_of(writer, writer->last = sample->topology));
     return json_pack("{sIsIsoso}", "time", (json_int_t)sample->time, "layout",
                      (json_int_t)json_array_size(writer->topologies) - 1, "rates",
                      rates_of(sample, MEASURE_READS, 2), "filtered",
