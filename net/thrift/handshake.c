@@ -1,12 +1,16 @@
 #include "net/thrift/handshake.h"
 
+#include <string.h>
+
 #include "base/cancel.h"
 #include "base/error.h"
-#include "net/thrift/identify_service.h"
+#include "base/escape.h"
 #include "net/thrift/thrift1.h"
 #include "net/thrift/thrift2.h"
+#include "net/transport/http.h"
 
 #define FIRST_WAIT_SECONDS 1.0
+#define ASK_SECONDS 2.0
 
 /* Some calls have the same name in both services, but other arguments. These are avoided. */
 static const Service *identify(Wire *wire, GError **error)
@@ -54,6 +58,76 @@ static const Service *accept_service(Wire *wire, const SourceOptions *options, G
     return call_succeeded(&failure, error) ? service : NULL;
 }
 
+/* "http" or "https", if that is what answered a Thrift call with these bytes; or NULL. */
+static const char *web_scheme_of(Bytes other_reply)
+{
+    if (bytes_has_prefix(other_reply, bytes_of("HTTP/")))
+        return "http";
+    return bytes_has_prefix(other_reply, bytes_of("\x15\x03")) ? "https" : NULL;
+}
+
+static void fail_not_gateway(const Endpoint *endpoint, ClusterError code, const char *what,
+                             GError **failure)
+{
+    g_clear_error(failure);
+    cluster_fail(
+        failure, code,
+        "%s is not a Thrift gateway: %s. A gateway's usual port is 9090, and `hbase thrift "
+        "start` starts one",
+        endpoint->label, what);
+}
+
+/* ZooKeeper always answers "srvr", even where that command is switched off. */
+static gboolean is_zookeeper(const Endpoint *endpoint, GCancellable *cancellable)
+{
+    g_auto(Channel) channel = {endpoint, .cancellable = cancellable,
+                               .deadline = seconds_from_now(ASK_SECONDS)};
+    g_autoptr(GString) answer = g_string_new(NULL);
+    return channel_open(&channel, NULL) && channel_send(&channel, bytes_of("srvr"), NULL) &&
+           channel_receive(&channel, answer, 100, NULL) &&
+           (strcasestr(answer->str, "zookeeper") || strstr(answer->str, "srvr is not executed"));
+}
+
+/* Replaces `*failure` with one that says what is at the address. */
+static void name_other_service(const Endpoint *endpoint, Bytes other_reply,
+                               GCancellable *cancellable, GError **failure)
+{
+    g_autofree char *text = escape(other_reply, ESCAPE_KEY);
+    if (strstr(text, "FatalConnectionException"))
+        fail_not_gateway(endpoint, ERROR_RPC_PORT,
+                         "it is the RPC port of a master or region server", failure);
+    else if (other_reply.length)
+        fail_not_gateway(endpoint, ERROR_FOREIGN, "its reply is not Thrift", failure);
+    else if (is_zookeeper(endpoint, cancellable))
+        fail_not_gateway(endpoint, ERROR_ZOOKEEPER_PORT, "it is ZooKeeper", failure);
+    else
+        fail_not_gateway(endpoint, ERROR_FOREIGN, "it closed the connection on every Thrift call",
+                         failure);
+}
+
+/* The same, if it can say more about a web server. */
+static void name_web_server(const Endpoint *endpoint, GCancellable *cancellable, GError **failure)
+{
+    /* Each front page redirects to the status page. */
+    static const char *const pages[][2] = {
+        {"master-status", "it is the master's web UI, the HTTP address that --metrics takes"},
+        {"rs-status", "it is a region server's web UI, which speaks HTTP"},
+        {"thrift.jsp", "it is the gateway's own web UI, which speaks HTTP"},
+    };
+    g_autoptr(Http) http = http_new(&endpoint->access, NULL);
+    g_auto(HttpCall) call = {.url = g_strdup(endpoint->url), .limit = 1 << 20};
+    http_run(http, &call, 1, ASK_SECONDS, cancellable);
+    for (gsize i = 0; i < G_N_ELEMENTS(pages); i++) {
+        if (strstr(call.body->str, pages[i][0])) {
+            fail_not_gateway(endpoint, ERROR_FOREIGN, pages[i][1], failure);
+            return;
+        }
+    }
+    if (error_is(*failure, ERROR_FOREIGN))
+        fail_not_gateway(endpoint, ERROR_FOREIGN, "it speaks HTTP, but answers with a web page",
+                         failure);
+}
+
 typedef struct {
     Endpoint *endpoint;
     const SourceOptions *options;
@@ -85,7 +159,7 @@ static Wire *try_http(Attempt *attempt, GError **failure)
     Wire *wire = try_mode(attempt, attempt->deadline, failure);
     if (error_is(*failure, ERROR_REFUSED) ||
         (error_is(*failure, ERROR_FOREIGN) && attempt->answered))
-        identify_web_server(endpoint, attempt->cancellable, failure);
+        name_web_server(endpoint, attempt->cancellable, failure);
     else if (error_is(*failure, ERROR_CLOSED) || error_is(*failure, ERROR_TIMED_OUT))
         error_advise(failure, "if the gateway is not in HTTP mode, use -c %s", endpoint->label);
     return wire;
@@ -152,7 +226,7 @@ static Wire *find_mode(Attempt *attempt, GError **failure)
     }
     endpoint->sasl = options->transport == TRANSPORT_SASL;
     Wire *wire = try_socket_or_sasl(attempt, failure);
-    const char *scheme = identify_web_scheme(bytes_of_string(attempt->other_reply));
+    const char *scheme = web_scheme_of(bytes_of_string(attempt->other_reply));
     if (scheme && !has_mode) {
         endpoint->url = g_strconcat(scheme, "://", endpoint->label, NULL);
         return try_http(attempt, failure);
@@ -161,8 +235,8 @@ static Wire *find_mode(Attempt *attempt, GError **failure)
                      error_is(*failure, ERROR_TIMED_OUT)))
         error_advise(failure, "try without --transport and --protocol");
     else if (error_is(*failure, ERROR_FOREIGN) || closed_without_reply(attempt, *failure))
-        identify_service(endpoint, bytes_of_string(attempt->other_reply), attempt->cancellable,
-                         failure);
+        name_other_service(endpoint, bytes_of_string(attempt->other_reply), attempt->cancellable,
+                           failure);
     else if (error_is(*failure, ERROR_TIMED_OUT))
         error_advise(failure, "it may be another service, or a gateway that is overloaded");
     return wire;
