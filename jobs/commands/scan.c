@@ -1,6 +1,5 @@
 #include "base/error.h"
 #include "base/escape.h"
-#include "cluster/rows/common_columns.h"
 #include "jobs/core/job.h"
 #include "jobs/output/export.h"
 #include "jobs/reading/key_range.h"
@@ -13,6 +12,14 @@
 #include "keys/query/clock_time.h"
 
 #define OVER_A_YEAR (G_GINT64_CONSTANT(400) * 24 * 60 * 60 * 1000)
+
+/* For columns_are_common. */
+enum {
+    FIRST_STEP_ROWS = 64,
+    MAX_STEP_ROWS = 4096,
+    FREE_ROWS = 1000, /* that may be read before the first one is found */
+    READ_PER_FOUND = 10,
+};
 
 typedef struct {
     KeyRange range;
@@ -217,6 +224,45 @@ static gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan,
     return TRUE;
 }
 
+/* Cuts the rows of `keys` from the front of `rest`, and returns a scan of them. */
+static Scan take_front(Scan *rest, const Page *keys, GStringChunk *arena)
+{
+    Scan front = *rest;
+    Bytes last = page_row(keys, keys->rows->len - 1)->key;
+    if (rest->reversed)
+        front.start = rest->stop = bytes_copy(arena, last);
+    else
+        front.stop = rest->start = scan_next_key(rest, last, arena);
+    return front;
+}
+
+/* To find one row with a rare column, a server may have to read the whole table. This tells whether
+ * the first `rows` rows that have one of `scan->columns` are found by reading about ten times as
+ * many at most. It reads only keys. FALSE after a failure too, which sets `error`. */
+static gboolean columns_are_common(Source *source, const Scan *scan, guint64 rows,
+                                   GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    Scan rest = {scan->table, scan->start, scan->stop, scan->reversed, .keys_only = TRUE};
+    guint64 found = 0;
+    for (guint64 read = 0; found < rows && read <= FREE_ROWS + found * READ_PER_FOUND;) {
+        guint step = (guint)CLAMP(read, FIRST_STEP_ROWS, MAX_STEP_ROWS);
+        g_autoptr(Page) keys = source_fetch(source, &rest, step, cancellable, error);
+        if (!keys)
+            return FALSE;
+        if (keys->rows->len == 0)
+            return found > 0 || read == 0;
+        Scan front = take_front(&rest, keys, arena);
+        front.columns = scan->columns;
+        g_autoptr(Page) matching = source_fetch(source, &front, step, cancellable, error);
+        if (!matching)
+            return FALSE;
+        read += keys->rows->len;
+        found += matching->rows->len;
+    }
+    return found >= rows;
+}
+
 /* Whether --limit is enough to end the scan soon. */
 static gboolean is_ended_by_limit(const Context *context, const CursorScan *whole, GError **error)
 {
@@ -224,10 +270,9 @@ static gboolean is_ended_by_limit(const Context *context, const CursorScan *whol
     without_columns.columns = NULL;
     if (!whole->limit || scan_skips_rows(&without_columns))
         return FALSE;
-    return !whole->scan.columns ||
-           (!OPTIONS_OF(context->request, ReadOptions)->full_scan &&
-            common_columns_check(context->source, &whole->scan, whole->limit, context->cancellable,
-                                 error));
+    return !whole->scan.columns || (!OPTIONS_OF(context->request, ReadOptions)->full_scan &&
+                                    columns_are_common(context->source, &whole->scan, whole->limit,
+                                                       context->cancellable, error));
 }
 
 /* Read forwards to its end, an open-ended scan is cut at the regions, so that several parts are
