@@ -1,4 +1,3 @@
-#include <math.h>
 
 #include "base/error.h"
 #include "base/format.h"
@@ -146,15 +145,6 @@ static gboolean measure(const Counter *counter, const Row *row, guint64 *bytes, 
     return TRUE;
 }
 
-static void show_progress(const Counter *counter, Bytes key)
-{
-    const Regions *regions = counter->context->regions;
-    if (counter->sink->progress)
-        sink_progress(counter->sink,
-                      regions ? (double)regions_find(regions, key) / regions->items->len : NAN,
-                      counter->totals.rows, "rows counted");
-}
-
 /* Adds a row or a part of one. A row's parts must come together. `record` may be NULL. */
 static gboolean counter_add(Counter *counter, const Row *row, const Record *record, GError **error)
 {
@@ -167,7 +157,8 @@ static gboolean counter_add(Counter *counter, const Row *row, const Record *reco
     }
     counter->totals.cells += row->cell_count;
     counter->totals.group.size += bytes;
-    show_progress(counter, row->key);
+    context_show_progress(counter->context, row->key, counter->totals.rows, "rows counted",
+                          counter->sink);
     if (row->cell_count == 0)
         return TRUE;
 
@@ -287,10 +278,10 @@ static gboolean count_query(Context *context, Counter *counter, GError **error)
         !context_need_table(context, error) ||
         (counter->by == BY_REGION && !context_need_regions(context, error)))
         return FALSE;
-    matches.any_order = matches.for_sizes = TRUE;
-    matches.keys_only = counter->has_lengths;
+    matches.options = (SchemeScansOptions){
+        .any_order = TRUE, .keys_only = counter->has_lengths, .for_sizes = TRUE};
     if (matches.plan->reach != PLAN_BOUNDED && source_can(context->source, SOURCE_RUNS_FILTERS))
-        matches.filter = row_filter_for(context->scheme, &matches.query->record);
+        matches.options.filter = row_filter_for(context->scheme, &matches.query->record);
     if (!matches_open(&matches, error))
         return FALSE;
     GError *failure = NULL;
@@ -316,19 +307,15 @@ static gboolean count_scan(const Context *context, Scan scan, Counter *counter, 
 {
     RowRecordsOptions options = {.without_values = counter->has_lengths, .each_cell_once = TRUE};
     g_autoptr(ScanRecords) records =
-        counter->by == BY_FIELD ? scan_records_new(context->scheme, options) : NULL;
+        counter->by == BY_FIELD ? scan_records_new(context->scheme, options, FALSE) : NULL;
     scan.lengths_only = counter->has_lengths;
     scan.batch = !records || scan_records_take_parts(records) ? SCAN_PART_CELLS : 0;
 
-    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    cursor_add_by_region(scans, &(CursorScan){.scan = scan}, context->regions);
     Reader reader = context_reader(context, counter->sink);
     reader.options.cautious = !scan.batch;
-    g_autoptr(Cursor) cursor =
-        cursor_new(context->source, scans, &reader.options, context->cancellable);
+    g_autoptr(Cursor) cursor = reader_open_by_region(&reader, &scan);
     GError *failure = NULL;
-    g_autoptr(LiveRows) live =
-        live_rows_new(context->source, context->table, context->scheme, context->cancellable);
+    g_autoptr(LiveRows) live = context_live_rows(context);
     for (const Row *row; (row = live_rows_next(live, cursor, &failure));)
         if (!add_row(counter, records, row, error))
             return FALSE;

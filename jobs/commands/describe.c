@@ -287,6 +287,15 @@ static void say_why_no_rows(const Context *context, const TableInfo *info, Sink 
                      "%s holds no rows, so it has no keys or columns", context->source->label);
 }
 
+static Size read_size(Context *context, Sink *sink)
+{
+    g_autofree Size *sizes = region_sizes_read(context, sink);
+    Size total = {0};
+    for (guint i = 0; i < context->regions->items->len; i++)
+        total = size_sum(total, sizes[i]);
+    return total;
+}
+
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     if (!context_need_table(context, error))
@@ -311,7 +320,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(CellReader) types = cell_reader_new();
     if (has_rows && !column_types_complete(types, context, sink, error))
         return FALSE;
-    Size size = info->enabled ? region_sizes_read_total(context, sink) : SIZE_UNKNOWN;
+    Size size = info->enabled ? read_size(context, sink) : SIZE_UNKNOWN;
 
     sink_begin(sink, &(Heading){.columns = COLUMNS, .types = types});
     if (!describe_table(context, info->enabled, size, sink, error))
@@ -330,7 +339,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!(fits ? add_known_keys : add_guessed_key)(context, sink, error) ||
         !add_columns(context, types, sink, error))
         return FALSE;
-    odd_timestamps_report_page(context->sample->rows, sink);
+    g_auto(OddTimestamps) odd = {0};
+    for (guint i = 0; i < context->sample->rows->rows->len; i++)
+        odd_timestamps_add(&odd, page_row(context->sample->rows, i));
+    odd_timestamps_report(&odd, sink, sink_finding);
     if (!fits)
         sink_finding(sink, FINDING_NOTE, "guessed",
                      "the key and the types are guesses from the sampled rows. `scan --as auto` "

@@ -140,8 +140,17 @@ static gboolean check_options(const Request *request, GError **error)
            user_fail(error, "--save needs -t, to say which table these keys are from");
 }
 
-static gboolean print_writers(const Context *context, const Scheme *scheme, const Fit *fit,
-                              Sink *sink, GError **error)
+/* It removes the spaces at the end of `text`. */
+static gboolean print_scheme(char *text, const char *salt, double share, Sink *sink, GError **error)
+{
+    sink_begin(sink, &(Heading){.columns = COLUMNS, .bare = TRUE});
+    return sink_row(sink,
+                    (Datum[]){datum_text(g_strchomp(text)), datum_text(salt), datum_real(share, 3)},
+                    error);
+}
+
+static gboolean print_writers(const Context *context, const Scheme *scheme, Fit fit, Sink *sink,
+                              GError **error)
 {
     const Options *options = OPTIONS_OF(context->request, Options);
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
@@ -162,16 +171,13 @@ static gboolean print_writers(const Context *context, const Scheme *scheme, cons
     sink_finding(sink, FINDING_NOTE, "scheme",
                  "this is the scheme that %s itself has for the table. It fits %u of %u sampled "
                  "keys, and the table opens with no -s",
-                 scheme->writer, fit->right, fit->keys);
+                 scheme->writer, fit.right, fit.keys);
     if (options->save && !remembered_save(context->table, (const char *const *)texts->pdata,
                                           options->force, sink, error))
         return FALSE;
-    g_autofree char *text = g_strchomp(g_strdup(scheme->text));
-    sink_begin(sink, &(Heading){.columns = COLUMNS, .bare = TRUE});
-    return sink_row(sink,
-                    (Datum[]){datum_text(text), datum_text(scheme->salt ? scheme->writer : NULL),
-                              datum_real(fit->keys ? (double)fit->right / fit->keys : 1, 3)},
-                    error);
+    g_autofree char *text = g_strdup(scheme->text);
+    return print_scheme(text, scheme->salt ? scheme->writer : NULL,
+                        fit.keys ? (double)fit.right / fit.keys : 1, sink, error);
 }
 
 /* `all` names the keys that the shares are of. */
@@ -206,11 +212,7 @@ static gboolean print_found(Context *context, const DetectedSchemes *found, guin
                      detections->len, pick);
     const Detection *picked = &g_array_index(detections, Detection, pick - 1);
     g_autoptr(GString) text = file_of(detections, (guint)pick - 1, all);
-    sink_begin(sink, &(Heading){.columns = COLUMNS, .bare = TRUE});
-    return sink_row(sink,
-                    (Datum[]){datum_text(g_strchomp(text->str)), datum_text(picked->salt),
-                              datum_real(picked->share, 3)},
-                    error);
+    return print_scheme(text->str, picked->salt, picked->share, sink, error);
 }
 
 static gboolean detect_in_file(Context *context, Sink *sink, GError **error)
@@ -233,10 +235,8 @@ static gboolean detect_in_table(Context *context, Sink *sink, GError **error)
     const WeightedKeys *sample = context->sample->keys;
     g_autoptr(GArray) keys = weighted_keys_pick(sample, MOST_KEYS);
     g_autoptr(Scheme) known = from_writer(context, keys, sink);
-    if (known) {
-        Fit fit = fit_measure(known, keys);
-        return print_writers(context, known, &fit, sink, error);
-    }
+    if (known)
+        return print_writers(context, known, fit_measure(known, keys), sink, error);
     g_auto(DetectedSchemes) found = {0};
     if (!guess_detect(context, &found, error))
         return FALSE;

@@ -5,7 +5,6 @@
 #include "cluster/examination.h"
 #include "jobs/core/backends.h"
 #include "jobs/core/job.h"
-#include "jobs/monitoring/load_samples.h"
 #include "jobs/schemes/choose.h"
 
 typedef struct {

@@ -55,49 +55,32 @@ static guint distinct_count(const Options *options)
     return (guint)(options->phones ? options->phones : options->distinct);
 }
 
-static gboolean read_heavy(const Request *request, GeneratorOptions *options, GStringChunk *arena,
-                           GError **error)
-{
-    const Options *given = OPTIONS_OF(request, Options);
-    if (!given->heavy)
-        return TRUE;
-    g_autofree char *phone = typed_phone(given->heavy, "86", error);
-    options->heavy_phone = phone ? g_string_chunk_insert(arena, phone) : NULL;
-    options->heavy_share = (double)given->heavy_percent / 100;
-    return phone != NULL;
-}
-
-static gboolean read_options(const Request *request, GTimeZone *zone, GeneratorOptions *options,
-                             GStringChunk *arena, GError **error)
-{
-    const Options *given = OPTIONS_OF(request, Options);
-    Period period;
-    *options = (GeneratorOptions){.phones = distinct_count(given),
-                                  .calls = record_count(given),
-                                  .seed = (guint32)given->seed,
-                                  .realistic = given->realistic};
-    if (options->phones < 2)
-        return user_fail(error, "a call needs two phones, so --phones takes a number from 2");
-    if (!period_parse(given->period, zone, &period, error) ||
-        !read_heavy(request, options, arena, error))
-        return FALSE;
-    options->period = period.span;
-    return options->calls <= generator_capacity(options) ||
-           user_fail(error,
-                     "only %s calls fit in this period, since a key holds one call of a phone each "
-                     "second; give more --phones or a longer --period",
-                     format_count((double)generator_capacity(options)).text);
-}
-
 static gboolean generate_calls(const Context *context, Sink *sink, GError **error)
 {
     /* The times are local times, so a zone matters only for the hours that it skips. */
-    g_autoptr(GTimeZone) zone =
-        context->scheme ? g_time_zone_ref(context->scheme->zone) : g_time_zone_new_utc();
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
-    GeneratorOptions options;
-    if (!read_options(context->request, zone, &options, arena, error))
+    GTimeZone *zone = context->scheme ? context->scheme->zone : calendar_utc();
+    const Options *given = OPTIONS_OF(context->request, Options);
+    if (distinct_count(given) < 2)
+        return user_fail(error, "a call needs two phones, so --phones takes a number from 2");
+    Period period;
+    if (!period_parse(given->period, zone, &period, error))
         return FALSE;
+    g_autofree char *heavy = given->heavy ? typed_phone(given->heavy, "86", error) : NULL;
+    if (given->heavy && !heavy)
+        return FALSE;
+    GeneratorOptions options = {.phones = distinct_count(given),
+                                .calls = record_count(given),
+                                .seed = (guint32)given->seed,
+                                .realistic = given->realistic,
+                                .period = period.span,
+                                .heavy_phone = heavy,
+                                .heavy_share = heavy ? (double)given->heavy_percent / 100 : 0};
+    if (options.calls > generator_capacity(&options))
+        return user_fail(
+            error,
+            "only %s calls fit in this period, since a key holds one call of a phone each "
+            "second; give more --phones or a longer --period",
+            format_count((double)generator_capacity(&options)).text);
 
     g_autoptr(Generator) generator = generator_new(&options);
     g_autoptr(GString) time = g_string_new(NULL);

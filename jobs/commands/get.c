@@ -6,7 +6,6 @@
 #include "jobs/reading/odd_timestamps.h"
 #include "jobs/reading/options.h"
 #include "keys/keyvalue.h"
-#include "keys/values/text.h"
 
 enum {
     HEX_BYTES = 64
@@ -114,12 +113,12 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     const Options *options = OPTIONS_OF(request, Options);
     gboolean in_parts = options->anatomy;
     Scan scan = {0};
-    g_autoptr(CellReader) reading = column_types_from_options(request, error);
-    if (!reading || !read_request(request, &scan, arena, error) ||
+    g_autoptr(CellReader) cell_reader = column_types_from_options(request, error);
+    if (!cell_reader || !read_request(request, &scan, arena, error) ||
         !context_need_table(context, error) ||
-        (!in_parts && !column_types_complete(reading, context, sink, error)))
+        (!in_parts && !column_types_complete(cell_reader, context, sink, error)))
         return FALSE;
-    CellReader *types = column_types_are_wanted(reading, request) ? reading : NULL;
+    CellReader *types = column_types_are_wanted(cell_reader, request) ? cell_reader : NULL;
     scan.table = context->table;
     Reader reader = context_reader(context, sink);
     g_autoptr(Cursor) cursor =
@@ -146,7 +145,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         }
     }
     if (!in_parts)
-        column_types_report(reading, sink);
+        column_types_report(cell_reader, sink);
     if (!call_succeeded(&failure, error))
         return FALSE;
     odd_timestamps_report(&odd, sink, sink_finding);

@@ -104,12 +104,9 @@ static gboolean row_counts_read(RowCounts *counts, Sink *sink, GError **error)
     OlderVersions older = {.source = context->source, .cancellable = context->cancellable};
     if (!past_writes_prepare(&scan, &counts->period, &older, error))
         return FALSE;
-    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    cursor_add_by_region(scans, &(CursorScan){.scan = scan}, context->regions);
     Reader reader = context_reader(context, sink);
     reader.options.cautious = !scan.batch;
-    g_autoptr(Cursor) cursor =
-        cursor_new(context->source, scans, &reader.options, context->cancellable);
+    g_autoptr(Cursor) cursor = reader_open_by_region(&reader, &scan);
     counts->counts = g_new0(guint32, (gsize)counts->regions * counts->steps);
     if (!count_rows(counts, cursor, &older, sink, error))
         return FALSE;
@@ -157,13 +154,20 @@ static Load *as_load(const RowCounts *counts)
     return load;
 }
 
-static guint32 highest_in(const RowCounts *counts, const Band *band)
+typedef struct {
+    guint32 rows;
+    guint region, step;
+} Peak;
+
+/* The highest count in `regions` regions from `first` on. */
+static Peak find_peak(const RowCounts *counts, guint first, guint regions)
 {
-    guint32 highest = 0;
-    for (guint region = band->first; region < band->first + band->count; region++)
+    Peak peak = {0};
+    for (guint region = first; region < first + regions; region++)
         for (guint step = 0; step < counts->steps; step++)
-            highest = MAX(highest, row_counts_at(counts, region, step));
-    return highest;
+            if (row_counts_at(counts, region, step) > peak.rows)
+                peak = (Peak){row_counts_at(counts, region, step), region, step};
+    return peak;
 }
 
 /* A heat map, with a row for each band of regions. */
@@ -185,7 +189,7 @@ static gboolean row_counts_draw(const RowCounts *counts, Sink *sink, GError **er
         guint first = counts->first_region + band->first;
         g_autofree char *line = heat_text_line(heat, i, in_unicode);
         const Datum row[] = {{DATUM_RANGE, .number = first, .last = first + band->count - 1},
-                             datum_number(highest_in(counts, band)),
+                             datum_number(find_peak(counts, band->first, band->count).rows),
                              datum_text(line)};
         if (!sink_row(sink, row, error))
             return FALSE;
@@ -261,21 +265,6 @@ static gboolean choose_regions(RowCounts *counts, Context *context, Sink *sink, 
                                 "Give --region N, or add --full-scan", sink, error);
 }
 
-typedef struct {
-    guint32 rows;
-    guint region, step;
-} Peak;
-
-static Peak find_peak(const RowCounts *counts)
-{
-    Peak peak = {0};
-    for (guint region = 0; region < counts->regions; region++)
-        for (guint step = 0; step < counts->steps; step++)
-            if (row_counts_at(counts, region, step) > peak.rows)
-                peak = (Peak){row_counts_at(counts, region, step), region, step};
-    return peak;
-}
-
 static void describe_peak(const RowCounts *counts, Peak peak, Sink *sink)
 {
     g_autofree char *first = past_format_time(
@@ -301,7 +290,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         !choose_regions(&counts, context, sink, error) || !row_counts_read(&counts, sink, error))
         return FALSE;
 
-    Peak peak = find_peak(&counts);
+    Peak peak = find_peak(&counts, 0, counts.regions);
     g_autofree char *period = past_format_period(zone, counts.period.first, counts.period.last + 1);
     if (peak.rows) {
         sink_finding(sink, FINDING_NOTE, "written",

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "jobs/core/job.h"
-#include "jobs/reading/matches.h"
 #include "jobs/reading/options.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/writing/batch_writer.h"
@@ -34,11 +33,8 @@ static gboolean add_entries(const Context *context, const Index *index, const Ro
 
 static RowCounts build(const Context *context, const Index *index, BatchWriter *writer, Sink *sink)
 {
-    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    cursor_add_by_region(scans, &(CursorScan){.scan = {.table = context->table}}, context->regions);
     Reader reader = context_reader(context, sink);
-    g_autoptr(Cursor) cursor =
-        cursor_new(context->source, scans, &reader.options, context->cancellable);
+    g_autoptr(Cursor) cursor = reader_open_by_region(&reader, &(Scan){.table = context->table});
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
     RowCounts rows = {0};
     for (const Row *row; !writer->failure && (row = cursor_next(cursor, &writer->failure));
@@ -47,10 +43,7 @@ static RowCounts build(const Context *context, const Index *index, BatchWriter *
         if (!add_entries(context, index, row, arena, writer->batch->rows))
             rows.skipped++;
         else if (batch_writer_end_group(writer, NULL, FALSE))
-            sink_progress(sink,
-                          (double)regions_find(context->regions, row->key) /
-                              context->regions->items->len,
-                          rows.read, "rows read");
+            context_show_progress(context, row->key, rows.read, "rows read", sink);
     }
     batch_writer_finish(writer);
     return rows;

@@ -95,12 +95,9 @@ static ProbeReport *recall(const Context *context, const Probe *probe, GError **
 {
     g_autoptr(GPtrArray) reports = watch_probes(context->watch);
     const Place *place = topology_place(probe->load->topology, probe->place);
-    for (guint i = reports->len; i-- > 0;) {
-        ProbeReport *report = reports->pdata[i];
-        if (report->measure == probe->measure &&
-            g_strcmp0(report->texts[REPORT_REGION], place->region->name) == 0)
-            return probe_report_ref(report);
-    }
+    ProbeReport *report = probe_find_last(reports, place->region->name, probe->measure);
+    if (report)
+        return report;
     gboolean is_recording = past_has_timeline(context->source);
     user_fail(error, "the %s holds no probe of the %s of region %u%s",
               is_recording ? "recording" : "snapshot", measure_name(probe->measure), place->number,
@@ -135,7 +132,7 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
         if (!sink_row(sink, row, error))
             return FALSE;
     }
-    /* This reading needs no keys, and a script must still get it. */
+    /* This cause needs no keys, and a script must still get it. */
     if (report->ranking.top_count == 0 && g_str_equal(texts[REPORT_CAUSE], CAUSE_FILTERED)) {
         Datum row[G_N_ELEMENTS(COLUMNS) - 1] = {0};
         row[COLUMN_OF_REGION] = datum_number(report->number);
@@ -165,10 +162,11 @@ static Load *load_without_figures(const Context *context)
     return load;
 }
 
-static gboolean probe_timestamps(Context *context, Probe probe, Sink *sink, GError **error)
+static gboolean probe_timestamps(Context *context, const Options *options, Sink *sink,
+                                 GError **error)
 {
     const char *name = request_arguments(context->request)[0];
-    if (probe.measure != MEASURE_WRITES)
+    if (options->reads)
         return user_fail(error, "reads leave no timestamps, so --reads with --at needs a "
                                 "recording; `rowscope record FILE` makes one");
     if (!name)
@@ -185,10 +183,8 @@ static gboolean probe_timestamps(Context *context, Probe probe, Sink *sink, GErr
         return FALSE;
 
     g_autoptr(Load) load = load_without_figures(context);
-    probe.source = context->source;
-    probe.scheme = context->scheme;
-    probe.load = load;
-    probe.place = (guint)number;
+    Probe probe = probe_for(context, load, (guint)number, MEASURE_WRITES);
+    probe.budget = options->budget;
     Reader reader = context_reader(context, sink);
     g_autoptr(ProbeReport) report = past_writes_probe(&probe, period, &reader.options, error);
     if (!report)
@@ -203,9 +199,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const char *const *names = request_arguments(context->request);
     const Options *options = OPTIONS_OF(context->request, Options);
-    Probe probe = {.measure = options->reads ? MEASURE_READS : MEASURE_WRITES,
-                   .budget = options->budget,
-                   .cancellable = context->cancellable};
+    Measure measure = options->reads ? MEASURE_READS : MEASURE_WRITES;
     if (names[0] && names[1])
         return user_fail(error, "probe takes one region");
     g_autoptr(PastMoment) moment = NULL;
@@ -213,7 +207,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         if (!context_need_source(context, error))
             return FALSE;
         if (context->source->reader)
-            return probe_timestamps(context, probe, sink, error);
+            return probe_timestamps(context, options, sink, error);
         if (!past_go_to_moment(context, sink, &moment, error))
             return FALSE;
     }
@@ -225,10 +219,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
     GError *failure = NULL;
     int place = names[0] ? find_named(context, load, names[0], &failure)
-                         : find_busiest(context, load, probe.measure, &failure);
+                         : find_busiest(context, load, measure, &failure);
     if (place < 0) {
         if (!failure)
-            explain_no_load(load, probe.measure, sink);
+            explain_no_load(load, measure, sink);
         return call_succeeded(&failure, error);
     }
     if (!context->table)
@@ -236,10 +230,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!sampling_find_scheme(context, sink, error))
         return FALSE;
 
-    probe.source = context->source;
-    probe.scheme = context->scheme;
-    probe.load = load;
-    probe.place = (guint)place;
+    Probe probe = probe_for(context, load, (guint)place, measure);
+    probe.budget = options->budget;
     g_autoptr(ProbeReport) report =
         context->source->live ? probe_run(&probe, error) : recall(context, &probe, error);
     if (report)

@@ -38,12 +38,13 @@ static gboolean count(Matches *matches, int field, RowGroups *groups, GError **e
 {
     const Context *context = matches->context;
     const Scheme *scheme = context->scheme;
-    matches->any_order = TRUE;
-    matches->keys_only = !((matches->query->record.known | 1U << field) & ~scheme->key->fields);
-    matches->filter = source_can(context->source, SOURCE_RUNS_FILTERS)
-                          ? row_filter_for(scheme, &matches->query->record)
-                          : NULL;
-    if (source_can(context->source, SOURCE_RUNS_FILTERS) && !matches->filter)
+    const Record *query = &matches->query->record;
+    gboolean runs_filters = source_can(context->source, SOURCE_RUNS_FILTERS);
+    matches->options =
+        (SchemeScansOptions){.any_order = TRUE,
+                             .keys_only = !((query->known | 1U << field) & ~scheme->key->fields),
+                             .filter = runs_filters ? row_filter_for(scheme, query) : NULL};
+    if (runs_filters && !matches->options.filter)
         sink_finding(
             matches->sink, FINDING_NOTE, "no-filter",
             "these keys are binary, so the servers cannot sift them, and all of them are read");
@@ -62,11 +63,8 @@ static gboolean count(Matches *matches, int field, RowGroups *groups, GError **e
         if (row_groups_count(groups) > MAX_VALUES)
             return cluster_fail(error, ERROR_TOO_LARGE, "there are more than %s values to count",
                                 format_count(MAX_VALUES).text);
-        sink_progress(matches->sink,
-                      context->regions ? (double)regions_find(context->regions, matches->row->key) /
-                                             context->regions->items->len
-                                       : NAN,
-                      matches->count, "rows counted");
+        context_show_progress(context, matches->row->key, matches->count, "rows counted",
+                              matches->sink);
     }
     if (uncounted)
         sink_finding(matches->sink, FINDING_REJECTED, "uncounted-rows",

@@ -91,28 +91,13 @@ static void chosen_cells_clear(ChosenCells *chosen)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChosenCells, chosen_cells_clear)
 
-static gboolean is_family(Bytes column)
-{
-    return cell_family(&(Cell){.column = column}).length == column.length;
-}
-
-/* Whether --columns names a whole family. */
-static gboolean chosen_cells_have_family(const ChosenCells *chosen)
-{
-    const GArray *columns = chosen->columns;
-    for (guint i = 0; i < columns->len; i++)
-        if (is_family(g_array_index(columns, Bytes, i)))
-            return TRUE;
-    return FALSE;
-}
-
 /* Given a family and one of its columns, HBase may read only the column. */
 static void drop_columns_of_listed_families(GArray *columns)
 {
     for (guint i = columns->len; i-- > 0;) {
         Bytes column = g_array_index(columns, Bytes, i);
         const Cell family = {.column = cell_family(&(Cell){.column = column})};
-        if (!is_family(column) && scan_columns_hold(columns, &family))
+        if (!column_is_family(column) && scan_columns_hold(columns, &family))
             g_array_remove_index(columns, i);
     }
 }
@@ -212,7 +197,7 @@ static gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan,
     const Source *source = context->source;
 
     if (!source_check_scan(source, scan, error) ||
-        (chosen_cells_have_family(chosen) && !check_families(context, chosen->columns, error)))
+        (columns_name_family(chosen->columns) && !check_families(context, chosen->columns, error)))
         return FALSE;
     if (scan->written)
         say_period(chosen, sink);
@@ -345,12 +330,12 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
     reader.options.cautious = !heading->keys_only;
     g_autoptr(Cursor) cursor =
         cursor_new(context->source, scans, &reader.options, context->cancellable);
-    g_autoptr(ScanRecords) records =
-        heading->scheme ? scan_records_new(heading->scheme, (RowRecordsOptions){0}) : NULL;
     const Options *options = OPTIONS_OF(context->request, Options);
-    if (records)
-        scan_records_set_lacks_cells(records, options->columns || options->column_prefix.length ||
-                                                  options->filter || options->written);
+    gboolean lacks_cells =
+        options->columns || options->column_prefix.length || options->filter || options->written;
+    g_autoptr(ScanRecords) records =
+        heading->scheme ? scan_records_new(heading->scheme, (RowRecordsOptions){0}, lacks_cells)
+                        : NULL;
     g_autoptr(GString) last_key = g_string_new(NULL);
     GError *failure = NULL;
     for (const Row *row;
@@ -408,7 +393,7 @@ static gboolean check_options(const Options *options, GError **error)
 static gboolean may_cut_rows(const Options *options, const ChosenCells *chosen)
 {
     gboolean has_line_per_row = options->decode || options->wide ||
-                                (chosen->columns->len && !chosen_cells_have_family(chosen));
+                                (chosen->columns->len && !columns_name_family(chosen->columns));
     return !has_line_per_row && !chosen->filter && !options->reverse && !options->keys_only &&
            options->versions <= 1 && !options->raw;
 }
@@ -438,10 +423,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                        .keys_only = scan.keys_only,
                        .scope = scope};
 
-    g_autoptr(LiveRows) live =
-        options->decode
-            ? live_rows_new(context->source, context->table, context->scheme, context->cancellable)
-            : NULL;
+    g_autoptr(LiveRows) live = options->decode ? context_live_rows(context) : NULL;
     if (live)
         live_rows_narrow(live, &scan);
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));

@@ -1,4 +1,3 @@
-
 #include <string.h>
 
 #include "base/error.h"
@@ -37,13 +36,7 @@ static gboolean probe_busiest(const Context *context, const Load *load, GError *
     const Options *options = OPTIONS_OF(context->request, Options);
     if (!options->probe || !context->source->live || load->verdict.busiest < 0)
         return TRUE;
-    Probe probe = {context->source,
-                   context->scheme,
-                   load,
-                   (guint)load->verdict.busiest,
-                   load->verdict.measure == MEASURE_WRITES ? MEASURE_WRITES : MEASURE_READS,
-                   PROBE_BUDGET,
-                   context->cancellable};
+    Probe probe = probe_for(context, load, (guint)load->verdict.busiest, load->verdict.measure);
     g_autoptr(ProbeReport) report = probe_run(&probe, error);
     if (report)
         watch_add_probe(context->watch, report);
@@ -98,17 +91,15 @@ static gboolean may_replace(const char *path, GError **error)
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const char *const *paths = request_arguments(context->request);
+    const char *path = request_arguments(context->request)[0];
     g_auto(Sampling) sampling = {0};
     g_autoptr(GError) failure = NULL;
-    if (paths[1])
-        return user_fail(error, "snapshot takes one file");
-    if (!may_replace(paths[0], error) || !sampling_start(&sampling, context, error))
+    if (!may_replace(path, error) || !sampling_start(&sampling, context, error))
         return FALSE;
     if (!collect(context, &sampling, sink, &failure) &&
         !(error_is_cancel(failure) && sampling.load))
         return call_succeeded(&failure, error);
-    return save(context, sampling.load, paths[0], sink, error) && call_succeeded(&failure, error);
+    return save(context, sampling.load, path, sink, error) && call_succeeded(&failure, error);
 }
 
 const Job SNAPSHOT_JOB = {

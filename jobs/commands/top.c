@@ -160,7 +160,6 @@ static gboolean add_sample(const Top *top, guint64 limit, Sink *sink, GError **e
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    guint64 limit = OPTIONS_OF(context->request, Options)->limit;
     const Options *options = OPTIONS_OF(context->request, Options);
     g_auto(Top) top = {0};
     Sampling *sampling = &top.sampling;
@@ -178,7 +177,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                          sampling->load->source);
             sink_begin(sink, &(Heading){.columns = top.columns});
         }
-        if (!add_sample(&top, limit, sink, error))
+        if (!add_sample(&top, options->limit, sink, error))
             return FALSE;
     }
     return call_succeeded(&failure, error);

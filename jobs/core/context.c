@@ -1,5 +1,7 @@
 #include "jobs/core/context.h"
 
+#include <math.h>
+
 #include "base/error.h"
 #include "jobs/core/backends.h"
 #include "jobs/core/options/profile.h"
@@ -159,6 +161,21 @@ gboolean context_need_watch(Context *context, GError **error)
     return context->watch != NULL;
 }
 
+LiveRows *context_live_rows(const Context *context)
+{
+    return live_rows_new(context->source, context->table, context->scheme, context->cancellable);
+}
+
+void context_show_progress(const Context *context, Bytes key, guint64 count, const char *what,
+                           Sink *sink)
+{
+    const Regions *regions = context->regions;
+    if (sink->progress)
+        sink_progress(sink,
+                      regions ? (double)regions_find(regions, key) / regions->items->len : NAN,
+                      count, what);
+}
+
 static void report_retry(const CursorOptions *options, const GError *failure, double seconds)
 {
     sink_finding(((const Reader *)options)->sink, FINDING_NOTE, CHECK_RETRYING,
@@ -189,4 +206,12 @@ Reader context_reader(const Context *context, Sink *sink)
                      .taking_page = context->scheme && context->scheme->names ? fetch_names : NULL},
                     sink,
                     context};
+}
+
+Cursor *reader_open_by_region(const Reader *reader, const Scan *scan)
+{
+    const Context *context = reader->context;
+    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
+    cursor_add_by_region(scans, &(CursorScan){.scan = *scan}, context->regions);
+    return cursor_new(context->source, scans, &reader->options, context->cancellable);
 }

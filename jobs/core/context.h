@@ -56,6 +56,13 @@ gboolean context_need_watch(Context *context, GError **error);
 /* A new one for this table, or for all. The caller owns a reference. */
 Watch *context_start_watch(const Context *context, const char *table, GError **error);
 
+/* For the context's table and scheme. It borrows from the context, and the caller owns it. */
+LiveRows *context_live_rows(const Context *context);
+
+/* Shows the progress of a job that reads the table in key order, and has come to `key`. */
+void context_show_progress(const Context *context, Bytes key, guint64 count, const char *what,
+                           Sink *sink);
+
 /* Fetches the names of the ids in an array of Bytes, if the scheme has ids and there is a source.
  * If that fails, it warns, and the ids are shown. */
 void context_fetch_names(const Context *context, const GArray *keys, Sink *sink);
@@ -68,3 +75,7 @@ typedef struct {
     const Context *context;
 } Reader;
 Reader context_reader(const Context *context, Sink *sink);
+
+/* A cursor over a forward scan, which reads several of the context's regions at once. It borrows
+ * the reader, and the caller owns it. */
+Cursor *reader_open_by_region(const Reader *reader, const Scan *scan);

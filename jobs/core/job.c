@@ -40,12 +40,19 @@ static gboolean check_arguments(const Request *request, GError **error)
                      job->name, job->example);
 }
 
+static gboolean check_one_file(const Request *request, GError **error)
+{
+    const char *const *paths = request_arguments(request);
+    return request->job->argument_kind != WORD_PATH || !paths[1] ||
+           user_fail(error, "%s takes one file", request->job->name);
+}
+
 JobStatus job_run(Context *context, Sink *sink, GError **error)
 {
     const Request *request = context->request;
     GError *failure = NULL;
     if (!check_arguments(request, &failure) || !context_check_options(context, &failure) ||
-        !request->job->run(context, sink, &failure)) {
+        !check_one_file(request, &failure) || !request->job->run(context, sink, &failure)) {
         JobStatus status = job_status_of(failure);
         g_propagate_error(error, failure);
         return status != JOB_CANCELLED && sink->row_count && !sink->only_reported ? JOB_PARTIAL

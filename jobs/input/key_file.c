@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/calendar.h"
 #include "base/error.h"
 #include "base/escape.h"
 #include "jobs/input/cells.h"
@@ -172,8 +173,7 @@ static gint64 time_in_cell(const char *cell)
         return 0;
     const char *stamp = label + strlen(SHELL_TIME);
     g_autofree char *text = g_strndup(stamp, strcspn(stamp, ","));
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(text, utc);
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(text, calendar_utc());
     if (date)
         return g_date_time_to_unix(date) * 1000;
     gint64 time = 0;

@@ -1,7 +1,6 @@
 #include "jobs/known_writers/fetch_names.h"
 
 #include "jobs/known_writers/writers.h"
-#include "keys/detect/fit.h"
 #include "keys/language/decode.h"
 #include "keys/query/named.h"
 
@@ -16,8 +15,10 @@ static gboolean can_fetch(const Source *source, const Scheme *scheme)
 }
 
 /* Sorts `wanted`, an array of Bytes, and asks for each of them once. */
-static gboolean fetch(WriterNames names, const Scheme *scheme, GArray *wanted, GError **error)
+static gboolean fetch(Source *source, const Scheme *scheme, NameDirection direction, GArray *wanted,
+                      GCancellable *cancellable, GError **error)
 {
+    const WriterNames names = {source, scheme->writer_table, scheme->names, direction, cancellable};
     g_array_sort(wanted, bytes_compare_at);
     const Bytes *all = (const Bytes *)wanted->data;
     for (guint i = 0; i < wanted->len;) {
@@ -41,9 +42,7 @@ gboolean fetch_ids_for_words(Source *source, const Scheme *scheme, const char *c
         return TRUE;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     g_autoptr(GArray) names = named_candidates(words, arena);
-    return fetch(
-        (WriterNames){source, scheme->writer_table, scheme->names, NAME_TO_ID, cancellable}, scheme,
-        names, error);
+    return fetch(source, scheme, NAME_TO_ID, names, cancellable, error);
 }
 
 static void want(const Scheme *scheme, NameKind kind, Bytes id, GArray *wanted)
@@ -75,7 +74,5 @@ gboolean fetch_names_for_keys(Source *source, const Scheme *schemes, const GArra
             want(schemes, NAME_OF_TAG_VALUE, tag.value, wanted);
         }
     }
-    return fetch(
-        (WriterNames){source, schemes->writer_table, schemes->names, ID_TO_NAME, cancellable},
-        schemes, wanted, error);
+    return fetch(source, schemes, ID_TO_NAME, wanted, cancellable, error);
 }

@@ -1,6 +1,7 @@
 #include "jobs/monitoring/incident_rows.h"
 
 #include "base/format.h"
+#include "jobs/monitoring/past.h"
 
 const JobColumn INCIDENT_COLUMNS[] = {
     {.name = "from", .show = SHOW_FOR_SCRIPTS},
@@ -29,8 +30,7 @@ gboolean incident_add_row(const Incident *incident, gboolean has_ended, GTimeZon
 {
     const KeyGroup *leader = &incident->leader;
     gboolean is_region = incident->kind == INCIDENT_HOT_REGION;
-    g_autoptr(GString) began = g_string_new(NULL);
-    calendar_append_instant(began, zone, incident->began / 1000 * 1000);
+    g_autofree char *began = past_format_time(zone, incident->began);
     Formatted lasted = format_duration(incident->ended - incident->began);
 
     g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
@@ -43,7 +43,7 @@ gboolean incident_add_row(const Incident *incident, gboolean has_ended, GTimeZon
     const Datum row[] = {
         datum_number(incident->began),
         has_ended ? datum_number(incident->ended) : DATUM_NONE,
-        datum_text(began->str),
+        datum_text(began),
         datum_text(has_ended ? lasted.text : NULL),
         datum_text(incident->table),
         is_region ? datum_number(incident->number) : DATUM_NONE,

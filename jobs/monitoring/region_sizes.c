@@ -64,12 +64,3 @@ Size *region_sizes_read(Context *context, Sink *sink)
     }
     return sizes;
 }
-
-Size region_sizes_read_total(Context *context, Sink *sink)
-{
-    g_autofree Size *sizes = region_sizes_read(context, sink);
-    Size total = {0};
-    for (guint i = 0; i < context->regions->items->len; i++)
-        total = size_sum(total, sizes[i]);
-    return total;
-}

@@ -6,5 +6,3 @@
 /* One for each of the context's regions. If no figures come soon, all are unknown, and a note says
  * why. The caller frees the array. */
 Size *region_sizes_read(Context *context, Sink *sink);
-/* Their sum. */
-Size region_sizes_read_total(Context *context, Sink *sink);

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "cluster/load/probe_advice.h"
 #include "cluster/load/probed_keys.h"
+#include "jobs/probe/probe.h"
 
 enum {
     FEWEST_FOR_A_CAUSE = 20,   /* writes */
@@ -176,15 +177,9 @@ ProbeReport *past_writes_probe(const Probe *probe, Span period, const CursorOpti
     if (!collect(probe, period, options, &writes, error))
         return NULL;
 
-    const Place *place = topology_place(probe->load->topology, probe->place);
-    const Region *region = place->region;
-    ProbeReport *report = probe_report_new();
-    report->time = MIN(writes.latest, calendar_now());
-    report->number = place->number;
-    report->measure = MEASURE_WRITES;
-    probe_report_set(report, REPORT_TABLE, "%s",
-                     topology_table_of(probe->load->topology, probe->place)->name);
-    probe_report_set(report, REPORT_REGION, "%s", region->name ? region->name : "");
+    const Region *region = topology_place(probe->load->topology, probe->place)->region;
+    ProbeReport *report = probe_begin_report(probe);
+    report->time = MIN(writes.latest, report->time);
     HotKeys *ranking = &report->ranking;
     *ranking = hot_keys_make(probe->scheme, writes.probed.keys,
                              bytes_common_length(region->start, region->end), report->arena);

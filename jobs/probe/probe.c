@@ -20,6 +20,17 @@ enum {
 
 #define SHARE_FOR_CLIENT 0.2 /* of the budget */
 
+static Measure probed_measure(Measure measure)
+{
+    return measure == MEASURE_WRITES ? MEASURE_WRITES : MEASURE_READS;
+}
+
+Probe probe_for(const Context *context, const Load *load, guint place, Measure measure)
+{
+    return (Probe){context->source, context->scheme,     load, place, probed_measure(measure),
+                   PROBE_BUDGET,    context->cancellable};
+}
+
 static void keep_client(const ProbedKeys *probed, ProbeReport *report)
 {
     report->client = probed->client ? g_string_chunk_insert(report->arena, probed->client) : NULL;
@@ -76,7 +87,7 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
                         : LONGEST_WINDOW;
     /* The cluster's clock is known only to the second, so ours is used unless it is far off. */
     gint64 offset = ABS(probe->load->clock_offset) > 1500 ? probe->load->clock_offset - 500 : 0;
-    gint64 now = g_get_real_time() / 1000 + offset;
+    gint64 now = calendar_now() + offset;
     g_auto(ProbedKeys) probed = probed_keys_new();
     collect_recent_writes(probe, (Span){now - length, now - 1}, deadline, &probed);
     rank(probe, &probed, report);
@@ -170,17 +181,22 @@ static void explain_no_answer(const Probe *probe, const GString *reasons, ProbeR
                      is_slow_scan ? ", or through a Thrift2 gateway" : "");
 }
 
-ProbeReport *probe_run(const Probe *probe, GError **error)
+ProbeReport *probe_begin_report(const Probe *probe)
 {
     const Place *place = topology_place(probe->load->topology, probe->place);
-    g_autoptr(ProbeReport) report = probe_report_new();
-    report->time = g_get_real_time() / 1000;
+    ProbeReport *report = probe_report_new();
+    report->time = calendar_now();
     report->number = place->number;
     report->measure = probe->measure;
     probe_report_set(report, REPORT_TABLE, "%s",
                      topology_table_of(probe->load->topology, probe->place)->name);
     probe_report_set(report, REPORT_REGION, "%s", place->region->name ? place->region->name : "");
+    return report;
+}
 
+ProbeReport *probe_run(const Probe *probe, GError **error)
+{
+    g_autoptr(ProbeReport) report = probe_begin_report(probe);
     gint64 deadline = seconds_from_now(probe->budget);
     g_autoptr(GString) reasons = g_string_new(NULL);
     g_autoptr(GError) scan_failure = NULL;
@@ -207,4 +223,15 @@ ProbeReport *probe_run(const Probe *probe, GError **error)
     }
     name_client(report);
     return g_steal_pointer(&report);
+}
+
+ProbeReport *probe_find_last(const GPtrArray *reports, const char *region_name, Measure measure)
+{
+    for (guint i = reports->len; i-- > 0;) {
+        ProbeReport *report = reports->pdata[i];
+        if (report->measure == probed_measure(measure) &&
+            g_strcmp0(report->texts[REPORT_REGION], region_name) == 0)
+            return probe_report_ref(report);
+    }
+    return NULL;
 }

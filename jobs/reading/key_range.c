@@ -12,9 +12,6 @@ gboolean key_range_is_closed(const KeyRange *range)
 gboolean key_range_apply(const KeyRange *range, Context *context, Scan *scan, GStringChunk *arena,
                          GError **error)
 {
-    if (MAX(range->prefix.length, MAX(range->start.length, range->stop.length)) > KEY_MAX_LENGTH)
-        return user_fail(error, "--start, --stop and --prefix take at most %d bytes, as a key does",
-                         KEY_MAX_LENGTH);
     if (!context_need_table(context, error))
         return FALSE;
     scan->table = context->table;

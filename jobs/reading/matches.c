@@ -33,8 +33,7 @@ gboolean matches_plan_for(Matches *matches, Context *context, const char *const 
     *matches = (Matches){.context = context,
                          .sink = sink,
                          .plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free),
-                         .checked_before = context->fit.verdict != FIT_NONE,
-                         .arena = g_string_chunk_new(1024)};
+                         .checked_before = context->fit.verdict != FIT_NONE};
     if (!context_need_scheme(context, sink, error))
         return FALSE;
     matches->query = matches_read_query(context, words, error);
@@ -117,9 +116,10 @@ static gboolean check_bucket(Matches *matches, GError **error)
     Bytes prefix = g_array_index(matches->plan->scans, PlanScan, 0).prefix;
     if (context->fit.verdict != FIT_NONE || prefix.length == 0 || recent_fits_has(context))
         return TRUE;
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    if (!sample_range(context, (SampleRange){prefix, bytes_successor(matches->arena, prefix)},
-                      matches->arena, keys, error))
+    if (!sample_range(context, (SampleRange){prefix, bytes_successor(arena, prefix)}, arena, keys,
+                      error))
         return FALSE;
     return fit_measure(context->scheme, keys).verdict == FIT_ALL ||
            context_need_fit(context, matches->sink, error);
@@ -141,11 +141,9 @@ gboolean matches_open(Matches *matches, GError **error)
     }
     if (!check_cost(matches, error) || !check_bucket(matches, error))
         return FALSE;
+    matches->options.report = &matches->points;
     matches->scans = scheme_scans_new(context, &matches->query->record, matches->plans,
-                                      (SchemeScansOptions){matches->any_order, matches->keys_only,
-                                                           matches->for_sizes, matches->filter,
-                                                           &matches->points},
-                                      &matches->reader);
+                                      matches->options, &matches->reader);
     return TRUE;
 }
 
@@ -168,10 +166,9 @@ gboolean matches_next(Matches *matches, GError **error)
             continue;
         }
         matches->row = &next->row;
-        matches->same_row = next->same_row;
         matches->decoded = next->decoded;
         guint32 missing =
-            matches->keys_only ? 0 : decode_missing(next->scheme, &next->decoded.record);
+            matches->options.keys_only ? 0 : decode_missing(next->scheme, &next->decoded.record);
         if (missing)
             note_odd_row(&matches->incomplete, matches->row);
         if (matches->decoded.check == SALT_WRONG)
@@ -277,10 +274,9 @@ void matches_clear(Matches *matches)
 {
     g_clear_pointer(&matches->scans, scheme_scans_free);
     g_clear_pointer(&matches->indexed, indexed_free);
-    g_free(matches->filter);
+    g_free(matches->options.filter);
     g_clear_pointer(&matches->plans, g_ptr_array_unref);
     g_clear_pointer(&matches->query, query_free);
-    g_clear_pointer(&matches->arena, g_string_chunk_free);
     g_free(matches->unreadable.first_key);
     g_free(matches->wrong_salt.first_key);
     g_free(matches->incomplete.first_key);

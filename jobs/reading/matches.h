@@ -1,7 +1,6 @@
 /* The rows that match a request's query, for the jobs that list or add them up. */
 #pragma once
 
-#include "cluster/rows/cursor.h"
 #include "jobs/core/context.h"
 #include "jobs/reading/indexed.h"
 #include "jobs/reading/scheme_scans.h"
@@ -22,21 +21,14 @@ typedef struct {
     GPtrArray *plans;        /* of Plan: one for each of the table's schemes */
     const Plan *plan;        /* the first of them */
     gboolean checked_before; /* the caller had checked the scheme against the table */
-    /* To be set before matches_open, by a job that only counts: */
-    gboolean any_order;
-    gboolean keys_only;
-    /* Each cell comes once. With `keys_only`, all cells come, as with Scan.lengths_only, and a
-     * large row comes in parts. */
-    gboolean for_sizes;
-    char *filter; /* owned */
+    /* A job that only counts sets these before matches_open. The struct owns their filter. */
+    SchemeScansOptions options;
 
     Indexed *indexed; /* takes the place of the scans under --index */
     Reader reader;
     SchemeScans *scans;
-    GStringChunk *arena;
 
-    const Row *row;    /* the current match */
-    gboolean same_row; /* it is a record of a wide row, and not the first */
+    const Row *row; /* the current match */
     Decoded decoded;
 
     guint64 count;

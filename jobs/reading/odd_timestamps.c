@@ -56,12 +56,9 @@ void odd_timestamps_add(OddTimestamps *odd, const Row *row)
 void timestamp_append(GString *out, gint64 timestamp)
 {
     g_autoptr(GTimeZone) zone = g_time_zone_new_local();
-    if (!calendar_covers(timestamp)) {
-        g_string_append_printf(out, "%" G_GINT64_FORMAT, timestamp);
-        return;
-    }
     calendar_append_instant(out, zone, timestamp);
-    g_string_append_printf(out, " (%s)", g_time_zone_get_identifier(zone));
+    if (calendar_covers(timestamp))
+        g_string_append_printf(out, " (%s)", g_time_zone_get_identifier(zone));
 }
 
 static void append_meaning(GString *text, TimestampKind kind, gint64 timestamp, gint64 now)
@@ -104,12 +101,4 @@ void odd_timestamps_clear(OddTimestamps *odd)
 {
     for (TimestampKind kind = 0; kind < TIMESTAMP_USUAL; kind++)
         g_free(odd->of[kind].place);
-}
-
-void odd_timestamps_report_page(const Page *rows, Sink *sink)
-{
-    g_auto(OddTimestamps) odd = {0};
-    for (guint i = 0; i < rows->rows->len; i++)
-        odd_timestamps_add(&odd, page_row(rows, i));
-    odd_timestamps_report(&odd, sink, sink_finding);
 }

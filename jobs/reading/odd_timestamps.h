@@ -2,7 +2,6 @@
  * those in another unit than HBase's milliseconds. */
 #pragma once
 
-#include "cluster/rows/page.h"
 #include "jobs/core/sink.h"
 
 enum {
@@ -35,9 +34,6 @@ void odd_timestamps_report(const OddTimestamps *odd, Sink *sink,
                            void (*report)(Sink *, FindingLevel, const char *, const char *, ...));
 void odd_timestamps_clear(OddTimestamps *odd);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OddTimestamps, odd_timestamps_clear)
-
-/* Both steps for a page of rows, through sink_finding. */
-void odd_timestamps_report_page(const Page *rows, Sink *sink);
 
 /* Whether it is ahead of `now` by more than CLOCK_ERROR. */
 gboolean timestamp_is_in_future(gint64 timestamp, gint64 now);

@@ -12,13 +12,15 @@ struct ScanRecords {
     GStringChunk *arena;
 };
 
-ScanRecords *scan_records_new(const Scheme *schemes, RowRecordsOptions options)
+ScanRecords *scan_records_new(const Scheme *schemes, RowRecordsOptions options,
+                              gboolean lacks_cells)
 {
     static const Record anything;
     ScanRecords *records = g_new0(ScanRecords, 1);
     records->schemes = schemes;
     records->readers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_records_free);
     records->takes_parts = TRUE;
+    records->lacks_cells = lacks_cells;
     records->arena = g_string_chunk_new(256);
     for (const Scheme *scheme = schemes; scheme; scheme = scheme->next) {
         g_hash_table_insert(records->readers, (gpointer)scheme,
@@ -40,11 +42,6 @@ gboolean scan_records_take_parts(const ScanRecords *records)
     return records->takes_parts;
 }
 
-void scan_records_set_lacks_cells(ScanRecords *records, gboolean lacks_cells)
-{
-    records->lacks_cells = lacks_cells;
-}
-
 const RowRecord *scan_records_next(ScanRecords *records)
 {
     const RowRecord *next = row_records_next(records->current);
@@ -61,10 +58,8 @@ const RowRecord *scan_records_next(ScanRecords *records)
 
 const RowRecord *scan_records_first(ScanRecords *records, const Row *row)
 {
-    const Scheme *scheme = records->schemes;
     g_string_chunk_clear(records->arena);
-    if (scheme->next)
-        scheme = fit_scheme_for_key(scheme, row->key, records->arena);
+    const Scheme *scheme = fit_scheme_for_key(records->schemes, row->key, records->arena);
     records->current = g_hash_table_lookup(records->readers, scheme);
     row_records_start(records->current, row);
     const RowRecord *first = scan_records_next(records);

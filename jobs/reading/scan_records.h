@@ -6,16 +6,15 @@
 
 typedef struct ScanRecords ScanRecords;
 
-/* It borrows `schemes`, which is the first of them. The caller owns the result. */
-ScanRecords *scan_records_new(const Scheme *schemes, RowRecordsOptions options);
+/* It borrows `schemes`, which is the first of them. `lacks_cells` says that the scan leaves some
+ * cells out, so that a missing one does not mean its default. The caller owns the result. */
+ScanRecords *scan_records_new(const Scheme *schemes, RowRecordsOptions options,
+                              gboolean lacks_cells);
 void scan_records_free(ScanRecords *records);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScanRecords, scan_records_free)
 
 /* Whether the rows may be given in parts. */
 gboolean scan_records_take_parts(const ScanRecords *records);
-
-/* Whether the scan leaves some cells out, so that a missing one does not mean its default. */
-void scan_records_set_lacks_cells(ScanRecords *records, gboolean lacks_cells);
 
 /* The first record of a row, which it borrows, and then each further one until NULL. A field that
  * cannot be read is unknown. A record is valid until the next call. */

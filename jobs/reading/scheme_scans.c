@@ -95,21 +95,20 @@ SchemeScans *scheme_scans_new(const Context *context, const Record *query, const
                               SchemeScansOptions options, const Reader *reader)
 {
     SchemeScans *scans = g_malloc(sizeof *scans + plans->len * sizeof(Part));
-    *scans = (SchemeScans){
-        !options.any_order, g_string_chunk_new(256), g_string_chunk_new(1024), plans->len,
-        live_rows_new(context->source, context->table, context->scheme, context->cancellable)};
+    *scans = (SchemeScans){!options.any_order, g_string_chunk_new(256), g_string_chunk_new(1024),
+                           plans->len, context_live_rows(context)};
     Part *part = scans->parts;
     for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next, part++) {
         const Plan *plan = plans->pdata[part - scans->parts];
         Scan scan = scan_for(context, scheme, query, options, scans->filters);
         live_rows_narrow(scans->live, &scan);
-        RowRecordsOptions reading = {plan->order == PLAN_NEWEST_FIRST,
-                                     scan.keys_only || scan.lengths_only, options.for_sizes,
-                                     options.report};
+        RowRecordsOptions record_options = {plan->order == PLAN_NEWEST_FIRST,
+                                            scan.keys_only || scan.lengths_only, options.for_sizes,
+                                            options.report};
         *part = (Part){.scheme = scheme,
                        .plan = plan,
                        .cursor = open_cursor(context, plan, &scan, options.any_order, reader),
-                       .records = row_records_new(scheme, query, reading),
+                       .records = row_records_new(scheme, query, record_options),
                        .taken = TRUE};
     }
     return scans;

@@ -10,8 +10,10 @@
 typedef struct {
     gboolean any_order; /* several regions may then be read at once */
     gboolean keys_only;
-    gboolean for_sizes; /* as in Matches */
-    const char *filter; /* may be NULL; it is used only where there is one scheme */
+    /* Each cell comes once. With `keys_only`, all cells come, as with Scan.lengths_only, and a
+     * large row comes in parts. */
+    gboolean for_sizes;
+    char *filter; /* may be NULL; it is used only where there is one scheme */
     PointsReport *report;
 } SchemeScansOptions;
 

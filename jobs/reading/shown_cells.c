@@ -17,15 +17,15 @@ gboolean shown_cells_read_options(ShownCells *cells, const Request *request, GEr
     return cells->reader != NULL;
 }
 
-static gboolean is_family(Bytes name)
+gboolean column_is_family(Bytes name)
 {
     return !memchr(name.data, ':', name.length);
 }
 
-static gboolean names_family(const GArray *named)
+gboolean columns_name_family(const GArray *named)
 {
     for (guint i = 0; i < named->len; i++)
-        if (is_family(g_array_index(named, Bytes, i)))
+        if (column_is_family(g_array_index(named, Bytes, i)))
             return TRUE;
     return FALSE;
 }
@@ -51,7 +51,7 @@ static void add_named(CellColumns *cell_columns, const GArray *named)
 {
     for (guint i = 0; i < named->len; i++) {
         Bytes name = g_array_index(named, Bytes, i);
-        if (!is_family(name))
+        if (!column_is_family(name))
             add_unless_field(cell_columns, (ColumnPattern){name, FALSE}, name,
                              (CellType){TEXT_TYPE, NULL});
     }
@@ -94,14 +94,13 @@ static void add_beside_fields(const ShownCells *cells, const Context *context)
     gboolean says_nothing = !cell_columns->scheme->columns->len &&
                             !cell_columns->scheme->series.family && !cell_columns->columns->len;
     add_chosen(cell_columns, cells->reader->choices, CHOSEN_BY_USER);
-    if ((says_nothing && !is_sampled) ||
-        (cells->named && names_family(cells->named) && !is_sampled))
+    if (!is_sampled && (says_nothing || (cells->named && columns_name_family(cells->named))))
         cell_columns_add(cell_columns, (ColumnPattern){BYTES_NONE, TRUE});
 }
 
 static gboolean has_line_per_row(const ShownCells *cells, const Heading *heading)
 {
-    gboolean names_columns = cells->named && !names_family(cells->named);
+    gboolean names_columns = cells->named && !columns_name_family(cells->named);
     if (heading->keys_only || heading->versions)
         return FALSE;
     if (heading->scheme && heading->timestamps)

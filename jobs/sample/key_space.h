@@ -10,7 +10,7 @@ enum {
 /* Start one as {0}. */
 typedef struct {
     guint64 bytes[KEY_SPACE_PLACES][4];   /* a bit for each byte that a place may hold */
-    guint16 digits[KEY_SPACE_PLACES + 1]; /* a bit for each decimal digit that was seen there */
+    guint16 digits[KEY_SPACE_PLACES + 1]; /* a bit for each decimal digit that a key has there */
 } KeySpace;
 
 void key_space_add(KeySpace *space, Bytes key);

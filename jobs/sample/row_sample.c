@@ -218,7 +218,7 @@ static void weigh_columns(const RowSample *sample, const GArray *weights)
             counted_rows[at] = i + 1;
         }
     }
-    /* A column that was seen only at an edge is in one row at least. */
+    /* A column that was found only at an edge is in one row at least. */
     for (guint i = 0; total >= 1 && i < sample->columns->len; i++)
         columns[i].share = MAX(rows[i], 1) / total;
 }

@@ -143,20 +143,6 @@ static void estimate_within(Estimate *estimate, SampleRange range, double weight
             step + 1);
 }
 
-/* An array of WeightedRun, which the caller owns. Its keys stand for all the rows of the range,
- * which must have a `high`. Ranges with consecutive `serial` numbers are read at places that are
- * far apart. Any thread may call it. */
-static GArray *estimate_range(Sampler *sampler, const KeySpace *space, SampleRange range,
-                              guint serial)
-{
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
-    Estimate estimate = {
-        sampler, *space, serial, MOST_FORKS, g_array_new(FALSE, FALSE, sizeof(WeightedRun)), arena};
-    g_array_set_clear_func(estimate.runs, clear_weighted_run);
-    estimate_within(&estimate, range, 1, 0);
-    return estimate.runs;
-}
-
 /* Keys that have not been read. */
 typedef struct {
     SampleRange range;
@@ -257,11 +243,18 @@ static void take_cut(gpointer item, gpointer data)
     g_ptr_array_remove(sampling->gaps, gap);
 }
 
+/* The keys of the gap's runs then stand for all its rows. Gaps with consecutive serial numbers are
+ * read at places that are far apart. */
 static void read_estimate(gpointer item, gpointer data)
 {
     Unread *gap = item;
     KeySampling *sampling = data;
-    gap->runs = estimate_range(sampling->sampler, &sampling->space, gap->range, gap->serial);
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
+    gap->runs = g_array_new(FALSE, FALSE, sizeof(WeightedRun));
+    g_array_set_clear_func(gap->runs, clear_weighted_run);
+    Estimate estimate = {sampling->sampler, sampling->space, gap->serial,
+                         MOST_FORKS,        gap->runs,       arena};
+    estimate_within(&estimate, gap->range, 1, 0);
 }
 
 static void take_estimate(gpointer item, gpointer data G_GNUC_UNUSED)

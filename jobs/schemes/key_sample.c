@@ -21,39 +21,38 @@ typedef struct {
 } KeyPlace;
 
 typedef struct {
-    Sampler sampler;
+    Sampler *sampler;
     GStringChunk *arena;
     GArray *keys;
-    GArray *spare; /* for the keys that are not kept; may be NULL, or `keys` */
-} Look;
+    GArray *spare; /* for the keys that are not kept; may be `keys` */
+} KeyReader;
 
 static void read_place(gpointer item, gpointer data)
 {
     KeyPlace *place = item;
     place->run = (place->from_end ? sampler_last_keys : sampler_first_keys)(
-        &((Look *)data)->sampler, place->range, place->count);
+        ((KeyReader *)data)->sampler, place->range, place->count);
 }
 
 static void take_place(gpointer item, gpointer data)
 {
-    const Look *look = data;
+    const KeyReader *reader = data;
     KeyPlace *place = item;
     g_autoptr(KeyRun) run = place->run;
     place->is_all = run->is_all;
     guint step = (run->keys->len + MOST_KEYS_KEPT - 1) / MOST_KEYS_KEPT;
     for (guint i = 0; i < run->keys->len; i++) {
-        GArray *keys = i % step ? look->spare : look->keys;
-        if (keys)
-            g_array_append_vals(keys, (Bytes[]){bytes_copy(look->arena, key_run_at(run, i))}, 1);
+        GArray *keys = i % step ? reader->spare : reader->keys;
+        g_array_append_vals(keys, (Bytes[]){bytes_copy(reader->arena, key_run_at(run, i))}, 1);
     }
 }
 
-static void read_places(Look *look, KeyPlace *places, guint count)
+static void read_places(KeyReader *reader, KeyPlace *places, guint count)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     for (guint i = 0; i < count; i++)
         g_ptr_array_add(items, &places[i]);
-    sampler_each(&look->sampler, items, read_place, take_place, look);
+    sampler_each(reader->sampler, items, read_place, take_place, reader);
 }
 
 gboolean sample_ranges(const Context *context, const GArray *ranges, guint count,
@@ -62,11 +61,10 @@ gboolean sample_ranges(const Context *context, const GArray *ranges, guint count
     g_autofree KeyPlace *places = g_new(KeyPlace, ranges->len);
     for (guint i = 0; i < ranges->len; i++)
         places[i] = (KeyPlace){g_array_index(ranges, SampleRange, i), .count = count};
-    Look look = {context_sampler(context), arena, keys, keys};
-    read_places(&look, places, ranges->len);
-    gboolean is_whole = call_succeeded(&look.sampler.failure, error);
-    sampler_clear(&look.sampler);
-    return is_whole;
+    g_auto(Sampler) sampler = context_sampler(context);
+    KeyReader reader = {&sampler, arena, keys, keys};
+    read_places(&reader, places, ranges->len);
+    return call_succeeded(&sampler.failure, error);
 }
 
 gboolean sample_range(const Context *context, SampleRange range, GStringChunk *arena, GArray *keys,
@@ -88,12 +86,13 @@ static KeySpace space_of(const GArray *keys)
 gboolean sample_throughout(const Context *context, SampleRange range, GStringChunk *arena,
                            GArray *keys, GError **error)
 {
-    Look look = {context_sampler(context), arena, keys, keys};
+    g_auto(Sampler) sampler = context_sampler(context);
+    KeyReader reader = {&sampler, arena, keys, keys};
     KeyPlace first = {range, .count = SMALL_RANGE_KEYS};
-    read_places(&look, &first, 1);
+    read_places(&reader, &first, 1);
     if (!first.is_all) {
         range.low = g_array_index(keys, Bytes, keys->len - 1);
-        read_places(&look, &(KeyPlace){range, 1, .from_end = TRUE}, 1);
+        read_places(&reader, &(KeyPlace){range, 1, .from_end = TRUE}, 1);
         range.high = g_array_index(keys, Bytes, keys->len - 1);
         KeySpace space = space_of(keys);
         KeyPlace places[INNER_PLACES];
@@ -101,31 +100,29 @@ gboolean sample_throughout(const Context *context, SampleRange range, GStringChu
             Bytes cut = key_space_between(&space, range, (i + 1.0) / (INNER_PLACES + 1), arena);
             places[i] = (KeyPlace){{cut, range.high}, .count = KEYS_READ_FORWARD};
         }
-        read_places(&look, places, INNER_PLACES);
+        read_places(&reader, places, INNER_PLACES);
     }
-    gboolean is_whole = call_succeeded(&look.sampler.failure, error);
-    sampler_clear(&look.sampler);
-    return is_whole;
+    return call_succeeded(&sampler.failure, error);
 }
 
 /* Cuts the range where regions meet, or evenly if it has too few. Every other place is read
  * backwards: where the time follows the salt, the newest rows are at the end of each bucket. */
-static void read_middle(Look *look, SampleRange range)
+static void read_middle(KeyReader *reader, SampleRange range)
 {
-    const Regions *regions = look->sampler.regions;
+    const Regions *regions = reader->sampler->regions;
     RegionRange crossed = regions_crossed(regions, range.low, range.high);
     guint starts = crossed.last - crossed.first;
-    KeySpace space = space_of(look->keys);
+    KeySpace space = space_of(reader->keys);
     KeyPlace places[MIDDLE_PLACES];
     for (guint i = 0; i < MIDDLE_PLACES; i++) {
         double share = (i + 1.0) / (MIDDLE_PLACES + 1);
         Bytes cut = starts >= MIDDLE_PLACES
                         ? regions_at(regions, crossed.first + 1 + (guint)(share * starts))->start
-                        : key_space_between(&space, range, share, look->arena);
+                        : key_space_between(&space, range, share, reader->arena);
         places[i] = i % 2 ? (KeyPlace){{cut, range.high}, .count = KEYS_READ_FORWARD}
                           : (KeyPlace){{range.low, cut}, KEYS_PER_PLACE, .from_end = TRUE};
     }
-    read_places(look, places, MIDDLE_PLACES);
+    read_places(reader, places, MIDDLE_PLACES);
 }
 
 typedef struct {
@@ -149,47 +146,48 @@ static void sort_distinct(GArray *keys)
 }
 
 /* Reads the table's first and last keys. FALSE if nothing lies between them. */
-static gboolean read_ends(Look *look, SampleRange *middle)
+static gboolean read_ends(KeyReader *reader, SampleRange *middle)
 {
     KeyPlace ends[] = {{.count = KEYS_PER_PLACE}, {.count = KEYS_PER_PLACE, .from_end = TRUE}};
-    read_places(look, ends, G_N_ELEMENTS(ends));
-    sort_distinct(look->keys);
-    if (look->keys->len < 2 * KEYS_PER_PLACE)
-        return look->sampler.failure != NULL;
+    read_places(reader, ends, G_N_ELEMENTS(ends));
+    sort_distinct(reader->keys);
+    if (reader->keys->len < 2 * KEYS_PER_PLACE)
+        return reader->sampler->failure != NULL;
     *middle = (SampleRange){
-        bytes_next_key(look->arena, g_array_index(look->keys, Bytes, KEYS_PER_PLACE - 1)),
-        g_array_index(look->keys, Bytes, KEYS_PER_PLACE)};
+        bytes_next_key(reader->arena, g_array_index(reader->keys, Bytes, KEYS_PER_PLACE - 1)),
+        g_array_index(reader->keys, Bytes, KEYS_PER_PLACE)};
     return TRUE;
 }
 
-GArray *sample_table_with_spare(Context *context, GStringChunk *arena, GArray *spare,
-                                GError **error)
+gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error)
 {
     if (!context_need_table(context, error))
-        return NULL;
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    Look look = {context_sampler(context), arena, keys, spare};
+        return FALSE;
+    *quick = (QuickKeys){g_array_new(FALSE, FALSE, sizeof(Bytes)),
+                         g_array_new(FALSE, FALSE, sizeof(Bytes)), g_string_chunk_new(4096)};
+    g_auto(Sampler) sampler = context_sampler(context);
+    KeyReader reader = {&sampler, quick->arena, quick->keys, quick->spare};
     /* The regions are listed while the ends are read. */
     Listing listing = {.context = context};
     GThread *lister = context->regions ? NULL : g_thread_new("regions", list_regions, &listing);
     SampleRange middle = {BYTES_NONE, BYTES_NONE};
-    gboolean has_middle = read_ends(&look, &middle);
+    gboolean has_middle = read_ends(&reader, &middle);
     if (lister)
         g_thread_join(lister);
-    look.sampler.regions = context->regions;
+    sampler.regions = context->regions;
     if (listing.failure)
-        sampler_note_failure(&look.sampler, listing.failure);
+        sampler_note_failure(&sampler, listing.failure);
     else if (has_middle)
-        read_middle(&look, middle);
+        read_middle(&reader, middle);
+    sort_distinct(quick->keys);
     /* A table whose other regions are empty is not known to be empty. */
-    gboolean is_read = sampler_finish(&look.sampler, NULL, error) &&
-                       (keys->len || call_succeeded(&look.sampler.failure, error));
-    sampler_clear(&look.sampler);
-    sort_distinct(keys);
-    return is_read ? g_steal_pointer(&keys) : NULL;
+    return sampler_finish(&sampler, NULL, error) &&
+           (quick->keys->len || call_succeeded(&sampler.failure, error));
 }
 
-GArray *sample_table(Context *context, GStringChunk *arena, GError **error)
+void quick_keys_clear(QuickKeys *quick)
 {
-    return sample_table_with_spare(context, arena, NULL, error);
+    g_clear_pointer(&quick->keys, g_array_unref);
+    g_clear_pointer(&quick->spare, g_array_unref);
+    g_clear_pointer(&quick->arena, g_string_chunk_free);
 }

@@ -4,14 +4,20 @@
 
 #include "jobs/core/context.h"
 
-/* The keys are Bytes, which live in `arena`. The caller owns the arrays. */
+/* The keys are Bytes, which live in `arena`. */
 
-/* Up to 64 distinct keys, in order, from the starts and the ends of regions; none only if the table
- * is empty. */
-GArray *sample_table(Context *context, GStringChunk *arena, GError **error);
-/* The same, and adds to `spare` the other keys that came with those. */
-GArray *sample_table_with_spare(Context *context, GStringChunk *arena, GArray *spare,
-                                GError **error);
+typedef struct {
+    /* Up to 64 distinct keys, in order, from the starts and the ends of regions; none only if the
+     * table is empty. */
+    GArray *keys;
+    GArray *spare; /* the other keys that came with those */
+    GStringChunk *arena;
+} QuickKeys;
+
+/* Start `quick` as {0}. */
+gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error);
+void quick_keys_clear(QuickKeys *quick);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuickKeys, quick_keys_clear)
 
 /* Adds up to `count` keys from the start of each of `ranges`, an array of SampleRange. FALSE if one
  * of them could not be read. */

@@ -30,18 +30,13 @@ static char *digest_of(const Context *context)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-static gint64 seconds_now(void)
-{
-    return calendar_now() / 1000;
-}
-
 /* The lines "TIME DIGEST" that are still valid. */
 static GString *read_valid(const char *path)
 {
     g_autoptr(GString) contents = file_read_whole(path, "file", MAX_SIZE, NULL, NULL);
     g_auto(GStrv) lines = g_strsplit(contents ? contents->str : "", "\n", -1);
     GString *valid = g_string_new(NULL);
-    gint64 now = seconds_now();
+    gint64 now = calendar_now() / 1000;
     for (char **line = lines; *line; line++) {
         gint64 time = g_ascii_strtoll(*line, NULL, 10);
         if (time <= now && time > now - VALID_SECONDS)
@@ -67,6 +62,6 @@ void recent_fits_add(const Context *context)
     g_autofree char *path = file_in_state(FILE_NAME);
     g_autoptr(GString) valid = read_valid(path);
     g_autofree char *digest = digest_of(context);
-    g_string_append_printf(valid, "%" G_GINT64_FORMAT " %s\n", seconds_now(), digest);
+    g_string_append_printf(valid, "%" G_GINT64_FORMAT " %s\n", calendar_now() / 1000, digest);
     file_write_state(path, bytes_of_string(valid), NULL);
 }

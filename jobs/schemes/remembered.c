@@ -69,14 +69,14 @@ static GPtrArray *file_names_in(const char *folder, Sink *sink)
 GPtrArray *remembered_all(Sink *sink)
 {
     GPtrArray *schemes = g_ptr_array_new_with_free_func((GDestroyNotify)scheme_unref);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names_read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(GStrv) all = folders();
     for (char **folder = all; *folder; folder++) {
         g_autoptr(GPtrArray) names = file_names_in(*folder, sink);
         for (guint i = 0; i < names->len; i++) {
             g_autofree char *path = g_build_filename(*folder, names->pdata[i], NULL);
             if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-                !g_hash_table_add(seen, g_strdup(names->pdata[i])))
+                !g_hash_table_add(names_read, g_strdup(names->pdata[i])))
                 continue;
             g_autoptr(GError) failure = NULL;
             Scheme *scheme = remembered_read_file(path, NULL, NULL, &failure);

@@ -2,7 +2,6 @@
 
 #include "base/cancel.h"
 #include "base/escape.h"
-#include "jobs/schemes/key_sample.h"
 #include "jobs/schemes/recent_fits.h"
 #include "jobs/schemes/table_sample.h"
 #include "keys/calls/phones.h"
@@ -19,21 +18,6 @@ enum {
     /* A region that is down elsewhere in the table must not hold a lookup for long. */
     MAX_SECONDS = 5,
 };
-
-gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error)
-{
-    quick->arena = g_string_chunk_new(4096);
-    quick->spare = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    quick->keys = sample_table_with_spare(context, quick->arena, quick->spare, error);
-    return quick->keys != NULL;
-}
-
-void quick_keys_clear(QuickKeys *quick)
-{
-    g_clear_pointer(&quick->keys, g_array_unref);
-    g_clear_pointer(&quick->spare, g_array_unref);
-    g_clear_pointer(&quick->arena, g_string_chunk_free);
-}
 
 /* The start of a key, had it been written with no salt; empty if it has none. */
 static Bytes unsalted_start(const Scheme *scheme, Bytes key, GStringChunk *arena)

@@ -2,19 +2,8 @@
  */
 #pragma once
 
-#include "jobs/core/context.h"
+#include "jobs/schemes/key_sample.h"
 #include "keys/language/plan.h"
-
-/* The keys of a quick look at the table, as sample_table_with_spare gives them. */
-typedef struct {
-    GArray *keys, *spare;
-    GStringChunk *arena;
-} QuickKeys;
-
-/* Start `quick` as {0}. */
-gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error);
-void quick_keys_clear(QuickKeys *quick);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuickKeys, quick_keys_clear)
 
 /* Sets the context's fit. It may read more keys, and leaves those that the fit is of in
  * `quick->keys`. */

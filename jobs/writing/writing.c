@@ -63,7 +63,6 @@ gboolean writing_need_table(const Context *context, const char *table, const cha
 
 static gboolean check_index_keys(const Context *context, const char *table, GError **error)
 {
-
     for (gboolean reversed = FALSE; reversed <= TRUE; reversed++) {
         g_autoptr(Page) page = source_fetch(
             context->source, &(Scan){.table = table, .reversed = reversed, .keys_only = TRUE}, 1,
@@ -75,10 +74,7 @@ static gboolean check_index_keys(const Context *context, const char *table, GErr
         Bytes pointer = row && row->cell_count
                             ? bytes_skip(row->cells->column, cell_family(row->cells).length + 1)
                             : BYTES_NONE;
-        Decoded decoded;
-        if (row && (!decode_key(fit_scheme_for_key(context->scheme, pointer, page->arena), pointer,
-                                page->arena, &decoded) ||
-                    decoded.check == SALT_WRONG)) {
+        if (row && !fit_explains_key(context->scheme, pointer, page->arena)) {
             g_autofree char *key = escape(bytes_head(row->key, 80), ESCAPE_KEY);
             return cluster_fail(
                 error, ERROR_MISFIT,

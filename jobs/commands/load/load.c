@@ -71,7 +71,7 @@ typedef struct {
     Sink *sink;
     const Options *options;
     Records *records;
-    OtherCells *others;
+    OtherCells others;
     DuplicateKeys *earlier_keys;
     GArray *new_digests;    /* of KeyDigest, for the current line */
     gboolean has_wide_rows; /* a column's name holds a field, so records can share a row */
@@ -91,7 +91,7 @@ typedef struct {
 static void loader_clear(Loader *loader)
 {
     g_clear_pointer(&loader->records, records_free);
-    g_clear_pointer(&loader->others, other_cells_free);
+    other_cells_clear(&loader->others);
     g_clear_pointer(&loader->earlier_keys, duplicate_keys_free);
     g_clear_pointer(&loader->writer, batch_writer_free);
     for (guint i = 0; i < loader->index_count; i++)
@@ -190,10 +190,8 @@ static gboolean prepare(Loader *loader, const char *path, GError **error)
         return FALSE;
     loader->records =
         records_open(path, scheme, &loader->options->records, context->cancellable, error);
-    if (!loader->records || !other_cells_check(loader->records, error))
-        return FALSE;
-    loader->others = other_cells_new(context, error);
-    if (!loader->others)
+    if (!loader->records || !other_cells_check(loader->records, error) ||
+        !other_cells_init(&loader->others, context, error))
         return FALSE;
     report_notes(loader);
     loader->earlier_keys = duplicate_keys_new(error);
@@ -243,7 +241,7 @@ static guint encode(Loader *loader, Record sides[2], Row rows[2])
                        records->cells.arena, loader->cells[i], &rows[i], NULL);
         }
         if (!records->fault &&
-            other_cells_add(loader->others, records, loader->cells[i], &rows[i], &records->fault))
+            other_cells_add(&loader->others, records, loader->cells[i], &rows[i], &records->fault))
             check_row(&rows[i], &records->fault);
     }
     if (!records->fault && count == 2 && bytes_equal(rows[0].key, rows[1].key))
@@ -465,16 +463,14 @@ static gboolean report(Loader *loader, GError **error)
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const char *const *paths = request_arguments(context->request);
+    const char *path = request_arguments(context->request)[0];
     g_auto(Loader) loader = {.context = context,
                              .sink = sink,
                              .options = OPTIONS_OF(context->request, Options),
                              .new_digests = g_array_new(FALSE, FALSE, sizeof(KeyDigest)),
                              .cells = {g_array_new(FALSE, FALSE, sizeof(Cell)),
                                        g_array_new(FALSE, FALSE, sizeof(Cell))}};
-    if (paths[1])
-        return user_fail(error, "load takes one file");
-    if (!prepare(&loader, paths[0], error))
+    if (!prepare(&loader, path, error))
         return FALSE;
     load_all(&loader);
     report_notes(&loader);

@@ -9,28 +9,18 @@ enum {
     MAX_FAMILIES = 1000 /* that are remembered */
 };
 
-struct OtherCells {
-    const Context *context;
-    TableInfo *table;
-    GHashTable *has_family; /* escaped name -> NULL if the table lacks it */
-};
-
-OtherCells *other_cells_new(const Context *context, GError **error)
+gboolean other_cells_init(OtherCells *others, const Context *context, GError **error)
 {
-    OtherCells others = {
+    *others = (OtherCells){
         context, source_describe(context->source, context->table, context->cancellable, error),
-        NULL};
-    if (!others.table)
-        return NULL;
-    others.has_family = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return g_memdup2(&others, sizeof others);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return others->table != NULL;
 }
 
-void other_cells_free(OtherCells *others)
+void other_cells_clear(OtherCells *others)
 {
-    table_info_free(others->table);
-    g_hash_table_unref(others->has_family);
-    g_free(others);
+    g_clear_pointer(&others->table, table_info_free);
+    g_clear_pointer(&others->has_family, g_hash_table_unref);
 }
 
 /* In a table or CSV, a value may be shown as any type, and an empty one looks like no cell. */

@@ -5,11 +5,15 @@
 #include "jobs/core/context.h"
 #include "jobs/input/records.h"
 
-typedef struct OtherCells OtherCells;
+typedef struct {
+    const Context *context;
+    TableInfo *table;
+    GHashTable *has_family; /* escaped name -> NULL if the table lacks it */
+} OtherCells;
 
-/* For the context's table. The caller owns the result. */
-OtherCells *other_cells_new(const Context *context, GError **error);
-void other_cells_free(OtherCells *others);
+/* For the context's table. The caller clears it, after a failure too. */
+gboolean other_cells_init(OtherCells *others, const Context *context, GError **error);
+void other_cells_clear(OtherCells *others);
 
 /* Fails if the lines that come next hold cells that cannot be stored as they were, or give no cell.
  */

@@ -75,16 +75,10 @@ void prober_free(Prober *prober)
 }
 
 /* The recording keeps the reason, for whoever asks later why no cause is named. */
-static ProbeReport *report_failure(const Run *run, const GError *failure)
+static ProbeReport *report_failure(const Probe *probe, const GError *failure)
 {
-    const Place *place = topology_place(run->load->topology, run->place);
     g_autofree char *reason = escape(bytes_of(failure->message), ESCAPE_MESSAGE);
-    ProbeReport *report = probe_report_new();
-    report->time = calendar_now();
-    report->number = place->number;
-    report->measure = run->measure;
-    probe_report_set(report, REPORT_TABLE, "%s", run->context.table);
-    probe_report_set(report, REPORT_REGION, "%s", place->region->name);
+    ProbeReport *report = probe_begin_report(probe);
     probe_report_set(report, REPORT_EVIDENCE, "no keys");
     probe_report_set(report, REPORT_CAUSE, CAUSE_INCONCLUSIVE);
     probe_report_set(report, REPORT_MEANING, "The probe failed: %s.", reason);
@@ -101,16 +95,10 @@ static gpointer work(gpointer data)
     /* Without a scheme, keys are grouped by prefix. */
     if (!context_need_fit(context, &(Sink){0}, &misfit))
         g_clear_pointer(&context->scheme, scheme_unref);
-    Probe probe = {.source = context->source,
-                   .scheme = context->scheme,
-                   .load = run->load,
-                   .place = run->place,
-                   .measure = run->measure,
-                   .budget = PROBE_BUDGET,
-                   .cancellable = context->cancellable};
+    Probe probe = probe_for(context, run->load, run->place, run->measure);
     run->report = probe_run(&probe, &failure);
     if (!run->report && !error_is_cancel(failure))
-        run->report = report_failure(run, failure);
+        run->report = report_failure(&probe, failure);
     g_cancellable_cancel(run->ended);
     return NULL;
 }
@@ -149,7 +137,7 @@ static void start(Prober *prober, Load *load, Incident *incident)
                     .fit = known ? known->fit : (Fit){0}},
         .load = load_ref(load),
         .place = (guint)topology_find(load->topology, incident->region_name),
-        .measure = incident->measure == MEASURE_WRITES ? MEASURE_WRITES : MEASURE_READS,
+        .measure = incident->measure,
     };
     prober->thread = g_thread_new("probe", work, &prober->run);
 }

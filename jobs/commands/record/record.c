@@ -317,12 +317,10 @@ static gboolean take_first_load(Recorder *recorder, const char *path, GError **e
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
-    const char *const *paths = request_arguments(context->request);
+    const char *path = request_arguments(context->request)[0];
     const Options *options = OPTIONS_OF(context->request, Options);
     gint64 length = 0;
     gint64 keep = 0;
-    if (paths[1])
-        return user_fail(error, "record takes one file");
     if ((options->length && !read_duration("for", options->length, &length, error)) ||
         (options->keep && !read_duration("keep", options->keep, &keep, error)))
         return FALSE;
@@ -337,8 +335,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         if (!recorder.hook)
             return FALSE;
     }
-    if (!open_recording(&recorder, paths[0], keep, error) ||
-        !take_first_load(&recorder, paths[0], error))
+    if (!open_recording(&recorder, path, keep, error) || !take_first_load(&recorder, path, error))
         return FALSE;
     sink_begin(sink, &(Heading){.columns = INCIDENT_COLUMNS});
     g_auto(ChildCancellable) stop =

@@ -27,22 +27,6 @@ void facts_clear(Facts *facts)
     g_clear_pointer(&facts->moment, past_moment_free);
 }
 
-static Measure probed_measure(Measure measure)
-{
-    return measure == MEASURE_WRITES ? MEASURE_WRITES : MEASURE_READS;
-}
-
-/* The last probe of this region, in the measure of the report. */
-static void choose_probe(Facts *facts, const GPtrArray *probes, const char *region_name)
-{
-    for (guint i = probes->len; !facts->probe && i-- > 0;) {
-        ProbeReport *report = probes->pdata[i];
-        if (report->measure == probed_measure(facts->measure) &&
-            g_strcmp0(report->texts[REPORT_REGION], region_name) == 0)
-            facts->probe = probe_report_ref(report);
-    }
-}
-
 static gboolean probe_busiest(Facts *facts, Context *context, Sink *sink, GError **error)
 {
     guint place = (guint)facts->load->verdict.busiest;
@@ -53,13 +37,9 @@ static gboolean probe_busiest(Facts *facts, Context *context, Sink *sink, GError
     gboolean is_open = g_str_equal(context->table, table);
     if (is_open && !sampling_find_scheme(context, sink, error))
         return FALSE;
-    Probe probe = {.source = context->source,
-                   .scheme = is_open ? context->scheme : NULL,
-                   .load = facts->load,
-                   .place = place,
-                   .measure = probed_measure(facts->measure),
-                   .budget = PROBE_BUDGET,
-                   .cancellable = context->cancellable};
+    Probe probe = probe_for(context, facts->load, place, facts->measure);
+    if (!is_open)
+        probe.scheme = NULL;
     g_autoptr(GError) failure = NULL;
     facts->probe = probe_run(&probe, &failure);
     if (facts->probe || error_is_cancel(failure))
@@ -99,8 +79,9 @@ static gboolean gather_present(Facts *facts, Context *context, gboolean may_prob
 
     g_autoptr(GPtrArray) probes = watch_probes(context->watch);
     if (verdict->busiest >= 0)
-        choose_probe(facts, probes,
-                     topology_place(load->topology, (guint)verdict->busiest)->region->name);
+        facts->probe = probe_find_last(
+            probes, topology_place(load->topology, (guint)verdict->busiest)->region->name,
+            facts->measure);
     if (load->problem)
         facts->no_probe = g_strdup("Without load figures, no region was probed.");
     else if (!is_hot)
@@ -226,7 +207,8 @@ static gboolean gather_past(Facts *facts, Context *context, guint columns, GErro
     facts->measure =
         incident && incident_is_hot(incident) ? incident->measure : facts->load->verdict.measure;
     if (incident && incident->kind == INCIDENT_HOT_REGION) {
-        choose_probe(facts, facts->moment->probes, incident->region_name);
+        facts->probe =
+            probe_find_last(facts->moment->probes, incident->region_name, facts->measure);
         facts->no_probe = g_strdup("The recording holds no probe of this incident. For writes, "
                                    "\"rowscope probe REGION --at PERIOD\" on the cluster may still "
                                    "name the writer.");

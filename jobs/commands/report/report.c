@@ -36,10 +36,8 @@ static const DocumentFormat *choose_format(const char *path, GError **error)
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Options *options = OPTIONS_OF(context->request, Options);
-    const char *const *paths = request_arguments(context->request);
-    if (paths[1])
-        return user_fail(error, "report takes one file");
-    const DocumentFormat *format = choose_format(paths[0], error);
+    const char *path = request_arguments(context->request)[0];
+    const DocumentFormat *format = choose_format(path, error);
     g_auto(Facts) facts = {0};
     if (!format ||
         !facts_gather(&facts, context, !options->no_probe, format->map_columns, sink, error))
@@ -48,10 +46,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autofree char *title = report_page_title(&facts);
     g_auto(Document) document = document_begin(format, context->request, title);
     report_page_write(&document, &facts, context);
-    if (!file_write_private(paths[0], document_end(&document), error))
+    if (!file_write_private(path, document_end(&document), error))
         return FALSE;
 
-    g_autofree char *shown = escape(bytes_of(paths[0]), ESCAPE_VALUE);
+    g_autofree char *shown = escape(bytes_of(path), ESCAPE_VALUE);
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     FindingLevel without_figures = facts.timeline ? FINDING_WARN : FINDING_REJECTED;
     sink_finding(sink, facts.load->problem ? without_figures : FINDING_NOTE, "title", "%s", title);

@@ -32,10 +32,8 @@ static void report_bad_line(ReviewFile *file, guint64 number, const GError *faul
 static gboolean finish(const ReviewFile *file, const KeyDistribution *distribution, GError *failure,
                        GError **error)
 {
-    if (failure) {
-        g_propagate_error(error, failure);
+    if (!call_succeeded(&failure, error))
         return FALSE;
-    }
     if (distribution->keys == 0)
         return user_fail(error, "%s has nothing to make a key of", file->path);
     double count = (double)file->bad_lines;

@@ -115,10 +115,10 @@ gboolean why_other_length(WhySearch *search, GError **error)
     const Value *asked = &search->query->record.values[search->who];
     if (asked->type != VALUE_TEXT || field->format)
         return TRUE;
-    g_autoptr(GArray) keys = sample_table(search->context, search->arena, error);
-    if (!keys)
+    g_auto(QuickKeys) quick = {0};
+    if (!quick_keys_read(&quick, search->context, error))
         return FALSE;
-    g_autoptr(GHashTable) set = values_in(search, keys);
+    g_autoptr(GHashTable) set = values_in(search, quick.keys);
     g_autoptr(GList) values = g_hash_table_get_keys(set);
     guint all = g_hash_table_size(set);
     gboolean is_text = field->type == FIELD_TEXT;

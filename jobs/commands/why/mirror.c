@@ -1,6 +1,5 @@
 #include "jobs/commands/why/checks.h"
 
-#include "base/error.h"
 #include "base/escape.h"
 #include "keys/language/encode.h"
 

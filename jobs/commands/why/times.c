@@ -20,8 +20,7 @@ static Page *read_around(WhySearch *search, Span inner, Span outer, GError **err
         g_autoptr(Page) page = why_read_query(search, &other, FALSE, error);
         if (!page)
             return NULL;
-        for (guint i = 0; i < page->rows->len; i++)
-            page_copy_row(found, page_row(page, i));
+        page_copy_rows(found, page);
         found->more |= page->more;
     }
     page_seal(found);

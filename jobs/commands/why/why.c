@@ -175,8 +175,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     sink->worst = FINDING_OK;
     sink_begin(sink, &(Heading){.columns = FINDING_COLUMNS});
-    g_autoptr(LiveRows) live =
-        live_rows_new(context->source, context->table, context->scheme, context->cancellable);
+    g_autoptr(LiveRows) live = context_live_rows(context);
     WhySearch search = {context, sink, matches.query, matches.plan, who, arena, .live = live};
     if (!run_checks(&search, info, &failure))
         return call_succeeded(&failure, error);

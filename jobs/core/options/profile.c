@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    char *path;
+    const char *path;
     char *folder;
     GKeyFile *file;
     const char *name;
@@ -18,7 +18,6 @@ typedef struct {
 
 static void profile_clear(Profile *profile)
 {
-    g_free(profile->path);
     g_free(profile->folder);
     g_key_file_unref(profile->file);
 }
@@ -82,10 +81,9 @@ static gboolean apply_key(const Profile *profile, const char *key, Request *requ
     return TRUE;
 }
 
-static gboolean load(const Profile *profile, GError **error)
+static gboolean read_profiles(const Profile *profile, GError **error)
 {
     g_autoptr(GString) contents = file_read(profile->path, "profiles in", MAX_SIZE, error);
-    g_autoptr(GError) failure = NULL;
     if (!contents)
         return FALSE;
     if (contents->len > MAX_SIZE || !g_utf8_validate(contents->str, (gssize)contents->len, NULL))
@@ -95,8 +93,8 @@ static gboolean load(const Profile *profile, GError **error)
     g_string_replace(contents, "\u00A0", " ", 0); /* a no-break space, pasted from a web page */
     Bytes text = file_text(contents);
     /* GLib's message would quote the line, and that may hold a secret. */
-    if (text.length && !g_key_file_load_from_data(profile->file, text.data, text.length,
-                                                  G_KEY_FILE_NONE, &failure))
+    if (text.length &&
+        !g_key_file_load_from_data(profile->file, text.data, text.length, G_KEY_FILE_NONE, NULL))
         return user_fail(
             error, "%s has a line that is not [NAME], OPTION = VALUE under one, or a # comment",
             profile->path);
@@ -107,7 +105,7 @@ static gboolean load(const Profile *profile, GError **error)
                      *known ? known : "none");
 }
 
-/* Whether a later key sets the same option as the first, in any spelling. */
+/* Whether a later key sets the same option as the first, however it is written. */
 static gboolean is_set_again(const Request *request, const char *const *keys)
 {
     const Option *option = option_for_key(request, *keys);
@@ -128,9 +126,8 @@ gboolean profile_apply_from(const char *path, Request *request, GError **error)
     g_autofree char *target = g_strdup(request->shared.connect);
     if (!target || *target != '@')
         return TRUE;
-    g_auto(Profile) profile = {g_strdup(path), g_path_get_dirname(path), g_key_file_new(),
-                               target + 1};
-    if (!load(&profile, error))
+    g_auto(Profile) profile = {path, g_path_get_dirname(path), g_key_file_new(), target + 1};
+    if (!read_profiles(&profile, error))
         return FALSE;
     request_remove_option(request, "connect");
     g_auto(GStrv) keys = g_key_file_get_keys(profile.file, profile.name, NULL, NULL);

@@ -12,11 +12,6 @@ static void words_add(GPtrArray *words, const char *word)
     g_ptr_array_insert(words, (int)words->len - 1, g_strdup(word));
 }
 
-static void words_free(gpointer words)
-{
-    g_ptr_array_unref(words);
-}
-
 static void *member_for(const Request *request, const Option *option)
 {
     return (char *)g_hash_table_lookup(request->structs, option->struct_name) + option->offset;
@@ -37,12 +32,13 @@ static void declare(Request *request, const Option *options)
 Request *request_new(const Option *own_options)
 {
     Request *request = g_new(Request, 1);
-    *request = (Request){.own_options = own_options,
-                         .structs = g_hash_table_new(g_str_hash, g_str_equal),
-                         .own_structs = g_ptr_array_new_with_free_func(g_free),
-                         .given = g_hash_table_new_full(NULL, NULL, NULL, words_free),
-                         .arguments = words_new(),
-                         .arena = g_string_chunk_new(64)};
+    *request = (Request){
+        .own_options = own_options,
+        .structs = g_hash_table_new(g_str_hash, g_str_equal),
+        .own_structs = g_ptr_array_new_with_free_func(g_free),
+        .given = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .arguments = words_new(),
+        .arena = g_string_chunk_new(64)};
     g_hash_table_insert(request->structs, (char *)"SharedOptions", &request->shared);
     g_hash_table_insert(request->structs, (char *)"SchemeOptions", &request->scheme);
     g_hash_table_insert(request->structs, (char *)"MetricsOptions", &request->metrics);

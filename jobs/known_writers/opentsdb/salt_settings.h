@@ -6,7 +6,7 @@
 typedef struct {
     gsize width; /* 0 for no salt */
     guint buckets;
-    gboolean is_proven; /* if not, `buckets` is one more than the highest salt that was seen */
+    gboolean is_proven; /* if not, `buckets` is one more than the highest sampled salt */
     guint series;       /* how many of the sample it explains */
 } SaltSetting;
 

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/escape.h"
-#include "cluster/rows/source.h"
 #include "jobs/known_writers/phoenix/own_cells.h"
 #include "jobs/known_writers/phoenix/phoenix.h"
 
@@ -11,88 +10,12 @@ static const gint64 FIRST_TRANSACTION = 1000000000000000000;
 
 /* Finds a table's TTL for a user who may not read its descriptor. Phoenix's coprocessor tells
  * whether a cell will have expired at a given time, and the TTL follows from a few such answers. */
-
 typedef struct {
-    Source *source;
-    const char *table;
-    GCancellable *cancellable;
     /* Seconds. The TTL is at least this, which is FAMILY_TTL_FOREVER if nothing expires. */
     gint32 least;
     gboolean is_exact;
     gboolean has_no_answer; /* as when the cell was deleted meanwhile */
 } TtlSearch;
-
-enum {
-    MOST_QUESTIONS = 100 /* three searches, as each write of the cell may need a new one */
-};
-
-/* In place of a time: the cell is read as HBase stores it. */
-static const gint64 AS_STORED = G_MAXINT64;
-
-/* Sets `written` to the cell's timestamp, or to -1 if Phoenix would not show the cell at `time`: it
- * takes the end of a scan's time range for the present. Any column can stand for the marker. An
- * index repairs its rows only for a scan with _CheckVerifyColumn, so this writes nothing. */
-static gboolean read_at(const TtlSearch *search, Bytes key, const Cell *cell, gint64 time,
-                        gint64 *written, GError **error)
-{
-    Bytes family = cell_family(cell);
-    const ScanAttribute attributes[] = {
-        {"_NonAggregateQuery", SCAN_ATTRIBUTE_TRUE},
-        {"_EmptyCFName", family},
-        {"_EmptyCQName", bytes_skip(cell->column, family.length + 1)},
-        {0},
-    };
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    const Scan scan = {.table = search->table,
-                       .start = key,
-                       .stop = bytes_next_key(arena, key),
-                       .keys_only = TRUE,
-                       .columns = g_array_append_vals(columns, &cell->column, 1),
-                       .written = &(Span){0, time - 1},
-                       .attributes = time == AS_STORED ? NULL : attributes};
-    g_autoptr(Page) page = source_fetch(search->source, &scan, 1, search->cancellable, error);
-    const Row *row = page && page->rows->len ? page_row(page, 0) : NULL;
-    *written = row && row->cell_count ? MIN(row->cells->timestamp, time) : -1;
-    return page != NULL;
-}
-
-/* Asks about one cell of the row at `key`, until the TTL is exact, or is at least `seconds`, or
- * `has_no_answer` is set. It asks nothing if one of these is so already. */
-static gboolean search_ttl(TtlSearch *search, Bytes key, const Cell *cell, gint64 seconds,
-                           GError **error)
-{
-    seconds = CLAMP(seconds, 1, FAMILY_TTL_FOREVER);
-    gint64 written = cell->timestamp;
-    gint64 most = FAMILY_TTL_FOREVER;
-    for (int asked = 0; search->least < seconds && !search->is_exact && !search->has_no_answer;
-         asked++) {
-        /* The first question is enough where there is no TTL. The second asks for more than is
-         * needed, so that somewhat older rows need none. */
-        gint64 age = asked ? MIN(2 * seconds, (search->least + most + 1) / 2) : most;
-        gint64 found;
-        if (asked == MOST_QUESTIONS || written < 0 || written >= AS_STORED - age * 1000) {
-            search->has_no_answer = TRUE;
-        } else if (search->least < most) {
-            gint64 time = written + age * 1000;
-            if (!read_at(search, key, cell, time, &found, error))
-                return FALSE;
-            written = MAX(written, found);
-            if (found < 0)
-                most = age - 1;
-            else
-                search->least = (gint32)MAX(search->least, (time - written + 999) / 1000);
-        } else {
-            /* A delete looks like the end of the TTL, so the cell must still be there unchanged. */
-            if (!read_at(search, key, cell, AS_STORED, &found, error))
-                return FALSE;
-            search->is_exact = found == written && search->least > 0;
-            written = found;
-            most = FAMILY_TTL_FOREVER;
-        }
-    }
-    return TRUE;
-}
 
 struct LiveRows {
     Source *source;
@@ -110,6 +33,79 @@ struct LiveRows {
     GStringChunk *arena;
     LiveRowsReport report;
 };
+
+enum {
+    MOST_QUESTIONS = 100 /* three searches, as each write of the cell may need a new one */
+};
+
+/* In place of a time: the cell is read as HBase stores it. */
+static const gint64 AS_STORED = G_MAXINT64;
+
+/* Sets `written` to the cell's timestamp, or to -1 if Phoenix would not show the cell at `time`: it
+ * takes the end of a scan's time range for the present. Any column can stand for the marker. An
+ * index repairs its rows only for a scan with _CheckVerifyColumn, so this writes nothing. */
+static gboolean read_at(const LiveRows *live, Bytes key, const Cell *cell, gint64 time,
+                        gint64 *written, GError **error)
+{
+    Bytes family = cell_family(cell);
+    const ScanAttribute attributes[] = {
+        {"_NonAggregateQuery", SCAN_ATTRIBUTE_TRUE},
+        {"_EmptyCFName", family},
+        {"_EmptyCQName", bytes_skip(cell->column, family.length + 1)},
+        {0},
+    };
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    const Scan scan = {.table = live->table,
+                       .start = key,
+                       .stop = bytes_next_key(arena, key),
+                       .keys_only = TRUE,
+                       .columns = g_array_append_vals(columns, &cell->column, 1),
+                       .written = &(Span){0, time - 1},
+                       .attributes = time == AS_STORED ? NULL : attributes};
+    g_autoptr(Page) page = source_fetch(live->source, &scan, 1, live->cancellable, error);
+    const Row *row = page && page->rows->len ? page_row(page, 0) : NULL;
+    *written = row && row->cell_count ? MIN(row->cells->timestamp, time) : -1;
+    return page != NULL;
+}
+
+/* Asks about one cell of the row at `key`, until the TTL is exact, or is at least `seconds`, or
+ * `has_no_answer` is set. It asks nothing if one of these is so already. */
+static gboolean search_ttl(LiveRows *live, Bytes key, const Cell *cell, gint64 seconds,
+                           GError **error)
+{
+    TtlSearch *search = &live->ttl_search;
+    seconds = CLAMP(seconds, 1, FAMILY_TTL_FOREVER);
+    gint64 written = cell->timestamp;
+    gint64 most = FAMILY_TTL_FOREVER;
+    for (int asked = 0; search->least < seconds && !search->is_exact && !search->has_no_answer;
+         asked++) {
+        /* The first question is enough where there is no TTL. The second asks for more than is
+         * needed, so that somewhat older rows need none. */
+        gint64 age = asked ? MIN(2 * seconds, (search->least + most + 1) / 2) : most;
+        gint64 found;
+        if (asked == MOST_QUESTIONS || written < 0 || written >= AS_STORED - age * 1000) {
+            search->has_no_answer = TRUE;
+        } else if (search->least < most) {
+            gint64 time = written + age * 1000;
+            if (!read_at(live, key, cell, time, &found, error))
+                return FALSE;
+            written = MAX(written, found);
+            if (found < 0)
+                most = age - 1;
+            else
+                search->least = (gint32)MAX(search->least, (time - written + 999) / 1000);
+        } else {
+            /* A delete looks like the end of the TTL, so the cell must still be there unchanged. */
+            if (!read_at(live, key, cell, AS_STORED, &found, error))
+                return FALSE;
+            search->is_exact = found == written && search->least > 0;
+            written = found;
+            most = FAMILY_TTL_FOREVER;
+        }
+    }
+    return TRUE;
+}
 
 /* A table that was altered may also have an old one in another family. NULL if there is none. */
 static const Cell *newest_marker(const Row *row)
@@ -146,7 +142,6 @@ LiveRows *live_rows_new(Source *source, const char *table, const Scheme *scheme,
                        .cancellable = cancellable,
                        .may_hide = !scheme || g_strcmp0(scheme->writer, PHOENIX_WRITER.name) == 0,
                        .families = g_array_new(FALSE, FALSE, sizeof(Bytes)),
-                       .ttl_search = {.source = source, .table = table, .cancellable = cancellable},
                        .now = calendar_now(),
                        .kept_cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
                        .arena = g_string_chunk_new(64)};
@@ -218,7 +213,7 @@ static gboolean find_ttl(LiveRows *live, const Row *row, gint64 last, gint32 *se
     }
     const Cell *oldest = oldest_cell(row);
     gint64 age = MAX(live->now, last) / 1000 - oldest->timestamp / 1000 + 1;
-    if (!search_ttl(&live->ttl_search, row->key, oldest, age, error))
+    if (!search_ttl(live, row->key, oldest, age, error))
         return FALSE;
     live->report.ttl_is_unknown = live->ttl_search.has_no_answer;
     *seconds = live->ttl_search.is_exact ? live->ttl_search.least : FAMILY_TTL_FOREVER;

@@ -20,13 +20,8 @@ typedef struct {
     gboolean has_too_many; /* columns for each to be a field */
 } SchemeWriter;
 
+/* Marks a name in `taken` that is kept for the first field that wants exactly this one. */
 static const char RESERVED = 0;
-
-/* Takes a name, and keeps it for the first field that wants exactly this one. */
-static void reserve_name(GHashTable *taken, char *name)
-{
-    g_hash_table_insert(taken, name, (gpointer)&RESERVED);
-}
 
 static gboolean is_free(GHashTable *taken, const char *name, const char *wanted)
 {
@@ -120,7 +115,9 @@ static char *wanted_name(const PhoenixTable *table, const PhoenixColumn *column)
 static void reserve_names(const SchemeWriter *writer, const GArray *columns)
 {
     for (guint i = 0; i < MIN(columns->len, RECORD_MAX_FIELDS); i++)
-        reserve_name(writer->taken, wanted_name(writer->table, phoenix_column_at(columns, i)));
+        g_hash_table_insert(writer->taken,
+                            wanted_name(writer->table, phoenix_column_at(columns, i)),
+                            (gpointer)&RESERVED);
 }
 
 /* What a SELECT from this table says for the column, if that is not the field's name. */

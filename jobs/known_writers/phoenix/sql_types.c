@@ -52,10 +52,7 @@ char *sql_type_name(gint64 number)
     for (gsize i = 0; i < G_N_ELEMENTS(undecoded); i++)
         if (undecoded[i].number == number)
             return g_strdup(undecoded[i].name);
-    const SqlType *type = sql_type_numbered(number);
     const SqlType *element = sql_type_numbered(number - FIRST_ARRAY);
-    if (type)
-        return g_strdup(type->name);
     return element ? g_strconcat(element->name, " ARRAY", NULL)
                    : g_strdup_printf("the type with number %" G_GINT64_FORMAT, number);
 }

@@ -26,5 +26,5 @@ typedef struct {
 
 /* NULL if rowscope does not decode it. */
 const SqlType *sql_type_numbered(gint64 number);
-/* For any number. The caller frees it. */
+/* For a type that is not decoded. The caller frees it. */
 char *sql_type_name(gint64 number);
