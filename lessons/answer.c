@@ -12,10 +12,9 @@
 
 static char *read_number(const char *text, GError **error)
 {
-    g_autoptr(GString) digits = g_string_new(text);
+    g_autofree char *digits = text_replace(text, ",", "");
     gint64 number = 0;
-    g_string_replace(digits, ",", "", 0);
-    if (bytes_to_number(bytes_of_string(digits), &number))
+    if (bytes_to_number(bytes_of(digits), &number))
         return g_strdup_printf("%" G_GINT64_FORMAT, number);
     user_fail(error, "'%s' is not a whole number", text);
     return NULL;
@@ -28,9 +27,8 @@ static char *read_phone(const char *text, GError **error)
 
 static char *read_period(const char *text, GError **error)
 {
-    g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
     Period period;
-    if (!period_parse(text, zone, &period, error))
+    if (!period_parse(text, calendar_utc(), &period, error))
         return NULL;
     GString *out = g_string_new(NULL);
     period_append(out, &period);

@@ -215,10 +215,8 @@ static GStrv split_lines(const Lesson *lesson, Bytes text, GError **error)
     }
     /* Text that is pasted from a web page has no-break spaces. */
     for (char **line = lines; *line; line++) {
-        GString *plain = g_string_new(*line);
-        g_string_replace(plain, "\u00A0", " ", 0);
-        g_free(*line);
-        *line = g_strchomp(g_strdelimit(g_string_free(plain, FALSE), "\t", ' '));
+        g_autofree char *given = *line;
+        *line = g_strchomp(g_strdelimit(text_replace(given, "\u00A0", " "), "\t", ' '));
     }
     return g_steal_pointer(&lines);
 }

@@ -223,9 +223,8 @@ void generate_for_zsh(GString *out)
 {
     g_string_append(out, "#compdef rowscope\n" BANNER "local -a specs summaries=(\n");
     for (const Job *const *job = JOBS; *job; job++) {
-        append_for_zsh(
-            g_string_append(g_string_append(g_string_append(out, "    '"), (*job)->name), ":"),
-            (*job)->summary);
+        g_string_append_printf(out, "    '%s:", (*job)->name);
+        append_for_zsh(out, (*job)->summary);
         g_string_append(out, "'\n");
     }
     g_string_append(out, ")\nlocal -a names=(${summaries%%:*})\n");

@@ -1,4 +1,4 @@
-/* describe bash|zsh|fish prints completions, and describe FILE fills in a manual page. */
+/* generate bash|zsh|fish prints completions, and generate FILE fills in a manual page. */
 #include <stdio.h>
 
 #include "base/files.h"
@@ -10,15 +10,15 @@ enum {
 
 static const struct {
     const char *name;
-    void (*describe)(GString *out);
+    void (*generate)(GString *out);
 } SHELLS[] = {{"bash", generate_for_bash}, {"zsh", generate_for_zsh}, {"fish", generate_for_fish}};
 
-static GString *describe(const char *what, GError **error)
+static GString *generate(const char *what, GError **error)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(SHELLS); i++) {
         if (g_str_equal(what, SHELLS[i].name)) {
             GString *text = g_string_new(NULL);
-            SHELLS[i].describe(text);
+            SHELLS[i].generate(text);
             return text;
         }
     }
@@ -31,8 +31,8 @@ static GString *describe(const char *what, GError **error)
 int main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) text = describe(argc == 2 ? argv[1] : "", &error);
+    g_autoptr(GString) text = generate(argc == 2 ? argv[1] : "", &error);
     if (error)
-        g_printerr("describe: %s\n", error->message);
+        g_printerr("generate: %s\n", error->message);
     return !text || fputs(text->str, stdout) == EOF;
 }

@@ -42,7 +42,7 @@ static const Option *option_for(const GPtrArray *options, int code)
 }
 
 /* An abbreviation that works today could come to mean two options, and break a script. */
-static gboolean is_spelled_out(const char *word, const Option *option)
+static gboolean is_unabbreviated(const char *word, const Option *option)
 {
     return !g_str_has_prefix(word, "--") || strcspn(word + 2, "=") == strlen(option->name);
 }
@@ -50,7 +50,7 @@ static gboolean is_spelled_out(const char *word, const Option *option)
 static gboolean refuse(const Request *request, const char *word, const Option *option,
                        GError **error)
 {
-    if (option && is_spelled_out(word, option))
+    if (option && is_unabbreviated(word, option))
         return user_fail(error, option->value ? "--%s needs a value" : "--%s takes no value",
                          option->name);
     if (g_ascii_isdigit(word[1]))
@@ -117,7 +117,7 @@ static gboolean read_words(Request *request, const char *const *words, gboolean 
             request_add_argument(request, optarg);
         else if (arguments_only)
             continue;
-        else if (!option || !is_spelled_out(word, option))
+        else if (!option || !is_unabbreviated(word, option))
             return refuse(request, word, option ? option : option_for(options, optopt), error);
         else if (!add_option(request, option, option->value ? optarg : "", error))
             return FALSE;

@@ -44,33 +44,13 @@ static gboolean may_keep_a_region(TableMark earlier, const Regions *regions)
     return FALSE;
 }
 
-/* Splits leave more regions, and newer ones. */
-/* Whether these regions alone show that they are not of the table that had this mark. */
+/* Whether these regions alone show that they are not of the table that had this mark. Splits would
+ * have left more regions, and newer ones. */
 static gboolean table_mark_is_gone(TableMark earlier, const Regions *regions)
 {
     TableMark now = table_mark_of(regions);
     return !may_keep_a_region(earlier, regions) &&
            (now.oldest < earlier.newest || now.regions <= earlier.regions);
-}
-
-/* Sets `is_same` to whether the context's table is the one that had this mark, and a row with this
- * key. The context must have its regions. */
-static gboolean table_mark_compare(TableMark earlier, Bytes key, const Context *context,
-                                   gboolean *is_same, GError **error)
-{
-    TableMark now = table_mark_of(context->regions);
-    *is_same = may_keep_a_region(earlier, context->regions);
-    if (*is_same || table_mark_is_gone(earlier, context->regions))
-        return TRUE;
-
-    /* Every region may have been split. The row is then older than all the regions. */
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
-    Scan scan = {.table = context->table, .start = key, .keys_only = TRUE};
-    scan.stop = scan_next_key(&scan, key, arena);
-    g_autoptr(Page) page = source_fetch(context->source, &scan, 1, context->cancellable, error);
-    const Row *row = page && page->rows->len ? page_row(page, 0) : NULL;
-    *is_same = row && row->cell_count && row->cells->timestamp < now.oldest;
-    return page != NULL;
 }
 
 static void add_values(GChecksum *sum, const Request *request, const char *name)
@@ -287,16 +267,26 @@ static gboolean refuse_table(const Export *export, const Context *context, GErro
 
 static gboolean check_table(Export *export, Context *context, GError **error)
 {
-    gboolean is_same = TRUE;
     /* A table whose regions cannot be listed can still be exported. */
     if (!context_need_regions(context, export->table.regions ? error : NULL))
         return !export->table.regions;
-    if (!table_mark_compare(export->table, bytes_of_string(export->last_key), context, &is_same,
-                            error))
-        return FALSE;
+    TableMark now = table_mark_of(context->regions);
+    gboolean is_same = may_keep_a_region(export->table, context->regions);
+    if (!is_same && !table_mark_is_gone(export->table, context->regions)) {
+        /* Every region may have been split. The last row is then older than all the regions. */
+        g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
+        Scan scan = {
+            .table = context->table, .start = bytes_of_string(export->last_key), .keys_only = TRUE};
+        scan.stop = scan_next_key(&scan, scan.start, arena);
+        g_autoptr(Page) page = source_fetch(context->source, &scan, 1, context->cancellable, error);
+        if (!page)
+            return FALSE;
+        const Row *row = page->rows->len ? page_row(page, 0) : NULL;
+        is_same = row && row->cell_count && row->cells->timestamp < now.oldest;
+    }
     if (!is_same)
         return refuse_table(export, context, error);
-    export->table = table_mark_of(context->regions);
+    export->table = now;
     return TRUE;
 }
 

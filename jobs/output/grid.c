@@ -26,7 +26,7 @@ static gboolean has_times(const Grid *grid)
     return grid->heading.timestamps || grid->heading.versions;
 }
 
-static void add_laid_out(Grid *grid, const char *suffix)
+static void add_named_columns(Grid *grid, const char *suffix)
 {
     const CellColumns *cell_columns = grid->heading.cell_columns;
     for (guint i = 0; i < cell_columns->columns->len; i++) {
@@ -38,13 +38,13 @@ static void add_laid_out(Grid *grid, const char *suffix)
     }
 }
 
-/* With a layout in the heading, each of its columns is a column here. */
+/* If the heading has cell columns, each of them is a column here. */
 static void add_cell_columns(Grid *grid)
 {
     if (grid->heading.cell_columns) {
-        add_laid_out(grid, "");
+        add_named_columns(grid, "");
         if (has_times(grid))
-            add_laid_out(grid, " timestamp");
+            add_named_columns(grid, " timestamp");
     } else if (grid->style == GRID_LINE_PER_ROW) {
         add_column(grid, bytes_of("cells"), FALSE);
     } else {
@@ -217,7 +217,7 @@ static void append_time(const Grid *grid, GridColumn *column, const Cell *cell)
     column->is_null = FALSE;
 }
 
-static void put_in_layout(const Grid *grid, GridColumn *first, Bytes key, const Cell *cell)
+static void put_in_named_column(const Grid *grid, GridColumn *first, Bytes key, const Cell *cell)
 {
     CellColumns *cell_columns = grid->heading.cell_columns;
     int place = cell_columns_place(cell_columns, cell);
@@ -247,13 +247,13 @@ static void put_in_layout(const Grid *grid, GridColumn *first, Bytes key, const 
     }
 }
 
-static GridColumn *put_laid_out(const Grid *grid, GridColumn *first, const Row *row)
+static GridColumn *put_named_columns(const Grid *grid, GridColumn *first, const Row *row)
 {
     guint count = grid->heading.cell_columns->columns->len * (has_times(grid) ? 2 : 1);
     for (guint i = 0; i < count; i++)
         put_datum(grid, first + i, DATUM_NONE);
     for (guint i = 0; i < row->cell_count; i++)
-        put_in_layout(grid, first, row->key, &row->cells[i]);
+        put_in_named_column(grid, first, row->key, &row->cells[i]);
     return first + count;
 }
 
@@ -293,7 +293,7 @@ static GridColumn *put_one(const Grid *grid, GridColumn *first, Bytes key, const
 static GridColumn *put_cells(const Grid *grid, GridColumn *first, const Row *row, guint line)
 {
     if (grid->heading.cell_columns)
-        return put_laid_out(grid, first, row);
+        return put_named_columns(grid, first, row);
     if (grid->style == GRID_LINE_PER_ROW)
         return put_joined(grid, first, row);
     return put_one(grid, first, row->key, line < row->cell_count ? &row->cells[line] : NULL);

@@ -25,7 +25,6 @@ typedef struct {
 /* An object that has a member for each column of a row. */
 typedef struct {
     const char *name;
-    gboolean (*is_wanted)(const Heading *heading);
     /* Appends the member's value. `column` is the row with only that column's versions. */
     void (*append)(const Writer *writer, const Row *column);
 } CellMap;
@@ -203,27 +202,11 @@ static void append_versions(const Writer *writer, const Row *column)
     g_string_append_c(writer->line, ']');
 }
 
-static gboolean has_types(const Heading *heading)
-{
-    return heading->types != NULL;
-}
-
-static gboolean has_timestamps(const Heading *heading)
-{
-    return heading->timestamps;
-}
-
-static gboolean has_versions(const Heading *heading)
-{
-    return heading->versions;
-}
-
-/* The first is always written. */
 static const CellMap CELL_MAPS[] = {
-    {"cells", NULL, append_bytes},
-    {"values", has_types, append_typed},
-    {"timestamps", has_timestamps, append_timestamp},
-    {"versions", has_versions, append_versions},
+    {"cells", append_bytes},
+    {"values", append_typed},
+    {"timestamps", append_timestamp},
+    {"versions", append_versions},
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(CELL_MAPS) <= OUTPUT_MAX_MAPS);
 
@@ -308,9 +291,12 @@ static void release_members(Output *output, guint map, const Writer *writer)
 /* The first map has been opened. */
 static void append_cells(Output *output, const Writer *writer, const Row *row)
 {
+    const Heading *heading = &writer->grid->heading;
+    const gboolean is_wanted[G_N_ELEMENTS(CELL_MAPS)] = {TRUE, heading->types != NULL,
+                                                         heading->timestamps, heading->versions};
     append_members(writer, CELL_MAPS, row, output->cells_before);
     for (guint i = 1; i < G_N_ELEMENTS(CELL_MAPS); i++) {
-        if (!CELL_MAPS[i].is_wanted(&writer->grid->heading))
+        if (!is_wanted[i])
             continue;
         if (row->continues) {
             hold_members(output, i, writer, row);

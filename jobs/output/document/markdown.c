@@ -67,14 +67,18 @@ static void command(Document *document, const char *text)
     g_string_append_printf(document->out, "\n" CODE_INDENT "%s\n", shown);
 }
 
+static void add_cell(Document *document, const char *text)
+{
+    g_string_append_c(document->out, ' ');
+    add_text(document, text);
+    g_string_append(document->out, " |");
+}
+
 static void begin_table(Document *document, const DocumentColumn *columns)
 {
     g_string_append(document->out, "\n|");
-    for (const DocumentColumn *column = columns; column->title; column++) {
-        g_string_append_c(document->out, ' ');
-        add_text(document, column->title);
-        g_string_append(document->out, " |");
-    }
+    for (const DocumentColumn *column = columns; column->title; column++)
+        add_cell(document, column->title);
     g_string_append(document->out, "\n|");
     for (const DocumentColumn *column = columns; column->title; column++)
         g_string_append(document->out, column->kind == DOCUMENT_NUMBER ? "--:|" : "---|");
@@ -84,11 +88,8 @@ static void begin_table(Document *document, const DocumentColumn *columns)
 static void row(Document *document, const DocumentColumn *columns, const char *const *cells)
 {
     g_string_append_c(document->out, '|');
-    for (const DocumentColumn *column = columns; column->title; column++) {
-        g_string_append_c(document->out, ' ');
-        add_text(document, *cells++);
-        g_string_append(document->out, " |");
-    }
+    for (const DocumentColumn *column = columns; column->title; column++)
+        add_cell(document, *cells++);
     g_string_append_c(document->out, '\n');
 }
 
