@@ -96,8 +96,3 @@ double group_rate(const Group *group, const Load *load, const Sample *sample, Me
         sum = rate_sum(sum, sample_rate(sample, load->topology, group->places[i], measure));
     return sum;
 }
-
-guint groups_place(const Groups *groups G_GNUC_UNUSED, const Group *group, guint member)
-{
-    return group->places[member];
-}

@@ -35,4 +35,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Groups, groups_free)
 
 /* The sum of its regions' rates in one of the load's samples. */
 double group_rate(const Group *group, const Load *load, const Sample *sample, Measure measure);
-guint groups_place(const Groups *groups, const Group *group, guint member);

@@ -1,18 +1,156 @@
 #include "tui/app/dispatch.h"
 
+#include "jobs/commands/commands.h"
 #include "keys/query/query.h"
 #include "keys/query/typed.h"
+#include "keys/schemes/builtin.h"
 #include "tui/app/command.h"
-#include "tui/app/prompts.h"
 #include "tui/views/explore/explore.h"
+#include "tui/views/explore/hints.h"
 #include "tui/views/learn/learn.h"
 #include "tui/views/panes/pager.h"
 #include "tui/widgets/prompt.h"
 #include "tui/widgets/terminal.h"
 
+#define QUERY_HISTORY "queries"
+#define COMMAND_HISTORY "commands"
+
 enum {
     WHEEL_LINES = 3
 };
+
+static void add_joined(GStrvBuilder *words, const char *a, const char *b)
+{
+    g_autofree char *word = g_strconcat(a, b, NULL);
+    g_strv_builder_add(words, word);
+}
+
+static void add_fields(GStrvBuilder *words, const Scheme *scheme)
+{
+    for (int i = 0; scheme && i < scheme->field_count; i++)
+        add_joined(words, scheme->fields[i].name, "=");
+}
+
+/* The values that earlier queries gave to a first field of digits. */
+static void add_earlier_values(GStrvBuilder *words, const Scheme *scheme)
+{
+    int first = scheme ? query_first_field(scheme) : -1;
+    if (first < 0 || scheme->fields[first].type > FIELD_PHONE)
+        return;
+    g_auto(GStrv) lines = prompt_history(QUERY_HISTORY);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (char **line = lines; *line; line++) {
+        g_autoptr(Query) query = query_from_line(scheme, *line, calendar_now(), NULL);
+        const Value *value = query ? record_get(&query->record, first) : NULL;
+        if (value) {
+            scheme_append_value(scheme, first, value, g_string_truncate(text, 0));
+            g_strv_builder_add(words, text->str);
+        }
+    }
+}
+
+static void add_options(GStrvBuilder *words)
+{
+    for (const Job *const *job = JOBS; *job; job++) {
+        const Option *lists[] = {(*job)->options, CONTEXT_OPTIONS};
+        for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+            for (const Option *option = lists[i]; option && option->name; option++)
+                add_joined(words, "--", option->name);
+    }
+}
+
+/* It begins with `text`, or with the current query if that is NULL. */
+static void open_query_prompt(App *app, const char *text)
+{
+    const Scheme *scheme = app->workspace->context.scheme;
+    View *explore = app->tabs[TAB_EXPLORE];
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    add_fields(builder, scheme);
+    g_auto(GStrv) fields = g_strv_builder_end(builder);
+    add_fields(builder, scheme);
+    add_earlier_values(builder, scheme);
+    g_auto(GStrv) first_words = g_strv_builder_end(builder);
+    g_autofree char *label = explore_prompt_label(explore);
+
+    app_show_tab(app, TAB_EXPLORE);
+    app->prompt = PROMPT_FOR_QUERY;
+    prompt_open(&(PromptOptions){label, text ? text : explore_line(explore), QUERY_HISTORY,
+                                 first_words, fields});
+}
+
+static void open_filter_prompt(App *app)
+{
+    const List *list = view_list(app_view(app));
+    if (!list)
+        return;
+    app->prompt = PROMPT_FOR_FILTER;
+    prompt_open(&(PromptOptions){.label = " /", .text = list->filter ? list->filter : ""});
+}
+
+static void open_command_prompt(App *app, const char *text)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const Job *const *job = JOBS; *job; job++)
+        g_strv_builder_add(builder, (*job)->name);
+    g_auto(GStrv) commands = g_strv_builder_end(builder);
+    g_auto(GStrv) schemes = builtin_scheme_names();
+    g_strv_builder_addv(builder, (const char **)schemes);
+    add_fields(builder, app->workspace->context.scheme);
+    add_options(builder);
+    g_auto(GStrv) others = g_strv_builder_end(builder);
+
+    app->prompt = PROMPT_FOR_COMMAND;
+    prompt_open(&(PromptOptions){" :", text, COMMAND_HISTORY, commands, others});
+}
+
+/* The command prompt, with a snapshot command ready for Enter. */
+static void open_save_prompt(App *app)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *line = g_date_time_format(now, "snapshot rowscope-%Y-%m-%d-%H%M%S.json");
+    open_command_prompt(app, line);
+}
+
+static void leave_prompt(App *app);
+
+/* A row key opens its row as soon as it is pasted, or when Enter follows it. */
+static void follow_query(App *app, PromptState state, gboolean pasted)
+{
+    View *explore = app->tabs[TAB_EXPLORE];
+    explore_set_line(explore, prompt_text(), state == PROMPT_ACCEPTED);
+    if (!explore_has_key(explore) || !(state == PROMPT_ACCEPTED || pasted))
+        return;
+    leave_prompt(app);
+    explore_open_key(explore);
+}
+
+/* Gives the open prompt a key, and acts on the line. */
+static void give_to_prompt(App *app, const Input *input)
+{
+    PromptPurpose purpose = app->prompt;
+    PromptState state = prompt_take_input(input);
+    g_autofree char *message = prompt_take_message();
+    if (message)
+        app_say(app, STYLE_PLAIN, "%s", message);
+    if (state != PROMPT_EDITING)
+        app->prompt = PROMPT_FOR_NOTHING;
+
+    if (purpose == PROMPT_FOR_QUERY)
+        follow_query(app, state, input->code == INPUT_PASTE);
+    else if (purpose == PROMPT_FOR_FILTER && view_list(app_view(app)))
+        list_set_filter(view_list(app_view(app)), state == PROMPT_LEFT ? NULL : prompt_text());
+    else if (purpose == PROMPT_FOR_COMMAND && state == PROMPT_ACCEPTED)
+        command_line_run(app, prompt_text());
+    else if (purpose == PROMPT_FOR_VIEW && state == PROMPT_ACCEPTED && app_view(app)->ops->answer)
+        app_view(app)->ops->answer(app_view(app), prompt_text());
+}
+
+/* Closes the open prompt, as Esc does. */
+static void leave_prompt(App *app)
+{
+    if (app->prompt != PROMPT_FOR_NOTHING)
+        give_to_prompt(app, &(Input){.code = INPUT_ESCAPE});
+}
 
 static void append_key(GString *text, Action action, const char *help)
 {
@@ -42,7 +180,7 @@ static char *help_text(const View *view)
 
 static void show_help(App *app)
 {
-    prompts_leave(app);
+    leave_prompt(app);
     if (app_view(app)->is_help)
         return;
     g_autofree char *text = help_text(app_view(app));
@@ -91,17 +229,17 @@ static void act_by_default(App *app, Action action, const Input *input)
     List *list = view_list(view);
     switch (action) {
     case ACTION_TYPE:
-        prompts_open_query(app, start_of_word(app, input->code));
-        prompts_take_input(app, input);
+        open_query_prompt(app, start_of_word(app, input->code));
+        give_to_prompt(app, input);
         break;
     case ACTION_EDIT:
-        prompts_open_query(app, NULL);
+        open_query_prompt(app, NULL);
         break;
     case ACTION_FILTER:
-        prompts_open_filter(app);
+        open_filter_prompt(app);
         break;
     case ACTION_COMMAND:
-        prompts_open_command(app, "");
+        open_command_prompt(app, "");
         break;
     case ACTION_COPY:
     case ACTION_COPY_KEY:
@@ -124,7 +262,7 @@ static void act_by_default(App *app, Action action, const Input *input)
         break;
     case ACTION_SAVE:
         if (view_has_key(view, action))
-            prompts_open_save(app);
+            open_save_prompt(app);
         break;
     case ACTION_HELP:
         show_help(app);
@@ -155,7 +293,7 @@ static void act(App *app, Action action, const Input *input)
     }
     if (view->ops->act && view->ops->act(view, action)) {
         if (action == ACTION_TYPE && app->prompt == PROMPT_FOR_VIEW)
-            prompts_take_input(app, input);
+            give_to_prompt(app, input);
         return;
     }
     if (action == ACTION_GROUP || action == ACTION_PAUSE)
@@ -179,7 +317,7 @@ static gboolean works_in_prompt(const App *app, Action action, int code)
 static void click(App *app, const Input *input)
 {
     View *view = app_view(app);
-    prompts_leave(app);
+    leave_prompt(app);
     if (view->ops->click)
         view->ops->click(view, input->y, input->x);
     else if (view_list(view))
@@ -235,10 +373,10 @@ void dispatch_input(App *app, const Input *input)
             act(app, input->code == INPUT_WHEEL_UP ? ACTION_UP : ACTION_DOWN, input);
     } else if (app->prompt == PROMPT_FOR_NOTHING || works_in_prompt(app, action, input->code)) {
         if (action == ACTION_EARLIER || action == ACTION_LATER)
-            prompts_leave(app);
+            leave_prompt(app);
         act(app, action, input);
     } else {
-        prompts_take_input(app, input);
+        give_to_prompt(app, input);
     }
     note_letter(app, input->code, action);
 }

@@ -1,4 +1,4 @@
-/* Sends each key to the prompt, the view or the app. */
+/* Sends each key to the prompt, the view or the app, and opens the prompts. */
 #pragma once
 
 #include "tui/state/app.h"

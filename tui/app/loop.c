@@ -6,7 +6,6 @@
 #include "base/task.h"
 #include "jobs/command_line/arguments.h"
 #include "jobs/monitoring/past.h"
-#include "keys/query/clock_time.h"
 #include "tui/app/dispatch.h"
 #include "tui/app/screen.h"
 #include "tui/views/design/design.h"

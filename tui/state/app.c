@@ -14,18 +14,12 @@ Tab app_tab_named(const App *app, const char *name)
     return tab;
 }
 
-static void free_view(gpointer data)
-{
-    View *view = data;
-    view->ops->free(view);
-}
-
 void app_init(App *app, const TabInfo *tabs, Workspace *workspace)
 {
     *app = (App){.tab_info = tabs,
                  .workspace = workspace,
                  .home = workspace,
-                 .stack = g_ptr_array_new_with_free_func(free_view),
+                 .stack = g_ptr_array_new_with_free_func((GDestroyNotify)view_free),
                  .exit_code = -1};
     app_show_tab(app, TAB_EXPLORE);
 }
@@ -34,8 +28,8 @@ void app_clear(App *app)
 {
     g_ptr_array_unref(app->stack);
     for (Tab tab = 0; tab < TAB_COUNT; tab++) {
-        g_clear_pointer(&app->tabs[tab], free_view);
-        g_clear_pointer(&app->home_tabs[tab], free_view);
+        g_clear_pointer(&app->tabs[tab], view_free);
+        g_clear_pointer(&app->home_tabs[tab], view_free);
     }
     if (app->workspace != app->home)
         workspace_free(app->workspace);
@@ -113,7 +107,7 @@ void app_visit(App *app, Source *source, const char *table)
             continue;
         if (current == app->home)
             app->home_tabs[tab] = g_steal_pointer(&app->tabs[tab]);
-        g_clear_pointer(&app->tabs[tab], free_view);
+        g_clear_pointer(&app->tabs[tab], view_free);
         if (!source)
             app->tabs[tab] = g_steal_pointer(&app->home_tabs[tab]);
     }

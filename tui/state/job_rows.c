@@ -70,24 +70,23 @@ static void choose_types(JobRows *rows, const Workspace *workspace)
     rows->types_version = workspace->types_version;
 }
 
-JobRows *job_rows_new(const Workspace *workspace, Request *request, const JobRowsOptions *options)
+JobRows *job_rows_new(const Workspace *workspace, Request *request, JobRowsOptions options)
 {
-    JobRowsOptions given = options ? *options : (JobRowsOptions){0};
     JobRows *rows = g_new0(JobRows, 1);
     rows->list = list_new();
     rows->request = request;
-    rows->hides_key = given.hides_key;
-    rows->keeps_cells = given.keeps_cells;
+    rows->hides_key = options.hides_key;
+    rows->keeps_cells = options.keeps_cells;
     rows->on_open_table = !request->shared.connect && !request->shared.table;
     rows->base = workspace_context_for(workspace, request);
     /* If the workspace's sample failed or was left out, the job takes none either. */
     gboolean may_sample =
-        !given.takes_no_sample && (!rows->on_open_table || workspace->sample_task);
+        !options.takes_no_sample && (!rows->on_open_table || workspace->sample_task);
     rows->guesses_types = rows->base.sample || may_sample;
     rows->types_version = workspace->types_version;
     if (takes_types(request))
         choose_types(rows, workspace);
-    job_rows_reload(rows, given.bill);
+    job_rows_reload(rows, options.bill);
     return rows;
 }
 

@@ -27,8 +27,8 @@ typedef struct {
 } JobRowsOptions;
 
 /* Starts the request on the workspace's table, with the workspace's column types. It takes the
- * request. `options` may be NULL. The caller owns the result. */
-JobRows *job_rows_new(const Workspace *workspace, Request *request, const JobRowsOptions *options);
+ * request. The caller owns the result. */
+JobRows *job_rows_new(const Workspace *workspace, Request *request, JobRowsOptions options);
 void job_rows_free(JobRows *rows);
 
 /* Collects the rows that have arrived, and asks for what the cursor will need. TRUE if anything

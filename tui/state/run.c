@@ -30,7 +30,6 @@ struct Run {
     gboolean added_types;
     gsize cell_bytes;
     RunReport report; /* the main thread's copy of `live` */
-    Span reported_time;
 
     GMutex lock; /* guards all below */
     GCond changed;
@@ -39,7 +38,6 @@ struct Run {
     Grid *grid;
     GPtrArray *items;
     RunReport live;
-    Span time;
     gboolean dirty;
 };
 
@@ -125,8 +123,8 @@ static void add_to_bill(Run *run, const Datum *data)
         const Value *time = record_get(data->record, run->context.scheme->time_field);
         bill_add(run->live.bill, data->record);
         if (time) {
-            run->time = (Span){time->low, time->high};
-            run->live.last_time = &run->reported_time;
+            run->live.last_time = (Span){time->low, time->high};
+            run->live.has_time = TRUE;
         }
     }
 }
@@ -214,9 +212,8 @@ static void work(gpointer data, GCancellable *cancellable)
                                              : job_run(&run->context, &run->sink, &error);
     used_files_end_command();
     LOCK_FOR_SCOPE(&run->lock);
-    if (error)
-        g_string_truncate(run->live.findings,
-                          run->live.findings->len < MAX_FINDINGS ? run->live.findings->len : 0);
+    if (error && run->live.findings->len >= MAX_FINDINGS)
+        g_string_truncate(run->live.findings, 0);
     if (error && status != JOB_CANCELLED)
         add_line(run, error->message);
     run->live.status = status;
@@ -347,7 +344,6 @@ gboolean run_collect(Run *run, List *list)
     run->dirty = FALSE;
     copy_report(&run->report, &run->live);
     run->report.cancelling = run->cancelled && !run->live.finished;
-    run->reported_time = run->time;
     if (list && run->items->len) {
         if (!run->keeps_cells)
             copy_columns(run->grid, list);

@@ -35,7 +35,8 @@ typedef struct {
     guint64 rows;
     gint64 microseconds;
     Bill *bill;
-    const Span *last_time; /* of the latest row that had one, or NULL */
+    gboolean has_time;
+    Span last_time; /* of the latest row that had one */
 } RunReport;
 
 typedef struct Run Run;

@@ -4,6 +4,13 @@ enum {
     LABEL_WIDTH = 8
 };
 
+void view_free(View *view)
+{
+    view->ops->clear(view);
+    g_free(view->title);
+    g_free(view);
+}
+
 List *view_list(View *view)
 {
     return view->ops->list ? view->ops->list(view) : NULL;

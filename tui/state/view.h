@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     void (*draw)(View *view, Rect area);
-    void (*free)(View *view);
+    void (*clear)(View *view); /* frees all but the title and the view itself */
 
     /* Optional: */
     List *(*list)(View *view);                    /* the one that gets the keys, or NULL */
@@ -54,6 +54,8 @@ struct View {
     gboolean is_help;
     const Request *request; /* of the command whose answer it shows; may be NULL */
 };
+
+void view_free(View *view);
 
 /* The list that gets the keys, or NULL. */
 List *view_list(View *view);

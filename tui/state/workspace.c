@@ -29,7 +29,6 @@ struct SampleTask {
     gboolean guesses_scheme;
     /* Read these only when the task has finished. */
     Context context; /* its sample, scheme and fit are the results; any may be missing */
-    GStrv texts;     /* the guessed schemes as files; NULL if there is no guess */
     char *doubt;     /* what the guess leaves open, or why there is none; may be NULL */
 };
 
@@ -283,10 +282,6 @@ static void take_guess(SampleTask *sample_task, GError **error)
     sample_task->doubt = doubt_about(&guess, sample_task->context.sample);
     if (guess.fit.verdict == FIT_NONE)
         return;
-    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
-    for (const Scheme *scheme = guess.scheme; scheme; scheme = scheme->next)
-        g_strv_builder_add(texts, scheme->text);
-    sample_task->texts = g_strv_builder_end(texts);
     sample_task->context.scheme = g_steal_pointer(&guess.scheme);
     sample_task->context.fit = guess.fit;
 }
@@ -309,7 +304,6 @@ static void free_sample_task(gpointer data)
     SampleTask *sample_task = data;
     context_clear(&sample_task->context);
     request_free(sample_task->request);
-    g_strfreev(sample_task->texts);
     g_free(sample_task->doubt);
     g_free(sample_task);
 }
@@ -342,8 +336,6 @@ static gboolean finish_sample_task(Workspace *workspace)
         context->scheme = g_steal_pointer(&sample_task->context.scheme);
         context->fit = sample_task->context.fit;
         workspace->state = context->scheme ? WORKSPACE_GUESSED : WORKSPACE_NO_SCHEME;
-        g_strfreev(workspace->guesses);
-        workspace->guesses = g_steal_pointer(&sample_task->texts);
         g_autofree char *warnings = workspace->problem;
         workspace->problem = warnings ? g_strjoin("\n", warnings, sample_task->doubt, NULL)
                                       : g_strdup(sample_task->doubt);
@@ -432,7 +424,6 @@ void workspace_free(Workspace *workspace)
     context_clear(&workspace->context);
     stop_sample_task(workspace);
     type_choices_free(workspace->types);
-    g_strfreev(workspace->guesses);
     request_free(workspace->given);
     request_free(workspace->request);
     g_free(workspace->problem);

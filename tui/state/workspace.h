@@ -30,7 +30,6 @@ typedef struct {
     Opening *opening; /* NULL when it has ended */
     SampleTask *sample_task; /* the same. It fills the context's sample. */
     gboolean has_sampled;    /* `sample_task` has been started for this table */
-    GStrv guesses;           /* under WORKSPACE_GUESSED, the text of each scheme */
     TypeChoices *types;      /* the column types that the user chose with a key */
     guint types_version;     /* grows when they change */
 } Workspace;

@@ -84,6 +84,16 @@ Action action_for(int code)
     return ACTION_NONE;
 }
 
+gint64 action_lines(Action action, int height)
+{
+    gint64 page = MAX(height - 1, 1);
+    const gint64 lines[ACTION_COUNT] = {
+        [ACTION_UP] = -1,          [ACTION_DOWN] = 1,           [ACTION_PAGE_UP] = -page,
+        [ACTION_PAGE_DOWN] = page, [ACTION_FIRST] = G_MININT32, [ACTION_LAST] = G_MAXINT32,
+    };
+    return lines[action];
+}
+
 gboolean action_is_costly(Action action)
 {
     return action == ACTION_SAVE || action == ACTION_KEEP || action == ACTION_DETECT ||

@@ -79,5 +79,8 @@ extern const Action ACTIONS_EVERYWHERE[];
 
 /* What an Input's code does outside a prompt. */
 Action action_for(int code);
+/* How many lines it moves down, or below 0 up, where `height` lines are shown. 0 if it does not
+ * move. */
+gint64 action_lines(Action action, int height);
 /* Whether it writes a file or starts work on the cluster. */
 gboolean action_is_costly(Action action);

@@ -9,19 +9,18 @@
 
 static const struct {
     short colour;
-    attr_t with_colour;
-    attr_t without;
+    attr_t attributes;
 } STYLES[STYLE_COUNT] = {
-    [STYLE_PLAIN] = {-1, A_NORMAL, A_NORMAL},
-    [STYLE_FAINT] = {-1, A_DIM, A_DIM},
-    [STYLE_STRONG] = {-1, A_BOLD, A_BOLD},
-    [STYLE_BAR] = {-1, A_REVERSE, A_REVERSE},
-    [STYLE_SELECTED] = {COLOR_CYAN, A_REVERSE, A_REVERSE},
-    [STYLE_KEY] = {COLOR_CYAN, A_BOLD, A_BOLD},
-    [STYLE_SALT] = {COLOR_MAGENTA, A_BOLD, A_BOLD},
-    [STYLE_GOOD] = {COLOR_GREEN, A_NORMAL, A_NORMAL},
-    [STYLE_WARN] = {COLOR_YELLOW, A_BOLD, A_BOLD},
-    [STYLE_BAD] = {COLOR_RED, A_BOLD, A_BOLD},
+    [STYLE_PLAIN] = {-1, A_NORMAL},
+    [STYLE_FAINT] = {-1, A_DIM},
+    [STYLE_STRONG] = {-1, A_BOLD},
+    [STYLE_BAR] = {-1, A_REVERSE},
+    [STYLE_SELECTED] = {COLOR_CYAN, A_REVERSE},
+    [STYLE_KEY] = {COLOR_CYAN, A_BOLD},
+    [STYLE_SALT] = {COLOR_MAGENTA, A_BOLD},
+    [STYLE_GOOD] = {COLOR_GREEN, A_NORMAL},
+    [STYLE_WARN] = {COLOR_YELLOW, A_BOLD},
+    [STYLE_BAD] = {COLOR_RED, A_BOLD},
 };
 
 static gboolean masking; /* global, like curses' own current attributes */
@@ -90,10 +89,7 @@ void draw_start(void)
 
 static void use_style(Style style)
 {
-    if (COLORS > 0)
-        attr_set(STYLES[style].with_colour, (short)style, NULL);
-    else
-        attr_set(STYLES[style].without, 0, NULL);
+    attr_set(STYLES[style].attributes, (short)(COLORS > 0 ? style : 0), NULL);
 }
 
 const char *draw_glyph(const char *unicode, const char *ascii)
@@ -282,9 +278,13 @@ int draw_wrapped_height(int width, const char *text)
     return draw_wrapped((Rect){.width = width}, STYLE_PLAIN, text);
 }
 
-void draw_title(Rect area, Style style, const char *title)
+void draw_title(Rect *area, Style style, const char *format, ...)
 {
-    Pen pen = pen_at(area, 0);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *title = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Pen pen = pen_at(rect_take_top(area, 1), 0);
     draw_text(&pen, STYLE_FAINT, draw_glyph("─", "-"));
     if (*title)
         draw_format(&pen, style, " %s ", title);

@@ -71,8 +71,8 @@ int draw_wrapped_height(int width, const char *text);
 /* Where the first line of a wrapped text ends. */
 const char *draw_line_end(const char *text, int room);
 
-/* A rule across the top line of `area`, with a title in it. */
-void draw_title(Rect area, Style style, const char *title);
+/* Takes the top line from `area`, and draws a rule across it with a title. */
+void draw_title(Rect *area, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* A vertical rule in the first column of `area`, and a branch from it to the right. */
 void draw_divider(Rect area);
 void draw_branch(int y, int x);

@@ -57,17 +57,6 @@ static void free_results(gpointer data)
     g_free(task);
 }
 
-/* The caller owns the result, and may read it once its task has finished. */
-static ReviewTask *review_task_start(const char *name, const char *text, Scheme *baseline)
-{
-    ReviewTask *task = g_new0(ReviewTask, 1);
-    task->scheme = scheme_parse(name, bytes_of(text), NULL, &task->error);
-    task->baseline = baseline ? scheme_ref(baseline) : NULL;
-    task->arena = g_string_chunk_new(4096);
-    task->task = task_start(make_review, task, free_results);
-    return task;
-}
-
 static void review_task_free(ReviewTask *task)
 {
     task_release(task->task);
@@ -84,12 +73,11 @@ static char *text_of(const Design *design)
 
 static void add_line(Design *design, guint place, const char *line)
 {
-    GPtrArray *items = design->lines->items;
-    g_ptr_array_insert(items, (int)place,
+    g_ptr_array_insert(design->lines->items, (int)place,
                        list_item_new(0, g_strdupv((char *[]){(char *)"", (char *)line, NULL})));
 }
 
-static void try_again(Design *design, guint line)
+static void review_again(Design *design, guint line)
 {
     for (guint i = 0; i < design->lines->items->len; i++) {
         ListItem *item = design->lines->items->pdata[i];
@@ -100,8 +88,12 @@ static void try_again(Design *design, guint line)
     list_select(design->lines, line);
     g_autofree char *text = text_of(design);
     g_clear_pointer(&design->running, review_task_free);
-    design->running =
-        review_task_start(design->name, text, design->view.app->workspace->context.scheme);
+    Scheme *baseline = design->view.app->workspace->context.scheme;
+    ReviewTask *task = design->running = g_new0(ReviewTask, 1);
+    task->scheme = scheme_parse(design->name, bytes_of(text), NULL, &task->error);
+    task->baseline = baseline ? scheme_ref(baseline) : NULL;
+    task->arena = g_string_chunk_new(4096);
+    task->task = task_start(make_review, task, free_results);
 }
 
 /* The line that defines this let, or -1. */
@@ -139,7 +131,7 @@ static void start_from(Design *design, const Scheme *scheme)
         g_auto(GStrv) halves = g_strsplit(*setting, "=", 2);
         set_let(design, halves[0], halves[1]);
     }
-    try_again(design, (guint)MAX(find_let(design, "salt"), 0));
+    review_again(design, (guint)MAX(find_let(design, "salt"), 0));
 }
 
 static void start_from_next(Design *design)
@@ -164,9 +156,7 @@ static gboolean update(View *view)
         const Finding *finding = &g_array_index(design->shown->review->findings, Finding, i);
         const char *cells[] = {finding_level_name(finding->level), finding->check, finding->text,
                                NULL};
-        ListItem *item = list_item_new(i, g_strdupv((char **)cells));
-        item->marked = finding->level == FINDING_FAIL;
-        g_ptr_array_add(design->findings->items, item);
+        list_append(design->findings, cells)->marked = finding->level == FINDING_FAIL;
     }
     list_refresh(design->findings);
     return FALSE;
@@ -199,12 +189,11 @@ static void draw_outcome(Design *design, Rect area)
     if (distribution->moved)
         g_string_append_printf(title, "; %s of keys would move",
                                format_share(distribution_moved(distribution)).text);
-    draw_title(rect_take_top(&area, 1), STYLE_PLAIN, design->running ? "Counting..." : title->str);
+    draw_title(&area, STYLE_PLAIN, "%s", design->running ? "Counting..." : title->str);
     draw_chart(distribution, view_inset(rect_take_top(&area, MAX(CHART_LINES, area.height / 4))));
     gboolean fails = review->worst == FINDING_FAIL;
     Style passed = design->on_findings ? STYLE_KEY : STYLE_GOOD;
-    draw_title(rect_take_top(&area, 1), fails ? STYLE_BAD : passed,
-               fails ? "Review: FAILS" : "Review: passes");
+    draw_title(&area, fails ? STYLE_BAD : passed, "Review: %s", fails ? "FAILS" : "passes");
     const ListItem *selected = list_selected(design->findings);
     view_draw_note(&area, STYLE_STRONG, selected ? selected->cells[2] : "");
     list_draw(design->findings, area, design->on_findings);
@@ -214,20 +203,19 @@ static void draw(View *view, Rect area)
 {
     Design *design = (Design *)view;
     const Scheme *scheme = (design->running ? design->running : design->shown)->scheme;
-    g_autofree char *title = g_strdup_printf(
-        "Scheme %s, over %s made-up %s%s", design->name, format_count(POPULATION_SIZE).text,
-        scheme && phones_come_first(scheme) ? "phones" : "records",
-        scheme && scheme->time_field >= 0 ? " in one month" : "");
-    draw_title(rect_take_top(&area, 1), design->on_findings ? STYLE_PLAIN : STYLE_KEY, title);
+    draw_title(&area, design->on_findings ? STYLE_PLAIN : STYLE_KEY,
+               "Scheme %s, over %s made-up %s%s", design->name, format_count(POPULATION_SIZE).text,
+               scheme && phones_come_first(scheme) ? "phones" : "records",
+               scheme && scheme->time_field >= 0 ? " in one month" : "");
     list_draw(design->lines, rect_take_top(&area, 1 + MAX(SCHEME_LINES, area.height / 3 - 1)),
               !design->on_findings);
-    if (design->shown && design->shown->review) {
+    if (!design->shown) {
+        draw_title(&area, STYLE_PLAIN, "Counting...");
+    } else if (design->shown->review) {
         draw_outcome(design, area);
     } else {
-        draw_title(rect_take_top(&area, 1), design->shown ? STYLE_BAD : STYLE_PLAIN,
-                   design->shown ? "The scheme has a mistake" : "Counting...");
-        draw_wrapped(view_inset(area), STYLE_BAD,
-                     design->shown ? design->shown->error->message : "");
+        draw_title(&area, STYLE_BAD, "The scheme has a mistake");
+        draw_wrapped(view_inset(area), STYLE_BAD, design->shown->error->message);
     }
 }
 
@@ -240,7 +228,7 @@ static void set_buckets(Design *design, const char *value)
 {
     int line = set_let(design, buckets_name(design), value);
     if (line >= 0)
-        try_again(design, (guint)line);
+        review_again(design, (guint)line);
     else
         app_say(design->view.app, STYLE_PLAIN,
                 "This scheme has no line `let buckets` or `let regions`. Enter edits a line.");
@@ -283,7 +271,7 @@ static void answer(View *view, const char *line)
             g_ptr_array_remove_index(design->lines->items, place);
         if (*line)
             add_line(design, place, line);
-        try_again(design, place);
+        review_again(design, place);
     }
 }
 
@@ -335,7 +323,7 @@ static List *focused_list(View *view)
     return design->on_findings ? design->findings : design->lines;
 }
 
-static void free_design(View *view)
+static void clear(View *view)
 {
     Design *design = (Design *)view;
     g_clear_pointer(&design->running, review_task_free);
@@ -343,13 +331,11 @@ static void free_design(View *view)
     list_free(design->findings);
     list_free(design->lines);
     g_free(design->name);
-    g_free(view->title);
-    g_free(design);
 }
 
 static const ViewOps DESIGN_OPS = {.draw = draw,
                                    .list = focused_list,
-                                   .free = free_design,
+                                   .clear = clear,
                                    .update = update,
                                    .act = act,
                                    .answer = answer};

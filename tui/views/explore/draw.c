@@ -24,9 +24,9 @@ enum {
 /* The first scan in time, and the query as that scan sees it. */
 static const PlanScan *first_scan(const QueryPreview *preview, Record *record)
 {
-    *record = preview->query ? preview->query->record : (Record){0};
     if (!preview->query)
         return NULL;
+    *record = preview->query->record;
     const PlanScan *scan = &g_array_index(preview->plan->pieces, PlanScan, 0);
     if (preview->query->has_period)
         record_set(record, preview->scheme->time_field,
@@ -93,10 +93,9 @@ static void draw_prefix(const Explore *explore, const PlanScan *scan, Pen pen)
 static void draw_bound(Pen pen, const PlanScan *scan, gboolean is_start, int width)
 {
     Bytes bound = is_start ? scan->start : scan->stop;
-    Bytes prefix = scan->prefix;
     const char *label = is_start ? "start" : "stop";
     const char *note = is_start ? "included" : "excluded";
-    gsize salted = bytes_has_prefix(bound, prefix) ? prefix.length : 0;
+    gsize salted = bytes_has_prefix(bound, scan->prefix) ? scan->prefix.length : 0;
     g_autofree char *head = escape(bytes_head(bound, salted), ESCAPE_KEY);
     g_autofree char *tail = escape(bytes_skip(bound, salted), ESCAPE_KEY);
     draw_cell(&pen, STYLE_FAINT, label, LABEL_WIDTH, FALSE);
@@ -152,14 +151,13 @@ static void draw_key_pane(const Explore *explore, Rect area)
 {
     const QueryPreview *shown = explore_shown(explore);
     g_autofree char *title = key_title(explore, area.height < key_height(explore, area.width));
-    draw_title(rect_take_top(&area, 1), explore->focus == PANE_KEY ? STYLE_KEY : STYLE_PLAIN,
-               title);
+    draw_title(&area, explore->focus == PANE_KEY ? STYLE_KEY : STYLE_PLAIN, "%s", title);
     area = view_inset(area);
     if (why_no_key(explore)) {
         draw_wrapped(area, STYLE_WARN, why_no_key(explore));
         return;
     }
-    Record record;
+    Record record = {0};
     const PlanScan *scan = first_scan(shown, &record);
     g_autoptr(GArray) steps = derivation_steps(shown->scheme, &record);
     Rect bounds = rect_take_bottom(&area, BOUNDS_LINES);
@@ -191,20 +189,16 @@ static char *line_status(const Explore *explore, Style *style)
         *style = names->is_done ? STYLE_BAD : STYLE_FAINT;
         return g_strdup(names->is_done ? names->failure->message : "looking up the names...");
     }
-    GString *text = g_string_new(preview->error);
-    /* A line that is still being typed is often wrong, so its error is not shown in red. */
-    gboolean typing = explore->view.app->prompt == PROMPT_FOR_QUERY;
-    *style = STYLE_GOOD;
-    if (preview->error)
-        *style = typing ? STYLE_FAINT : STYLE_BAD;
-    if (preview->query) {
-        g_autofree char *description = query_describe(preview->scheme, preview->query);
-        g_string_append_printf(text, "read as %s", description);
-    } else if (!preview->error) {
-        g_autofree char *suggestion = explore_suggestion(explore);
-        g_string_append(text, suggestion);
+    if (preview->error) {
+        /* A line that is still being typed is often wrong, so its error is not shown in red. */
+        *style = explore->view.app->prompt == PROMPT_FOR_QUERY ? STYLE_FAINT : STYLE_BAD;
+        return g_strdup(preview->error);
     }
-    return g_string_free(text, FALSE);
+    *style = STYLE_GOOD;
+    if (!preview->query)
+        return explore_suggestion(explore);
+    g_autofree char *description = query_describe(preview->scheme, preview->query);
+    return g_strconcat("read as ", description, NULL);
 }
 
 static char *why_no_rows(const Explore *explore, Style *style)
@@ -258,7 +252,7 @@ static void draw_rows(Explore *explore, Rect area)
     g_autofree char *text = why_no_rows(explore, &style);
     /* If there is room for only one line, the text becomes the title. */
     g_autofree char *title = area.height == 1 ? g_strdelimit(g_strdup(text), "\n", ' ') : NULL;
-    draw_title(rect_take_top(&area, 1), focused ? STYLE_KEY : STYLE_PLAIN, title ? title : "Rows");
+    draw_title(&area, focused ? STYLE_KEY : STYLE_PLAIN, "%s", title ? title : "Rows");
     draw_wrapped(view_inset(area), style, text);
 }
 
@@ -267,8 +261,7 @@ static void draw_list(const Explore *explore, Pane pane, const char *name, List 
     Rect area = explore->areas[pane];
     g_autoptr(GString) title = g_string_new(name);
     list_append_filter(list, title);
-    draw_title(rect_take_top(&area, 1), explore->focus == pane ? STYLE_KEY : STYLE_PLAIN,
-               title->str);
+    draw_title(&area, explore->focus == pane ? STYLE_KEY : STYLE_PLAIN, "%s", title->str);
     list_draw(list, area, explore->focus == pane);
 }
 
@@ -386,13 +379,6 @@ static void draw_overview(Explore *explore, Rect area)
     draw_list(explore, PANE_COLUMNS, title, explore->columns);
 }
 
-static void draw_answer(Explore *explore, Rect area)
-{
-    share_height(explore, area);
-    draw_key_pane(explore, explore->areas[PANE_KEY]);
-    draw_list(explore, PANE_MONTHS, "Months", explore->months);
-}
-
 static void draw_panes(Explore *explore, Rect area)
 {
     int room = area.width - ANSWER_WIDTH - 1;
@@ -410,10 +396,13 @@ static void draw_panes(Explore *explore, Rect area)
     Rect right = {area.y, area.x + left + both, area.height, area.width - left - both};
     explore->areas[PANE_REGIONS] = (Rect){area.y, area.x, area.height, left};
     draw_list(explore, PANE_REGIONS, "Regions", explore->regions);
-    if (overview_is_shown(explore))
+    if (overview_is_shown(explore)) {
         draw_overview(explore, right);
-    else
-        draw_answer(explore, right);
+    } else {
+        share_height(explore, right);
+        draw_key_pane(explore, explore->areas[PANE_KEY]);
+        draw_list(explore, PANE_MONTHS, "Months", explore->months);
+    }
     draw_rows(explore, explore->areas[PANE_ROWS]);
     if (!both)
         return;

@@ -7,7 +7,6 @@
 #include "tui/state/item_values.h"
 #include "tui/views/explore/draw.h"
 #include "tui/views/explore/hints.h"
-#include "tui/views/explore/months.h"
 #include "tui/views/explore/overview.h"
 #include "tui/views/explore/regions.h"
 #include "tui/views/results/results.h"
@@ -57,17 +56,22 @@ static void start_if_due(Explore *explore)
     explore_add_query(&explore->view, request);
     explore->rows =
         job_rows_new(workspace, request,
-                     &(JobRowsOptions){.bill = bill_copy(explore->bill), .takes_no_sample = TRUE});
+                     (JobRowsOptions){.bill = bill_copy(explore->bill), .takes_no_sample = TRUE});
     explore_fill_months(explore);
 }
 
-/* Replaces the query, and drops the rows of the previous one. */
-static void ask(Explore *explore, QueryPreview *preview)
+static void drop_query(Explore *explore)
 {
     g_clear_pointer(&explore->rows, job_rows_free);
     g_clear_pointer(&explore->bill, bill_free);
     g_clear_pointer(&explore->month, query_preview_free);
     g_clear_pointer(&explore->preview, query_preview_free);
+}
+
+/* Replaces the query, and drops the rows of the previous one. */
+static void set_query(Explore *explore, QueryPreview *preview)
+{
+    drop_query(explore);
     g_clear_pointer(&explore->months->filter, g_free);
     explore->preview = preview;
     if (preview->query)
@@ -118,7 +122,7 @@ void explore_set_line(View *view, const char *line, gboolean entered)
         list_set_anchor(explore->months, NULL);
         explore->months->cursor = 0;
         explore->entered = FALSE;
-        ask(explore, g_steal_pointer(&preview));
+        set_query(explore, g_steal_pointer(&preview));
     }
     explore->entered |= entered;
     explore->letters_are_keys &= view->app->prompt != PROMPT_FOR_QUERY;
@@ -135,7 +139,7 @@ static void reset(View *view)
     g_autofree char *region = g_strdup(explore->regions->anchor);
     overview_clear(explore);
     explore_fill_regions(explore);
-    ask(explore, preview);
+    set_query(explore, preview);
     /* Each cursor goes back to its item. */
     if (region) {
         list_set_anchor(explore->regions, region);
@@ -340,11 +344,15 @@ static void step_period(Explore *explore, int direction)
                 "[ and ] change the period of a query, and this one has none.");
 }
 
+/* Without a scheme the line is a row key, which can begin with any letter. */
 static gboolean takes_letter(const View *view, char letter)
 {
     const Explore *explore = (const Explore *)view;
     gboolean returns_to_lesson = view->app->exercise && action_for(letter) == ACTION_LESSON;
-    return !explore->letters_are_keys && !returns_to_lesson && explore_query_takes(explore, letter);
+    const Scheme *scheme = explore_context(explore)->scheme;
+    return !explore->letters_are_keys && !returns_to_lesson &&
+           view->app->workspace->state >= WORKSPACE_MISFIT &&
+           (!scheme || query_may_begin_with(scheme, letter));
 }
 
 static void go_back(Explore *explore)
@@ -380,36 +388,26 @@ static gboolean act(View *view, Action action)
 {
     Explore *explore = (Explore *)view;
     explore->focus_chosen = TRUE;
-    switch (action) {
-    case ACTION_KEEP:
+    if (action == ACTION_KEEP)
         overview_save_guess(view->app);
-        return TRUE;
-    case ACTION_VALUE_VIEW:
+    else if (action == ACTION_VALUE_VIEW)
         cycle_type(explore);
-        return TRUE;
-    case ACTION_LEFT:
-    case ACTION_RIGHT:
+    else if (action == ACTION_LEFT || action == ACTION_RIGHT)
         move_focus(explore, action == ACTION_RIGHT ? 1 : PANE_COUNT - 1);
-        return TRUE;
-    case ACTION_EARLIER:
-    case ACTION_LATER:
+    else if (action == ACTION_EARLIER || action == ACTION_LATER)
         step_period(explore, action == ACTION_LATER ? 1 : -1);
-        return TRUE;
-    case ACTION_OPEN:
+    else if (action == ACTION_OPEN)
         open_selected(explore);
-        return TRUE;
-    case ACTION_BACK:
+    else if (action == ACTION_BACK)
         go_back(explore);
-        return TRUE;
-    case ACTION_RELOAD:
+    else if (action == ACTION_RELOAD)
         workspace_open(view->app->workspace, NULL);
-        return TRUE;
-    case ACTION_COPY:
+    else if (action == ACTION_COPY)
         return copy_command(explore);
-    default:
+    else
         return explore->focus == PANE_ROWS && shown_rows(explore) &&
                job_rows_act(shown_rows(explore), action);
-    }
+    return TRUE;
 }
 
 static void click(View *view, int y, int x)
@@ -422,14 +420,11 @@ static void click(View *view, int y, int x)
         list_click(focused_list(view), y, x);
 }
 
-static void free_explore(View *view)
+static void clear(View *view)
 {
     Explore *explore = (Explore *)view;
-    g_clear_pointer(&explore->rows, job_rows_free);
-    g_clear_pointer(&explore->bill, bill_free);
-    g_clear_pointer(&explore->month, query_preview_free);
+    drop_query(explore);
     g_clear_pointer(&explore->names, name_fetch_free);
-    query_preview_free(explore->preview);
     explore_clear_regions(explore);
     list_free(explore->regions);
     overview_clear(explore);
@@ -437,15 +432,13 @@ static void free_explore(View *view)
     g_free(explore->keys);
     list_free(explore->months);
     g_free(explore->wider_line);
-    g_free(view->title);
-    g_free(explore);
 }
 
 static const ViewOps EXPLORE_OPS = {
     .explain = explore_help,
     .draw = explore_draw,
     .list = focused_list,
-    .free = free_explore,
+    .clear = clear,
     .offers = offers,
     .takes_letter = takes_letter,
     .reset = reset,

@@ -7,7 +7,6 @@
 #include "jobs/schemes/remembered.h"
 #include "keys/language/derivation.h"
 #include "tui/views/panes/cell_text.h"
-#include "tui/views/panes/key_fields.h"
 #include "tui/views/panes/rows_pane.h"
 
 #define FIRST_ROWS "100"
@@ -40,7 +39,7 @@ gboolean overview_is_shown(const Explore *explore)
 static GTimeZone *zone_of(const Explore *explore)
 {
     const Scheme *scheme = explore_context(explore)->scheme;
-    return scheme ? g_time_zone_ref(scheme->zone) : g_time_zone_new_utc();
+    return scheme ? scheme->zone : calendar_utc();
 }
 
 static const FoundColumn *column_at(const Explore *explore, guint64 index)
@@ -60,35 +59,32 @@ static ItemCell example_of(const Explore *explore, const FoundColumn *column)
                       choice ? choice->type : column->type, .is_guess = !choice};
 }
 
-static ListItem *column_item(const Explore *explore, guint index, GTimeZone *zone)
+static void add_column(const Explore *explore, const FoundColumn *column)
 {
-    const FoundColumn *column = column_at(explore, index);
     ItemCell example = example_of(explore, column);
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GString) type = g_string_new(NULL);
     g_autoptr(GString) value = g_string_new(NULL);
     column_pattern_append(name, column->pattern);
-    item_cell_append_type(&example, zone, type);
-    item_cell_append_value(&example, zone, MAX_EXAMPLE, value);
+    item_cell_append_type(&example, zone_of(explore), type);
+    item_cell_append_value(&example, zone_of(explore), MAX_EXAMPLE, value);
     Formatted share = format_share(column->share);
-    return list_item_new(index,
-                         g_strdupv((char *[]){name->str, type->str, share.text, value->str, NULL}));
+    list_append(explore->columns,
+                (const char *[]){name->str, type->str, share.text, value->str, NULL});
 }
 
 static void fill_columns(Explore *explore)
 {
     List *list = explore->columns;
-    g_autoptr(GTimeZone) zone = zone_of(explore);
     if (list->columns->len == 0) {
         list_add_column(list, "column", 0, FALSE);
         list_add_column(list, "type", 0, FALSE);
         list_add_column(list, "rows", 0, TRUE);
-        list_add_column(list, "example", 0, FALSE);
-        list_column(list, list->columns->len - 1)->is_cut_first = TRUE;
+        list_add_column(list, "example", 0, FALSE)->is_cut_first = TRUE;
     }
     g_ptr_array_set_size(list->items, 0);
     for (guint i = 0; i < explore_context(explore)->sample->columns->len; i++)
-        g_ptr_array_add(list->items, column_item(explore, i, zone));
+        add_column(explore, column_at(explore, i));
     list_refresh(list);
 }
 
@@ -99,7 +95,7 @@ static void read_first_rows(Explore *explore)
     request_set_option(request, "limit", FIRST_ROWS);
     if (workspace->context.scheme)
         request_set_option(request, "decode", "");
-    explore->first_rows = job_rows_new(workspace, request, &(JobRowsOptions){.hides_key = TRUE});
+    explore->first_rows = job_rows_new(workspace, request, (JobRowsOptions){.hides_key = TRUE});
 }
 
 gboolean overview_update(Explore *explore)
@@ -187,13 +183,12 @@ void overview_draw_key(const Explore *explore, Rect area)
 {
     const Workspace *workspace = workspace_of(explore);
     guint keys = workspace->context.fit.keys;
-    g_autofree char *title =
-        workspace->state == WORKSPACE_GUESSED
-            ? g_strdup_printf("Key, a guess from %s %s", format_count(keys).text,
-                              plural(keys, "row", "rows"))
-            : g_strdup("Key");
-    draw_title(rect_take_top(&area, 1), explore->focus == PANE_KEY ? STYLE_KEY : STYLE_PLAIN,
-               title);
+    Style style = explore->focus == PANE_KEY ? STYLE_KEY : STYLE_PLAIN;
+    if (workspace->state == WORKSPACE_GUESSED)
+        draw_title(&area, style, "Key, a guess from %s %s", format_count(keys).text,
+                   plural(keys, "row", "rows"));
+    else
+        draw_title(&area, style, "Key");
     g_auto(KeyLines) key = key_lines(explore);
     for (const KeyLine *line = key.lines; line < key.lines + KEY_LINES; line++)
         view_draw_labelled(&area, line->label, line->style, line->text, WRAPPED_LINES);
@@ -218,7 +213,7 @@ void overview_draw_rows(const Explore *explore, Rect area)
                                    plural(dropped, "column", "columns"));
         list_append_filter(rows->list, title);
     }
-    draw_title(rect_take_top(&area, 1), focused ? STYLE_KEY : STYLE_PLAIN, title->str);
+    draw_title(&area, focused ? STYLE_KEY : STYLE_PLAIN, "%s", title->str);
     if (rows)
         list_draw(rows->list, area, focused);
 }
@@ -229,9 +224,8 @@ void overview_cycle_type(Explore *explore)
     if (!item)
         return;
     const FoundColumn *column = column_at(explore, item->index);
-    g_autoptr(GTimeZone) zone = zone_of(explore);
     ItemCell example = example_of(explore, column);
-    CellType type = item_cell_next_type(&example, zone);
+    CellType type = item_cell_next_type(&example, zone_of(explore));
     workspace_set_type(explore->view.app->workspace, column->pattern, type);
 }
 
@@ -240,9 +234,8 @@ void overview_open_example(const Explore *explore)
     const ListItem *item = list_selected(explore->columns);
     if (!item)
         return;
-    g_autoptr(GTimeZone) zone = zone_of(explore);
     ItemCell example = example_of(explore, column_at(explore, item->index));
-    cell_pager_open(explore->view.app, &example, zone);
+    cell_pager_open(explore->view.app, &example, zone_of(explore));
 }
 
 typedef struct {
@@ -276,11 +269,10 @@ static char *save_guess(const Workspace *workspace, GError **error)
     g_autoptr(GString) said = g_string_new(NULL);
     Notes notes = {{.finding = add_note}, said};
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    const Scheme *scheme = context.scheme;
-    for (char **guess = workspace->guesses; *guess; guess++, scheme = scheme->next) {
+    for (const Scheme *scheme = context.scheme; scheme; scheme = scheme->next) {
         g_autoptr(GString) text = g_string_new("# Guessed from a sample of the table.\n");
         if (!column_types_append_statements(&context, scheme, &notes.sink,
-                                            g_string_append(text, *guess), error))
+                                            g_string_append(text, scheme->text), error))
             return NULL;
         append_chosen_types(workspace->types, text);
         g_strv_builder_add(builder, text->str);

@@ -87,9 +87,6 @@ gboolean query_preview_runs_at_once(const QueryPreview *preview)
     const Query *query = preview->query;
     if (!query || query->key.length)
         return query != NULL;
-    if (query_preview_is_bounded(preview) && preview->scheme->time_field >= 0 &&
-        query_first_field(preview->scheme) < 0)
-        return FALSE;
     return query_preview_is_bounded(preview) && preview->plan->scans->len == 1 &&
            record_get(&query->record, query_first_field(preview->scheme)) &&
            (preview->scheme->time_field < 0 || (query->has_period && !query->period.unfinished));

@@ -1,4 +1,4 @@
-/* The Explore view's list of regions. */
+/* The Explore view's lists of regions and of months. */
 #pragma once
 
 #include "tui/views/explore/state.h"
@@ -9,5 +9,5 @@ void explore_clear_regions(Explore *explore);
 gboolean explore_refresh_regions(Explore *explore);
 /* Marks the query's regions, and scrolls to the region of the scan that is shown. */
 void explore_mark_regions(Explore *explore);
-/* "176", "176..178" or "several"; NULL while none are known. The caller frees it. */
-char *explore_regions_text(const Explore *explore, const Plan *plan);
+
+void explore_fill_months(Explore *explore);

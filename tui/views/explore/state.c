@@ -10,15 +10,6 @@ const Context *explore_context(const Explore *explore)
     return &explore->view.app->workspace->context;
 }
 
-gboolean explore_query_takes(const Explore *explore, char letter)
-{
-    const Scheme *scheme = explore_context(explore)->scheme;
-    WorkspaceState state = explore->view.app->workspace->state;
-    if (state == WORKSPACE_OPENING || state == WORKSPACE_FAILED || state == WORKSPACE_NO_TABLE)
-        return FALSE;
-    return !scheme || query_may_begin_with(scheme, letter);
-}
-
 gboolean explore_takes_letters(const Explore *explore)
 {
     for (int code = 'A'; code <= 'z'; code++)

@@ -56,9 +56,6 @@ typedef struct {
 
 const Context *explore_context(const Explore *explore);
 
-/* Whether a query can begin with this letter. Without a scheme it is a row key, which can. */
-gboolean explore_query_takes(const Explore *explore, char letter);
-
 /* Whether some letter now starts a query in place of being a key. */
 gboolean explore_takes_letters(const Explore *explore);
 

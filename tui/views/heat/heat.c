@@ -232,16 +232,16 @@ static void draw_cursor(const HeatView *view, Rect area)
     guint sample = cursor_sample(view, view->load);
     double rate = heat_cell(view->heat, cursor_band(view), sample - view->heat->first_sample);
     g_autofree char *label = band_label(topology, band);
-    g_autofree char *start =
-        escape(topology_place(topology, band->first)->region->start, ESCAPE_KEY);
+    g_autofree char *start = escape(band_start(view, cursor_band(view)), ESCAPE_KEY);
     g_autofree char *end =
         escape(topology_place(topology, band->first + band->count - 1)->region->end, ESCAPE_KEY);
-    g_autofree char *text = g_strdup_printf(
-        "%s  %s %s/s in %s %s, keys from %s to %s", format_clock(time_at(view->load, sample)).text,
-        isnan(rate) ? "unknown" : format_count(rate).text, measure_name(monitor_of(view)->measure),
-        plural(band->count, "region", "regions"), label, *start ? start : "the start",
-        *end ? end : "the end");
-    g_autoptr(GString) line = g_string_new(text);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s  %s %s/s in %s %s, keys from %s to %s",
+                    format_clock(time_at(view->load, sample)).text,
+                    isnan(rate) ? "unknown" : format_count(rate).text,
+                    measure_name(monitor_of(view)->measure),
+                    plural(band->count, "region", "regions"), label, *start ? start : "the start",
+                    *end ? end : "the end");
     if (monitor_of(view)->replay && band->count > 1 && rate > 0) {
         guint place = busiest_in(view, band, view->load->now);
         g_autofree char *region = topology_describe(topology, place);
@@ -282,10 +282,8 @@ static void draw(View *base, Rect area)
     HeatView *view = (HeatView *)base;
     const Load *load = monitor_of(view)->load;
     load_draw_banner(base->app, &area);
-    g_autofree char *title =
-        g_strdup_printf("Regions and start keys, by time: %s a second, and their mean",
-                        measure_name(monitor_of(view)->measure));
-    draw_title(rect_take_top(&area, 1), STYLE_KEY, title);
+    draw_title(&area, STYLE_KEY, "Regions and start keys, by time: %s a second, and their mean",
+               measure_name(monitor_of(view)->measure));
     view->number_width = load ? label_width(load->topology) : 0;
     int left = load ? view->number_width + start_width(load->topology, area.width) + 3 : 0;
     Rect grid = {area.y, left, area.height - FOOTER_LINES, area.width - left - MEAN_WIDTH - 1};
@@ -344,15 +342,13 @@ static gboolean act(View *base, Action action)
     return TRUE;
 }
 
-static void free_heat(View *view)
+static void clear(View *view)
 {
     drop_grid((HeatView *)view);
-    g_free(view->title);
-    g_free(view);
 }
 
 static const ViewOps HEAT_OPS = {.draw = draw,
-                                 .free = free_heat,
+                                 .clear = clear,
                                  .act = act,
                                  .answer = replay_bar_answer,
                                  .offers = replay_bar_offers};

@@ -73,7 +73,7 @@ static void fill_menu(Learn *learn, guint from)
         gboolean is_done = g_strv_contains((const char *const *)done, lesson->name);
         const char *cells[] = {lesson->name, lesson->is_drill ? "drill" : "lesson",
                                is_done ? "done" : "", lesson->title, NULL};
-        g_ptr_array_add(learn->menu->items, list_item_new(i, g_strdupv((char **)cells)));
+        list_append(learn->menu, cells);
         next = !is_done && i >= from ? MIN(next, i) : next;
     }
     list_refresh(learn->menu);
@@ -235,7 +235,7 @@ static gboolean draw_card(const Card *card, guint first, const char *footer, Rec
 
 static void draw_menu(Learn *learn, Rect area)
 {
-    draw_title(rect_take_top(&area, 1), STYLE_KEY, "Row keys in an hour");
+    draw_title(&area, STYLE_KEY, "Row keys in an hour");
     rect_take_top(&area, draw_wrapped(view_inset(area), STYLE_PLAIN, WELCOME) + 1);
     for (guint i = learn->course->faults->len; i-- > 0;)
         view_draw_note(&area, STYLE_BAD, learn->course->faults->pdata[i]);
@@ -268,15 +268,13 @@ static void draw(View *view, Rect area)
         return;
     }
     if (!learn->shown) {
-        draw_title(rect_take_top(&area, 1), STYLE_KEY, session->lesson->title);
+        draw_title(&area, STYLE_KEY, "%s", session->lesson->title);
         draw_wrapped(view_inset(area), STYLE_FAINT, "Working... Esc leaves the lesson.");
         return;
     }
-    g_autofree char *title =
-        g_strdup_printf("%s (page %u of %u, seed %u)", session->lesson->title, learn->page + 1,
-                        session->lesson->pages->len, session->seed);
+    draw_title(&area, STYLE_KEY, "%s (page %u of %u, seed %u)", session->lesson->title,
+               learn->page + 1, session->lesson->pages->len, session->seed);
     g_autofree char *footer = footer_of(learn);
-    draw_title(rect_take_top(&area, 1), STYLE_KEY, title);
     learn->cut = draw_card(card_of(learn), learn->first_block, footer, area);
 }
 
@@ -381,11 +379,10 @@ static gboolean act(View *view, Action action)
     Learn *learn = (Learn *)view;
     g_autoptr(GError) error = NULL;
     const ListItem *selected = list_selected(learn->menu);
-    gboolean taken = learn->session ? act_on_page(learn, action, &error) : FALSE;
-    if (!taken && !learn->session && action == ACTION_OPEN && selected) {
+    gboolean begins = !learn->session && action == ACTION_OPEN && selected;
+    gboolean taken = learn->session ? act_on_page(learn, action, &error) : begins;
+    if (begins)
         begin_lesson(learn, learn->course->lessons->pdata[selected->index]);
-        taken = TRUE;
-    }
     if (error)
         fail(learn, error);
     return taken;
@@ -407,19 +404,17 @@ static List *menu_of(View *view)
     return learn->session ? NULL : learn->menu;
 }
 
-static void free_learn(View *view)
+static void clear(View *view)
 {
     Learn *learn = (Learn *)view;
     g_clear_pointer(&learn->session, session_free);
     course_unref(learn->course);
     list_free(learn->menu);
-    g_free(view->title);
-    g_free(learn);
 }
 
 static const ViewOps LEARN_OPS = {.draw = draw,
                                   .list = menu_of,
-                                  .free = free_learn,
+                                  .clear = clear,
                                   .update = update,
                                   .explain = explain,
                                   .act = act,
@@ -462,7 +457,7 @@ gboolean learn_open(App *app, const Request *request, gboolean at_start, GError 
     const Lesson *lesson = course && names[0] ? course_find(course, names[0], error) : NULL;
     if (!course || (names[0] && !lesson))
         return FALSE;
-    g_clear_pointer(&app->tabs[TAB_LEARN], free_learn);
+    g_clear_pointer(&app->tabs[TAB_LEARN], view_free);
     app->tabs[TAB_LEARN] = view_of(app, g_steal_pointer(&course));
     app_show_tab(app, TAB_LEARN);
     Learn *learn = (Learn *)app->tabs[TAB_LEARN];

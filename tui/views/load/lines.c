@@ -76,9 +76,8 @@ void load_lines_init(LoadLines *lines)
         (LoadLines){.model = {text_of, number_of}, .list = list_new(), .measure = MEASURE_WRITES};
     List *list = lines->list;
     for (const RegionColumn *column = REGION_COLUMNS; column->groupings; column++) {
-        list_add_column(list, column->title ? column->title : column->name, column->minor,
-                        column->shown_as >= SHOWN_AS_SIZE);
-        ListColumn *added = list_column(list, list->columns->len - 1);
+        ListColumn *added = list_add_column(list, column->title ? column->title : column->name,
+                                            column->minor, column->shown_as >= SHOWN_AS_SIZE);
         added->in_bytes = column->shown_as == SHOWN_AS_SIZE;
         added->is_chart = column->shown_as == SHOWN_AS_CHART;
     }
@@ -157,13 +156,13 @@ void load_lines_fill(LoadLines *lines, const Monitor *monitor, Grouping grouping
 {
     List *list = lines->list;
     release(lines);
-    while (monitor->load &&
-           !(lines->groups = groups_new(monitor->load, grouping % GROUPING_COUNT, scheme)))
-        grouping++;
     if (!monitor->load) {
-        list_set_count(list, 0);
+        list_reset_items(list, 0);
+        list_refresh(list);
         return;
     }
+    while (!(lines->groups = groups_new(monitor->load, grouping % GROUPING_COUNT, scheme)))
+        grouping++;
 
     gboolean regrouped = lines->grouping != grouping % GROUPING_COUNT;
     if (lines->measure != monitor->measure && list->sort_column >= 0 &&

@@ -36,6 +36,12 @@ static void regroup(LoadView *load, Grouping grouping)
     fill(load, grouping);
 }
 
+static void close_probe(LoadView *load)
+{
+    g_clear_pointer(&load->probe, probe_pane_free);
+    load->on_probe = FALSE;
+}
+
 static void widen(LoadView *load)
 {
     g_clear_pointer(&load->only, g_hash_table_unref);
@@ -63,7 +69,7 @@ void load_view_narrow(View *view, guint first, guint count, guint selected)
     begin_narrowing(load, "the chosen band");
     for (guint place = first; place < first + count; place++)
         keep_region(load, view->app->workspace->monitor.load->topology, place);
-    g_clear_pointer(&load->probe, probe_pane_free);
+    close_probe(load);
     regroup(load, GROUP_REGION);
     list_select(load->lines.list, selected);
 }
@@ -77,10 +83,8 @@ static guint64 moment_of(const LoadView *load)
 static gboolean update(View *view)
 {
     LoadView *load = (LoadView *)view;
-    if (load->probe && load->probe_moment != moment_of(load)) {
-        g_clear_pointer(&load->probe, probe_pane_free);
-        load->on_probe = FALSE;
-    }
+    if (load->probe && load->probe_moment != moment_of(load))
+        close_probe(load);
     if (load->version != view->app->workspace->monitor.version)
         fill(load, load->lines.grouping);
     return load->probe && probe_pane_update(load->probe);
@@ -104,7 +108,7 @@ static void draw(View *view, Rect area)
         g_string_append(title, " in all tables");
     g_string_append_printf(title, "; share and history of %s", measure_name(load->lines.measure));
     list_append_filter(list, title);
-    draw_title(rect_take_top(&area, 1), load->on_probe ? STYLE_PLAIN : STYLE_KEY, title->str);
+    draw_title(&area, load->on_probe ? STYLE_PLAIN : STYLE_KEY, "%s", title->str);
     list_draw(list, area, !load->on_probe);
     g_autofree char *hidden = list_hidden_cells(list);
     draw_wrapped(view_inset(details), STYLE_FAINT, hidden);
@@ -114,7 +118,7 @@ static void open_group(LoadView *load, const Group *group)
 {
     const LoadLines *lines = &load->lines;
     const Topology *topology = lines->load->topology;
-    guint place = groups_place(lines->groups, group, 0);
+    guint place = group->places[0];
     App *app = load->view.app;
     if (lines->grouping == GROUP_REGION) {
         g_autoptr(Request) from = results_place(app, topology_table_of(topology, place)->name);
@@ -126,7 +130,7 @@ static void open_group(LoadView *load, const Group *group)
             g_strconcat(lines->grouping == GROUP_SALT ? "salt " : "", group->name, NULL);
         begin_narrowing(load, title);
         for (guint i = 0; i < group->count; i++)
-            keep_region(load, topology, groups_place(lines->groups, group, i));
+            keep_region(load, topology, group->places[i]);
         regroup(load, GROUP_REGION);
     }
 }
@@ -134,7 +138,7 @@ static void open_group(LoadView *load, const Group *group)
 static void start_probe(LoadView *load, const Group *group)
 {
     const LoadLines *lines = &load->lines;
-    g_clear_pointer(&load->probe, probe_pane_free);
+    close_probe(load);
     load->probe = probe_pane_new(load->view.app, lines->load, load_lines_busiest(lines, group),
                                  lines->measure);
     load->probe_moment = moment_of(load);
@@ -144,8 +148,7 @@ static void start_probe(LoadView *load, const Group *group)
 static gboolean go_back(LoadView *load)
 {
     if (load->probe) {
-        g_clear_pointer(&load->probe, probe_pane_free);
-        load->on_probe = FALSE;
+        close_probe(load);
     } else if (load->only) {
         widen(load);
         regroup(load, load->wider);
@@ -192,20 +195,18 @@ static List *focused_list(View *view)
     return load->on_probe ? load->probe->top : load->lines.list;
 }
 
-static void free_load(View *view)
+static void clear(View *view)
 {
     LoadView *load = (LoadView *)view;
-    g_clear_pointer(&load->probe, probe_pane_free);
+    close_probe(load);
     load_lines_clear(&load->lines);
     widen(load);
-    g_free(view->title);
-    g_free(load);
 }
 
 static const ViewOps LOAD_OPS = {
     .draw = draw,
     .list = focused_list,
-    .free = free_load,
+    .clear = clear,
     .update = update,
     .act = act,
     .answer = replay_bar_answer,

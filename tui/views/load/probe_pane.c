@@ -37,14 +37,13 @@ ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measu
     request_inherit_all(request, where, CONTEXT_OPTIONS);
     if (measure != MEASURE_WRITES)
         request_set_option(request, "reads", "");
-    ProbePane pane = {app,
-                      topology_describe(load->topology, place),
-                      job_rows_new(app->workspace, request, NULL),
-                      NULL,
-                      list_new(),
-                      0};
-    pane.region[0] = g_ascii_toupper(pane.region[0]);
-    return g_memdup2(&pane, sizeof pane);
+    ProbePane *pane = g_new(ProbePane, 1);
+    *pane = (ProbePane){.app = app,
+                        .region = topology_describe(load->topology, place),
+                        .rows = job_rows_new(app->workspace, request, (JobRowsOptions){0}),
+                        .top = list_new()};
+    pane->region[0] = g_ascii_toupper(pane->region[0]);
+    return pane;
 }
 
 void probe_pane_free(ProbePane *pane)
@@ -64,9 +63,8 @@ static void add_line(ProbePane *pane, const char *who, const char *month, const 
     for (int i = 0; i < (int)(share * BAR_WIDTH + 0.5); i++)
         g_string_append(bar, draw_glyph("█", "#"));
     Formatted figures[] = {format_count(rows), format_share(share)};
-    const char *cells[] = {who, month, key, figures[0].text, figures[1].text, bar->str, NULL};
-    g_ptr_array_add(pane->top->items,
-                    list_item_new(pane->top->items->len, g_strdupv((char **)cells)));
+    list_append(pane->top, (const char *[]){who, month, key, figures[0].text, figures[1].text,
+                                            bar->str, NULL});
 }
 
 static void fill_groups(ProbePane *pane)
@@ -87,8 +85,7 @@ static void fill_groups(ProbePane *pane)
                     named && !top->is_one_row ? 2 : 0, FALSE);
     list_add_column(list, "keys", 0, TRUE);
     list_add_column(list, "share", 0, TRUE);
-    list_add_column(list, "", 1, FALSE);
-    list_column(list, list->columns->len - 1)->is_chart = TRUE;
+    list_add_column(list, "", 1, FALSE)->is_chart = TRUE;
     list->key_column = 2;
 
     guint rest = hot->rows;
@@ -124,13 +121,12 @@ gboolean probe_pane_update(ProbePane *pane)
 static void draw_waiting(const ProbePane *pane, Rect *area, Style title_style)
 {
     const RunReport *run = job_rows_report(pane->rows);
-    g_autofree char *title =
-        g_strdup_printf("%s: %s", pane->region, run->finished ? "the probe failed" : "probing...");
     const char *text =
         run->finished ? run->findings->str : "One short call at a time. Esc cancels.";
     Rect own = rect_take_bottom(
         area, MIN(1 + draw_wrapped_height(area->width - 2, text), area->height - KEPT_LINES));
-    draw_title(rect_take_top(&own, 1), title_style, title);
+    draw_title(&own, title_style, "%s: %s", pane->region,
+               run->finished ? "the probe failed" : "probing...");
     draw_wrapped(view_inset(own), run->finished ? STYLE_BAD : STYLE_FAINT, text);
 }
 
@@ -154,10 +150,9 @@ void probe_pane_draw(ProbePane *pane, Rect *area, gboolean focused)
     int top = pane->top->items->len ? 1 + (int)pane->top->items->len : 0;
     Rect own = rect_take_bottom(area, MIN(1 + top + notes, area->height - KEPT_LINES));
     gboolean is_live = pane->app->workspace->context.source->live != NULL;
-    g_autofree char *title = g_strdup_printf(
-        "%s%s%s: %s", pane->region, is_live ? "" : ", recorded ",
-        is_live ? "" : format_date(report->time).text, report->texts[REPORT_EVIDENCE]);
-    draw_title(rect_take_top(&own, 1), focused ? STYLE_KEY : STYLE_PLAIN, title);
+    draw_title(&own, focused ? STYLE_KEY : STYLE_PLAIN, "%s%s%s: %s", pane->region,
+               is_live ? "" : ", recorded ", is_live ? "" : format_date(report->time).text,
+               report->texts[REPORT_EVIDENCE]);
     list_draw(pane->top, rect_take_top(&own, MIN(top, MAX(own.height - notes, 2))), focused);
     for (gsize i = 0; i < G_N_ELEMENTS(NOTES); i++) {
         Rect note = view_inset(rect_take_top(&own, heights[i]));

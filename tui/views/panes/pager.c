@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/format.h"
-#include "keys/values/text.h"
 #include "tui/state/app.h"
 
 enum {
@@ -25,19 +24,11 @@ static gsize bytes_per_line(const TextLines *lines)
     return lines->width >= FULL_HEX_WIDTH ? 2 * HEX_GROUP : HEX_GROUP;
 }
 
-static void text_lines_clear(TextLines *lines)
+/* Call it when the content or the width changes. */
+static void text_lines_wrap(TextLines *lines, int width)
 {
-    g_clear_pointer(&lines->starts, g_array_unref);
-}
-
-/* Call it before the other functions, and when the width changes. */
-static void text_lines_set_width(TextLines *lines, int width)
-{
-    if (lines->starts && lines->width == width)
-        return;
-    text_lines_clear(lines);
     lines->width = width;
-    lines->starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_array_set_size(lines->starts, 0);
     for (const char *at = lines->content.data; !lines->is_hex && *at;) {
         g_array_append_vals(lines->starts, &(guint){(guint)(at - lines->content.data)}, 1);
         at = draw_line_end(at, width);
@@ -132,14 +123,12 @@ static const PagerForm *form_of(const PagerView *pager)
 
 static void show_form(PagerView *pager, guint form)
 {
-    int width = pager->lines.width;
     pager->form = form % pager->forms->len;
     pager->top = pager->match = pager->match_length = 0;
     g_string_truncate(pager->wanted, 0);
-    text_lines_clear(&pager->lines);
-    pager->lines =
-        (TextLines){.content = form_of(pager)->content, .is_hex = form_of(pager)->is_hex};
-    text_lines_set_width(&pager->lines, width);
+    pager->lines.content = form_of(pager)->content;
+    pager->lines.is_hex = form_of(pager)->is_hex;
+    text_lines_wrap(&pager->lines, pager->lines.width);
 }
 
 static void scroll_to(PagerView *pager, gint64 line)
@@ -155,7 +144,8 @@ static void draw(View *view, Rect area)
     Rect rule = rect_take_top(&area, 1);
     area = view_inset(area);
     pager->height = MAX(area.height, 1);
-    text_lines_set_width(lines, MAX(area.width, 1));
+    if (lines->width != MAX(area.width, 1))
+        text_lines_wrap(lines, MAX(area.width, 1));
     guint count = text_lines_count(lines);
     guint first = text_lines_find(lines, pager->top);
     guint end = MIN(first + (guint)area.height, count);
@@ -168,7 +158,7 @@ static void draw(View *view, Rect area)
     if (end - first < count)
         g_string_append_printf(title, ", lines %s to %s of %s", format_count(first + 1).text,
                                format_count(end).text, format_count(count).text);
-    draw_title(rule, STYLE_KEY, title->str);
+    draw_title(&rule, STYLE_KEY, "%s", title->str);
 }
 
 /* Letter case matters only in a hex dump. */
@@ -204,12 +194,9 @@ static void search(PagerView *pager, gsize start, gboolean forwards)
 /* Reads pairs of hex digits, with or without spaces between the pairs. */
 static gboolean parse_hex(const char *text, GString *bytes)
 {
-    for (; *(text += strspn(text, " ")); text += 2) {
-        if (!g_ascii_isxdigit(text[0]) || !g_ascii_isxdigit(text[1]))
+    for (; *(text += strspn(text, " ")); text += 2)
+        if (!hex_read((Bytes){text, 2}, bytes))
             return FALSE;
-        g_string_append_c(
-            bytes, (char)(g_ascii_xdigit_value(text[0]) * 16 + g_ascii_xdigit_value(text[1])));
-    }
     return TRUE;
 }
 
@@ -242,14 +229,10 @@ static void copy_content(const PagerView *pager)
 static gboolean act(View *view, Action action)
 {
     PagerView *pager = (PagerView *)view;
-    gint64 page = MAX(pager->height - 1, 1);
-    const gint64 steps[ACTION_COUNT] = {
-        [ACTION_UP] = -1,          [ACTION_DOWN] = 1,           [ACTION_PAGE_UP] = -page,
-        [ACTION_PAGE_DOWN] = page, [ACTION_FIRST] = G_MININT32, [ACTION_LAST] = G_MAXINT32,
-    };
+    gint64 lines = action_lines(action, pager->height);
     gboolean repeats = action == ACTION_NEXT || action == ACTION_PREVIOUS;
-    if (steps[action])
-        scroll_to(pager, text_lines_find(&pager->lines, pager->top) + steps[action]);
+    if (lines)
+        scroll_to(pager, text_lines_find(&pager->lines, pager->top) + lines);
     else if (action == ACTION_FILTER || (repeats && !pager->wanted->len))
         app_ask(view->app, pager->lines.is_hex ? " search for hex digits or text> " : " search> ",
                 NULL);
@@ -274,19 +257,17 @@ static gboolean offers(const View *view, Action action)
     return action != ACTION_NEXT || pager->match_length > 0;
 }
 
-static void free_pager(View *view)
+static void clear(View *view)
 {
     PagerView *pager = (PagerView *)view;
-    text_lines_clear(&pager->lines);
+    g_array_unref(pager->lines.starts);
     g_array_unref(pager->forms);
     g_string_chunk_free(pager->arena);
     g_string_free(pager->wanted, TRUE);
-    g_free(view->title);
-    g_free(pager);
 }
 
 static const ViewOps PAGER_OPS = {
-    .draw = draw, .free = free_pager, .act = act, .answer = answer, .offers = offers};
+    .draw = draw, .clear = clear, .act = act, .answer = answer, .offers = offers};
 
 static const ViewKey KEYS[] = {
     {ACTION_BACK, "back", "go back"},
@@ -311,6 +292,7 @@ View *pager_view_new(App *app, const char *title, const PagerForm *forms, guint 
                          .forms = g_array_new(FALSE, FALSE, sizeof(PagerForm)),
                          .arena = g_string_chunk_new(256),
                          .lines.width = draw_screen_width() - 2,
+                         .lines.starts = g_array_new(FALSE, FALSE, sizeof(guint)),
                          .height = 1,
                          .wanted = g_string_new(NULL)};
     for (guint i = 0; i < count; i++) {

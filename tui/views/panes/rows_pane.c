@@ -2,7 +2,6 @@
 
 #include "base/format.h"
 #include "tui/state/app.h"
-#include "tui/state/view.h"
 
 /* The report to show. A failure to read more rows comes before the first run's success. */
 static const RunReport *outcome(const JobRows *rows)
@@ -81,10 +80,9 @@ void rows_pane_draw(JobRows *rows, Rect area, gboolean focused)
     Style style = STYLE_PLAIN;
     g_autofree char *status = status_text(rows, &style);
     const char *prefix = job_rows_option(rows, "column-prefix");
-    g_autofree char *title =
-        g_strconcat(status, prefix ? "; qualifiers that begin with " : NULL, prefix, NULL);
     gboolean calm = style == STYLE_PLAIN || style == STYLE_GOOD;
-    draw_title(rect_take_top(&area, 1), focused && calm ? STYLE_KEY : style, title);
+    draw_title(&area, focused && calm ? STYLE_KEY : style, "%s%s%s", status,
+               prefix ? "; qualifiers that begin with " : "", prefix ? prefix : "");
     const char *findings = findings_text(rows, &style);
     if (rows->list->items->len == 0) {
         draw_wrapped(view_inset(area), style, findings);

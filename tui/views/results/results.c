@@ -181,18 +181,16 @@ static List *rows_of(View *view)
     return ((Results *)view)->rows->list;
 }
 
-static void free_results(View *view)
+static void clear(View *view)
 {
     job_rows_free(((Results *)view)->rows);
     request_free(((Results *)view)->place);
-    g_free(view->title);
-    g_free(view);
 }
 
 static const ViewOps RESULTS_OPS = {
     .draw = draw,
     .list = rows_of,
-    .free = free_results,
+    .clear = clear,
 
     .update = update,
     .act = act,
@@ -223,12 +221,12 @@ View *results_new(App *app, Request *request, const char *title)
                                    {0}};
     if (row_view_takes(request))
         return row_view_new(app, request, title);
-    Results *results = g_new(Results, 1);
+    Results *results = g_new0(Results, 1);
     results->view = (View){&RESULTS_OPS, app, g_strdup(title), keys, .request = request};
     results->place = request_at(NULL, request);
     results->rows = job_rows_new(
         app->workspace, request,
-        &(JobRowsOptions){.hides_key = has_binary_keys(app) && request->job == &SCAN_JOB});
+        (JobRowsOptions){.hides_key = has_binary_keys(app) && request->job == &SCAN_JOB});
     return &results->view;
 }
 

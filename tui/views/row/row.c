@@ -6,7 +6,6 @@
 #include "keys/keyvalue.h"
 #include "tui/state/app.h"
 #include "tui/views/panes/cell_text.h"
-#include "tui/views/panes/key_fields.h"
 #include "tui/views/panes/rows_pane.h"
 
 enum {
@@ -65,19 +64,16 @@ static const char *text_of(const ListModel *model, guint64 index, guint column, 
 {
     const RowView *row = view_of(model);
     ItemCell item = cell_at(row, index);
-    if (column == COLUMN) {
+    if (column == COLUMN)
         escape_append(out, item.cell.column, ESCAPE_VALUE);
-    } else if (column == TYPE) {
+    else if (column == TYPE)
         item_cell_append_type(&item, zone_of(row), out);
-    } else if (column == VALUE) {
+    else if (column == VALUE)
         item_cell_append_value(&item, zone_of(row), MAX_SHOWN, out);
-    } else if (column == WRITTEN && calendar_covers(item.cell.timestamp)) {
+    else if (column == WRITTEN)
         calendar_append_instant(out, zone_of(row), item.cell.timestamp);
-    } else if (column == WRITTEN) {
-        g_string_printf(out, "%" G_GINT64_FORMAT, item.cell.timestamp);
-    } else {
+    else
         g_string_append(out, format_whole((guint64)number_of(model, index, column)).text);
-    }
     return out->str;
 }
 
@@ -131,10 +127,8 @@ static void draw_keyvalue(Bytes key, const ItemCell *item, const char *shown, Re
     parts[KEYVALUE_PARTS - 1].bytes = item->cell.value;
     parts[KEYVALUE_PARTS - 1].meaning = shown;
     Rect own = rect_take_bottom(area, 1 + KEYVALUE_PARTS);
-    g_autofree char *title =
-        g_strdup_printf("This cell as a KeyValue of %s bytes: offset, length and part",
-                        format_count((double)size).text);
-    draw_title(rect_take_top(&own, 1), STYLE_PLAIN, title);
+    draw_title(&own, STYLE_PLAIN, "This cell as a KeyValue of %s bytes: offset, length and part",
+               format_count((double)size).text);
     for (int i = 0; i < KEYVALUE_PARTS; i++)
         draw_part(&parts[i], pen_at(own, i));
 }
@@ -226,19 +220,17 @@ static char *explain(const View *view G_GNUC_UNUSED)
                     "sample of the table. BYTES is the size of the whole KeyValue.");
 }
 
-static void free_row(View *view)
+static void clear(View *view)
 {
     RowView *row = (RowView *)view;
     job_rows_free(row->cells);
     type_choices_free(row->types);
     g_string_chunk_free(row->arena);
     g_free(row->fields);
-    g_free(view->title);
-    g_free(row);
 }
 
 static const ViewOps ROW_OPS = {.draw = draw,
-                                .free = free_row,
+                                .clear = clear,
                                 .list = cells_of,
                                 .update = update,
                                 .act = act,
@@ -277,17 +269,15 @@ View *row_view_new(App *app, Request *request, const char *title)
     /* If the key is wrong, the job says why. */
     if (!escape_parse(row->arena, request_arguments(request)[0], &row->key, NULL))
         row->key = bytes_of("");
-    row->cells = job_rows_new(app->workspace, request, &(JobRowsOptions){.keeps_cells = TRUE});
+    row->cells = job_rows_new(app->workspace, request, (JobRowsOptions){.keeps_cells = TRUE});
     if (row->cells->base.fit.verdict >= FIT_MOST)
         row->fields = key_fields_text(row->cells->base.scheme, row->key);
     List *list = row->cells->list;
     list_add_column(list, "column", 0, FALSE);
     list_add_column(list, "type", 0, FALSE);
-    list_add_column(list, "value", 0, FALSE);
+    list_add_column(list, "value", 0, FALSE)->is_cut_first = TRUE;
     list_add_column(list, "written", 0, FALSE);
-    list_add_column(list, "bytes", 0, TRUE);
-    list_column(list, VALUE)->is_cut_first = TRUE;
-    list_column(list, SIZE)->in_bytes = TRUE;
+    list_add_column(list, "bytes", 0, TRUE)->in_bytes = TRUE;
     list->model = &row->model;
     return &row->view;
 }

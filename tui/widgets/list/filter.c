@@ -53,16 +53,15 @@ static gboolean take_comparison(const GMatchInfo *match, GString *rest, gpointer
     static const char units[] = "KMGT";
     const Parsing *parsing = data;
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
-    g_autoptr(GString) digits = g_string_new(parts[3]);
-    g_string_replace(digits, ",", "", 0);
+    g_autofree char *digits = text_replace(parts[3], ",", "");
     const char *unit = *parts[4] ? strchr(units, g_ascii_toupper(*parts[4])) : NULL;
     Comparison comparison = {.below = strpbrk(parts[2], "<!") != NULL,
                              .equal = *parts[2] != '!' && strchr(parts[2], '='),
                              .above = strpbrk(parts[2], ">!") != NULL,
-                             .number = g_ascii_strtod(digits->str, NULL)};
+                             .number = g_ascii_strtod(digits, NULL)};
     if (!find_column(parsing->list, parts[1], &comparison.column)) {
         g_string_append(rest, parts[0]);
-    } else if (digits->len) {
+    } else if (*digits) {
         gboolean in_bytes = list_column(parsing->list, comparison.column)->in_bytes;
         if (unit)
             comparison.number *= pow(in_bytes ? 1024 : 1000, (double)(unit - units + 1));

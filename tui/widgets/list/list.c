@@ -33,16 +33,24 @@ void list_free(List *list)
     g_free(list);
 }
 
-void list_add_column(List *list, const char *title, int minor, gboolean to_right)
+ListColumn *list_add_column(List *list, const char *title, int minor, gboolean to_right)
 {
     ListColumn column = {.title = g_strdup(title), .minor = minor, .to_right = to_right};
     g_array_append_val(list->columns, column);
+    return list_column(list, list->columns->len - 1);
 }
 
 ListItem *list_item_new(guint64 index, GStrv cells)
 {
     ListItem *item = g_new(ListItem, 1);
     *item = (ListItem){.index = index, .cells = cells};
+    return item;
+}
+
+ListItem *list_append(List *list, const char *const *cells)
+{
+    ListItem *item = list_item_new(list->items->len, g_strdupv((char **)cells));
+    g_ptr_array_add(list->items, item);
     return item;
 }
 
@@ -220,7 +228,7 @@ void list_reset_items(List *list, guint count)
         *item = (ListItem){.index = i};
     }
     while (list->items->len < count)
-        g_ptr_array_add(list->items, list_item_new(list->items->len, NULL));
+        list_append(list, NULL);
 }
 
 void list_remake_cells(List *list)
@@ -229,12 +237,6 @@ void list_remake_cells(List *list)
         g_clear_pointer(&((ListItem *)list->items->pdata[i])->cells, g_strfreev);
     for (guint i = 0; i < list->columns->len; i++)
         list_column(list, i)->width = 0;
-    list_refresh(list);
-}
-
-void list_set_count(List *list, guint count)
-{
-    list_reset_items(list, count);
     list_refresh(list);
 }
 
@@ -289,13 +291,9 @@ static void sort_by_next(List *list)
 
 gboolean list_act(List *list, Action action)
 {
-    gint64 page = MAX(list->area.height - 1, 1);
-    const gint64 steps[ACTION_COUNT] = {
-        [ACTION_UP] = -1,          [ACTION_DOWN] = 1,           [ACTION_PAGE_UP] = -page,
-        [ACTION_PAGE_DOWN] = page, [ACTION_FIRST] = G_MININT32, [ACTION_LAST] = G_MAXINT32,
-    };
-    if (steps[action]) {
-        move_to(list, list->cursor + steps[action]);
+    gint64 lines = action_lines(action, list->area.height);
+    if (lines) {
+        move_to(list, list->cursor + lines);
         return TRUE;
     }
     if (action == ACTION_SORT)
@@ -311,10 +309,8 @@ gboolean list_act(List *list, Action action)
     return TRUE;
 }
 
-gboolean list_click(List *list, int y, int x)
+void list_click(List *list, int y, int x)
 {
-    if (!rect_contains(list->area, y, x))
-        return FALSE;
-    move_to(list, (gint64)list->top + y - list->area.y);
-    return TRUE;
+    if (rect_contains(list->area, y, x))
+        move_to(list, (gint64)list->top + y - list->area.y);
 }
