@@ -50,18 +50,15 @@ void view_draw_note(Rect *area, Style style, const char *text)
                  text);
 }
 
-int view_labelled_height(int width, const char *text, int most_lines)
+int view_draw_labelled(Rect *area, const char *label, Style style, const char *text, int most_lines)
 {
-    int lines = text ? draw_wrapped_height(MAX(width - 2 - LABEL_WIDTH, 0), text) : 0;
-    return MIN(lines, most_lines);
-}
-
-void view_draw_labelled(Rect *area, const char *label, Style style, const char *text,
-                        int most_lines)
-{
-    Rect own = view_inset(rect_take_top(area, view_labelled_height(area->width, text, most_lines)));
+    if (!text)
+        return 0;
+    int width = MAX(view_inset(*area).width - LABEL_WIDTH, 0);
+    int needed = draw_wrapped_height(width, text);
+    Rect own = view_inset(rect_take_top(area, MIN(needed, most_lines)));
     Pen pen = pen_at(own, 0);
     draw_cell(&pen, STYLE_FAINT, label, LABEL_WIDTH, FALSE);
-    if (text)
-        draw_wrapped((Rect){own.y, pen.x, own.height, MAX(pen.end - pen.x, 0)}, style, text);
+    draw_wrapped((Rect){own.y, pen.x, own.height, width}, style, text);
+    return MIN(needed, most_lines);
 }

@@ -72,8 +72,6 @@ Rect view_inset(Rect area);
 /* Draws wrapped text at the bottom of `area`, in up to half of it, and takes those lines away. */
 void view_draw_note(Rect *area, Style style, const char *text);
 /* Draws a label and up to `most_lines` of wrapped text at the top of `area`, and takes those lines
- * away. It does nothing if the text is NULL. */
-void view_draw_labelled(Rect *area, const char *label, Style style, const char *text,
-                        int most_lines);
-/* How many lines that takes in an area of this width. */
-int view_labelled_height(int width, const char *text, int most_lines);
+ * away. Returns how many it needs, which may be more; 0 if the text is NULL. */
+int view_draw_labelled(Rect *area, const char *label, Style style, const char *text,
+                       int most_lines);

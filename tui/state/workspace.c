@@ -197,8 +197,7 @@ void workspace_set_type(Workspace *workspace, ColumnPattern columns, CellType ty
     TypeChoices *types = type_choices_new();
     for (guint i = 0; i < workspace->types->items->len; i++) {
         const TypeChoice *earlier = workspace->types->items->pdata[i];
-        if (earlier->pattern.is_prefix != columns.is_prefix ||
-            !bytes_equal(earlier->pattern.name, columns.name))
+        if (!column_pattern_equal(earlier->pattern, columns))
             type_choices_add(types, earlier);
     }
     type_choices_add(types, &(TypeChoice){columns, type, .by = CHOSEN_BY_USER});

@@ -154,12 +154,6 @@ static void reset(View *view)
         explore->focus = answer_pane(explore);
 }
 
-static void follow_load(View *view)
-{
-    if (explore_refresh_regions((Explore *)view))
-        explore_fill_months((Explore *)view);
-}
-
 static gboolean offers(const View *view, Action action)
 {
     const Explore *explore = (const Explore *)view;
@@ -263,19 +257,15 @@ static JobRows *shown_rows(const Explore *explore)
     return overview_is_shown(explore) ? explore->first_rows : explore->rows;
 }
 
-static List *list_of(const Explore *explore, Pane pane)
+static List *focused_list(View *view)
 {
+    const Explore *explore = (const Explore *)view;
+    const JobRows *rows = shown_rows(explore);
     List *const lists[PANE_COUNT] = {[PANE_REGIONS] = explore->regions,
                                      [PANE_MONTHS] = explore->months,
                                      [PANE_COLUMNS] = explore->columns,
-                                     [PANE_ROWS] =
-                                         shown_rows(explore) ? shown_rows(explore)->list : NULL};
-    return lists[pane];
-}
-
-static List *focused_list(View *view)
-{
-    return list_of((Explore *)view, ((Explore *)view)->focus);
+                                     [PANE_ROWS] = rows ? rows->list : NULL};
+    return lists[explore->focus];
 }
 
 static gboolean has_pane(const Explore *explore, Pane pane)
@@ -315,7 +305,7 @@ static void close_month(Explore *explore)
 
 static void open_selected(Explore *explore)
 {
-    const List *list = list_of(explore, explore->focus);
+    const List *list = focused_list(&explore->view);
     const ListItem *item = list ? list_selected(list) : NULL;
     follow_month(explore);
     if (explore->focus == PANE_REGIONS && item) {
@@ -442,7 +432,7 @@ static const ViewOps EXPLORE_OPS = {
     .offers = offers,
     .takes_letter = takes_letter,
     .reset = reset,
-    .follow_load = follow_load,
+    .follow_load = explore_follow_load,
     .update = update,
     .act = act,
     .click = click,

@@ -13,7 +13,6 @@
 
 enum {
     MAX_EXAMPLE = 300, /* bytes of its text in the list */
-    KEY_LINES = 5,
     WRAPPED_LINES = 3,
 };
 
@@ -120,23 +119,6 @@ void overview_clear(Explore *explore)
     list_refresh(explore->columns);
 }
 
-typedef struct {
-    const char *label;
-    Style style;
-    char *text; /* NULL if the line is left out */
-} KeyLine;
-
-typedef struct {
-    KeyLine lines[KEY_LINES];
-} KeyLines;
-
-static void key_lines_clear(KeyLines *key)
-{
-    for (int i = 0; i < KEY_LINES; i++)
-        g_free(key->lines[i].text);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KeyLines, key_lines_clear)
-
 static char *templates_of(const Scheme *schemes)
 {
     GString *text = g_string_new(schemes->key_text);
@@ -156,27 +138,27 @@ static char *salts_of(const Scheme *schemes)
     return schemes->salt || schemes->next ? g_strdup(text->str) : NULL;
 }
 
-static KeyLines key_lines(const Explore *explore)
+/* Returns how many lines they need. */
+static int draw_key_lines(const Explore *explore, Rect area)
 {
     const Workspace *workspace = workspace_of(explore);
     const Scheme *scheme = workspace->context.scheme;
-    Bytes example = explore_example_key(explore);
-    return (KeyLines){{
-        {"key", STYLE_STRONG, scheme ? templates_of(scheme) : NULL},
-        {"salt", STYLE_SALT, scheme ? salts_of(scheme) : NULL},
-        {"example", STYLE_PLAIN, example.length ? escape(example, ESCAPE_KEY) : NULL},
-        {"holds", STYLE_PLAIN, example.length && scheme ? key_fields_text(scheme, example) : NULL},
-        {"note", STYLE_PLAIN, g_strdup(workspace->problem)},
-    }};
+    Bytes key = explore_example_key(explore);
+    g_autofree char *templates = scheme ? templates_of(scheme) : NULL;
+    g_autofree char *salts = scheme ? salts_of(scheme) : NULL;
+    g_autofree char *example = key.length ? escape(key, ESCAPE_KEY) : NULL;
+    g_autofree char *fields = key.length && scheme ? key_fields_text(scheme, key) : NULL;
+    int lines = view_draw_labelled(&area, "key", STYLE_STRONG, templates, WRAPPED_LINES);
+    lines += view_draw_labelled(&area, "salt", STYLE_SALT, salts, WRAPPED_LINES);
+    lines += view_draw_labelled(&area, "example", STYLE_PLAIN, example, WRAPPED_LINES);
+    lines += view_draw_labelled(&area, "holds", STYLE_PLAIN, fields, WRAPPED_LINES);
+    return lines +
+           view_draw_labelled(&area, "note", STYLE_PLAIN, workspace->problem, WRAPPED_LINES);
 }
 
 int overview_key_height(const Explore *explore, int width)
 {
-    g_auto(KeyLines) key = key_lines(explore);
-    int height = 1;
-    for (int i = 0; i < KEY_LINES; i++)
-        height += view_labelled_height(width, key.lines[i].text, WRAPPED_LINES);
-    return height;
+    return 1 + draw_key_lines(explore, (Rect){.width = width});
 }
 
 void overview_draw_key(const Explore *explore, Rect area)
@@ -189,9 +171,7 @@ void overview_draw_key(const Explore *explore, Rect area)
                    plural(keys, "row", "rows"));
     else
         draw_title(&area, style, "Key");
-    g_auto(KeyLines) key = key_lines(explore);
-    for (const KeyLine *line = key.lines; line < key.lines + KEY_LINES; line++)
-        view_draw_labelled(&area, line->label, line->style, line->text, WRAPPED_LINES);
+    draw_key_lines(explore, area);
 }
 
 void overview_draw_rows(const Explore *explore, Rect area)

@@ -118,17 +118,18 @@ void explore_mark_regions(Explore *explore)
         list_select(explore->regions, range_of(regions, shown->pieces, 0).first);
 }
 
-gboolean explore_refresh_regions(Explore *explore)
+void explore_follow_load(View *view)
 {
-    const View *view = &explore->view;
+    Explore *explore = (Explore *)view;
     guint first = 0;
     gboolean moved = explore_context(explore)->regions != explore->region_lines.regions;
     if (!moved && (app_view(view->app) != view ||
                    load_to_show(explore, &first) == explore->region_lines.load))
-        return FALSE;
+        return;
     explore_fill_regions(explore);
     mark(explore);
-    return moved;
+    if (moved)
+        explore_fill_months(explore);
 }
 
 /* "176", "176..178" or "several"; NULL while none are known. The caller frees it. */
