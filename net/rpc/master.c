@@ -27,10 +27,12 @@ static gboolean call_twice(const Operation *operation, const RpcCall *call, Repl
                            GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    call_once(operation, call, reply, &failure);
+    if (call_once(operation, call, reply, &failure))
+        return TRUE;
     if (error_is_transient(failure) && !error_is(failure, ERROR_TIMED_OUT))
         return call_once(operation, call, reply, error);
-    return call_succeeded(&failure, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
 }
 
 static char *name_of(const Pb__TableName *name)
@@ -220,8 +222,10 @@ gboolean master_create_table(Operation *operation, const char *table, const char
     while (!call_once(operation, &call, &reply, &failure)) {
         gboolean was_not_run =
             error_is(failure, ERROR_UNAVAILABLE) || error_is(failure, ERROR_UNREACHABLE);
-        if (!was_not_run || !operation_retry(operation, &failure))
-            return call_succeeded(&failure, error);
+        if (!was_not_run || !operation_retry(operation, &failure)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return FALSE;
+        }
     }
     /* HBase opens every region before the table counts as created. */
     operation->deadline = seconds_from_now(CREATE_SECONDS + splits->len / 2.0);
