@@ -22,6 +22,13 @@ Bytes bytes_skip(Bytes bytes, gsize count)
     return count < bytes.length ? (Bytes){bytes.data + count, bytes.length - count} : BYTES_NONE;
 }
 
+Bytes bytes_trim_end(Bytes bytes, char byte)
+{
+    while (bytes.length && bytes.data[bytes.length - 1] == byte)
+        bytes.length--;
+    return bytes;
+}
+
 int bytes_compare(Bytes a, Bytes b)
 {
     int order = a.length && b.length ? memcmp(a.data, b.data, MIN(a.length, b.length)) : 0;
@@ -169,8 +176,7 @@ Bytes bytes_of_number(GStringChunk *arena, guint64 number, gsize width)
 
 Bytes bytes_successor(GStringChunk *arena, Bytes prefix)
 {
-    while (prefix.length && (guint8)prefix.data[prefix.length - 1] == 0xFF)
-        prefix.length--;
+    prefix = bytes_trim_end(prefix, '\xFF');
     char *next = writable_copy(arena, prefix);
     if (prefix.length)
         next[prefix.length - 1] = (char)((guint8)next[prefix.length - 1] + 1);
@@ -181,6 +187,19 @@ Bytes bytes_next_key(GStringChunk *arena, Bytes key)
 {
     return key.length < KEY_MAX_LENGTH ? bytes_join(arena, key, (Bytes){"", 1})
                                        : bytes_successor(arena, key);
+}
+
+gsize bytes_leading_digits(Bytes text)
+{
+    gsize length = 0;
+    while (length < text.length && g_ascii_isdigit(text.data[length]))
+        length++;
+    return length;
+}
+
+gboolean bytes_are_digits(Bytes text)
+{
+    return text.length && bytes_leading_digits(text) == text.length;
 }
 
 gboolean bytes_to_number(Bytes text, gint64 *number)

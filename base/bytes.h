@@ -22,6 +22,8 @@ Bytes bytes_of_string(const GString *string);
 /* The first `count` bytes, and all but the first `count`. Both stop at the end. */
 Bytes bytes_head(Bytes bytes, gsize count);
 Bytes bytes_skip(Bytes bytes, gsize count);
+/* Without every `byte` that it ends in. */
+Bytes bytes_trim_end(Bytes bytes, char byte);
 
 int bytes_compare(Bytes a, Bytes b);
 /* For sorting an array of Bytes, or of structs that begin with one. */
@@ -66,6 +68,9 @@ Bytes bytes_next_key(GStringChunk *arena, Bytes key);
 /* The first key past all that begin with `prefix`; empty if there is none. */
 Bytes bytes_successor(GStringChunk *arena, Bytes prefix);
 
+gsize bytes_leading_digits(Bytes text);
+/* FALSE for an empty text. */
+gboolean bytes_are_digits(Bytes text);
 /* Reads an optional sign and decimal digits. FALSE for anything else, or on overflow. */
 gboolean bytes_to_number(Bytes text, gint64 *number);
 /* The last eight bytes at most, as an unsigned or a two's complement big-endian number. */

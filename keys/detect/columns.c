@@ -95,7 +95,7 @@ static const char *choose_type(const FoundColumn *column, Pieces values, const c
     if (base != TEXT_TYPE)
         return NULL;
     g_string_assign(form, name);
-    if (pieces_share(values, is_all_digits) == 1 && phones_recognize(values) != PHONES_NONE)
+    if (pieces_share(values, bytes_are_digits) == 1 && phones_recognize(values) != PHONES_NONE)
         return "phone";
     /* The zeros of a postcode such as 00116 are a part of it. */
     if (!are_decimal(values, &padded) || (padded && !is_duration(name)))
@@ -198,7 +198,7 @@ static gboolean find_whole_times(Pieces names, CellTimes *found)
 static char *number_form(Pieces names, gint64 *highest)
 {
     gsize width = pieces_width(names);
-    gboolean is_decimal = pieces_share(names, is_all_digits) == 1;
+    gboolean is_decimal = pieces_share(names, bytes_are_digits) == 1;
     if (!is_decimal && (width < 2 || width > 8))
         return NULL;
     for (guint i = 0; i < names.count; i++) {

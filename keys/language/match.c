@@ -249,8 +249,7 @@ static void undo_padding(Matcher *matcher, const Expr *call, Bytes text, const G
 {
     gsize length = text.length;
     if (length == (gsize)call->args[1]->domain.low)
-        while (length && text.data[length - 1] == call->args[2]->domain.first.data[0])
-            length--;
+        length = bytes_trim_end(text, *call->args[2]->domain.first.data).length;
     for (; length <= text.length; length++)
         undo_text(matcher, call->args[0], bytes_head(text, length), next);
 }

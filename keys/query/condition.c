@@ -66,7 +66,7 @@ static gboolean read_digits(const Field *field, const char *text, GStringChunk *
     g_auto(GStrv) groups = g_strsplit_set(typed, " -(),", -1);
     g_autofree char *digits = g_strjoinv("", groups);
     *bytes = bytes_copy(arena, bytes_of(digits));
-    return (*digits && strspn(digits, G_CSET_DIGITS) == bytes->length) ||
+    return bytes_are_digits(*bytes) ||
            user_fail(error, "%s takes only digits, not '%s'", field->name, typed);
 }
 

@@ -63,11 +63,6 @@ static int number_in(const char *digits)
     return (int)g_ascii_strtoll(digits, NULL, 10);
 }
 
-static gboolean is_digits(Bytes text)
-{
-    return text.length && strspn(text.data, G_CSET_DIGITS) == text.length;
-}
-
 static DateOrder order_of(char *const *date)
 {
     if (number_in(date[1]) > 12 || *date[2] == '.')
@@ -175,7 +170,7 @@ static gboolean read_time(const Scheme *scheme, int index, const char *typed, Da
 {
     /* Ten digits that begin with 19 or 20 are a date and an hour. */
     Bytes digits = bytes_of(typed);
-    if (is_digits(digits) &&
+    if (bytes_are_digits(digits) &&
         (digits.length == 13 || (digits.length == 10 && strcmp(typed, "19") < 0))) {
         *value = value_number(g_ascii_strtoll(typed, NULL, 10) * (digits.length == 10 ? 1000 : 1));
         return TRUE;
@@ -254,7 +249,7 @@ static gboolean read_number(const Scheme *scheme, int index, const char *typed,
 static gboolean read_digits(const char *typed, GStringChunk *arena, Value *value, GError **error)
 {
     *value = value_text(bytes_copy(arena, bytes_of(typed)));
-    return is_digits(value->first) || user_fail(error, "'%s' is not all digits", typed);
+    return bytes_are_digits(value->first) || user_fail(error, "'%s' is not all digits", typed);
 }
 
 static gboolean may_include_country(const Field *field, Bytes digits)
@@ -318,7 +313,7 @@ static gboolean read_value(const Scheme *scheme, int index, Bytes text, const Fi
                            GStringChunk *arena, Value *value, GError **error)
 {
     const Field *field = &scheme->fields[index];
-    gboolean plain = is_digits(text);
+    gboolean plain = bytes_are_digits(text);
     *value = value_text(text);
     if (field->type == FIELD_TIME && read_plain_time(text, scheme->zone, value))
         return TRUE;

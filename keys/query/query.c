@@ -108,7 +108,7 @@ static const char *find_period(const QueryReader *reader, const Field *field, co
         gsize digits = phone ? strlen(phone) : 0;
         gboolean comma = memchr(at, ',', (gsize)(rest - at)) != NULL;
         gboolean whole = phone && digits >= WHOLE_PHONE_DIGITS && !g_str_has_prefix(phone, "00");
-        gboolean bare_year = strlen(rest) == 4 && strspn(rest, G_CSET_DIGITS) == 4;
+        gboolean bare_year = strlen(rest) == 4 && bytes_are_digits(bytes_of(rest));
         if (is_period(reader, rest) && (comma || digits >= QUERY_MIN_PHONE_DIGITS)) {
             if (comma || !bare_year || !strchr(before, ' '))
                 return rest;
@@ -130,8 +130,7 @@ static gboolean is_only_period(const QueryReader *reader, const Field *field, co
     if (!field_holds_digits(field))
         return is_period(reader, line) || g_regex_match_simple(DATE_IN_FIGURES, line, 0, 0);
     /* 201902 alone is as likely to be a short phone number. */
-    gboolean all_digits = strspn(line, G_CSET_DIGITS) == strlen(line);
-    if (all_digits && strlen(line) >= QUERY_MIN_PHONE_DIGITS)
+    if (bytes_are_digits(bytes_of(line)) && strlen(line) >= QUERY_MIN_PHONE_DIGITS)
         return FALSE;
     return is_period(reader, line) || period_resembles(line);
 }

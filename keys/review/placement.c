@@ -13,9 +13,7 @@ typedef struct {
  */
 static gboolean is_padded(Bytes split, Bytes start)
 {
-    gsize length = split.length;
-    while (length > start.length && split.data[length - 1] == '\0')
-        length--;
+    gsize length = MAX(bytes_trim_end(split, '\0').length, start.length);
     return start.length && bytes_equal(bytes_head(split, length), start);
 }
 

@@ -115,9 +115,7 @@ void decimal_append_pairs(GString *out, Bytes digits, int exponent)
 {
     int leading_zeros = *digits.data == '0';
     int whole = 2 * exponent - leading_zeros; /* the digits before the point */
-    digits = bytes_skip(digits, (gsize)leading_zeros);
-    while (digits.data[digits.length - 1] == '0')
-        digits.length--;
+    digits = bytes_trim_end(bytes_skip(digits, (gsize)leading_zeros), '0');
     int count = (int)digits.length;
     if (whole <= 0)
         g_string_append_c(out, '0');

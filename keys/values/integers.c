@@ -57,10 +57,7 @@ gboolean integer_encode(const char *text, const CodecOptions *options, GString *
 /* A small number with its bytes in the other order, as C or Python may write it. */
 static gboolean is_little_endian(Bytes bytes)
 {
-    gsize zeros = 0;
-    while (zeros < bytes.length && !bytes.data[bytes.length - 1 - zeros])
-        zeros++;
-    return bytes.data[0] && zeros * 2 >= bytes.length;
+    return bytes.data[0] && bytes_trim_end(bytes, '\0').length * 2 <= bytes.length;
 }
 
 /* Stored numbers seldom need all their bits, so the evidence is how many only repeat the sign. */

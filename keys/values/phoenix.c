@@ -76,9 +76,7 @@ static gboolean truth_encode(const char *text, UNUSED_OPTIONS, GString *out)
 
 static TypedKind char_decode(Bytes bytes, const CodecOptions *options, GString *out)
 {
-    while (bytes.length && bytes.data[bytes.length - 1] == ' ')
-        bytes.length--;
-    return text_decode(bytes, options, out);
+    return text_decode(bytes_trim_end(bytes, ' '), options, out);
 }
 
 static gboolean encode_padded(const char *text, const CodecOptions *options, char padding,

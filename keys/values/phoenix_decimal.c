@@ -63,8 +63,7 @@ gboolean phoenix_decimal_encode(const char *text, const CodecOptions *options G_
     gssize zeros = (gssize)strspn(digits->str, "0");
     g_string_erase(digits, 0, zeros);
     whole -= zeros;
-    while (digits->len && digits->str[digits->len - 1] == '0')
-        g_string_truncate(digits, digits->len - 1);
+    g_string_truncate(digits, bytes_trim_end(bytes_of_string(digits), '0').length);
     if (digits->len == 0) {
         g_string_append_c(out, (char)ZERO);
         return TRUE;

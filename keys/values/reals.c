@@ -176,9 +176,7 @@ int real_recognize(const Cell *cell)
     gboolean is_float = bytes.length == 4;
     double size = fabs(real_of((guint64)bytes_big_endian(bytes, FALSE), bytes.length));
     gboolean is_usual = is_float ? size >= 1e-6 && size <= 1e8 : size >= 1e-30 && size <= 1e30;
-    int zero_bytes = 0;
-    while (zero_bytes < (int)bytes.length && !bytes.data[bytes.length - 1 - (gsize)zero_bytes])
-        zero_bytes++;
+    int zero_bytes = (int)(bytes.length - bytes_trim_end(bytes, '\0').length);
     if (size == 0 || (!isfinite(size) && zero_bytes >= 2))
         return 1;
     /* A word such as DISABLED would be 9e20. */

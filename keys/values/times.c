@@ -17,11 +17,7 @@ static const gint64 MONTH = 31 * G_TIME_SPAN_DAY / 1000;
 
 static gboolean is_digits(Bytes bytes)
 {
-    gsize first = bytes.length > 1 && bytes.data[0] == '-';
-    for (gsize i = first; i < bytes.length; i++)
-        if (!g_ascii_isdigit(bytes.data[i]))
-            return FALSE;
-    return TRUE;
+    return bytes_are_digits(bytes_skip(bytes, bytes.length && *bytes.data == '-' ? 1 : 0));
 }
 
 static gboolean read_instant(Bytes bytes, gint64 unit, gint64 *instant)

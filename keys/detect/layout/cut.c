@@ -18,7 +18,7 @@ static gsize length_in(const Cut *cut, Bytes rest)
     case END_OF_READABLE:
         return leading_readable(rest);
     case END_OF_DIGITS:
-        return minus + leading_digits(bytes_skip(rest, minus));
+        return minus + bytes_leading_digits(bytes_skip(rest, minus));
     case END_AT_DIGIT:
         while (length < rest.length && !g_ascii_isdigit(rest.data[length]))
             length++;
@@ -42,12 +42,4 @@ gboolean cut_take(const Cut *cut, Bytes rest, Bytes *piece)
     if (cut->holds == HOLDS_SEPARATOR)
         return *piece->data == cut->byte;
     return cut->holds != HOLDS_TIME || time_form_begins(&cut->time, *piece);
-}
-
-Bytes cut_unpadded(const Cut *cut, Bytes piece)
-{
-    while (cut->holds == HOLDS_PADDED_TEXT && piece.length &&
-           piece.data[piece.length - 1] == cut->byte)
-        piece.length--;
-    return piece;
 }

@@ -35,6 +35,3 @@ typedef struct {
 
 /* The part at the start of `rest`. FALSE if `rest` does not begin with such a part. */
 gboolean cut_take(const Cut *cut, Bytes rest, Bytes *piece);
-
-/* A padded text without its padding. */
-Bytes cut_unpadded(const Cut *cut, Bytes piece);

@@ -42,7 +42,7 @@ static gboolean as_separator(Part *part G_GNUC_UNUSED)
 /* A number that is the same in the sample stays a field, since other rows may well differ. */
 static gboolean as_constant_text(Part *part)
 {
-    return part->width && pieces_are_constant(part->pieces) && !all_are(part, is_all_digits);
+    return part->width && pieces_are_constant(part->pieces) && !all_are(part, bytes_are_digits);
 }
 
 static gboolean as_constant_byte(Part *part)
@@ -108,7 +108,7 @@ static gboolean as_padded_text(Part *part)
 {
     SET(part->form, "rpad($,%zu,\"\\x%02X\")", part->width, (guint8)part->cut.byte);
     for (guint i = 0; i < part->pieces.count; i++)
-        if (holds_byte(cut_unpadded(&part->cut, part->pieces.of[i]), part->cut.byte))
+        if (holds_byte(bytes_trim_end(part->pieces.of[i], part->cut.byte), part->cut.byte))
             return set_type(part, "text");
     /* Otherwise some of the padding could be read as text, until a wrong salt fits. */
     return set_type(part, "text without \"\\x%02X\"", (guint8)part->cut.byte);
@@ -180,7 +180,7 @@ static gboolean set_decimal(Part *part, gboolean reversed)
     for (guint i = 0; i < part->pieces.count; i++) {
         Bytes piece = part->pieces.of[i];
         Bytes digits = bytes_skip(piece, !reversed && piece.length && *piece.data == '-' ? 1 : 0);
-        if (!is_all_digits(digits) ||
+        if (!bytes_are_digits(digits) ||
             (digits.length > LONGEST_NUMBER && (reversed || !bytes_to_number(piece, &(gint64){0}))))
             return FALSE;
         if (reversed ? ends_with_zero(digits) : begins_with_zero(digits))
@@ -201,7 +201,7 @@ static gboolean set_decimal(Part *part, gboolean reversed)
 
 static gboolean as_reversed_number(Part *part)
 {
-    return all_are(part, is_all_digits) && digits_are_reversed(part->pieces, -1) &&
+    return all_are(part, bytes_are_digits) && digits_are_reversed(part->pieces, -1) &&
            set_decimal(part, TRUE);
 }
 
@@ -209,7 +209,7 @@ static gboolean as_reversed_number(Part *part)
  * long, or has a sign. */
 static gboolean as_number(Part *part)
 {
-    gboolean is_code = all_are(part, is_all_digits) && part->width <= LONGEST_NUMBER &&
+    gboolean is_code = all_are(part, bytes_are_digits) && part->width <= LONGEST_NUMBER &&
                        pieces_share(part->pieces, begins_with_zero) > 0;
     return !is_code && set_decimal(part, FALSE);
 }
@@ -218,8 +218,9 @@ static gboolean as_digits(Part *part)
 {
     /* With its length, a query for 116 is refused where the keys have 00116. */
     gboolean is_padded = part->width && pieces_share(part->pieces, begins_with_zero) > 0;
-    return all_are(part, is_all_digits) && (is_padded ? set_type(part, "digits(%zu)", part->width)
-                                                      : set_sized_type(part, "digits"));
+    return all_are(part, bytes_are_digits) &&
+           (is_padded ? set_type(part, "digits(%zu)", part->width)
+                      : set_sized_type(part, "digits"));
 }
 
 static gboolean is_hex(Bytes piece)
@@ -270,7 +271,7 @@ static gboolean as_reversed_domain(Part *part)
 /* Such as 71000resu, from user00017. */
 static gboolean as_reversed_text(Part *part)
 {
-    gsize digits = leading_digits(part->pieces.of[0]);
+    gsize digits = bytes_leading_digits(part->pieces.of[0]);
     SET(part->form, "rev($)");
     return digits > 2 && digits < part->width && pieces_bytes_at(part->pieces, -1).distinct == 1 &&
            pieces_bytes_at(part->pieces, (gssize)digits).distinct == 1 &&

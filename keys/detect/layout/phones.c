@@ -53,7 +53,7 @@ gboolean phones_has_dashes(Bytes text)
 
 PhoneKind phones_recognize(Pieces pieces)
 {
-    if (pieces_share(pieces, is_all_digits) < 0.97)
+    if (pieces_share(pieces, bytes_are_digits) < 0.97)
         return PHONES_NONE;
     double forwards = pieces_share(pieces, is_mobile);
     if (pieces_share(pieces, is_reversed_mobile) > MAX(forwards, MOST_ARE_MOBILE))

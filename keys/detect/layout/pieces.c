@@ -8,14 +8,6 @@ Pieces pieces_of(const GArray *array)
     return (Pieces){(const Bytes *)array->data, array->len};
 }
 
-gsize leading_digits(Bytes text)
-{
-    gsize length = 0;
-    while (length < text.length && g_ascii_isdigit(text.data[length]))
-        length++;
-    return length;
-}
-
 gsize leading_readable(Bytes text)
 {
     gsize length = 0;
@@ -38,11 +30,6 @@ gsize leading_readable(Bytes text)
 gboolean holds_byte(Bytes text, char byte)
 {
     return text.length && memchr(text.data, byte, text.length);
-}
-
-gboolean is_all_digits(Bytes text)
-{
-    return text.length && leading_digits(text) == text.length;
 }
 
 gboolean is_all_readable(Bytes text)

@@ -15,13 +15,11 @@ Pieces pieces_of(const GArray *array);
 /* A rule holds if it holds for this share of the keys, since a real table has some stray rows. */
 #define NEARLY_ALL 0.9
 
-/* How many bytes at the start are of one kind. Readable is UTF-8 with no control byte but a tab. */
-gsize leading_digits(Bytes text);
+/* How many bytes at the start are readable: UTF-8 with no control byte but a tab. */
 gsize leading_readable(Bytes text);
 
 /* These are FALSE for an empty text. */
 gboolean holds_byte(Bytes text, char byte);
-gboolean is_all_digits(Bytes text);
 gboolean is_all_readable(Bytes text);
 gboolean is_all_of(Bytes text, const char *alphabet);
 /* In a form, 0 is any digit, N is a digit from 2 to 9, and x is a hex digit. */

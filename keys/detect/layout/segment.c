@@ -116,9 +116,7 @@ static gboolean is_proposed(const GArray *proposals, const TimeForm *form)
 /* The end of a text and the zero bytes after it, as in "com\0", would be seconds of 2022. */
 static gboolean is_end_of_word(const TimeForm *form, Pieces pieces)
 {
-    Bytes word = pieces.of[0];
-    while (word.length && !word.data[word.length - 1])
-        word.length--;
+    Bytes word = bytes_trim_end(pieces.of[0], '\0');
     return word.length < form->width && is_all_of(word, G_CSET_a_2_z) &&
            pieces_are_constant(pieces);
 }

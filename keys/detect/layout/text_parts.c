@@ -119,7 +119,7 @@ double text_cost(const Place *place, const Taken *taken)
     if (unreadable > pieces.count * (1 - NEARLY_ALL) || length < NEARLY_ALL)
         return INFINITY;
     double cost = COST_OF_PART + COST_OF_TEXT_BYTE * length + 40.0 * unreadable / pieces.count;
-    if (pieces_share(pieces, is_all_digits) >= NEARLY_ALL)
+    if (pieces_share(pieces, bytes_are_digits) >= NEARLY_ALL)
         return cost - evidence_in_digits(place, taken);
     if (pieces_share(pieces, is_uuid_text) >= NEARLY_ALL)
         return cost - EVIDENCE_OF_UUIDS;

@@ -62,7 +62,7 @@ static gboolean read_date(Bytes text, const char *before, TimeUnit finest, Civil
             return FALSE;
         text = bytes_skip(text, before[unit] ? 1 : 0);
         gsize width = strlen(UNITS[unit].letters);
-        if (leading_digits(bytes_head(text, width)) < width)
+        if (bytes_leading_digits(bytes_head(text, width)) < width)
             return FALSE;
         int number = 0;
         for (gsize i = 0; i < width; i++)

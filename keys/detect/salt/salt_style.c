@@ -17,7 +17,7 @@ enum {
 static gboolean read_decimal(Bytes piece, gint64 *number)
 {
     Bytes digits = bytes_skip(piece, piece.length && *piece.data == '-' ? 1 : 0);
-    return is_all_digits(digits) && digits.length <= LONGEST_DECIMAL &&
+    return bytes_are_digits(digits) && digits.length <= LONGEST_DECIMAL &&
            bytes_to_number(piece, number);
 }
 
