@@ -84,12 +84,8 @@ static gboolean find_time(const Scheme *scheme, const Expr *template, Bytes name
                           GStringChunk *arena, Record *record)
 {
     Value *time = &record->values[field];
-    TimeSearch search = {{.scheme = scheme, .record = record, .arena = arena},
-                         template,
-                         name,
-                         time,
-                         {G_MAXINT64, G_MININT64},
-                         0};
+    const Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
+    TimeSearch search = {evaluator, template, name, time, .found = {G_MAXINT64, G_MININT64}};
     search_span(&search, (Span){time->low, time->high});
     *time = value_range(search.found.first, search.found.last);
     return search.steps <= MAX_STEPS && time->low <= time->high;
@@ -133,35 +129,24 @@ RowVerdict cell_name_read(const Scheme *scheme, const Column *column, Bytes name
     return decode_agrees(scheme, record, query) ? ROW_MATCHES : ROW_DIFFERS;
 }
 
-/* The qualifiers that the query allows in this column. FALSE if they have no bounds. */
-static gboolean qualifier_bounds(const Evaluator *evaluator, const Column *column, Bytes *first,
-                                 Bytes *last)
-{
-    Value names = evaluate(evaluator, column->name);
-    const char *colon =
-        names.bounded ? memchr(names.first.data, ':', bytes_common_length(names.first, names.last))
-                      : NULL;
-    if (!colon)
-        return FALSE;
-    gsize family = (gsize)(colon - names.first.data) + 1;
-    *first = bytes_skip(names.first, family);
-    *last = bytes_skip(names.last, family);
-    return TRUE;
-}
-
 Bytes cell_name_filter(const Scheme *scheme, const Record *query, GStringChunk *arena)
 {
-    const Evaluator evaluator = {.scheme = scheme, .record = query, .arena = arena};
     Bytes least = BYTES_NONE;
     Bytes most = BYTES_NONE;
     if (scheme->series.family || !(query->known & cell_name_fields(scheme)))
         return BYTES_NONE;
     for (guint i = 0; i < scheme->columns->len; i++) {
         const Column *column = &g_array_index(scheme->columns, Column, i);
-        Bytes first;
-        Bytes last;
-        if (!qualifier_bounds(&evaluator, column, &first, &last))
+        Value names = evaluate_for(scheme, query, column->name, arena);
+        /* The qualifiers have bounds only if the family is known. */
+        gsize common = names.bounded ? bytes_common_length(names.first, names.last) : 0;
+        const char *colon = common ? memchr(names.first.data, ':', common) : NULL;
+        if (!colon)
             return BYTES_NONE;
+
+        gsize family = (gsize)(colon - names.first.data) + 1;
+        Bytes first = bytes_skip(names.first, family);
+        Bytes last = bytes_skip(names.last, family);
         if (i == 0 || bytes_compare(first, least) < 0)
             least = first;
         if (bytes_compare(last, most) > 0)

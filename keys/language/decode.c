@@ -137,11 +137,10 @@ static void consider(Matcher *matcher)
     }
     *best =
         (Decoded){.record = matcher->record, .salt = value_unknown(VALUE_NUMBER), .check = check};
-    if (matcher->has_salt) {
+    if (matcher->has_salt)
         best->salt = matcher->salt;
-    } else if (scheme->salt && check == SALT_RIGHT) {
+    else if (scheme->salt && check == SALT_RIGHT)
         best->salt = evaluate_for(scheme, &best->record, scheme->salt, matcher->arena);
-    }
     memcpy(reader->best_pieces, reader->pieces, scheme->segment_count * sizeof(Bytes));
     reader->found = TRUE;
     reader->agrees = agrees;
@@ -202,19 +201,14 @@ typedef struct {
     Matcher matcher; /* first, as in KeyReader */
     Record *record;
     gboolean found;
-} CellReader;
+} CellMatcher;
 
 static void accept_cell(Matcher *matcher)
 {
-    CellReader *reader = (CellReader *)matcher;
+    CellMatcher *reader = (CellMatcher *)matcher;
     if (!reader->found)
         *reader->record = matcher->record;
     reader->found = TRUE;
-}
-
-static guint32 column_fields(const Column *column)
-{
-    return column->name->fields | column->value->fields;
 }
 
 gboolean decode_cell(const Scheme *scheme, const Column *column, Bytes name, const Bytes *value,
@@ -225,7 +219,7 @@ gboolean decode_cell(const Scheme *scheme, const Column *column, Bytes name, con
         return FALSE;
     if (value && type_choices_doubt(scheme->values, name, *value))
         return FALSE;
-    CellReader reader = {
+    CellMatcher reader = {
         .matcher = {.scheme = scheme, .arena = arena, .found = accept_cell, .record = *record},
         .record = record,
     };
@@ -254,8 +248,9 @@ void decode_cells(const Scheme *scheme, const Row *row, guint32 skipped, GString
 {
     for (guint i = 0; i < scheme->columns->len; i++) {
         const Column *column = &g_array_index(scheme->columns, Column, i);
+        guint32 fields = column->name->fields | column->value->fields;
         /* A cell may hold the time more finely than the key does. */
-        gboolean wanted = column_fields(column) & (~record->known | scheme_time_bit(scheme)) &&
+        gboolean wanted = fields & (~record->known | scheme_time_bit(scheme)) &&
                           !(column->name->fields & skipped);
         for (guint c = 0; wanted && c < row->cell_count; c++)
             wanted = !decode_cell(scheme, column, row->cells[c].column, &row->cells[c].value, arena,

@@ -1,6 +1,5 @@
 #include "keys/language/encode.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -81,9 +80,13 @@ gboolean encode_key(const Scheme *scheme, const Record *record, guint64 choice, 
     return encode_chosen(&evaluator, encoded, error);
 }
 
-static gboolean encode_cells(const Scheme *scheme, const Record *record, GStringChunk *arena,
-                             GArray *cells, GError **error)
+gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
+                    GArray *cells, Row *row, GError **error)
 {
+    EncodedKey encoded;
+    if (!encode_key(scheme, record, choice, arena, &encoded, error))
+        return FALSE;
+
     Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena, .exact_times = TRUE};
     g_array_set_size(cells, 0);
     for (guint i = 0; i < scheme->columns->len; i++) {
@@ -99,16 +102,6 @@ static gboolean encode_cells(const Scheme *scheme, const Record *record, GString
         g_array_append_val(cells, cell);
     }
     g_array_sort(cells, bytes_compare_at);
-    return TRUE;
-}
-
-gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
-                    GArray *cells, Row *row, GError **error)
-{
-    EncodedKey encoded;
-    if (!encode_key(scheme, record, choice, arena, &encoded, error) ||
-        !encode_cells(scheme, record, arena, cells, error))
-        return FALSE;
     *row = (Row){.key = encoded.key, .cells = (const Cell *)cells->data, .cell_count = cells->len};
     return TRUE;
 }

@@ -337,10 +337,10 @@ static void merge_pieces(Plan *plan)
             g_array_append_vals(plan->scans, next, 1);
             continue;
         }
-        if (last->stop.length && !bytes_before_stop(next->stop, last->stop))
-            last->stop = next->stop;
         if (!next->stop.length)
             last->stop = BYTES_NONE;
+        else if (!bytes_before_stop(next->stop, last->stop))
+            last->stop = next->stop;
         last->time =
             (Span){MIN(last->time.first, next->time.first), MAX(last->time.last, next->time.last)};
         if (!same)

@@ -212,7 +212,7 @@ static void decode_point(PointRecords *records, const Point *point, Decoded *dec
                value_text(bytes_of_string(records->value)));
 }
 
-static PointRow row_of(PointRecords *records, const Point *point)
+static Row row_of(PointRecords *records, const Point *point, gboolean *same_row)
 {
     HeldRow *row = &g_array_index(records->rows, HeldRow, point->row);
     HeldCell *held = cell_of(records, point);
@@ -230,15 +230,14 @@ static PointRow row_of(PointRecords *records, const Point *point)
         g_array_append_vals(records->cells,
                             &g_array_index(records->other_cells, Cell, row->others.first),
                             row->others.count);
-    PointRow result = {{.key = row->key,
-                        .cells = (const Cell *)records->cells->data,
-                        .cell_count = records->cells->len},
-                       row->gave_one};
+    *same_row = row->gave_one;
     held->given = row->gave_one = TRUE;
-    return result;
+    return (Row){.key = row->key,
+                 .cells = (const Cell *)records->cells->data,
+                 .cell_count = records->cells->len};
 }
 
-gboolean point_records_next(PointRecords *records, PointRow *row, Decoded *decoded)
+gboolean point_records_next(PointRecords *records, Row *row, gboolean *same_row, Decoded *decoded)
 {
     if (records->next == 0)
         g_array_sort_with_data(records->points, compare_points, records);
@@ -246,7 +245,7 @@ gboolean point_records_next(PointRecords *records, PointRow *row, Decoded *decod
         const Point *point = take_point(records);
         decode_point(records, point, decoded);
         if (decode_agrees(records->scheme, &decoded->record, records->query)) {
-            *row = row_of(records, point);
+            *row = row_of(records, point, same_row);
             return TRUE;
         }
     }

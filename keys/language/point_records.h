@@ -23,11 +23,6 @@ typedef struct {
     PointsReport *report;
 } PointRecordsOptions;
 
-typedef struct {
-    Row row;
-    gboolean same_row; /* an earlier point came from this row */
-} PointRow;
-
 typedef struct PointRecords PointRecords;
 
 /* It borrows its arguments. The caller owns the result. */
@@ -40,5 +35,6 @@ void point_records_clear(PointRecords *records);
 /* Copies a row whose key is decoded. FALSE, with nothing added, if it does not belong with the rows
  * that are held. Add none after the first point_records_next. */
 gboolean point_records_add(PointRecords *records, const Row *row, const Decoded *key);
-/* The next point that matches the query. The results are valid until the next call. */
-gboolean point_records_next(PointRecords *records, PointRow *row, Decoded *decoded);
+/* The next point that matches the query. `same_row` says that an earlier point came from its row.
+ * The results are valid until the next call. */
+gboolean point_records_next(PointRecords *records, Row *row, gboolean *same_row, Decoded *decoded);

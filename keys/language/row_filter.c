@@ -62,11 +62,10 @@ char *row_filter_for(const Scheme *scheme, const Record *query)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     g_autoptr(GString) filter = g_string_new("RowFilter(=,'regexstring:(?s)^");
-    Evaluator evaluator = {.scheme = scheme, .record = query, .arena = arena};
     gboolean narrows = FALSE;
     for (guint i = 0; i < scheme->segment_count; i++) {
         const Expr *segment = scheme->segments[i];
-        Value value = evaluate(&evaluator, segment);
+        Value value = evaluate_for(scheme, query, segment, arena);
         gboolean asked =
             (segment->fields & query->known) && (segment->reversible || value_is_exact(&value));
         if ((asked || expr_is_constant(segment)) && is_ascii(segment, &value)) {

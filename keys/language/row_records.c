@@ -63,7 +63,7 @@ RowRecords *row_records_new(const Scheme *scheme, const Record *query, RowRecord
                             .query = query,
                             .options = options,
                             .key_query = *query,
-                            .cell_fields = cell_name_fields(scheme),
+                            .cell_fields = scheme->series.family ? 0 : cell_name_fields(scheme),
                             .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
                             .shared = g_array_new(FALSE, FALSE, sizeof(Cell)),
                             .undeclared = g_array_new(FALSE, FALSE, sizeof(Cell)),
@@ -72,8 +72,6 @@ RowRecords *row_records_new(const Scheme *scheme, const Record *query, RowRecord
                             .scratch = g_string_chunk_new(1024)};
     records->current.scheme = scheme;
     records->key_query.known &= scheme->key->fields;
-    if (scheme->series.family)
-        records->cell_fields = 0;
     if (scheme->series.family && !options.without_values)
         records->points = point_records_new(
             scheme, query, (PointRecordsOptions){options.each_cell_once, options.report});
@@ -115,7 +113,8 @@ static void add_entry(RowRecords *records, guint cell, const Column *column, con
     g_array_append_val(records->entries, entry);
 }
 
-static void sort_cell(RowRecords *records, guint index)
+/* Puts a cell among the shared ones, the entries or the undeclared ones. */
+static void classify_cell(RowRecords *records, guint index)
 {
     const Scheme *scheme = records->scheme;
     const Cell *cell = &records->row->cells[index];
@@ -124,7 +123,7 @@ static void sort_cell(RowRecords *records, guint index)
     for (guint turn = 0; turn < 2 * count; turn++) {
         const Column *column = column_at(scheme, turn < count ? turn : turn - count);
         gboolean is_shared = !(column->name->fields & records->cell_fields);
-        if (is_shared != (turn < scheme->columns->len))
+        if (is_shared != (turn < count))
             continue;
         Record record = records->key.record;
         g_string_chunk_clear(records->scratch);
@@ -192,7 +191,7 @@ void row_records_start(RowRecords *records, const Row *row)
     g_array_set_size(records->shared, 0);
     g_array_set_size(records->undeclared, 0);
     for (guint i = 0; i < row->cell_count; i++)
-        sort_cell(records, i);
+        classify_cell(records, i);
     if (!records_follow_cells(records->scheme))
         g_array_sort_with_data(records->entries, compare_entries, &records->options);
 }
@@ -248,11 +247,8 @@ static void read_wide_record(RowRecords *records)
 static const RowRecord *next_point(RowRecords *records)
 {
     RowRecord *current = &records->current;
-    PointRow point;
-    if (!point_records_next(records->points, &point, &current->decoded))
+    if (!point_records_next(records->points, &current->row, &current->same_row, &current->decoded))
         return NULL;
-    current->row = point.row;
-    current->same_row = point.same_row;
     current->verdict = ROW_MATCHES;
     return current;
 }

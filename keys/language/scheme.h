@@ -116,7 +116,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scheme, scheme_unref)
 Scheme *scheme_new(void);
 
 /* The field with this name or alias, in any letter case, or -1. Where two fields differ only in
- * letter case, the spelling must be exact. */
+ * letter case, the name must be exact. */
 int scheme_field_named(const Scheme *scheme, const char *name);
 
 /* What follows the dot in a word such as tag.host, which begins with a name of the field of tags;

@@ -356,23 +356,25 @@ static gboolean read_value(const Scheme *scheme, int index, Bytes text, const Fi
     return read_number(scheme, index, typed, &own, value, error);
 }
 
+static gboolean check_shape(const Shape *shape, Bytes bytes, GError **error)
+{
+    if (bytes.length < shape->min_length || bytes.length > shape->max_length)
+        return user_fail(error, "it has %zu bytes, but the scheme needs %zu", bytes.length,
+                         shape->max_length);
+    gsize allowed = shape_allowed_length(shape, bytes);
+    return allowed == bytes.length ||
+           user_fail(error, "byte %zu of it is not allowed by the field's type", allowed + 1);
+}
+
 gboolean field_parse(const Scheme *scheme, int field, Bytes text, const FieldStyle *style,
                      GStringChunk *arena, Value *value, GError **error)
 {
     const Shape *shape = &scheme->fields[field].expr->shape;
-    gboolean valid =
-        read_value(scheme, field, text, style, arena, value, error) &&
-        (value->type == VALUE_NUMBER ||
-         (value->first.length >= shape->min_length && value->first.length <= shape->max_length) ||
-         user_fail(error, "it has %zu bytes, but the scheme needs %zu", value->first.length,
-                   shape->max_length)) &&
-        (value->type == VALUE_NUMBER ||
-         shape_allowed_length(shape, value->first) == value->first.length ||
-         user_fail(error, "byte %zu of it is not allowed by the field's type",
-                   shape_allowed_length(shape, value->first) + 1));
-    if (!valid)
-        g_prefix_error(error, "%s: ", scheme->fields[field].name);
-    return valid;
+    if (read_value(scheme, field, text, style, arena, value, error) &&
+        (value->type == VALUE_NUMBER || check_shape(shape, value->first, error)))
+        return TRUE;
+    g_prefix_error(error, "%s: ", scheme->fields[field].name);
+    return FALSE;
 }
 
 static char *plain_title(const char *title)

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "keys/query/typed.h"
-#include "keys/values/types.h"
 
 static void add_candidate(GArray *names, const char *text, GStringChunk *arena)
 {
@@ -46,8 +45,8 @@ static gboolean append_id(const Scheme *scheme, NameKind kind, const char *text,
     if (name.length == 0)
         return user_fail(error, "the name of a %s cannot be empty", nouns[kind]);
     NameState state = id_names_find(scheme->names, NAME_TO_ID, kind, name, id);
-    gboolean is_id = state == NAME_FOUND || (g_str_has_prefix(text, "0x") &&
-                                             HEX_TYPE->encode(text + 2, &(CodecOptions){0}, id));
+    gboolean is_id =
+        state == NAME_FOUND || (g_str_has_prefix(text, "0x") && hex_read(bytes_of(text + 2), id));
     if (is_id && id->len == widths[kind]) {
         bytes_append(out, bytes_of_string(id));
         return TRUE;

@@ -24,8 +24,8 @@ typedef struct {
     /* The times that it is compared with are stored as the clock showed them. A time that the clock
      * shows twice then means both, and needs no offset. */
     gboolean is_local;
-    gboolean
-        is_named; /* it follows a field's name, so that 1234 is a year and no part of a phone */
+    /* It follows a field's name, so that 1234 is a year and no part of a phone. */
+    gboolean is_named;
 } PeriodReader;
 
 /* A time of day may end in an offset. It must, if the zone's clock skips it or shows it twice. */

@@ -71,12 +71,6 @@ void period_words_replace_near(GString *text, GTimeZone *zone, gint64 now)
     }
 }
 
-static int group_number(const GMatchInfo *match, int group)
-{
-    g_autofree char *digits = g_match_info_fetch(match, group);
-    return (int)g_ascii_strtoll(digits, NULL, 10);
-}
-
 /* 二〇一九 is read digit by digit, and 二十一 by its tens. */
 static gboolean append_numeral(const GMatchInfo *match, GString *out, gpointer unused G_GNUC_UNUSED)
 {
@@ -98,9 +92,11 @@ static gboolean append_numeral(const GMatchInfo *match, GString *out, gpointer u
 /* The groups are the hour, what follows it, and the letter of am or pm. */
 static gboolean append_hour(const GMatchInfo *match, GString *out, gpointer unused G_GNUC_UNUSED)
 {
+    g_autofree char *digits = g_match_info_fetch(match, 1);
     g_autofree char *rest = g_match_info_fetch(match, 2);
     g_autofree char *half = g_match_info_fetch(match, 3);
-    int hour = group_number(match, 1) % 12 + (g_ascii_tolower(*half) == 'p' ? 12 : 0);
+    int hour =
+        (int)g_ascii_strtoll(digits, NULL, 10) % 12 + (g_ascii_tolower(*half) == 'p' ? 12 : 0);
     g_string_append_printf(out, "%d%s", hour, rest);
     return FALSE;
 }

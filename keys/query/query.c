@@ -156,19 +156,16 @@ static gboolean set_positional(const QueryReader *reader, GStrv words, GError **
         return set_field(reader, scheme->time_field, line, error);
 
     const Field *field = &scheme->fields[first];
-    g_autofree char *head = g_strdup(words[0]);
-    g_autofree char *period = words[1] ? g_strjoinv(" ", words + 1) : NULL;
-    if (field_holds_digits(field) && !(reader->separate && g_strv_length(words) == 2)) {
-        GError *failure = NULL;
-        const char *rest = find_period(reader, field, line, &failure);
-        if (!call_succeeded(&failure, error))
-            return FALSE;
-        g_free(head);
-        g_free(period);
-        head = g_strchomp(g_strndup(line, rest ? (gsize)(rest - line) : strlen(line)));
-        period = g_strdup(rest);
+    if (!field_holds_digits(field) || (reader->separate && g_strv_length(words) == 2)) {
+        g_autofree char *rest = g_strjoinv(" ", words + 1);
+        return set_field(reader, first, words[0], error) &&
+               (!words[1] || set_field(reader, scheme->time_field, rest, error));
     }
-    return set_field(reader, first, head, error) &&
+
+    GError *failure = NULL;
+    const char *period = find_period(reader, field, line, &failure);
+    g_autofree char *phone = g_strndup(line, period ? (gsize)(period - line) : strlen(line));
+    return call_succeeded(&failure, error) && set_field(reader, first, g_strchomp(phone), error) &&
            (!period || set_field(reader, scheme->time_field, period, error));
 }
 

@@ -15,14 +15,9 @@ enum {
 #define SIGN_BIT (G_GUINT64_CONSTANT(1) << 63)
 #define INTEGER_LIMIT 0x1p63
 
-typedef union {
-    double real;
-    guint64 bits;
-} Double;
-
 static void append_sorted(GString *out, double real, gint64 difference)
 {
-    guint64 bits = (Double){.real = real == 0 ? 0 : real}.bits;
+    guint64 bits = (DoubleBits){.real = real == 0 ? 0 : real}.bits;
     guint64 rest = (guint64)(NO_DIFFERENCE + difference);
     integer_append_bytes(out, real_to_sortable(bits, 8), 8);
     integer_append_bytes(out, 0x8080 | (rest >> 7) << 8 | (rest & 0x7F), 2);
@@ -43,7 +38,7 @@ static void append_integer(GString *out, gint64 number)
 static double real_of(Bytes value)
 {
     if (value.length == 8)
-        return (Double){.bits = (guint64)bytes_big_endian(value, FALSE)}.real;
+        return (DoubleBits){.bits = (guint64)bytes_big_endian(value, FALSE)}.real;
     g_autoptr(GString) text = g_string_new(NULL);
     real_decode(value, &(CodecOptions){0}, text);
     return g_ascii_strtod(text->str, NULL);
@@ -64,7 +59,7 @@ static TypedKind decode(Bytes bytes, const CodecOptions *options G_GNUC_UNUSED, 
     if (bytes.length < SORT_LENGTH)
         return TYPED_MISFIT;
     guint64 sorted = (guint64)bytes_big_endian(bytes_head(bytes, 8), FALSE);
-    Double number = {.bits = real_from_sortable(sorted, 8)};
+    DoubleBits number = {.bits = real_from_sortable(sorted, 8)};
     gint64 difference = ((bytes.data[8] & 0x7F) << 7 | (bytes.data[9] & 0x7F)) - NO_DIFFERENCE;
     gboolean fits =
         number.real >= -INTEGER_LIMIT &&

@@ -1,7 +1,6 @@
 #include "keys/values/protobuf.h"
 
 #include <jansson.h>
-#include <string.h>
 
 #include "base/escape.h"
 #include "keys/values/integers.h"
@@ -198,9 +197,7 @@ static gboolean put_field(GString *out, guint64 number, json_t *value)
         return TRUE;
     }
     if (json_is_real(value)) {
-        double real = json_real_value(value);
-        guint64 bits = 0;
-        memcpy(&bits, &real, sizeof bits);
+        guint64 bits = (DoubleBits){.real = json_real_value(value)}.bits;
         put_varint(out, number << 3 | WIRE_FIXED64);
         integer_append_bytes(out, GUINT64_SWAP_LE_BE(bits), sizeof bits);
         return TRUE;

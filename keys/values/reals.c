@@ -16,12 +16,7 @@ enum {
 typedef union {
     float real;
     guint32 bits;
-} Float;
-
-typedef union {
-    double real;
-    guint64 bits;
-} Double;
+} FloatBits;
 
 /* `digits` times 10 to the power of `exponent`. */
 typedef struct {
@@ -44,7 +39,7 @@ guint64 real_from_sortable(guint64 sortable, gsize width)
 
 static double real_of(guint64 bits, gsize width)
 {
-    return width == 4 ? (Float){.bits = (guint32)bits}.real : (Double){.bits = bits}.real;
+    return width == 4 ? (FloatBits){.bits = (guint32)bits}.real : (DoubleBits){.bits = bits}.real;
 }
 
 static gboolean reads_back(Digits digits, double real, gboolean is_float)
@@ -162,8 +157,8 @@ gboolean real_encode(const char *text, const CodecOptions *options, GString *out
     double real = options->width == 4 ? strtof(text, &end) : strtod(text, &end);
     /* A number that is too large or too small would be stored as Infinity or as 0. */
     gboolean is_lost = errno == ERANGE && (isinf(real) || real == 0);
-    guint64 bits =
-        options->width == 4 ? (Float){.real = (float)real}.bits : (Double){.real = real}.bits;
+    guint64 bits = options->width == 4 ? (FloatBits){.real = (float)real}.bits
+                                       : (DoubleBits){.real = real}.bits;
     integer_append_bytes(out, bits, options->width);
     return *text && !*end && !is_lost;
 }

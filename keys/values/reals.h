@@ -3,6 +3,11 @@
 
 #include "keys/values/codec.h"
 
+typedef union {
+    double real;
+    guint64 bits;
+} DoubleBits;
+
 Decoder real_decode;
 Encoder real_encode;
 Recognizer real_recognize;

@@ -7,7 +7,9 @@ enum {
     FUNCTION_MAX_ARGS = 64
 };
 
-/* The first members of a Function that gives text. */
+/* The first members of a Function that gives a number, and of one that gives text. */
+#define FUNCTION_TO_NUMBER(text, kinds, least)                                                     \
+    .name = (text), .parameters = (kinds), .required = (least)
 #define FUNCTION_TO_TEXT(text, kinds, least, shape_of)                                             \
     .name = (text), .parameters = (kinds), .required = (least), .result = VALUE_TEXT,              \
     .shape = (shape_of)
@@ -18,6 +20,12 @@ Expr *function_new_call(GPtrArray *nodes, const Function *function, const Expr *
                         guint arg_count, GTimeZone *zone, GStringChunk *arena, GError **error);
 
 Value function_call(const Call *call);
+
+/* The first argument, which is an exact text. */
+static inline Bytes call_text(const Call *call)
+{
+    return call->args[0].first;
+}
 
 /* Records why the call has no value, and returns an unknown one. */
 Value function_fail(const Call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -243,8 +243,7 @@ static gboolean prepare_any(Expr *call, GError **error)
     return call->args[0]->domain.low > 0 || user_fail(error, "any() needs at least one choice");
 }
 
-#define BINARY(text, level) .name = (text), .parameters = "nn", .required = 2, .precedence = (level)
-#define UNARY(text, kind) .name = (text), .parameters = (kind), .required = 1
+#define BINARY(text, level) FUNCTION_TO_NUMBER(text, "nn", 2), .precedence = (level)
 
 const Function ARITHMETIC_FUNCTIONS[] = {
     {BINARY("*", 6), .apply = multiply, .bound = bound_multiply,
@@ -263,8 +262,9 @@ const Function ARITHMETIC_FUNCTIONS[] = {
     {BINARY("|", 1), .apply = bit_or, .bound = bound_or},
     {BINARY("floormod", 0), .apply = floor_mod, .bound = bound_floor_mod,
      .prepare = prepare_division},
-    {UNARY("i32", "n"), .apply = to_int, .bound = to_int, .reversible = function_has_one_input},
-    {UNARY("abs32", "n"), .apply = absolute_int, .bound = absolute_int},
-    {UNARY("any", "N"), .apply = any, .prepare = prepare_any},
+    {FUNCTION_TO_NUMBER("i32", "n", 1), .apply = to_int, .bound = to_int,
+     .reversible = function_has_one_input},
+    {FUNCTION_TO_NUMBER("abs32", "n", 1), .apply = absolute_int, .bound = absolute_int},
+    {FUNCTION_TO_NUMBER("any", "N", 1), .apply = any, .prepare = prepare_any},
     {0},
 };

@@ -3,22 +3,12 @@
 #include "base/escape.h"
 #include "keys/language/expr/function.h"
 
-static Bytes input(const Call *call)
-{
-    return call->args[0].first;
-}
-
-static int width(const Call *call)
-{
-    return (int)expr_width(call->expr);
-}
-
 static Value parse_decimal(const Call *call)
 {
     gint64 number = 0;
-    if (bytes_to_number(input(call), &number))
+    if (bytes_to_number(call_text(call), &number))
         return value_number(number);
-    g_autofree char *shown = escape(input(call), ESCAPE_VALUE);
+    g_autofree char *shown = escape(call_text(call), ESCAPE_VALUE);
     return function_fail(call, "int() needs a 64-bit decimal number, not \"%s\"", shown);
 }
 
@@ -50,9 +40,9 @@ static gboolean reads_fixed_width(const Expr *call)
 
 static Value parse_big_endian(const Call *call)
 {
-    if (input(call).length > 8)
-        return function_fail(call, "sbe() reads at most 8 bytes, not %zu", input(call).length);
-    return value_number(bytes_big_endian(input(call), TRUE));
+    if (call_text(call).length > 8)
+        return function_fail(call, "sbe() reads at most 8 bytes, not %zu", call_text(call).length);
+    return value_number(bytes_big_endian(call_text(call), TRUE));
 }
 
 static Value padded_decimal(const Call *call, int total_width)
@@ -72,12 +62,12 @@ static Value padded_decimal(const Call *call, int total_width)
 
 static Value decimal(const Call *call)
 {
-    return padded_decimal(call, width(call));
+    return padded_decimal(call, (int)expr_width(call->expr));
 }
 
 static Value decimal_format(const Call *call)
 {
-    return padded_decimal(call, width(call) + (call->args[0].low < 0));
+    return padded_decimal(call, (int)expr_width(call->expr) + (call->args[0].low < 0));
 }
 
 static Value bound_decimal(const Call *call)
@@ -110,7 +100,7 @@ static Value big_endian(const Call *call)
 
 static Value bound_big_endian(const Call *call)
 {
-    int kept_bits = MIN(8 * width(call), 63);
+    int kept_bits = MIN(8 * (int)expr_width(call->expr), 63);
     gboolean wraps = call->args[0].low >> kept_bits != call->args[0].high >> kept_bits;
     return wraps ? value_unknown(VALUE_TEXT) : function_at_both_ends(call);
 }
@@ -120,16 +110,11 @@ static gboolean prepare_decimal(Expr *call, GError **error)
     return function_check_width(call, 0, 64, error);
 }
 
-static gboolean has_four_digit_year(const Civil *civil)
-{
-    return civil->part[UNIT_YEAR] >= 1 && civil->part[UNIT_YEAR] <= 9999;
-}
-
 static Value format_time(const Call *call)
 {
     gint64 instant = call->args[0].low;
     Civil civil = calendar_civil(call->zone, instant);
-    if (!has_four_digit_year(&civil))
+    if (civil.part[UNIT_YEAR] < 1 || civil.part[UNIT_YEAR] > 9999)
         return function_fail(call, "fmt() cannot write %" G_GINT64_FORMAT " as a date", instant);
     return value_text(pattern_format(call->expr->pattern, &civil, call->arena));
 }
@@ -157,13 +142,9 @@ static gboolean prepare_format_time(Expr *call, GError **error)
 }
 
 const Function CONVERT_FUNCTIONS[] = {
-    {.name = "int",
-     .parameters = "s",
-     .required = 1,
-     .apply = parse_decimal,
-     .bound = bound_parse_decimal,
+    {FUNCTION_TO_NUMBER("int", "s", 1), .apply = parse_decimal, .bound = bound_parse_decimal,
      .reversible = reads_fixed_width},
-    {.name = "sbe", .parameters = "s", .required = 1, .apply = parse_big_endian},
+    {FUNCTION_TO_NUMBER("sbe", "s", 1), .apply = parse_big_endian},
     {FUNCTION_TO_TEXT("dec", "nN", 1, shape_of_dec), .apply = decimal, .bound = bound_decimal,
      .prepare = prepare_decimal, .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("decf", "nN", 2, shape_of_dec), .apply = decimal_format,

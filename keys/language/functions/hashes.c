@@ -9,12 +9,12 @@
 
 static const char *data(const Call *call)
 {
-    return call->args[0].first.length ? call->args[0].first.data : "";
+    return call_text(call).length ? call_text(call).data : "";
 }
 
 static guint length(const Call *call)
 {
-    return (guint)call->args[0].first.length;
+    return (guint)call_text(call).length;
 }
 
 static guint64 seed(const Call *call)
@@ -110,19 +110,17 @@ static Shape shape_of_digest(const Expr *call)
     return shape_new(length, length, NULL);
 }
 
-#define HASH(text, kinds) .name = (text), .parameters = (kinds), .required = 1
-
 const Function HASH_FUNCTIONS[] = {
-    {HASH("xxh32", "sn"), .apply = xxh32, .bound = unsigned32},
-    {HASH("xxh64", "sn"), .apply = xxh64},
-    {HASH("xxh3", "sn"), .apply = xxh3},
-    {HASH("jhash", "s"), .apply = java_string_hash, .bound = function_any_int},
-    {HASH("bhash", "s"), .apply = array_hash, .bound = function_any_int},
-    {HASH("murmur32", "s"), .apply = murmur32, .bound = function_any_int},
-    {HASH("murmur128", "s"), .apply = murmur128},
-    {HASH("crc32", "s"), .apply = crc, .bound = unsigned32},
-    {HASH("fnv32", "s"), .apply = fnv32, .bound = unsigned32},
-    {HASH("fnv64", "s"), .apply = fnv64},
+    {FUNCTION_TO_NUMBER("xxh32", "sn", 1), .apply = xxh32, .bound = unsigned32},
+    {FUNCTION_TO_NUMBER("xxh64", "sn", 1), .apply = xxh64},
+    {FUNCTION_TO_NUMBER("xxh3", "sn", 1), .apply = xxh3},
+    {FUNCTION_TO_NUMBER("jhash", "s", 1), .apply = java_string_hash, .bound = function_any_int},
+    {FUNCTION_TO_NUMBER("bhash", "s", 1), .apply = array_hash, .bound = function_any_int},
+    {FUNCTION_TO_NUMBER("murmur32", "s", 1), .apply = murmur32, .bound = function_any_int},
+    {FUNCTION_TO_NUMBER("murmur128", "s", 1), .apply = murmur128},
+    {FUNCTION_TO_NUMBER("crc32", "s", 1), .apply = crc, .bound = unsigned32},
+    {FUNCTION_TO_NUMBER("fnv32", "s", 1), .apply = fnv32, .bound = unsigned32},
+    {FUNCTION_TO_NUMBER("fnv64", "s", 1), .apply = fnv64},
     {FUNCTION_TO_TEXT("md5", "s", 1, shape_of_digest), .apply = digest},
     {FUNCTION_TO_TEXT("sha1", "s", 1, shape_of_digest), .apply = digest},
     {FUNCTION_TO_TEXT("sha256", "s", 1, shape_of_digest), .apply = digest},

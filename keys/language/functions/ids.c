@@ -10,11 +10,6 @@ enum {
     UUID_BYTES = 16,
 };
 
-static Bytes input(const Call *call)
-{
-    return call->args[0].first;
-}
-
 Bytes ids_to_hex(GStringChunk *arena, Bytes bytes, gboolean as_uuid)
 {
     g_autoptr(GString) text = g_string_sized_new(64);
@@ -35,7 +30,7 @@ static gboolean read_uuid(Bytes text, GString *bytes)
 
 static Value refuse(const Call *call, const char *needed)
 {
-    g_autofree char *shown = escape(input(call), ESCAPE_VALUE);
+    g_autofree char *shown = escape(call_text(call), ESCAPE_VALUE);
     return function_fail(call, "%s() needs %s, not \"%s\"", call->expr->function->name, needed,
                          shown);
 }
@@ -43,7 +38,7 @@ static Value refuse(const Call *call, const char *needed)
 static Value from_hex(const Call *call)
 {
     g_autoptr(GString) bytes = g_string_sized_new(32);
-    if (!hex_read(input(call), bytes))
+    if (!hex_read(call_text(call), bytes))
         return refuse(call, "pairs of hex digits");
     return value_text(bytes_copy(call->arena, bytes_of_string(bytes)));
 }
@@ -57,7 +52,7 @@ static Shape shape_of_unhex(const Expr *call)
 static Value from_uuid(const Call *call)
 {
     g_autoptr(GString) bytes = g_string_sized_new(32);
-    if (!read_uuid(input(call), bytes))
+    if (!read_uuid(call_text(call), bytes))
         return refuse(call, "a UUID, as 8-4-4-4-12 hex digits");
     return value_text(bytes_copy(call->arena, bytes_of_string(bytes)));
 }
@@ -82,7 +77,7 @@ Bytes ids_reverse_domain(GStringChunk *arena, Bytes name)
 
 static Value reverse_domain(const Call *call)
 {
-    return value_text(ids_reverse_domain(call->arena, input(call)));
+    return value_text(ids_reverse_domain(call->arena, call_text(call)));
 }
 
 static Shape shape_of_input(const Expr *call)
@@ -93,7 +88,7 @@ static Shape shape_of_input(const Expr *call)
 static Value upper_case(const Call *call)
 {
     g_autoptr(GString) text = g_string_sized_new(64);
-    bytes_append(text, input(call));
+    bytes_append(text, call_text(call));
     return value_text(bytes_copy(call->arena, bytes_of_string(g_string_ascii_up(text))));
 }
 
@@ -116,7 +111,7 @@ gint64 ids_remainder(Bytes bytes, gint64 divisor)
 
 static Value big_modulo(const Call *call)
 {
-    return value_number(ids_remainder(input(call), call->args[1].low));
+    return value_number(ids_remainder(call_text(call), call->args[1].low));
 }
 
 static Value bound_big_modulo(const Call *call)
@@ -140,11 +135,7 @@ const Function ID_FUNCTIONS[] = {
      .reversible = function_has_one_input},
     {FUNCTION_TO_TEXT("upper", "s", 1, shape_of_upper), .apply = upper_case},
 
-    {.name = "bigmod",
-     .parameters = "sN",
-     .required = 2,
-     .apply = big_modulo,
-     .bound = bound_big_modulo,
+    {FUNCTION_TO_NUMBER("bigmod", "sN", 2), .apply = big_modulo, .bound = bound_big_modulo,
      .prepare = prepare_big_modulo},
     {0},
 };

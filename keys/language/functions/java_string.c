@@ -67,7 +67,7 @@ static gint64 place_in(const Call *call, guint argument, gint64 absent)
     if (argument >= call->expr->arg_count)
         return absent;
     gint64 place = call->args[argument].low;
-    return place < 0 ? place + length_in_chars(call->args[0].first) : place;
+    return place < 0 ? place + length_in_chars(call_text(call)) : place;
 }
 
 /* One of the chars that a character is made of. */
@@ -84,7 +84,7 @@ Value java_string_hash(const Call *call)
     gint64 to = place_in(call, 2, G_MAXINT64);
     guint32 hash = 0;
     gint64 place = 0;
-    for (Bytes rest = call->args[0].first; rest.length;) {
+    for (Bytes rest = call_text(call); rest.length;) {
         gunichar character = take_character(&rest);
         for (gint64 i = 0; i < chars_in(character); i++, place++)
             if (place >= from && place < to)
@@ -97,7 +97,7 @@ Value java_string_hash(const Call *call)
 static Value old_hash_code(const Call *call)
 {
     guint32 hash = 0;
-    for (Bytes rest = call->args[0].first; rest.length;) {
+    for (Bytes rest = call_text(call); rest.length;) {
         Bytes before = rest;
         gunichar character = take_character(&rest);
         if (character == REPLACEMENT && !bytes_has_prefix(before, bytes_of(REPLACEMENT_BYTES)))
@@ -110,7 +110,7 @@ static Value old_hash_code(const Call *call)
 
 static Value length(const Call *call)
 {
-    return value_number(length_in_chars(call->args[0].first));
+    return value_number(length_in_chars(call_text(call)));
 }
 
 static Value substring(const Call *call)
@@ -119,7 +119,7 @@ static Value substring(const Call *call)
     gint64 to = place_in(call, 2, G_MAXINT64);
     g_autoptr(GString) text = g_string_new(NULL);
     gint64 place = 0;
-    for (Bytes rest = call->args[0].first; rest.length && place < to && from < to;) {
+    for (Bytes rest = call_text(call); rest.length && place < to && from < to;) {
         gunichar character = take_character(&rest);
         gint64 end = place + chars_in(character);
         /* In Java, half a character is ? as bytes, but has a hash code of its own. */
@@ -149,7 +149,7 @@ Bytes java_string_reverse(GStringChunk *arena, Bytes text)
 
 static Value reverse(const Call *call)
 {
-    return value_text(java_string_reverse(call->arena, call->args[0].first));
+    return value_text(java_string_reverse(call->arena, call_text(call)));
 }
 
 static gboolean is_ascii(const Shape *shape)
@@ -179,17 +179,10 @@ static Shape shape_of_jsub(const Expr *call)
 }
 
 const Function JAVA_STRING_FUNCTIONS[] = {
-    {.name = "jsubhash",
-     .parameters = "snn",
-     .required = 2,
-     .apply = java_string_hash,
+    {FUNCTION_TO_NUMBER("jsubhash", "snn", 2), .apply = java_string_hash,
      .bound = function_any_int},
-    {.name = "oldjhash",
-     .parameters = "s",
-     .required = 1,
-     .apply = old_hash_code,
-     .bound = function_any_int},
-    {.name = "jlen", .parameters = "s", .required = 1, .apply = length},
+    {FUNCTION_TO_NUMBER("oldjhash", "s", 1), .apply = old_hash_code, .bound = function_any_int},
+    {FUNCTION_TO_NUMBER("jlen", "s", 1), .apply = length},
     {FUNCTION_TO_TEXT("jsub", "snn", 2, shape_of_jsub), .apply = substring},
     {FUNCTION_TO_TEXT("jrev", "s", 1, shape_of_jrev), .apply = reverse,
      .reversible = function_has_one_input},

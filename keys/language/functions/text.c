@@ -5,11 +5,6 @@
 #include "base/error.h"
 #include "keys/language/expr/function.h"
 
-static Bytes input(const Call *call)
-{
-    return call->args[0].first;
-}
-
 static Value too_long(const Call *call)
 {
     return function_fail(call, "%s() gives more than %d bytes", call->expr->function->name,
@@ -25,7 +20,7 @@ static Value keep(const Call *call, const GString *text)
 
 static Value count_bytes(const Call *call)
 {
-    return value_number((gint64)call->args[0].first.length);
+    return value_number((gint64)call_text(call).length);
 }
 
 static Shape shape_of_cat(const Expr *call)
@@ -64,13 +59,13 @@ static gboolean joins_an_input(const Expr *call)
 
 static Value reverse(const Call *call)
 {
-    return value_text(bytes_reverse(call->arena, input(call)));
+    return value_text(bytes_reverse(call->arena, call_text(call)));
 }
 
 static Value hex(const Call *call)
 {
     g_autoptr(GString) text = g_string_sized_new(64);
-    hex_append(text, input(call));
+    hex_append(text, call_text(call));
     return keep(call, text);
 }
 
@@ -87,7 +82,7 @@ static gsize position(gint64 index, gsize length)
 
 static Value slice(const Call *call)
 {
-    Bytes text = input(call);
+    Bytes text = call_text(call);
     gsize to = call->expr->arg_count > 2 ? position(call->args[2].low, text.length) : text.length;
     return value_text(bytes_skip(bytes_head(text, to), position(call->args[1].low, text.length)));
 }
@@ -128,7 +123,7 @@ Shape text_shape_of_sub(const Expr *call)
 static Value pad_right(const Call *call)
 {
     g_autoptr(GString) text = g_string_sized_new(64);
-    bytes_append(text, input(call));
+    bytes_append(text, call_text(call));
     while (text->len < expr_width(call->expr))
         bytes_append(text, call->args[2].first);
     return keep(call, text);
@@ -181,7 +176,7 @@ static gboolean prepare_replace(Expr *call, GError **error)
 }
 
 const Function TEXT_FUNCTIONS[] = {
-    {.name = "len", .parameters = "s", .required = 1, .apply = count_bytes},
+    {FUNCTION_TO_NUMBER("len", "s", 1), .apply = count_bytes},
     {FUNCTION_TO_TEXT("cat", "s", 1, shape_of_cat), .repeats = TRUE, .apply = join,
      .bound = function_at_both_ends, .reversible = joins_an_input},
     {FUNCTION_TO_TEXT("rev", "s", 1, shape_of_cat), .apply = reverse,
