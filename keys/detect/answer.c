@@ -81,3 +81,12 @@ gboolean answers_explain(const GPtrArray *answers, Bytes key)
             return TRUE;
     return FALSE;
 }
+
+GArray *answers_misfits(const GPtrArray *answers, Pieces keys)
+{
+    GArray *misfits = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    for (guint i = 0; i < keys.count; i++)
+        if (!answers_explain(answers, keys.of[i]))
+            g_array_append_val(misfits, keys.of[i]);
+    return misfits;
+}

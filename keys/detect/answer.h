@@ -19,3 +19,5 @@ Answer *answers_add(GPtrArray *answers, const Draft *draft, char *evidence);
 
 gboolean answer_explains(const Answer *answer, Bytes key);
 gboolean answers_explain(const GPtrArray *answers, Bytes key);
+/* The keys that none explains. The caller owns the array of Bytes. */
+GArray *answers_misfits(const GPtrArray *answers, Pieces keys);

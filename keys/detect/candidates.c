@@ -119,10 +119,10 @@ static void add_candidate(GPtrArray *candidates, const Segmentation *cuts, guint
     g_autoptr(Examples) examples = examples_new(layout, &style);
     if (examples->count < 3)
         return;
+    Formulas formulas = formulas_new(examples);
     Candidate *candidate = g_new(Candidate, 1);
-    *candidate = (Candidate){layout, examples, formulas_new(examples), extra_cost};
-    g_steal_pointer(&layout);
-    g_steal_pointer(&examples);
+    *candidate =
+        (Candidate){g_steal_pointer(&layout), g_steal_pointer(&examples), formulas, extra_cost};
     g_ptr_array_add(candidates, candidate);
 }
 

@@ -104,11 +104,6 @@ static const char *choose_type(const FoundColumn *column, Pieces values, const c
     return "int";
 }
 
-static gboolean has_phone(const Scheme *scheme)
-{
-    return scheme_field_named(scheme, "phone") >= 0;
-}
-
 static void append_column(GString *text, const char *name, const char *type, Bytes column)
 {
     g_string_append_printf(text, "field  %s %s\ncolumn ", name, type);
@@ -130,8 +125,8 @@ static gboolean add_column(GString *text, const FoundColumn *column, const GArra
         return FALSE;
     append_column(text, name, type, example->column);
     g_string_append_printf(text, " {%s}\n", form->str);
-    if (g_str_has_prefix(type, "int") && is_duration(name) && has_phone(scheme) &&
-        scheme->duration_field < 0)
+    if (g_str_has_prefix(type, "int") && is_duration(name) &&
+        scheme_field_named(scheme, "phone") >= 0 && scheme->duration_field < 0)
         g_string_append_printf(
             text, "# Assumed: that this is a call's length in seconds.\nduration %s\n", name);
     return TRUE;

@@ -17,33 +17,24 @@ enum {
     EFFORT = 800000, /* formulas */
 };
 
-/* In a random order that is always the same, with no key twice and none empty. Sorted keys would
- * put only those of one salt first. */
+/* The Bytes of an array of TimedKey, in a random order that is always the same, with no key twice
+ * and none empty. Sorted keys would put only those of one salt first. */
 static GArray *shuffled(const GArray *keys)
 {
-    GArray *mixed = g_array_new(FALSE, FALSE, sizeof(TimedKey));
+    GArray *mixed = g_array_new(FALSE, FALSE, sizeof(Bytes));
     g_autoptr(GHashTable) distinct = g_hash_table_new(bytes_hash_at, bytes_equal_at);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (guint i = 0; i < keys->len; i++) {
-        TimedKey *key = &g_array_index(keys, TimedKey, i);
-        if (key->key.length == 0 || !g_hash_table_add(distinct, &key->key))
+        Bytes *key = &g_array_index(keys, TimedKey, i).key;
+        if (key->length == 0 || !g_hash_table_add(distinct, key))
             continue;
         g_array_append_vals(mixed, key, 1);
-        TimedKey *other =
-            &g_array_index(mixed, TimedKey, g_rand_int_range(random, 0, (gint32)mixed->len));
-        g_array_index(mixed, TimedKey, mixed->len - 1) = *other;
+        Bytes *other =
+            &g_array_index(mixed, Bytes, g_rand_int_range(random, 0, (gint32)mixed->len));
+        g_array_index(mixed, Bytes, mixed->len - 1) = *other;
         *other = *key;
     }
     return mixed;
-}
-
-static GArray *unexplained_keys(const GPtrArray *answers, const GArray *keys)
-{
-    GArray *left = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    for (guint i = 0; i < keys->len; i++)
-        if (!answers_explain(answers, g_array_index(keys, TimedKey, i).key))
-            g_array_append_val(left, g_array_index(keys, TimedKey, i).key);
-    return left;
 }
 
 static gboolean is_worth_reporting(const GPtrArray *earlier, const Answer *answer, guint all)
@@ -63,7 +54,7 @@ static GPtrArray *find_answers(const GArray *keys, Effort *effort)
     GPtrArray *answers = answers_new();
     for (guint turn = 0; turn < MOST_TURNS && !g_cancellable_is_cancelled(effort->cancellable);
          turn++) {
-        g_autoptr(GArray) left = unexplained_keys(answers, keys);
+        g_autoptr(GArray) left = answers_misfits(answers, pieces_of(keys));
         if (left->len < (turn ? FEWEST_KEYS : 1))
             break;
         g_autoptr(GPtrArray) found = groups_explain(pieces_of(left), effort);
@@ -73,9 +64,6 @@ static GPtrArray *find_answers(const GArray *keys, Effort *effort)
     }
     return answers;
 }
-
-/* A key can fit two formulas, as half of all keys do with 16 and with 32 buckets. Such keys are
- * divided in proportion to the keys that fit only one, and they give no dates. */
 
 static Detection *detection_at(const GPtrArray *answers, guint index)
 {
@@ -112,7 +100,9 @@ static void count_own_key(Detection *detection, gint64 time, double weight)
             (Span){MIN(detection->written.first, time), MAX(detection->written.last, time)};
 }
 
-/* `own` has the weight of the keys that fit only one answer, for each. */
+/* A key can fit two formulas, as half of all keys do with 16 and with 32 buckets. It gives no date,
+ * and is divided in proportion to `own`: for each answer, the weight of the keys that fit only it.
+ */
 static void divide_key(GPtrArray *answers, guint32 owners, double weight, const double *own)
 {
     double all = 0;
@@ -183,10 +173,8 @@ static GArray *search(const GArray *searched, const GArray *keys, const GArray *
 /* The calls of one phone in one month all have one salt, which then looks like any number. */
 static gboolean is_one_bucket(const GArray *keys)
 {
-    g_autoptr(GPtrArray) none = answers_new();
     g_autoptr(GArray) mixed = shuffled(keys);
-    g_autoptr(GArray) plain = unexplained_keys(none, mixed);
-    Pieces pieces = {&g_array_index(plain, Bytes, 0), MIN(plain->len, LAYOUT_KEYS)};
+    Pieces pieces = {pieces_of(mixed).of, MIN(mixed->len, LAYOUT_KEYS)};
     g_autoptr(KeyLayout) layout = key_layout_without_salt(pieces);
     const Part *next =
         layout && layout->first ? key_layout_field_after(layout, layout->first) : NULL;

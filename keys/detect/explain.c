@@ -21,27 +21,12 @@ typedef struct {
     char *unproved; /* about a formula that fits, but on too few inputs */
 } Explainer;
 
-static Candidate *candidate_at(const Explainer *explainer, guint index)
-{
-    return explainer->candidates->pdata[index];
-}
-
-/* The caller owns the array of Bytes. */
-static GArray *find_misfits(const Explainer *explainer, const KeyLayout *layout)
-{
-    GArray *misfits = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    for (guint i = 0; i < layout->keys.count; i++)
-        if (!answers_explain(explainer->answers, layout->keys.of[i]))
-            g_array_append_val(misfits, layout->keys.of[i]);
-    return misfits;
-}
-
 /* A table that went from 16 to 32 buckets has old keys that fit both. The others show the change.
  */
 static gboolean add_other_buckets(Explainer *explainer, const Candidate *candidate,
                                   const Draft *known)
 {
-    g_autoptr(GArray) misfits = find_misfits(explainer, candidate->layout);
+    g_autoptr(GArray) misfits = answers_misfits(explainer->answers, candidate->layout->keys);
     g_autoptr(GHashTable) among = pieces_set(pieces_of(misfits));
     if (misfits->len < FEWEST_MISFITS)
         return FALSE;
@@ -84,7 +69,7 @@ static gboolean accept_formula(Explainer *explainer, const Candidate *candidate)
     while (explainer->answers->len < MOST_BUCKET_COUNTS &&
            add_other_buckets(explainer, candidate, &best.draft))
         continue;
-    g_autoptr(GArray) misfits = find_misfits(explainer, candidate->layout);
+    g_autoptr(GArray) misfits = answers_misfits(explainer->answers, candidate->layout->keys);
     if (proof_is_only_of_last_bit(scheme, pieces_of(misfits)))
         g_ptr_array_set_size(explainer->answers, 0);
     return explainer->answers->len > 0;
@@ -120,7 +105,7 @@ static gboolean find_formula(Explainer *explainer, Effort *effort)
     for (SearchStep step = 0; step < SEARCH_STEP_COUNT; step++) {
         guint searched = 0;
         for (guint i = 0; i < explainer->candidates->len && effort_is_left(effort); i++) {
-            Candidate *candidate = candidate_at(explainer, i);
+            Candidate *candidate = explainer->candidates->pdata[i];
             if (step > SEARCH_WHOLE_FIELDS &&
                 (!is_worth(candidate, step) || searched++ >= LONG_SEARCHES))
                 continue;
@@ -133,7 +118,7 @@ static gboolean find_formula(Explainer *explainer, Effort *effort)
     }
     /* No formula fits all the keys. One may still fit a good part of them. */
     for (guint i = 0; i < explainer->candidates->len; i++) {
-        const Candidate *candidate = candidate_at(explainer, i);
+        const Candidate *candidate = explainer->candidates->pdata[i];
         if (g_cancellable_is_cancelled(effort->cancellable))
             return FALSE;
         if (best_share(candidate) > 0 && !is_convincing(candidate) &&
@@ -187,7 +172,7 @@ static char *describe_unknown_salt(const Explainer *explainer, const KeyLayout *
 static gboolean add_unknown_salt(const Explainer *explainer)
 {
     for (guint i = 0; i < explainer->candidates->len; i++) {
-        const Candidate *candidate = candidate_at(explainer, i);
+        const Candidate *candidate = explainer->candidates->pdata[i];
         if (!candidate_looks_salted(candidate))
             continue;
         Draft draft = draft_new(candidate->layout, &candidate->examples->style);

@@ -110,10 +110,10 @@ char *fit_explain(const Fit *fit, const GArray *keys)
     if (fit->right < fit->laid_out)
         g_string_append_printf(text, "%s%u of %u sampled keys have another salt",
                                text->len ? " and " : "", fit->laid_out - fit->right, fit->keys);
-    if (!keys)
-        return g_string_free(text, FALSE);
-    Bytes example = g_array_index(keys, Bytes, fit->first_misfit);
-    escape_append(g_string_append(text, ", such as '"), bytes_head(example, 80), ESCAPE_KEY);
-    g_string_append(text, example.length > 80 ? "...'" : "'");
+    if (keys) {
+        Bytes example = g_array_index(keys, Bytes, fit->first_misfit);
+        escape_append(g_string_append(text, ", such as '"), bytes_head(example, 80), ESCAPE_KEY);
+        g_string_append(text, example.length > 80 ? "...'" : "'");
+    }
     return g_string_free(text, FALSE);
 }

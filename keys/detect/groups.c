@@ -132,10 +132,8 @@ static Detected kind_of(const GPtrArray *answers)
 
 static guint count_explained(const GPtrArray *answers, Pieces keys)
 {
-    guint count = 0;
-    for (guint i = 0; i < keys.count; i++)
-        count += answers_explain(answers, keys.of[i]) ? 1 : 0;
-    return count;
+    g_autoptr(GArray) misfits = answers_misfits(answers, keys);
+    return keys.count - misfits->len;
 }
 
 /* For a salt that was switched on later. NULL if no group has a salt. */

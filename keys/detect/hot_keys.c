@@ -152,15 +152,9 @@ static KeyGroup summarise(const Group *group)
     return summary;
 }
 
-static void add_to_top(HotKeys *ranking, KeyGroup group)
+static int compare_groups(gconstpointer a, gconstpointer b)
 {
-    guint place = ranking->top_count;
-    ranking->top_count = MIN(place + 1, HOT_KEYS_MAX_GROUPS);
-    for (; place > 0 && ranking->top[place - 1].rows < group.rows; place--)
-        if (place < HOT_KEYS_MAX_GROUPS)
-            ranking->top[place] = ranking->top[place - 1];
-    if (place < HOT_KEYS_MAX_GROUPS)
-        ranking->top[place] = group;
+    return (int)(*(Group *const *)b)->keys->len - (int)(*(Group *const *)a)->keys->len;
 }
 
 /* It compares the mean times of the highest and the lowest quarter of the keys. */
@@ -234,10 +228,12 @@ static HotKeys rank(const Scheme *scheme, const GArray *keys, gsize shared,
         }
         add_to_group(group, &g_array_index(keys, TimedKey, i));
     }
-    for (guint i = 0; i < groups->len; i++)
-        add_to_top(&ranking, summarise(g_ptr_array_index(groups, i)));
-    for (guint i = 0; i < ranking.top_count; i++)
+    g_ptr_array_sort(groups, compare_groups);
+    ranking.top_count = MIN(groups->len, HOT_KEYS_MAX_GROUPS);
+    for (guint i = 0; i < ranking.top_count; i++) {
+        ranking.top[i] = summarise(groups->pdata[i]);
         ranking.top[i].key = bytes_copy(arena, ranking.top[i].key);
+    }
     ranking.midpoint = bytes_copy(arena, find_midpoint(keys));
     ranking.groups = groups->len;
     ranking.salts = g_hash_table_size(salts);

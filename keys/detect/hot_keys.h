@@ -1,4 +1,4 @@
-/* Who the keys seen in a region belong to, and what pattern they follow. */
+/* Who the keys sampled in a region belong to, and what pattern they follow. */
 #pragma once
 
 #include "keys/language/scheme.h"
@@ -9,7 +9,7 @@ enum {
 
 typedef struct {
     Bytes key;
-    gint64 time; /* when it was written or seen */
+    gint64 time; /* when it was written or sampled */
 } TimedKey;
 
 /* The keys that share the scheme's first field and month or, without a scheme, a prefix. */

@@ -58,8 +58,7 @@ static gboolean as_time(Part *part)
     /* The years fix the number of digits. */
     gboolean needs_years =
         part->has_no_edge && time_form_is_epoch(&part->cut.time) && number->coding != CODING_HEX;
-    set_type(part, needs_years ? "time 2002..2199" : "time");
-    return TRUE;
+    return set_type(part, needs_years ? "time 2002..2199" : "time");
 }
 
 static gboolean as_binary_number(Part *part)
@@ -248,11 +247,10 @@ static gboolean is_top_level_domain(Bytes label)
 
 static gboolean is_reversed_domain(Bytes piece)
 {
-    if (!is_all_of(piece, G_CSET_a_2_z G_CSET_DIGITS ".-") ||
-        !memchr(piece.data, '.', piece.length))
+    if (!is_all_of(piece, G_CSET_a_2_z G_CSET_DIGITS ".-"))
         return FALSE;
     const char *first = memchr(piece.data, '.', piece.length);
-    return is_top_level_domain(bytes_head(piece, (gsize)(first - piece.data)));
+    return first && is_top_level_domain(bytes_head(piece, (gsize)(first - piece.data)));
 }
 
 static gboolean is_plain_domain(Bytes piece)

@@ -34,11 +34,6 @@ gboolean place_has_text(const Place *place, gsize width)
     return count >= place->rest.count * NEARLY_ALL;
 }
 
-gboolean place_is_start(const Place *place)
-{
-    return pieces_mean_length(place->before) == 0;
-}
-
 gboolean begins_with_digit(Bytes text)
 {
     return text.length && g_ascii_isdigit(*text.data);

@@ -41,7 +41,6 @@ Pieces taken_after(const Taken *taken);
 
 /* Whether nearly all the keys go on with this many bytes of readable text. */
 gboolean place_has_text(const Place *place, gsize width);
-gboolean place_is_start(const Place *place);
 gboolean begins_with_digit(Bytes text);
 gboolean ends_with_digit(Bytes text);
 

@@ -136,8 +136,9 @@ static void propose_times(const Place *place, GArray *proposals)
             gboolean digit_follows =
                 !time_form_is_binary(form) &&
                 pieces_share(taken_after(&taken), begins_with_digit) >= NEARLY_ALL;
-            double evidence = time_form_evidence(form, taken_pieces(&taken), place_is_start(place),
-                                                 digit_follows);
+            gboolean is_first = pieces_mean_length(place->before) == 0;
+            double evidence =
+                time_form_evidence(form, taken_pieces(&taken), is_first, digit_follows);
             if (evidence > 0)
                 propose(proposals, cut,
                         COST_OF_PART + plain_cost(form, taken_pieces(&taken)) - evidence);

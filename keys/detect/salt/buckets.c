@@ -83,7 +83,7 @@ static guint guess_counts(const Examples *examples, const Numbers *multiples, gi
                              ? 1
                              : integer_gcd((guint64)multiples->of[i], (guint64)multiples->of[last]);
         last = i;
-        /* A salt that is its hash has only ever been seen below the count. */
+        /* A salt that is its hash says only that the count is above it. */
         for (guint64 power = 10; common == 0; power *= 10)
             common = power > (guint64)highest ? power : 0;
         for (guint64 cofactor = 1;

@@ -59,7 +59,6 @@ static void add_example(Examples *examples, const Scheme *bare, guint key)
     for (int i = 0; i < bare->field_count; i++)
         if (bare->fields[i].type == FIELD_TIME && record_get(&decoded.record, i))
             record_set(&decoded.record, i, value_number(decoded.record.values[i].low));
-    examples->key[examples->count] = layout->keys.of[key];
     examples->salt_text[examples->count] = salt;
     examples->record[examples->count++] = decoded.record;
 }

@@ -13,7 +13,6 @@ typedef struct {
     const KeyLayout *layout; /* which has a salt */
     SaltStyle style;
     guint count;
-    Bytes key[MOST_EXAMPLES];
     Bytes salt_text[MOST_EXAMPLES];
     gint64 salt[MOST_EXAMPLES]; /* if the style is a number's */
     Record record[MOST_EXAMPLES];

@@ -100,9 +100,6 @@ static gboolean is_open(const Search *search)
     return !formulas_are_settled(search->formulas);
 }
 
-/* Salts from the hashCode of an object with several fields: Objects.hash(a, b, c), and the methods
- * that editors and records write. Each is 31 times the hash so far, plus the next field's. */
-
 /* The hash of some of the fields. */
 typedef struct {
     const char *text;
@@ -115,7 +112,7 @@ static void try_next_field(const Search *search, const GArray *codes, const Part
 {
     const Examples *examples = search->examples;
     for (guint field = 0; field < MIN(codes->len, MOST_FIELDS); field++) {
-        const Input *code = &g_array_index(codes, Input, field);
+        const Input *code = input_at(codes, field);
         Partial next = {.used = before->used | 1U << field};
         if (next.used == before->used || !examples_as_numbers(examples, code, &next.numbers))
             continue;
@@ -131,6 +128,8 @@ static void try_next_field(const Search *search, const GArray *codes, const Part
     }
 }
 
+/* Salts from the hashCode of an object with several fields: Objects.hash(a, b, c), and the methods
+ * that editors and records write. Each is 31 times the hash so far, plus the next field's. */
 static void try_java_objects(const Search *search)
 {
     static const struct {
