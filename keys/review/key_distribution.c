@@ -20,20 +20,6 @@ static void clear_key(gpointer key)
     g_free((char *)((Bytes *)key)->data);
 }
 
-/* The same stream always gives the same sample. */
-static KeyReservoir key_reservoir_new(void)
-{
-    KeyReservoir reservoir = {g_array_new(FALSE, FALSE, sizeof(Bytes)), 1, g_rand_new_with_seed(1)};
-    g_array_set_clear_func(reservoir.keys, clear_key);
-    return reservoir;
-}
-
-static void key_reservoir_clear(KeyReservoir *reservoir)
-{
-    g_array_unref(reservoir->keys);
-    g_rand_free(reservoir->random);
-}
-
 static void halve(KeyReservoir *reservoir)
 {
     reservoir->share /= 2;
@@ -58,11 +44,14 @@ static void key_reservoir_add(KeyReservoir *reservoir, Bytes key, guint rows)
 KeyDistribution *distribution_new(const Scheme *scheme, const GArray *splits,
                                   const Scheme *baseline)
 {
+    /* The seed is fixed, so that the same keys always give the same sample. */
+    KeyReservoir sample = {g_array_new(FALSE, FALSE, sizeof(Bytes)), 1, g_rand_new_with_seed(1)};
+    g_array_set_clear_func(sample.keys, clear_key);
     KeyDistribution distribution = {.scheme = scheme,
                                     .splits = splits,
                                     .regions = splits->len + 1,
                                     .counts = g_new0(guint64, splits->len + 1),
-                                    .sample = key_reservoir_new(),
+                                    .sample = sample,
                                     .group_fields = key_start_find(scheme).part->fields &
                                                     ~scheme_time_bit(scheme),
                                     .group_sizes = g_hash_table_new(NULL, NULL),
@@ -75,7 +64,8 @@ void distribution_free(KeyDistribution *distribution)
 {
     g_string_chunk_free(distribution->arena);
     g_hash_table_unref(distribution->group_sizes);
-    key_reservoir_clear(&distribution->sample);
+    g_array_unref(distribution->sample.keys);
+    g_rand_free(distribution->sample.random);
     g_free(distribution->counts);
     g_free(distribution);
 }

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "base/format.h"
+#include "keys/review/advice.h"
 #include "keys/review/population.h"
 #include "keys/review/reads.h"
-#include "keys/review/remedies.h"
 #include "keys/review/spread.h"
 #include "keys/review/subject.h"
 
@@ -39,7 +39,7 @@ static void check_start(Review *review, const KeyDistribution *distribution, con
             review, FINDING_WARN, "leading-phone",
             "the key begins with the phone, and most numbers lie in a few operators' "
             "ranges. Put a salt first%s",
-            remedy_reversal_spreads(distribution, start->part->field) ? ", or reverse the phone"
+            advice_reversal_spreads(distribution, start->part->field) ? ", or reverse the phone"
                                                                       : "");
     else if (distribution->follows_time && distribution_group_size(distribution) < 2 &&
              (field->type == FIELD_INT || field->type == FIELD_DIGITS))
@@ -119,10 +119,9 @@ static void note_one_region(Review *review, const KeyDistribution *distribution,
                                : "Let the splits statement give more regions");
 }
 
-/* Adds findings, and sets `used`, `fullest` and `heavy_fullest`. */
-static void check_writes(Review *review, const KeyDistribution *distribution,
-                         const ReviewOptions *options)
+Review *review_new(const KeyDistribution *distribution, const ReviewOptions *options)
 {
+    Review *review = review_new_empty();
     g_auto(Placement) placement = placement_find(distribution);
     review->fullest = (double)distribution->counts[distribution_fullest(distribution)] /
                       distribution_mean(distribution);
@@ -132,20 +131,15 @@ static void check_writes(Review *review, const KeyDistribution *distribution,
 
     check_start(review, distribution, &placement.start);
     check_sign(review, distribution, &placement);
-    if (distribution->regions == 1) {
+    if (distribution->regions == 1)
         note_one_region(review, distribution, options->has_table_splits);
-        return;
-    }
-    review_check_spread(review, distribution, &placement);
-    if (!distribution->scheme_is_guess)
-        check_heavy(review, distribution, options->period, options->heavy_share);
-}
+    else
+        review_check_spread(review, distribution, &placement);
+    if (distribution->scheme_is_guess)
+        return review;
 
-Review *review_new(const KeyDistribution *distribution, const ReviewOptions *options)
-{
-    Review *review = review_new_empty();
-    check_writes(review, distribution, options);
-    if (!distribution->scheme_is_guess)
-        review_check_reads(review, distribution->scheme, options->period);
+    if (distribution->regions > 1)
+        check_heavy(review, distribution, options->period, options->heavy_share);
+    review_check_reads(review, distribution->scheme, options->period);
     return review;
 }
