@@ -36,17 +36,19 @@ typedef struct {
     RegionRefresh refresh;
     const Topology *tracked;
     Tracker *tracker;
-    Meter *meter; /* NULL if load figures are turned off */
+    Meter *meter; /* NULL if there are no load figures, or they are turned off */
 } Sampler;
 
 static Measurement *take_measurement(const Watch *watch, const Sampler *sampler, GError **error)
 {
     Meter *meter = sampler->meter;
-    if (!meter) {
+    if (!watch->source->live)
+        cluster_fail(error, ERROR_NO_METRICS, "%s has none", watch->source->label);
+    else if (!meter)
         cluster_fail(error, ERROR_NO_METRICS,
                      "they are turned off; give the master's web address with --metrics URL");
+    if (!meter)
         return NULL;
-    }
     meter->topology = sampler->refresh.topology;
     Measurement *measurement = meter->read(meter, watch->stop, error);
     if (meter->is_new)
@@ -113,7 +115,7 @@ static gpointer work(gpointer data)
     Watch *watch = data;
     Source *source = watch->source;
     const MeterOptions options = {watch->table, watch->metrics, watch->timeout};
-    g_autoptr(Meter) meter = source->live->open_meter(source, &options);
+    g_autoptr(Meter) meter = source->live ? source->live->open_meter(source, &options) : NULL;
     Sampler sampler = {.refresh = {.source = source, .table = watch->table},
                        .tracker = tracker_new(source->own_reads),
                        .meter = meter};
@@ -146,7 +148,7 @@ static gpointer work(gpointer data)
 
 Watch *watch_start(Source *source, const MeterOptions *options)
 {
-    const PastMoment *saved = source->live ? NULL : source->past->latest;
+    const PastMoment *saved = source->past ? source->past->latest : NULL;
     Watch *watch = g_atomic_rc_box_new(Watch);
     *watch = (Watch){.source = source_ref(source),
                      .table = g_strdup(options->table),

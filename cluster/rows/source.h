@@ -73,7 +73,7 @@ typedef struct {
 /* The first member of each kind of source. */
 struct Source {
     const SourceOps *ops;
-    /* Each is NULL if the source does not offer it. It has either live or past load. */
+    /* Each is NULL if the source does not offer it. None has both live and past load. */
     const RowReader *reader;
     const RowWriter *writer;
     const LiveLoad *live;

@@ -96,13 +96,14 @@ static ProbeReport *recall(const Context *context, const Probe *probe, GError **
     g_autoptr(GPtrArray) reports = watch_probes(context->watch);
     const Place *place = topology_place(probe->load->topology, probe->place);
     ProbeReport *report = probe_find_last(reports, place->region->name, probe->measure);
-    if (report)
-        return report;
-    gboolean is_recording = past_has_timeline(context->source);
-    user_fail(error, "the %s holds no probe of the %s of region %u%s",
-              is_recording ? "recording" : "snapshot", measure_name(probe->measure), place->number,
-              is_recording ? " for this time; `incidents` lists those that it has" : "");
-    return NULL;
+    const Source *source = context->source;
+    if (!report)
+        user_fail(error, "the %s holds no probe of the %s of region %u%s",
+                  source->past ? source->past->kind : source->label, measure_name(probe->measure),
+                  place->number,
+                  past_has_timeline(source) ? " for this time; `incidents` lists those that it has"
+                                            : "");
+    return report;
 }
 
 static gboolean add_report(const Context *context, const ProbeReport *report, Sink *sink,
@@ -111,7 +112,7 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
     Scheme *scheme = context->scheme;
     const char *const *texts = report->texts;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    if (!context->source->live)
+    if (context->source->past)
         sink_finding(sink, FINDING_NOTE, "recorded", "this probe is not live: it was made at %s",
                      format_date(report->time).text);
     sink_finding(sink, FINDING_NOTE, "evidence", "region %u of %s: %s", report->number,

@@ -16,7 +16,7 @@ static const JobColumn COLUMNS[] = {
 /* A disabled table still lists its regions, as if they were served. */
 static gboolean check_enabled(const Context *context, GError **error)
 {
-    if (!context->source->live)
+    if (context->source->past)
         return TRUE;
     g_autoptr(TableInfo) info =
         source_describe(context->source, context->table, context->cancellable, error);
