@@ -42,7 +42,8 @@ typedef enum {
     TOPIC_WRITING = 1 << 2,
 } OptionTopic;
 
-/* A list of these ends with a NULL name. */
+/* A list of these ends with a NULL name. The first four members are given by position. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct {
     const char *name;
     char letter;
