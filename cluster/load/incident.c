@@ -80,9 +80,9 @@ void incident_set_leader(Incident *incident, const KeyGroup *group, guint rows)
 
 void incident_set_probe(Incident *incident, const ProbeReport *report, Scheme *scheme)
 {
-    incident->reading = incident_keep(incident, report->texts[REPORT_CAUSE]);
+    incident->cause = incident_keep(incident, report->texts[REPORT_CAUSE]);
     incident->client = incident_keep(incident, report->client);
-    gboolean is_conclusive = !g_str_equal(incident->reading, CAUSE_INCONCLUSIVE);
+    gboolean is_conclusive = !g_str_equal(incident->cause, CAUSE_INCONCLUSIVE);
     incident_set_leader(incident, is_conclusive ? &report->ranking.top[0] : &(KeyGroup){0},
                         report->ranking.rows);
     g_clear_pointer(&incident->scheme, scheme_unref);

@@ -37,7 +37,7 @@ typedef struct {
     guint number; /* of the region, at the peak */
 
     /* From its last probe; NULL without one: */
-    const char *reading;
+    const char *cause;
     const char *client; /* the address that sent most of the calls, if that is known */
     KeyGroup leader;    /* the keys that make up half of the load; `rows` is 0 if none do */
     Scheme *scheme;     /* which read those keys; owned, and may be NULL */

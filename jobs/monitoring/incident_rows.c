@@ -50,7 +50,7 @@ gboolean incident_add_row(const Incident *incident, gboolean has_ended, GTimeZon
         datum_text(incident->server),
         datum_text(incident_is_hot(incident) ? incident_measure_name(incident->measure) : NULL),
         datum_real(incident->peak, 1),
-        datum_text(is_region ? incident->reading : incident_kind_name(incident->kind)),
+        datum_text(is_region ? incident->cause : incident_kind_name(incident->kind)),
         who,
         leader->who.length ? who : key,
         fields,

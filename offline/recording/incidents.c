@@ -56,9 +56,9 @@ static void free_scheme(gpointer scheme)
 /* `schemes` holds those that have been read, by id. */
 static void read_probe(Database *database, Statement *row, GHashTable *schemes, Incident *incident)
 {
-    incident->reading = column_text(row, CAUSE, incident->arena);
+    incident->cause = column_text(row, CAUSE, incident->arena);
     incident->client = column_text(row, CLIENT, incident->arena);
-    if (!incident->reading || g_str_equal(incident->reading, CAUSE_INCONCLUSIVE))
+    if (!incident->cause || g_str_equal(incident->cause, CAUSE_INCONCLUSIVE))
         return;
     KeyGroup leader = probes_read_key_group(row, LEADER, incident->arena);
     incident_set_leader(incident, &leader, (guint)column_number(row, PROBED_KEYS, 0, G_MAXINT));

@@ -116,7 +116,7 @@ gboolean prober_is_running(const Prober *prober, const Incident *incident)
 gboolean prober_is_due(const Prober *prober, const Incident *incident)
 {
     return incident->kind == INCIDENT_HOT_REGION &&
-           (!incident->reading || g_str_equal(incident->reading, CAUSE_INCONCLUSIVE)) &&
+           (!incident->cause || g_str_equal(incident->cause, CAUSE_INCONCLUSIVE)) &&
            !g_hash_table_contains(prober->resting, incident->region_name);
 }
 

@@ -48,8 +48,8 @@ static char *describe(const Incident *incident)
     if (leader->rows)
         g_string_append_printf(text, ", mostly for %s",
                                leader->who.length ? leader->who.data : key);
-    else if (incident->reading)
-        g_string_append_printf(text, " (%s)", incident->reading);
+    else if (incident->cause)
+        g_string_append_printf(text, " (%s)", incident->cause);
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
