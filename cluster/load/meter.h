@@ -17,8 +17,8 @@ struct Meter {
     gint64 period;               /* milliseconds after which there are new figures */
     gboolean is_periodic;        /* asking sooner gives the same figures again */
     const char *table; /* borrowed; if it is set, the regions of other tables may be left out */
-    const Topology
-        *topology; /* borrowed, and set before each measurement: the regions that it should have */
+    /* Borrowed, and set before each measurement: the regions that it should have. */
+    const Topology *topology;
     gboolean is_new; /* the last measurement came from another place than the one before */
 };
 

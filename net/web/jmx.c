@@ -230,14 +230,14 @@ static void clear(Meter *meter)
 Meter *jmx_meter_new(Http *http, const char *master, GHashTable *servers, double timeout)
 {
     Jmx *jmx = g_new(Jmx, 1);
-    *jmx =
-        (Jmx){.meter = {read_jmx, clear, g_strdup("the region servers' /jmx"), PERIOD, TRUE, NULL},
-              .http = http,
-              .health = health_log_new(),
-              .master = g_strdup(master),
-              .timeout = timeout,
-              .servers = g_hash_table_ref(servers),
-              .listed = monotonic_ms(),
-              .clocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, clock_free)};
+    *jmx = (Jmx){.meter = {read_jmx, clear, g_strdup("the region servers' /jmx"), PERIOD,
+                           .is_periodic = TRUE},
+                 .http = http,
+                 .health = health_log_new(),
+                 .master = g_strdup(master),
+                 .timeout = timeout,
+                 .servers = g_hash_table_ref(servers),
+                 .listed = monotonic_ms(),
+                 .clocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, clock_free)};
     return &jmx->meter;
 }
