@@ -25,7 +25,9 @@ def case(design):
     return pytest.param(design, id=design.name, marks=marks)
 
 
-@pytest.mark.parametrize("design", map(case, public.DESIGNS + ordinary.DESIGNS + unseen.DESIGNS))
+@pytest.mark.parametrize(
+    "design", [case(design) for design in public.DESIGNS + ordinary.DESIGNS + unseen.DESIGNS]
+)
 def test_the_fields_and_the_salt_are_found(design):
     assert fault_in(design, *detect(design)) is None
 

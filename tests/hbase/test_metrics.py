@@ -2,7 +2,9 @@
 
 import json
 import re
+import subprocess
 import threading
+from contextlib import ExitStack
 
 import pytest
 
@@ -24,7 +26,14 @@ def usual_ports(cluster):
     """Discovery tries the usual ports, so they must all belong to these tests."""
     if cluster.ports["master.info"] != 16010:
         pytest.skip("another program has port 16010")
-    with Listener(lambda peer: None, 60010), Listener(lambda peer: None, 16030):
+    with ExitStack() as held:
+        for port in (60010, 16030):
+            try:
+                held.enter_context(Listener(lambda peer: None, port))
+            except OSError:
+                # An outgoing connection may have it as its own port. Then nothing answers there.
+                listeners = subprocess.check_output(["ss", "-Hltn", f"sport = :{port}"])
+                assert not listeners, f"another program has port {port}"
         yield
 
 
