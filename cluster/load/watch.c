@@ -42,13 +42,15 @@ typedef struct {
 static Measurement *take_measurement(const Watch *watch, const Sampler *sampler, GError **error)
 {
     Meter *meter = sampler->meter;
-    if (!watch->source->live)
+    if (!watch->source->live) {
         cluster_fail(error, ERROR_NO_METRICS, "%s has none", watch->source->label);
-    else if (!meter)
+        return NULL;
+    }
+    if (!meter) {
         cluster_fail(error, ERROR_NO_METRICS,
                      "they are turned off; give the master's web address with --metrics URL");
-    if (!meter)
         return NULL;
+    }
     meter->topology = sampler->refresh.topology;
     Measurement *measurement = meter->read(meter, watch->stop, error);
     if (meter->is_new)
