@@ -35,7 +35,7 @@ LEVELS = {
     "net": ["thrift rpc", "web shared", "transport"],
     "offline": ["night", "demo saved", "snapshot recording"],
     "cluster": ["backend", "load", "rows"],
-    "keys": ["detect review schemes", "calls", "query parse", "language", "values"],
+    "keys": ["design code", "detect review schemes", "calls", "query parse", "language", "values"],
 }
 LAYERS = " ".join(LEVELS[""]).split()
 
