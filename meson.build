@@ -138,5 +138,4 @@ endif
 if get_option('unit_tests')
   subdir('tests/unit')
   subdir('tests/fuzz')
-  executable('copy_cells', 'tests/hbase/copy_cells.c', dependencies: layer['jobs'])
 endif

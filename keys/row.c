@@ -8,6 +8,21 @@ Bytes cell_family(const Cell *cell)
     return bytes_head(cell->column, length);
 }
 
+int column_compare(Bytes a, Bytes b)
+{
+    int order = bytes_compare(cell_family(&(Cell){.column = a}), cell_family(&(Cell){.column = b}));
+    return order ? order : bytes_compare(a, b);
+}
+
+int cell_compare_at(gconstpointer a, gconstpointer b)
+{
+    const Cell *one = a;
+    const Cell *other = b;
+    int order = column_compare(one->column, other->column);
+    return order ? order
+                 : (one->timestamp < other->timestamp) - (one->timestamp > other->timestamp);
+}
+
 const Cell *row_cell(const Row *row, Bytes column)
 {
     for (guint i = 0; i < row->cell_count; i++)

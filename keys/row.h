@@ -30,6 +30,10 @@ typedef struct {
 } Row;
 
 Bytes cell_family(const Cell *cell);
+/* HBase's order: by family, and then by qualifier. Whole names sort otherwise, as f1:a and f:a. */
+int column_compare(Bytes a, Bytes b);
+/* For sorting an array of Cell as a row has them: by column, and then the newest first. */
+int cell_compare_at(gconstpointer a, gconstpointer b);
 /* "put", "delete-column" and so on */
 const char *cell_kind_name(CellKind kind);
 

@@ -37,6 +37,13 @@ char *shell_scan_command(const char *table, Bytes start, Bytes stop)
     return g_string_free(out, FALSE);
 }
 
+void shell_append_delete(GString *out, const char *table, Bytes key, gint64 timestamp)
+{
+    shell_append_string(g_string_append(out, "deleteall "), bytes_of(table));
+    shell_append_string(g_string_append(out, ", "), key);
+    g_string_append_printf(out, ", nil, %" G_GINT64_FORMAT "\n", timestamp);
+}
+
 /* Here HBase undoes the escapes itself, so Ruby must leave them alone. */
 char *shell_create_command(const char *table, const char *const *families, const GArray *splits)
 {

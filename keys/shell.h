@@ -9,5 +9,8 @@ void shell_append_string(GString *out, Bytes bytes);
 /* Scans from `start` to `stop`. The caller frees the command. */
 char *shell_scan_command(const char *table, Bytes start, Bytes stop);
 
+/* Deletes a row's cells up to this timestamp. It appends one line. */
+void shell_append_delete(GString *out, const char *table, Bytes key, gint64 timestamp);
+
 /* Creates a table. `splits` is an array of Bytes. The caller frees the command. */
 char *shell_create_command(const char *table, const char *const *families, const GArray *splits);

@@ -25,6 +25,7 @@ LEVELS = {
     "jobs": [
         "command_line",
         "commands",
+        "copying",
         "probe reading monitoring",
         "writing schemes",
         "output input",

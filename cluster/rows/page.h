@@ -7,6 +7,9 @@ typedef struct {
     GArray *rows;              /* of Row; their cells are valid once the page is sealed */
     gboolean more;             /* the scan may have rows beyond these */
     gboolean keeps_timestamps; /* a put of these rows gives each cell the timestamp that it has */
+    /* A get of these keys gives every version, and up to SCAN_PART_CELLS cells of each family. */
+    gboolean wants_versions;
+    gboolean is_counted; /* against the source's rate, since these rows were just read from it */
     /* If not empty, the rest of the scan begins at this bound, and not after the last row. */
     Bytes rest_bound;
     gsize size;     /* about how much memory the rows take */

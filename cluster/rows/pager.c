@@ -1,6 +1,7 @@
 #include "cluster/rows/pager.h"
 
 #include "base/error.h"
+#include "base/escape.h"
 #include "base/format.h"
 #include "cluster/rows/mob.h"
 #include "keys/filter_text.h"
@@ -135,6 +136,34 @@ static Scan rest_of_row(const Pager *pager, GString *filter)
     return scan;
 }
 
+/* Of the last column. A scan of older timestamps also finds versions that are past the family's
+ * limit, until a flush drops them. So it must ask for no more than are left. */
+static guint versions_left(const Pager *pager)
+{
+    const Scan *scan = &pager->rest;
+    if (scan->versions <= 1 || pager->last_timestamp <= (scan->written ? scan->written->first : 0))
+        return 0;
+    g_autofree char *name =
+        escape(cell_family(&(Cell){.column = bytes_of_string(pager->last_column)}), ESCAPE_VALUE);
+    const Family *family = scan->info ? table_info_family(scan->info, name) : NULL;
+    guint most = family ? MIN(scan->versions, (guint)family->versions) : scan->versions;
+    return most - MIN(pager->versions_read, most);
+}
+
+/* The scan may point to `columns`, an empty array, and to `written`. */
+static Scan rest_of_column(const Pager *pager, GArray *columns, Span *written)
+{
+    Scan scan = pager->rest;
+    Bytes column = bytes_of_string(pager->last_column);
+    *written = (Span){scan.written ? scan.written->first : 0, pager->last_timestamp - 1};
+    scan.start = bytes_of_string(pager->last_key);
+    scan.stop = pager->rest.start;
+    scan.columns = g_array_append_val(columns, column);
+    scan.written = written;
+    scan.versions = versions_left(pager);
+    return scan;
+}
+
 /* Says of each part whether others come before and after it. */
 static void link_parts(const Pager *pager, Page *page, guint batch)
 {
@@ -144,8 +173,8 @@ static void link_parts(const Pager *pager, Page *page, guint batch)
         if (i + 1 < page->rows->len)
             rows[i].continues = bytes_equal(rows[i].key, rows[i + 1].key);
         else
-            rows[i].continues =
-                pager->step == PAGER_IN_FAMILY || (page->more && rows[i].cell_count >= batch);
+            rows[i].continues = pager->step == PAGER_IN_COLUMN || pager->step == PAGER_IN_FAMILY ||
+                                (page->more && rows[i].cell_count >= batch);
     }
 }
 
@@ -166,6 +195,35 @@ static void cut_to_limit(Pager *pager, Page *page)
     page->more &= pager->rows_left > 0;
 }
 
+/* For a page that ends inside a row. */
+static void note_last_cell(Pager *pager, const Page *page)
+{
+    const Row *part = page_row(page, page->rows->len - 1);
+    const Cell *last = &part->cells[part->cell_count - 1];
+    bytes_append(g_string_truncate(pager->last_column, 0), last->column);
+    pager->last_timestamp = last->timestamp;
+    if (pager->step != PAGER_IN_COLUMN)
+        pager->versions_read = 0;
+    for (;; part--) {
+        for (guint i = part->cell_count; i-- > 0; pager->versions_read++)
+            if (!bytes_equal(part->cells[i].column, last->column))
+                return;
+        if (!part->continued || part == page_row(page, 0))
+            return;
+    }
+}
+
+static PagerStep next_step(const Pager *pager, const Page *page, const Row *last)
+{
+    if (pager->step == PAGER_IN_COLUMN && !page->more)
+        return PAGER_IN_FAMILY;
+    if (pager->step == PAGER_IN_FAMILY && !page->more)
+        return PAGER_LATER_FAMILIES;
+    if (!last || !last->continues)
+        return PAGER_BETWEEN_ROWS;
+    return versions_left(pager) ? PAGER_IN_COLUMN : PAGER_IN_FAMILY;
+}
+
 static void move_past(Pager *pager, Page *page)
 {
     PagerStep step = pager->step;
@@ -179,12 +237,8 @@ static void move_past(Pager *pager, Page *page)
                              ? last->key
                              : scan_next_key(&pager->rest, last->key, page->arena));
     if (last && last->continues)
-        bytes_append(g_string_truncate(pager->last_column, 0),
-                     last->cells[last->cell_count - 1].column);
-    if (step == PAGER_IN_FAMILY && !page->more)
-        pager->step = PAGER_LATER_FAMILIES;
-    else
-        pager->step = last && last->continues ? PAGER_IN_FAMILY : PAGER_BETWEEN_ROWS;
+        note_last_cell(pager, page);
+    pager->step = next_step(pager, page, last);
     page->more = step != PAGER_BETWEEN_ROWS || page->rest_bound.length || (page->more && last);
 }
 
@@ -197,8 +251,9 @@ static gboolean is_stuck(const Pager *pager, const Page *page)
         return TRUE;
     if (pager->step == PAGER_BETWEEN_ROWS)
         return bytes_equal(last->key, bytes_of_string(pager->last_key));
-    return last->continues && bytes_equal(last->cells[last->cell_count - 1].column,
-                                          bytes_of_string(pager->last_column));
+    const Cell *cell = last->continues ? &last->cells[last->cell_count - 1] : NULL;
+    return cell && bytes_equal(cell->column, bytes_of_string(pager->last_column)) &&
+           (pager->step != PAGER_IN_COLUMN || cell->timestamp >= pager->last_timestamp);
 }
 
 /* A filter may have ended the scan inside the last row of a full page. So that row is left for the
@@ -243,7 +298,10 @@ static Page *fetch_rest_of_row(Pager *pager, Source *source, guint rows, guint *
                                GCancellable *cancellable, GError **error)
 {
     g_autoptr(GString) filter = g_string_new(NULL);
-    Scan scan = rest_of_row(pager, filter);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    Span written;
+    Scan scan = pager->step == PAGER_IN_COLUMN ? rest_of_column(pager, columns, &written)
+                                               : rest_of_row(pager, filter);
     Page *page = page_size_fetch(&pager->size, source, &scan, rows, 1, cancellable, error);
     *batch = scan.batch;
     if (page && pager->step == PAGER_LATER_FAMILIES && page->rows->len == 0)

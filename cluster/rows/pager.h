@@ -6,7 +6,8 @@
 
 typedef enum {
     PAGER_BETWEEN_ROWS,
-    PAGER_IN_FAMILY,     /* the current row may have more columns in its last family, */
+    PAGER_IN_COLUMN,     /* the current row may have older versions of its last column, */
+    PAGER_IN_FAMILY,     /* or more columns in its last family, */
     PAGER_LATER_FAMILIES /* or in those after it */
 } PagerStep;
 
@@ -16,6 +17,8 @@ typedef struct {
     PagerStep step;
     GString *last_key;
     GString *last_column;
+    gint64 last_timestamp;
+    guint versions_read; /* of that column */
     PageSize size;
     GStringChunk *arena;
 } Pager;

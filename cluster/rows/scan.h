@@ -3,6 +3,7 @@
 
 #include "base/calendar.h"
 #include "cluster/rows/filter_needs.h"
+#include "cluster/rows/table.h"
 #include "keys/row.h"
 
 #define META_TABLE "hbase:meta"
@@ -39,8 +40,10 @@ typedef struct {
     /* For coprocessors, so only with SOURCE_RUNS_FILTERS. The last has no name. May be NULL. */
     const ScanAttribute *attributes;
     /* If not 0, a source may cut rows into parts of this many cells, each with the key. Not with
-     * `reversed`, `versions`, or `typed_filter`. */
+     * `reversed` or `typed_filter`. */
     guint batch;
+    /* With `batch` and `versions`: says how many versions each family keeps. May be NULL. */
+    const TableInfo *info;
     gsize most_bytes;     /* if not 0, a larger reply is ERROR_TOO_LARGE */
     double first_timeout; /* if not 0, replaces the source's until HBase first answers */
     Bytes key_prefix;     /* set by scan_keep_to_prefix, where bounds cannot express the prefix */

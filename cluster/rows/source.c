@@ -366,9 +366,9 @@ static gboolean send_in_parts(Source *source, const char *table, const Page *row
 {
     const Wanted wanted = {table, .keys = rows};
     if (!check_assigned(source, &wanted, cancellable, error) ||
-        !throttle_wait(source->throttle, cancellable, error))
+        (!rows->is_counted && !throttle_wait(source->throttle, cancellable, error)))
         return FALSE;
-    throttle_count(source->throttle, rows->rows->len);
+    throttle_count(source->throttle, rows->is_counted ? 0 : rows->rows->len);
     g_auto(KnownTable) known = known_tables_get(source->known_tables, table);
     CallWindow *window = found ? known.gets : known.puts;
     GError *failure = NULL;
@@ -377,7 +377,8 @@ static gboolean send_in_parts(Source *source, const char *table, const Page *row
             return FALSE;
         g_autoptr(GArray) part = g_array_sized_new(FALSE, FALSE, sizeof(Row), count);
         g_array_append_vals(part, page_row(rows, next), count);
-        const Page page = {.rows = part, .keeps_timestamps = rows->keeps_timestamps};
+        Page page = *rows;
+        page.rows = part;
         guint done = send_rows(source, table, &page, found, cancellable, &failure) ? count : 0;
         /* Before HBase 2.6, a quota of bytes can refuse many gets that would use none of it. */
         if (found && count > 1 && error_is(failure, ERROR_TIMED_OUT)) {
@@ -423,12 +424,12 @@ gboolean source_put(Source *source, const char *table, const Page *rows, GCancel
     return send_in_parts(source, table, rows, NULL, cancellable, error);
 }
 
-gboolean source_create(Source *source, const char *table, const char *const *families,
+gboolean source_create(Source *source, const char *table, const TableInfo *info,
                        const GArray *splits, GCancellable *cancellable, GError **error)
 {
     if (!need_writer(source, error))
         return FALSE;
     if (splits->len && source->writer->why_no_splits)
         return cluster_fail(error, ERROR_UNKNOWN_METHOD, "%s", source->writer->why_no_splits);
-    return source->writer->create(source, table, families, splits, cancellable, error);
+    return source->writer->create(source, table, info, splits, cancellable, error);
 }

@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     gboolean (*put)(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
                     GError **error);
-    gboolean (*create)(Source *source, const char *table, const char *const *families,
+    gboolean (*create)(Source *source, const char *table, const TableInfo *info,
                        const GArray *splits, GCancellable *cancellable, GError **error);
     gsize page_size; /* the best size for one put, and how many to have on their way; */
     guint at_once;   /* both 0 for the usual */
@@ -147,8 +147,9 @@ Page *source_versions(Source *source, const char *table, const Row *row, GCancel
  * rows may have been written. */
 gboolean source_put(Source *source, const char *table, const Page *rows, GCancellable *cancellable,
                     GError **error);
-/* `splits` is an array of Bytes, which may be empty. */
-gboolean source_create(Source *source, const char *table, const char *const *families,
+/* With the families of `info` and their settings. `splits` is an array of Bytes, and may be empty.
+ */
+gboolean source_create(Source *source, const char *table, const TableInfo *info,
                        const GArray *splits, GCancellable *cancellable, GError **error);
 
 /* For the sources themselves. `size` is that of the struct that begins with the Source. */

@@ -111,7 +111,16 @@ TableInfo *table_info_new(void)
 {
     TableInfo *info = g_new0(TableInfo, 1);
     info->families = g_array_new(FALSE, FALSE, sizeof(Family));
+    info->settings = g_array_new(FALSE, FALSE, sizeof(FamilySetting));
     info->arena = g_string_chunk_new(256);
+    return info;
+}
+
+TableInfo *table_info_of_families(const char *const *names)
+{
+    TableInfo *info = table_info_new();
+    for (; *names; names++)
+        table_info_add_new_family(info, *names);
     return info;
 }
 
@@ -127,6 +136,8 @@ TableInfo *table_info_copy(const TableInfo *info)
                 *texts[t] = g_string_chunk_insert(copy->arena, *texts[t]);
         table_info_add_family(copy, family);
     }
+    for (guint i = 0; i < info->settings->len; i++)
+        table_info_add_setting(copy, g_array_index(info->settings, FamilySetting, i));
     return copy;
 }
 
@@ -134,6 +145,7 @@ void table_info_free(TableInfo *info)
 {
     g_string_chunk_free(info->arena);
     g_array_unref(info->families);
+    g_array_unref(info->settings);
     g_free(info);
 }
 
@@ -146,6 +158,41 @@ const char *table_info_keep(TableInfo *info, Bytes text)
 void table_info_add_family(TableInfo *info, Family family)
 {
     g_array_append_val(info->families, family);
+}
+
+void table_info_add_new_family(TableInfo *info, const char *name)
+{
+    table_info_add_family(info, (Family){g_string_chunk_insert(info->arena, name),
+                                         FAMILY_TTL_FOREVER, 1, "NONE", "ROW", "NONE", FALSE});
+    /* HBase 1 has no default for this one. */
+    table_info_add_setting(info, (FamilySetting){name, bytes_of("VERSIONS"), bytes_of("1"), FALSE});
+}
+
+void table_info_add_setting(TableInfo *info, FamilySetting setting)
+{
+    setting.family = g_string_chunk_insert_const(info->arena, setting.family);
+    setting.name = bytes_copy(info->arena, setting.name);
+    setting.value = bytes_copy(info->arena, setting.value);
+    g_array_append_val(info->settings, setting);
+}
+
+GArray *table_info_settings(const TableInfo *info, const Family *family, gboolean is_configuration)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(FamilySetting));
+    for (guint i = 0; i < info->settings->len; i++) {
+        const FamilySetting *setting = &g_array_index(info->settings, FamilySetting, i);
+        if (setting->is_configuration == is_configuration &&
+            g_str_equal(setting->family, family->name))
+            g_array_append_vals(found, setting, 1);
+    }
+    return found;
+}
+
+Bytes family_name(const Family *family, GStringChunk *arena)
+{
+    Bytes name = BYTES_NONE;
+    escape_parse(arena, family->name, &name, NULL);
+    return name;
 }
 
 const Family *table_info_family(const TableInfo *info, const char *name)

@@ -58,13 +58,26 @@ typedef struct {
     gboolean may_be_mob; /* it keeps large values in files of their own, or that is unknown */
 } Family;
 
+/* Its name without the escapes. It lives in `arena`. */
+Bytes family_name(const Family *family, GStringChunk *arena);
+
+/* One of a family's settings as HBase keeps it, such as VERSIONS with the value 3. */
+typedef struct {
+    const char *family; /* escaped */
+    Bytes name, value;
+    gboolean is_configuration; /* it replaces a value of hbase-site.xml */
+} FamilySetting;
+
 typedef struct {
     gboolean enabled;
     GArray *families; /* of Family; empty if they are unknown */
+    GArray *settings; /* of FamilySetting: those that the source gives */
     GStringChunk *arena;
 } TableInfo;
 
 TableInfo *table_info_new(void);
+/* For a new table with these families. */
+TableInfo *table_info_of_families(const char *const *names);
 TableInfo *table_info_copy(const TableInfo *info);
 void table_info_free(TableInfo *info);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableInfo, table_info_free)
@@ -73,6 +86,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableInfo, table_info_free)
 const char *table_info_keep(TableInfo *info, Bytes text);
 /* The family's texts must last as long as `info`. */
 void table_info_add_family(TableInfo *info, Family family);
+/* Adds a family with HBase's defaults, for a table that is to be created. */
+void table_info_add_new_family(TableInfo *info, const char *name);
+/* Copies the setting. */
+void table_info_add_setting(TableInfo *info, FamilySetting setting);
+/* The settings of one family, of one kind. The caller owns the array of FamilySetting. */
+GArray *table_info_settings(const TableInfo *info, const Family *family, gboolean is_configuration);
 /* The family with this escaped name, or NULL. */
 const Family *table_info_family(const TableInfo *info, const char *name);
 

@@ -28,6 +28,8 @@
     X(GENERATE_JOB) \
     X(LOAD_JOB) \
     X(INDEX_JOB) \
+    X(COPY_JOB) \
+    X(DIFF_JOB) \
     X(RANK_JOB) \
     X(KEY_JOB) \
     X(PLAN_JOB) \

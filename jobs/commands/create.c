@@ -30,7 +30,8 @@ static const char *create(Context *context, const char *const *families, const G
         !splits->len || !context->source->writer || !context->source->writer->why_no_splits;
     if (possible && writing_is_dry(context))
         return "would be created";
-    if (source_create(context->source, context->table, families, splits, context->cancellable,
+    g_autoptr(TableInfo) info = table_info_of_families(families);
+    if (source_create(context->source, context->table, info, splits, context->cancellable,
                       &failure))
         return check_table(context, families, splits, sink, error) ? "created" : NULL;
     if (!error_is(failure, ERROR_UNKNOWN_METHOD)) {

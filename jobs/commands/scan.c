@@ -7,6 +7,7 @@
 #include "jobs/reading/scan_records.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
+#include "jobs/reading/written.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
 #include "keys/query/clock_time.h"
@@ -50,10 +51,7 @@ static const Option OPTIONS[] = {
     {"timestamps", 0, NULL, "add each cell's timestamp", FLAG_IN(Options, timestamps)},
     {"versions", 0, "N", "up to N versions of each cell, newest first",
      NUMBER_IN(Options, versions), .least = 1, .most = G_MAXINT32},
-    {"written", 0, "PERIOD", "only cells written then, such as 2h, 03:10..03:40 or 2019-02",
-     TEXT_IN(Options, written)},
-    {"zone", 0, "ZONE", "in which those times are read and shown (this machine's)",
-     TEXT_IN(Options, zone)},
+    WRITTEN_OPTIONS(Options),
     {"raw", 0, NULL, "also delete markers and what they hide (with no gateway)",
      FLAG_IN(Options, raw)},
     {"stats", 0, NULL, STATS_HELP, FLAG_IN(Options, stats)},
@@ -176,20 +174,6 @@ static gboolean check_families(const Context *context, const GArray *columns, GE
     return info != NULL;
 }
 
-static void say_period(const ChosenCells *chosen, Sink *sink)
-{
-    g_autoptr(GString) text = g_string_new("only cells written");
-    if (chosen->written.first > 0)
-        calendar_append_instant(g_string_append(text, " at or after "), chosen->zone,
-                                chosen->written.first);
-    if (calendar_covers(chosen->written.last))
-        calendar_append_instant(
-            g_string_append(text, chosen->written.first > 0 ? " and before " : " before "),
-            chosen->zone, chosen->written.last + 1);
-    sink_finding(sink, FINDING_NOTE, "written", "%s, in the zone %s", text->str,
-                 g_time_zone_get_identifier(chosen->zone));
-}
-
 /* Refuses what the table or the source does not have, and says how --written was read. */
 static gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan,
                                    const Context *context, Sink *sink, GError **error)
@@ -200,7 +184,7 @@ static gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan,
         (columns_name_family(chosen->columns) && !check_families(context, chosen->columns, error)))
         return FALSE;
     if (scan->written)
-        say_period(chosen, sink);
+        written_say(chosen->written, chosen->zone, sink);
     if (scan->written && source_service(source) && !source_can(source, SOURCE_SELECTS_BY_TIME))
         sink_finding(sink, FINDING_NOTE, "written-here",
                      "this is slower on %s, which also sends the older cells; rowscope drops them. "

@@ -60,6 +60,7 @@ JobStatus job_run(Context *context, Sink *sink, GError **error)
     }
     if (sink->worst == FINDING_REJECTED)
         return JOB_PARTIAL;
-    gboolean is_empty = sink->row_count == 0 && !request->job->runs_until_stopped;
+    gboolean is_empty =
+        sink->row_count == 0 && !request->job->runs_until_stopped && !request->job->lists_faults;
     return sink->worst == FINDING_FAIL || is_empty ? JOB_NOTHING : JOB_DONE;
 }

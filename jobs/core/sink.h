@@ -56,6 +56,7 @@ typedef enum {
     DATUM_FIELDS,
     DATUM_CELL, /* the value of `cell`, read by the heading's types. `bytes` is its row's key. */
     DATUM_CELLS,
+    DATUM_COLUMNS, /* the names of the cells in `row` */
     DATUM_EXCERPT, /* the text of `typed`, cut after `number` bytes */
 } DatumType;
 

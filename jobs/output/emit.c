@@ -36,6 +36,12 @@ gboolean emit_allows_hex(const Request *request, const char *option, GError **er
            user_fail(error, "--mask cannot hide digits in hex; leave out --%s", option);
 }
 
+gboolean emit_allows_keys(const Request *request, const char *option, GError **error)
+{
+    return !request->shared.mask ||
+           user_fail(error, "--%s cannot be used with --mask, under which no key is saved", option);
+}
+
 gboolean emit_snapshot(const Request *request, const Snapshot *snapshot, const char *path,
                        GError **error)
 {

@@ -22,6 +22,10 @@ void emit_shell_command(const Request *request, const char *command, Sink *sink)
 /* Fails if bytes may not be shown in hex, as the option of this name asks. */
 gboolean emit_allows_hex(const Request *request, const char *option, GError **error);
 
+/* Fails if whole keys may not be saved, as the option of this name asks. With no `error`, it only
+ * tells whether they may. */
+gboolean emit_allows_keys(const Request *request, const char *option, GError **error);
+
 gboolean emit_snapshot(const Request *request, const Snapshot *snapshot, const char *path,
                        GError **error);
 /* Opens a recording, or makes one. The caller owns the writer. */

@@ -21,38 +21,6 @@ enum {
     BUFFER_SIZE = 256 << 10,
 };
 
-static TableMark table_mark_of(const Regions *regions)
-{
-    TableMark mark = {G_MAXINT64, 0, regions->items->len};
-    for (guint i = 0; i < regions->items->len; i++) {
-        mark.oldest = MIN(mark.oldest, regions_at(regions, i)->id);
-        mark.newest = MAX(mark.newest, regions_at(regions, i)->id);
-    }
-    return mark.oldest > 0 ? mark : (TableMark){0};
-}
-
-/* A move keeps the id. A merged region gets the highest id of its parts, plus 1. */
-static gboolean may_keep_a_region(TableMark earlier, const Regions *regions)
-{
-    if (!earlier.newest || !table_mark_of(regions).newest)
-        return TRUE;
-    for (guint i = 0; i < regions->items->len; i++) {
-        gint64 id = regions_at(regions, i)->id;
-        if (id >= earlier.oldest && id - earlier.regions <= earlier.newest)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* Whether these regions alone show that they are not of the table that had this mark. Splits would
- * have left more regions, and newer ones. */
-static gboolean table_mark_is_gone(TableMark earlier, const Regions *regions)
-{
-    TableMark now = table_mark_of(regions);
-    return !may_keep_a_region(earlier, regions) &&
-           (now.oldest < earlier.newest || now.regions <= earlier.regions);
-}
-
 static void add_values(GChecksum *sum, const Request *request, const char *name)
 {
     for (const char *const *value = request_as_typed(request, request_find_option(request, name));
@@ -183,8 +151,8 @@ Export *export_open(const Request *request, GError **error)
                        .resume_path = g_strconcat(path, ".resume", NULL),
                        .last_key = g_string_new(NULL),
                        .saved_at = g_get_monotonic_time()};
-    /* Under --mask no key may be saved. */
-    if (job_takes(request->job, "resume") && !request->shared.mask)
+    /* Under --mask no key may be saved. A job that only reports resumes its own work. */
+    if (job_takes(request->job, "resume") && !request->job->reports && !request->shared.mask)
         export->identity = identify(request);
     if (!used_files_add_output(export->partial_path, error) ||
         !used_files_add_output(export->resume_path, error) || !check_files(export, error))
@@ -271,7 +239,7 @@ static gboolean check_table(Export *export, Context *context, GError **error)
     if (!context_need_regions(context, export->table.regions ? error : NULL))
         return !export->table.regions;
     TableMark now = table_mark_of(context->regions);
-    gboolean is_same = may_keep_a_region(export->table, context->regions);
+    gboolean is_same = table_mark_may_remain(export->table, context->regions);
     if (!is_same && !table_mark_is_gone(export->table, context->regions)) {
         /* Every region may have been split. The last row is then older than all the regions. */
         g_autoptr(GStringChunk) arena = g_string_chunk_new(64);

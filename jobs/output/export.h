@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "cluster/rows/table_mark.h"
 #include "jobs/core/context.h"
 
 typedef struct {
@@ -14,14 +15,6 @@ typedef struct {
 #define RESUME_OPTION \
     {"resume", 0, NULL, "continue an --output that was interrupted", FLAG_IN(ExportOptions, resume)}
 /* clang-format on */
-
-/* Tells a table from a later one with the same name. HBase gives a table no id, but a region's id
- * is the time at which it was made, and truncating a table makes all its regions again. All 0 if
- * the source gives no ids. */
-typedef struct {
-    gint64 oldest, newest; /* of the regions' ids */
-    gint64 regions;
-} TableMark;
 
 typedef struct {
     FILE *stream;

@@ -142,6 +142,10 @@ void grid_append_datum(GString *out, const Datum *datum)
     case DATUM_VALUE:
         escape_append(out, datum->bytes, datum->type == DATUM_KEY ? ESCAPE_KEY : ESCAPE_VALUE);
         break;
+    case DATUM_COLUMNS:
+        for (guint i = 0; i < datum->row->cell_count; i++)
+            escape_append_word(g_string_append(out, i ? " " : ""), datum->row->cells[i].column, "");
+        break;
     default:
         break;
     }

@@ -128,6 +128,17 @@ static void append_cell(const Writer *writer, Bytes key, const Cell *cell)
     append_read(writer, cell, cell_reader_read(writer->grid->heading.types, key, cell));
 }
 
+static void append_column_names(const Writer *writer, const Row *row)
+{
+    g_string_append_c(writer->line, '[');
+    for (guint i = 0; i < row->cell_count; i++) {
+        g_string_append(writer->line, i ? "," : "");
+        escape_append(begin_text(writer), row->cells[i].column, ESCAPE_VALUE);
+        end_text(writer);
+    }
+    g_string_append_c(writer->line, ']');
+}
+
 static void append_datum(const Writer *writer, const Datum *datum)
 {
     switch (datum->type) {
@@ -150,6 +161,9 @@ static void append_datum(const Writer *writer, const Datum *datum)
         break;
     case DATUM_CELL:
         append_cell(writer, datum->bytes, datum->cell);
+        break;
+    case DATUM_COLUMNS:
+        append_column_names(writer, datum->row);
         break;
     case DATUM_EXCERPT:
         grid_append_excerpt(writer->grid, begin_text(writer), datum);

@@ -51,23 +51,47 @@ static Scheme *checked_scheme(const Context *context, const Writer *writer,
     return g_steal_pointer(&scheme);
 }
 
-Scheme *from_writer(const Context *context, const GArray *keys, Sink *sink)
+static void writer_scheme_clear(WriterScheme *found)
+{
+    g_string_free(found->text, TRUE);
+    g_ptr_array_unref(found->warnings);
+    g_ptr_array_unref(found->more_texts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WriterScheme, writer_scheme_clear)
+
+/* Whether the table is this writer's. It fills `found` in any case. */
+static gboolean ask_writer(const Writer *writer, const Context *context, const GArray *keys,
+                           WriterScheme *found, GError **error)
 {
     const WriterTable table = {context->source, context->table, keys, context->cancellable,
                                context->request->scheme.uid_table};
+    *found = (WriterScheme){g_string_new(NULL), g_ptr_array_new_with_free_func(g_free),
+                            g_ptr_array_new_with_free_func(g_free)};
+    return writer->read_scheme(&table, found, error) && found->text->len;
+}
+
+Scheme *from_writer(const Context *context, const GArray *keys, Sink *sink)
+{
     for (const Writer *const *writer = WRITERS; *writer; writer++) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+        g_auto(WriterScheme) found = {0};
         g_autoptr(GError) failure = NULL;
-        g_autoptr(GPtrArray) more_texts = g_ptr_array_new_with_free_func(g_free);
-        WriterScheme found = {text, warnings, more_texts};
-        if ((*writer)->read_scheme(&table, &found, &failure) && text->len)
+        if (ask_writer(*writer, context, keys, &found, &failure))
             return checked_scheme(context, *writer, &found, keys, sink);
         if (failure && !g_cancellable_is_cancelled(context->cancellable))
             sink_finding(sink, FINDING_WARN, "writer-unreadable",
                          "%s's %s cannot be read, so the table %s is not read as %s's: %s",
                          (*writer)->title, (*writer)->keeps_layout_in, context->table,
                          (*writer)->title, failure->message);
+    }
+    return NULL;
+}
+
+const char *from_writer_title(const Context *context, const GArray *keys)
+{
+    for (const Writer *const *writer = WRITERS; *writer; writer++) {
+        g_auto(WriterScheme) found = {0};
+        if (ask_writer(*writer, context, keys, &found, NULL))
+            return (*writer)->title;
     }
     return NULL;
 }

@@ -9,6 +9,10 @@
  * cannot be read or does not fit `keys`, a sample of Bytes. The caller owns a reference. */
 Scheme *from_writer(const Context *context, const GArray *keys, Sink *sink);
 
+/* The name for people of the writer that keeps the table, even if its layout does not fit; or NULL.
+ */
+const char *from_writer_title(const Context *context, const GArray *keys);
+
 /* Says which rows were left out as Phoenix leaves them out, and which may differ from its own. */
 void from_writer_report_rows(const LiveRows *live, Sink *sink);
 

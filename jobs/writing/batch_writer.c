@@ -1,5 +1,7 @@
 #include "jobs/writing/batch_writer.h"
 
+#include "base/cancel.h"
+#include "base/error.h"
 #include "base/escape.h"
 
 /* For a source that names no others. A gateway takes such a batch in one call. */
@@ -7,6 +9,8 @@ enum {
     USUAL_SIZE = 900 << 10,
     USUAL_AT_ONCE = 4,
 };
+
+#define RETRY_SECONDS 0.5
 
 static Batch *batch_new(void)
 {
@@ -95,6 +99,23 @@ gboolean row_group_needs_writing(const RowGroup *group)
     return !group->cause && !group->unchanged;
 }
 
+static gboolean put(const BatchTarget *target, GArray *rows, GError **error)
+{
+    const Page page = {.rows = rows,
+                       .keeps_timestamps = target->keeps_timestamps,
+                       .is_counted = target->is_counted};
+    gint64 last_try = seconds_from_now(target->patience);
+    g_autoptr(GError) failure = NULL;
+    while (!source_put(target->source, target->table, &page, target->cancellable, &failure)) {
+        if (!error_is_transient(failure) || seconds_from_now(RETRY_SECONDS) > last_try)
+            return call_succeeded(&failure, error);
+        g_clear_error(&failure);
+        if (!cancellable_sleep_until(target->cancellable, seconds_from_now(RETRY_SECONDS), error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void write_batch(gpointer batch_data, gpointer target_data)
 {
     Batch *batch = batch_data;
@@ -109,8 +130,7 @@ static void write_batch(gpointer batch_data, gpointer target_data)
         if (row_group_needs_writing(group) && group->row_count)
             g_array_append_vals(rows, page_row(batch->rows, group->first_row), group->row_count);
     }
-    if (!target->is_dry && !source_put(target->source, target->table, &(Page){.rows = rows},
-                                       target->cancellable, &batch->failure))
+    if (!target->is_dry && !put(target, rows, &batch->failure))
         return;
     batch->rows_written = rows->len;
     /* HBase accepts a write that a cell with a later timestamp hides. */
@@ -161,6 +181,13 @@ static gboolean take_result(BatchWriter *writer)
     return TRUE;
 }
 
+void batch_writer_send(BatchWriter *writer)
+{
+    send_batch(writer);
+    if (ordered_pool_is_full(writer->pool))
+        take_result(writer);
+}
+
 gboolean batch_writer_end_group(BatchWriter *writer, const char *cause, gboolean unchanged)
 {
     Batch *batch = writer->batch;
@@ -176,9 +203,7 @@ gboolean batch_writer_end_group(BatchWriter *writer, const char *cause, gboolean
     if (MAX(rows->size, batch->data_size) < writer->most_size &&
         rows->rows->len < writer->most_rows)
         return FALSE;
-    send_batch(writer);
-    if (ordered_pool_is_full(writer->pool))
-        take_result(writer);
+    batch_writer_send(writer);
     return TRUE;
 }
 

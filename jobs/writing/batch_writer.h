@@ -33,6 +33,10 @@ typedef struct {
     GCancellable *cancellable;
     gboolean is_dry; /* nothing is written */
     BatchMode mode;
+    gboolean keeps_timestamps, is_counted; /* as in a Page */
+    /* Seconds to go on trying after a temporary failure. Only a put that keeps its timestamps can
+     * be sent twice without harm. */
+    double patience;
     /* In another thread, once it is known which groups are to be written. May be NULL. */
     gboolean (*before_put)(Batch *batch, gpointer user_data, GError **error);
     /* In the caller's thread, for each batch in order, just before it is freed. May be NULL. */
@@ -58,6 +62,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BatchWriter, batch_writer_free)
 /* Makes a group of the rows that were added to `batch->rows` since the last group. `cause` is
  * copied. TRUE if the batch was then full, and was sent. */
 gboolean batch_writer_end_group(BatchWriter *writer, const char *cause, gboolean unchanged);
+/* Sends the batch as it is, even if it is empty. */
+void batch_writer_send(BatchWriter *writer);
 /* Sends the last batch, even after a failure, and waits for every result. */
 void batch_writer_finish(BatchWriter *writer);
 

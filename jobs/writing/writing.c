@@ -50,9 +50,10 @@ gboolean writing_need_table(const Context *context, const char *table, const cha
     if (writing_exists(context, table, &failure))
         return writing_check_families(context, table, families, error);
     g_autoptr(GArray) no_splits = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    g_autoptr(TableInfo) info = table_info_of_families(families);
     if (!failure &&
-        (writing_is_dry(context) || source_create(context->source, table, families, no_splits,
-                                                  context->cancellable, &failure)))
+        (writing_is_dry(context) ||
+         source_create(context->source, table, info, no_splits, context->cancellable, &failure)))
         sink_finding(sink, FINDING_NOTE, "created", "the table %s %s, with one region", table,
                      writing_is_dry(context) ? "would be created" : "was created");
     g_autofree char *command = shell_create_command(table, families, no_splits);

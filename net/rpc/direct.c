@@ -130,11 +130,11 @@ static gboolean put(Source *source, const char *table, const Page *rows, GCancel
     return finish(source, table, failure, error);
 }
 
-static gboolean create(Source *source, const char *table, const char *const *families,
+static gboolean create(Source *source, const char *table, const TableInfo *info,
                        const GArray *splits, GCancellable *cancellable, GError **error)
 {
     Operation operation = begin(source, cancellable);
-    return master_create_table(&operation, table, families, splits, error);
+    return master_create_table(&operation, table, info, splits, error);
 }
 
 /* Half of what each server is allowed, so that a fetch seldom has to wait for its turn. */

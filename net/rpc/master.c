@@ -85,6 +85,19 @@ static const char *word_attribute(TableInfo *info, const Pb__ColumnFamilySchema 
     return table_info_keep(info, bytes_of(upper));
 }
 
+static void read_settings(const Pb__ColumnFamilySchema *family, TableInfo *info)
+{
+    const char *name = table_info_keep(info, bytes_of_pb(family->name));
+    for (gsize i = 0; i < family->n_attributes; i++)
+        table_info_add_setting(info,
+                               (FamilySetting){name, bytes_of_pb(family->attributes[i]->first),
+                                               bytes_of_pb(family->attributes[i]->second), FALSE});
+    for (gsize i = 0; i < family->n_configuration; i++)
+        table_info_add_setting(info,
+                               (FamilySetting){name, bytes_of(family->configuration[i]->name),
+                                               bytes_of(family->configuration[i]->value), TRUE});
+}
+
 gboolean master_read_families(const Operation *operation, const char *table, TableInfo *info,
                               GError **error)
 {
@@ -102,6 +115,7 @@ gboolean master_read_families(const Operation *operation, const char *table, Tab
     for (gsize i = 0; answer->n_table_schema && i < answer->table_schema[0]->n_column_families;
          i++) {
         const Pb__ColumnFamilySchema *family = answer->table_schema[0]->column_families[i];
+        read_settings(family, info);
         table_info_add_family(
             info, (Family){.name = table_info_keep(info, bytes_of_pb(family->name)),
                            .ttl = number_attribute(family, "TTL", FAMILY_TTL_FOREVER),
@@ -189,20 +203,52 @@ static gboolean await_procedure(Operation *operation, guint64 id, GError **error
     return call_succeeded(&failure, error);
 }
 
-gboolean master_create_table(Operation *operation, const char *table, const char *const *families,
+/* Memory that lasts as long as `owner`. */
+static gpointer keep(GPtrArray *owner, gconstpointer data, gsize size)
+{
+    g_ptr_array_add(owner, g_memdup2(data, size));
+    return owner->pdata[owner->len - 1];
+}
+
+/* The message borrows from `info`, `arena` and `owner`. */
+static Pb__ColumnFamilySchema *family_to_pb(const TableInfo *info, const Family *family,
+                                            GStringChunk *arena, GPtrArray *owner)
+{
+    g_autoptr(GArray) attributes = table_info_settings(info, family, FALSE);
+    g_autoptr(GArray) configuration = table_info_settings(info, family, TRUE);
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+    for (guint i = 0; i < attributes->len; i++) {
+        const FamilySetting *one = &g_array_index(attributes, FamilySetting, i);
+        const Pb__BytesBytesPair pair = {PB(bytes_bytes_pair), .first = bytes_to_pb(one->name),
+                                         .second = bytes_to_pb(one->value)};
+        g_ptr_array_add(pairs, keep(owner, &pair, sizeof pair));
+    }
+    for (guint i = 0; i < configuration->len; i++) {
+        const FamilySetting *one = &g_array_index(configuration, FamilySetting, i);
+        const Pb__NameStringPair pair = {PB(name_string_pair), .name = (char *)one->name.data,
+                                         .value = (char *)one->value.data};
+        g_ptr_array_add(pairs, keep(owner, &pair, sizeof pair));
+    }
+    gpointer *all = keep(owner, pairs->pdata, pairs->len * sizeof(gpointer));
+    const Pb__ColumnFamilySchema message = {
+        PB(column_family_schema),
+        .name = bytes_to_pb(family_name(family, arena)),
+        .n_attributes = attributes->len,
+        .attributes = (Pb__BytesBytesPair **)all,
+        .n_configuration = configuration->len,
+        .configuration = configuration->len ? (Pb__NameStringPair **)all + attributes->len : NULL};
+    return keep(owner, &message, sizeof message);
+}
+
+gboolean master_create_table(Operation *operation, const char *table, const TableInfo *info,
                              const GArray *splits, GError **error)
 {
-    /* HBase 1 has no default for this one. */
-    Pb__BytesBytesPair versions = {PB(bytes_bytes_pair), .first = bytes_to_pb(bytes_of("VERSIONS")),
-                                   .second = bytes_to_pb(bytes_of("1"))};
-    Pb__BytesBytesPair *attributes[] = {&versions};
-    g_autoptr(GPtrArray) schemas = g_ptr_array_new_with_free_func(g_free);
-    for (; *families; families++) {
-        const Pb__ColumnFamilySchema family = {PB(column_family_schema),
-                                               .name = bytes_to_pb(bytes_of(*families)),
-                                               .n_attributes = 1, .attributes = attributes};
-        g_ptr_array_add(schemas, g_memdup2(&family, sizeof family));
-    }
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
+    g_autoptr(GPtrArray) owner = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) schemas = g_ptr_array_new();
+    for (guint i = 0; i < info->families->len; i++)
+        g_ptr_array_add(
+            schemas, family_to_pb(info, &g_array_index(info->families, Family, i), arena, owner));
     g_autoptr(GArray) sorted = g_array_copy((GArray *)splits);
     g_array_sort(sorted, bytes_compare_at);
     g_autofree ProtobufCBinaryData *keys = g_new(ProtobufCBinaryData, splits->len);

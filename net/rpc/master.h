@@ -18,5 +18,5 @@ const Pb__ClusterStatus *master_read_status(const Operation *operation, gboolean
 GPtrArray *master_list_servers(const Operation *operation, GError **error);
 
 /* Waits until the table is there. `splits` is an array of Bytes. */
-gboolean master_create_table(Operation *operation, const char *table, const char *const *families,
+gboolean master_create_table(Operation *operation, const char *table, const TableInfo *info,
                              const GArray *splits, GError **error);

@@ -27,7 +27,7 @@ typedef struct {
     Operation *operation;
     const char *table;
     GArray *items;
-    gboolean is_put, keeps_timestamps;
+    gboolean is_put, keeps_timestamps, wants_versions;
     const GPtrArray *columns; /* of Pb__Column; if it is set, all their versions are read */
     Page *found;              /* in the order of the replies */
     GError *postponed;        /* why some rows must be sent again */
@@ -163,6 +163,11 @@ static void fill_action(const Multi *multi, Action *action, const Row *row, guin
     }
     action->get = (Pb__Get){PB(get), .row = bytes_to_pb(row->key), .max_versions = 1};
     action->action.get = &action->get;
+    if (multi->wants_versions) {
+        action->get.max_versions = G_MAXINT32;
+        action->get.has_store_limit = TRUE;
+        action->get.store_limit = SCAN_PART_CELLS;
+    }
     if (multi->columns) {
         action->get.max_versions = G_MAXINT32;
         action->get.n_column = multi->columns->len;
@@ -355,6 +360,7 @@ static gboolean run(Multi *multi, GError **error)
 Page *multi_get(Operation *operation, const char *table, const Page *keys, GError **error)
 {
     g_auto(Multi) multi = multi_new(operation, table, (Row *)keys->rows->data, keys->rows->len);
+    multi.wants_versions = keys->wants_versions;
     if (!run(&multi, error))
         return NULL;
     Page *page = page_new();

@@ -134,6 +134,7 @@ static Page *get(Source *source, const char *table, const Page *keys, GCancellab
     g_autoptr(Page) page = page_new();
     for (guint next = 0; next < keys->rows->len;) {
         g_autoptr(Page) part = page_new();
+        part->wants_versions = keys->wants_versions;
         for (gsize size = 0;
              next < keys->rows->len && fits_in_request(&size, page_row(keys, next)->key.length);
              next++)
@@ -183,7 +184,7 @@ static gboolean put(Source *source, const char *table, const Page *rows, GCancel
     return TRUE;
 }
 
-static gboolean create(Source *source, const char *table, const char *const *families,
+static gboolean create(Source *source, const char *table, const TableInfo *info,
                        const GArray *splits, GCancellable *cancellable, GError **error)
 {
     /* HBase opens every region before it answers. */
@@ -191,7 +192,7 @@ static gboolean create(Source *source, const char *table, const char *const *fam
     slow.timeout += CREATE_SECONDS + splits->len / 2.0;
     g_autoptr(Wire) wire = wire_new(&slow);
     wire_prepare(wire, cancellable);
-    return ((Gateway *)source)->service->create(wire, table, families, splits, error);
+    return ((Gateway *)source)->service->create(wire, table, info, splits, error);
 }
 
 static void clear(Source *source)

@@ -19,9 +19,9 @@ typedef struct {
     gboolean (*versions)(Wire *wire, const char *table, const Row *row, Page *page, GError **error);
     /* Thrift1 keeps no timestamps. */
     gboolean (*put)(Wire *wire, const char *table, const Page *rows, GError **error);
-    /* Thrift1 takes no split keys. */
-    gboolean (*create)(Wire *wire, const char *table, const char *const *families,
-                       const GArray *splits, GError **error);
+    /* Thrift1 takes no split keys, and only the families' names. */
+    gboolean (*create)(Wire *wire, const char *table, const TableInfo *info, const GArray *splits,
+                       GError **error);
 } Service;
 
 /* Begins a call whose first argument is a table's name as text. */

@@ -5,6 +5,7 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/escape.h"
+#include "base/format.h"
 
 static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
 {
@@ -12,6 +13,13 @@ static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
     for (guint32 count = wire_call_list(wire, T_STRING); wire_more(wire, &count);)
         g_ptr_array_add(names, escape(wire_bytes(wire), ESCAPE_VALUE));
     return wire_end(wire, error);
+}
+
+static void add_setting(TableInfo *info, const Family *family, const char *name, const char *value)
+{
+    if (value)
+        table_info_add_setting(
+            info, (FamilySetting){family->name, bytes_of(name), bytes_of(value), FALSE});
 }
 
 /* An entry of map<name, ColumnDescriptor>. The name ends in a colon. */
@@ -30,6 +38,10 @@ static void read_family(Wire *wire, TableInfo *info)
             family.ttl = wire_i32(wire);
     }
     table_info_add_family(info, family);
+    add_setting(info, &family, "VERSIONS", format_whole((guint)family.versions).text);
+    add_setting(info, &family, "TTL", format_whole((guint)family.ttl).text);
+    add_setting(info, &family, "COMPRESSION", family.compression);
+    add_setting(info, &family, "BLOOMFILTER", family.bloom);
 }
 
 static gboolean read_families(Wire *wire, const char *table, TableInfo *info, GError **error)
@@ -110,15 +122,7 @@ static void read_column(Wire *wire, Page *page)
     page_add_cell(page, cell);
 }
 
-/* HBase's own order, by family and then qualifier, which the gateway's map does not keep. */
-static int compare_cells(const void *a, const void *b)
-{
-    Bytes first = ((const Cell *)a)->column;
-    Bytes second = ((const Cell *)b)->column;
-    int order = bytes_compare(cell_family(a), cell_family(b));
-    return order ? order : bytes_compare(first, second);
-}
-
+/* The gateway's map does not keep HBase's order. */
 static void read_columns(Wire *wire, Page *page)
 {
     guint first = page->cells->len;
@@ -126,7 +130,7 @@ static void read_columns(Wire *wire, Page *page)
         read_column(wire, page);
     if (page->cells->len > first)
         qsort(&g_array_index(page->cells, Cell, first), page->cells->len - first, sizeof(Cell),
-              compare_cells);
+              cell_compare_at);
 }
 
 /* The result of a call that returns list<TRowResult>. */
@@ -285,14 +289,15 @@ static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError
 }
 
 /* This service's defaults are not HBase's, so each is sent. */
-static gboolean create_table(Wire *wire, const char *table, const char *const *families,
+static gboolean create_table(Wire *wire, const char *table, const TableInfo *info,
                              const GArray *splits G_GNUC_UNUSED, GError **error)
 {
     service_begin(wire, "createTable", table);
-    wire_put_list(wire, 2, T_STRUCT, g_strv_length((GStrv)families));
-    for (; *families; families++) {
+    wire_put_list(wire, 2, T_STRUCT, info->families->len);
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
+    for (guint i = 0; i < info->families->len; i++) {
         wire_open_struct(wire, WIRE_ITEM);
-        wire_put_bytes(wire, 1, bytes_of(*families));
+        wire_put_bytes(wire, 1, family_name(&g_array_index(info->families, Family, i), arena));
         wire_put_i32(wire, 2, 1);                 /* maxVersions */
         wire_put_bytes(wire, 5, bytes_of("ROW")); /* bloomFilterType */
         wire_put_bool(wire, 8, TRUE);             /* blockCacheEnabled */

@@ -71,15 +71,16 @@ static const char *read_enum(Wire *wire, const char *const *names, gsize count)
     return number < count ? names[number] : NULL;
 }
 
-/* From a family's attributes. */
-static gboolean read_is_mob(Wire *wire)
+/* A family's attributes or its configuration, which follow its name. */
+static void read_settings(Wire *wire, TableInfo *info, Family *family, gboolean is_configuration)
 {
-    gboolean is_mob = FALSE;
     for (guint32 count = wire_map(wire, T_STRING, T_STRING); wire_more(wire, &count);) {
-        gboolean is_named = bytes_equal(wire_bytes(wire), bytes_of("IS_MOB"));
-        is_mob |= !bytes_equal(wire_bytes(wire), bytes_of("false")) && is_named;
+        Bytes name = bytes_copy(info->arena, wire_bytes(wire));
+        Bytes value = wire_bytes(wire);
+        table_info_add_setting(info, (FamilySetting){family->name, name, value, is_configuration});
+        family->may_be_mob |=
+            bytes_equal(name, bytes_of("IS_MOB")) && !bytes_equal(value, bytes_of("false"));
     }
-    return is_mob;
 }
 
 /* TColumnFamilyDescriptor */
@@ -95,7 +96,9 @@ static void read_family(Wire *wire, TableInfo *info)
         if (wire_field(&fields, 1, T_STRING))
             family.name = table_info_keep(info, wire_bytes(wire));
         else if (wire_field(&fields, 2, T_MAP))
-            family.may_be_mob = read_is_mob(wire);
+            read_settings(wire, info, &family, FALSE);
+        else if (wire_field(&fields, 3, T_MAP))
+            read_settings(wire, info, &family, TRUE);
         else if (wire_field(&fields, 5, T_I32))
             family.bloom = read_enum(wire, blooms, G_N_ELEMENTS(blooms));
         else if (wire_field(&fields, 6, T_I32))
@@ -285,6 +288,10 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
         wire_open_struct(wire, WIRE_ITEM);
         wire_put_bytes(wire, 1, page_row(keys, i)->key);
         wire_put_bool(wire, 11, FALSE); /* cacheBlocks */
+        if (keys->wants_versions) {
+            wire_put_i32(wire, 5, G_MAXINT32);       /* maxVersions */
+            wire_put_i32(wire, 12, SCAN_PART_CELLS); /* storeLimit */
+        }
         wire_close_struct(wire);
     }
     g_autoptr(GString) scratch = g_string_new(NULL);
@@ -320,16 +327,31 @@ static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError
     return wire_call_void(wire, error);
 }
 
-static gboolean create_table(Wire *wire, const char *table, const char *const *families,
+static void put_settings(Wire *wire, const TableInfo *info, const Family *family,
+                         gboolean is_configuration)
+{
+    g_autoptr(GArray) settings = table_info_settings(info, family, is_configuration);
+    wire_put_map(wire, is_configuration ? 3 : 2, settings->len);
+    for (guint i = 0; i < settings->len; i++) {
+        wire_put_bytes(wire, WIRE_ITEM, g_array_index(settings, FamilySetting, i).name);
+        wire_put_bytes(wire, WIRE_ITEM, g_array_index(settings, FamilySetting, i).value);
+    }
+}
+
+static gboolean create_table(Wire *wire, const char *table, const TableInfo *info,
                              const GArray *splits, GError **error)
 {
     wire_begin(wire, "createTable");
     wire_open_struct(wire, 1);
     put_table_name(wire, 1, bytes_of(table));
-    wire_put_list(wire, 2, T_STRUCT, g_strv_length((GStrv)families));
-    for (; *families; families++) {
+    wire_put_list(wire, 2, T_STRUCT, info->families->len);
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
+    for (guint i = 0; i < info->families->len; i++) {
+        const Family *family = &g_array_index(info->families, Family, i);
         wire_open_struct(wire, WIRE_ITEM);
-        wire_put_bytes(wire, 1, bytes_of(*families));
+        wire_put_bytes(wire, 1, family_name(family, arena));
+        put_settings(wire, info, family, FALSE);
+        put_settings(wire, info, family, TRUE);
         wire_close_struct(wire);
     }
     wire_close_struct(wire);

@@ -183,7 +183,8 @@ static Page *get(Source *source, const char *name, const Page *keys,
     Page *page = page_new();
     for (guint i = 0; i < keys->rows->len; i++) {
         const Row *row = g_tree_lookup(table->rows, &page_row(keys, i)->key);
-        if (row && copy_row(row, &(Scan){0}, page))
+        if (row &&
+            copy_row(row, &(Scan){.versions = keys->wants_versions ? table->versions : 1}, page))
             count_call(table, MEASURE_READS, row->key);
     }
     page_seal(page);
@@ -220,14 +221,21 @@ static gboolean put(Source *source, const char *name, const Page *rows,
     return TRUE;
 }
 
-static gboolean create(Source *source, const char *name, const char *const *families,
+static gboolean create(Source *source, const char *name, const TableInfo *info,
                        const GArray *splits, GCancellable *cancellable G_GNUC_UNUSED,
                        GError **error)
 {
     LOCK(source);
     if (table_named(source, name, NULL))
         return cluster_fail(error, ERROR_REFUSED, "the table %s exists", name);
+    g_autofree const char **families = g_new0(const char *, info->families->len + 1);
+    gint32 versions = 1;
+    for (guint i = 0; i < info->families->len; i++) {
+        families[i] = g_array_index(info->families, Family, i).name;
+        versions = MAX(versions, g_array_index(info->families, Family, i).versions);
+    }
     memory_create(source, name, families, splits);
+    memory_keep_versions(source, name, (guint)versions);
     return TRUE;
 }
 
@@ -421,16 +429,6 @@ static Row *copy_whole(const Row *row)
     return copy;
 }
 
-/* HBase's order: by column, and then the newest first. */
-static int compare_cells(gconstpointer a, gconstpointer b)
-{
-    const Cell *one = a;
-    const Cell *other = b;
-    int order = bytes_compare(one->column, other->column);
-    return order ? order
-                 : (one->timestamp < other->timestamp) - (one->timestamp > other->timestamp);
-}
-
 void memory_put(Source *source, const char *name, const Row *row, gint64 timestamp)
 {
     LOCK(source);
@@ -445,13 +443,13 @@ void memory_put(Source *source, const char *name, const Row *row, gint64 timesta
     if (old)
         g_array_append_vals(all, old->cells, old_count);
     /* The sort is stable, so a new cell replaces an old one that has its timestamp. */
-    g_array_sort(all, compare_cells);
+    g_array_sort(all, cell_compare_at);
     Cell *cells = (Cell *)all->data;
     guint count = 0;
     for (guint i = 0; i < all->len; i++) {
         gboolean is_too_old = count >= table->versions &&
                               bytes_equal(cells[count - table->versions].column, cells[i].column);
-        if (!is_too_old && (count == 0 || compare_cells(&cells[count - 1], &cells[i]) != 0))
+        if (!is_too_old && (count == 0 || cell_compare_at(&cells[count - 1], &cells[i]) != 0))
             cells[count++] = cells[i];
     }
     Row *merged = copy_whole(&(Row){.key = row->key, .cells = cells, .cell_count = count});

@@ -1,5 +1,5 @@
 /* The keys that `load` remembers, past the point where they spill into a file. */
-#include "jobs/commands/load/duplicate_keys.h"
+#include "jobs/writing/duplicate_keys.h"
 
 enum {
     KEYS = 1200000

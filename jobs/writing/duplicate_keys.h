@@ -1,5 +1,5 @@
-/* Finds two lines of a file that have the same key. It keeps only hashes, in a
- * temporary file, so that memory does not grow with the input. */
+/* Finds two lines of a file, or two rows of a copy, that have the same key. It keeps only hashes,
+ * in a temporary file, so that memory does not grow with the input. */
 #pragma once
 
 #include "keys/row.h"

@@ -1,4 +1,4 @@
-#include "jobs/commands/load/duplicate_keys.h"
+#include "jobs/writing/duplicate_keys.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
