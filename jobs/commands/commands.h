@@ -24,6 +24,7 @@
     X(DETECT_JOB) \
     X(WHY_JOB) \
     X(REVIEW_JOB) \
+    X(DESIGN_JOB) \
     X(CREATE_JOB) \
     X(GENERATE_JOB) \
     X(LOAD_JOB) \

@@ -6,6 +6,7 @@
 #include "jobs/core/backends.h"
 #include "jobs/core/job.h"
 #include "jobs/schemes/choose.h"
+#include "jobs/schemes/next_command.h"
 
 typedef struct {
     Examination examination;
@@ -113,14 +114,6 @@ static void check_metrics(const Doctor *doctor)
                    load ? load->problem : failure->message);
 }
 
-static void append_word(GString *line, const char *word)
-{
-    g_autofree char *quoted = g_shell_quote(word);
-    gboolean plain =
-        *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.:/@=,+")];
-    g_string_append_printf(line, " %s", plain ? word : quoted);
-}
-
 static void append_options(GString *line, const Doctor *doctor, const Option *options)
 {
     static const char *const modes[] = {"thrift", "transport", "protocol", NULL};
@@ -132,7 +125,7 @@ static void append_options(GString *line, const Doctor *doctor, const Option *op
         for (; values && *values; values++) {
             g_string_append_printf(line, " --%s", option->name);
             if (option->value)
-                append_word(line, *values);
+                command_append_word(line, *values);
         }
     }
 }
@@ -141,10 +134,10 @@ static void give_command(const Doctor *doctor)
 {
     const Context *context = doctor->context;
     g_autoptr(GString) line = g_string_new("rowscope");
-    append_word(line, context->source->address ? context->source->address
-                                               : context->request->shared.connect);
+    command_append_word(line, context->source->address ? context->source->address
+                                                       : context->request->shared.connect);
     if (context->table)
-        append_word(line, context->table);
+        command_append_word(line, context->table);
     append_options(line, doctor, CONTEXT_OPTIONS);
     append_options(line, doctor, CONNECTION_OPTIONS);
     if (doctor->examination.useful_option)

@@ -165,7 +165,9 @@ GArray *encode_splits(const Scheme *scheme, GStringChunk *arena, GError **error)
         gint64 index = splits->first + step;
         Bytes key = BYTES_NONE;
         evaluator.bindings[0] = (Binding){splits->counter, index};
-        if (splits->kind != SPLITS_TEMPLATE)
+        if (splits->kind == SPLITS_LISTED)
+            key = bytes_copy(arena, g_array_index(splits->listed, Bytes, index));
+        else if (splits->kind != SPLITS_TEMPLATE)
             key = standard_split(splits->kind, (guint64)index, (guint64)splits->last + 1, arena);
         else if (!exact_text(&evaluator, splits->template, &key, error))
             return NULL;

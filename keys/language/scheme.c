@@ -38,6 +38,7 @@ static void clear(gpointer data)
     g_hash_table_unref(scheme->aliases);
     g_array_unref(scheme->columns);
     type_choices_free(scheme->values);
+    g_clear_pointer(&scheme->splits.listed, g_array_unref);
     g_array_unref(scheme->indexes);
     g_ptr_array_unref(scheme->tables);
     g_clear_pointer(&scheme->names, id_names_free);

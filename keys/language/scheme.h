@@ -34,13 +34,15 @@ typedef enum {
     SPLITS_TEMPLATE,
     SPLITS_HEX,
     SPLITS_DECIMAL,
-    SPLITS_UNIFORM
+    SPLITS_UNIFORM,
+    SPLITS_LISTED
 } SplitsKind;
 
 typedef struct {
     SplitsKind kind;
     const Expr *template;
     const Expr *counter;
+    GArray *listed;     /* of Bytes, from 0 to `last`; NULL unless they are listed */
     gint64 first, last; /* HBase's algorithms count from 1 to one less than the regions */
 } Splits;
 

@@ -113,8 +113,9 @@ static gboolean read_template_splits(Parser *parser, Splits *splits)
     const char *template = parser->at;
     const char *end = g_strrstr(template, " for ");
     if (!end)
-        return parser_fail(parser, template,
-                           "expected TEMPLATE for i in A..B, or hex N, decimal N or uniform N");
+        return parser_fail(
+            parser, template,
+            "expected TEMPLATE for i in A..B, at KEY..., hex N, decimal N or uniform N");
     parser->at = end + strlen(" for ");
     const char *place = parser_peek(parser);
     const char *name = parser_name(parser, "the counter's name");
@@ -139,9 +140,28 @@ static gboolean read_template_splits(Parser *parser, Splits *splits)
                                 parser_fail(parser, template, "split keys cannot use a field"));
 }
 
+static gboolean read_listed_splits(Parser *parser, Splits *splits)
+{
+    splits->kind = SPLITS_LISTED;
+    splits->listed = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    do {
+        const char *place = parser_peek(parser);
+        const Expr *key = parser_template(parser, NULL);
+        if (!key || !expr_is_constant(key))
+            return parser_fail(parser, place, "split keys cannot use a field");
+        g_array_append_val(splits->listed, key->domain.first);
+    } while (*parser_peek(parser));
+    splits->last = splits->listed->len - 1;
+    return TRUE;
+}
+
 static gboolean read_splits(Parser *parser)
 {
     Splits *splits = &parser->scheme->splits;
+    /* A template may begin with the word too. */
+    gboolean has_counter = g_regex_match_simple(" for +\\S+ +in .*\\.\\.", parser->at, 0, 0);
+    if (!has_counter && parser_accept(parser, "at "))
+        return read_listed_splits(parser, splits);
     if (parser_accept(parser, "hex "))
         splits->kind = SPLITS_HEX;
     else if (parser_accept(parser, "decimal "))

@@ -306,6 +306,8 @@ static void advise_on_splits(const KeyDistribution *distribution, GString *text)
 
 char *advice_on_keys(const KeyDistribution *distribution, const Placement *placement)
 {
+    if (distribution->skips_advice)
+        return g_strdup("");
     const Expr *start = placement->start.part;
     GString *text = g_string_new(NULL);
     g_autofree guint *counts = count_by_region(distribution, distribution->splits);

@@ -123,7 +123,8 @@ static void count(KeyDistribution *distribution, Bytes key, const Value *salt, c
                   guint rows)
 {
     guint region = splits_region_of(distribution->splits, key);
-    key_reservoir_add(&distribution->sample, key, rows);
+    if (!distribution->skips_advice)
+        key_reservoir_add(&distribution->sample, key, rows);
     distribution->counts[region] += rows;
     distribution->keys += rows;
     if (salt->type == VALUE_NUMBER && salt->high < 0)
@@ -145,6 +146,12 @@ gboolean distribution_add_record(KeyDistribution *distribution, const Record *re
         compare(distribution, record, encoded.key);
     count(distribution, encoded.key, &encoded.salt, record, rows);
     return TRUE;
+}
+
+void distribution_add_encoded(KeyDistribution *distribution, const Record *record,
+                              const EncodedKey *encoded)
+{
+    count(distribution, encoded->key, &encoded->salt, record, 1);
 }
 
 void distribution_add_key(KeyDistribution *distribution, Bytes key)

@@ -1,7 +1,7 @@
 /* How many keys fall in each region. */
 #pragma once
 
-#include "keys/language/scheme.h"
+#include "keys/language/encode.h"
 
 #define EVEN_ENOUGH 1.3 /* times the mean, for the fullest region */
 
@@ -36,6 +36,7 @@ typedef struct {
     /* Set by the caller: */
     KeyOrigin origin; /* before any key is added */
     CountKind count_kind;
+    gboolean skips_advice; /* before any key is added; the findings then name no remedy */
     gboolean scheme_is_guess;
     gboolean follows_time; /* the keys were written in their order, or in its reverse */
 
@@ -57,6 +58,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(KeyDistribution, distribution_free)
 /* Counts the record's key `rows` times. */
 gboolean distribution_add_record(KeyDistribution *distribution, const Record *record, guint rows,
                                  GError **error);
+/* The same once, for a record whose key the caller has made. */
+void distribution_add_encoded(KeyDistribution *distribution, const Record *record,
+                              const EncodedKey *encoded);
 /* A key of the table, which need not fit the scheme. */
 void distribution_add_key(KeyDistribution *distribution, Bytes key);
 /* Adds the counts of made-up keys for the same regions. It takes the first part's sample. */

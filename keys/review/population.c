@@ -59,6 +59,7 @@ gboolean population_count(const Population *population, KeyDistribution *distrib
         batches[i] = (Batch){distribution_new(distribution->scheme, distribution->splits,
                                               i ? NULL : distribution->baseline),
                              *population, cancellable, NULL};
+        batches[i].distribution->skips_advice = distribution->skips_advice;
         batches[i].population.seed += i * SEED_STEP;
         batches[i].population.size = (population->size + i) / count;
         threads[i] = g_thread_new("review", count_batch, &batches[i]);

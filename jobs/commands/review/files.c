@@ -29,12 +29,11 @@ static void report_bad_line(ReviewFile *file, guint64 number, const GError *faul
                      file->bad_lines == BAD_LINES_SHOWN ? "; no more such lines are reported" : "");
 }
 
-static gboolean finish(const ReviewFile *file, const KeyDistribution *distribution, GError *failure,
-                       GError **error)
+static gboolean finish(const ReviewFile *file, gboolean has_keys, GError *failure, GError **error)
 {
     if (!call_succeeded(&failure, error))
         return FALSE;
-    if (distribution->keys == 0)
+    if (!has_keys)
         return user_fail(error, "%s has nothing to make a key of", file->path);
     double count = (double)file->bad_lines;
     if (file->bad_lines)
@@ -44,31 +43,42 @@ static gboolean finish(const ReviewFile *file, const KeyDistribution *distributi
 }
 
 /* A call is stored twice, once for each party. */
-static void add_record(KeyDistribution *distribution, Records *records)
+static gboolean take_rows(Records *records, RecordTaker take, gpointer data)
 {
-    if (!records_are_calls(records)) {
-        distribution_add_record(distribution, &records->record, 1, &records->fault);
-        return;
-    }
+    if (!records_are_calls(records))
+        return take(&records->record, data, &records->fault);
     for (gboolean as_given = FALSE; !records->fault && as_given <= TRUE; as_given++) {
-        Record side = encode_side(distribution->scheme, &records->record, as_given);
-        distribution_add_record(distribution, &side, 1, &records->fault);
+        Record side = encode_side(records->scheme, &records->record, as_given);
+        take(&side, data, &records->fault);
     }
+    return !records->fault;
+}
+
+gboolean review_read_log(ReviewFile *file, const Scheme *scheme, RecordTaker take, gpointer data,
+                         GError **error)
+{
+    GError *failure = NULL;
+    g_autoptr(Records) records =
+        records_open(file->path, scheme, file->options, file->cancellable, &failure);
+    gboolean has_keys = FALSE;
+    while (records && records_next(records, &failure)) {
+        if (!records->fault && take_rows(records, take, data))
+            has_keys = TRUE;
+        else
+            report_bad_line(file, records->number, records->fault);
+    }
+    return finish(file, has_keys, failure, error);
+}
+
+static gboolean count_record(const Record *record, gpointer distribution, GError **error)
+{
+    return distribution_add_record(distribution, record, 1, error);
 }
 
 gboolean review_count_log(ReviewFile *file, KeyDistribution *distribution, GError **error)
 {
-    GError *failure = NULL;
-    g_autoptr(Records) records =
-        records_open(file->path, distribution->scheme, file->options, file->cancellable, &failure);
     distribution->origin = KEYS_FROM_FILE;
-    while (records && records_next(records, &failure)) {
-        if (!records->fault)
-            add_record(distribution, records);
-        if (records->fault)
-            report_bad_line(file, records->number, records->fault);
-    }
-    return finish(file, distribution, failure, error);
+    return review_read_log(file, distribution->scheme, count_record, distribution, error);
 }
 
 typedef struct {
@@ -174,5 +184,5 @@ gboolean review_count_list(ReviewFile *file, const Population *population,
     for (Line line; lines && lines_peek(lines, 0, &line, &failure); lines_skip(lines, 1))
         if (!add_line(&list, file, line, &failure))
             break;
-    return finish(file, distribution, failure, error);
+    return finish(file, distribution->keys > 0, failure, error);
 }

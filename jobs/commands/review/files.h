@@ -13,7 +13,13 @@ typedef struct {
     guint64 bad_lines;
 } ReviewFile;
 
-/* A file of records, as `load` reads it. */
+/* If this fails, the record's line is left out. */
+typedef gboolean (*RecordTaker)(const Record *record, gpointer data, GError **error);
+
+/* Gives `take` the record of each row that `load` would write for the file. */
+gboolean review_read_log(ReviewFile *file, const Scheme *scheme, RecordTaker take, gpointer data,
+                         GError **error);
+/* Counts those rows. */
 gboolean review_count_log(ReviewFile *file, KeyDistribution *distribution, GError **error);
 
 /* On each line, a value of the subject field and perhaps its number of rows. The other fields are

@@ -2,9 +2,12 @@
 
 #include <math.h>
 
+#include "base/error.h"
 #include "base/format.h"
 #include "jobs/commands/review/files.h"
+#include "jobs/commands/review/records.h"
 #include "jobs/commands/review/table.h"
+#include "jobs/commands/review/to_scheme.h"
 #include "jobs/core/job.h"
 #include "jobs/schemes/choose.h"
 #include "keys/language/encode.h"
@@ -16,13 +19,13 @@ enum {
     BAR_WIDTH = 50,
     PROFILE_WIDTH = 60,
     MAX_RECORDS = 100000000,
-    FEWEST_TABLE_KEYS = 100, /* with fewer, made-up keys say more about a known scheme */
 };
 
 typedef struct {
     guint64 record_count, phones, seed, heavy_percent;
     guint endings;
-    const char *period, *log, *phone_list;
+    const char *period, *log, *phone_list, *to_scheme;
+    Texts reads;
     RecordsOptions records;
     gboolean histogram;
 } Options;
@@ -47,6 +50,9 @@ static const Option OPTIONS[] = {
     RECORDS_OPTIONS(Options),
     {"histogram", 0, NULL, "print the rows of each region in place of the findings",
      FLAG_IN(Options, histogram)},
+    {"to-scheme", 0, "NAME-OR-FILE", "judge this design on the table's rows, as `design` does",
+     TEXT_IN(Options, to_scheme), .kind = WORD_SCHEME},
+    READ_OPTION(Options, reads),
     {0},
 };
 
@@ -270,24 +276,57 @@ static gboolean compare_designs(const ReviewJob *job, const char *const *names, 
     return TRUE;
 }
 
+static gboolean review_new_key(const ReviewJob *job, GError **error)
+{
+    const Options *options = job->options;
+    const Request *request = job->context->request;
+    if (options->phone_list || options->histogram || options->phones ||
+        request_was_given(request, &options->record_count) ||
+        request_was_given(request, &options->period) ||
+        (request->scheme.names.all && request->scheme.names.all[1]))
+        return user_fail(error,
+                         "--to-scheme takes one -s, and its records from the table or from --log; "
+                         "leave out --phone-list, --histogram, --records and --period");
+    ReviewFile file = {options->log, &options->records, job->sink, job->context->cancellable, 0};
+    return review_to_scheme(job->context, options->to_scheme, options->reads.all, &file, error);
+}
+
+static void note_guess(const Context *context, Sink *sink)
+{
+    if (review_found_no_layout(context->scheme))
+        sink_finding(sink, FINDING_NOTE, "scheme-guessed",
+                     "the keys of %s have no common layout, so only their spread is judged",
+                     context->table);
+    else
+        sink_finding(sink, FINDING_NOTE, "scheme-guessed",
+                     "the key of %s is guessed to be %s. With its scheme, from -s or `detect "
+                     "--save`, reads are judged too",
+                     context->table, context->scheme->key_text);
+}
+
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     ReviewJob job = {
         .context = context, .sink = sink, .options = OPTIONS_OF(context->request, Options)};
     const char *const *names = context->request->scheme.names.all;
+    if (job.options->to_scheme)
+        return review_new_key(&job, error);
+    if (job.options->reads.all)
+        return user_fail(error, "--read goes with --to-scheme, or with the command design");
     if (names && names[1])
         return compare_designs(&job, names, error);
 
-    g_autoptr(GArray) table_splits = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    g_autoptr(GArray) table_splits = NULL;
     g_autoptr(GError) misfit = NULL;
     if (names || job.options->log || job.options->phone_list)
         context_allow_no_table(context);
     if (context_uses_table(context)) {
         if (!review_find_scheme(context, sink, &job.scheme_is_guess, error))
             return FALSE;
-        for (guint i = 1; i < context->regions->items->len; i++)
-            g_array_append_val(table_splits, regions_at(context->regions, i)->start);
-        if (!job.scheme_is_guess)
+        table_splits = review_table_splits(context);
+        if (job.scheme_is_guess)
+            note_guess(context, sink);
+        else
             context_need_fit(context, &(Sink){0}, &misfit);
         job.table_splits = table_splits;
         job.misfit = misfit;

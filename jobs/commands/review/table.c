@@ -22,22 +22,19 @@ enum {
 };
 #define PLAIN_SCHEME "field key text\nkey {key}\n"
 
-static Scheme *take_guess(const Context *context, Sink *sink, GError **error)
+static Scheme *take_guess(const Context *context, GError **error)
 {
     g_auto(Guess) guess = {0};
     if (!guess_scheme(context, &guess, error))
         return NULL;
-    if (guess.fit.verdict == FIT_NONE) {
-        sink_finding(sink, FINDING_NOTE, "scheme-guessed",
-                     "the keys of %s have no common layout, so only their spread is judged",
-                     context->table);
+    if (guess.fit.verdict == FIT_NONE)
         return scheme_parse("guess", bytes_of(PLAIN_SCHEME), NULL, error);
-    }
-    sink_finding(sink, FINDING_NOTE, "scheme-guessed",
-                 "the key of %s is guessed to be %s. With its scheme, from -s or `detect --save`, "
-                 "reads are judged too",
-                 context->table, guess.scheme->key_text);
     return g_steal_pointer(&guess.scheme);
+}
+
+gboolean review_found_no_layout(const Scheme *guess)
+{
+    return g_str_equal(guess->text, PLAIN_SCHEME);
 }
 
 /* The splits of a disabled table can still be reviewed. */
@@ -58,8 +55,16 @@ gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GE
     if (!*is_guess)
         return read_sample(context, sink, error);
     if (context_need_whole_sample(context, sink, error))
-        context->scheme = take_guess(context, sink, error);
+        context->scheme = take_guess(context, error);
     return context->scheme != NULL;
+}
+
+GArray *review_table_splits(const Context *context)
+{
+    GArray *splits = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    for (guint i = 1; i < context->regions->items->len; i++)
+        g_array_append_val(splits, regions_at(context->regions, i)->start);
+    return splits;
 }
 
 /* One for each region, which the caller frees. NULL if they are unknown, or too small to compare.

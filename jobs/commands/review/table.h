@@ -4,9 +4,20 @@
 #include "jobs/core/context.h"
 #include "keys/review/review.h"
 
+enum {
+    FEWEST_TABLE_KEYS = 100 /* with fewer, made-up keys say more about a known scheme */
+};
+
+/* The first key of each region but the first. The caller owns the array of Bytes, which borrows
+ * from the context's regions. */
+GArray *review_table_splits(const Context *context);
+
 /* Sets the context's scheme, regions and sample. If no known scheme fits the table, the scheme is
  * guessed from its keys, and `*is_guess` is set. */
 gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GError **error);
+
+/* Whether the guess takes the whole key as one field. */
+gboolean review_found_no_layout(const Scheme *guess);
 
 /* Counts the keys of each region. The sizes of large regions stand in for their counts. Without
  * those, the review of a table that is too large to count is partial. */

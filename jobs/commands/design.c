@@ -1,0 +1,291 @@
+#include "base/error.h"
+#include "base/escape.h"
+#include "base/format.h"
+#include "jobs/commands/review/records.h"
+#include "jobs/commands/review/table.h"
+#include "jobs/core/job.h"
+#include "jobs/output/printer.h"
+#include "jobs/schemes/next_command.h"
+#include "keys/design/explain.h"
+#include "keys/design/search.h"
+#include "keys/language/encode.h"
+
+enum {
+    USUAL_REGIONS = 16, /* where neither the table nor the scheme has more than one */
+    MOST_REGIONS = 4096,
+};
+#define NEW_FILE "new.scheme"
+
+typedef struct {
+    Texts reads;
+    guint64 regions, scans;
+    const char *log;
+    RecordsOptions records;
+} Options;
+
+static const Option OPTIONS[] = {
+    READ_OPTION(Options, reads),
+    {"regions", 0, "N", "for the new table (as many as the table or the scheme has)",
+     NUMBER_IN(Options, regions), .least = 2, .most = MOST_REGIONS},
+    {"scans", 0, "N", "let the first read take up to N scans, if that spreads the load better",
+     NUMBER_IN(Options, scans), .least = 1, .most = MOST_REGIONS},
+    {"log", 0, "FILE", "use the records of a file, as `load` reads them", PATH_IN(Options, log)},
+    RECORDS_OPTIONS(Options),
+    {0},
+};
+
+static const JobColumn COLUMNS[] = {{.name = "text"},
+                                    {.name = "scans", .show = SHOW_FOR_SCRIPTS},
+                                    {.name = "fullest", .show = SHOW_FOR_SCRIPTS},
+                                    {.name = "hottest", .show = SHOW_FOR_SCRIPTS},
+                                    {.name = "design", .show = SHOW_FOR_SCRIPTS},
+                                    {.name = "fault", .show = SHOW_FOR_SCRIPTS},
+                                    {0}};
+
+typedef struct {
+    Context *context;
+    Sink *sink;
+    gboolean scheme_is_guess;
+    DesignGoal goal;
+    GString *remarks; /* comments on what is assumed, and on rows that a copy would reject */
+} DesignJob;
+
+/* It goes to the user now, and into the file's comments. */
+static void G_GNUC_PRINTF(4, 5)
+    remark(const DesignJob *job, FindingLevel level, const char *check, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    sink_finding(job->sink, level, check, "%s", text);
+    comment_append(job->remarks, "%s: %s.", level == FINDING_NOTE ? "Note" : "Warning", text);
+}
+
+static void assume_read(const DesignJob *job, GArray *reads)
+{
+    const Scheme *scheme = job->context->scheme;
+    ReadPattern read = trial_assume_read(job->goal.workload, scheme);
+    g_array_append_val(reads, read);
+    g_autofree char *words = read_pattern_describe(scheme, read);
+    g_autofree char *typed = read_pattern_text(scheme, read);
+    g_autofree char *fields = scheme_field_names(scheme, ~scheme_time_bit(scheme));
+    remark(job, FINDING_NOTE, "read-assumed",
+           "the application is assumed to read %s, which the present key is made for (--read %s). "
+           "If it reads otherwise, say how with --read%s%s",
+           words, typed, *fields ? "; the fields are " : "", fields);
+}
+
+static gboolean choose_regions(DesignJob *job, guint64 given, GError **error)
+{
+    DesignGoal *goal = &job->goal;
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
+    g_autoptr(GArray) own = encode_any_splits(job->context->scheme, arena, error);
+    if (!own)
+        return FALSE;
+    guint splits =
+        goal->table_splits && goal->table_splits->len ? goal->table_splits->len : own->len;
+    goal->regions_were_given = given != 0;
+    goal->regions = given ? (guint)given : MIN(splits + 1, MOST_REGIONS);
+    if (goal->regions == 1) {
+        goal->regions = USUAL_REGIONS;
+        remark(job, FINDING_NOTE, "regions-assumed",
+               "%d regions are assumed, since there are no split keys yet; --regions N gives "
+               "another number",
+               USUAL_REGIONS);
+    }
+    return TRUE;
+}
+
+/* A part that any() stands for is in no field, so a new key cannot hold it. */
+static gboolean check_rows(const DesignJob *job, GError **error)
+{
+    const Workload *workload = job->goal.workload;
+    const Scheme *scheme = workload->scheme;
+    if (workload->repeats && scheme->key->has_choice)
+        return cluster_fail(
+            error, ERROR_MISFIT,
+            "%s sampled keys differ from another only in the part that the scheme "
+            "takes for a salt, so a new key would give them the same row. Make that "
+            "part a field of the scheme, and name the scheme with -s",
+            format_count(workload->repeats).text);
+    if (workload->repeats)
+        remark(job, FINDING_WARN, "repeated-rows",
+               "%s sampled %s the same fields as another, under another salt. A copy rejects such "
+               "rows",
+               format_count(workload->repeats).text,
+               plural(workload->repeats, "row has", "rows have"));
+    if (workload->unreadable)
+        remark(job, FINDING_WARN, "other-keys",
+               "%s sampled %s not have the scheme's layout. They are left out here, and a copy "
+               "rejects them",
+               format_count(workload->unreadable).text,
+               plural(workload->unreadable, "key does", "keys do"));
+    g_autofree char *extra = names_in_words(scheme, workload->extra_fields, NULL);
+    if (workload->extra_fields)
+        remark(job, FINDING_NOTE, "key-collision",
+               "the present key gives some different records the same row, so the new one holds "
+               "the whole %s",
+               extra);
+    return TRUE;
+}
+
+static void append_command(GString *text, GString *line)
+{
+    g_autofree char *safe = escape(bytes_of_string(line), ESCAPE_MESSAGE);
+    g_autofree char *one_line = text_replace(safe, "\n", "\\x0A");
+    g_string_append_printf(text, "#   %s\n", one_line);
+    g_string_free(line, TRUE);
+}
+
+static void append_move(const DesignJob *job, const char *name, const char *file, GString *text)
+{
+    const Context *context = job->context;
+    g_autofree char *table = g_strconcat(context->table, "2", NULL);
+    GString *line = next_command(context, name);
+    command_append_word(g_string_append(line, " --to-table"), table);
+    command_append_word(g_string_append(line, " --to-scheme"), file);
+    g_string_append(line, g_str_equal(name, "copy") ? " --full-scan --write" : " --full-scan");
+    append_command(text, line);
+}
+
+static void append_next_commands(const DesignJob *job, const Design *design, GString *text)
+{
+    const Context *context = job->context;
+    const char *output = context->request->shared.output;
+    const char *file = output && printer_is_for_people(context->request) ? output : NEW_FILE;
+    gboolean moves_rows = context->table && design->choices.kind != DESIGN_PRESENT;
+    comment_append(g_string_append(text, "#\n"), "Next, with this file saved as %s:", file);
+    GString *code = g_string_new("rowscope code -s");
+    command_append_word(code, file);
+    append_command(text, g_string_append(code, " --language java > RowKeys.java"));
+    if (moves_rows && job->scheme_is_guess)
+        append_command(text, g_string_append(next_command(context, "detect"), " --save"));
+    if (moves_rows) {
+        append_move(job, "copy", file, text);
+        append_move(job, "diff", file, text);
+    } else if (!context->table) {
+        GString *create = g_string_new("rowscope create -c HOST -t NAME -s");
+        command_append_word(create, file);
+        append_command(text, g_string_append(create, " --write"));
+    }
+}
+
+static void append_winner(const DesignJob *job, const GPtrArray *designs, GString *text)
+{
+    const Design *winner = designs->pdata[0];
+    const Design *same = explain_same_key(designs);
+    g_autofree char *own_name = explain_name(&job->goal, same);
+    g_autofree char *name =
+        g_strconcat(same == winner ? "" : "the present key, which has ", own_name, NULL);
+    g_autofree char *read = read_pattern_describe(winner->scheme, design_goal_read(&job->goal, 0));
+    g_autofree char *figures = explain_figures(&winner->trial, design_scans(winner, 0), read);
+    const char *verb = winner->choices.kind == DESIGN_PRESENT ? "keep" : "use";
+    sink_finding(job->sink, FINDING_NOTE, "design", "%s %s: %s", verb, name, figures);
+    comment_append(text, "To read %s, %s %s.", read, verb, name);
+    g_string_append(text, job->remarks->str);
+    explain_winner(&job->goal, designs, text);
+    append_next_commands(job, winner, text);
+}
+
+static gboolean report(const DesignJob *job, const GPtrArray *designs, GError **error)
+{
+    guint count = printer_is_for_people(job->context->request) ? 1 : designs->len;
+    sink_begin(job->sink, &(Heading){.columns = COLUMNS, .bare = TRUE});
+    for (guint i = 0; i < count; i++) {
+        const Design *design = designs->pdata[i];
+        g_autoptr(GString) text = g_string_new(NULL);
+        if (i == 0)
+            append_winner(job, designs, text);
+        else
+            explain_loser(&job->goal, designs, i, text);
+        g_string_append(text, design->text->str);
+        g_string_truncate(text, text->len - 1);
+        g_autofree char *name = explain_name(&job->goal, design);
+        guint scans = design_scans(design, 0);
+        const Datum row[] = {datum_text(text->str),
+                             scans ? datum_number(scans) : DATUM_NONE,
+                             datum_real(design->trial.review->fullest, 2),
+                             datum_real(design->trial.hottest, 3),
+                             datum_text(name),
+                             datum_text(design->fault)};
+        if (!sink_row(job->sink, row, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void report_no_design(const DesignJob *job, const GPtrArray *designs)
+{
+    const DesignGoal *goal = &job->goal;
+    const Design *best = NULL;
+    for (guint i = 0; !best && i < designs->len; i++) {
+        const Design *design = designs->pdata[i];
+        best = !design->fault || design->choices.kind != DESIGN_PRESENT ? design : NULL;
+    }
+    g_autofree char *read = read_pattern_describe(job->context->scheme, design_goal_read(goal, 0));
+    g_autofree char *name = best ? explain_name(goal, best) : NULL;
+    if (!best)
+        sink_finding(job->sink, FINDING_FAIL, "no-design",
+                     "no key can be built from these fields in which %s is a range of keys", read);
+    else if (best->fault)
+        sink_finding(job->sink, FINDING_FAIL, "no-design",
+                     "no design spreads these rows over %u regions. The best, %s, %s. Try fewer "
+                     "--regions",
+                     goal->regions, name, best->fault);
+    else
+        sink_finding(job->sink, FINDING_FAIL, "no-design",
+                     "no design that reads %s in %u %s passes review. The fewest is %u, with %s; "
+                     "raise --scans, or try fewer --regions",
+                     read, goal->most_scans, plural(goal->most_scans, "scan", "scans"),
+                     design_scans(best, 0), name);
+}
+
+static gboolean run(Context *context, Sink *sink, GError **error)
+{
+    const Options *options = OPTIONS_OF(context->request, Options);
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    DesignJob job = {context, sink, .remarks = remarks};
+    if (!records_find_scheme(context, sink, options->log != NULL, &job.scheme_is_guess, error))
+        return FALSE;
+    const Scheme *scheme = context->scheme;
+    if (job.scheme_is_guess)
+        remark(&job, FINDING_NOTE, "scheme-guessed",
+               "the present key is guessed to be %s, and so are the names of the fields; -s gives "
+               "a scheme",
+               scheme->key_text);
+    g_autoptr(GArray) reads = records_parse_reads(scheme, options->reads.all, error);
+    if (!reads)
+        return FALSE;
+    ReviewFile file = {options->log, &options->records, sink, context->cancellable, 0};
+    guint32 fields =
+        reads->len ? read_pattern_fields(scheme, g_array_index(reads, ReadPattern, 0)) : 0;
+    g_autoptr(Workload) workload = records_read(context, &file, fields, error);
+    if (!workload)
+        return FALSE;
+    g_autoptr(GArray) table_splits = context->regions ? review_table_splits(context) : NULL;
+    job.goal = (DesignGoal){workload, reads, .most_scans = (guint)options->scans,
+                            .table_splits = table_splits};
+    if (reads->len == 0)
+        assume_read(&job, reads);
+    if (!choose_regions(&job, options->regions, error) || !check_rows(&job, error))
+        return FALSE;
+    g_autoptr(GPtrArray) designs = design_search(&job.goal, context->cancellable, error);
+    if (!designs)
+        return FALSE;
+    if (designs->len && design_meets_goal(designs->pdata[0], &job.goal))
+        return report(&job, designs, error);
+    report_no_design(&job, designs);
+    return TRUE;
+}
+
+const Job DESIGN_JOB = {
+    .name = "design",
+    .summary = "search for a better key, tried on the table's own rows, and print its scheme",
+    .example = "-c demo -t events --read person:day --regions 8",
+    .options = OPTIONS,
+    .topics = TOPIC_SCHEME,
+    .columns = COLUMNS,
+    .noun = "design",
+    .run = run,
+};
