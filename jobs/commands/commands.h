@@ -36,6 +36,7 @@
     X(PLAN_JOB) \
     X(DECODE_JOB) \
     X(SPLITS_JOB) \
+    X(CODE_JOB) \
     X(SCHEMES_JOB) \
     X(DOCTOR_JOB) \
     X(LEARN_JOB)

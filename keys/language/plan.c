@@ -43,8 +43,7 @@ typedef struct {
     gboolean narrowed;
 } Position;
 
-/* Whether the scheme proves that what follows sorts before '|'. The end of the key does. */
-static gboolean bar_follows(const Scheme *scheme, guint segment)
+gboolean plan_bar_follows(const Scheme *scheme, guint segment)
 {
     for (; segment < scheme->segment_count; segment++) {
         const Expr *next = scheme->segments[segment];
@@ -80,13 +79,13 @@ static void add_scan(Planner *planner, Position at, Value range)
     GStringChunk *arena = planner->plan->arena;
     Bytes start = at.common;
     Bytes last = at.common;
-    gboolean use_bar = bar_follows(scheme, at.segment);
+    gboolean use_bar = plan_bar_follows(scheme, at.segment);
     if (range.bounded) {
         Bytes dropped = shorten(planner, scheme->segments[at.segment], &range);
         start = bytes_join(arena, at.common, range.first);
         last = bytes_join(arena, at.common, range.last);
-        use_bar =
-            dropped.length ? (guint8)dropped.data[0] < '|' : bar_follows(scheme, at.segment + 1);
+        use_bar = dropped.length ? (guint8)dropped.data[0] < '|'
+                                 : plan_bar_follows(scheme, at.segment + 1);
     }
     const Value *time = record_get(&planner->piece, scheme->time_field);
     PlanScan scan = {
@@ -188,26 +187,32 @@ static void add_text_range(Planner *planner, Position at, const Expr *field, gbo
     scan->stop = stop;
 }
 
-/* Finds the undetermined number in `expr` that has the fewest values; of equals, the innermost. */
-static void find_narrowest(const Planner *planner, const Expr *expr, const Expr **best,
+static void find_narrowest(const Evaluator *evaluator, const Expr *expr, const Expr **best,
                            Value *best_value)
 {
-    Value value = evaluate(&planner->evaluator, expr);
+    Value value = evaluate(evaluator, expr);
     if (value_is_exact(&value))
         return;
     for (guint i = 0; i < expr->arg_count; i++)
-        find_narrowest(planner, expr->args[i], best, best_value);
+        find_narrowest(evaluator, expr->args[i], best, best_value);
     if (value.type == VALUE_NUMBER && value_count(&value) < value_count(best_value)) {
         *best = expr;
         *best_value = value;
     }
 }
 
-/* A scan for each value of a segment helps only if the query narrows something after it. */
-static gboolean query_goes_past(const Planner *planner, guint segment)
+const Expr *plan_narrowest(const Evaluator *evaluator, const Expr *expr, Value *values)
 {
-    for (guint i = segment + 1; i < planner->scheme->segment_count; i++)
-        if (planner->scheme->segments[i]->fields & planner->piece.known)
+    const Expr *open = NULL;
+    *values = value_range(0, MAX_SCANS);
+    find_narrowest(evaluator, expr, &open, values);
+    return open;
+}
+
+gboolean plan_goes_past(const Scheme *scheme, guint32 fields, guint segment)
+{
+    for (guint i = segment + 1; i < scheme->segment_count; i++)
+        if (scheme->segments[i]->fields & fields)
             return TRUE;
     return FALSE;
 }
@@ -218,14 +223,14 @@ static gboolean fan_out(Planner *planner, Position at)
 {
     Evaluator *evaluator = &planner->evaluator;
     const Expr *segment = planner->scheme->segments[at.segment];
-    gboolean wanted = planner->fan_out == FAN_OUT_ALWAYS
-                          ? at.segment < planner->salt_segments
-                          : planner->fan_out && query_goes_past(planner, at.segment);
+    gboolean wanted =
+        planner->fan_out == FAN_OUT_ALWAYS
+            ? at.segment < planner->salt_segments
+            : planner->fan_out && plan_goes_past(planner->scheme, planner->piece.known, at.segment);
     if (!wanted || segment->reversible || evaluator->binding_count == EVALUATOR_MAX_BINDINGS)
         return FALSE;
-    const Expr *open = NULL;
-    Value values = value_range(0, MAX_SCANS);
-    find_narrowest(planner, segment, &open, &values);
+    Value values;
+    const Expr *open = plan_narrowest(evaluator, segment, &values);
     if (!open)
         return FALSE;
 

@@ -1,7 +1,7 @@
 /* The scans that a query needs. docs/schemes.md explains how they are derived. */
 #pragma once
 
-#include "keys/language/scheme.h"
+#include "keys/language/evaluate.h"
 
 typedef struct {
     Bytes start;  /* included; empty at the table's start */
@@ -43,3 +43,14 @@ Plan *plan_for_key(const Scheme *scheme, Bytes key);
 Plan *plan_buckets(const Scheme *scheme);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* Steps of planning, for the code that keys/code/ writes. */
+
+/* Whether the scheme proves that the key from this segment on sorts before '|'. Its end does. */
+gboolean plan_bar_follows(const Scheme *scheme, guint segment);
+/* Whether one of these fields comes after the segment. Only then does it help to make a scan for
+ * each of the segment's values. */
+gboolean plan_goes_past(const Scheme *scheme, guint32 fields, guint segment);
+/* The undetermined number in `expr` that has the fewest values; of equals, the innermost. NULL if
+ * each has too many to try. */
+const Expr *plan_narrowest(const Evaluator *evaluator, const Expr *expr, Value *values);
