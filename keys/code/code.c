@@ -34,6 +34,8 @@ static Scheme *restate(const Scheme *scheme, GError **error)
         rewrite(text, pattern, line);
     }
     rewrite(text, "^(\\h*let\\h[^=\\r\\n]+=\\h*-?\\d\\w*)\\h*$", "\\1 + 0");
+    /* A let that only renames such a number: its uses get the later name. */
+    rewrite(text, "^(\\h*let\\h+(\\w+)\\h*=.* \\+ 0\\R\\h*let\\h+\\w+\\h*=\\h*\\2)\\h*$", "\\1 + 0");
     rewrite(text, "^(\\h*let\\h[^=\\r\\n]+=)\\h*(\"[^\"\\r\\n]*\")\\h*$", "\\1 cat(\\2)");
     rewrite(text, "^(\\h*field\\h+\\S+\\h+time)\\h+\\d+\\h*\\.\\.\\h*\\d+(?=\\h*(?:$|null|called))",
             "\\1");

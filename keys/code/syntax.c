@@ -6,7 +6,7 @@
 
 enum {
     LEVEL_COMMA = LEVEL_CONDITIONAL - 1,
-    LITERAL_WIDTH = 60, /* a longer literal is a sum of several */
+    LITERAL_WIDTH = 64, /* a longer literal is a sum of several */
 };
 
 static const struct {
@@ -243,7 +243,7 @@ static void append_quoted(GString *out, CodeLanguage language, Bytes text, gbool
     const char *opener = as_bytes ? "b\"" : "\"";
     gsize start = g_string_append(out, opener)->len;
     while (text.length) {
-        if (out->len - start >= LITERAL_WIDTH - strlen("\\u0000"))
+        if (out->len - start >= LITERAL_WIDTH)
             start = g_string_append(g_string_append(out, "\" + "), opener)->len;
         append_character(out, language, as_bytes ? (guint8)*text.data : g_utf8_get_char(text.data));
         text = bytes_skip(text, as_bytes ? 1 : (gsize)(g_utf8_next_char(text.data) - text.data));
