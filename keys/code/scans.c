@@ -10,14 +10,14 @@
 #include "keys/query/query.h"
 
 enum {
-    DAY = 86400000,
+    HOUR = 3600000,
+    DAY = 24 * HOUR,
+    MOST_PERIODS = 10000, /* that plan and the code take one by one */
     SAFE_PERIODS = 4000, /* a range of this many is within the code's limits */
 };
 
-/* Ranges that stand for a short query, for one of more periods than are planned one by one, and
- * for any since 1970. */
+/* Ranges that stand for a short query, and for any since 1970. */
 static const Span SHORT_RANGE = {1550031132000, 1550038332999};
-static const Span LONG_RANGE = {1000000000000, 4000000000000};
 static const Span SINCE_1970 = {0, 253402300799999};
 
 typedef struct {
@@ -302,7 +302,7 @@ static void declare_range(Walk *walk, const char *first, const char *last)
 }
 
 /* As plan does, tries every salt where a range has too many periods. FALSE if it cannot. */
-static gboolean write_long_range(Walk *walk, const char *list, const char *from, const char *last)
+static gboolean write_long_range(Walk *walk, const Periods *periods, const char *list, const char *from, const char *last)
 {
     Program *program = walk->program;
     gsize length = program->body->len;
@@ -311,9 +311,14 @@ static gboolean write_long_range(Walk *walk, const char *list, const char *from,
     OPEN(program, "if ($1.isEmpty())", "if not $1", list);
     program_comment(program, "With so many periods, it takes fewer scans to try every salt.");
     declare_range(&long_walk, from, last);
-    write_pieces(&long_walk, LONG_RANGE);
+    Span shortest = {SHORT_RANGE.first, SHORT_RANGE.first + periods->length * MOST_PERIODS};
+    write_pieces(&long_walk, shortest);
     program_close(program);
-    if (long_walk.problem || !is_bounded(walk->scheme, walk->sample, LONG_RANGE)) {
+    shortest.last += 2 * periods->length;
+    if (long_walk.problem || !is_bounded(walk->scheme, walk->sample, shortest)) {
+        /* A function that takes only a few seconds or days would be of no use. */
+        if (periods->length < HOUR)
+            give_up(walk, (Position){0});
         g_string_truncate(program->body, length);
         return FALSE;
     }
@@ -329,7 +334,7 @@ static gint64 write_periods(Walk *walk, const Periods *periods, const char *from
     LINE(program, "List<long[]> $1 = cutIntoPeriods($2, $3, $4);",
          "$1 = _cut_into_periods($2, $3, $4)", list, from, last,
          periods_end_function(program, periods));
-    if (periods->length > (gint64)2 * DAY || !write_long_range(walk, list, from, last))
+    if (periods->length > (gint64)2 * DAY || !write_long_range(walk, periods, list, from, last))
         LINE(program, "require(!$1.isEmpty(), \"$2\");", "_require(bool($1), \"$2\")", list,
              "the range of time is too long; ask for parts of it");
 

@@ -212,7 +212,7 @@ DESIGNS = {
     "Minute": salted('fnv32(cat(id, fmt(time, "HHmm"))) % 4', zone="+05:30"),
     "Week": salted("crc32(cat(id, dec(time / 604800000))) % 16", "{id}|{be(MAX - time,8)}"),
     "ShiftedDay": salted("(time + 28800000) / 86400000 % 8"),
-    "LateEpoch": salted("floormod((time - 1500000000000) / 3600000, 8)"),
+    "LateEpoch": salted("floormod((time - 1000000000000) / 3600000, 8)"),
     "Millisecond": salted("xxh32(cat(id, dec(time))) % 6"),
     "OtherField": salted("abs32(jhash(other)) % 6"),
     "SignedOther": salted("murmur32(cat(other, id)) % 3", "{id}_{dec(time / 1000)}_{other}"),

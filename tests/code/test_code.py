@@ -117,7 +117,7 @@ def compare_scans(code, name, ranges):
     taken = 0
     for query, rows in zip(queries, in_parallel(rowscope, queries), strict=True):
         scans = code.call(name, "scans", *query)
-        if scans == REFUSED and query[1] < (1_500_000_000_000 if name == "LateEpoch" else 0):
+        if scans == REFUSED and query[1] < (10**12 if name == "LateEpoch" else 0):
             continue
         assert scans == [[row["start"], row["stop"]] for row in rows], query
         taken += 1
