@@ -12,12 +12,15 @@
 #include "keys/language/encode.h"
 #include "keys/parse/parse.h"
 
-static void rewrite(GString *text, const char *pattern, const char *replacement)
+/* FALSE if the text has no match. */
+static gboolean rewrite(GString *text, const char *pattern, const char *replacement)
 {
     g_autoptr(GRegex) regex =
         g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF, 0, NULL);
     g_autofree char *rewritten = g_regex_replace(regex, text->str, -1, 0, replacement, 0, NULL);
+    gboolean found = g_regex_match(regex, text->str, 0, NULL);
     g_string_assign(text, rewritten);
+    return found;
 }
 
 /* A scheme with the same keys, which says more and assumes less. The parser keeps the name of a let
@@ -25,24 +28,30 @@ static void rewrite(GString *text, const char *pattern, const char *replacement)
  * rowscope makes keys for other years too. The caller owns it. */
 static Scheme *restate(const Scheme *scheme, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(scheme->text);
+    g_autoptr(GString) text = g_string_new(bytes_skip_bom(bytes_of(scheme->text)).data);
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
     for (char **setting = scheme->settings; setting && *setting; setting++) {
         const char *equals = strchr(*setting, '=');
         g_autofree char *name = g_regex_escape_string(*setting, (int)(equals - *setting));
         g_autofree char *pattern = g_strdup_printf("^\\h*let\\h+(`?%s`?)\\h*=.*", name);
         g_autofree char *line = g_strconcat("let \\1 = ", equals + 1 + (equals[1] == '+'), NULL);
-        rewrite(text, pattern, line);
+        if (!rewrite(text, pattern, line))
+            g_ptr_array_add(settings, *setting);
     }
+    g_ptr_array_add(settings, NULL);
     rewrite(text, "^(\\h*let\\h[^=\\r\\n]+=\\h*-?\\d\\w*)\\h*$", "\\1 + 0");
     /* A let that only renames such a number: its uses get the later name. */
-    rewrite(text, "^(\\h*let\\h+(\\w+)\\h*=.* \\+ 0\\R\\h*let\\h+\\w+\\h*=\\h*\\2)\\h*$", "\\1 + 0");
+    rewrite(text, "^(\\h*let\\h+(\\w+)\\h*=.* \\+ 0\\R\\h*let\\h+\\w+\\h*=\\h*\\2)\\h*$",
+            "\\1 + 0");
     rewrite(text, "^(\\h*let\\h[^=\\r\\n]+=)\\h*(\"[^\"\\r\\n]*\")\\h*$", "\\1 cat(\\2)");
     rewrite(text, "^(\\h*field\\h+\\S+\\h+time)\\h+\\d+\\h*\\.\\.\\h*\\d+(?=\\h*(?:$|null|called))",
             "\\1");
-    Scheme *restated = scheme_parse(scheme->name, bytes_of_string(text), NULL, error);
+    Scheme *restated = scheme_parse(scheme->name, bytes_of_string(text),
+                                    (const char *const *)settings->pdata, error);
     if (!restated)
         return NULL;
     restated->name = g_string_chunk_insert(restated->arena, scheme->name);
+    g_strfreev(restated->settings);
     restated->settings = g_strdupv(scheme->settings);
     const Splits *splits = &restated->splits;
     if (splits->counter)

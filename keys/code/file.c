@@ -100,26 +100,24 @@ static void append_functions(File *file)
     }
 }
 
-static const char *summary(Program *program)
-{
-    return program_printf(program,
-                          "The row keys of an HBase table. A value that the scheme does not allow "
-                          "raises %s. Run as a program, this checks itself.",
-                          FILL(program, "an exception", "a ValueError"));
-}
+static const char SUMMARY[] =
+    "The row keys of an HBase table. A value that the scheme does not allow "
+    "raises an exception. Run as a program, this checks itself.";
 
 static gboolean assemble_java(File *file, const char *class_name, GError **error)
 {
     const char *dot = strrchr(class_name, '.');
     const char *name = dot ? dot + 1 : class_name;
-    if (g_ascii_isupper(*name) && uses(file, name))
+    /* A class with the name of a package would hide it from the imports. */
+    if ((g_ascii_isupper(*name) && uses(file, name)) ||
+        g_strv_contains((const char *[]){"java", "net", "org", NULL}, name))
         return user_fail(error, "--class: the code needs the name %s for something else", name);
     append_origin(file);
     if (dot)
         g_string_append_printf(file->text, "\npackage %.*s;\n", (int)(dot - class_name),
                                class_name);
     append_imports(file);
-    syntax_append_doc(g_string_append_c(file->text, '\n'), CODE_JAVA, 0, summary(file->program));
+    syntax_append_doc(g_string_append_c(file->text, '\n'), CODE_JAVA, 0, SUMMARY);
     g_string_append_printf(file->text, "public final class %s {\n", name);
     append_constants(file, "");
     g_string_append_printf(file->text, "%s    private %s() {}\n",
@@ -131,7 +129,7 @@ static gboolean assemble_java(File *file, const char *class_name, GError **error
 
 static void assemble_python(File *file)
 {
-    syntax_append_doc(file->text, CODE_PYTHON, 0, summary(file->program));
+    syntax_append_doc(file->text, CODE_PYTHON, 0, SUMMARY);
     g_string_append_c(file->text, '\n');
     append_origin(file);
     append_imports(file);

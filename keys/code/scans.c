@@ -13,7 +13,7 @@ enum {
     HOUR = 3600000,
     DAY = 24 * HOUR,
     MOST_PERIODS = 10000, /* that plan and the code take one by one */
-    SAFE_PERIODS = 4000, /* a range of this many is within the code's limits */
+    SAFE_PERIODS = 4000,  /* a range of this many is within the code's limits */
 };
 
 /* Ranges that stand for a short query, and for any since 1970. */
@@ -285,24 +285,33 @@ static void extend(Walk *walk, Position at)
     add_all_under(walk, join_parts(walk, at).text, at.segment);
 }
 
-/* Writes the pieces for the range that `first` and `last` hold, of which `example` is one. */
-static void write_pieces(Walk *walk, Span example)
+/* Writes the pieces for the range that `first` and `last` hold, of which `example` is one. Before
+ * them it declares the two variables with these values, where they are used and have one. */
+static void write_pieces(Walk *walk, Span example, const char *first, const char *last)
 {
+    Program *program = walk->program;
+    GString *head = program->body;
+    g_autoptr(GString) pieces = g_string_new(NULL);
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Fragment));
     walk->query = scans_query(walk->scheme, walk->sample, example);
     walk->evaluator =
-        (Evaluator){.scheme = walk->scheme, .record = &walk->query, .arena = walk->program->arena};
+        (Evaluator){.scheme = walk->scheme, .record = &walk->query, .arena = program->arena};
+    program->body = pieces;
     extend_inside(walk, (Position){.parts = parts});
-}
+    program->body = head;
 
-static void declare_range(Walk *walk, const char *first, const char *last)
-{
-    program_declare(walk->program, walk->first, (Fragment){.text = first});
-    program_declare(walk->program, walk->last, (Fragment){.text = last});
+    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    syntax_collect_names(program->language, pieces->str, used);
+    if (first && g_hash_table_contains(used, walk->first))
+        program_declare(program, walk->first, (Fragment){.text = first});
+    if (g_hash_table_contains(used, walk->last))
+        program_declare(program, walk->last, (Fragment){.text = last});
+    bytes_append(head, bytes_of_string(pieces));
 }
 
 /* As plan does, tries every salt where a range has too many periods. FALSE if it cannot. */
-static gboolean write_long_range(Walk *walk, const Periods *periods, const char *list, const char *from, const char *last)
+static gboolean write_long_range(Walk *walk, const Periods *periods, const char *list,
+                                 const char *from, const char *last)
 {
     Program *program = walk->program;
     gsize length = program->body->len;
@@ -310,9 +319,8 @@ static gboolean write_long_range(Walk *walk, const Periods *periods, const char 
     long_walk.is_long = TRUE;
     OPEN(program, "if ($1.isEmpty())", "if not $1", list);
     program_comment(program, "With so many periods, it takes fewer scans to try every salt.");
-    declare_range(&long_walk, from, last);
     Span shortest = {SHORT_RANGE.first, SHORT_RANGE.first + periods->length * MOST_PERIODS};
-    write_pieces(&long_walk, shortest);
+    write_pieces(&long_walk, shortest, from, last);
     program_close(program);
     shortest.last += 2 * periods->length;
     if (long_walk.problem || !is_bounded(walk->scheme, walk->sample, shortest)) {
@@ -339,13 +347,10 @@ static gint64 write_periods(Walk *walk, const Periods *periods, const char *from
              "the range of time is too long; ask for parts of it");
 
     const char *period = program_local(program, "period");
-    OPEN(program, "for (long[] $1 : $2)", "for $3, $4 in $2", period, list, walk->first,
-         walk->last);
-    if (program->language == CODE_JAVA)
-        declare_range(walk, program_printf(program, "%s[0]", period),
-                      program_printf(program, "%s[1]", period));
+    OPEN(program, "for (long[] $1 : $2)", "for $1 in $2", period, list);
     walk->settled = periods->segments;
-    write_pieces(walk, periods->example);
+    write_pieces(walk, periods->example, program_printf(program, "%s[0]", period),
+                 program_printf(program, "%s[1]", period));
     program_close(program);
 
     for (guint i = 0; i < periods->segments && periods->length > 1; i++)
@@ -406,12 +411,10 @@ static void write_function(Walk *walk, const Periods *periods, ScansLimits *limi
                  HELD_NUMBER);
     LINE(program, "List<Piece> $1 = new ArrayList<>();", "$1 = []", walk->pieces);
     limits->longest = G_MAXINT64;
-    if (periods->kind == PERIODS_NONE) {
-        program_declare(program, walk->last, (Fragment){.text = last});
-        write_pieces(walk, SHORT_RANGE);
-    } else {
+    if (periods->kind == PERIODS_NONE)
+        write_pieces(walk, SHORT_RANGE, NULL, last);
+    else
         limits->longest = write_periods(walk, periods, from, last);
-    }
     LINE(program, "return merge($1);", "return _merge($1)", walk->pieces);
     program->body = head;
 

@@ -165,7 +165,7 @@ void syntax_append_statement(GString *out, CodeLanguage language, guint indent, 
         break_at(out, language, indent, indent + STYLES[language].continuation, text, level);
     } else {
         g_autoptr(GRegex) parts =
-            g_regex_new("^(return |if |elif |\\w+ \\+?= )(.*?)(:?)$", 0, 0, NULL);
+            g_regex_new("^(return |if |elif |\\w+ = |)(.*?)([:,]?)$", 0, 0, NULL);
         g_autofree char *bracketed = g_regex_replace(parts, text, -1, 0, "\\1(\\2)\\3", 0, NULL);
         open_brackets(out, language, indent, bracketed);
     }

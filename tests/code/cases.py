@@ -17,7 +17,16 @@ VALUES = {
     "phone": ["13900001111", "15612349876", "18800000007", "95588", "1" * 16, "13712345678"],
     "hex": ["00", "ff00", "0a1b2c3d", "abc", "AB", "c0ffee", "beef"],
     "uuid": ["0f8fad5b-d9cb-469f-a165-70867728950e", "7c9e6679-7425-40de-944b-e07fc1f90ae7", "x"],
-    "as": ["0", "-5", "+7", "40000", "3000000000", "1.5", "00ff", "0f8fad5b-d9cb-469f-a165-70867728950e"],
+    "as": [
+        "0",
+        "-5",
+        "+7",
+        "40000",
+        "3000000000",
+        "1.5",
+        "00ff",
+        "0f8fad5b-d9cb-469f-a165-70867728950e",
+    ],
 }
 
 
@@ -48,6 +57,8 @@ TIMES = [
         "1999-12-31 23:30",
         "2040-07-04 03:00",
         "2107-01-01 00:00",
+        "2990-07-01 03:30",
+        "1850-01-01 04:56:01",
     ]
 ]
 SECOND, HOUR, DAY = 1000, 3_600_000, 86_400_000
@@ -155,7 +166,11 @@ PARTS = {
     "bigmod": ["bigmod(s, 97)", "bigmod(md5(s), 2147483647) % 10"],
     "jlen": ["jlen(s)", "jlen(cut)"],
     "jrev": ["jrev(s)", "jrev(cut)"],
-    "jhash": ["jhash(s)", "jhash(cut)", 'jhash(cat(s, "\\xED\\xA0\\x80\\xED\\xB0x\\xF4\\x90\\xC0"))'],
+    "jhash": [
+        "jhash(s)",
+        "jhash(cut)",
+        'jhash(cat(s, "\\xED\\xA0\\x80\\xED\\xB0x\\xF4\\x90\\xC0"))',
+    ],
     "jsubhash": ["jsubhash(s, 1)", "jsubhash(s, 0, -2)", "jsubhash(s, a, b)"],
     "oldjhash": ["oldjhash(s)", "oldjhash(cut)", 'oldjhash(cat(s, "\\xED\\xA0\\x80\\xF0\\x9F"))'],
     "bhash": ["bhash(s)"],
@@ -165,16 +180,25 @@ PARTS = {
     **{name: [f"{name}(s)"] for name in ["murmur32", "murmur128", "crc32", "fnv32", "fnv64"]},
     **{name: [f"{name}(s)"] for name in ["md5", "sha1", "sha256"]},
 }
-# These fail for some values, so each has a scheme of its own.
-FALLIBLE = {
-    "/": ["a / b"],
-    "int": ["int(s)", "int(d)", "int(sub(d, 2, 6))"],
-    "sbe": ["sbe(s)"],
-    "sortable": ["sortable(a, 1)", "sortable(a, 4)", "sortable(a, 8)"],
-    "unhex": ["unhex(s)"],
-    "uuidbytes": ["uuidbytes(s)"],
-    "jsub": ["jsub(s, 1)", "jsub(s, -2, 3)"],
-    "any": ["any(3) + any(2) * k"],
+# These fail for some values, so each has a scheme of its own, and values for its one field.
+FALLIBLE: dict[str, dict[str, list[str] | list[int]]] = {
+    "/": {"MIN / a": [0, -1, 7]},
+    "int": {
+        "int(s)": ["+12", "-9223372036854775808", "9223372036854775808", "１２", " 1", "1_0", ""],
+        "int(sub(d, 2, 6))": ["55", "1200345"],
+    },
+    "sbe": {"sbe(s)": ["", "é", "12345678", "123456789"]},
+    "sortable": {"sortable(a, 1)": [127, 128, -128, -129], "sortable(a, 8)": [MAX, -MAX - 1, -1]},
+    "unhex": {"unhex(s)": ["", "00Ff", "abc", "0 ", "+1", "１２"]},
+    "uuidbytes": {
+        "uuidbytes(s)": [
+            "F81D4FAE-7DEC-11D0-A765-00A0C91E6BF6",
+            "f81d4fa-e7dec-11d0-a765-00a0c91e6bf6",
+            "f81d4fae7dec11d0a76500a0c91e6bf6",
+        ]
+    },
+    "jsub": {"jsub(s, 1)": ["😀", "中😀x", ""], "jsub(s, -2, 3)": ["😀x", "ab😀", "a😀", "abcdef"]},
+    "any": {"any(3) + any(2) * k": [10]},
 }
 GIVE_TEXT = """dec decf be base100 nanos invert optional asc_end desc_end fmt cat rev hex sub rpad
     replace revdomain upper jrev md5 sha1 sha256 sortable unhex uuidbytes jsub"""
@@ -234,6 +258,8 @@ DESIGNS = {
     "Micros": design("{id}:{decf(time * 1000,18)}"),
     "HashLast": design("{id}:{be(time,8)}{be(crc32(dec(time)),2)}"),
     "Phoenix": design("{id}{asc_end(sortable(time,8))}{base100(time)}{asc_end(other)}{other}"),
+    "TimeLast": design("{id}_{other}_{be(time,8)}"),
+    "OnlySalt": salted('crc32(fmt(time, "yyyyMM")) % 8', "{id}_{other}"),
     "TypedFirst": design("{id}{be(time,8)}", first="as int"),
 }
 
@@ -320,12 +346,14 @@ let first = lambda % ZONE
 let prefix = crc32(class) % 3
 let concat = cat(dec(first), Arrays)
 let __name__ = dec(len + l + order_id + `9*/` + _long)
-key {be(prefix,1)}{class}_{fmt(time,"yyyyMMdd")}{concat}{dec(from)}{key}{re}{`主叫`}{`被叫`}{`order-id`}{__name__}
+key {be(prefix,1)}{class}_{fmt(time,"yyyyMMdd")}{concat}{dec(from)}\
+{key}{re}{`主叫`}{`被叫`}{`order-id`}{__name__}
 splits {be(range,1)} for range in 1..2
 """,
     "Literals": """# */ \\u000a \"\"\" type: ignore
 field s text
-let a = "\\x22\\x22\\x22 */ \\x5Cu000a \\x5C\\x5Cu0022 \\x0A\\x0D\\x00 ''' $1 #1 %s {x} 😀 \\xE2\\x80\\xAE"
+let a = "\\x22\\x22\\x22 */ \\x5Cu000a \\x5C\\x5Cu0022 \\x0A\\x0D\\x00 \
+''' $1 #1 %s {x} 😀 \\xE2\\x80\\xAE"
 let b = "\\x5C"
 let c = "\\x80\\xFF\\x22\\x5C\\x0A"
 key */\\x5Cu000a\"\"\"#noqa # type: x{a}{s}{b}{c}\\x5Cu /** @deprecated \\x0Aimport os é
@@ -340,6 +368,7 @@ field size as long null
 let shown = fmt(day, "yyyyMMdd")
 key {name}\\x00{optional(cat("c", code))}\\x00{optional(shown)}{optional(dec(i32(n)))}{size}
 """,
+    "Listed": "field s text\nkey {s}\nsplits at \\x00\\xFF a\\x22\\x5Cu000a é " + "z" * 90 + "\n",
     "Typed": "field a as short\nfield b as text(2)\nkey {a}{b}\n",
     "TypedHex": "field a as hex\nkey {a}\n",
     "TypedUuid": "field a as uuid\nkey {a}\n",

@@ -37,7 +37,7 @@ def write(folder: Path, name: str, *scheme: str | Path) -> None:
 
 def class_path(folder: Path) -> str:
     """Only the two libraries that a file may name."""
-    found = [jar for name in ["commons-codec", "zero-*"] for jar in jars("key_code").glob(f"{name}-*")]
+    found = [*jars("key_code").glob("commons-codec-*"), *jars("key_code").glob("zero-*")]
     return ":".join(map(str, [folder, *found]))
 
 

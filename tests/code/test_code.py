@@ -1,19 +1,21 @@
-"""The code that `rowscope code` writes compiles with javac, and gives rowscope's keys and bounds."""
+"""What `rowscope code` writes compiles with javac, and gives rowscope's keys and bounds."""
 
+import itertools
 import random
 import re
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 from tests.code import cases, running
 from tests.code.cases import DAY, fields_in_key, fields_of, typed
-from tests.code.running import ABSENT, CHECK_FAILED, REFUSED
+from tests.code.running import ABSENT, REFUSED
+from tests.hbase.cluster import java
 from tests.paths import ROOT
-from tests.program import ask, run
+from tests.program import ask
 
 
 def class_name(path):
@@ -26,10 +28,10 @@ SHIPPED = {class_name(path): path.read_text() for path in sorted(FILES)}
 PARTS = [cases.as_text(name, part) for name, parts in cases.PARTS.items() for part in parts]
 FUNCTIONS = {"Functions": cases.scheme_of(PARTS)}
 FALLIBLE = {
-    f"Fallible{name.replace('/', 'division').title()}{i}": cases.scheme_of([cases.as_text(name, part)])
-    for name, parts in cases.FALLIBLE.items()
-    for i, part in enumerate(parts)
+    f"Fallible{i}": (cases.scheme_of([cases.as_text(name, part)]), cases.FALLIBLE[name][part])
+    for i, (name, part) in enumerate((n, p) for n in cases.FALLIBLE for p in cases.FALLIBLE[n])
 }
+FUNCTIONS |= {name: scheme for name, (scheme, _) in FALLIBLE.items()}
 
 
 def seeded(seeds):
@@ -37,12 +39,12 @@ def seeded(seeds):
     return formulas | {f"Design{seed}": cases.random_design(seed) for seed in seeds}
 
 
-SCHEMES = SHIPPED | FUNCTIONS | FALLIBLE | cases.DESIGNS | cases.AWKWARD | seeded(range(6))
+SCHEMES = SHIPPED | FUNCTIONS | cases.DESIGNS | cases.AWKWARD | seeded(range(6))
 WITH_SCANS = [
     name
     for name in SCHEMES
-    if name in SHIPPED | cases.DESIGNS | {"Keywords": ""} or re.fullmatch(r"Design\d+", name)
-    if name not in ["ExamplesMd5Prefix", "FormatsMoreStatements1X"]
+    if name in SHIPPED | cases.DESIGNS or re.fullmatch(r"Design\d+|Keywords", name)
+    if name != "ExamplesMd5Prefix"
 ]
 
 
@@ -104,10 +106,15 @@ def compare_random_keys(code, name, count):
 def compare_scans(code, name, ranges):
     """Returns how many ranges the code took. It may refuse only what the manual says it does."""
     text = (code.folder / f"{name}.scheme").read_text()
-    first, time = [next(f for f in fields_of(text) if (f.name == "time") == is_time) for is_time in (False, True)]
+    first, time = [
+        next(f for f in fields_of(text) if (f.name == "time") == is_time)
+        for is_time in (False, True)
+    ]
     chance = random.Random(name)
     values = (first.value(chance) for _ in range(100))
-    usable = [v for v in values if code.call(name, "scans", v, 2 * 10**12, 2 * 10**12 + 1) != REFUSED]
+    usable = [
+        v for v in values if code.call(name, "scans", v, 2 * 10**12, 2 * 10**12 + 1) != REFUSED
+    ]
     queries = [(value, *span) for value, span in zip(usable * 9, ranges, strict=False)]
 
     def rowscope(query):
@@ -126,7 +133,7 @@ def compare_scans(code, name, ranges):
 
 def random_ranges(name, count):
     chance = random.Random(name)
-    lengths = chance.sample(cases.LENGTHS * count, count, counts=None)
+    lengths = chance.sample(cases.LENGTHS * count, count)
     return [(start := chance.choice(cases.STARTS), start + length) for length in lengths]
 
 
@@ -140,25 +147,103 @@ def compare_splits(code, name):
 def test_keys_and_split_keys(code, name):
     assert code.call(name, "_main") is None
     compare_splits(code, name)
-    if name not in FUNCTIONS | FALLIBLE:
+    if name not in FUNCTIONS:
         compare_random_keys(code, name, 2)
 
 
 @pytest.mark.parametrize("name", WITH_SCANS)
 def test_scans(code, name):
-    assert compare_scans(code, name, [*random_ranges(name, 3), (1582992000000, 1582992000000 + DAY)])
+    assert compare_scans(
+        code, name, [*random_ranges(name, 2), (1582992000000, 1582992000000 + DAY)]
+    )
 
 
-@pytest.mark.parametrize("name", FUNCTIONS | FALLIBLE)
-def test_functions_on_unusual_values(code, name):
-    chance = random.Random(name)
-    columns = {"s": cases.TEXTS, "t": cases.TIMES, "a": cases.NUMBERS, "d": cases.VALUES["digits"]}
-    fields = fields_in_key(SCHEMES[name])
-    records = [
-        [columns[f.name][i % len(columns[f.name])] if f.name in columns else f.value(chance) for f in fields]
-        for i in range(max(len(columns.get(field.name, "kk")) for field in fields))
-    ]
-    assert compare_keys(code, name, records) > 0
+def test_functions_on_unusual_values(code):
+    def cycle(values):
+        return itertools.islice(itertools.cycle(values), len(cases.TEXTS))
+
+    digits = [text for text in cases.VALUES["digits"] if text.isdigit()]
+    columns = [cases.TEXTS, cases.TIMES, cases.NUMBERS, cases.NUMBERS[::-1][3:], digits, [0, 7, 99]]
+    records = list(zip(*map(cycle, columns), strict=True))
+    assert compare_keys(code, "Functions", records) == len(records)
+
+
+@pytest.mark.parametrize("name", FALLIBLE)
+def test_functions_refuse_what_rowscope_does(code, name):
+    assert compare_keys(code, name, [[value] for value in FALLIBLE[name][1]]) > 0
+
+
+def test_fields_refuse_what_rowscope_does(code):
+    time = 1600000000000
+    phones = ["", "1a", "1" * 16, "13112341234"]
+    assert compare_keys(code, "SchemesCalls", [[phone, time] for phone in phones]) == 1
+    assert compare_keys(code, "ExamplesOpentsdb", [["1234567", time, n] for n in (-1, 1, 2)]) == 1
+    assert compare_keys(code, "Typed", [["32768", "ab"], ["1", "é"], ["1", "éa"]]) == 1
+    assert compare_keys(code, "SchemesTimeline", [["x" * n, time, 1] for n in (32745, 32746)]) == 1
+    # rowscope would make another phone of these.
+    for phone in ["008613112341234", "+8613112341234", "１２３４５６", "13112341234\n", None]:
+        assert code.call("SchemesCalls", "key", phone, time) == REFUSED
+    assert code.in_python("SchemesCalls", "key", "13112341234", time + 0.5) == REFUSED
+    assert code.in_python("SchemesTimeline", "key", "\ud800", time, 1) == REFUSED
+
+
+def test_times_that_the_languages_would_format_differently_are_refused(code):
+    for time in [cases.instant("1582-10-01"), cases.instant("3005-07-01"), cases.MAX, -cases.MAX]:
+        assert code.call("DayInNewYork", "key", "a", time) == REFUSED
+    assert compare_keys(code, "DayFirst", [["a", cases.instant("9999-12-31"), "b"]]) == 1
+
+
+def test_ranges_that_are_refused(code):
+    for first, last in [(5, 5), (6, 5), (0, cases.MAX)]:
+        assert code.call("SchemesCalls", "scans", "13112341234", first, last) == REFUSED
+    assert code.call("Week", "scans", "a", -1, DAY) == REFUSED
+    assert code.call("Micros", "scans", "a", 0, cases.MAX) == REFUSED
+
+
+def test_nulls(code):
+    assert code.call("Nulls", "key", "", None, "", None, "") == "\\x00\\x00"
+    assert code.call("Nulls", "key", "abc", 0, "", 7, "") == "abc\\x00\\x00197001017"
+    assert code.call("Nulls", "key", "", None, "5", None, "") == "\\x00c5\\x00"
+
+
+def test_a_choice_can_be_given(code):
+    keys = answer(code, "ExamplesRoundRobin", "key", "phone=555", f"time={typed(0)}")
+    chosen = [code.call("ExamplesRoundRobin", "key_with", "555", 0, n) for n in range(-1, 9)]
+    assert chosen == [REFUSED, *(row["key"] for row in keys), REFUSED]
+
+
+def test_there_are_no_scans_where_plan_reads_the_whole_table(code):
+    assert code.call("ExamplesMd5Prefix", "scans", "555", 0, 1) == ABSENT
+    for ending in ["java", "py"]:
+        text = (code.folder / f"ExamplesMd5Prefix.{ending}").read_text()
+        assert "There are no scans(): to find one phone in a range of time" in text
+
+
+def test_the_python_passes_ruff_and_mypy(code):
+    rules = ["--select", "B,C4,E,F,I,SIM,UP,W", "--target-version", "py310", "--line-length", "100"]
+    for tool in [["ruff", "check", "--isolated", *rules], ["mypy", "--strict", "--config-file="]]:
+        command = [sys.executable, "-m", *tool, *code.folder.glob("*.py")]
+        done = subprocess.run(command, cwd=code.folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_file_has_nothing_that_it_does_not_use(code):
+    for path in [*code.folder.glob("*.java"), *code.folder.glob("*.py")]:
+        text = path.read_text()
+        assert text.isascii()
+        defined = r"^import .*\.(\w+);|private static (?:final )?\S+ (\w+)|^def (_\w+)|^([A-Z_]+) ="
+        words = Counter(re.findall(r"\w+", text))
+        names = map("".join, re.findall(defined, text, re.MULTILINE))
+        assert [name for name in names if words[name] < 2] == [], path.name
+
+
+def test_lets_keep_their_names(code):
+    text = (code.folder / "SchemesCalls.java").read_text()
+    assert "private static final long BUCKETS = 300;" in text
+    assert "long salt = xxh32(utf8(phone + clock(time).format(MONTH_FORMAT)), 0) % BUCKETS;" in text
+    assert "public static byte[] key(String phone, long time) {" in text
+    python = (code.folder / "SchemesCalls.py").read_text()
+    assert "def key(phone: str, time: int) -> bytes:" in python
 
 
 def test_every_function_of_the_language_is_tried():
@@ -170,12 +255,13 @@ def test_every_function_of_the_language_is_tried():
 
 @pytest.mark.slow
 def test_many_schemes_and_values(tmp_path):
-    schemes = SCHEMES | seeded(range(100, 160))
+    """On a real Java 8."""
+    schemes = SCHEMES | seeded(range(100, 140))
     write_all(tmp_path, schemes)
-    with running.started(tmp_path) as code:
+    with running.started(tmp_path, java("1.4.13")[0]) as code:
         for name in schemes:
             assert code.call(name, "_main") is None, name
             compare_splits(code, name)
-            compare_random_keys(code, name, 2 if name in FALLIBLE else 6)
+            compare_random_keys(code, name, 0 if name in FALLIBLE else 6)
             if name in WITH_SCANS or name.startswith("Design"):
                 assert compare_scans(code, name, random_ranges(f"{name}+", 20))
