@@ -98,6 +98,7 @@ def main() -> None:
         jars("shell")
         jars("opentsdb")
         jars("phoenix")
+        jars("mapreduce")
     elif arguments.action == "phoenix":
         start_phoenix(cluster)
     elif arguments.action == "opentsdb":
