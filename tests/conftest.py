@@ -6,6 +6,7 @@ import uuid
 import pytest
 
 from tests.hbase import calls
+from tests.hbase.cells import FAMILIES, put_cells
 from tests.hbase.client import as_bytes
 from tests.hbase.cluster import shared_cluster
 from tests.hbase.direct import direct_targets
@@ -83,6 +84,18 @@ def make_table(client):
 
     yield make
     client.drop(*filter(client.exists, made))
+
+
+@pytest.fixture(scope="module")
+def make_versioned(client, make_table):
+    """The same for cells with timestamps, in three families that keep three versions."""
+
+    def make(rows, splits=(), **options):
+        table = make_table({}, splits, **{"families": FAMILIES, "maxVersions": 3} | options)
+        put_cells(client, table, rows)
+        return table
+
+    return make
 
 
 @pytest.fixture

@@ -431,5 +431,7 @@ gboolean source_create(Source *source, const char *table, const TableInfo *info,
         return FALSE;
     if (splits->len && source->writer->why_no_splits)
         return cluster_fail(error, ERROR_UNKNOWN_METHOD, "%s", source->writer->why_no_splits);
+    if (info->settings->len && source->writer->why_no_settings)
+        return cluster_fail(error, ERROR_UNKNOWN_METHOD, "%s", source->writer->why_no_settings);
     return source->writer->create(source, table, info, splits, cancellable, error);
 }

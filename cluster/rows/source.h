@@ -57,8 +57,9 @@ typedef struct {
                        const GArray *splits, GCancellable *cancellable, GError **error);
     gsize page_size; /* the best size for one put, and how many to have on their way; */
     guint at_once;   /* both 0 for the usual */
-    /* Why it cannot create a table with split keys, or keep a put's timestamps; NULL if it can. */
-    const char *why_no_splits, *why_no_timestamps;
+    /* Why it cannot create a table with split keys or with a family's settings, or keep a put's
+     * timestamps; NULL if it can. */
+    const char *why_no_splits, *why_no_settings, *why_no_timestamps;
 } RowWriter;
 
 /* What a source can tell the person who uses it. Each may be NULL. */

@@ -164,8 +164,6 @@ void table_info_add_new_family(TableInfo *info, const char *name)
 {
     table_info_add_family(info, (Family){g_string_chunk_insert(info->arena, name),
                                          FAMILY_TTL_FOREVER, 1, "NONE", "ROW", "NONE", FALSE});
-    /* HBase 1 has no default for this one. */
-    table_info_add_setting(info, (FamilySetting){name, bytes_of("VERSIONS"), bytes_of("1"), FALSE});
 }
 
 void table_info_add_setting(TableInfo *info, FamilySetting setting)

@@ -217,6 +217,10 @@ static Pb__ColumnFamilySchema *family_to_pb(const TableInfo *info, const Family 
     g_autoptr(GArray) attributes = table_info_settings(info, family, FALSE);
     g_autoptr(GArray) configuration = table_info_settings(info, family, TRUE);
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+    /* HBase 1 has no default for this one. */
+    const FamilySetting versions = {.name = bytes_of("VERSIONS"), .value = bytes_of("1")};
+    if (attributes->len == 0)
+        g_array_append_val(attributes, versions);
     for (guint i = 0; i < attributes->len; i++) {
         const FamilySetting *one = &g_array_index(attributes, FamilySetting, i);
         const Pb__BytesBytesPair pair = {PB(bytes_bytes_pair), .first = bytes_to_pb(one->name),

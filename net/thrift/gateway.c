@@ -269,12 +269,15 @@ static void offer_interfaces(Gateway *gateway)
     *writer = (RowWriter){.put = put, .create = create};
     if (gateway->service == &THRIFT1_SERVICE) {
         writer->why_no_splits = "Thrift1 cannot create a table with split keys";
+        writer->why_no_settings = "Thrift1 cannot give a new family all its settings";
         writer->why_no_timestamps = "Thrift1 cannot write a timestamp for each cell; connect to a "
                                     "Thrift2 gateway, or with -c hbase+rpc://MASTER";
     } else {
         reader->abilities |= SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS;
-        if (gateway->endpoint.framed)
+        if (gateway->endpoint.framed) {
             writer->why_no_splits = "a framed Thrift2 gateway corrupts split keys";
+            writer->why_no_settings = "a framed Thrift2 gateway corrupts a new family's settings";
+        }
     }
     gateway->load = web_load_make(&gateway->endpoint.access, NULL);
     gateway->source.reader = reader;

@@ -331,7 +331,8 @@ static void put_settings(Wire *wire, const TableInfo *info, const Family *family
                          gboolean is_configuration)
 {
     g_autoptr(GArray) settings = table_info_settings(info, family, is_configuration);
-    wire_put_map(wire, is_configuration ? 3 : 2, settings->len);
+    if (settings->len)
+        wire_put_map(wire, is_configuration ? 3 : 2, settings->len);
     for (guint i = 0; i < settings->len; i++) {
         wire_put_bytes(wire, WIRE_ITEM, g_array_index(settings, FamilySetting, i).name);
         wire_put_bytes(wire, WIRE_ITEM, g_array_index(settings, FamilySetting, i).value);

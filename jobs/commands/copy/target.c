@@ -75,9 +75,10 @@ static gboolean check_creation(const TablePair *pair, GError **error)
             "%s cannot be created, since HBase shows the families of %s only to a user "
             "with CREATE or ADMIN; create it in hbase shell first",
             to->table, pair->from.context->table);
-    return splits && (!splits->len || !to->source->writer->why_no_splits ||
-                      user_fail(error, "%s; create %s first, or connect in another way",
-                                to->source->writer->why_no_splits, to->table));
+    const RowWriter *writer = to->source->writer;
+    const char *why_not = splits && splits->len ? writer->why_no_splits : writer->why_no_settings;
+    return splits && (!why_not || user_fail(error, "%s; create %s first, or connect in another way",
+                                            why_not, to->table));
 }
 
 /* Whether a field is kept whole shows only in real rows, as with a time that loses its
