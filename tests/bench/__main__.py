@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.bench import direct, doctor, explore, export, load, phoenix, record, write
+from tests.bench import copying, direct, doctor, explore, export, load, phoenix, record, write
 from tests.hbase.cluster import shared_cluster
 
 PARTS = {
@@ -13,6 +13,8 @@ PARTS = {
     "write": write.run,
     "long-write": write.run_long,
     "direct": direct.run,
+    "copy": copying.run,
+    "long-copy": copying.run_long,
     "doctor": doctor.run,
     "phoenix": phoenix.run,
 }
