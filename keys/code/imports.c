@@ -46,6 +46,7 @@ const Import JAVA_IMPORTS[] = {
 const Import PYTHON_IMPORTS[] = {
     MODULE("datetime"),
     MODULE("hashlib"),
+    MODULE("math"),
     MODULE("random"),
     MODULE("re"),
     MODULE("struct"),

@@ -113,6 +113,14 @@ const Definition JAVA_KEY_HELPERS[] = {
      "private static byte[] signedBytes(String number, int width) {\n"
      "    return bigEndian(fitting(parseLong(number), width), width);\n"
      "}\n"},
+    {"doubleBytes",
+     "private static byte[] doubleBytes(String text) {\n"
+     "    require(text.matches(\"[-+]?[0-9.]+([eE][-+]?[0-9]+)?\"), \"a text is not a decimal number\");\n"
+     "    double number = Double.parseDouble(text);\n"
+     "    require(Double.isFinite(number) && (number != 0 || !text.matches(\"[-+0.]*[1-9].*\")),\n"
+     "            \"a number is too large or too small for a double\");\n"
+     "    return bigEndian(Double.doubleToLongBits(number), Long.BYTES);\n"
+     "}\n"},
     {"fitting",
      "private static long fitting(long number, int width) {\n"
      "    long most = Long.MAX_VALUE >> (64 - 8 * width);\n"
@@ -202,6 +210,11 @@ const Definition JAVA_KEY_HELPERS[] = {
      "    require(text.length() == 36 && text.matches(\"-*(\\\\p{XDigit}{2}-*){16}\"),\n"
      "            \"a text is not a UUID\");\n"
      "    return unhex(text.replace(\"-\", \"\"));\n"
+     "}\n"},
+    {"strictUuidBytes",
+     "private static byte[] strictUuidBytes(String text) {\n"
+     "    require(text.matches(\".{8}(-.{4}){3}-.{12}\"), \"a text is not a UUID\");\n"
+     "    return uuidBytes(text);\n"
      "}\n"},
     {"slice",
      "/** As substring, but a negative place counts from the end, and none is too far. */\n"

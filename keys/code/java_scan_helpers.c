@@ -98,6 +98,13 @@ const Definition JAVA_SCAN_HELPERS[] = {
      "    }\n"
      "    return periods;\n"
      "}\n"},
+    {"checkNotRepeated",
+     "/** Keys hold the clock's time, so they do not tell the two passes of that hour apart. */\n"
+     "private static void checkNotRepeated(String name, long time) {\n"
+     "    require(ZONE.getRules().getValidOffsets(clock(time - 1)).size() == 1\n"
+     "                    || ZONE.getRules().getValidOffsets(clock(time)).size() == 1,\n"
+     "            name + \" is inside the hour that repeats when the clocks go back\");\n"
+     "}\n"},
     {"endOfPeriod",
      "private static long endOfPeriod(long time, long length, long offset) {\n"
      "    return time - Math.floorMod(time + offset, length) + length - 1;\n"

@@ -97,6 +97,14 @@ const Definition PYTHON_KEY_HELPERS[] = {
     {"_signed_bytes",
      "def _signed_bytes(number: str, width: int) -> bytes:\n"
      "    return _big_endian(_fitting(_parse_long(number), width), width)\n"},
+    {"_double_bytes",
+     "def _double_bytes(text: str) -> bytes:\n"
+     "    is_decimal = bool(re.fullmatch(\"[-+]?[0-9.]+([eE][-+]?[0-9]+)?\", text))\n"
+     "    _require(is_decimal, \"a text is not a decimal number\")\n"
+     "    number = float(text)\n"
+     "    is_lost = math.isinf(number) or (number == 0 and re.match(\"[-+0.]*[1-9]\", text))\n"
+     "    _require(not is_lost, \"a number is too large or too small for a double\")\n"
+     "    return struct.pack(\">d\", number)\n"},
     {"_fitting",
      "def _fitting(number: int, width: int) -> int:\n"
      "    half = 1 << 8 * width - 1\n"
@@ -137,6 +145,10 @@ const Definition PYTHON_KEY_HELPERS[] = {
      "    is_hex = bool(re.fullmatch(\"-*([0-9a-fA-F]{2}-*){16}\", text))\n"
      "    _require(is_hex and len(text) == 36, \"a text is not a UUID\")\n"
      "    return bytes.fromhex(text.replace(\"-\", \"\"))\n"},
+    {"_strict_uuid_bytes",
+     "def _strict_uuid_bytes(text: str) -> bytes:\n"
+     "    _require(bool(re.fullmatch(\".{8}(-.{4}){3}-.{12}\", text)), \"a text is not a UUID\")\n"
+     "    return _uuid_bytes(text)\n"},
     {"_replace",
      "def _replace(data: bytes, old: bytes, new: bytes) -> bytes:\n"
      "    return data.replace(old, new) if old else data\n"},

@@ -64,6 +64,12 @@ const Definition PYTHON_SCAN_HELPERS[] = {
      "        periods.append((first, end))\n"
      "        first = end + 1\n"
      "    return periods\n"},
+    {"_check_not_repeated",
+     "def _check_not_repeated(name: str, time: int) -> None:\n"
+     "    \"\"\"Keys hold the clock's time, so they do not tell the two passes apart.\"\"\"\n"
+     "    clocks = [_clock(time - 1), _clock(time)]\n"
+     "    if all(c.utcoffset() != c.replace(fold=1 - c.fold).utcoffset() for c in clocks):\n"
+     "        raise ValueError(f\"{name} is inside the hour that repeats when clocks go back\")\n"},
     {"_end_of_period",
      "def _end_of_period(time: int, length: int, offset: int) -> int:\n"
      "    return time - (time + offset) % length + length - 1\n"},

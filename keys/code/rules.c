@@ -194,7 +194,8 @@ static const Rule RULES[] = {
     /* From a string to the bytes of a field that is declared with `as`. */
     {"as text", "b", NULL, GIVES_BYTES, "$1", "$1"},
     {"as hex", "s", NULL, GIVES_BYTES, "unhex($1)", "_unhex($1)"},
-    {"as uuid", "s", NULL, GIVES_BYTES, "uuidBytes($1)", "_uuid_bytes($1)"},
+    {"as uuid", "s", NULL, GIVES_BYTES, "strictUuidBytes($1)", "_strict_uuid_bytes($1)"},
+    {"as double", "s", NULL, GIVES_BYTES, "doubleBytes($1)", "_double_bytes($1)"},
     {"as short", "s", NULL, GIVES_BYTES, "signedBytes($1, 2)", "_signed_bytes($1, 2)"},
     {"as int", "s", NULL, GIVES_BYTES, "signedBytes($1, 4)", "_signed_bytes($1, 4)"},
     {"as long", "s", NULL, GIVES_BYTES, "signedBytes($1, 8)", "_signed_bytes($1, 8)"},

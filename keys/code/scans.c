@@ -362,6 +362,20 @@ static gint64 write_periods(Walk *walk, const Periods *periods, const char *from
     return periods->length * SAFE_PERIODS;
 }
 
+static gboolean formats_minutes(const Expr *expr)
+{
+    for (guint i = 0; i < expr->arg_count; i++)
+        if (formats_minutes(expr->args[i]))
+            return TRUE;
+    return expr->pattern && pattern_finest(expr->pattern, expr->pattern->width) >= UNIT_MINUTE;
+}
+
+/* Whether a range cannot end inside the hour that repeats when the clocks go back. */
+static gboolean follows_clock(const Scheme *scheme)
+{
+    return times_have_clock_changes(scheme) && formats_minutes(scheme->key);
+}
+
 static void open_function(Program *program, guint32 field, const char *from, const char *to)
 {
     const char *doc = FILL(
@@ -371,8 +385,6 @@ static void open_function(Program *program, guint32 field, const char *from, con
         "The start and stop keys of the scans for one `$1`, from the time `$2` up to but not "
         "including `$3`, in epoch milliseconds.",
         fields_arguments(program, field), from, to);
-    gboolean follows_clock =
-        times_have_clock_changes(program->scheme) && expr_uses(program->scheme->key, "fmt");
     program_open_function(
         program,
         FILL(program, "public static List<byte[][]> scans($1, long $2, long $3)",
@@ -383,9 +395,9 @@ static void open_function(Program *program, guint32 field, const char *from, con
             "%s They are in key order, and may hold other rows too. An empty stop key is "
             "the end of the table.%s",
             doc,
-            follows_clock ? " In the hour that repeats when the clocks go back, an end of "
-                            "the range stands for the time that the clock shows."
-                          : ""));
+            follows_clock(program->scheme)
+                ? " Neither time may be inside the hour that repeats when the clocks go back."
+                : ""));
 }
 
 static void write_function(Walk *walk, const Periods *periods, ScansLimits *limits)
@@ -424,6 +436,9 @@ static void write_function(Walk *walk, const Periods *periods, ScansLimits *limi
     fields_check_number(program, to, &allowed);
     LINE(program, "require($1 < $2, \"$3\");", "_require($1 < $2, \"$3\")", from, to,
          "the range of time is empty");
+    for (guint i = 0; i < 2 && follows_clock(walk->scheme); i++)
+        LINE(program, "checkNotRepeated(\"$1\", $1);", "_check_not_repeated(\"$1\", $1)",
+             i ? to : from);
     bytes_append(head, bytes_of_string(rest));
     program_close(program);
 }

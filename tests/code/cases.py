@@ -370,6 +370,7 @@ key {name}\\x00{optional(cat("c", code))}\\x00{optional(shown)}{optional(dec(i32
 """,
     "Listed": "field s text\nkey {s}\nsplits at \\x00\\xFF a\\x22\\x5Cu000a é " + "z" * 90 + "\n",
     "Typed": "field a as short\nfield b as text(2)\nkey {a}{b}\n",
+    "TypedDouble": "field a as double\nkey {a}\n",
     "TypedHex": "field a as hex\nkey {a}\n",
     "TypedUuid": "field a as uuid\nkey {a}\n",
     "Years": "field time time 2001..2286\nkey {dec(time / 1000)}{dec(time % 1000)}\n",

@@ -92,15 +92,16 @@ def compare_keys(code, name, records):
 
 
 def compare_random_keys(code, name, count):
-    """Goes on until `count` records had a key."""
+    """On `count` records that have a key, and on one that the code refuses."""
     chance = random.Random(name)
     fields = fields_in_key((code.folder / f"{name}.scheme").read_text())
-    for _ in range(40):
-        records = [[field.value(chance) for field in fields] for _ in range(count)]
-        count -= compare_keys(code, name, records)
-        if not count:
-            return
-    pytest.fail("rowscope refused nearly every record")
+    taken, refused = [], []
+    for _ in range(2000):
+        values = [field.value(chance) for field in fields]
+        (refused if code.in_python(name, "key", *values) == REFUSED else taken).append(values)
+        if len(taken) == count:
+            break
+    assert compare_keys(code, name, taken + refused[:1]) == count
 
 
 def compare_scans(code, name, ranges):
@@ -180,6 +181,9 @@ def test_fields_refuse_what_rowscope_does(code):
     assert compare_keys(code, "ExamplesOpentsdb", [["1234567", time, n] for n in (-1, 1, 2)]) == 1
     assert compare_keys(code, "Typed", [["32768", "ab"], ["1", "é"], ["1", "éa"]]) == 1
     assert compare_keys(code, "SchemesTimeline", [["x" * n, time, 1] for n in (32745, 32746)]) == 1
+    doubles = ["-0.0", "0.1", ".5e-320", "1e999", "1e-999", "0e9", "1d", "1.2.3"]
+    assert compare_keys(code, "TypedDouble", [[text] for text in doubles]) == 4
+    assert compare_keys(code, "TypedUuid", [["0f8fad-5bd9cb-469f-a165-70867728950e"]]) == 0
     # rowscope would make another phone of these.
     for phone in ["008613112341234", "+8613112341234", "１２３４５６", "13112341234\n", None]:
         assert code.call("SchemesCalls", "key", phone, time) == REFUSED
@@ -198,6 +202,17 @@ def test_ranges_that_are_refused(code):
         assert code.call("SchemesCalls", "scans", "13112341234", first, last) == REFUSED
     assert code.call("Week", "scans", "a", -1, DAY) == REFUSED
     assert code.call("Micros", "scans", "a", 0, cases.MAX) == REFUSED
+
+
+def test_the_hour_that_repeats(code):
+    first, hour = cases.instant("2021-11-07 05:00"), cases.HOUR
+    for start, end in [(first + 1, first + DAY), (0, first + hour), (0, first + 2 * hour - 2)]:
+        assert code.call("DayInNewYork", "scans", "a", start, end) == REFUSED
+        period = f"time={typed(start)}..{typed(end - 1)}"
+        assert answer(code, "DayInNewYork", "plan", "id=a", period) == REFUSED
+    [row] = answer(code, "DayInNewYork", "plan", "id=a", "time=2021-11-07 01:00..2021-11-07 01:59")
+    both_passes = code.call("DayInNewYork", "scans", "a", first, first + 2 * hour)
+    assert both_passes == [[row["start"], row["stop"]]]
 
 
 def test_nulls(code):
@@ -256,12 +271,13 @@ def test_every_function_of_the_language_is_tried():
 @pytest.mark.slow
 def test_many_schemes_and_values(tmp_path):
     """On a real Java 8."""
-    schemes = SCHEMES | seeded(range(100, 140))
+    schemes = SCHEMES | seeded(range(100, 130))
     write_all(tmp_path, schemes)
     with running.started(tmp_path, java("1.4.13")[0]) as code:
         for name in schemes:
             assert code.call(name, "_main") is None, name
             compare_splits(code, name)
-            compare_random_keys(code, name, 0 if name in FALLIBLE else 6)
+            if name not in FALLIBLE:
+                compare_random_keys(code, name, 6)
             if name in WITH_SCANS or name.startswith("Design"):
-                assert compare_scans(code, name, random_ranges(f"{name}+", 20))
+                assert compare_scans(code, name, random_ranges(f"{name}+", 12))

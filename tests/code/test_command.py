@@ -8,6 +8,8 @@ import pytest
 from tests.code import running
 from tests.code.cases import DAY, design, salted
 from tests.code.running import CHECK_FAILED
+from tests.designs import ordinary, public, unseen
+from tests.designs.judge import detect
 from tests.paths import ROOT
 from tests.program import ask, run
 
@@ -171,3 +173,16 @@ def test_the_manual_shows_real_output():
         written = run("code", "-s", "calls", "--language", language).out
         assert "key(" in shown
         assert " ".join(shown.split()) in " ".join(written.split())
+
+
+@pytest.mark.slow
+def test_every_scheme_that_detect_prints(tmp_path):
+    names = []
+    for known in public.DESIGNS + ordinary.DESIGNS + unseen.DESIGNS:
+        if text := detect(known)[1]:
+            names.append(f"Keys_{known.name}")
+            (tmp_path / "found.scheme").write_text(text)
+            running.write(tmp_path, names[-1], "-s", tmp_path / "found.scheme")
+    assert len(names) > 50
+    with running.started(tmp_path) as code:
+        assert [name for name in names if code.call(name, "_main") is not None] == []
