@@ -126,7 +126,7 @@ const char *times_layout(Program *program, const Pattern *pattern)
 {
     char layout[PATTERN_MAX_WIDTH];
     for (gsize i = 0; i < pattern->width; i++)
-        layout[i] = strchr(" -/:.", pattern->text[i]) ? pattern->text[i] : '_';
+        layout[i] = (char)(strchr(" -/:.", pattern->text[i]) ? pattern->text[i] : '_');
     for (guint i = 0; i < pattern->part_count; i++)
         memset(layout + pattern->parts[i].offset, LETTERS[pattern->parts[i].unit],
                pattern->parts[i].width);
