@@ -28,8 +28,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     CodeLanguage language = (CodeLanguage)(options->language - 1);
     if (options->class_name && language != CODE_JAVA)
         return user_fail(error, "--class is for Java; a Python module has the name of its file");
-    /* The code may hold keys in hex, and would not compile with digits hidden. */
-    if (!emit_allows_hex(context->request, "language", NULL))
+    /* The code holds whole keys, and would not compile with digits hidden. */
+    if (!emit_allows_keys(context->request, "language", NULL))
         return user_fail(error, "code cannot hide phone numbers: the file needs all its digits, "
                                 "and its split keys may come from real rows");
     context_allow_no_table(context);
