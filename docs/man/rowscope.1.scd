@@ -109,7 +109,8 @@ _~/.config/rowscope/lessons/_
 	A team's own lessons.
 
 _~/.local/state/rowscope/_
-	The prompts' history, detected schemes, and which lessons are done.
+	The prompts' history, detected schemes, which lessons are done, and how far
+	an interrupted copy has got.
 
 *XDG_CONFIG_HOME* and *XDG_STATE_HOME* move these folders.
 

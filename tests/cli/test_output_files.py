@@ -13,10 +13,10 @@ from tests.program import commands, environment, run
 
 FORMATS = ROOT / "tests/formats"
 # Every option and argument that the help shows with a file must be in one of these two.
-OUTPUTS = {"--output", "--rejects", "record", "report", "snapshot"}
+OUTPUTS = {"--output", "--rejects", "--deletes", "record", "report", "snapshot"}
 INPUTS = {"--connect", "--scheme", "--cacert", "--cert", "--key", "--header", "--keys", "--log"}
-INPUTS |= {"--phone-list", "--lessons", "--on-hot", "load"}
-BEFORE_PATH = {"--connect": "file:", "--header": "Token=file:"}
+INPUTS |= {"--phone-list", "--lessons", "--on-hot", "--to", "--to-scheme", "load"}
+BEFORE_PATH = {"--connect": "file:", "--to": "file:", "--header": "Token=file:"}
 SCAN = ["scan", "-c", "demo", "--limit", "2"]
 
 

@@ -26,6 +26,7 @@ WRITERS = {
     "decode": ["decode", "-s", "calls", KEY],
     "incidents": ["incidents", "-c", f"file:{ROOT}/tests/formats/recording-1.db"],
     "probe": ["probe", "-c", "demo:hot-phone"],
+    "diff": ["diff", *DEMO, "--to-scheme", "calls-day", "--start", "000", "--stop", "003"],
 }
 QUICK = ["scan-binary", "lookup"]
 HOLD_RECORDS = ["scan-decode", "lookup", "generate"]
@@ -33,7 +34,7 @@ HOLD_RECORDS = ["scan-decode", "lookup", "generate"]
 
 @functools.cache
 def output(writer, form):
-    return run(*WRITERS[writer], "-f", form).out
+    return run(*WRITERS[writer], "-f", form, code=1 if writer == "diff" else 0).out
 
 
 def keys_in(writer):

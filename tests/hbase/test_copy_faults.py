@@ -20,7 +20,7 @@ from tests.hbase.cluster import own_cluster
 from tests.hbase.direct import FragileCluster, direct_targets, operator
 from tests.hbase.events import START, by_time, salted
 from tests.hbase.relay import LoseReply, Relay, Socks
-from tests.paths import CHECKED
+from tests.paths import CHECKED, ROOT
 from tests.program import ask, environment, run, wait_until
 
 ALL = ["--full-scan", "--write"]
@@ -103,6 +103,33 @@ def test_a_truncated_target_is_not_resumed(client, gateway, make_versioned, tmp_
     client.call("truncateTable", table_name(target), False)
     assert "may have been made again" in run("copy", *words).err
     assert stored(client, target) == OLD
+
+
+def test_a_saved_point_of_version_1(client, gateway, make_versioned, tmp_path):
+    source, target = make_versioned(OLD), make_versioned({})
+    words = ["-c", gateway(), "-t", source, "--to-table", target, *ALL, "--resume"]
+    interrupt(words, tmp_path, 0, signal.SIGKILL)
+    [path] = tmp_path.glob("state/rowscope/copy-*.json")
+    # The sample's tables are gone, so it gets the region ids of these.
+    ids = {side: saved_points(tmp_path)[0][side] for side in ("source", "target")}
+    sample = json.loads((ROOT / "tests/formats/copy-resume-1.json").read_text()) | ids
+    for change, cause in [({"version": 2}, "a newer rowscope"), ({"read": "x"}, "is damaged")]:
+        path.write_text(json.dumps(sample | change))
+        assert cause in run("copy", *words, code=2).err
+    path.write_text(json.dumps(sample))
+    [report] = ask("copy", *words).rows
+    rest = {key: OLD[key] for key in sorted(OLD)[1000:]}
+    assert (report["written"], report["cells"]) == (len(OLD), 4000 + count_cells(rest))
+    assert rest.items() <= stored(client, target).items()
+    assert sorted(OLD)[999] not in stored(client, target)
+
+
+def test_the_cost_comes_first_and_then_the_progress(gateway, make_versioned, new_name, start):
+    words = ["-c", gateway("rpc"), "-t", make_versioned(OLD), "--to-table", new_name, *ALL]
+    screen = start("copy", *words, "--rate", "600", size=(160, 24))
+    screen.find(r"(?s)this reads every row.*\d+%.* rows read, [\d,]+/s, \d+ s left")
+    assert screen.exit_code() == 0
+    screen.see("2000 2000 0 0 0").gone("left")
 
 
 class Writer(threading.Thread):

@@ -139,6 +139,17 @@ def test_a_reader_sees_every_version(address, client, make_guarded):
     assert ask("get", "-c", address, "-t", table, "k").column("value") == ["3", "2", "1"]
 
 
+@pytest.mark.parametrize("kind", ["thrift2", "rpc"])
+def test_a_reader_can_copy_to_a_table_of_their_own(address, client, make_guarded, readable):
+    target = make_guarded({}, "RW")
+    words = ["-c", address, "-t", readable, "--to-table", target, "--full-scan"]
+    assert "cannot read cell ACLs" in run("copy", *words, "--write").err
+    assert client.scan(target) == client.scan(readable)
+    assert ask("diff", *words).rows == []
+    forbidden = ["-c", address, "-t", target, "--to-table", readable, "--full-scan", "--write"]
+    assert ask("copy", *forbidden, code=None).column("written") == [0]
+
+
 def call_log(path, count):
     """Writes a file to load, and returns the rows that it stands for."""
     chance = random.Random(count)

@@ -8,6 +8,7 @@ import pytest
 
 from tests.hbase import calls
 from tests.hbase.calls import PHONE
+from tests.hbase.client import Client
 from tests.hbase.cluster import VERSIONS, own_cluster
 from tests.hbase.direct import direct_targets
 from tests.program import ask, run
@@ -58,6 +59,15 @@ def test_scans(where):
     )
     assert len(ask("get", *where, keys[0]).rows) == 3
     assert "--filter" in run("scan", *where, "--prefix", "1", "--filter", "Nope(", code=2).err
+
+
+def test_copy_and_diff(old):
+    words = ["-c", direct_targets(old)["rpc"], "-t", "calls", "--to-table", "copied", "--full-scan"]
+    client = Client(old.gateway("thrift2"))
+    run("copy", *words, "--write")
+    assert client.scan("copied") == client.scan("calls")
+    client.delete("copied", b"wide")
+    assert ask("diff", *words, code=1).column("key") == ["wide"]
 
 
 def test_load_figures(old, where):

@@ -191,6 +191,15 @@ def test_other_commands_use_the_names(mixed, client, tmp_path):
     assert "give the id" in run("plan", "-s", scheme, CPU, code=2).err
 
 
+def test_it_is_copied_but_gets_no_new_key(mixed, client, new_name):
+    tsdb, where, _ = mixed
+    words = [*where, "--to-table", new_name, "--full-scan", "--write"]
+    assert "is kept by OpenTSDB" in run("copy", *words, "--to-scheme", "calls", code=2).err
+    assert not client.exists(new_name)
+    run("copy", *words)
+    assert client.scan(new_name) == client.scan(tsdb.table)
+
+
 def test_a_probe_of_the_past_uses_the_names(mixed):
     _, where, _ = mixed
     result = ask("probe", *where, "0", "--at", "2019-01-01..")

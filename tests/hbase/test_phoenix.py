@@ -227,6 +227,14 @@ def test_rowscope_does_not_write_to_it(gateway, recorded, tmp_path):
     assert "phoenix" in result.err
 
 
+def test_it_gets_no_new_key(gateway, recorded, client, new_name):
+    words = ["-c", gateway(), "-t", recorded("TRIPS"), "--to-table", new_name, "--full-scan"]
+    for scheme in ([], ["-s", "calls"]):
+        refused = run("copy", *words, *scheme, "--to-scheme", "calls", "--write", code=2)
+        assert "is kept by Phoenix" in refused.err
+    assert not client.exists(new_name)
+
+
 @pytest.mark.slow
 @pytest.mark.hbase
 def test_against_phoenix_itself():
