@@ -52,7 +52,8 @@ static gboolean check_request(const Request *request, GError **error)
             check_paths(request_arguments(request), error));
 }
 
-/* A command whose query is optional may have been told in another way which rows to read. */
+/* A command whose query is optional may have been told in another way which rows to read. A copy
+ * or a diff takes only the rows that it is told, or a part of a table would pass for the whole. */
 static gboolean lacks_query(const Request *request)
 {
     static const char *const bounds[] = {"start", "stop", "prefix", "full-scan"};
@@ -61,7 +62,8 @@ static gboolean lacks_query(const Request *request)
         if (option && request_as_typed(request, option))
             return FALSE;
     }
-    return request->job->argument_kind == WORD_QUERY && !request_arguments(request)[0];
+    return request->job->argument_kind == WORD_QUERY && !request_arguments(request)[0] &&
+           !job_takes(request->job, "to-table");
 }
 
 static gboolean run_words(App *app, const char *const *words, const char *line, GError **error)

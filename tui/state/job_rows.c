@@ -29,20 +29,40 @@ static void empty_window(JobRows *rows, guint64 first)
 
 static void stop_runs(JobRows *rows)
 {
-    g_clear_pointer(&rows->totals, run_free);
+    g_clear_pointer(&rows->whole, run_free);
     g_clear_pointer(&rows->reader, run_free);
 }
 
-void job_rows_reload(JobRows *rows, Bill *bill)
+static void run_from_start(JobRows *rows, Bill *bill)
 {
     guint64 reach = rows->first ? 0 : rows->list->items->len;
     stop_runs(rows);
     empty_window(rows, 0);
     rows->to_end = FALSE;
-    if (bill)
-        rows->totals = start(rows, (RunOptions){.bill = bill, .wanted = WINDOW});
+    if (bill || rows->runs_once)
+        rows->whole =
+            start(rows, (RunOptions){.wanted = WINDOW, .never_waits = TRUE, .bill = bill});
     else
         read_from(rows, 0, MAX(reach, READ_AHEAD));
+}
+
+gboolean job_rows_reload(JobRows *rows, Bill *bill)
+{
+    if (rows->writes)
+        g_clear_pointer(&bill, bill_free);
+    else
+        run_from_start(rows, bill);
+    return !rows->writes;
+}
+
+static gboolean writes_a_file(const Request *request)
+{
+    const Job *job = request->job;
+    for (const Option *option = job->options; option && option->name; option++)
+        if ((option->is_output || g_str_equal(option->name, "save")) &&
+            request_as_typed(request, option))
+            return TRUE;
+    return request->shared.output || (job->argument_kind == WORD_PATH && !job->reads_argument);
 }
 
 /* A file gets exactly what the command line would write, so no types are added for it. */
@@ -79,6 +99,8 @@ JobRows *job_rows_new(const Workspace *workspace, Request *request, JobRowsOptio
     rows->keeps_cells = options.keeps_cells;
     rows->on_open_table = !request->shared.connect && !request->shared.table;
     rows->base = workspace_context_for(workspace, request);
+    rows->writes = request->write.allowed || writes_a_file(request);
+    rows->runs_once = rows->writes || request->job->lists_faults;
     /* If the workspace's sample failed or was left out, the job takes none either. */
     gboolean may_sample =
         !options.takes_no_sample && (!rows->on_open_table || workspace->sample_task);
@@ -86,7 +108,7 @@ JobRows *job_rows_new(const Workspace *workspace, Request *request, JobRowsOptio
     rows->types_version = workspace->types_version;
     if (takes_types(request))
         choose_types(rows, workspace);
-    job_rows_reload(rows, options.bill);
+    run_from_start(rows, options.bill);
     return rows;
 }
 
@@ -94,7 +116,8 @@ void job_rows_follow_types(JobRows *rows, const Workspace *workspace)
 {
     if (rows->types && rows->on_open_table && rows->types_version != workspace->types_version) {
         choose_types(rows, workspace);
-        job_rows_reload(rows, NULL);
+        if (!job_rows_reload(rows, NULL))
+            return;
         /* With other types, the job may give other columns. */
         g_array_set_size(rows->list->columns, 0);
         rows->list->sort_column = -1;
@@ -130,7 +153,7 @@ void job_rows_free(JobRows *rows)
 
 const RunReport *job_rows_report(const JobRows *rows)
 {
-    return run_report(rows->totals ? rows->totals : rows->reader);
+    return run_report(rows->whole ? rows->whole : rows->reader);
 }
 
 /* How many rows the cursor needs to have been read. */
@@ -167,7 +190,7 @@ static void follow_cursor(JobRows *rows)
 gboolean job_rows_update(JobRows *rows)
 {
     List *list = rows->list;
-    gboolean changed = rows->totals && run_collect(rows->totals, rows->reader ? NULL : list);
+    gboolean changed = rows->whole && run_collect(rows->whole, rows->reader ? NULL : list);
     changed |= rows->reader && run_collect(rows->reader, list);
     if (list->items->len > WINDOW) {
         guint excess = list->items->len - WINDOW;
@@ -178,21 +201,22 @@ gboolean job_rows_update(JobRows *rows)
         list_refresh(list);
     if (rows->to_end && !list_is_rearranged(list))
         list_act(list, ACTION_LAST);
-    follow_cursor(rows);
+    if (!rows->runs_once)
+        follow_cursor(rows);
     return changed;
 }
 
 gboolean job_rows_is_busy(const JobRows *rows)
 {
-    return is_reading(rows->totals) || is_reading(rows->reader);
+    return is_reading(rows->whole) || is_reading(rows->reader);
 }
 
 gboolean job_rows_cancel(JobRows *rows)
 {
     if (!job_rows_is_busy(rows) || job_rows_report(rows)->cancelling)
         return FALSE;
-    if (rows->totals)
-        run_cancel(rows->totals);
+    if (rows->whole)
+        run_cancel(rows->whole);
     if (rows->reader)
         run_cancel(rows->reader);
     return TRUE;

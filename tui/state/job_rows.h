@@ -8,10 +8,14 @@ typedef struct {
     List *list;
     Request *request;
     Context base;    /* what each run starts from */
-    Run *totals;     /* reads every row once, into a bill; NULL if there is no bill */
-    Run *reader;     /* reads only as far as the cursor needs; NULL while `totals` gives the rows */
+    Run *whole;      /* goes on to the last row; NULL unless there is a bill, or it `runs_once` */
+    Run *reader;     /* reads only as far as the cursor needs; NULL while `whole` gives the rows */
     guint64 first;   /* the number of the list's first row */
     gboolean to_end; /* the cursor is on its way to the last row */
+    gboolean writes; /* to a table or a file */
+    /* It writes, or it gives its verdict at the end. So it does not wait for the cursor, and is not
+     * run again to reach the rows beyond the first window. */
+    gboolean runs_once;
     gboolean keeps_cells, hides_key;
     gboolean on_open_table; /* and not on a table that its request named */
     gboolean guesses_types;
@@ -38,8 +42,9 @@ gboolean job_rows_is_busy(const JobRows *rows);
 /* FALSE if there is nothing left to cancel. */
 gboolean job_rows_cancel(JobRows *rows);
 
-/* Reads the rows again, and keeps the cursor, the filter and the order. It takes the bill. */
-void job_rows_reload(JobRows *rows, Bill *bill);
+/* Reads the rows again, and keeps the cursor, the filter and the order. It takes the bill.
+ * FALSE, with nothing done, if the job writes. */
+gboolean job_rows_reload(JobRows *rows, Bill *bill);
 
 /* Reads the rows again if the workspace's column types have changed. There must be no bill. */
 void job_rows_follow_types(JobRows *rows, const Workspace *workspace);

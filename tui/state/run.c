@@ -25,6 +25,7 @@ struct Run {
     Task *task;
     gint64 started;
     guint64 skip;
+    gboolean never_waits;
     gboolean keeps_cells;
     gboolean hides_key;
     gboolean added_types;
@@ -131,7 +132,7 @@ static void add_to_bill(Run *run, const Datum *data)
 
 static gboolean must_wait(const Run *run)
 {
-    return !run->live.bill && (run->live.rows >= run->wanted || run->items->len >= MAX_WAITING) &&
+    return !run->never_waits && (run->live.rows >= run->wanted || run->items->len >= MAX_WAITING) &&
            !run->cancelled;
 }
 
@@ -284,6 +285,7 @@ Run *run_start(Context *context, const RunOptions *options)
                  .context = *context,
                  .started = g_get_monotonic_time(),
                  .skip = options->skip,
+                 .never_waits = options->never_waits,
                  .keeps_cells = options->keeps_cells,
                  .hides_key = options->hides_key,
                  .added_types = options->types != NULL,

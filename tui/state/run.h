@@ -6,11 +6,10 @@
 #include "tui/widgets/list/list.h"
 
 typedef struct {
-    guint64 skip;   /* how many rows to leave out at the start */
-    guint64 wanted; /* the job waits after this many rows, which include the skipped ones */
-    /* With a bill, the job never waits: every row is added to the bill, and only the first
-     * `wanted` are kept. The run owns the bill. */
-    Bill *bill;
+    guint64 skip;         /* how many rows to leave out at the start */
+    guint64 wanted;       /* the job waits after this many rows, which include the skipped ones */
+    gboolean never_waits; /* it goes on to its end, and only the first `wanted` rows are kept */
+    Bill *bill;           /* every row is added to it; may be NULL. The run owns it. */
     const char *const *types; /* more values for --as, or NULL */
     gboolean keeps_cells;     /* the job is `get`, and each item has an ItemCell in place of text */
     gboolean hides_key;       /* on a narrow screen, the key is dropped and its fields stay */

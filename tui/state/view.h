@@ -38,6 +38,7 @@ typedef struct {
     gboolean (*offers)(const View *view, Action action);
     /* Whether a letter now starts a query or an answer, and so is not a key. */
     gboolean (*takes_letter)(const View *view, char letter);
+    gboolean (*is_writing)(View *view); /* closing it would leave a table or a file half written */
     char *(*explain)(const View *view); /* a paragraph for the help, which the caller frees */
     /* These two are called for every tab, also while it is hidden: */
     void (*reset)(View *view);       /* a table is opening, or has opened */

@@ -4,6 +4,7 @@
 #include "base/format.h"
 #include "base/task.h"
 #include "jobs/commands/commands.h"
+#include "jobs/copying/pair.h"
 #include "jobs/core/backends.h"
 #include "jobs/monitoring/load_samples.h"
 #include "jobs/monitoring/past.h"
@@ -434,7 +435,7 @@ void workspace_free(Workspace *workspace)
  * read, such as rank, writes only if it is given --write itself. */
 static gboolean always_writes(const Job *job)
 {
-    return job == &CREATE_JOB || job == &LOAD_JOB || job == &INDEX_JOB;
+    return job == &CREATE_JOB || job == &LOAD_JOB || job == &INDEX_JOB || job == &COPY_JOB;
 }
 
 Context workspace_context_for(const Workspace *workspace, Request *request)
@@ -458,7 +459,7 @@ Context workspace_context_for(const Workspace *workspace, Request *request)
         g_clear_pointer(&context.table, g_free);
         g_clear_pointer(&context.sample, row_sample_unref);
     }
-    /* Nothing is written with a scheme that is only a guess. */
+    /* Nothing is written with the workspace's guess. `copy` makes its own where that is safe. */
     gboolean writes_guess = workspace->state == WORKSPACE_GUESSED &&
                             (always_writes(request->job) || request->write.allowed);
     if (other_table || other_scheme || request->scheme.settings.last || writes_guess) {
@@ -472,7 +473,9 @@ Context workspace_context_for(const Workspace *workspace, Request *request)
     /* The scheme that was chosen for the open table says nothing about another one. */
     const Request *inherited = other_table ? workspace->given : workspace->request;
 
-    gboolean may_write = request->write.allowed || always_writes(request->job);
+    gboolean writes_elsewhere = OPTIONS_OF(request, PairOptions)->to != NULL;
+    gboolean may_write =
+        request->write.allowed || (always_writes(request->job) && !writes_elsewhere);
     /* Another cluster gets none of this one's credentials, addresses or permission to write. */
     if (elsewhere) {
         request_inherit_for_other_cluster(request, workspace->request);

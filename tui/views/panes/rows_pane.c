@@ -55,7 +55,9 @@ static char *status_text(const JobRows *rows, Style *style)
     if (report->types_guessed)
         g_string_append(text, "; types are guessed");
     list_append_filter(list, text);
-    if (list_is_rearranged(list) && (report->waiting || report->rows > list->items->len))
+    if (rows->runs_once && report->rows > list->items->len)
+        g_string_append_printf(text, "; the first %u are listed", list->items->len);
+    else if (list_is_rearranged(list) && (report->waiting || report->rows > list->items->len))
         g_string_append_printf(text, ", among the %u in memory", list->items->len);
     text->str[0] = g_ascii_toupper(text->str[0]);
     return g_string_free(text, FALSE);
@@ -88,7 +90,7 @@ void rows_pane_draw(JobRows *rows, Rect area, gboolean focused)
         draw_wrapped(view_inset(area), style, findings);
         return;
     }
-    if (style != STYLE_PLAIN || job_rows_report(rows)->finished)
+    if (style != STYLE_PLAIN || rows->runs_once || job_rows_report(rows)->finished)
         view_draw_note(&area, style, findings);
     list_draw(rows->list, area, focused);
 }

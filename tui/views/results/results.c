@@ -91,6 +91,22 @@ static void use_detected(const Results *results)
         app_use_scheme(results->view.app, results->place->shared.table, text);
 }
 
+/* An extra row of `diff` is only in the other table. */
+static void open_extra_row(const Results *results, Bytes key)
+{
+    const char *table = job_rows_option(results->rows, "to-table");
+    if (!table || job_rows_option(results->rows, "to")) {
+        app_say(results->view.app, STYLE_PLAIN, "This row is only in the other cluster.");
+        return;
+    }
+    g_autoptr(Request) place = request_at(NULL, results->place);
+    const char *const own[] = {"table", "scheme", "set"};
+    for (gsize i = 0; i < G_N_ELEMENTS(own); i++)
+        request_remove_option(place, own[i]);
+    request_set_option(place, "table", table);
+    results_open_row(results->view.app, place, key);
+}
+
 static void open_selected(Results *results)
 {
     App *app = results->view.app;
@@ -116,6 +132,8 @@ static void open_selected(Results *results)
         app_push(app, results_new(app, request, name));
     } else if (key.type == DATUM_KEY) {
         results_open_row(app, results->place, key.bytes);
+    } else if (job == &DIFF_JOB) {
+        open_extra_row(results, item_value(item, "to_key").bytes);
     } else if (start.type == DATUM_KEY && stop.type == DATUM_KEY) {
         results_open_range(app, results->place, start.bytes, stop.bytes, "rows");
     }
@@ -124,12 +142,9 @@ static void open_selected(Results *results)
 /* A command that writes to a table or a file runs only when it is typed. */
 static void reload(Results *results)
 {
-    const Request *request = results->rows->request;
-    if (request->write.allowed || request->shared.output)
+    if (!job_rows_reload(results->rows, NULL))
         app_say(results->view.app, STYLE_PLAIN,
                 "This command writes, so r does not repeat it. Press : and Up to run it again.");
-    else
-        job_rows_reload(results->rows, NULL);
 }
 
 static void read_only_prefix(View *view, const char *line)
@@ -139,10 +154,13 @@ static void read_only_prefix(View *view, const char *line)
 
 static gboolean offers(const View *view, Action action)
 {
-    const Request *request = ((const Results *)view)->rows->request;
+    const JobRows *rows = ((const Results *)view)->rows;
+    const Job *job = rows->request->job;
     if (action == ACTION_QUALIFIER)
-        return job_takes(request->job, "column-prefix") && !request->shared.output;
-    return action != ACTION_OPEN || request->job != &BILL_JOB;
+        return job_takes(job, "column-prefix") && !rows->writes;
+    if (action == ACTION_RELOAD)
+        return !rows->writes;
+    return action != ACTION_OPEN || (job != &BILL_JOB && job != &COPY_JOB);
 }
 
 static gboolean act(View *view, Action action)
@@ -176,6 +194,13 @@ static gboolean update(View *view)
     return busy;
 }
 
+static gboolean is_writing(View *view)
+{
+    JobRows *rows = ((Results *)view)->rows;
+    job_rows_update(rows); /* a view is not updated while another covers it */
+    return rows->writes && job_rows_is_busy(rows);
+}
+
 static List *rows_of(View *view)
 {
     return ((Results *)view)->rows->list;
@@ -196,6 +221,7 @@ static const ViewOps RESULTS_OPS = {
     .act = act,
     .answer = read_only_prefix,
     .offers = offers,
+    .is_writing = is_writing,
 };
 
 /* Such keys are hard to read, so their fields are more useful. */
