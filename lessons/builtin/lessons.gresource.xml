@@ -15,5 +15,6 @@
     <file>13-unknown-salt.lesson</file>
     <file>14-repair.lesson</file>
     <file>15-last-night.lesson</file>
+    <file>16-new-key.lesson</file>
   </gresource>
 </gresources>

@@ -10,7 +10,7 @@ from tests.program import ask, run
 
 def test_the_list():
     rows = ask("learn", "--list").rows
-    assert [row["kind"] for row in rows] == ["lesson"] * 9 + ["drill"] * 5
+    assert [row["kind"] for row in rows] == ["lesson"] * 9 + ["drill"] * 6
     assert rows[3] == {"name": "salt", "kind": "lesson", "title": "The salt", "done": False}
 
 
@@ -61,7 +61,7 @@ def test_a_broken_lesson_is_named_with_its_line(tmp_path, text, message):
     (tmp_path / "bad.lesson").write_bytes(text)
     result = ask("learn", "--list", "--lessons", tmp_path, code=4)
     assert f"bad.lesson{message}" in result.err
-    assert len(result.rows) == 14
+    assert len(result.rows) == 15
     assert message in run("learn", "bad", "--lessons", tmp_path, code=2).err
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.program import ask
-from tests.screen.terminal import DOWN, END, ENTER, ESCAPE, HOME, TAB, control, paste
+from tests.screen.terminal import DOWN, END, ENTER, ESCAPE, HOME, PAGE_DOWN, TAB, control, paste
 
 SEEDS = [1, 2, 3, 2019]
 PHONE_MONTH = r"(120\d{8}) (\d{4}-\d\d)"
@@ -282,6 +282,43 @@ def test_repair(start, seed):
     ui.send(ENTER).see("Right.")
     you.turn()
     you.finish("create 'calls'")
+
+
+@pytest.mark.parametrize("seed", [1, pytest.param(2019, marks=pytest.mark.slow)])
+def test_new_key(start, seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    you = Trainee(start, "new-key", seed)
+
+    def run(command, pattern):
+        return you.look_up(" ".join(command.split()), pattern)
+
+    (region,) = you.live("Load").find(HOT).groups()
+    you.back()
+    you.right(region)
+    design, saving = you.read(r"Run (:design [^,]*), and again with (-o \S+)")
+    (scans,) = run(design, r"takes (\d+) scan")
+    run(f"{design} {saving}", "drill.scheme is complete")
+    you.right(scans)
+    (code,) = you.read(r"Run (:code[^:]*java)")
+    you.live("Explore", " ".join(code.split()) + ENTER).see("1 file, complete")
+    (parameters,) = you.ui.send(PAGE_DOWN * 3).find(r"byte\[\] key\((.*)\)").groups()
+    you.back()
+    you.wrong(3, "key() computes it")
+    you.right(len(parameters.split(",")))
+    report = r"(\d+) +0 +0 +0 +(\d+)"
+    early, cells = run(*you.read(r"Run (:copy[^:]*--write)"), report)
+    you.wrong(cells, "Those are the cells")
+    you.right(early)
+    (missing,) = run(*you.read(r"Run (:diff[^:]*--full-scan)"), r"compared: ([\d,]+) missing")
+    you.right(missing)
+    copy, diff = you.read(r"(:copy.*--write) (:diff.*--full-scan)")
+    written, _ = run(copy, report)
+    (same,) = run(diff, r"([\d,]+) rows compared, and none differs")
+    assert int(written) == int(early) + int(missing.replace(",", ""))
+    you.wrong(early, "That was the first copy")
+    you.right(same)
+    you.right(*run(*you.read(r"Run (:lookup[^:]*2019-\d\d)\s+Quiz"), ROWS))
+    you.finish("disable 'calls'")
 
 
 def test_a_seed_repeats_a_drill_and_none_varies_it(start):

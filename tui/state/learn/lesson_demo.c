@@ -16,7 +16,7 @@
 #include "offline/night/night.h"
 
 #define READERS                                                                                    \
-    "tables regions lookup bill scan get rank key plan decode splits review why incidents"
+    "tables regions lookup bill scan get count rank key plan decode splits review why incidents"
 
 enum {
     KEPT_LINES = 100,
