@@ -11,6 +11,7 @@ EVENTS = events.generate(1200)
 OLD, NEW = events.both_tables(EVENTS)
 SPLITS = [events.by_time(event) for event in EVENTS[300::300]]
 PROGRESS = r"\d+%, [\d,]+ rows {}, [\d,]+/s, \d.* left"
+STILL_WRITING = "A command is still writing"
 COST = "this reads every row in 4 of the 4 regions"
 
 
@@ -32,7 +33,10 @@ def test_a_copy_shows_its_progress_and_is_cancelled_and_resumed(
     copy = f":copy --to-table {new_name} --full-scan --write"
     ui.send(f"{copy} --rate 100{ENTER}").find(PROGRESS.format(r"\w+"))
     ui.see(COST, "was created")
-    ui.send(TAB).see("A command is still writing", "left")
+    for keys in [TAB, "q", f":quit{ENTER}", f":learn{ENTER}"]:
+        ui.send(keys).see(STILL_WRITING, "left").send(HOME).gone(STILL_WRITING)
+    ui.send(f":tables{ENTER}").see("tables, complete").send(ENTER).see(STILL_WRITING)
+    ui.send(ESCAPE).see("left")
     ui.send(ESCAPE).see("cancelled", "the copy is not complete")
     assert 0 < len(stored(client, new_name)) < len(OLD)
     ui.send(f"{copy} --resume{ENTER}").see("1 report, complete", "1200 1200 0 0 0")

@@ -85,7 +85,7 @@ static gboolean run_words(App *app, const char *const *words, const char *line, 
     if (!check_request(request, error) || !profile_apply(request, error))
         return FALSE;
     if (learn_takes(request))
-        return learn_open(app, request, FALSE, error);
+        return !app_may_close_views(app) || learn_open(app, request, FALSE, error);
     if (lacks_query(request))
         explore_add_query(app->tabs[TAB_EXPLORE], request);
     app_push(app, results_new(app, g_steal_pointer(&request), line));
@@ -98,8 +98,10 @@ void command_line_run(App *app, const char *line)
     g_autoptr(GError) error = NULL;
     if (!words[0])
         return;
-    if (g_str_equal(words[0], "q") || g_str_equal(words[0], "quit"))
-        app->exit_code = JOB_DONE;
-    else if (!run_words(app, (const char *const *)words, line, &error))
+    if (g_str_equal(words[0], "q") || g_str_equal(words[0], "quit")) {
+        if (app_may_close_views(app))
+            app->exit_code = JOB_DONE;
+    } else if (!run_words(app, (const char *const *)words, line, &error)) {
         app_say(app, STYLE_BAD, "%s", error->message);
+    }
 }

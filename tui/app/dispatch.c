@@ -222,18 +222,11 @@ static void note_letter(App *app, int code, Action action)
     app->letters_time = g_get_monotonic_time();
 }
 
-/* Going to a tab closes the open views, and so ends their jobs. */
-static gboolean would_end_writing(App *app, Action action)
+/* Whether its default meaning is to go to a tab or to quit. */
+static gboolean closes_views(Action action)
 {
-    gboolean goes_to_tab = action == ACTION_TYPE || action == ACTION_EDIT ||
-                           action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW ||
-                           action == ACTION_LESSON;
-    for (guint i = 0; goes_to_tab && i < app->stack->len; i++) {
-        View *view = app->stack->pdata[i];
-        if (view->ops->is_writing && view->ops->is_writing(view))
-            return TRUE;
-    }
-    return FALSE;
+    return action == ACTION_TYPE || action == ACTION_EDIT || action == ACTION_NEXT_VIEW ||
+           action == ACTION_PREVIOUS_VIEW || action == ACTION_LESSON || action == ACTION_QUIT;
 }
 
 /* What an action does when the view has no meaning of its own for it. */
@@ -241,10 +234,8 @@ static void act_by_default(App *app, Action action, const Input *input)
 {
     View *view = app_view(app);
     List *list = view_list(view);
-    if (would_end_writing(app, action)) {
-        app_say(app, STYLE_WARN, "A command is still writing. Wait for it, or cancel it with Esc.");
+    if (closes_views(action) && !app_may_close_views(app))
         return;
-    }
     switch (action) {
     case ACTION_TYPE:
         open_query_prompt(app, start_of_word(app, input->code));

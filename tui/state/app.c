@@ -60,6 +60,19 @@ static void close_views(App *app, guint kept)
     follow_stack(app);
 }
 
+gboolean app_may_close_views(App *app)
+{
+    for (guint i = 0; i < app->stack->len; i++) {
+        View *view = app->stack->pdata[i];
+        if (view->ops->is_writing && view->ops->is_writing(view)) {
+            app_say(app, STYLE_WARN,
+                    "A command is still writing. Wait for it, or cancel it with Esc.");
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 void app_show_tab(App *app, Tab tab)
 {
     close_views(app, 0);

@@ -54,6 +54,9 @@ void app_init(App *app, const TabInfo *tabs, Workspace *workspace);
 void app_clear(App *app);
 
 View *app_view(const App *app);
+/* Going to a tab, opening a table and quitting close the open views, and so end their commands.
+ * FALSE, with a message on the screen, while one of those commands is writing. */
+gboolean app_may_close_views(App *app);
 void app_show_tab(App *app, Tab tab);
 /* In any letter case; TAB_COUNT if there is none. */
 Tab app_tab_named(const App *app, const char *name);

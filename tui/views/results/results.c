@@ -87,7 +87,7 @@ static void use_detected(const Results *results)
 {
     Datum scheme = item_value(results->rows->list->items->pdata[0], "text");
     g_autofree char *text = g_strconcat(scheme.bytes.data, "\n", NULL);
-    if (text)
+    if (text && app_may_close_views(results->view.app))
         app_use_scheme(results->view.app, results->place->shared.table, text);
 }
 
@@ -124,7 +124,7 @@ static void open_selected(Results *results)
     Datum stop = item_value(item, job == &REGIONS_JOB ? "end" : "stop");
     if (job == &TABLES_JOB || job == &CREATE_JOB || job == &INDEX_JOB) {
         g_autofree char *table = g_strdup(name);
-        if (table && !results->place->shared.connect)
+        if (table && !results->place->shared.connect && app_may_close_views(app))
             app_open_table(app, table); /* which may close this view */
     } else if (job == &SCHEMES_JOB && name) {
         Request *request = job_request(job);
@@ -198,7 +198,10 @@ static gboolean is_writing(View *view)
 {
     JobRows *rows = ((Results *)view)->rows;
     job_rows_update(rows); /* a view is not updated while another covers it */
-    return rows->writes && job_rows_is_busy(rows);
+    const RunReport *report = job_rows_report(rows);
+    /* A command that has reported nothing may be waiting for its input, such as a pipe. */
+    gboolean has_begun = *report->progress || report->findings->len;
+    return rows->writes && has_begun && !report->cancelling && job_rows_is_busy(rows);
 }
 
 static List *rows_of(View *view)
