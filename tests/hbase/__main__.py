@@ -99,6 +99,7 @@ def main() -> None:
         jars("opentsdb")
         jars("phoenix")
         jars("mapreduce")
+        jars("key_code")
     elif arguments.action == "phoenix":
         start_phoenix(cluster)
     elif arguments.action == "opentsdb":

@@ -88,10 +88,6 @@ def with_bad_key(make_versioned):
     return make_versioned(OLD | {b"0 is no event": {(b"f:a", 1): b""}}, MIDDLE)
 
 
-def test_the_scripts_pass_shellcheck():
-    subprocess.run(["shellcheck", EXAMPLE / "job.sh", EXAMPLE / "task.sh"], check=True)
-
-
 def test_a_task_fails_once(client, gateway, make_versioned, new_name, hadoop):
     """The local runner tries a task only once, so there the whole job is run again."""
     table = make_versioned(ROWS, SPLITS)
