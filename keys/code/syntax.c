@@ -6,7 +6,8 @@
 
 enum {
     LEVEL_COMMA = LEVEL_CONDITIONAL - 1,
-    LITERAL_WIDTH = 64, /* a longer literal is a sum of several */
+    LITERAL_WIDTH = 78, /* a longer literal is a sum of several pieces */
+    PIECE_WIDTH = 64,
 };
 
 static const struct {
@@ -171,7 +172,8 @@ void syntax_append_statement(GString *out, CodeLanguage language, guint indent, 
     }
 }
 
-/* Lines that begin with `mark`. They end at spaces where they can. */
+/* Lines that begin with `mark`. They end at a space where they can, or else after a part of a key.
+ */
 static void append_prose(GString *out, CodeLanguage language, guint indent, const char *mark,
                          const char *text)
 {
@@ -179,8 +181,11 @@ static void append_prose(GString *out, CodeLanguage language, guint indent, cons
     while (*text) {
         gsize length = MIN(strlen(text), room);
         const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
+        const char *brace = text[length] ? memrchr(text, '}', length) : NULL;
         if (space && space - text > (gssize)room / 2)
             length = (gsize)(space - text);
+        else if (brace)
+            length = (gsize)(brace + 1 - text);
         g_autofree char *line = g_strdup_printf("%s%.*s", mark, (int)length, text);
         append_line(out, indent, g_strchomp(line));
         text += length + strspn(text + length, " ");
@@ -238,17 +243,41 @@ static void append_character(GString *out, CodeLanguage language, gunichar chara
                                0xDC00 + (character & 0x3FF));
 }
 
-static void append_quoted(GString *out, CodeLanguage language, Bytes text, gboolean as_bytes)
+/* Appends characters until they take `width` columns, and returns the rest of the text. */
+static Bytes append_characters(GString *out, CodeLanguage language, Bytes text, gboolean as_bytes,
+                               gsize width)
 {
-    const char *opener = as_bytes ? "b\"" : "\"";
-    gsize start = g_string_append(out, opener)->len;
-    while (text.length) {
-        if (out->len - start >= LITERAL_WIDTH)
-            start = g_string_append(g_string_append(out, "\" + "), opener)->len;
+    for (gsize start = out->len; text.length && out->len - start < width;) {
         append_character(out, language, as_bytes ? (guint8)*text.data : g_utf8_get_char(text.data));
         text = bytes_skip(text, as_bytes ? 1 : (gsize)(g_utf8_next_char(text.data) - text.data));
     }
-    g_string_append_c(out, '"');
+    return text;
+}
+
+/* How many bytes of a text go into the next piece of its literal. A piece ends after a space where
+ * it can. */
+static gsize piece_length(CodeLanguage language, Bytes text, gboolean as_bytes, gsize width)
+{
+    g_autoptr(GString) trial = g_string_new(NULL);
+    if (!append_characters(trial, language, text, as_bytes, width).length)
+        return text.length;
+    gsize length =
+        text.length - append_characters(trial, language, text, as_bytes, PIECE_WIDTH).length;
+    const char *space = memrchr(text.data + length / 2, ' ', length - length / 2);
+    return space ? (gsize)(space + 1 - text.data) : length;
+}
+
+static void append_quoted(GString *out, CodeLanguage language, Bytes text, gboolean as_bytes)
+{
+    gsize width = LITERAL_WIDTH;
+    do {
+        Bytes piece = {text.data, piece_length(language, text, as_bytes, width)};
+        text = bytes_skip(text, piece.length);
+        append_characters(g_string_append(out, as_bytes ? "b\"" : "\""), language, piece, as_bytes,
+                          G_MAXSIZE);
+        g_string_append(out, text.length ? "\" + " : "\"");
+        width = PIECE_WIDTH;
+    } while (text.length);
 }
 
 void syntax_append_text(GString *out, CodeLanguage language, Bytes text)

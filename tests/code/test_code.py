@@ -261,6 +261,16 @@ def test_lets_keep_their_names(code):
     assert "def key(phone: str, time: int) -> bytes:" in python
 
 
+def test_long_texts_are_cut_between_their_parts(code):
+    python = (code.folder / "SchemesLast4Xor6.py").read_text()
+    assert "{dec(flag)}\n# _{dec(dur,4)}\n" in python
+    for name, ending in itertools.product(SHIPPED, ["java", "py"]):
+        text = (code.folder / f"{name}.{ending}").read_text()
+        assert not re.search(r'CRC [^"]*" \+ "', text), name
+    java = (code.folder / "SchemesCalls.java").read_text()
+    assert '+ "215_13112341234_2019-01-31 23:59:59|");' in java
+
+
 def test_every_function_of_the_language_is_tried():
     tables = "".join(path.read_text() for path in ROOT.glob("keys/language/functions/*.c"))
     names = re.findall(r'{(?:FUNCTION_TO_\w+|BINARY)\("([^"]+)"', tables)
