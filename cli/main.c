@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -71,6 +72,11 @@ int main(int argc G_GNUC_UNUSED, char **argv)
      * program was exiting would crash in OpenSSL, whose exit handler frees what it needs. */
     g_thread_pool_set_max_unused_threads(-1);
     g_thread_pool_set_max_idle_time(0);
+#ifdef M_ARENA_MAX
+    /* Pages of rows pass from thread to thread. With a heap for each thread, the free space in one
+     * cannot serve the others, and a copy takes half as much memory again. */
+    (void)mallopt(M_ARENA_MAX, 1);
+#endif
     g_autoptr(GError) error = NULL;
     g_autoptr(Request) request = arguments_parse((const char *const *)argv + 1, &error);
     if (!request)

@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.bench import write
+from tests.bench.bare_rpc import discard_shares, shares_of
 from tests.bench.explore import TABLE, fill
-from tests.bench.export import describe, middle
+from tests.bench.export import COLUMNS, describe, middle
 from tests.bench.measure import Command, Usage, report, run_once
 from tests.hbase import calls
 from tests.hbase.client import Client, idl, table_name
@@ -93,6 +94,7 @@ def record_puts(copy: Command) -> Calls:
         if puts := [frame for frame in frames if b"\5Multi" in frame[:32]]:
             greeting = bytes(stream[:6]) + frames[0]
             found.setdefault(recorder.ports[id(peer)], [greeting]).extend(puts)
+    assert sum(len(put) for puts in found.values() for put in puts) > 150e6, "puts are missing"
     return found
 
 
@@ -105,12 +107,14 @@ def send(port: int, greeting: bytes, puts: list[bytes]) -> None:
             assert b"Exception" not in link.recv(length, socket.MSG_WAITALL)
 
 
-def replay(recorded: Calls) -> Usage:
+def replay(recorded: Calls, meanwhile: Callable[[], object] = lambda: None) -> Usage:
     """On two connections to each server, without a pause."""
     shares = [(port, sent[0], sent[n::2]) for port, sent in recorded.items() for n in (1, 2)]
     began = time.perf_counter()
     with ThreadPoolExecutor(len(shares)) as pool:
-        list(pool.map(lambda share: send(*share), shares))
+        sending = pool.map(lambda share: send(*share), shares)
+        meanwhile()
+        list(sending)
     return Usage(time.perf_counter() - began, 0, 0, 0)
 
 
@@ -130,41 +134,54 @@ def report_ours(work: str, usage: Usage, beside: str = "") -> None:
     report(work, describe(usage), f"{usage.megabytes:.0f} MB{beside}")
 
 
+def report_limit(work: str, limit: Usage, usage: Usage) -> None:
+    over = usage.seconds / limit.seconds
+    report(f"  {work}", f"{limit.seconds:.2f} s", f"rowscope takes {over:.2f} times as long")
+
+
 def run(cluster: Cluster) -> None:
     fill(cluster)
-    with targets(Client(cluster.gateway("thrift2"))), operator(cluster) as operate:
+    client = Client(cluster.gateway("thrift2"))
+    scans = shares_of(client, TABLE)
+    with targets(client), operator(cluster) as operate:
 
         def flushed(table: str, trial: Callable[[], Usage]) -> Usage:
             usage = trial()
             operate(f"flush {table}")
             return usage
 
-        def copy(target: str) -> Usage:
-            return flushed(target, lambda: run_once(ours(cluster, "copy", TABLE, target)))
+        def writes(target: str) -> list[Callable[[], Usage]]:
+            """The copy; its puts alone; and those while the source is read."""
+            command = ours(cluster, "copy", TABLE, target)
+            puts = record_puts(command)
+            operate(f"flush {target}")
+            return [
+                lambda: flushed(target, lambda: run_once(command)),
+                lambda: flushed(target, lambda: replay(puts)),
+                lambda: flushed(
+                    target, lambda: replay(puts, lambda: discard_shares(scans, COLUMNS))
+                ),
+            ]
 
-        recorded = record_puts(ours(cluster, "copy", TABLE, SAME))
-        assert sum(len(put) for puts in recorded.values() for put in puts) > 150e6
-        operate(f"flush {SAME}")
-        copy(OTHER)
+        trials = writes(SAME) + writes(OTHER)
         same, other, sync = in_turn(
             lambda: run_once(ours(cluster, "diff", TABLE, SAME)),
             lambda: run_once(ours(cluster, "diff", TABLE, OTHER)),
             lambda: hash_and_sync(cluster),
         )
         copy_table = map_reduce(cluster, "CopyTable", f"--new.name={SAME}", TABLE)
-        plain, rekeyed, bare, theirs = in_turn(
-            lambda: copy(SAME),
-            lambda: copy(OTHER),
-            lambda: flushed(SAME, lambda: replay(recorded)),
-            lambda: flushed(SAME, lambda: run_once(copy_table)),
+        plain, puts, both, rekeyed, other_puts, other_both, theirs = in_turn(
+            *trials, lambda: flushed(SAME, lambda: run_once(copy_table))
         )
     report_ours("copy of a million rows", plain)
     times = theirs.seconds / plain.seconds
     report("  CopyTable", f"{theirs.seconds:.2f} s", f"{times:.1f} times as long")
-    over = plain.seconds / bare.seconds
-    report("  its puts, replayed", f"{bare.seconds:.2f} s", f"copy takes {over:.2f} times as long")
+    report_limit("its puts, replayed", puts, plain)
+    report_limit("its puts, and discarding the cells", both, plain)
     over = rekeyed.seconds / plain.seconds
     report_ours("copy --to-scheme", rekeyed, f"; {over:.2f} times as long as copy")
+    report_limit("its puts, replayed", other_puts, rekeyed)
+    report_limit("its puts, and discarding the cells", other_both, rekeyed)
     report("HashTable and SyncTable", f"{sync.seconds:.2f} s")
     for work, usage in (("diff", same), ("diff --to-scheme", other)):
         report_ours(work, usage, f"; those take {sync.seconds / usage.seconds:.1f} times as long")
