@@ -1,5 +1,6 @@
+#include "jobs/commands/design.h"
+
 #include "base/error.h"
-#include "base/escape.h"
 #include "base/format.h"
 #include "jobs/commands/review/records.h"
 #include "jobs/commands/review/table.h"
@@ -15,6 +16,7 @@ enum {
     MOST_REGIONS = 4096,
 };
 #define NEW_FILE "new.scheme"
+#define OLD_FILE "old.scheme"
 
 typedef struct {
     Texts reads;
@@ -47,7 +49,7 @@ typedef struct {
     Sink *sink;
     gboolean scheme_is_guess;
     DesignGoal goal;
-    GString *remarks; /* comments on what is assumed, and on rows that a copy would reject */
+    GString *remarks; /* paragraphs on what is assumed, and on rows that a copy would reject */
 } DesignJob;
 
 /* It goes to the user now, and into the file's comments. */
@@ -59,7 +61,7 @@ static void G_GNUC_PRINTF(4, 5)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     sink_finding(job->sink, level, check, "%s", text);
-    comment_append(job->remarks, "%s: %s.", level == FINDING_NOTE ? "Note" : "Warning", text);
+    paragraph_append(job->remarks, "%s: %s.", level == FINDING_NOTE ? "Note" : "Warning", text);
 }
 
 static void assume_read(const DesignJob *job, GArray *reads)
@@ -117,8 +119,8 @@ static gboolean check_rows(const DesignJob *job, GError **error)
                plural(workload->repeats, "row has", "rows have"));
     if (workload->unreadable)
         remark(job, FINDING_WARN, "other-keys",
-               "%s sampled %s not have the scheme's layout. They are left out here, and a copy "
-               "rejects them",
+               "%s sampled %s not have the scheme's layout, or can be read in two ways. They are "
+               "left out here, and a copy rejects them",
                format_count(workload->unreadable).text,
                plural(workload->unreadable, "key does", "keys do"));
     g_autofree char *extra = names_in_words(scheme, workload->extra_fields, NULL);
@@ -132,17 +134,21 @@ static gboolean check_rows(const DesignJob *job, GError **error)
 
 static void append_command(GString *text, GString *line)
 {
-    g_autofree char *safe = escape(bytes_of_string(line), ESCAPE_MESSAGE);
-    g_autofree char *one_line = text_replace(safe, "\n", "\\x0A");
-    g_string_append_printf(text, "#   %s\n", one_line);
+    paragraph_append(text, "  %s", line->str);
     g_string_free(line, TRUE);
+}
+
+/* A copy makes the same guess by itself, but not this one. */
+static gboolean has_no_layout(const DesignJob *job)
+{
+    return job->scheme_is_guess && review_found_no_layout(job->context->scheme);
 }
 
 static void append_move(const DesignJob *job, const char *name, const char *file, GString *text)
 {
     const Context *context = job->context;
     g_autofree char *table = g_strconcat(context->table, "2", NULL);
-    GString *line = next_command(context, name);
+    GString *line = next_command(context, name, has_no_layout(job) ? OLD_FILE : NULL);
     command_append_word(g_string_append(line, " --to-table"), table);
     command_append_word(g_string_append(line, " --to-scheme"), file);
     g_string_append(line, g_str_equal(name, "copy") ? " --full-scan --write" : " --full-scan");
@@ -155,12 +161,16 @@ static void append_next_commands(const DesignJob *job, const Design *design, GSt
     const char *output = context->request->shared.output;
     const char *file = output && printer_is_for_people(context->request) ? output : NEW_FILE;
     gboolean moves_rows = context->table && design->choices.kind != DESIGN_PRESENT;
-    comment_append(g_string_append(text, "#\n"), "Next, with this file saved as %s:", file);
+    paragraph_append(g_string_append(text, "\n"), "Next, with this file saved as %s:", file);
     GString *code = g_string_new("rowscope code -s");
     command_append_word(code, file);
     append_command(text, g_string_append(code, " --language java > RowKeys.java"));
-    if (moves_rows && job->scheme_is_guess)
-        append_command(text, g_string_append(next_command(context, "detect"), " --save"));
+    if (moves_rows && has_no_layout(job)) {
+        g_autofree char *lines = text_replace(context->scheme->text, "\n", "\\n");
+        GString *save = g_string_new("printf");
+        command_append_word(save, lines);
+        append_command(text, g_string_append(save, " > " OLD_FILE));
+    }
     if (moves_rows) {
         append_move(job, "copy", file, text);
         append_move(job, "diff", file, text);
@@ -182,37 +192,10 @@ static void append_winner(const DesignJob *job, const GPtrArray *designs, GStrin
     g_autofree char *figures = explain_figures(&winner->trial, design_scans(winner, 0), read);
     const char *verb = winner->choices.kind == DESIGN_PRESENT ? "keep" : "use";
     sink_finding(job->sink, FINDING_NOTE, "design", "%s %s: %s", verb, name, figures);
-    comment_append(text, "To read %s, %s %s.", read, verb, name);
+    paragraph_append(text, "To read %s, %s %s.", read, verb, name);
     g_string_append(text, job->remarks->str);
     explain_winner(&job->goal, designs, text);
     append_next_commands(job, winner, text);
-}
-
-static gboolean report(const DesignJob *job, const GPtrArray *designs, GError **error)
-{
-    guint count = printer_is_for_people(job->context->request) ? 1 : designs->len;
-    sink_begin(job->sink, &(Heading){.columns = COLUMNS, .bare = TRUE});
-    for (guint i = 0; i < count; i++) {
-        const Design *design = designs->pdata[i];
-        g_autoptr(GString) text = g_string_new(NULL);
-        if (i == 0)
-            append_winner(job, designs, text);
-        else
-            explain_loser(&job->goal, designs, i, text);
-        g_string_append(text, design->text->str);
-        g_string_truncate(text, text->len - 1);
-        g_autofree char *name = explain_name(&job->goal, design);
-        guint scans = design_scans(design, 0);
-        const Datum row[] = {datum_text(text->str),
-                             scans ? datum_number(scans) : DATUM_NONE,
-                             datum_real(design->trial.review->fullest, 2),
-                             datum_real(design->trial.hottest, 3),
-                             datum_text(name),
-                             datum_text(design->fault)};
-        if (!sink_row(job->sink, row, error))
-            return FALSE;
-    }
-    return TRUE;
 }
 
 static void report_no_design(const DesignJob *job, const GPtrArray *designs)
@@ -241,42 +224,97 @@ static void report_no_design(const DesignJob *job, const GPtrArray *designs)
                      design_scans(best, 0), name);
 }
 
-static gboolean run(Context *context, Sink *sink, GError **error)
+static gboolean find_goal(DesignJob *job, DesignAnswer *answer, GError **error)
 {
+    Context *context = job->context;
     const Options *options = OPTIONS_OF(context->request, Options);
-    g_autoptr(GString) remarks = g_string_new(NULL);
-    DesignJob job = {context, sink, .remarks = remarks};
-    if (!records_find_scheme(context, sink, options->log != NULL, &job.scheme_is_guess, error))
+    if (!records_find_scheme(context, job->sink, options->log != NULL, &job->scheme_is_guess,
+                             error))
         return FALSE;
     const Scheme *scheme = context->scheme;
-    if (job.scheme_is_guess)
-        remark(&job, FINDING_NOTE, "scheme-guessed",
+    if (job->scheme_is_guess)
+        remark(job, FINDING_NOTE, "scheme-guessed",
                "the present key is guessed to be %s, and so are the names of the fields; -s gives "
                "a scheme",
                scheme->key_text);
-    g_autoptr(GArray) reads = records_parse_reads(scheme, options->reads.all, error);
+    GArray *reads = answer->reads = records_parse_reads(scheme, options->reads.all, error);
     if (!reads)
         return FALSE;
-    ReviewFile file = {options->log, &options->records, sink, context->cancellable, 0};
+    ReviewFile file = {options->log, &options->records, job->sink, context->cancellable, 0};
     guint32 fields =
         reads->len ? read_pattern_fields(scheme, g_array_index(reads, ReadPattern, 0)) : 0;
-    g_autoptr(Workload) workload = records_read(context, &file, fields, error);
-    if (!workload)
+    answer->workload = records_read(context, &file, fields, error);
+    if (!answer->workload)
         return FALSE;
-    g_autoptr(GArray) table_splits = context->regions ? review_table_splits(context) : NULL;
-    job.goal = (DesignGoal){workload, reads, .most_scans = (guint)options->scans,
-                            .table_splits = table_splits};
+    answer->table_splits = context->regions ? review_table_splits(context) : NULL;
+    job->goal = (DesignGoal){answer->workload, reads, .most_scans = (guint)options->scans,
+                             .table_splits = answer->table_splits};
     if (reads->len == 0)
-        assume_read(&job, reads);
-    if (!choose_regions(&job, options->regions, error) || !check_rows(&job, error))
-        return FALSE;
-    g_autoptr(GPtrArray) designs = design_search(&job.goal, context->cancellable, error);
+        assume_read(job, reads);
+    return choose_regions(job, options->regions, error) && check_rows(job, error);
+}
+
+DesignAnswer *design_answer_find(Context *context, Sink *sink, GError **error)
+{
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    g_autoptr(DesignAnswer) answer = g_new0(DesignAnswer, 1);
+    DesignJob job = {context, sink, .remarks = remarks};
+    if (!find_goal(&job, answer, error))
+        return NULL;
+    answer->goal = job.goal;
+    GPtrArray *designs = answer->designs =
+        design_search(&answer->goal, context->cancellable, error);
     if (!designs)
-        return FALSE;
+        return NULL;
     if (designs->len && design_meets_goal(designs->pdata[0], &job.goal))
-        return report(&job, designs, error);
-    report_no_design(&job, designs);
+        append_winner(&job, designs, answer->reasons = g_string_new(NULL));
+    else
+        report_no_design(&job, designs);
+    return g_steal_pointer(&answer);
+}
+
+void design_answer_free(DesignAnswer *answer)
+{
+    if (answer->reasons)
+        g_string_free(answer->reasons, TRUE);
+    g_clear_pointer(&answer->designs, g_ptr_array_unref);
+    g_clear_pointer(&answer->table_splits, g_array_unref);
+    g_clear_pointer(&answer->reads, g_array_unref);
+    g_clear_pointer(&answer->workload, workload_free);
+    g_free(answer);
+}
+
+static gboolean report(const DesignAnswer *answer, guint count, Sink *sink, GError **error)
+{
+    sink_begin(sink, &(Heading){.columns = COLUMNS, .bare = TRUE});
+    for (guint i = 0; i < count; i++) {
+        const Design *design = answer->designs->pdata[i];
+        g_autoptr(GString) reason = g_string_new(NULL);
+        if (i)
+            explain_loser(&answer->goal, answer->designs, i, reason);
+        g_autoptr(GString) text = explain_as_file(i ? reason : answer->reasons, design);
+        g_string_truncate(text, text->len - 1);
+        g_autofree char *name = explain_name(&answer->goal, design);
+        guint scans = design_scans(design, 0);
+        const Datum row[] = {datum_text(text->str),
+                             scans ? datum_number(scans) : DATUM_NONE,
+                             datum_real(design->trial.review->fullest, 2),
+                             datum_real(design->trial.hottest, 3),
+                             datum_text(name),
+                             datum_text(design->fault)};
+        if (!sink_row(sink, row, error))
+            return FALSE;
+    }
     return TRUE;
+}
+
+static gboolean run(Context *context, Sink *sink, GError **error)
+{
+    g_autoptr(DesignAnswer) answer = design_answer_find(context, sink, error);
+    if (!answer || !answer->reasons)
+        return answer != NULL;
+    return report(answer, printer_is_for_people(context->request) ? 1 : answer->designs->len, sink,
+                  error);
 }
 
 const Job DESIGN_JOB = {

@@ -46,7 +46,24 @@ int design_compare_later_reads(const Design *a, const Design *b)
     return 0;
 }
 
+gboolean design_has_estimated_splits(const Design *design, const DesignGoal *goal)
+{
+    return design->choices.kind == DESIGN_UNSALTED &&
+           design->scheme->splits.kind == SPLITS_LISTED &&
+           goal->workload->origin == KEYS_FROM_TABLE && goal->workload->is_sample;
+}
+
+gboolean design_has_same_input(const Design *a, const Design *b)
+{
+    const DesignChoices *first = &a->choices;
+    const DesignChoices *second = &b->choices;
+    return first->kind == DESIGN_SALTED && second->kind == DESIGN_SALTED &&
+           first->hashed == second->hashed && first->period == second->period &&
+           first->spread == second->spread && first->regions == second->regions;
+}
+
 gboolean design_is_more_even(const Design *a, const Design *b)
 {
-    return a->trial.unevenness * CLEAR_GAIN < b->trial.unevenness;
+    return a->trial.compared_fullest * a->trial.compared_hottest * CLEAR_GAIN <
+           b->trial.compared_fullest * b->trial.compared_hottest;
 }

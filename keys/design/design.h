@@ -56,5 +56,9 @@ guint32 design_goal_fields(const DesignGoal *goal);
 guint design_scans(const Design *design, guint read);
 /* Negative if `a` serves the reads after the first better, and positive if `b` does. */
 int design_compare_later_reads(const Design *a, const Design *b);
+/* Whether its split keys come from a table's sample, which only estimates where the rows are. */
+gboolean design_has_estimated_splits(const Design *design, const DesignGoal *goal);
+/* Whether both have a salt of the same input, whatever their numbers of buckets. */
+gboolean design_has_same_input(const Design *a, const Design *b);
 /* Whether `a` spreads the rows better than `b`, by more than a sample can be wrong. */
 gboolean design_is_more_even(const Design *a, const Design *b);

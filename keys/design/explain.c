@@ -6,25 +6,42 @@
 enum {
     LINE_WIDTH = 100,
 };
+/* Of two figures whose product is clearly higher, one at least is this much higher. */
+#define NOTABLE 1.07
 
-void comment_append(GString *out, const char *format, ...)
+void paragraph_append(GString *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *safe = escape(bytes_of(text), ESCAPE_MESSAGE);
-    g_auto(GStrv) words = g_strsplit_set(safe, " \n", -1);
+    g_autofree char *one_line = text_replace(safe, "\n", "\\x0A");
+    g_string_append_printf(out, "%s\n", one_line);
+}
+
+static void append_comment(GString *out, const char *paragraph)
+{
+    g_auto(GStrv) words = g_strsplit(paragraph, " ", *paragraph == ' ' ? 1 : -1);
     gsize line = out->len;
     g_string_append_c(out, '#');
     for (char **word = words; *word; word++) {
         if (word != words && escape_width(out->str + line) + 1 + escape_width(*word) > LINE_WIDTH) {
             line = out->len + 1;
-            g_string_append(out, g_str_has_prefix(text, "- ") ? "\n#  " : "\n#");
+            g_string_append(out, g_str_has_prefix(paragraph, "- ") ? "\n#  " : "\n#");
         }
         g_string_append_printf(out, " %s", *word);
     }
     g_string_append_c(out, '\n');
+}
+
+GString *explain_as_file(const GString *paragraphs, const Design *design)
+{
+    GString *file = g_string_new(NULL);
+    g_auto(GStrv) lines = g_strsplit(paragraphs->str, "\n", -1);
+    for (char **line = lines; line[0] && line[1]; line++)
+        append_comment(file, *line);
+    return g_string_append(file, design->text->str);
 }
 
 static char *capitalized(char *text)
@@ -118,15 +135,23 @@ typedef struct {
     const char *subject;         /* the fields of the first read, in words */
 } Comparison;
 
-static void append_difference(const Comparison *comparison, GString *text)
+/* Names the figures in which it is worse than the winner, or else better. */
+static void append_difference(const Comparison *comparison, gboolean is_worse, GString *text)
 {
     const Trial *own = &comparison->design->trial;
     const Trial *best = &comparison->winner->trial;
-    g_string_append_printf(text,
-                           "its fullest region has %.2f times the mean, against %.2f, and its "
-                           "hottest takes %s of the writes, against %s",
-                           own->review->fullest, best->review->fullest,
-                           format_share(own->hottest).text, format_share(best->hottest).text);
+    const Trial *higher = is_worse ? own : best;
+    const Trial *lower = is_worse ? best : own;
+    gboolean in_fullest = higher->compared_fullest > lower->compared_fullest * NOTABLE;
+    gboolean in_hottest = higher->compared_hottest > lower->compared_hottest * NOTABLE;
+    if (in_fullest)
+        g_string_append_printf(text, "its fullest region has %.2f times the mean, against %.2f%s",
+                               own->review->fullest, best->review->fullest,
+                               in_hottest ? ", and " : "");
+    if (in_hottest)
+        g_string_append_printf(text, "its hottest %stakes %s of the writes, against %s",
+                               in_fullest ? "" : "region ", format_share(own->hottest).text,
+                               format_share(best->hottest).text);
 }
 
 /* Whether it keeps the rows of one value together for longer than the winner does. */
@@ -159,7 +184,7 @@ static void append_why_equal_loses(const Comparison *comparison, GString *text)
     else if (design_compare_later_reads(design, comparison->winner) > 0)
         g_string_append(text, ", but serves a later read worse");
     else if (design->choices.order.reverses_time)
-        g_string_append(text, ", but would turn round the order in which rows come back");
+        g_string_append(text, ", but would reverse the order in which rows come back");
     else if (keeps_together_longer(comparison))
         append_how_long(comparison, g_string_append(text, ", but "));
     else if (design->scheme->splits.kind == SPLITS_LISTED)
@@ -179,20 +204,25 @@ static char *why_it_loses(const Comparison *comparison)
     guint scans = design_scans(design, 0);
     GString *text = g_string_new(NULL);
     gboolean is_less_even = design_is_more_even(winner, design);
+    gboolean fits_only_sample = design_has_estimated_splits(design, comparison->goal) &&
+                                design->trial.compared_fullest > design->trial.review->fullest;
     if (design->fault)
         g_string_printf(text, "It %s%s", design->fault, is_less_even ? ". " : "");
-    if (is_less_even) {
+    if (is_less_even && fits_only_sample) {
+        g_string_append(text,
+                        "Its split keys fit the sample, and would fit the whole table less well");
+    } else if (is_less_even) {
         gsize start = text->len;
         if (keeps_together_longer(comparison)) {
             append_how_long(comparison, text);
             g_string_append(text, ", so ");
         }
-        append_difference(comparison, text);
+        append_difference(comparison, TRUE, text);
         capitalized(text->str + start);
     } else if (!design->fault && design_is_more_even(design, winner)) {
         g_string_printf(text, "It takes %s, not %u. In return ", scans_in_words(scans).text,
                         design_scans(winner, 0));
-        append_difference(comparison, text);
+        append_difference(comparison, FALSE, text);
     } else if (!design->fault) {
         append_why_equal_loses(comparison, text);
     }
@@ -208,7 +238,7 @@ static void append_reason(const DesignGoal *goal, const GPtrArray *designs, guin
                              &explain_same_key(designs)->choices, subject};
     g_autofree char *name = explain_name(goal, comparison.design);
     g_autofree char *reason = why_it_loses(&comparison);
-    comment_append(out, "%s%s. %s.", start, *start == '-' ? capitalized(name) : name, reason);
+    paragraph_append(out, "%s%s. %s.", start, *start == '-' ? capitalized(name) : name, reason);
 }
 
 void explain_loser(const DesignGoal *goal, const GPtrArray *designs, guint index, GString *out)
@@ -218,36 +248,34 @@ void explain_loser(const DesignGoal *goal, const GPtrArray *designs, guint index
 
 static void append_table(const DesignGoal *goal, const GPtrArray *designs, GString *out)
 {
-    g_string_append(out, "#\n#  scans  fullest  hottest  design\n");
+    g_string_append(out, "\n scans  fullest  hottest  design\n");
     for (guint i = 0; i < designs->len; i++) {
         const Design *design = designs->pdata[i];
         g_autofree char *name = explain_name(goal, design);
         guint scans = design_scans(design, 0);
         g_string_append_printf(
-            out, "#  %5s  %7.2f  %7s  %s%s\n", scans ? format_whole(scans).text : "all",
+            out, " %5s  %7.2f  %7s  %s%s\n", scans ? format_whole(scans).text : "all",
             design->trial.review->fullest, format_share(design->trial.hottest).text, name,
             design->fault ? " (ruled out)" : "");
     }
-    g_string_append(out, "#\n");
-
-    comment_append(out,
-                   "fullest is the fullest region's rows over the mean. hottest is the largest "
-                   "share of the writes that one region takes in any of %u stretches of time.",
-                   trial_stretches(goal->workload));
+    g_string_append(out, "\n");
+    paragraph_append(out,
+                     "fullest is the fullest region's rows over the mean. hottest is the largest "
+                     "share of the writes that one region takes in any of %u stretches of time.",
+                     trial_stretches(goal->workload));
 }
 
 static void append_why_it_won(const DesignGoal *goal, const GPtrArray *designs, GString *out)
 {
     const Design *winner = explain_same_key(designs);
     guint32 known = design_goal_read(goal, 0).fields;
-    g_autoptr(GString) text = g_string_new("Why it won: it passes review");
-    if (goal->most_scans)
-        g_string_append_printf(
-            text, ", and no design that takes up to %s spreads the rows clearly better.",
-            scans_in_words(goal->most_scans).text);
-    else
-        g_string_append(text, ", no sound design takes fewer scans, and none with as few spreads "
-                              "the rows clearly better.");
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text,
+                    "Why it won: it passes review%s. No design that passes with %s%s spreads the "
+                    "rows clearly better.",
+                    goal->most_scans ? "" : " with the fewest scans",
+                    goal->most_scans ? "up to " : "",
+                    scans_in_words(MAX(goal->most_scans, design_scans(winner, 0))).text);
     g_autofree char *subject = names_in_words(goal->workload->scheme, known, NULL);
     double share = known ? workload_tally(goal->workload, known).share : 0;
     if (share * goal->regions > 0.5 && share * goal->workload->rows->len > 2) {
@@ -261,7 +289,17 @@ static void append_why_it_won(const DesignGoal *goal, const GPtrArray *designs, 
                                    period_name(winner->choices.period));
         g_string_append_c(text, '.');
     }
-    comment_append(out, "%s", text->str);
+    if (design_has_estimated_splits(winner, goal))
+        g_string_append(
+            text, " Its split keys come from the sample, so the table's regions may differ more.");
+    else if (goal->workload->is_sample && !winner->trial.is_past_chance)
+        g_string_append(text, " Its fullest region is within what chance gives in a sample of this "
+                              "size, so all the rows may be spread more evenly.");
+    if (winner->trial.review->fullest > 2)
+        g_string_append(
+            text, " Its fullest region has over twice the mean. Review allows that only for a key "
+                  "with no salt, or where there are too few rows or values to expect better.");
+    paragraph_append(out, "%s", text->str);
 }
 
 static gboolean is_variant(const Design *design)
@@ -305,7 +343,7 @@ static void append_later_reads(const DesignGoal *goal, const Design *winner, GSt
     for (guint i = 1; i < goal->reads->len; i++) {
         g_autofree char *text = explain_read(winner->scheme, design_goal_read(goal, i),
                                              g_array_index(winner->costs, ReadCost, i));
-        comment_append(out, "%s.", capitalized(text));
+        paragraph_append(out, "%s.", capitalized(text));
     }
 }
 
@@ -317,8 +355,8 @@ static void append_present(const DesignGoal *goal, const GPtrArray *designs, gui
     if (present->trial.keys_digest != winner->trial.keys_digest)
         append_reason(goal, designs, index, "- ", out);
     else if (present->fault || design_is_more_even(winner, present))
-        comment_append(out,
-                       "- The present key gives the same keys, so only the split keys change.");
+        paragraph_append(out,
+                         "- The present key gives the same keys, so only the split keys change.");
 }
 
 void explain_winner(const DesignGoal *goal, const GPtrArray *designs, GString *out)
@@ -327,10 +365,11 @@ void explain_winner(const DesignGoal *goal, const GPtrArray *designs, GString *o
     g_autofree char *read = read_pattern_describe(winner->scheme, design_goal_read(goal, 0));
     g_autofree char *figures = explain_figures(&winner->trial, design_scans(winner, 0), read);
     g_autofree char *rows = explain_workload(goal->workload);
-    comment_append(out, "Tried on %s, in %u regions: %s.", rows, winner->choices.regions, figures);
+    paragraph_append(out, "Tried on %s, in %u regions: %s.", rows, winner->choices.regions,
+                     figures);
     append_later_reads(goal, winner, out);
     append_table(goal, designs, out);
-    g_string_append(out, "#\n");
+    g_string_append(out, "\n");
     append_why_it_won(goal, designs, out);
     guint next = find_next_best(designs);
     for (guint i = 1; i < designs->len; i++) {
@@ -346,5 +385,5 @@ void explain_winner(const DesignGoal *goal, const GPtrArray *designs, GString *o
         return;
     append_reason(goal, designs, next, "Next best: ", out);
     if (design_is_more_even(designs->pdata[next], winner))
-        comment_append(out, "--scans %u allows it.", design_scans(designs->pdata[next], 0));
+        paragraph_append(out, "--scans %u allows it.", design_scans(designs->pdata[next], 0));
 }

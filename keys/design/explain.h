@@ -15,11 +15,15 @@ char *explain_read(const Scheme *scheme, ReadPattern read, ReadCost cost);
 /* "all 8,004 rows, in the order of ...". The caller frees it. */
 char *explain_workload(const Workload *workload);
 
-/* Appends the comments for the first of an array of Design: a table of them all, why it won, and
- * what the next best would trade. */
-void explain_winner(const DesignGoal *goal, const GPtrArray *designs, GString *out);
-/* Appends the comment for any other. */
-void explain_loser(const DesignGoal *goal, const GPtrArray *designs, guint index, GString *out);
+/* These append paragraphs, one on each line. */
 
-/* Appends a paragraph as comment lines. If it begins with "- ", the later lines are indented. */
-void comment_append(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* For the first of an array of Design: a table of them all, why it won, and what the next best
+ * would trade. */
+void explain_winner(const DesignGoal *goal, const GPtrArray *designs, GString *out);
+/* For any other. */
+void explain_loser(const DesignGoal *goal, const GPtrArray *designs, guint index, GString *out);
+/* Any text, made safe to print. One that begins with a space is never wrapped. */
+void paragraph_append(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The design's scheme file, with the paragraphs above it as comments. The caller frees it. */
+GString *explain_as_file(const GString *paragraphs, const Design *design);

@@ -15,11 +15,12 @@ typedef struct {
     gboolean is_cut; /* it fills its run */
     guint owners_in_run;
     guint64 owner;
+    guint64 place;     /* the owner and the salt together */
     double stands_for; /* owners */
     Span times;        /* in which a cut piece's owner is taken to write */
 } Piece;
 
-/* What the cut pieces of one owner show together. */
+/* What the cut pieces of one owner under one salt show together. */
 typedef struct {
     guint pieces;
     double rows;     /* that they stand for */
@@ -76,8 +77,8 @@ static void find_pieces(Filling *filling)
         guint64 owner = record_digest(&record, filling->owner_fields);
         gint64 time = time_of(filling, row);
         if (!piece || begins_run(filling, row) || owner != piece->owner) {
-            Piece next = {row, .owner = owner, .stands_for = filling->about[row].weight,
-                          .times = {time, time}};
+            Piece next = {row, .owner = owner, .place = owner + (guint64)filling->about[row].salt,
+                          .stands_for = filling->about[row].weight, .times = {time, time}};
             g_array_append_val(filling->pieces, next);
             piece = &g_array_index(filling->pieces, Piece, filling->pieces->len - 1);
         }
@@ -99,17 +100,17 @@ static void find_pieces(Filling *filling)
 
 /* An owner is taken to write all the time at the rate of its cut pieces. If they stand for several
  * times as many rows as that makes, they stand for several owners. */
-static void size_owners(const Filling *filling)
+static void size_cut_pieces(const Filling *filling)
 {
     g_autoptr(GHashTable) owners = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Piece *pieces = (Piece *)filling->pieces->data;
     for (const Piece *piece = pieces; piece < pieces + filling->pieces->len; piece++) {
         if (!piece->is_cut)
             continue;
-        Owner *owner = g_hash_table_lookup(owners, GSIZE_TO_POINTER(piece->owner));
+        Owner *owner = g_hash_table_lookup(owners, GSIZE_TO_POINTER(piece->place));
         if (!owner) {
             owner = g_memdup2(&(Owner){.times = piece->times}, sizeof(Owner));
-            g_hash_table_insert(owners, GSIZE_TO_POINTER(piece->owner), owner);
+            g_hash_table_insert(owners, GSIZE_TO_POINTER(piece->place), owner);
         }
         *owner = (Owner){owner->pieces + 1,
                          owner->rows + piece->count * piece->stands_for,
@@ -120,20 +121,61 @@ static void size_owners(const Filling *filling)
     }
     double whole = (double)filling->times.last - (double)filling->times.first;
     for (Piece *piece = pieces; piece < pieces + filling->pieces->len; piece++) {
-        const Owner *owner = g_hash_table_lookup(owners, GSIZE_TO_POINTER(piece->owner));
-        if (!piece->is_cut) {
-            piece->stands_for = owner ? 1 : piece->stands_for;
+        const Owner *owner = g_hash_table_lookup(owners, GSIZE_TO_POINTER(piece->place));
+        if (!piece->is_cut)
             continue;
-        }
         piece->stands_for =
             owner->duration > 0 ? owner->rows * owner->duration / owner->read / whole : 1;
-        /* Three pieces or more show when it writes. Its first and last rows lie a little outside.
-         */
+        /* Three pieces show when it writes. Its first and last rows lie a little outside them. */
         gint64 margin = owner->pieces < 3
                             ? (gint64)whole
                             : (owner->times.last - owner->times.first) / (owner->pieces - 1);
         piece->times = (Span){MAX(owner->times.first - margin, filling->times.first),
                               MIN(owner->times.last + margin, filling->times.last)};
+    }
+}
+
+/* The fewest pieces that no ordinary owner has by chance. If 6,000 owners have one piece and 1,500
+ * have two, then about 250 have three, 30 have four, and none has six. */
+static guint pieces_of_large_owner(GHashTable *counts)
+{
+    double with_one = 0;
+    double with_two = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, counts);
+    for (gpointer count; g_hash_table_iter_next(&each, NULL, &count);) {
+        with_one += GPOINTER_TO_UINT(count) == 1;
+        with_two += GPOINTER_TO_UINT(count) == 2;
+    }
+    double mean = fmin(2 * with_two / fmax(with_one, 1), 1); /* of a Poisson distribution */
+    guint pieces = 3;
+    double expected = with_two * mean / pieces;
+    while (expected >= 1)
+        expected *= mean / ++pieces;
+    return pieces;
+}
+
+/* A whole piece stands for as many owners as its rows stand for rows, unless its owner is large.
+ * The start of each region is read in any case, so to be met there shows nothing. */
+static void size_whole_pieces(const Filling *filling)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) cut = g_hash_table_new(NULL, NULL);
+    Piece *pieces = (Piece *)filling->pieces->data;
+    for (const Piece *piece = pieces; piece < pieces + filling->pieces->len; piece++) {
+        gpointer owner = GSIZE_TO_POINTER(piece->owner);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, owner));
+        if (piece->is_cut)
+            g_hash_table_add(cut, owner);
+        else if (piece->stands_for > 1)
+            g_hash_table_insert(counts, owner, GUINT_TO_POINTER(count + 1));
+    }
+    guint many = pieces_of_large_owner(counts);
+    for (Piece *piece = pieces; piece < pieces + filling->pieces->len; piece++) {
+        gpointer owner = GSIZE_TO_POINTER(piece->owner);
+        if (!piece->is_cut && (g_hash_table_contains(cut, owner) ||
+                               GPOINTER_TO_UINT(g_hash_table_lookup(counts, owner)) >= many))
+            piece->stands_for = 1;
     }
 }
 
@@ -203,7 +245,8 @@ void fill_in_sample(const Workload *sampled, const GArray *about, Workload *work
                        .arena = arena};
     find_owner_fields(&filling);
     find_pieces(&filling);
-    size_owners(&filling);
+    size_cut_pieces(&filling);
+    size_whole_pieces(&filling);
 
     double step = 0;
     for (guint row = 0; row < about->len; row++)

@@ -9,6 +9,7 @@
 
 typedef struct {
     gint64 written;
+    gint64 salt;   /* 0 if it has none */
     double weight; /* how many rows it stands for; the rows of one run share it */
 } SampledRow;
 

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "keys/design/workload.h"
+#include "keys/language/cell_name.h"
 #include "keys/language/encode.h"
 
 enum {
@@ -25,11 +26,7 @@ struct KeyClashes {
  * tell its records apart. */
 static gboolean records_are_rows(const Scheme *scheme)
 {
-    guint32 in_names = 0;
-    for (guint i = 0; i < scheme->columns->len; i++)
-        in_names |= g_array_index(scheme->columns, Column, i).name->fields;
-    return scheme->time_field >= 0 &&
-           !(in_names & (~scheme->key->fields | scheme_time_bit(scheme)));
+    return scheme->time_field >= 0 && !cell_name_fields(scheme);
 }
 
 KeyClashes *key_clashes_new(const Scheme *scheme)

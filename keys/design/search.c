@@ -11,24 +11,19 @@ enum {
     DEARER_DESIGNS = 2, /* spreads that pass and are weighed, of those that take too many scans */
 };
 /* `review` fails a table at twice the mean, and the figure from a sample may be a little low. */
-#define FULLEST_IN_SAMPLE 1.8
-
-static gboolean has_finding(const Review *review, const char *check)
-{
-    for (guint i = 0; i < review->findings->len; i++)
-        if (g_str_equal(g_array_index(review->findings, Finding, i).check, check))
-            return TRUE;
-    return FALSE;
-}
+#define FULLEST_IN_TABLE_SAMPLE 1.8
+#define FULLEST_IN_FILE_SAMPLE 1.95
+/* Split keys fit the sample that they come from. The table itself has been this uneven. */
+#define FULLEST_OF_ESTIMATED_SPLITS 1.65
 
 static char *find_fault_of_present(const DesignGoal *goal, const Design *design)
 {
     const Workload *workload = goal->workload;
     if (!g_array_index(design->costs, ReadCost, 0).is_narrow)
-        return g_strdup("has no range of keys that holds just that read's rows");
+        return g_strdup("is not made for that read");
     if (design->choices.regions != goal->regions)
-        return g_strdup_printf("has %u %s", design->choices.regions,
-                               plural(design->choices.regions, "region", "regions"));
+        return g_strdup_printf("has %u %s, not %u", design->choices.regions,
+                               plural(design->choices.regions, "region", "regions"), goal->regions);
     if (workload->extra_fields)
         return g_strdup("gives some records the same key");
     if (workload->wrong_salts || workload->scheme->next)
@@ -49,7 +44,7 @@ static char *find_fault(const DesignGoal *goal, const Design *design)
     if (fault)
         return fault;
     KeyStart start = key_start_find(design->scheme);
-    if (has_finding(review, "leading-phone"))
+    if (review_has(review, "leading-phone"))
         return g_strdup("begins with the phone, which review warns of (leading-phone)");
     if (start.kind == START_FIELD && workload->order == WRITTEN_IN_UNKNOWN_ORDER &&
         start.part->fields &&
@@ -57,8 +52,10 @@ static char *find_fault(const DesignGoal *goal, const Design *design)
         return g_strdup("begins with a number that may rise with each new row");
     if (workload->rows->len >= ROWS_FOR_EACH_REGION * regions && review->used * 4 < regions * 3)
         return g_strdup_printf("leaves %u of %u regions empty", regions - review->used, regions);
+    double most =
+        workload->origin == KEYS_FROM_FILE ? FULLEST_IN_FILE_SAMPLE : FULLEST_IN_TABLE_SAMPLE;
     if (workload->is_sample && start.kind != START_FIELD && design->trial.is_past_chance &&
-        review->fullest > FULLEST_IN_SAMPLE)
+        review->fullest > most)
         return g_strdup("may fail review on all the rows (skew)");
     return NULL;
 }
@@ -67,8 +64,12 @@ static void weigh(gpointer item, gpointer data)
 {
     Design *design = item;
     const DesignGoal *goal = data;
-    if (trial_run(goal->workload, design->scheme, design->splits, FALSE, &design->trial, NULL))
-        design->fault = find_fault(goal, design);
+    if (!trial_run(goal->workload, design->scheme, design->splits, FALSE, &design->trial, NULL))
+        return;
+    design->fault = find_fault(goal, design);
+    if (design_has_estimated_splits(design, goal))
+        design->trial.compared_fullest =
+            MAX(design->trial.compared_fullest, FULLEST_OF_ESTIMATED_SPLITS);
 }
 
 /* Moves a design to `weighed`, unless it gives some row no key. */
@@ -161,10 +162,25 @@ static gboolean is_among_most_even(const GPtrArray *designs, guint from, const D
     return TRUE;
 }
 
+/* Another number of buckets can leave the regions less full. Whether two busy values happened to
+ * meet in some past stretch says nothing about those to come, so that is not counted for it. */
+static void discount_luck(const GPtrArray *designs)
+{
+    for (guint i = 0; i < designs->len; i++) {
+        Design *design = designs->pdata[i];
+        for (guint at = 0; design->choices.buckets_per_region > 1 && at < designs->len; at++) {
+            const Design *plain = designs->pdata[at];
+            if (plain->choices.buckets_per_region == 1 && design_has_same_input(design, plain))
+                design->trial.compared_hottest = plain->trial.compared_hottest;
+        }
+    }
+}
+
 /* Each place goes to the preferred one of the designs that no other clearly beats. */
 static void rank(const DesignGoal *goal, GPtrArray *designs)
 {
     guint allowed = allowed_scans(goal, designs);
+    discount_luck(designs);
     for (guint place = 0; place < designs->len; place++) {
         guint best = G_MAXUINT;
         for (guint i = place; i < designs->len; i++)

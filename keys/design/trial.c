@@ -5,6 +5,7 @@
 
 #include "keys/language/encode.h"
 #include "keys/language/evaluate.h"
+#include "keys/language/rekey.h"
 #include "keys/query/period.h"
 #include "keys/review/population.h"
 
@@ -19,19 +20,14 @@ enum {
 /* Gives a workload's rows as records of another scheme. */
 typedef struct {
     const Workload *workload;
-    int field_count;
-    int source_of[RECORD_MAX_FIELDS]; /* -1 where the workload has no such field */
+    Rekey rekey;
 } RowReading;
 
+/* Records from a file have all their fields, so they can be tried where a copy would be refused. */
 static RowReading reading_for(const Workload *workload, const Scheme *scheme)
 {
-    RowReading reading = {workload, scheme->field_count, {0}};
-    for (int i = 0; i < scheme->field_count; i++) {
-        int source = scheme_field_named(workload->scheme, scheme->fields[i].name);
-        gboolean fits = source >= 0 && workload->scheme->fields[source].expr->domain.type ==
-                                           scheme->fields[i].expr->domain.type;
-        reading.source_of[i] = fits ? source : -1;
-    }
+    RowReading reading = {.workload = workload};
+    rekey_init(&reading.rekey, workload->scheme, scheme, NULL);
     return reading;
 }
 
@@ -40,16 +36,9 @@ static void read_row(const RowReading *reading, guint row, Record *record)
 {
     Record source;
     workload_record(reading->workload, row, &source);
-    record->known = record->nulls = 0;
-    for (int i = 0; i < reading->field_count; i++) {
-        int field = reading->source_of[i];
-        if (field >= 0 && source.nulls & 1U << field)
-            record->nulls |= 1U << i;
-        if (!record_get(&source, field))
-            continue;
-        record_set(record, i, source.values[field]);
+    rekey_record(&reading->rekey, &source, record);
+    for (int i = -1; (i = g_bit_nth_lsf(record->known, i)) >= 0;)
         record->values[i].high = record->values[i].low;
-    }
 }
 
 guint trial_stretches(const Workload *workload)
@@ -117,10 +106,10 @@ static ReviewOptions usual_options(const Scheme *scheme)
 gboolean trial_run(const Workload *workload, const Scheme *scheme, const GArray *splits,
                    gboolean gives_advice, Trial *trial, GError **error)
 {
-    g_autoptr(KeyDistribution) distribution = distribution_new(scheme, splits, NULL);
+    KeyDistribution *distribution = distribution_new(scheme, splits, NULL);
     distribution->origin = workload->origin;
     distribution->skips_advice = !gives_advice;
-    *trial = (Trial){0};
+    *trial = (Trial){.distribution = distribution};
     if (!count_rows(workload, distribution, trial, error))
         return FALSE;
     ReviewOptions options = usual_options(scheme);
@@ -133,14 +122,15 @@ gboolean trial_run(const Workload *workload, const Scheme *scheme, const GArray 
     double chance_hottest =
         highest_by_chance(mean / stretches, regions * stretches) * stretches / workload->rows->len;
     trial->is_past_chance = trial->review->fullest > chance_fullest;
-    trial->unevenness =
-        fmax(trial->review->fullest, chance_fullest) * fmax(trial->hottest, chance_hottest);
+    trial->compared_fullest = fmax(trial->review->fullest, chance_fullest);
+    trial->compared_hottest = fmax(trial->hottest, chance_hottest);
     return TRUE;
 }
 
 void trial_clear(Trial *trial)
 {
     g_clear_pointer(&trial->review, review_free);
+    g_clear_pointer(&trial->distribution, distribution_free);
 }
 
 /* A row with a made-up value for each field that it lacks, since a reader may give any. */

@@ -6,17 +6,19 @@
 #include "keys/review/review.h"
 
 typedef struct {
-    Review *review; /* it has the figure `fullest` */
+    KeyDistribution *distribution; /* it borrows the scheme and the split keys */
+    Review *review;                /* it has the figure `fullest` */
     double hottest; /* the largest share that one region takes of the rows of one stretch */
-    /* The two figures multiplied, each taken as no lower than chance alone makes it. */
-    double unevenness;
+    /* The two figures for comparing designs: each is no lower than chance alone makes it. */
+    double compared_fullest, compared_hottest;
     gboolean is_past_chance; /* the fullest region is so, if each row fell anywhere */
     guint64 keys_digest;     /* the same for two schemes that give the same keys */
     guint shared_keys;       /* records whose key another one has; counted only with advice */
 } Trial;
 
-/* The scheme's fields are matched with the workload's by name. `splits` is an array of Bytes. Fails
- * if a row gets no key. The caller clears the trial. */
+/* The scheme's fields are matched with the workload's by name, and must be of the same kinds.
+ * `splits` is an array of Bytes. Fails if a row gets no key. The caller clears the trial, after a
+ * failure too. */
 gboolean trial_run(const Workload *workload, const Scheme *scheme, const GArray *splits,
                    gboolean gives_advice, Trial *trial, GError **error);
 void trial_clear(Trial *trial);

@@ -25,7 +25,7 @@ typedef struct {
     gboolean is_sample;
     double all_rows;      /* that the rows stand for */
     guint32 extra_fields; /* a key needs them whole, to give each record its own row */
-    guint unreadable;     /* sampled keys of another layout, which are left out */
+    guint unreadable;     /* sampled keys that give no fields, or give them in two ways */
     guint wrong_salts;
     guint repeats; /* sampled keys that differ from another only in their salt */
 } Workload;

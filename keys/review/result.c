@@ -15,6 +15,14 @@ void review_add_finding(Review *review, FindingLevel level, const char *check, c
     review->worst = MAX(review->worst, level);
 }
 
+gboolean review_has(const Review *review, const char *check)
+{
+    for (guint i = 0; i < review->findings->len; i++)
+        if (g_str_equal(g_array_index(review->findings, Finding, i).check, check))
+            return TRUE;
+    return FALSE;
+}
+
 static void clear_finding(gpointer finding)
 {
     g_free(((Finding *)finding)->text);

@@ -19,6 +19,9 @@ Review *review_new_empty(void);
 void review_free(Review *review);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
 
+/* Whether it has a finding of this check, at any level. */
+gboolean review_has(const Review *review, const char *check);
+
 /* `check` is borrowed. */
 void review_add_finding(Review *review, FindingLevel level, const char *check, const char *format,
                         ...) G_GNUC_PRINTF(4, 5);

@@ -5,11 +5,14 @@
 #include "base/format.h"
 #include "jobs/commands/review/table.h"
 #include "jobs/schemes/choose.h"
+#include "jobs/schemes/from_writer.h"
 #include "jobs/schemes/table_sample.h"
 #include "keys/design/fill_in.h"
 #include "keys/design/key_clashes.h"
+#include "keys/language/cell_name.h"
 
 enum {
+    KEYS_FOR_WRITER = 64,
     ROWS_IN_A_GET = 128,
     SECONDS_FOR_CELLS = 2,
 };
@@ -24,12 +27,16 @@ gboolean records_find_scheme(Context *context, Sink *sink, gboolean has_file, gb
                    : !context_need_scheme(context, sink, error))
         return FALSE;
     const Scheme *scheme = context->scheme;
-    if (scheme->writer || scheme->names || scheme->series.family)
+    g_autoptr(GArray) keys =
+        context->sample ? weighted_keys_pick(context->sample->keys, KEYS_FOR_WRITER) : NULL;
+    const char *writer =
+        keys && !scheme->writer ? from_writer_title(context, keys) : scheme->writer;
+    if (writer || scheme->names || scheme->series.family)
         return user_fail(error,
                          "these keys are made by %s, which could not read any others. Change the "
                          "table there, as with Phoenix's SALT_BUCKETS or OpenTSDB's "
                          "tsd.storage.salt.width",
-                         scheme->writer ? scheme->writer : "a store of time series");
+                         writer ? writer : "a store of time series");
     return !uses_table || has_file || *is_guess || context_need_fit(context, &(Sink){0}, error);
 }
 
@@ -111,13 +118,13 @@ static void add_row(TableReading *reading, guint index, const Row *row, Workload
     Decoded decoded;
     g_string_chunk_clear(reading->arena);
     const Scheme *scheme = decode_key_by_any(workload->scheme, row->key, reading->arena, &decoded);
-    if (!scheme) {
+    if (!scheme || decoded.ambiguous) {
         workload->unreadable++;
         return;
     }
     Record *record = &decoded.record;
     if (reading->needs_cells)
-        decode_cells(scheme, row, 0, reading->arena, record);
+        decode_cells(scheme, row, cell_name_fields(scheme), reading->arena, record);
     guint32 missing = reading->fields & ~record->known & ~(record->nulls & scheme->key->fields);
     reading->missing |= missing;
     reading->lacking += missing != 0;
@@ -125,6 +132,7 @@ static void add_row(TableReading *reading, guint index, const Row *row, Workload
     workload->repeats += !g_hash_table_add(
         reading->seen, GSIZE_TO_POINTER(record_digest(record, scheme->key->fields)));
     SampledRow about = {sampled_key(reading, index)->time,
+                        value_is_exact(&decoded.salt) ? decoded.salt.low : 0,
                         g_array_index(sample->weights, double, index)};
     workload->all_rows += about.weight;
     g_array_append_val(reading->about, about);
@@ -149,8 +157,7 @@ static gboolean check_one_value_a_row(const Scheme *scheme, guint32 from_cells, 
     guint32 stored = 0;
     for (guint i = 0; i < scheme->columns->len; i++) {
         const Column *column = &g_array_index(scheme->columns, Column, i);
-        gboolean is_fixed =
-            !(column->name->fields & (~scheme->key->fields | scheme_time_bit(scheme)));
+        gboolean is_fixed = !(column->name->fields & cell_name_fields(scheme));
         stored |= is_fixed && column->value->reversible ? column->value->fields : 0;
     }
     g_autofree char *names = scheme_field_names(scheme, from_cells & ~stored);

@@ -8,6 +8,7 @@
 #include "jobs/schemes/choose.h"
 #include "keys/design/explain.h"
 #include "keys/language/encode.h"
+#include "keys/language/rekey.h"
 
 static const JobColumn COLUMNS[] = {{.name = "level"},
                                     {.name = "check"},
@@ -26,46 +27,23 @@ static Scheme *read_new_scheme(const Context *context, const char *name, GError 
     return context_read_scheme(is_present ? context : &without_settings, name, error);
 }
 
-/* The present scheme's fields that the new key holds. */
-static gboolean match_fields(const Scheme *present, const Scheme *scheme, guint32 *fields,
-                             GError **error)
+static gboolean are_of_one_kind(const Field *a, const Field *b)
 {
-    for (int i = -1; (i = g_bit_nth_lsf(scheme->key->fields, i)) >= 0;) {
-        const Field *field = &scheme->fields[i];
-        int own = scheme_field_named(present, field->name);
-        g_autofree char *all = scheme_field_names(present, G_MAXUINT32);
-        if (own < 0)
-            return user_fail(error,
-                             "the key of %s needs the field %s, but the scheme %s has only %s",
-                             scheme->name, field->name, present->name, all);
-        if (present->fields[own].expr->domain.type != field->expr->domain.type)
-            return user_fail(
-                error, "%s is a number in one of the schemes %s and %s, and text in the other",
-                field->name, present->name, scheme->name);
-        *fields |= 1U << own;
-    }
-    return TRUE;
+    return a->type == b->type || (a->type < FIELD_INT && b->type < FIELD_INT);
 }
 
-static void check_lost_fields(const Scheme *present, const Scheme *scheme, Review *review)
+/* Finds the present scheme's fields that the new key holds. FALSE if it has not all of them. */
+static gboolean match_fields(const Scheme *present, const Scheme *scheme, guint32 *fields)
 {
-    guint32 kept = 0;
-    for (guint i = 0; i < scheme->segment_count; i++)
-        kept |= scheme->segments[i]->reversible ? scheme->segments[i]->fields : 0;
-    for (guint i = 0; i < scheme->columns->len; i++) {
-        const Column *column = &g_array_index(scheme->columns, Column, i);
-        kept |= column->name->fields | (column->value->reversible ? column->value->fields : 0);
+    for (int i = 0; i < scheme->field_count; i++) {
+        int own = scheme_field_named(present, scheme->fields[i].name);
+        gboolean is_in_key = (scheme->key->fields & 1U << i) != 0;
+        if (own < 0 ? is_in_key : !are_of_one_kind(&present->fields[own], &scheme->fields[i]))
+            return FALSE;
+        if (is_in_key)
+            *fields |= 1U << own;
     }
-    guint32 lost = 0;
-    for (int i = -1; (i = g_bit_nth_lsf(present->key->fields, i)) >= 0;) {
-        int field = scheme_field_named(scheme, present->fields[i].name);
-        lost |= field >= 0 && kept & 1U << field ? 0 : 1U << i;
-    }
-    g_autofree char *names = names_in_words(present, lost, NULL);
-    if (lost)
-        review_add_finding(review, FINDING_FAIL, "lost-field",
-                           "neither the new key nor a column gives %s back. Add a column statement",
-                           names);
+    return TRUE;
 }
 
 static void check_rows(const Workload *workload, const Trial *trial)
@@ -133,9 +111,12 @@ gboolean review_to_scheme(Context *context, const char *name, const char *const 
     g_autoptr(GArray) patterns = scheme ? records_parse_reads(scheme, reads, error) : NULL;
     guint32 fields = 0;
     if (!patterns ||
-        !records_find_scheme(context, file->sink, file->path != NULL, &(gboolean){FALSE}, error) ||
-        !match_fields(context->scheme, scheme, &fields, error))
+        !records_find_scheme(context, file->sink, file->path != NULL, &(gboolean){FALSE}, error))
         return FALSE;
+    g_autoptr(GError) refusal = NULL;
+    rekey_init(&(Rekey){0}, context->scheme, scheme, &refusal);
+    if (!match_fields(context->scheme, scheme, &fields))
+        return call_succeeded(&refusal, error);
     g_autoptr(Workload) workload = records_read(context, file, fields, error);
     if (!workload)
         return FALSE;
@@ -147,7 +128,8 @@ gboolean review_to_scheme(Context *context, const char *name, const char *const 
     g_auto(Trial) trial = {0};
     if (!splits || !trial_run(workload, scheme, splits, TRUE, &trial, error))
         return FALSE;
-    check_lost_fields(context->scheme, scheme, trial.review);
+    if (refusal && !file->path)
+        review_add_finding(trial.review, FINDING_FAIL, "copy-refused", "%s", refusal->message);
     check_rows(workload, &trial);
     check_later_reads(workload, scheme, patterns, trial.review);
     ReadPattern first = patterns->len ? g_array_index(patterns, ReadPattern, 0)
