@@ -89,7 +89,8 @@ static void advise_time_first(const Probe *probe, ProbeReport *report)
                      "Keys follow the time, so each new row goes next to the last one, in this "
                      "region. A split would only move the load to one of the two halves.");
     probe_report_set(
-        report, REPORT_NEXT, "Change the key, so that a salt or %s%s comes before the time.",
+        report, REPORT_NEXT,
+        "Change the key, so that a salt or %s%s comes before the time; `design` finds one.",
         first < 0 ? "" : "the ", first < 0 ? "another field" : probe->scheme->fields[first].name);
 }
 

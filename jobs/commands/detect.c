@@ -4,12 +4,15 @@
 #include "base/format.h"
 #include "jobs/core/job.h"
 #include "jobs/input/key_file.h"
+#include "jobs/output/printer.h"
 #include "jobs/reading/column_types.h"
 #include "jobs/schemes/from_writer.h"
 #include "jobs/schemes/guess.h"
+#include "jobs/schemes/next_command.h"
 #include "jobs/schemes/remembered.h"
 #include "jobs/schemes/table_sample.h"
 #include "keys/parse/parse.h"
+#include "keys/review/key_start.h"
 
 enum {
     MOST_KEYS = 3000 /* from a file, and for a writer */
@@ -180,6 +183,29 @@ static gboolean print_writers(const Context *context, const Scheme *scheme, Fit 
                         fit.keys ? (double)fit.right / fit.keys : 1, sink, error);
 }
 
+static void suggest_next(const Context *context, const Detection *picked, Sink *sink)
+{
+    g_autoptr(Scheme) scheme = scheme_parse("detected", bytes_of_string(picked->text), NULL, NULL);
+    if (!scheme)
+        return;
+    g_autofree char *design =
+        key_start_find(scheme).kind == START_TIME ? next_command_for_key(context) : NULL;
+    if (design)
+        sink_finding(sink, FINDING_NOTE, CHECK_NEXT_COMMAND,
+                     "all current writes go to one region, since the key begins with the time; %s",
+                     design);
+    if (picked->kind != DETECTED_FORMULA || !sample_has_wrong_salt(context, scheme))
+        return;
+    const char *output = context->request->shared.output;
+    const char *file =
+        output && printer_is_for_people(context->request) ? output : "detected.scheme";
+    g_autofree char *repair = next_command_for_salts(context, file);
+    if (repair)
+        sink_finding(sink, FINDING_NOTE, CHECK_NEXT_COMMAND,
+                     "if the application now uses this scheme, and it is saved as %s, then %s",
+                     file, repair);
+}
+
 /* `all` names the keys that the shares are of. */
 static gboolean print_found(Context *context, const DetectedSchemes *found, guint key_count,
                             const char *all, Sink *sink, GError **error)
@@ -211,6 +237,8 @@ static gboolean print_found(Context *context, const DetectedSchemes *found, guin
                      ". --pick N prints another, and --save lets lookups use them all",
                      detections->len, pick);
     const Detection *picked = &g_array_index(detections, Detection, pick - 1);
+    if (!options->keys)
+        suggest_next(context, picked, sink);
     g_autoptr(GString) text = file_of(detections, (guint)pick - 1, all);
     return print_scheme(text->str, picked->salt, picked->share, sink, error);
 }

@@ -9,6 +9,7 @@
 #include "jobs/output/emit.h"
 #include "jobs/probe/past_writes.h"
 #include "jobs/reading/region_choice.h"
+#include "jobs/schemes/next_command.h"
 
 typedef struct {
     gboolean reads;
@@ -148,6 +149,10 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
                  texts[REPORT_MEANING]);
     sink_finding(sink, FINDING_NOTE, "next", "next: %s", texts[REPORT_NEXT]);
     emit_shell_command(context->request, texts[REPORT_SHELL], sink);
+    g_autofree char *command =
+        g_str_equal(texts[REPORT_CAUSE], "time-first") ? next_command_for_key(context) : NULL;
+    if (command)
+        sink_finding(sink, FINDING_NOTE, CHECK_NEXT_COMMAND, "%s", command);
     sink_finding(sink, FINDING_NOTE, "limits", "limits: %s", texts[REPORT_LIMITS]);
     return TRUE;
 }

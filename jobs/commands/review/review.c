@@ -10,6 +10,7 @@
 #include "jobs/commands/review/to_scheme.h"
 #include "jobs/core/job.h"
 #include "jobs/schemes/choose.h"
+#include "jobs/schemes/next_command.h"
 #include "keys/language/encode.h"
 #include "keys/query/period.h"
 #include "keys/review/subject.h"
@@ -113,6 +114,21 @@ static void report_create_command(const Scheme *scheme, const char *name, Sink *
     }
     sink_check(sink, FINDING_NOTE, "create", "rowscope create -c HOST -t NAME -s %s%s --write",
                quoted, settings->str);
+}
+
+static void report_next_commands(const ReviewJob *job, const Review *review)
+{
+    const Context *context = job->context;
+    gboolean has_bad_key = review->worst == FINDING_FAIL || review_has(review, "leading-phone") ||
+                           review_has(review, "rising-key");
+    g_autofree char *design = has_bad_key && !job->misfit ? next_command_for_key(context) : NULL;
+    gboolean can_repair = review_has(review, "table-keys") && !job->misfit && context->sample &&
+                          !context->scheme->next && sample_has_wrong_salt(context, context->scheme);
+    g_autofree char *repair = can_repair ? next_command_for_salts(context, NULL) : NULL;
+    if (design)
+        sink_check(job->sink, FINDING_NOTE, CHECK_NEXT_COMMAND, "%s", design);
+    if (repair)
+        sink_check(job->sink, FINDING_NOTE, CHECK_NEXT_COMMAND, "%s", repair);
 }
 
 static gboolean report_histogram(const KeyDistribution *distribution, const Review *review,
@@ -256,6 +272,7 @@ static gboolean review_scheme(const ReviewJob *job, const Scheme *scheme, const 
     const char *named = job->context->request->scheme.names.last;
     if (!job->scheme_is_guess && !scheme->writer)
         report_create_command(scheme, named ? named : scheme->name, job->sink);
+    report_next_commands(job, review);
     return TRUE;
 }
 

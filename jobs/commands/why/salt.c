@@ -1,5 +1,6 @@
 #include "jobs/commands/why/checks.h"
 
+#include "jobs/schemes/next_command.h"
 #include "jobs/schemes/unexplained.h"
 #include "keys/language/encode.h"
 #include "keys/schemes/builtin.h"
@@ -157,6 +158,13 @@ gboolean why_other_salts(WhySearch *search, GError **error)
     g_autofree char *what = g_strdup_printf("under another salt (%u tried)", prefixes->len);
     g_autofree char *meaning = found->len ? explain_salt(search, found) : NULL;
     why_report(search, found, (WhyCheck){"other-salt", what, meaning, .is_partial = !whole});
+    /* If the scheme does not fit the table, it is the scheme that is wrong. */
+    g_autofree char *command =
+        found->len && search->context->fit.verdict != FIT_NONE && !scheme->next
+            ? next_command_for_salts(search->context, NULL)
+            : NULL;
+    if (command)
+        sink_check(search->sink, FINDING_NOTE, CHECK_NEXT_COMMAND, "%s", command);
     return TRUE;
 }
 
