@@ -1,7 +1,7 @@
 """The Design view, and the keys for `why` and `detect`."""
 
 from tests.program import ask
-from tests.screen.terminal import DOWN, ENTER, TAB, control
+from tests.screen.terminal import DOWN, ENTER, ESCAPE, TAB, control
 
 
 def test_the_review_follows_each_edit(start, tmp_path):
@@ -26,3 +26,21 @@ def test_a_misfit_offers_detect_and_then_uses_its_scheme(start):
     ui = start("demo", "-s", "calls-sum").see("DOES NOT FIT", "D detect")
     ui.send("D").see("let salt = xxh32").send(ENTER).see("Next time, give -s", "64/64 fit")
     ui.send(f"13112341234 2019-02{ENTER}").see("21 rows, complete")
+
+
+def test_a_proposal_stands_beside_the_present_key_and_can_be_saved(start, tmp_path):
+    ui = (
+        start("demo", "events", size=(100, 40)).see("scheme timeline").send(TAB * 3).see("[Design]")
+    )
+    ui.send("p").see("Present, ", "Proposed", "assumed to read one person's rows")
+    ui.send("p").see("reads, as").send(f"nobody{ENTER}").see("No design", "has no field 'nobody'")
+    ui.send("p").see("reads, as").send(control("u") + f"source:day regions=5{ENTER}")
+    ui.see("Proposed, 5 regions", "{salt}_{source}_{time}_{person}", "a full scan for one source's")
+    ui.send(ENTER).see("Scheme new", "5 regions used")
+    ui.send("w" + control("u") + f"{tmp_path}/new{ENTER}").see("Saved")
+    assert len(ask("splits", "-s", tmp_path / "new").rows) == 4
+
+
+def test_a_search_can_be_left_while_it_runs(start):
+    ui = start("demo", "--rate", "200").see("300 regions").send(TAB * 3).see("Review: passes")
+    ui.send("p").see("Searching...").send(ESCAPE).see("Review: passes")

@@ -1,6 +1,6 @@
 #include "tui/views/design/design.h"
 
-#include <math.h>
+#include <string.h>
 
 #include "base/files.h"
 #include "base/format.h"
@@ -11,6 +11,8 @@
 #include "keys/schemes/builtin.h"
 #include "keys/shell.h"
 #include "tui/state/app.h"
+#include "tui/views/design/chart.h"
+#include "tui/views/design/proposal.h"
 
 #define HEAVY_SHARE 0.1
 
@@ -28,7 +30,7 @@ typedef struct {
     ReviewTask *shown;   /* NULL until the first is finished */
     ReviewTask *running; /* or NULL */
     Action asking;       /* what the open prompt is for */
-} Design;
+} Editor;
 
 static void make_review(gpointer data, GCancellable *cancellable)
 {
@@ -62,7 +64,7 @@ static void review_task_free(ReviewTask *task)
     task_release(task->task);
 }
 
-static char *text_of(const Design *design)
+static char *text_of(const Editor *design)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < design->lines->items->len; i++)
@@ -71,13 +73,13 @@ static char *text_of(const Design *design)
     return g_string_free(text, FALSE);
 }
 
-static void add_line(Design *design, guint place, const char *line)
+static void add_line(Editor *design, guint place, const char *line)
 {
     g_ptr_array_insert(design->lines->items, (int)place,
                        list_item_new(0, g_strdupv((char *[]){(char *)"", (char *)line, NULL})));
 }
 
-static void review_again(Design *design, guint line)
+static void review_again(Editor *design, guint line)
 {
     for (guint i = 0; i < design->lines->items->len; i++) {
         ListItem *item = design->lines->items->pdata[i];
@@ -97,7 +99,7 @@ static void review_again(Design *design, guint line)
 }
 
 /* The line that defines this let, or -1. */
-static int find_let(const Design *design, const char *name)
+static int find_let(const Editor *design, const char *name)
 {
     g_autofree char *pattern = g_strdup_printf("^\\s*let\\s+%s\\s*=", name);
     for (guint i = 0; i < design->lines->items->len; i++)
@@ -108,7 +110,7 @@ static int find_let(const Design *design, const char *name)
     return -1;
 }
 
-static int set_let(Design *design, const char *name, const char *value)
+static int set_let(Editor *design, const char *name, const char *value)
 {
     int line = find_let(design, name);
     g_autofree char *text = g_strdup_printf("let    %s = %s", name, value);
@@ -119,7 +121,7 @@ static int set_let(Design *design, const char *name, const char *value)
     return line;
 }
 
-static void start_from(Design *design, const Scheme *scheme)
+static void start_from(Editor *design, const Scheme *scheme)
 {
     g_auto(GStrv) lines = bytes_split_lines(bytes_of(scheme->text));
     g_free(design->name);
@@ -134,7 +136,7 @@ static void start_from(Design *design, const Scheme *scheme)
     review_again(design, (guint)MAX(find_let(design, "salt"), 0));
 }
 
-static void start_from_next(Design *design)
+static void start_from_next(Editor *design)
 {
     g_auto(GStrv) names = builtin_scheme_names();
     guint next = 0;
@@ -146,7 +148,7 @@ static void start_from_next(Design *design)
 
 static gboolean update(View *view)
 {
-    Design *design = (Design *)view;
+    Editor *design = (Editor *)view;
     if (!design->running || !task_is_finished(design->running->task))
         return design->running != NULL;
     g_clear_pointer(&design->shown, review_task_free);
@@ -162,24 +164,7 @@ static gboolean update(View *view)
     return FALSE;
 }
 
-static void draw_chart(const KeyDistribution *distribution, Rect area)
-{
-    guint columns = (guint)MAX(area.width, 1);
-    g_autofree double *heights = g_new(double, columns);
-    g_autoptr(GString) text = g_string_new(NULL);
-    distribution_profile(distribution, heights, columns);
-    for (int line = 0; line < area.height; line++) {
-        g_string_truncate(text, 0);
-        for (guint i = 0; i < columns; i++) {
-            double part = heights[i] * area.height - (area.height - 1 - line);
-            draw_append_level(text, part > 0 ? part : NAN);
-        }
-        Pen pen = pen_at(area, line);
-        draw_text(&pen, STYLE_GOOD, text->str);
-    }
-}
-
-static void draw_outcome(Design *design, Rect area)
+static void draw_outcome(Editor *design, Rect area)
 {
     const Review *review = design->shown->review;
     const KeyDistribution *distribution = design->shown->distribution;
@@ -190,7 +175,8 @@ static void draw_outcome(Design *design, Rect area)
         g_string_append_printf(title, "; %s of keys would move",
                                format_share(distribution_moved(distribution)).text);
     draw_title(&area, STYLE_PLAIN, "%s", design->running ? "Counting..." : title->str);
-    draw_chart(distribution, view_inset(rect_take_top(&area, MAX(CHART_LINES, area.height / 4))));
+    chart_draw(distribution, STYLE_GOOD,
+               view_inset(rect_take_top(&area, MAX(CHART_LINES, area.height / 4))));
     gboolean fails = review->worst == FINDING_FAIL;
     Style passed = design->on_findings ? STYLE_KEY : STYLE_GOOD;
     draw_title(&area, fails ? STYLE_BAD : passed, "Review: %s", fails ? "FAILS" : "passes");
@@ -201,7 +187,7 @@ static void draw_outcome(Design *design, Rect area)
 
 static void draw(View *view, Rect area)
 {
-    Design *design = (Design *)view;
+    Editor *design = (Editor *)view;
     const Scheme *scheme = (design->running ? design->running : design->shown)->scheme;
     draw_title(&area, design->on_findings ? STYLE_PLAIN : STYLE_KEY,
                "Scheme %s, over %s made-up %s%s", design->name, format_count(POPULATION_SIZE).text,
@@ -219,12 +205,12 @@ static void draw(View *view, Rect area)
     }
 }
 
-static const char *buckets_name(const Design *design)
+static const char *buckets_name(const Editor *design)
 {
     return find_let(design, "buckets") >= 0 ? "buckets" : "regions";
 }
 
-static void set_buckets(Design *design, const char *value)
+static void set_buckets(Editor *design, const char *value)
 {
     int line = set_let(design, buckets_name(design), value);
     if (line >= 0)
@@ -234,7 +220,7 @@ static void set_buckets(Design *design, const char *value)
                 "This scheme has no line `let buckets` or `let regions`. Enter edits a line.");
 }
 
-static void step_buckets(Design *design, int step)
+static void step_buckets(Editor *design, int step)
 {
     const Scheme *scheme = (design->running ? design->running : design->shown)->scheme;
     const Value *salts = scheme && scheme->salt && scheme->salt->domain.type == VALUE_NUMBER
@@ -244,11 +230,16 @@ static void step_buckets(Design *design, int step)
         set_buckets(design, format_whole((guint64)(salts->high + 1 + step)).text);
 }
 
-static void save(const Design *design, const char *path)
+static void save(const Editor *design, const char *path)
 {
     g_autofree char *text = text_of(design);
     g_autoptr(GError) error = NULL;
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
+    const char *splits = strstr(text, "\nsplits at ");
+    g_autofree char *keys = splits ? g_strndup(splits + 1, strcspn(splits + 1, "\n")) : NULL;
+    if (keys && !*draw_whole_command(keys))
+        app_say(design->view.app, STYLE_BAD,
+                "Its split keys hold digits that are hidden, so nothing was saved.");
+    else if (g_file_test(path, G_FILE_TEST_EXISTS))
         app_say(design->view.app, STYLE_BAD, "%s already exists, so nothing was saved.", path);
     else if (file_write_private(path, bytes_of(text), &error))
         app_say(design->view.app, STYLE_PLAIN,
@@ -259,7 +250,7 @@ static void save(const Design *design, const char *path)
 
 static void answer(View *view, const char *line)
 {
-    Design *design = (Design *)view;
+    Editor *design = (Editor *)view;
     const ListItem *selected = list_selected(design->lines);
     guint place = selected ? (guint)selected->index + (design->asking == ACTION_ADD_LINE) : 0;
     if (design->asking == ACTION_BUCKETS) {
@@ -275,7 +266,7 @@ static void answer(View *view, const char *line)
     }
 }
 
-static void copy_command(const Design *design)
+static void copy_command(const Editor *design)
 {
     const ReviewTask *task = design->shown;
     g_auto(GStrv) families = task && task->review ? encode_families(task->scheme, NULL) : NULL;
@@ -286,9 +277,14 @@ static void copy_command(const Design *design)
         app_copy(design->view.app, command);
 }
 
+static void take_proposal(View *view, const Scheme *scheme)
+{
+    start_from((Editor *)view, scheme);
+}
+
 static gboolean act(View *view, Action action)
 {
-    Design *design = (Design *)view;
+    Editor *design = (Editor *)view;
     const ListItem *selected = list_selected(design->lines);
     g_autofree char *file = g_strconcat(design->name, ".scheme", NULL);
     if (action == ACTION_OPEN || action == ACTION_ADD_LINE || action == ACTION_BUCKETS ||
@@ -303,6 +299,8 @@ static gboolean act(View *view, Action action)
                     action == ACTION_OPEN && selected ? selected->cells[1] : NULL);
     } else if (action == ACTION_EARLIER || action == ACTION_LATER) {
         step_buckets(design, action == ACTION_LATER ? 1 : -1);
+    } else if (action == ACTION_PROBE) {
+        proposal_open(view, take_proposal);
     } else if (action == ACTION_NEXT) {
         start_from_next(design);
     } else if (action == ACTION_RELOAD && view->app->workspace->context.scheme) {
@@ -319,13 +317,13 @@ static gboolean act(View *view, Action action)
 
 static List *focused_list(View *view)
 {
-    const Design *design = (const Design *)view;
+    const Editor *design = (const Editor *)view;
     return design->on_findings ? design->findings : design->lines;
 }
 
 static void clear(View *view)
 {
-    Design *design = (Design *)view;
+    Editor *design = (Editor *)view;
     g_clear_pointer(&design->running, review_task_free);
     g_clear_pointer(&design->shown, review_task_free);
     list_free(design->findings);
@@ -344,6 +342,7 @@ View *design_view_new(App *app)
 {
     static const ViewKey keys[] = {
         {ACTION_OPEN, "edit", "edit the selected line of the scheme"},
+        {ACTION_PROBE, "propose", "search for a better key for the open table"},
         {ACTION_BUCKETS, "buckets", "set the number of buckets"},
         {ACTION_NEXT, "next design", "start from the next built-in scheme"},
         {ACTION_LEFT, "pane", "go to the scheme or to the review"},
@@ -356,8 +355,8 @@ View *design_view_new(App *app)
         {ACTION_NEXT_VIEW, .word = "view"},
         MOVING_KEYS,
         {0}};
-    Design *design = g_new(Design, 1);
-    *design = (Design){.view = {&DESIGN_OPS, app, g_strdup("Design"), .keys = keys},
+    Editor *design = g_new(Editor, 1);
+    *design = (Editor){.view = {&DESIGN_OPS, app, g_strdup("Design"), .keys = keys},
                        .lines = list_new(),
                        .findings = list_new()};
     list_add_column(design->lines, "#", 0, TRUE);
@@ -376,5 +375,5 @@ View *design_view_new(App *app)
 
 const ReviewTask *design_review_task(View *view)
 {
-    return update(view) ? NULL : ((const Design *)view)->shown;
+    return update(view) ? NULL : ((const Editor *)view)->shown;
 }
