@@ -254,8 +254,12 @@ void fill_in_sample(const Workload *sampled, const GArray *about, Workload *work
     double due = step / 2;
     for (guint i = 0; i < pieces->len; i++) {
         const Piece *piece = &g_array_index(pieces, Piece, i);
-        for (guint row = piece->first; row < piece->first + piece->count; row++)
-            for (due -= filling.about[row].weight; due < 0; due += step)
+        for (guint row = piece->first; row < piece->first + piece->count; row++) {
+            due -= filling.about[row].weight;
+            while (due < 0) {
                 add_row(&filling, piece, row, workload);
+                due += step;
+            }
+        }
     }
 }
