@@ -202,7 +202,8 @@ static void suggest_next(const Context *context, const Detection *picked, Sink *
     g_autofree char *repair = next_command_for_salts(context, file);
     if (repair)
         sink_finding(sink, FINDING_NOTE, CHECK_NEXT_COMMAND,
-                     "if the application now uses this scheme, and it is saved as %s, then %s",
+                     "some rows have another salt than this scheme gives. Check that the "
+                     "application now uses it, and save it as %s. Then, %s",
                      file, repair);
 }
 

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "jobs/schemes/remembered.h"
+#include "keys/schemes/builtin.h"
+
 void command_append_word(GString *line, const char *word)
 {
     g_autofree char *quoted = g_shell_quote(word);
@@ -80,13 +83,24 @@ char *next_command_for_key(const Context *context)
     return g_string_free(g_string_prepend(line, "to search for a better key: "), FALSE);
 }
 
+/* Whether -s takes the scheme's name. A guess has no such name. */
+static gboolean has_known_name(const Scheme *scheme)
+{
+    g_auto(GStrv) built_in = builtin_scheme_names();
+    g_autofree char *path = remembered_path(scheme->name);
+    return path || g_strv_contains((const char *const *)built_in, scheme->name);
+}
+
 char *next_command_for_salts(const Context *context, const char *scheme)
 {
     if (!can_change_keys(context))
         return NULL;
     const char *named = context->request->scheme.names.last;
-    if (!scheme && !named)
+    if (!scheme && !named) {
+        if (!has_known_name(context->scheme))
+            return NULL;
         scheme = context->scheme->name;
+    }
     GString *line = next_command(context, "copy", scheme);
     command_append_word(g_string_append(line, " --to-scheme"), scheme ? scheme : named);
     g_string_prepend(line, "to write the rows with a wrong salt again under the right one (add "

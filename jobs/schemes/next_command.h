@@ -19,7 +19,7 @@ GString *next_command(const Context *context, const char *name, const char *sche
 gboolean sample_has_wrong_salt(const Context *context, const Scheme *scheme);
 
 /* These give a sentence that ends in the command, which the caller frees; or NULL where it would
- * not work, as on Phoenix's tables or on a recording. */
+ * not work, as on Phoenix's tables, on a recording or with a guessed salt. */
 
 /* For a key that makes a hot spot. */
 char *next_command_for_key(const Context *context);

@@ -141,7 +141,7 @@ def test_each_diagnosis_of_wrong_salts_prints_the_repair(client, gateway, make_t
         return f"{salt % 8}_{user}_{1_549_000_000_000 + user * 7919}".encode()
 
     users = range(100_000, 100_600)
-    table = make_table({key(user + (user % 10 == 3), user): {b"f:v": b"x"} for user in users})
+    table = make_table({key(user + (user % 200 == 3), user): {b"f:v": b"x"} for user in users})
     scheme = "my users.scheme"
     Path(scheme).write_text(
         "field user int\nfield time time\nlet salt = user % 8\n"
@@ -155,5 +155,7 @@ def test_each_diagnosis_of_wrong_salts_prints_the_repair(client, gateway, make_t
         assert shlex.split(line.split(": rowscope ")[1]) == repair
     detected = run("detect", *source, "-o", scheme + "2", code=None).err
     assert f"-s '{scheme}2' --to-scheme '{scheme}2' --full-scan --write" in detected
+    run("detect", *source, "--save", code=None)
+    assert f"-s {table} --to-scheme {table} " in run("why", *source, "100003").out
     run(*repair)
     assert {key(user, user) for user in users} <= set(client.scan(table))

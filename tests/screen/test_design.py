@@ -41,6 +41,11 @@ def test_a_proposal_stands_beside_the_present_key_and_can_be_saved(start, tmp_pa
     assert len(ask("splits", "-s", tmp_path / "new").rows) == 4
 
 
+def test_a_key_is_proposed_for_a_guessed_scheme(start):
+    ui = start("demo:shop").see("This is a guess").send(TAB * 3).see("[Design]", "Review: ")
+    ui.send("p").see("Proposed: keep it, 8 regions", "1 scan for one id's rows")
+
+
 def test_a_search_can_be_left_while_it_runs(start):
     ui = start("demo", "--rate", "200").see("300 regions").send(TAB * 3).see("Review: passes")
     ui.send("p").see("Searching...").send(ESCAPE).see("Review: passes")
