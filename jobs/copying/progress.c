@@ -82,10 +82,13 @@ gboolean progress_check_cost(Progress *progress, const TablePair *pair, const Se
     gboolean estimates = !selection->is_bounded && (!is_allowed || pair->sink->progress);
     *progress = progress_new(&pair->from, selection->ranges, estimates, pair->sink);
     g_autoptr(GString) cost = g_string_new(NULL);
-    g_string_printf(cost, "this reads %s in %u of the %u regions of %s",
-                    selection->is_bounded ? "rows" : "every row",
-                    count_regions(context->regions, selection->ranges),
-                    context->regions->items->len, context->table);
+    guint all = context->regions->items->len;
+    guint read = count_regions(context->regions, selection->ranges);
+    g_string_printf(cost, "this reads %s in ", selection->is_bounded ? "rows" : "every row");
+    if (read < all)
+        g_string_append_printf(cost, "%u of ", read);
+    g_string_append_printf(cost, "the %u %s of %s", all, plural(all, "region", "regions"),
+                           context->table);
     if (progress->marks->len >= LEAST_MARKS)
         g_string_append_printf(cost, " (about %s rows)",
                                format_count(round_to_two_digits(progress->rows)).text);

@@ -7,7 +7,7 @@ import pytest
 
 from tests.program import commands, run
 
-WRITERS = ["create", "load", "index", "rank", "copy"]
+WRITERS = ["create", "load", "index", "copy", "rank"]
 # Their examples work with no scheme, and look for one only for some options or tables.
 MAY_USE_A_SCHEME = ["count", "detect", "record", "report"]
 

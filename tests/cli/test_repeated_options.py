@@ -15,7 +15,7 @@ def options_with_one_value(*command):
     for entry in entries[1:]:
         name, value = re.search(r"(--[\w-]+)(?: (\S+))?", entry).groups()
         if value and "may be repeated" not in " ".join(entry.split()):
-            yield name, tuple(value.split("|")[:2]) if "|" in value else ("1", "2")
+            yield name, tuple(value.split("|")[:2]) if "|" in value else ("2", "3")
 
 
 @pytest.mark.parametrize("command", commands())

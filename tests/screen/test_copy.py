@@ -12,7 +12,7 @@ OLD, NEW = events.both_tables(EVENTS)
 SPLITS = [events.by_time(event) for event in EVENTS[300::300]]
 PROGRESS = r"\d+%, [\d,]+ rows {}, [\d,]+/s, \d.* left"
 STILL_WRITING = "A command is still writing"
-COST = "this reads every row in 4 of the 4 regions"
+COST = "this reads every row in the 4 regions"
 
 
 @pytest.fixture(autouse=True)
