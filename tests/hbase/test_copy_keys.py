@@ -60,7 +60,7 @@ def test_a_key_that_loses_a_field_is_refused(
 def test_fields_move_between_the_key_and_the_cells(
     client, gateway, make_versioned, new_name, tmp_path
 ):
-    """The site comes from a cell, even in the last part of a wide row. The device leaves the key."""
+    """The site comes from a cell, even at the end of a wide row. The device leaves the key."""
     rows = {by_time(e): {(b"g:site", 7): b"s%d" % (n % 3)} for n, e in enumerate(EVENTS[:50])}
     rows[by_time(EVENTS[3])] |= {(b"f:%05d" % n, 7): b"" for n in range(5500)}
     table = make_versioned(
