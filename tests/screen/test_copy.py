@@ -12,7 +12,6 @@ OLD, NEW = events.both_tables(EVENTS)
 SPLITS = [events.by_time(event) for event in EVENTS[300::300]]
 PROGRESS = r"\d+%, [\d,]+ rows {}, [\d,]+/s, \d.* left"
 STILL_WRITING = "A command is still writing"
-COST = "this reads every row in the 4 regions"
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +31,7 @@ def test_a_copy_shows_its_progress_and_is_cancelled_and_resumed(
     ui = start(gateway(), table, "-s", "old.scheme").see("4 regions")
     copy = f":copy --to-table {new_name} --full-scan --write"
     ui.send(f"{copy} --rate 100{ENTER}").find(PROGRESS.format(r"\w+"))
-    ui.see(COST, "was created")
+    ui.see("this reads every row in the 4 regions", "was created")
     for keys in [TAB, "q", f":quit{ENTER}", f":learn{ENTER}"]:
         ui.send(keys).see(STILL_WRITING, "left").send(HOME).gone(STILL_WRITING)
     ui.send(f":tables{ENTER}").see("tables, complete").send(ENTER).see(STILL_WRITING)
@@ -42,7 +41,9 @@ def test_a_copy_shows_its_progress_and_is_cancelled_and_resumed(
     ui.send(f"{copy} --resume{ENTER}").see("1 report, complete", "1200 1200 0 0 0")
     assert stored(client, new_name) == OLD
     ui.send(f":diff --to-table {new_name} --full-scan{ENTER}")
-    ui.see("No differences, complete", "1,200 rows compared, and none differs")
+    ui.see(
+        "No differences, complete", "1,200 rows compared, and none differs", ">> diff --to-table"
+    )
     ui.send(TAB).see("[Load]")
 
 
@@ -52,11 +53,13 @@ def test_a_diff_shows_its_progress_above_its_rows(start, gateway, client, make_v
     put_cells(client, other, {b"0extra": {(b"g:only", 1): b"here"}})
     put_cells(client, other, {first: {(b"f:new one", 1): b"", (b"g:new", 1): b""}})
     ui = start(gateway(), table, size=(100, 24)).see("4 regions", "scheme guessed")
-    ui.send(f":diff --to-table {other} --full-scan --rate 200{ENTER}")
+    diff = f":diff --to-table {other} --start 0 --stop 9"
+    ui.send(f"{diff} --rate 200{ENTER}")
     ui.find("2 differences, " + PROGRESS.format("compared"))
-    ui.see(COST, "extra - 0extra g:only", r"f:new\x20one g:new")
+    ui.see("this reads rows in the 4 regions", "extra - 0extra g:only", r"f:new\x20one g:new")
     ui.send(ESCAPE).see("2 differences, cancelled")
     assert "rows compared:" not in ui.text
+    ui.send(f"{diff}{ENTER}").see("2 differences, complete")
     ui.send(ENTER).see("1 cell", "g:only", "here").send(ESCAPE).see("2 differences")
     ui.send(DOWN + ENTER).see(first.decode(), "cell").gone("2 differences")
     assert "g:new" not in ui.text

@@ -65,14 +65,28 @@ static void draw_header(const App *app, Rect line)
     }
 }
 
+/* The titles of the open views. Where they do not all fit, ">>" stands for the earliest. */
+static void draw_open_views(const App *app, Pen *pen)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint first = 0; first < app->stack->len; first++) {
+        g_string_truncate(text, 0);
+        for (guint i = first; i < app->stack->len; i++)
+            g_string_append_printf(text, " %s %s", first > 0 && i == first ? ">>" : ">",
+                                   ((const View *)app->stack->pdata[i])->title);
+        if (pen->x + draw_width(text->str) <= pen->end)
+            break;
+    }
+    draw_text(pen, STYLE_STRONG, text->str);
+}
+
 static void draw_tabs(const App *app, Rect line)
 {
     Pen pen = pen_at(line, 0);
     for (Tab tab = 0; tab < TAB_COUNT; tab++)
         draw_format(&pen, tab == app->tab ? STYLE_KEY : STYLE_PLAIN,
                     tab == app->tab ? " [%s]" : "  %s ", app->tab_info[tab].name);
-    for (guint i = 0; i < app->stack->len; i++)
-        draw_format(&pen, STYLE_STRONG, " > %s", ((const View *)app->stack->pdata[i])->title);
+    draw_open_views(app, &pen);
 
     const Scheme *scheme = app->workspace->context.scheme;
     g_autofree char *assumed = scheme && !app->stack->len && app->tab == TAB_EXPLORE &&
