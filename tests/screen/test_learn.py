@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.program import ask
-from tests.screen.terminal import DOWN, END, ENTER, ESCAPE, HOME, PAGE_DOWN, TAB, control, paste
+from tests.screen.terminal import DOWN, END, ENTER, ESCAPE, HOME, TAB, control, paste
 
 SEEDS = [1, 2, 3, 2019]
 PHONE_MONTH = r"(120\d{8}) (\d{4}-\d\d)"
@@ -301,7 +301,7 @@ def test_new_key(start, seed, tmp_path, monkeypatch):
     you.right(scans)
     (code,) = you.read(r"Run (:code[^:]*java)")
     you.live("Explore", " ".join(code.split()) + ENTER).see("1 file, complete")
-    (parameters,) = you.ui.send(PAGE_DOWN * 3).find(r"byte\[\] key\((.*)\)").groups()
+    (parameters,) = you.ui.send(f"/key({ENTER}").find(r"byte\[\] key\((.*)\)").groups()
     you.back()
     you.wrong(3, "key() computes it")
     you.right(len(parameters.split(",")))
