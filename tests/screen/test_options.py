@@ -90,6 +90,9 @@ class Pair:
             notes = [squeezed(note) for note in result.err.split("rowscope: ")]
             return "complete" in text and all(note in text for note in notes)
         titles, *rows = list(csv.reader(io.StringIO(result.out))) or [[]]
+        if words[0] == "design":
+            # CSV has a line for each design. The screen has only the winner's file.
+            return "1design,complete" in text and squeezed(rows[0][0])[:600] in text
         by_cell = titles[:1] == ["key"] and "column" in titles
         count = len({row[0] for row in rows}) if by_cell else len(rows)
         status = re.search(r"─ (\d+|No) [a-z ]+, (complete|cut off|incomplete|more)", self.ui.text)
