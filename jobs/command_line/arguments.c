@@ -78,8 +78,8 @@ static gboolean add_option(Request *request, const Option *option, const char *v
                            GError **error)
 {
     /* `review` compares its schemes. */
-    gboolean may_differ = !option->value || (request->job == &REVIEW_JOB &&
-                                             option->kind == WORD_SCHEME && option->is_list);
+    gboolean may_differ =
+        !option->value || (request->job == &REVIEW_JOB && g_str_equal(option->name, "scheme"));
     for (const char *const *earlier = request_as_typed(request, option);
          earlier && *earlier && !may_differ; earlier++)
         if (!g_str_equal(*earlier, value) &&
