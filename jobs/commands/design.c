@@ -117,6 +117,11 @@ static gboolean check_rows(const DesignJob *job, GError **error)
                "rows",
                format_count(workload->repeats).text,
                plural(workload->repeats, "row has", "rows have"));
+    if (workload->is_estimate)
+        remark(
+            job, FINDING_NOTE, "estimate",
+            "there was no time to read every key, so the rows are estimated from a few hundred "
+            "places. One busy value can be missed; --log FILE with recent records would show it");
     if (workload->unreadable)
         remark(job, FINDING_WARN, "other-keys",
                "%s sampled %s not have the scheme's layout, or can be read in two ways. They are "
@@ -228,6 +233,7 @@ static gboolean find_goal(DesignJob *job, DesignAnswer *answer, GError **error)
 {
     Context *context = job->context;
     const Options *options = OPTIONS_OF(context->request, Options);
+    gint64 began = g_get_monotonic_time();
     if (!records_find_scheme(context, job->sink, options->log != NULL, &job->scheme_is_guess,
                              error))
         return FALSE;
@@ -243,7 +249,7 @@ static gboolean find_goal(DesignJob *job, DesignAnswer *answer, GError **error)
     ReviewFile file = {options->log, &options->records, job->sink, context->cancellable, 0};
     guint32 fields =
         reads->len ? read_pattern_fields(scheme, g_array_index(reads, ReadPattern, 0)) : 0;
-    answer->workload = records_read(context, &file, fields, error);
+    answer->workload = records_read(context, &file, fields, began, error);
     if (!answer->workload)
         return FALSE;
     answer->table_splits = context->regions ? review_table_splits(context) : NULL;

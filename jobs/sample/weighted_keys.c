@@ -366,13 +366,19 @@ static void estimate_gaps(KeySampling *sampling, KeyBudget budget)
     add_estimates(sampling);
 }
 
-WeightedKeys *weighted_keys_read(Sampler *sampler, KeyBudget budget)
+WeightedKeys *weighted_keys_new(void)
 {
     WeightedKeys *sample = g_new(WeightedKeys, 1);
     *sample = (WeightedKeys){.keys = g_array_new(FALSE, FALSE, sizeof(TimedKey)),
                              .weights = g_array_new(FALSE, FALSE, sizeof(double)),
                              .edges = g_array_new(FALSE, FALSE, sizeof(Bytes)),
                              .arena = g_string_chunk_new(1 << 16)};
+    return sample;
+}
+
+WeightedKeys *weighted_keys_read(Sampler *sampler, KeyBudget budget)
+{
+    WeightedKeys *sample = weighted_keys_new();
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Found));
     g_autoptr(GPtrArray) gaps = g_ptr_array_new_with_free_func(unread_free);
     KeySampling sampling = {.sampler = sampler, .sample = sample, .found = found, .gaps = gaps};

@@ -17,6 +17,8 @@ typedef struct {
     double seconds;   /* for each of those two steps */
 } KeyBudget;
 
+/* An empty one, which the caller owns. */
+WeightedKeys *weighted_keys_new(void);
 /* The sampler needs its regions, and says afterwards whether this failed. The caller owns the
  * result. */
 WeightedKeys *weighted_keys_read(Sampler *sampler, KeyBudget budget);

@@ -49,8 +49,7 @@ int design_compare_later_reads(const Design *a, const Design *b)
 gboolean design_has_estimated_splits(const Design *design, const DesignGoal *goal)
 {
     return design->choices.kind == DESIGN_UNSALTED &&
-           design->scheme->splits.kind == SPLITS_LISTED &&
-           goal->workload->origin == KEYS_FROM_TABLE && goal->workload->is_sample;
+           design->scheme->splits.kind == SPLITS_LISTED && goal->workload->is_estimate;
 }
 
 gboolean design_has_same_input(const Design *a, const Design *b)

@@ -11,8 +11,8 @@ enum {
     DEARER_DESIGNS = 2, /* spreads that pass and are weighed, of those that take too many scans */
 };
 /* `review` fails a table at twice the mean, and the figure from a sample may be a little low. */
-#define FULLEST_IN_TABLE_SAMPLE 1.8
-#define FULLEST_IN_FILE_SAMPLE 1.95
+#define FULLEST_IN_ESTIMATE 1.8
+#define FULLEST_IN_SAMPLE 1.95
 /* Split keys fit the sample that they come from. The table itself has been this uneven. */
 #define FULLEST_OF_ESTIMATED_SPLITS 1.65
 
@@ -52,8 +52,7 @@ static char *find_fault(const DesignGoal *goal, const Design *design)
         return g_strdup("begins with a number that may rise with each new row");
     if (workload->rows->len >= ROWS_FOR_EACH_REGION * regions && review->used * 4 < regions * 3)
         return g_strdup_printf("leaves %u of %u regions empty", regions - review->used, regions);
-    double most =
-        workload->origin == KEYS_FROM_FILE ? FULLEST_IN_FILE_SAMPLE : FULLEST_IN_TABLE_SAMPLE;
+    double most = workload->is_estimate ? FULLEST_IN_ESTIMATE : FULLEST_IN_SAMPLE;
     if (workload->is_sample && start.kind != START_FIELD && design->trial.is_past_chance &&
         review->fullest > most)
         return g_strdup("may fail review on all the rows (skew)");

@@ -23,6 +23,7 @@ typedef struct {
 
     /* Set by whoever adds the rows: */
     gboolean is_sample;
+    gboolean is_estimate; /* the sample is from a few places, and not drawn from all the rows */
     double all_rows;      /* that the rows stand for */
     guint32 extra_fields; /* a key needs them whole, to give each record its own row */
     guint unreadable;     /* sampled keys that give no fields, or give them in two ways */

@@ -139,8 +139,15 @@ def report_limit(work: str, limit: Usage, usage: Usage) -> None:
     report(f"  {work}", f"{limit.seconds:.2f} s", f"rowscope takes {over:.2f} times as long")
 
 
+def report_design(cluster: Cluster, table: str, rows: str) -> None:
+    design: Command = [RELEASE, "design", "-c", direct_targets(cluster)["rpc"], "-t", table]
+    [usage] = in_turn(lambda: run_once([*design, "--read", "phone:month"]))
+    report_ours(f"design on {rows} rows", usage)
+
+
 def run(cluster: Cluster) -> None:
     fill(cluster)
+    report_design(cluster, TABLE, "a million")
     client = Client(cluster.gateway("thrift2"))
     scans = shares_of(client, TABLE)
     with targets(client), operator(cluster) as operate:
@@ -193,6 +200,7 @@ def run_long(cluster: Cluster) -> None:
     with tempfile.TemporaryDirectory() as folder, write.new_table(client, client.port):
         write.generate(f"{folder}/calls.csv", 5_000_000)
         run_once(write.load(direct_targets(cluster)["rpc"], f"{folder}/calls.csv"))
+        report_design(cluster, write.TABLE, "ten million")
         with targets(client):
             for target, option in ((SAME, ""), (OTHER, " --to-scheme")):
                 for command in ("copy", "diff"):

@@ -7,11 +7,13 @@ import runpy
 import shlex
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from tests.hbase import calls
+from tests.hbase.relay import Relay
 from tests.hbase.workloads import LARGE, WORKLOADS, YEAR_2019, measure, write
 from tests.program import ask, run
 
@@ -38,18 +40,18 @@ def follow(text):
             run(*shlex.split(line)[1:])
 
 
-def design_and_move(client, gateway, table, workload):
+def design_and_move(client, address, table, workload):
     client.create(table)
     rows = write(client, table, workload)
     Path("old.scheme").write_text(workload.scheme)
-    source = ["-c", gateway(), "-t", table, *(["-s", "old.scheme"] if workload.scheme else [])]
+    source = ["-c", address, "-t", table, *(["-s", "old.scheme"] if workload.scheme else [])]
     best = ask("design", *source, *workload.options.split()).rows[0]
     follow(best["text"])
     got = measure(client, table + "2")
     print(best["design"], best["fullest"], best["hottest"], got)
     assert got.rows == rows
     assert f"--regions {got.regions}" in workload.options
-    run("review", "-c", gateway(), "-t", table + "2", "-s", "new.scheme")
+    run("review", "-c", address, "-t", table + "2", "-s", "new.scheme")
     return best, got
 
 
@@ -58,7 +60,7 @@ def test_four_commands_move_a_time_first_table_with_no_scheme(client, gateway, n
     events = [(YEAR_2019 + i * 600_011, f"dev{chance.randrange(200):03d}") for i in range(3000)]
     cells = {event: {b"f:v": chance.randbytes(6), b"f:empty": b""} for event in events}
     client.create(new_name)
-    client.put(new_name, [(f"{time}_{name}".encode(), cells[time, name]) for time, name in events])
+    client.put(new_name, [(f"{at}_{name}".encode(), cells[at, name]) for at, name in events])
     source = ["-c", gateway(), "-t", new_name]
     move = [*source, "--to-table", new_name + "2", "--to-scheme", "new.scheme", "--full-scan"]
 
@@ -68,7 +70,7 @@ def test_four_commands_move_a_time_first_table_with_no_scheme(client, gateway, n
     assert ask("diff", *move).rows == []
 
     key = runpy.run_path("keys.py")["key"]
-    moved = {key(time=time, id=name): cells[time, name] for time, name in events}
+    moved = {key(time=at, id=name): cells[at, name] for at, name in events}
     assert client.scan(new_name + "2") == moved
     got = measure(client, new_name + "2")
     assert got.regions == 8
@@ -82,7 +84,7 @@ def test_four_commands_move_a_time_first_table_with_no_scheme(client, gateway, n
     [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in WORKLOADS],
 )
 def test_the_figures_of_a_table_that_is_read_whole_are_exact(client, gateway, new_name, name):
-    best, got = design_and_move(client, gateway, new_name, WORKLOADS[name])
+    best, got = design_and_move(client, gateway(), new_name, WORKLOADS[name])
     assert best["fullest"] == pytest.approx(got.fullest, abs=0.0051)
     assert best["hottest"] == pytest.approx(got.hottest, abs=0.00051)
 
@@ -90,11 +92,28 @@ def test_the_figures_of_a_table_that_is_read_whole_are_exact(client, gateway, ne
 @pytest.mark.slow
 @pytest.mark.parametrize("name", LARGE)
 def test_the_figures_from_a_sample_are_close(client, gateway, new_name, name):
-    best, got = design_and_move(client, gateway, new_name, LARGE[name])
-    # There the sample misses the busy device in five of eight buckets, as docs/sampling.md warns.
-    misses_rows = name == "round-robin"
-    assert best["fullest"] == pytest.approx(got.fullest, abs=0.5 if misses_rows else 0.15)
-    assert best["hottest"] == pytest.approx(got.hottest, abs=0.08 if misses_rows else 0.04)
+    best, got = design_and_move(client, gateway(), new_name, LARGE[name])
+    assert best["fullest"] == pytest.approx(got.fullest, abs=0.15)
+    assert best["hottest"] == pytest.approx(got.hottest, abs=0.04)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted(set(LARGE) - {"heavy-caller", "round-robin"}))
+def test_the_figures_from_an_estimate_are_close(client, gateway, new_name, name):
+    """A late first reply leaves no time to read every key, as on a very large table. The two other
+    tables have a busy value that an estimate misses."""
+    pauses = [4]
+
+    def delay(request):
+        time.sleep(pauses.pop() if pauses else 0)
+        return request
+
+    with Relay(gateway()) as relay:
+        relay.rewrite = delay
+        best, got = design_and_move(client, relay.address, new_name, LARGE[name])
+    assert "there was no time to read every key" in best["text"]
+    assert best["fullest"] == pytest.approx(got.fullest, abs=0.15)
+    assert best["hottest"] == pytest.approx(got.hottest, abs=0.04)
 
 
 @pytest.mark.slow

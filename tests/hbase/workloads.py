@@ -14,7 +14,7 @@ from tests.hbase.client import Client, as_bytes, idl
 
 YEAR_2019 = 1_546_300_800_000
 DAY = 86_400_000
-HEAVY_PHONE = "13112341234"
+HEAVY_PHONE = "13752341234"  # among the others, where a sample of a few places misses it
 CHINA = timezone(timedelta(hours=8))
 
 # Gives the key of a row from its number, its time and a source of chance.

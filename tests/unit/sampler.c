@@ -2,6 +2,8 @@
  * table is a sorted array, and a row's timestamp is its age from 0 to 999. */
 #include <math.h>
 
+#include "base/cancel.h"
+#include "jobs/sample/random_keys.h"
 #include "jobs/sample/row_sample.h"
 
 enum {
@@ -257,6 +259,34 @@ static void test_late_salt(void)
     check_shape(late_salt);
 }
 
+/* A fifth of the rows are of one id, which is among 50,000 small ones. */
+static void one_busy_id(GString *key, guint row, GRand *random)
+{
+    g_string_printf(key, "%05u_%u", row % 5 ? pick(random, 50000) : 31415, 1700000000 + row);
+}
+
+static void test_random_keys(void)
+{
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(1 << 20);
+    Table *table = table_new(one_busy_id, arena);
+    g_autoptr(Source) source = &table->base;
+    g_autoptr(Regions) regions = split(table->keys, 3);
+    g_auto(Sampler) sampler = sampler_new(source, "t", regions, NULL);
+    g_autoptr(WeightedKeys) estimate = row_sample_read_keys(&sampler, SAMPLE_FOR_TYPES);
+    sampler.deadline = seconds_from_now(0);
+    g_assert_null(random_keys_read(&sampler, estimate, 20000));
+
+    sampler.deadline = seconds_from_now(3600);
+    g_autoptr(WeightedKeys) sample = random_keys_read(&sampler, estimate, 20000);
+    const GArray *keys = sample->keys;
+    double busy = find(keys, bytes_of("31416")) - find(keys, bytes_of("31415"));
+    g_assert_false(sample->is_whole);
+    g_assert_cmpfloat_with_epsilon(keys->len, 18750, 1251);
+    g_assert_cmpfloat_with_epsilon(weighted_keys_rows(sample), ROWS, 0.5);
+    g_assert_cmpfloat_with_epsilon(busy / keys->len, 0.2, 0.01);
+    g_assert_cmpfloat_with_epsilon(share_from(sample, NEWEST), 0.3, 0.01);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -270,5 +300,6 @@ int main(int argc, char **argv)
     g_test_add_func("/sampler/uneven-names", test_uneven_names);
     g_test_add_func("/sampler/counter", test_counter);
     g_test_add_func("/sampler/late-salt", test_late_salt);
+    g_test_add_func("/sampler/random-keys", test_random_keys);
     return g_test_run();
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "jobs/commands/review/table.h"
+#include "jobs/sample/random_keys.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
 #include "jobs/schemes/table_sample.h"
@@ -14,8 +15,11 @@
 enum {
     KEYS_FOR_WRITER = 64,
     ROWS_IN_A_GET = 128,
-    SECONDS_FOR_CELLS = 2,
 };
+
+/* From the start of the job until the reading stops, which leaves time for the search. */
+#define READING_SECONDS 3.75
+#define LEAST_SECONDS_FOR_CELLS 1.0
 
 gboolean records_find_scheme(Context *context, Sink *sink, gboolean has_file, gboolean *is_guess,
                              GError **error)
@@ -48,6 +52,7 @@ typedef struct {
 
 typedef struct {
     const Context *context;
+    const WeightedKeys *sample;
     Sampler sampler;
     guint32 fields;
     gboolean needs_cells;
@@ -68,7 +73,7 @@ static void batch_free(gpointer data)
 
 static const TimedKey *sampled_key(const TableReading *reading, guint index)
 {
-    return &g_array_index(reading->context->sample->keys->keys, TimedKey, index);
+    return &g_array_index(reading->sample->keys, TimedKey, index);
 }
 
 /* Keeps of each row only the cells that hold a needed field. */
@@ -114,7 +119,7 @@ static void do_nothing(gpointer item G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
 
 static void add_row(TableReading *reading, guint index, const Row *row, Workload *workload)
 {
-    const WeightedKeys *sample = reading->context->sample->keys;
+    const WeightedKeys *sample = reading->sample;
     Decoded decoded;
     g_string_chunk_clear(reading->arena);
     const Scheme *scheme = decode_key_by_any(workload->scheme, row->key, reading->arena, &decoded);
@@ -171,14 +176,15 @@ static gboolean check_one_value_a_row(const Scheme *scheme, guint32 from_cells, 
 
 static gboolean read_batches(TableReading *reading, Workload *workload, GError **error)
 {
-    const WeightedKeys *sample = reading->context->sample->keys;
+    const WeightedKeys *sample = reading->sample;
     g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func(batch_free);
     for (guint first = 0; first < sample->keys->len; first += ROWS_IN_A_GET)
         g_ptr_array_add(
             batches, g_memdup2(&(Batch){first, MIN(sample->keys->len - first, ROWS_IN_A_GET), NULL},
                                sizeof(Batch)));
     if (reading->needs_cells) {
-        reading->sampler.deadline = seconds_from_now(SECONDS_FOR_CELLS);
+        reading->sampler.deadline =
+            MAX(reading->sampler.deadline, seconds_from_now(LEAST_SECONDS_FOR_CELLS));
         sampler_each(&reading->sampler, batches, get_rows, do_nothing, reading);
         if (!call_succeeded(&reading->sampler.failure, error))
             return FALSE;
@@ -199,7 +205,15 @@ static gboolean read_batches(TableReading *reading, Workload *workload, GError *
     return TRUE;
 }
 
-static gboolean read_table(const Context *context, guint32 fields, Workload *workload,
+/* NULL if the table is too large for that. After a failed read, the first sample will do too. */
+static WeightedKeys *sample_from_all_keys(const Context *context, gint64 deadline)
+{
+    g_auto(Sampler) sampler = context_sampler(context);
+    sampler.deadline = deadline;
+    return random_keys_read(&sampler, context->sample->keys, WORKLOAD_MOST_ROWS);
+}
+
+static gboolean read_table(const Context *context, guint32 fields, gint64 began, Workload *workload,
                            GError **error)
 {
     if (context->sample->problem)
@@ -210,14 +224,27 @@ static gboolean read_table(const Context *context, guint32 fields, Workload *wor
     guint32 from_cells = fields & ~fields_in_key(context);
     if (!check_one_value_a_row(context->scheme, from_cells, error))
         return FALSE;
+    const WeightedKeys *first = context->sample->keys;
+    gint64 deadline = began + (gint64)(READING_SECONDS * G_USEC_PER_SEC);
+    gint64 for_cells = from_cells ? (gint64)(LEAST_SECONDS_FOR_CELLS * G_USEC_PER_SEC) : 0;
+    g_autoptr(WeightedKeys) random =
+        first->is_whole ? NULL : sample_from_all_keys(context, deadline - for_cells);
+    workload->is_estimate = !first->is_whole && !random;
     g_autoptr(Workload) sampled =
-        context->sample->keys->is_whole ? NULL : workload_new(context->scheme, KEYS_FROM_TABLE);
+        workload->is_estimate ? workload_new(context->scheme, KEYS_FROM_TABLE) : NULL;
     g_autoptr(GArray) about = g_array_new(FALSE, FALSE, sizeof(SampledRow));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
-    TableReading reading = {
-        context,       context_sampler(context), fields, from_cells != 0, sampled, about, seen,
-        .arena = arena};
+    TableReading reading = {context,
+                            random ? random : first,
+                            context_sampler(context),
+                            fields,
+                            from_cells != 0,
+                            sampled,
+                            about,
+                            seen,
+                            .arena = arena};
+    reading.sampler.deadline = deadline;
     gboolean was_read = read_batches(&reading, workload, error);
     sampler_clear(&reading.sampler);
     if (!was_read)
@@ -269,7 +296,8 @@ static gboolean read_file(ReviewFile *file, guint32 fields, Workload *workload, 
     return TRUE;
 }
 
-Workload *records_read(Context *context, ReviewFile *file, guint32 fields, GError **error)
+Workload *records_read(Context *context, ReviewFile *file, guint32 fields, gint64 began,
+                       GError **error)
 {
     fields |= context->scheme->key->fields;
     gboolean has_rows = context->sample && context->sample->keys->keys->len >= FEWEST_TABLE_KEYS;
@@ -284,7 +312,7 @@ Workload *records_read(Context *context, ReviewFile *file, guint32 fields, GErro
     g_autoptr(Workload) workload =
         workload_new(context->scheme, file->path ? KEYS_FROM_FILE : KEYS_FROM_TABLE);
     if (file->path ? !read_file(file, fields, workload, error)
-                   : !read_table(context, fields, workload, error))
+                   : !read_table(context, fields, began, workload, error))
         return NULL;
     if (workload->rows->len == 0) {
         cluster_fail(error, ERROR_MISFIT, "the scheme %s reads none of the sampled rows of %s",

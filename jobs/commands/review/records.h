@@ -22,9 +22,10 @@ gboolean records_find_scheme(Context *context, Sink *sink, gboolean has_file, gb
                              GError **error);
 
 /* From the file if it has a path; else from the context's table, if that has enough rows; else made
- * up. It has a row, and each row has the fields of the present key and `fields`. The caller owns
- * it. */
-Workload *records_read(Context *context, ReviewFile *file, guint32 fields, GError **error);
+ * up. It has a row, and each row has the fields of the present key and `fields`. The later
+ * the job `began`, in monotonic time, the more time there is to read. The caller owns it. */
+Workload *records_read(Context *context, ReviewFile *file, guint32 fields, gint64 began,
+                       GError **error);
 
 /* The values of --read, which may be NULL, as an array of ReadPattern that the caller owns. */
 GArray *records_parse_reads(const Scheme *scheme, const char *const *texts, GError **error);

@@ -107,6 +107,7 @@ static gboolean report(const Workload *workload, const Scheme *scheme, ReadPatte
 gboolean review_to_scheme(Context *context, const char *name, const char *const *reads,
                           ReviewFile *file, GError **error)
 {
+    gint64 began = g_get_monotonic_time();
     g_autoptr(Scheme) scheme = read_new_scheme(context, name, error);
     g_autoptr(GArray) patterns = scheme ? records_parse_reads(scheme, reads, error) : NULL;
     guint32 fields = 0;
@@ -117,7 +118,7 @@ gboolean review_to_scheme(Context *context, const char *name, const char *const 
     rekey_init(&(Rekey){0}, context->scheme, scheme, &refusal);
     if (!match_fields(context->scheme, scheme, &fields))
         return call_succeeded(&refusal, error);
-    g_autoptr(Workload) workload = records_read(context, file, fields, error);
+    g_autoptr(Workload) workload = records_read(context, file, fields, began, error);
     if (!workload)
         return FALSE;
     /* As in a copy, a scheme with no split keys takes the table's. */
