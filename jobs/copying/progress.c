@@ -123,6 +123,20 @@ static double share_before(const Progress *progress, Bytes key)
     return g_array_index(marks, Mark, next).rows_before / progress->rows;
 }
 
+/* The marks say nothing between the few places that were sampled, and the count of rows is only as
+ * good as the estimate of their number. So the count is trusted at first, and the marks at the end.
+ */
+static double share_done(const Progress *progress, Bytes key)
+{
+    double share = share_before(progress, key);
+    if (progress->marks->len < LEAST_MARKS)
+        return share;
+    double count = (double)progress->count;
+    double rest = 1 - progress->done_before;
+    double left = (1 - share) * (fmax(rest * progress->rows - count, 0) + share * progress->rows);
+    return 1 - rest * left / (left + count);
+}
+
 void progress_add_row(Progress *progress, Bytes key)
 {
     Sink *sink = progress->sink;
@@ -131,7 +145,7 @@ void progress_add_row(Progress *progress, Bytes key)
         progress->done_before = share_before(progress, key);
     if (!sink->progress || now < sink->progress_due)
         return;
-    double done = share_before(progress, key);
+    double done = share_done(progress, key);
     double seconds = (double)MAX(now - progress->began, 1) / G_USEC_PER_SEC;
     g_autoptr(GString) text = g_string_new(progress->what);
     g_string_append_printf(text, ", %s/s",

@@ -154,8 +154,9 @@ static gboolean take_row(Copier *copier, TableRows *rows, GError **error)
         (!rekey ||
          (!rows->is_one_table && rekey_is_owner(rekey, &moved->row, &rows->new_key, rows->arena))))
         return write_row(copier, moved, &rows->stream, copier->takes_whole_rows, error);
-    if (rows->fault ||
-        !rekey_check(rekey, &moved->row, &rows->new_key, rows->arena, rivals, &rows->fault)) {
+    if (!rows->fault)
+        rekey_check(rekey, &moved->row, &rows->new_key, rows->arena, rivals, &rows->fault);
+    if (rows->fault) {
         reject(copier, moved->row.key, rows->fault->message);
         return TRUE;
     }

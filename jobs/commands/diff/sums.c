@@ -1,6 +1,5 @@
 #include "jobs/commands/diff/sums.h"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "base/error.h"

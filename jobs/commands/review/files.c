@@ -64,7 +64,7 @@ gboolean review_read_log(ReviewFile *file, const Scheme *scheme, RecordTaker tak
     while (records && records_next(records, &failure)) {
         if (!records->fault && take_rows(records, take, data))
             has_keys = TRUE;
-        else
+        else if (records->fault)
             report_bad_line(file, records->number, records->fault);
     }
     return finish(file, has_keys, failure, error);
