@@ -146,7 +146,7 @@ def test_nothing_is_written_unasked(client, gateway, original, new_name):
     words = ["-c", gateway("rpc"), "-t", original, "--to-table", new_name]
     assert "add --write" in run("copy", *words, "--full-scan", code=2).err
     cost = run("copy", *words, "--write", code=2).err
-    assert "every row in 4 of the 4 regions" in cost
+    assert "every row in the 4 regions" in cost
     assert "about 1,500 rows" in cost
     dry = ask("copy", *words, "--full-scan", "--dry-run")
     assert dry.rows == report(len(ROWS), count_cells(ROWS))
