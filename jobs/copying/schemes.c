@@ -8,16 +8,6 @@
 #include "jobs/schemes/key_sample.h"
 #include "jobs/schemes/table_sample.h"
 
-/* --set is for the table's own scheme. A let of the same name in another must stay as it is, or the
- * copy would not have the keys that `code` gives for that scheme. */
-static Scheme *read_new_scheme(const Context *from, const char *name, GError **error)
-{
-    if (g_strcmp0(name, from->request->scheme.names.last) == 0)
-        return scheme_ref(from->scheme);
-    g_autoptr(Request) plain = request_new(NULL);
-    return context_read_scheme(&(Context){plain, .cancellable = from->cancellable}, name, error);
-}
-
 static gboolean refuse_writer(const Context *context, const char *title, GError **error)
 {
     return user_fail(error,
@@ -73,7 +63,7 @@ gboolean pair_find_schemes(Context *from, Context *to, const char *name, gboolea
         return refuse_writer(from, title, error);
     /* A guess could change once the table has both kinds of key. */
     if (!find_old_scheme(from, !is_one_table, sink, error) ||
-        !(to->scheme = read_new_scheme(from, name, error)))
+        !(to->scheme = context_read_new_scheme(from, name, error)))
         return FALSE;
     const Writer *writer = writer_of(from->scheme);
     if (writer)

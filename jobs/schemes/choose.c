@@ -31,6 +31,15 @@ Scheme *context_read_scheme(const Context *context, const char *name, GError **e
     return NULL;
 }
 
+Scheme *context_read_new_scheme(const Context *context, const char *name, GError **error)
+{
+    if (g_strcmp0(name, context->request->scheme.names.last) == 0)
+        return context->scheme ? scheme_ref(context->scheme)
+                               : context_read_scheme(context, name, error);
+    g_autoptr(Request) plain = request_new(NULL);
+    return context_read_scheme(&(Context){plain, .cancellable = context->cancellable}, name, error);
+}
+
 typedef struct {
     Scheme *scheme;
     Fit fit;

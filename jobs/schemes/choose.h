@@ -14,6 +14,9 @@ gboolean context_assume_scheme(Context *context, Sink *sink, GError **error);
 /* A built-in scheme, a file or a remembered scheme, with the request's --set. The caller owns a
  * reference. */
 Scheme *context_read_scheme(const Context *context, const char *name, GError **error);
+/* The same for --to-scheme. It gets --set only if -s names it too; otherwise a copy would not have
+ * the keys that `code` gives for it. */
+Scheme *context_read_new_scheme(const Context *context, const char *name, GError **error);
 
 /* With the table and the scheme. A scheme that does not fit is ERROR_MISFIT. */
 gboolean context_need_fit(Context *context, Sink *sink, GError **error);

@@ -16,7 +16,7 @@ static guint32 fields_read_from_key(const Scheme *scheme)
     return fields;
 }
 
-static guint32 fields_read_from_cells(const Scheme *scheme)
+guint32 rekey_fields_in_cells(const Scheme *scheme)
 {
     guint32 fields = 0;
     for (guint i = 0; i < scheme->columns->len; i++) {
@@ -53,6 +53,11 @@ static const char *kind_of(const Field *field)
     return field->type == FIELD_INT ? "an int" : "text";
 }
 
+gboolean rekey_same_kind(const Field *a, const Field *b)
+{
+    return g_str_equal(kind_of(a), kind_of(b));
+}
+
 static gboolean match_fields(Rekey *rekey, GError **error)
 {
     const Scheme *from = rekey->from;
@@ -60,7 +65,7 @@ static gboolean match_fields(Rekey *rekey, GError **error)
     for (int i = 0; i < to->field_count; i++) {
         const Field *field = &to->fields[i];
         int old = rekey->old_field[i] = scheme_field_named(from, field->name);
-        if (old >= 0 && !g_str_equal(kind_of(&from->fields[old]), kind_of(field)))
+        if (old >= 0 && !rekey_same_kind(&from->fields[old], field))
             return user_fail(error, "the field %s is %s in the scheme %s, but %s in %s",
                              field->name, kind_of(&from->fields[old]), from->name, kind_of(field),
                              to->name);
@@ -97,7 +102,7 @@ static guint32 find_added_columns(Rekey *rekey)
 static gboolean check_needs(Rekey *rekey, guint32 needed, GError **error)
 {
     const Scheme *from = rekey->from;
-    guint32 in_cells = fields_read_from_cells(from);
+    guint32 in_cells = rekey_fields_in_cells(from);
     for (int i = 0; i < rekey->to->field_count; i++) {
         guint32 old = as_old_fields(rekey, 1U << i);
         if (!(needed & 1U << i))
@@ -118,8 +123,8 @@ static gboolean check_losses(const Rekey *rekey, GError **error)
 {
     const Scheme *from = rekey->from;
     const Scheme *to = rekey->to;
-    guint32 kept = as_old_fields(rekey, fields_read_from_key(to) | fields_read_from_cells(to));
-    guint32 readable = rekey->key_fields | fields_read_from_cells(from);
+    guint32 kept = as_old_fields(rekey, fields_read_from_key(to) | rekey_fields_in_cells(to));
+    guint32 readable = rekey->key_fields | rekey_fields_in_cells(from);
     g_autofree char *hidden = scheme_field_names(from, fields_outside_salt(from) & ~readable);
     g_autofree char *lost = scheme_field_names(from, rekey->key_fields & ~kept);
     if (*hidden)

@@ -25,6 +25,11 @@ typedef struct {
     guint added_count;
 } Rekey;
 
+/* The fields that a column with one value in each row gives back. */
+guint32 rekey_fields_in_cells(const Scheme *scheme);
+/* Whether a value of the one field can be given to the other. */
+gboolean rekey_same_kind(const Field *a, const Field *b);
+
 /* Fails if a field would be lost, or if the new key needs one that the rows do not have. */
 gboolean rekey_init(Rekey *rekey, const Scheme *from, const Scheme *to, GError **error);
 

@@ -11,6 +11,7 @@
 #include "keys/design/fill_in.h"
 #include "keys/design/key_clashes.h"
 #include "keys/language/cell_name.h"
+#include "keys/language/rekey.h"
 
 enum {
     KEYS_FOR_WRITER = 64,
@@ -159,13 +160,8 @@ static guint32 fields_in_key(const Context *context)
 
 static gboolean check_one_value_a_row(const Scheme *scheme, guint32 from_cells, GError **error)
 {
-    guint32 stored = 0;
-    for (guint i = 0; i < scheme->columns->len; i++) {
-        const Column *column = &g_array_index(scheme->columns, Column, i);
-        gboolean is_fixed = !(column->name->fields & cell_name_fields(scheme));
-        stored |= is_fixed && column->value->reversible ? column->value->fields : 0;
-    }
-    g_autofree char *names = scheme_field_names(scheme, from_cells & ~stored);
+    g_autofree char *names =
+        scheme_field_names(scheme, from_cells & ~rekey_fields_in_cells(scheme));
     return !*names ||
            user_fail(error,
                      "a new key would need %s, which neither the key nor a column with one "

@@ -18,27 +18,13 @@ static const JobColumn COLUMNS[] = {{.name = "level"},
                                     {.name = "hottest", .show = SHOW_IN_JSONL},
                                     {0}};
 
-/* --set is for the present scheme, which may be this one too. */
-static Scheme *read_new_scheme(const Context *context, const char *name, GError **error)
-{
-    g_autoptr(Request) plain = request_new(NULL);
-    Context without_settings = {.request = plain, .cancellable = context->cancellable};
-    gboolean is_present = g_strcmp0(name, context->request->scheme.names.last) == 0;
-    return context_read_scheme(is_present ? context : &without_settings, name, error);
-}
-
-static gboolean are_of_one_kind(const Field *a, const Field *b)
-{
-    return a->type == b->type || (a->type < FIELD_INT && b->type < FIELD_INT);
-}
-
 /* Finds the present scheme's fields that the new key holds. FALSE if it has not all of them. */
 static gboolean match_fields(const Scheme *present, const Scheme *scheme, guint32 *fields)
 {
     for (int i = 0; i < scheme->field_count; i++) {
         int own = scheme_field_named(present, scheme->fields[i].name);
         gboolean is_in_key = (scheme->key->fields & 1U << i) != 0;
-        if (own < 0 ? is_in_key : !are_of_one_kind(&present->fields[own], &scheme->fields[i]))
+        if (own < 0 ? is_in_key : !rekey_same_kind(&present->fields[own], &scheme->fields[i]))
             return FALSE;
         if (is_in_key)
             *fields |= 1U << own;
@@ -108,7 +94,7 @@ gboolean review_to_scheme(Context *context, const char *name, const char *const 
                           ReviewFile *file, GError **error)
 {
     gint64 began = g_get_monotonic_time();
-    g_autoptr(Scheme) scheme = read_new_scheme(context, name, error);
+    g_autoptr(Scheme) scheme = context_read_new_scheme(context, name, error);
     g_autoptr(GArray) patterns = scheme ? records_parse_reads(scheme, reads, error) : NULL;
     guint32 fields = 0;
     if (!patterns ||
