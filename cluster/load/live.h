@@ -11,6 +11,7 @@ typedef struct {
     const char *table;   /* NULL for every table */
     const char *metrics; /* the master's URL, METRICS_OFF, or NULL to look for it */
     double timeout;
+    double patience; /* as in a Meter */
 } MeterOptions;
 
 /* Repeated looks at the calls that a server is handling for one region. */
@@ -35,4 +36,7 @@ struct LiveLoad {
      * `servers` maps each server's instance to its web address. The caller owns the measurement. */
     Measurement *(*read_exact_sizes)(Source *source, GHashTable *servers,
                                      GCancellable *cancellable);
+    /* Optional: the configuration of the server at this web address, from names to values; or NULL.
+     * The caller owns it. */
+    GHashTable *(*read_configuration)(Source *source, const char *web, GCancellable *cancellable);
 };

@@ -43,14 +43,16 @@ typedef struct {
     gint64 age;           /* of the report when it was fetched, as far as that is known */
     gint64 period;        /* between its reports */
     gboolean unreachable;
-    GArray *regions; /* of RegionReport; NULL if it has no report to give */
+    gboolean is_down; /* it is unreachable because nothing takes connections at its address */
+    GArray *regions;  /* of RegionReport; NULL if it has no report to give */
     Health health;
 } ServerReport;
 
 typedef struct {
-    GArray *servers; /* of ServerReport */
-    gint64 fetched;  /* on the monotonic clock */
-    gint64 date;     /* the cluster's clock then; 0 if unknown */
+    GArray *servers;           /* of ServerReport */
+    gint64 fetched;            /* on the monotonic clock */
+    gint64 date;               /* the cluster's clock then; 0 if unknown */
+    gboolean may_lack_servers; /* no master listed them */
     GStringChunk *arena;
 } Measurement;
 

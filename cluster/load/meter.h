@@ -19,8 +19,13 @@ struct Meter {
     const char *table; /* borrowed; if it is set, the regions of other tables may be left out */
     /* Borrowed, and set before each measurement: the regions that it should have. */
     const Topology *topology;
+    /* If not 0: the seconds for which a measurement waits for one region server. */
+    double patience;
     gboolean is_new; /* the last measurement came from another place than the one before */
 };
 
 void meter_free(Meter *meter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meter, meter_free)
+
+/* The seconds to wait for one region server: `usual`, unless the meter has less patience. */
+double meter_patience(const Meter *meter, double usual);

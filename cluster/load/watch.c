@@ -116,7 +116,7 @@ static gpointer work(gpointer data)
 {
     Watch *watch = data;
     Source *source = watch->source;
-    const MeterOptions options = {watch->table, watch->metrics, watch->timeout};
+    const MeterOptions options = {watch->table, watch->metrics, .timeout = watch->timeout};
     g_autoptr(Meter) meter = source->live ? source->live->open_meter(source, &options) : NULL;
     Sampler sampler = {.refresh = {.source = source, .table = watch->table},
                        .tracker = tracker_new(source->own_reads),

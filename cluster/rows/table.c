@@ -128,6 +128,7 @@ TableInfo *table_info_copy(const TableInfo *info)
 {
     TableInfo *copy = table_info_new();
     copy->enabled = info->enabled;
+    copy->has_settings = info->has_settings;
     for (guint i = 0; i < info->families->len; i++) {
         Family family = g_array_index(info->families, Family, i);
         const char **texts[] = {&family.name, &family.compression, &family.bloom, &family.encoding};
@@ -184,6 +185,16 @@ GArray *table_info_settings(const TableInfo *info, const Family *family, gboolea
             g_array_append_vals(found, setting, 1);
     }
     return found;
+}
+
+Bytes table_info_setting(const TableInfo *info, const char *family, const char *name)
+{
+    for (guint i = 0; i < info->settings->len; i++) {
+        const FamilySetting *setting = &g_array_index(info->settings, FamilySetting, i);
+        if (g_str_equal(setting->family, family) && bytes_equal(setting->name, bytes_of(name)))
+            return setting->value;
+    }
+    return BYTES_NONE;
 }
 
 Bytes family_name(const Family *family, GStringChunk *arena)

@@ -9,6 +9,7 @@ typedef struct {
     const char *name;   /* the encoded name, escaped; NULL if the source does not give it */
     gint64 id;          /* the number in its full name; 0 if the source does not give it */
     gboolean is_closed; /* it has no server, and none is opening or closing it */
+    gint64 changed;     /* when hbase:meta last recorded its state, by HBase's clock; or 0 */
 } Region;
 
 typedef struct {
@@ -61,17 +62,20 @@ typedef struct {
 /* Its name without the escapes. It lives in `arena`. */
 Bytes family_name(const Family *family, GStringChunk *arena);
 
+#define WHOLE_TABLE ""
+
 /* One of a family's settings as HBase keeps it, such as VERSIONS with the value 3. */
 typedef struct {
-    const char *family; /* escaped */
+    const char *family; /* escaped; WHOLE_TABLE for a setting of the table itself */
     Bytes name, value;
     gboolean is_configuration; /* it replaces a value of hbase-site.xml */
 } FamilySetting;
 
 typedef struct {
     gboolean enabled;
-    GArray *families; /* of Family; empty if they are unknown */
-    GArray *settings; /* of FamilySetting: those that the source gives */
+    GArray *families;      /* of Family; empty if they are unknown */
+    GArray *settings;      /* of FamilySetting: those that the source gives */
+    gboolean has_settings; /* it gives them all */
     GStringChunk *arena;
 } TableInfo;
 
@@ -92,6 +96,8 @@ void table_info_add_new_family(TableInfo *info, const char *name);
 void table_info_add_setting(TableInfo *info, FamilySetting setting);
 /* The settings of one family, of one kind. The caller owns the array of FamilySetting. */
 GArray *table_info_settings(const TableInfo *info, const Family *family, gboolean is_configuration);
+/* The value of a setting of this family, or of WHOLE_TABLE; empty if it has none. */
+Bytes table_info_setting(const TableInfo *info, const char *family, const char *name);
 /* The family with this escaped name, or NULL. */
 const Family *table_info_family(const TableInfo *info, const char *name);
 

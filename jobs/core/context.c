@@ -147,7 +147,8 @@ Watch *context_start_watch(const Context *context, const char *table, GError **e
     if (!connection_read(context->request, &options, error) ||
         !read_metrics(context->request, &metrics, error))
         return NULL;
-    return watch_start(context->source, &(MeterOptions){table, metrics, options.timeout});
+    return watch_start(context->source,
+                       &(MeterOptions){table, metrics, .timeout = options.timeout});
 }
 
 gboolean context_need_watch(Context *context, GError **error)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/calendar.h"
 #include "base/cancel.h"
 #include "base/error.h"
 #include "cluster/rows/region_name.h"
@@ -36,6 +37,7 @@ typedef struct {
     Reply info, loads;
     gint64 time;
     GError *failure;
+    gboolean is_down; /* as in a ServerReport */
 } Answer;
 
 typedef struct {
@@ -45,8 +47,9 @@ typedef struct {
 
 static Operation begin_briefly(const Counters *counters, GCancellable *cancellable)
 {
-    return (Operation){counters->cluster, cancellable,
-                       .deadline = seconds_from_now(MIN(counters->cluster->timeout, WAIT_SECONDS))};
+    double seconds =
+        meter_patience(&counters->meter, MIN(counters->cluster->timeout, WAIT_SECONDS));
+    return (Operation){counters->cluster, cancellable, .deadline = seconds_from_now(seconds)};
 }
 
 static gint64 as_count(protobuf_c_boolean is_known, guint64 count)
@@ -101,12 +104,11 @@ static ServerReport *add_server(const Counters *counters, Measurement *measureme
     return server;
 }
 
-static Measurement *read_from_master(const Counters *counters, GCancellable *cancellable,
+static Measurement *read_from_master(const Counters *counters, const Operation *operation,
                                      GError **error)
 {
-    const Operation operation = operation_new(counters->cluster, cancellable);
     g_auto(Reply) reply = {0};
-    const Pb__ClusterStatus *status = master_read_status(&operation, FALSE, &reply, error);
+    const Pb__ClusterStatus *status = master_read_status(operation, FALSE, &reply, error);
     Measurement *measurement = status ? measurement_new() : NULL;
     for (gsize i = 0; status && i < status->n_live_servers; i++) {
         const Pb__ServerLoad *load = status->live_servers[i]->server_load;
@@ -133,8 +135,11 @@ static void ask_server(gpointer answer_data, gpointer round_data)
                           .answer = &pb__get_server_info_response__descriptor};
     const RpcCall loads = {SERVICE_ADMIN, "GetRegionLoad", &request.base,
                            .answer = &pb__get_region_load_response__descriptor};
-    if (!operation_call(&operation, answer->address, &info, &answer->info, &answer->failure))
+    if (!operation_call(&operation, answer->address, &info, &answer->info, &answer->failure)) {
+        answer->is_down = error_is(answer->failure, ERROR_UNREACHABLE) &&
+                          g_get_monotonic_time() < operation.deadline;
         return;
+    }
     gint64 asked = monotonic_ms();
     operation_call(&operation, answer->address, &loads, &answer->loads, &answer->failure);
     answer->time = (asked + monotonic_ms()) / 2;
@@ -160,6 +165,27 @@ static void add_answer(const Counters *counters, Measurement *measurement, const
     server = measurement_add_server(measurement, instance ? instance : answer->address, NULL);
     server->period = PERIOD;
     server->unreachable = TRUE;
+    server->is_down = answer->is_down;
+}
+
+/* A server that did not answer soon may be dead, or only busy. The age of its last report to the
+ * master tells which. */
+static void add_ages(const Counters *counters, Measurement *measurement, GCancellable *cancellable)
+{
+    const Operation operation = begin_briefly(counters, cancellable);
+    g_autoptr(Measurement) reported = read_from_master(counters, &operation, NULL);
+    gint64 newest = 0;
+    for (guint i = 0; reported && i < reported->servers->len; i++)
+        newest = MAX(newest, g_array_index(reported->servers, ServerReport, i).time);
+    gint64 now = MIN(calendar_now() - PERIOD, newest) + PERIOD;
+    for (guint i = 0; reported && i < reported->servers->len; i++) {
+        const ServerReport *last = &g_array_index(reported->servers, ServerReport, i);
+        for (guint j = 0; j < measurement->servers->len; j++) {
+            ServerReport *server = &g_array_index(measurement->servers, ServerReport, j);
+            if (server->unreachable && g_str_equal(server->name, last->name))
+                server->age = MAX(now - last->time, 0);
+        }
+    }
 }
 
 /* With no master, the servers that are known to have regions. */
@@ -201,6 +227,9 @@ static Measurement *read_from_servers(Counters *counters, GCancellable *cancella
     }
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
+    measurement->may_lack_servers = !counters->listed;
+    if (answered < addresses->len && counters->meter.patience > 0)
+        add_ages(counters, measurement, cancellable);
     return answered || call_succeeded(&failure, error) ? g_steal_pointer(&measurement) : NULL;
 }
 
@@ -216,8 +245,9 @@ static Measurement *read_counters(Meter *meter, GCancellable *cancellable, GErro
         meter->label = g_strdup("the master, over RPC");
     }
     meter->period = counters->measurements++ ? PERIOD : FIRST_PERIOD;
+    const Operation operation = operation_new(counters->cluster, cancellable);
     if (counters->asks_master)
-        return read_from_master(counters, cancellable, error);
+        return read_from_master(counters, &operation, error);
     call_succeeded(&failure, error);
     return measurement;
 }

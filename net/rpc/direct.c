@@ -82,9 +82,10 @@ static Regions *list_regions(Source *source, const char *table, GCancellable *ca
     Regions *regions = regions_new();
     for (guint i = 0; i < locations->len; i++) {
         const Location *at = locations->pdata[i];
-        regions_add_full(regions, at->start, at->end, bytes_of(at->address ? at->address : ""),
-                         at->name)
-            ->is_closed = at->is_closed;
+        Region *region = regions_add_full(regions, at->start, at->end,
+                                          bytes_of(at->address ? at->address : ""), at->name);
+        region->is_closed = at->is_closed;
+        region->changed = at->changed;
     }
     return regions;
 }

@@ -28,6 +28,7 @@ Location *location_new(const Location *model)
     location->name = copy_to(&at, model->name);
     location->address = model->address;
     location->is_closed = model->is_closed;
+    location->changed = model->changed;
     return location;
 }
 

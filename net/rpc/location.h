@@ -9,6 +9,7 @@ typedef struct {
     Bytes name;          /* the region's full name */
     const char *address; /* of its server, interned; NULL while the region is not open */
     gboolean is_closed;  /* as in a Region */
+    gint64 changed;      /* as in a Region */
 } Location;
 
 /* Copies the bytes. The caller owns a reference. */

@@ -85,13 +85,18 @@ static const char *word_attribute(TableInfo *info, const Pb__ColumnFamilySchema 
     return table_info_keep(info, bytes_of(upper));
 }
 
+static void read_attributes(Pb__BytesBytesPair *const *pairs, gsize count, const char *family,
+                            TableInfo *info)
+{
+    for (gsize i = 0; i < count; i++)
+        table_info_add_setting(info, (FamilySetting){family, bytes_of_pb(pairs[i]->first),
+                                                     bytes_of_pb(pairs[i]->second), FALSE});
+}
+
 static void read_settings(const Pb__ColumnFamilySchema *family, TableInfo *info)
 {
     const char *name = table_info_keep(info, bytes_of_pb(family->name));
-    for (gsize i = 0; i < family->n_attributes; i++)
-        table_info_add_setting(info,
-                               (FamilySetting){name, bytes_of_pb(family->attributes[i]->first),
-                                               bytes_of_pb(family->attributes[i]->second), FALSE});
+    read_attributes(family->attributes, family->n_attributes, name, info);
     for (gsize i = 0; i < family->n_configuration; i++)
         table_info_add_setting(info,
                                (FamilySetting){name, bytes_of(family->configuration[i]->name),
@@ -112,9 +117,13 @@ gboolean master_read_families(const Operation *operation, const char *table, Tab
         return FALSE;
     const Pb__GetTableDescriptorsResponse *answer =
         (Pb__GetTableDescriptorsResponse *)reply.message;
-    for (gsize i = 0; answer->n_table_schema && i < answer->table_schema[0]->n_column_families;
-         i++) {
-        const Pb__ColumnFamilySchema *family = answer->table_schema[0]->column_families[i];
+    if (answer->n_table_schema == 0)
+        return TRUE;
+    const Pb__TableSchema *schema = answer->table_schema[0];
+    info->has_settings = TRUE;
+    read_attributes(schema->attributes, schema->n_attributes, WHOLE_TABLE, info);
+    for (gsize i = 0; i < schema->n_column_families; i++) {
+        const Pb__ColumnFamilySchema *family = schema->column_families[i];
         read_settings(family, info);
         table_info_add_family(
             info, (Family){.name = table_info_keep(info, bytes_of_pb(family->name)),

@@ -61,7 +61,8 @@ static void add_region(MetaReader *meta, const MetaRegion *region)
 {
     g_ptr_array_add(((Reader *)meta)->regions,
                     location_new(&(Location){region->start, region->end, region->full_name,
-                                             address_parse(region->server, 0), region->is_closed}));
+                                             address_parse(region->server, 0), region->is_closed,
+                                             region->changed}));
 }
 
 static GPtrArray *locations_new(void)

@@ -55,9 +55,13 @@ static gboolean take_row(MetaReader *reader, const Row *row, GError **error)
     if (!info || !bytes_before_stop(bytes_of_pb(info->start_key), bytes_of_pb(info->end_key)))
         return cluster_fail(error, ERROR_MALFORMED, "hbase:meta has a malformed region entry");
     Bytes state = cell_value(row, STATE);
-    const MetaRegion region = {bytes_of_pb(info->start_key), bytes_of_pb(info->end_key), row->key,
+    const Cell *latest = row_cell(row, bytes_of(state.length ? STATE : SERVER));
+    const MetaRegion region = {bytes_of_pb(info->start_key),
+                               bytes_of_pb(info->end_key),
+                               row->key,
                                is_one_of(state, serving) ? cell_value(row, SERVER) : BYTES_NONE,
-                               is_one_of(state, closed)};
+                               is_one_of(state, closed),
+                               latest ? latest->timestamp : 0};
     /* A region that has split stays listed for a while beside its daughters. */
     if (!info->offline && !info->split)
         reader->add_region(reader, &region);

@@ -8,6 +8,7 @@ typedef struct {
     Bytes start, end, full_name;
     Bytes server;       /* HOST:PORT; empty while the region is not open */
     gboolean is_closed; /* as in Region */
+    gint64 changed;     /* as in Region */
 } MetaRegion;
 
 /* The first member of each kind of reader. */

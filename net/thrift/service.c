@@ -74,9 +74,10 @@ static Page *read_rows(MetaReader *meta, const Scan *scan, guint rows, GError **
 
 static void add_region(MetaReader *meta, const MetaRegion *region)
 {
-    regions_add_full(((Reader *)meta)->regions, region->start, region->end, region->server,
-                     region->full_name)
-        ->is_closed = region->is_closed;
+    Region *added = regions_add_full(((Reader *)meta)->regions, region->start, region->end,
+                                     region->server, region->full_name);
+    added->is_closed = region->is_closed;
+    added->changed = region->changed;
 }
 
 gboolean service_read_meta_regions(const Service *service, Wire *wire, const char *table,

@@ -126,10 +126,14 @@ static gboolean describe(Wire *wire, const char *table, TableInfo *info, GError 
     wire_begin(wire, "getTableDescriptor");
     put_table_name(wire, 1, bytes_of(table));
     if (wire_call(wire, T_STRUCT))
-        for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);)
-            if (wire_field(&fields, 2, T_LIST))
+        for (WireStruct fields = wire_struct(wire); wire_next(wire, &fields);) {
+            if (wire_field(&fields, 3, T_MAP))
+                read_settings(wire, info, &(Family){.name = WHOLE_TABLE}, FALSE);
+            else if (wire_field(&fields, 2, T_LIST))
                 for (guint32 count = wire_list(wire, T_STRUCT); wire_more(wire, &count);)
                     read_family(wire, info);
+        }
+    info->has_settings = info->families->len > 0;
     return service_end_families(wire, error) &&
            ask(wire, "isTableEnabled", table, &info->enabled, error);
 }

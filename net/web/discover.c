@@ -26,6 +26,7 @@ typedef struct {
     double timeout;
     Measurement **first;
     GCancellable *cancellable;
+    double patience;
 } Search;
 
 /* TRUE if the measurement names one of the topology's servers or regions, or if one of the two is
@@ -50,6 +51,7 @@ static gboolean is_this_cluster(const Measurement *measurement, const Topology *
 static Meter *keep_if_working(const Search *search, Meter *candidate, GError **error)
 {
     g_autoptr(Meter) meter = candidate;
+    meter->patience = search->patience;
     g_autoptr(Measurement) measurement = meter->read(meter, search->cancellable, error);
     if (measurement && !is_this_cluster(measurement, search->topology))
         cluster_fail(error, ERROR_REFUSED,
@@ -206,7 +208,8 @@ static Meter *guess(const Search *search, Http *http, GError **error)
 Meter *discover_meter(const Discovery *discovery, const Topology *topology, Measurement **first,
                       GCancellable *cancellable, GError **error)
 {
-    Search search = {discovery->access, "http", topology, discovery->timeout, first, cancellable};
+    Search search = {discovery->access,  "http", topology, discovery->timeout, first, cancellable,
+                     discovery->patience};
     g_autoptr(Http) http = http_new(discovery->access, error);
     if (!http)
         return NULL;

@@ -9,6 +9,7 @@ typedef struct {
     const char *url; /* of the master; NULL to try the usual ports on the cluster's hosts */
     const Access *access;
     double timeout;
+    double patience; /* as in a Meter */
 
     /* What an earlier meter told, if there was one: */
     GPtrArray *server_pages; /* the region servers' web addresses; may be NULL */

@@ -176,7 +176,8 @@ static guint read_servers(Jmx *jmx, Measurement *measurement, guint first,
     ServerReport *servers = &g_array_index(measurement->servers, ServerReport, first);
     while (calls->len < MIN(measurement->servers->len - first, AT_ONCE))
         web_add_call(calls, servers[calls->len].web, PATH);
-    http_run(jmx->http, &g_array_index(calls, HttpCall, 0), calls->len, jmx->timeout, cancellable);
+    http_run(jmx->http, &g_array_index(calls, HttpCall, 0), calls->len,
+             meter_patience(&jmx->meter, jmx->timeout), cancellable);
     guint answered = 0;
     for (guint i = 0; i < calls->len; i++) {
         HttpCall *call = &g_array_index(calls, HttpCall, i);
@@ -201,6 +202,7 @@ static Measurement *read_jmx(Meter *meter, GCancellable *cancellable, GError **e
     Jmx *jmx = (Jmx *)meter;
     list_again(jmx, cancellable);
     g_autoptr(Measurement) measurement = measurement_new();
+    measurement->may_lack_servers = !jmx->master;
     GHashTableIter each;
     gpointer instance = NULL;
     gpointer web = NULL;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "cluster/rows/region_name.h"
 #include "cluster/rows/table.h"
@@ -138,8 +139,10 @@ static Measurement *read_master(Meter *meter, GCancellable *cancellable, GError 
 {
     Master *master = (Master *)meter;
     Measurement *measurement = ask(master, cancellable, error);
+    g_auto(ChildCancellable) briefly = child_cancellable_until(
+        cancellable, seconds_from_now(meter_patience(meter, master->timeout)));
     if (measurement)
-        health_fill(master->health, master->http, measurement, cancellable);
+        health_fill(master->health, master->http, measurement, briefly.own);
     return measurement;
 }
 

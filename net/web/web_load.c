@@ -5,6 +5,7 @@
 #include "net/web/health.h"
 #include "net/web/in_flight.h"
 #include "net/web/jmx.h"
+#include "net/web/web.h"
 
 /* Milliseconds between searches. Each one that finds nothing better doubles the pause. */
 enum {
@@ -169,12 +170,14 @@ static Meter *open_meter(Source *source, const MeterOptions *options)
                                    is_off ? NULL : http_new(&web->access, NULL),
                                    health_log_new()};
         combined.counters->table = options->table;
+        combined.counters->patience = options->patience;
         return g_memdup2(&combined, sizeof combined);
     }
     const Seeker seeker = {{.read = read_or_seek, .clear = clear_seeker, .table = options->table},
                            .discovery = {.url = options->metrics,
                                          .access = &web->access,
-                                         .timeout = options->timeout}};
+                                         .timeout = options->timeout,
+                                         .patience = options->patience}};
     return is_off ? NULL : g_memdup2(&seeker, sizeof seeker);
 }
 
@@ -190,7 +193,29 @@ static Measurement *read_exact_sizes(Source *source, GHashTable *servers, GCance
     return meter ? meter->read(meter, cancellable, NULL) : NULL;
 }
 
+static GHashTable *read_configuration(Source *source, const char *web, GCancellable *cancellable)
+{
+    g_autoptr(Http) http = http_new(&((const WebLoad *)source->live)->access, NULL);
+    if (!http)
+        return NULL;
+    g_auto(HttpCall) call = web_fetch(http, web, "/conf?format=json", SIZES_SECONDS, cancellable);
+    json_auto_t *page = web_json(&call, cancellable, NULL);
+    const json_t *properties = json_object_get(page, "properties");
+    GHashTable *values = json_is_array(properties)
+                             ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)
+                             : NULL;
+    for (size_t i = 0; i < json_array_size(properties); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(properties, i), "key"));
+        const char *value =
+            json_string_value(json_object_get(json_array_get(properties, i), "value"));
+        if (name && value)
+            g_hash_table_insert(values, g_strdup(name), g_strdup(value));
+    }
+    return values;
+}
+
 WebLoad web_load_make(const Access *access, Meter *(*open_counters)(Source *source))
 {
-    return (WebLoad){{open_meter, poll_calls, read_exact_sizes}, *access, open_counters};
+    return (WebLoad){
+        {open_meter, poll_calls, read_exact_sizes, read_configuration}, *access, open_counters};
 }
