@@ -5,7 +5,8 @@ typedef struct {
     FilterInput input;
     FilterState state;
     FilterValues values;
-    gboolean stops; /* at a key */
+    gboolean stops;      /* at a key */
+    gboolean keeps_rows; /* a row passes whole, or not at all */
     /* For one that tells the server at which column to go on: a filter that selects the same
      * columns without doing so. */
     Filter *(*without_skips)(const FilterArgument *arguments, guint count);
@@ -49,9 +50,9 @@ static Filter *compare_ends(const FilterArgument *arguments, guint count)
 
 /* Any other filter is taken to need the whole row, and to have no state. */
 static const KnownFilter KNOWN_FILTERS[] = {
-    {.name = "PrefixFilter"},
-    {.name = "RowFilter"},
-    {"InclusiveStopFilter", .stops = TRUE},
+    {"PrefixFilter", .keeps_rows = TRUE},
+    {"RowFilter", .keeps_rows = TRUE},
+    {"InclusiveStopFilter", .stops = TRUE, .keeps_rows = TRUE},
     {.name = "FamilyFilter"},
     {.name = "QualifierFilter"},
     {"ColumnPrefixFilter", .without_skips = compare_prefixes},
@@ -61,11 +62,12 @@ static const KnownFilter KNOWN_FILTERS[] = {
     {"ColumnValueFilter", .values = FILTER_COMPARES_NAMED_VALUES},
     {.name = "TimestampsFilter"},
     {.name = "KeyOnlyFilter"},
-    {"SingleColumnValueFilter", FILTER_READS_NAMED_COLUMNS, .values = FILTER_COMPARES_NAMED_VALUES},
+    {"SingleColumnValueFilter", FILTER_READS_NAMED_COLUMNS, .values = FILTER_COMPARES_NAMED_VALUES,
+     .keeps_rows = TRUE},
     {"SingleColumnValueExcludeFilter", FILTER_READS_NAMED_COLUMNS,
      .values = FILTER_COMPARES_NAMED_VALUES},
     {"DependentColumnFilter", FILTER_READS_WHOLE_ROW, .values = FILTER_COMPARES_NAMED_VALUES},
-    {"PageFilter", FILTER_READS_WHOLE_ROW, .state = FILTER_KEEPS_STATE},
+    {"PageFilter", FILTER_READS_WHOLE_ROW, .state = FILTER_KEEPS_STATE, .keeps_rows = TRUE},
     /* It ends the scan of a family at the first row that has more columns than it allows. */
     {"ColumnCountGetFilter", FILTER_READS_WHOLE_ROW, .state = FILTER_KEEPS_STATE},
 };
@@ -98,6 +100,7 @@ static FilterState walk_call(Walk *walk, const Filter *call)
     FilterNeeds *needs = &walk->needs;
     KnownFilter known = look_up(call);
     walk->has_stop |= known.stops;
+    needs->changes_rows |= !known.keeps_rows;
     walk->has_skips |= known.without_skips != NULL;
     needs->input = MAX(needs->input, known.input);
     /* Every filter that compares a named column's value has four arguments or more. */

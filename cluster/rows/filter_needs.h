@@ -29,6 +29,7 @@ typedef struct {
     FilterState state;
     FilterValues values;
     GArray *columns, *compared; /* of Bytes, family:qualifier */
+    gboolean changes_rows;      /* a row that passes may lose cells or values */
     /* In a reversed scan, HBase does not skip columns as it does going forward, an OR drops the
      * cells that follow a skip, and some filters on a column are refused. Such a filter is run
      * forward, on a part of the scan at a time. */

@@ -1,3 +1,4 @@
+#include <string.h>
 
 #include "base/error.h"
 #include "base/format.h"
@@ -12,6 +13,8 @@
 #include "keys/keyvalue.h"
 #include "keys/language/row_filter.h"
 
+#define PREFIX_WORD "prefix:"
+
 enum {
     USUAL_ROWS_LISTED = 50000,
     MAX_FIELD_VALUES = 5000000,
@@ -24,11 +27,16 @@ typedef struct {
 } Options;
 
 static const Option OPTIONS[] = {
-    {"by", 0, "region|row|FIELD", "a line for each of these, most bytes first",
+    {"by", 0, "GROUP",
+     "a line for each region, row, prefix:N (the key's first N bytes) or value of a field, most "
+     "bytes first",
      TEXT_IN(Options, by)},
     LIMIT_OPTION("with --by, only the N largest"),
     KEY_RANGE_OPTIONS(Options, range),
     QUERY_FULL_SCAN_OPTION,
+    FILTER_OPTION,
+    VERSIONS_OPTION,
+    WRITTEN_OPTIONS(CellOptions),
     {0},
 };
 
@@ -53,6 +61,7 @@ typedef enum {
     BY_NOTHING,
     BY_REGION,
     BY_ROW,
+    BY_PREFIX,
     BY_FIELD
 } GroupBy;
 
@@ -65,34 +74,44 @@ typedef struct {
 typedef struct {
     const Context *context; /* with its regions for BY_REGION, and its scheme for BY_FIELD */
     Sink *sink;
+    ChosenCells chosen;
     GroupBy by;
+    gsize prefix_length;
     int field;
     const char *tag;      /* if not NULL, the one tag of that field to group by */
     gboolean has_lengths; /* the rows are read with Scan.lengths_only */
 
     RowGroups *groups;
+    gboolean holds_all_groups;
     Counts totals;
     GString *last_key;
     GString *text;
 } Counter;
 
-static Counter counter_new(const Context *context, GroupBy by, Sink *sink)
+static Counter counter_new(const Context *context, Sink *sink)
 {
-    guint64 keep = OPTIONS_OF(context->request, ReadOptions)->limit;
-    if (!keep)
-        keep = by == BY_ROW ? USUAL_ROWS_LISTED : G_MAXUINT64;
     return (Counter){.context = context,
                      .sink = sink,
-                     .by = by,
-                     .groups = row_groups_new(sizeof(Counts), keep, by == BY_ROW),
                      .totals.group.id.type = GROUP_ID_NONE,
                      .last_key = g_string_new(NULL),
                      .text = g_string_new(NULL)};
 }
 
+/* In key order, the rows of a prefix come together, so only the largest groups need to be held. */
+static void counter_begin(Counter *counter, gboolean in_key_order)
+{
+    gboolean is_by_key = counter->by == BY_ROW || counter->by == BY_PREFIX;
+    guint64 keep = OPTIONS_OF(counter->context->request, ReadOptions)->limit;
+    if (!keep)
+        keep = is_by_key ? USUAL_ROWS_LISTED : G_MAXUINT64;
+    counter->holds_all_groups = counter->by != BY_ROW && !(is_by_key && in_key_order);
+    counter->groups = row_groups_new(sizeof(Counts), keep, !counter->holds_all_groups);
+}
+
 static void counter_clear(Counter *counter)
 {
-    row_groups_free(counter->groups);
+    chosen_cells_clear(&counter->chosen);
+    g_clear_pointer(&counter->groups, row_groups_free);
     g_string_free(counter->last_key, TRUE);
     g_string_free(counter->text, TRUE);
 }
@@ -118,6 +137,8 @@ static GroupId identify(Counter *counter, Bytes key, const Record *record)
         return (GroupId){GROUP_ID_NUMBER, .number = regions_find(counter->context->regions, key)};
     if (counter->by == BY_ROW)
         return (GroupId){GROUP_ID_KEY, .name = key};
+    if (counter->by == BY_PREFIX)
+        return (GroupId){GROUP_ID_KEY, .name = bytes_head(key, counter->prefix_length)};
     const Value *value =
         counter->by == BY_FIELD && record ? record_get(record, counter->field) : NULL;
     if (!value)
@@ -168,9 +189,9 @@ static gboolean counter_add(Counter *counter, const Row *row, const Record *reco
     totals->last_row = counter->totals.rows;
     totals->cells += row->cell_count;
     totals->group.size += bytes;
-    return counter->by != BY_FIELD || row_groups_count(counter->groups) <= MAX_FIELD_VALUES ||
+    return !counter->holds_all_groups || row_groups_count(counter->groups) <= MAX_FIELD_VALUES ||
            user_fail(error, "%s has more than %s different values here; count fewer rows at a time",
-                     counter->context->scheme->fields[counter->field].name,
+                     OPTIONS_OF(counter->context->request, Options)->by,
                      format_count(MAX_FIELD_VALUES).text);
 }
 
@@ -234,13 +255,25 @@ static gboolean counter_report(Counter *counter, GError **error)
     return TRUE;
 }
 
-static GroupBy read_by(const char *word)
+static gboolean read_by(Counter *counter, const char *word, GError **error)
 {
+    guint64 length = 0;
     if (!word)
-        return BY_NOTHING;
-    if (g_str_equal(word, "region"))
-        return BY_REGION;
-    return g_str_equal(word, "row") ? BY_ROW : BY_FIELD;
+        counter->by = BY_NOTHING;
+    else if (g_str_equal(word, "region"))
+        counter->by = BY_REGION;
+    else if (g_str_equal(word, "row"))
+        counter->by = BY_ROW;
+    else if (!g_str_has_prefix(word, PREFIX_WORD))
+        counter->by = BY_FIELD;
+    else if (g_ascii_string_to_unsigned(word + strlen(PREFIX_WORD), 10, 1, KEY_MAX_LENGTH, &length,
+                                        NULL))
+        counter->by = BY_PREFIX;
+    else
+        return user_fail(error, "--by prefix:N takes a number of bytes from 1 to %d, not '%s'",
+                         KEY_MAX_LENGTH, word + strlen(PREFIX_WORD));
+    counter->prefix_length = length;
+    return TRUE;
 }
 
 /* Finds the field of --by, and whether the values are needed for it or for the `tested` fields. */
@@ -255,8 +288,8 @@ static gboolean choose_what_to_read(Counter *counter, guint32 tested, GError **e
                                       : scheme_field_named(context->scheme, options->by);
         g_autofree char *names = scheme_field_names(context->scheme, G_MAXUINT32);
         if (counter->field < 0)
-            return user_fail(error, "--by takes region, row or a field (%s), not '%s'", names,
-                             options->by);
+            return user_fail(error, "--by takes region, row, prefix:N or a field (%s), not '%s'",
+                             names, options->by);
         needed |= 1U << counter->field;
     }
     const Scheme *first = context->scheme;
@@ -267,6 +300,9 @@ static gboolean choose_what_to_read(Counter *counter, guint32 tested, GError **e
         for (guint i = 0; i < scheme->columns->len; i++)
             if (g_array_index(scheme->columns, Column, i).value->fields & needed)
                 counter->has_lengths = FALSE;
+    /* Joined to the filter that gives lengths, SKIP and WHILE would see more than they do alone. */
+    if (counter->chosen.filter_needs.input == FILTER_READS_WHOLE_ROW)
+        counter->has_lengths = FALSE;
     return TRUE;
 }
 
@@ -275,13 +311,14 @@ static gboolean count_query(Context *context, Counter *counter, GError **error)
     g_auto(Matches) matches = {0};
     if (!matches_plan(&matches, context, counter->sink, error) ||
         !choose_what_to_read(counter, matches.query->record.known, error) ||
-        !context_need_table(context, error) ||
+        !matches_choose_cells(&matches, &counter->chosen, error) ||
         (counter->by == BY_REGION && !context_need_regions(context, error)))
         return FALSE;
     matches.options = (SchemeScansOptions){
         .any_order = TRUE, .keys_only = counter->has_lengths, .for_sizes = TRUE};
     if (matches.plan->reach != PLAN_BOUNDED && source_can(context->source, SOURCE_RUNS_FILTERS))
         matches.options.filter = row_filter_for(context->scheme, &matches.query->record);
+    counter_begin(counter, !context->scheme->next);
     if (!matches_open(&matches, error))
         return FALSE;
     GError *failure = NULL;
@@ -307,9 +344,13 @@ static gboolean count_scan(const Context *context, Scan scan, Counter *counter, 
 {
     RowRecordsOptions options = {.without_values = counter->has_lengths, .each_cell_once = TRUE};
     g_autoptr(ScanRecords) records =
-        counter->by == BY_FIELD ? scan_records_new(context->scheme, options, FALSE) : NULL;
+        counter->by == BY_FIELD ? scan_records_new(context->scheme, options,
+                                                   chosen_cells_drop_columns(&counter->chosen))
+                                : NULL;
     scan.lengths_only = counter->has_lengths;
     scan.batch = !records || scan_records_take_parts(records) ? SCAN_PART_CELLS : 0;
+    chosen_cells_apply(&counter->chosen, &scan);
+    counter_begin(counter, !g_str_equal(scan.table, META_TABLE));
 
     Reader reader = context_reader(context, counter->sink);
     reader.options.cautious = !scan.batch;
@@ -331,6 +372,7 @@ static gboolean count_range(Context *context, Counter *counter, GError **error)
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     Scan scan = {0};
     return key_range_apply(&options->range, context, &scan, arena, error) &&
+           chosen_cells_check(&counter->chosen, context->source, counter->sink, error) &&
            (key_range_is_closed(&options->range) ||
             key_range_check_cost(
                 context, &scan,
@@ -352,8 +394,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (OPTIONS_OF(request, ReadOptions)->limit && !options->by)
         return user_fail(error, "--limit needs --by: it limits the lines that are printed, and "
                                 "not the rows that are counted");
-    g_auto(Counter) counter = counter_new(context, read_by(options->by), sink);
-    return (has_query ? count_query : count_range)(context, &counter, error) &&
+    g_auto(Counter) counter = counter_new(context, sink);
+    return read_by(&counter, options->by, error) &&
+           chosen_cells_read(&counter.chosen, request, FALSE, error) &&
+           (has_query ? count_query : count_range)(context, &counter, error) &&
            counter_report(&counter, error);
 }
 
@@ -362,7 +406,7 @@ const Job COUNT_JOB = {
     .arguments = "[QUERY]",
     .argument_kind = WORD_QUERY,
     .arguments_optional = TRUE,
-    .summary = "rows, cells and bytes, in all or for each region, row or value",
+    .summary = "rows, cells and bytes, in all or for each group of rows",
     .example = "-c demo --prefix 17 --by region --limit 3",
     .options = OPTIONS,
     .topics = TOPIC_SCHEME,

@@ -20,17 +20,19 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Options *options = OPTIONS_OF(context->request, Options);
     guint64 limit = OPTIONS_OF(context->request, ReadOptions)->limit;
+    g_auto(ChosenCells) chosen = {0};
     g_auto(Matches) matches = {0};
     g_auto(ShownCells) cells = {0};
     if (!shown_cells_read_options(&cells, context->request, error) ||
+        !chosen_cells_read(&chosen, context->request, FALSE, error) ||
         !matches_plan(&matches, context, sink, error) ||
-        (options->stats &&
-         !(context_need_source(context, error) && stats_check(context->source, error))))
+        !matches_choose_cells(&matches, &chosen, error) ||
+        (options->stats && !stats_check(context->source, error)))
         return FALSE;
     Stats stats = options->stats ? stats_start(context->source) : (Stats){0};
-    if (!matches_open(&matches, error) ||
-        !shown_cells_begin(&cells, context,
-                           (Heading){.columns = COLUMNS, .scheme = context->scheme}, sink, error))
+    Heading heading = {.columns = COLUMNS, .scheme = context->scheme};
+    chosen_cells_show(&chosen, &heading);
+    if (!matches_open(&matches, error) || !shown_cells_begin(&cells, context, heading, sink, error))
         return FALSE;
 
     GError *failure = NULL;
@@ -55,6 +57,8 @@ const Job LOOKUP_JOB = {
                                 QUERY_FULL_SCAN_OPTION,
                                 INDEX_OPTIONS,
                                 AS_OPTION,
+                                FILTER_OPTION,
+                                CELL_TIME_OPTIONS,
                                 {"stats", 0, NULL, STATS_HELP, FLAG_IN(Options, stats)},
                                 {0}},
     .topics = TOPIC_SCHEME,

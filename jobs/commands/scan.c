@@ -2,17 +2,14 @@
 #include "base/escape.h"
 #include "jobs/core/job.h"
 #include "jobs/output/export.h"
+#include "jobs/reading/chosen_cells.h"
 #include "jobs/reading/key_range.h"
 #include "jobs/reading/options.h"
 #include "jobs/reading/scan_records.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
-#include "jobs/reading/written.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
-#include "keys/query/clock_time.h"
-
-#define OVER_A_YEAR (G_GINT64_CONSTANT(400) * 24 * 60 * 60 * 1000)
 
 /* For columns_are_common. */
 enum {
@@ -25,9 +22,8 @@ enum {
 typedef struct {
     KeyRange range;
     Bytes column_prefix;
-    const char *columns, *filter, *written, *zone;
-    guint64 versions;
-    gboolean reverse, keys_only, decode, wide, timestamps, raw, stats;
+    const char *columns;
+    gboolean reverse, keys_only, decode, wide, raw, stats;
 } Options;
 
 /* A resume file holds a digest of these in this order, so a new one goes last. */
@@ -40,7 +36,7 @@ static const Option OPTIONS[] = {
     {"columns", 0, "F[:Q],...", "only these families or columns", TEXT_IN(Options, columns)},
     {"column-prefix", 0, "TEXT", "only cells whose qualifier begins with this",
      BYTES_IN(Options, column_prefix)},
-    {"filter", 0, "FILTER", "a filter in HBase's filter language", TEXT_IN(Options, filter)},
+    FILTER_OPTION,
     {"decode", 0, NULL, "add the fields that the scheme reads from each row",
      FLAG_IN(Options, decode)},
     RESUME_OPTION,
@@ -48,10 +44,7 @@ static const Option OPTIONS[] = {
     AS_OPTION,
     {"wide", 0, NULL, "one line for each row, with the columns that describe finds",
      FLAG_IN(Options, wide)},
-    {"timestamps", 0, NULL, "add each cell's timestamp", FLAG_IN(Options, timestamps)},
-    {"versions", 0, "N", "up to N versions of each cell, newest first",
-     NUMBER_IN(Options, versions), .least = 1, .most = G_MAXINT32},
-    WRITTEN_OPTIONS(Options),
+    CELL_TIME_OPTIONS,
     {"raw", 0, NULL, "also delete markers and what they hide (with no gateway)",
      FLAG_IN(Options, raw)},
     {"stats", 0, NULL, STATS_HELP, FLAG_IN(Options, stats)},
@@ -67,27 +60,6 @@ static const JobColumn DECODED_COLUMNS[] = {
     {.name = "cells", .kind = COLUMN_CELLS},
     {0},
 };
-
-/* What the Scan points to. */
-typedef struct {
-    GArray *columns; /* of Bytes */
-    Filter *filter;
-    FilterNeeds filter_needs;
-    Span written;
-    gboolean is_relative; /* as "2h" is: it means another period in a later run */
-    GTimeZone *zone;
-    GStringChunk *arena;
-} ChosenCells;
-
-static void chosen_cells_clear(ChosenCells *chosen)
-{
-    g_clear_pointer(&chosen->columns, g_array_unref);
-    g_clear_pointer(&chosen->filter, filter_unref);
-    filter_needs_clear(&chosen->filter_needs);
-    g_clear_pointer(&chosen->zone, g_time_zone_unref);
-    g_clear_pointer(&chosen->arena, g_string_chunk_free);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChosenCells, chosen_cells_clear)
 
 /* Given a family and one of its columns, HBase may read only the column. */
 static void drop_columns_of_listed_families(GArray *columns)
@@ -116,44 +88,6 @@ static gboolean read_columns(const char *list, GStringChunk *arena, GArray *colu
     return TRUE;
 }
 
-static gboolean read_written(ChosenCells *chosen, const char *text, GError **error)
-{
-    gint64 now = calendar_now();
-    Span later = {0};
-    if (!clock_time_parse(text, chosen->zone, now, &chosen->written, error))
-        return FALSE;
-    chosen->is_relative = !clock_time_parse(text, chosen->zone, now + OVER_A_YEAR, &later, NULL) ||
-                          later.first != chosen->written.first ||
-                          later.last != chosen->written.last;
-    return TRUE;
-}
-
-/* Fills `chosen`, which must be zeroed, and makes `scan` borrow from it and from `options`. It asks
- * nothing of the cluster. */
-static gboolean chosen_cells_read(ChosenCells *chosen, const Options *options, Scan *scan,
-                                  GError **error)
-{
-    chosen->columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
-    chosen->arena = g_string_chunk_new(256);
-    chosen->zone = calendar_zone_parse(options->zone, error);
-    if (!chosen->zone || !read_columns(options->columns, chosen->arena, chosen->columns, error) ||
-        (options->written && !read_written(chosen, options->written, error)))
-        return FALSE;
-    if (options->filter && *options->filter) {
-        chosen->filter = filter_parse(options->filter, error);
-        if (!chosen->filter)
-            return FALSE;
-        scan->typed_filter = chosen->filter;
-        scan->filter_needs = chosen->filter_needs =
-            filter_needs_find(chosen->filter, chosen->arena);
-    }
-    scan->columns = chosen->columns->len ? chosen->columns : NULL;
-    scan->column_prefix = options->column_prefix;
-    scan->written = options->written ? &chosen->written : NULL;
-    scan->versions = (guint)options->versions;
-    return TRUE;
-}
-
 /* A qualifier typed without its family would otherwise be "no rows", or a Java exception. */
 static gboolean check_families(const Context *context, const GArray *columns, GError **error)
 {
@@ -172,25 +106,6 @@ static gboolean check_families(const Context *context, const GArray *columns, GE
                 info->families->len ? g_array_index(info->families, Family, 0).name : "f", name);
     }
     return info != NULL;
-}
-
-/* Refuses what the table or the source does not have, and says how --written was read. */
-static gboolean chosen_cells_check(const ChosenCells *chosen, const Scan *scan,
-                                   const Context *context, Sink *sink, GError **error)
-{
-    const Source *source = context->source;
-
-    if (!source_check_scan(source, scan, error) ||
-        (columns_name_family(chosen->columns) && !check_families(context, chosen->columns, error)))
-        return FALSE;
-    if (scan->written)
-        written_say(chosen->written, chosen->zone, sink);
-    if (scan->written && source_service(source) && !source_can(source, SOURCE_SELECTS_BY_TIME))
-        sink_finding(sink, FINDING_NOTE, "written-here",
-                     "this is slower on %s, which also sends the older cells; rowscope drops them. "
-                     "A Thrift2 gateway sends only the cells of the period",
-                     source_service(source));
-    return TRUE;
 }
 
 /* Cuts the rows of `keys` from the front of `rest`, and returns a scan of them. */
@@ -307,16 +222,13 @@ static const Row *next_row(Cursor *cursor, LiveRows *live, GError **error)
 }
 
 static gboolean stream(const Context *context, const GArray *scans, const Heading *heading,
-                       LiveRows *live, Sink *sink, GError **error)
+                       gboolean lacks_cells, LiveRows *live, Sink *sink, GError **error)
 {
     guint64 limit = OPTIONS_OF(context->request, ReadOptions)->limit;
     Reader reader = context_reader(context, sink);
     reader.options.cautious = !heading->keys_only;
     g_autoptr(Cursor) cursor =
         cursor_new(context->source, scans, &reader.options, context->cancellable);
-    const Options *options = OPTIONS_OF(context->request, Options);
-    gboolean lacks_cells =
-        options->columns || options->column_prefix.length || options->filter || options->written;
     g_autoptr(ScanRecords) records =
         heading->scheme ? scan_records_new(heading->scheme, (RowRecordsOptions){0}, lacks_cells)
                         : NULL;
@@ -338,7 +250,7 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
 }
 
 static gboolean skip_what_is_done(const Context *context, const ChosenCells *chosen, Scan *scan,
-                                  GError **error)
+                                  GStringChunk *arena, GError **error)
 {
     Bytes last_key = context->resume_after;
     if (last_key.length == 0)
@@ -352,60 +264,66 @@ static gboolean skip_what_is_done(const Context *context, const ChosenCells *cho
     if (scan->reversed)
         scan->stop = last_key;
     else
-        scan->start = scan_next_key(scan, last_key, chosen->arena);
+        scan->start = scan_next_key(scan, last_key, arena);
     return TRUE;
 }
 
-static gboolean check_options(const Options *options, GError **error)
+static gboolean check_options(const Options *options, const CellOptions *cell_options,
+                              GError **error)
 {
-    gboolean shows_times = options->timestamps || options->versions || options->raw;
     if (options->raw && (options->keys_only || options->wide || options->decode))
         return user_fail(error, "--raw shows each version and delete marker as it is stored, so it "
                                 "cannot be used with --keys-only, --wide or --decode");
-    if (options->keys_only && shows_times)
+    if (options->keys_only && (cell_options->timestamps || cell_options->versions))
         return user_fail(error, "--keys-only leaves out the cells, so it cannot be used with "
                                 "--timestamps or --versions");
-    if (options->wide && options->versions)
-        return user_fail(error, "--wide has room for one version of each cell, so it cannot be "
-                                "used with --versions");
-    return !options->zone || shows_times || options->written ||
-           user_fail(error, "--zone is for --written, --timestamps and --versions; the times in "
-                            "keys are in the scheme's zone");
+    return !options->wide || !cell_options->versions ||
+           user_fail(error, "--wide has room for one version of each cell, so it cannot be "
+                            "used with --versions");
 }
 
-/* HBase cannot cut a row that a filter must see whole. And a line for each row needs the row. */
-static gboolean may_cut_rows(const Options *options, const ChosenCells *chosen)
+/* A line for each row needs the whole row. */
+static gboolean may_cut_rows(const Options *options, const GArray *columns)
 {
-    gboolean has_line_per_row = options->decode || options->wide ||
-                                (chosen->columns->len && !columns_name_family(chosen->columns));
-    return !has_line_per_row && !chosen->filter && !options->reverse && !options->keys_only &&
-           options->versions <= 1 && !options->raw;
+    gboolean has_line_per_row =
+        options->decode || options->wide || (columns->len && !columns_name_family(columns));
+    return !has_line_per_row && !options->reverse && !options->keys_only && !options->raw;
 }
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Options *options = OPTIONS_OF(context->request, Options);
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
     g_auto(ChosenCells) chosen = {0};
     g_auto(ShownCells) cells = {.wide = options->wide};
-    Scan scan = {
-        .reversed = options->reverse, .keys_only = options->keys_only, .raw = options->raw};
-    if (!check_options(options, error) || !chosen_cells_read(&chosen, options, &scan, error) ||
+    Scan scan = {.reversed = options->reverse,
+                 .keys_only = options->keys_only,
+                 .column_prefix = options->column_prefix,
+                 .raw = options->raw};
+    if (!check_options(options, OPTIONS_OF(context->request, CellOptions), error) ||
+        !chosen_cells_read(&chosen, context->request, options->raw, error) ||
+        !read_columns(options->columns, arena, columns, error) ||
         !shown_cells_read_options(&cells, context->request, error) ||
-        !key_range_apply(&options->range, context, &scan, chosen.arena, error) ||
-        !chosen_cells_check(&chosen, &scan, context, sink, error) ||
+        !key_range_apply(&options->range, context, &scan, arena, error) ||
+        !source_check_scan(context->source, &scan, error) ||
+        (columns_name_family(columns) && !check_families(context, columns, error)) ||
+        !chosen_cells_check(&chosen, context->source, sink, error) ||
         (options->decode && !context_need_fit(context, sink, error)))
         return FALSE;
-    cells.named = scan.columns;
-    scan.batch = may_cut_rows(options, &chosen) ? SCAN_PART_CELLS : 0;
+    cells.named = scan.columns = columns->len ? columns : NULL;
+    scan.batch = may_cut_rows(options, columns) ? SCAN_PART_CELLS : 0;
+    chosen_cells_apply(&chosen, &scan);
+    gboolean lacks_cells =
+        scan.columns || scan.column_prefix.length || chosen_cells_drop_columns(&chosen);
     g_autofree char *scope = key_range_describe(&scan);
     Heading heading = {.columns = options->decode ? DECODED_COLUMNS : COLUMNS,
                        .scheme = options->decode ? context->scheme : NULL,
-                       .timestamps = options->timestamps,
-                       .zone = chosen.zone,
-                       .versions = scan.versions > 0 || scan.raw,
+                       .versions = scan.raw,
                        .raw = scan.raw,
                        .keys_only = scan.keys_only,
                        .scope = scope};
+    chosen_cells_show(&chosen, &heading);
 
     g_autoptr(LiveRows) live = options->decode ? context_live_rows(context) : NULL;
     if (live)
@@ -413,13 +331,13 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     Stats stats = {0};
     if ((options->stats && !stats_check(context->source, error)) ||
-        !skip_what_is_done(context, &chosen, &scan, error) ||
+        !skip_what_is_done(context, &chosen, &scan, arena, error) ||
         !plan(context, &scan, live, sink, scans, error) ||
         !shown_cells_begin(&cells, context, heading, sink, error))
         return FALSE;
     if (options->stats)
         stats = stats_start(context->source);
-    gboolean is_whole = stream(context, scans, &heading, live, sink, error);
+    gboolean is_whole = stream(context, scans, &heading, lacks_cells, live, sink, error);
     if (live)
         from_writer_report_rows(live, sink);
     shown_cells_report(&cells, sink);

@@ -6,11 +6,13 @@
 #include "jobs/core/job.h"
 #include "jobs/known_writers/fetch_names.h"
 #include "jobs/reading/options.h"
+#include "jobs/reading/scan_records.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
 #include "jobs/schemes/key_sample.h"
 #include "jobs/schemes/recent_fits.h"
 #include "jobs/schemes/unexplained.h"
+#include "keys/language/cell_name.h"
 
 Query *matches_read_query(Context *context, const char *const *words, GError **error)
 {
@@ -125,6 +127,46 @@ static gboolean check_bucket(Matches *matches, GError **error)
            context_need_fit(context, matches->sink, error);
 }
 
+/* Whether a match depends on the value of a cell, which must then be read even if it is not chosen.
+ */
+static gboolean query_tests_values(const Matches *matches)
+{
+    for (const Scheme *scheme = matches->context->scheme; scheme; scheme = scheme->next) {
+        /* A cell may hold the time more finely than the key does. */
+        guint32 tested =
+            matches->query->record.known &
+            (~(scheme->key->fields | cell_name_fields(scheme)) | scheme_time_bit(scheme));
+        for (guint i = 0; i < scheme->columns->len; i++)
+            if (g_array_index(scheme->columns, Column, i).value->fields & tested)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean matches_choose_cells(Matches *matches, const ChosenCells *chosen, GError **error)
+{
+    Context *context = matches->context;
+    const ReadOptions *options = OPTIONS_OF(context->request, ReadOptions);
+    if ((options->index || options->index_only) &&
+        (chosen_cells_drop_rows(chosen) || chosen->versions || chosen->timestamps))
+        return user_fail(
+            error, "an index cannot be used with --filter, --written, --versions or --timestamps");
+    matches->chosen = chosen;
+    matches->sent = *chosen;
+    matches->kept_cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    if (query_tests_values(matches)) {
+        if (chosen->filter_needs.changes_rows)
+            return user_fail(error,
+                             "this filter may remove cells that the query tests. Leave those "
+                             "conditions out of the query, or use a filter that keeps whole rows, "
+                             "such as SingleColumnValueFilter");
+        matches->sent.period.first = 0;
+    }
+    return chosen_cells_check_stateless(chosen, "a query", error) &&
+           context_need_table(context, error) &&
+           chosen_cells_check(chosen, context->source, matches->sink, error);
+}
+
 gboolean matches_open(Matches *matches, GError **error)
 {
     Context *context = matches->context;
@@ -142,6 +184,7 @@ gboolean matches_open(Matches *matches, GError **error)
     if (!check_cost(matches, error) || !check_bucket(matches, error))
         return FALSE;
     matches->options.report = &matches->points;
+    matches->options.cells = &matches->sent;
     matches->scans = scheme_scans_new(context, &matches->query->record, matches->plans,
                                       matches->options, &matches->reader);
     return TRUE;
@@ -151,6 +194,17 @@ static void note_odd_row(OddRows *rows, const Row *row)
 {
     if (!row->continued && rows->count++ == 0)
         rows->first_key = escape(bytes_head(row->key, 120), ESCAPE_KEY);
+}
+
+/* Leaves only the chosen cells in the current match. FALSE if it has none. */
+static gboolean keep_chosen_cells(Matches *matches, const Scheme *scheme)
+{
+    if (!chosen_cells_drop_columns(&matches->sent))
+        return TRUE;
+    matches->kept_row = chosen_cells_keep(matches->chosen, matches->row, matches->kept_cells);
+    matches->row = &matches->kept_row;
+    record_keep_to_cells(&matches->decoded.record, scheme, matches->row);
+    return matches->row->cell_count > 0;
 }
 
 gboolean matches_next(Matches *matches, GError **error)
@@ -167,8 +221,11 @@ gboolean matches_next(Matches *matches, GError **error)
         }
         matches->row = &next->row;
         matches->decoded = next->decoded;
-        guint32 missing =
-            matches->options.keys_only ? 0 : decode_missing(next->scheme, &next->decoded.record);
+        if (!keep_chosen_cells(matches, next->scheme))
+            continue;
+        gboolean lacks_values =
+            matches->options.keys_only || chosen_cells_drop_columns(&matches->sent);
+        guint32 missing = lacks_values ? 0 : decode_missing(next->scheme, &next->decoded.record);
         if (missing)
             note_odd_row(&matches->incomplete, matches->row);
         if (matches->decoded.check == SALT_WRONG)
@@ -205,6 +262,11 @@ static gboolean report_nothing(const Matches *matches, GError **error)
 {
     const Context *context = matches->context;
     g_autofree char *asked = query_describe(context->scheme, matches->query);
+    if (chosen_cells_drop_rows(&matches->sent)) {
+        sink_finding(matches->sink, FINDING_NOTE, "no-rows", "no rows for %s have such cells",
+                     asked);
+        return TRUE;
+    }
     g_autofree char *retention = describe_retention(matches);
     sink_finding(matches->sink, FINDING_NOTE, "no-rows",
                  "no rows for %s (%s); `why` looks for the cause", asked, retention);
@@ -275,6 +337,7 @@ void matches_clear(Matches *matches)
     g_clear_pointer(&matches->scans, scheme_scans_free);
     g_clear_pointer(&matches->indexed, indexed_free);
     g_free(matches->options.filter);
+    g_clear_pointer(&matches->kept_cells, g_array_unref);
     g_clear_pointer(&matches->plans, g_ptr_array_unref);
     g_clear_pointer(&matches->query, query_free);
     g_free(matches->unreadable.first_key);

@@ -24,6 +24,12 @@ typedef struct {
     /* A job that only counts sets these before matches_open. The struct owns their filter. */
     SchemeScansOptions options;
 
+    /* After matches_choose_cells: */
+    const ChosenCells *chosen;
+    ChosenCells sent; /* what the scans ask for; it borrows from `chosen` */
+    GArray *kept_cells;
+    Row kept_row;
+
     Indexed *indexed; /* takes the place of the scans under --index */
     Reader reader;
     SchemeScans *scans;
@@ -53,6 +59,10 @@ gboolean matches_plan_for(Matches *matches, Context *context, const char *const 
 /* What a plan that is not PLAN_BOUNDED would read, and why, in words. The caller frees it. */
 char *matches_cost(const Scheme *scheme, const Query *query, const Plan *plan,
                    const Regions *regions);
+
+/* Optional, before matches_open. The query sees each row as it was at the end of the chosen period,
+ * and a match has only the chosen cells. It borrows `chosen`. */
+gboolean matches_choose_cells(Matches *matches, const ChosenCells *chosen, GError **error);
 
 /* Starts the scans, unless they need a --full-scan that was not given. */
 gboolean matches_open(Matches *matches, GError **error);

@@ -42,17 +42,27 @@ gboolean scan_records_take_parts(const ScanRecords *records)
     return records->takes_parts;
 }
 
+void record_keep_to_cells(Record *record, const Scheme *scheme, const Row *row)
+{
+    guint32 absent = 0;
+    guint32 present = scheme->key->fields;
+    for (guint i = 0; i < scheme->columns->len; i++) {
+        const Column *column = &g_array_index(scheme->columns, Column, i);
+        if (expr_is_constant(column->name) && !row_cell(row, column->name->domain.first))
+            absent |= column->value->fields;
+        else
+            present |= column->name->fields | column->value->fields;
+    }
+    record->known &= ~absent | present;
+}
+
 const RowRecord *scan_records_next(ScanRecords *records)
 {
     const RowRecord *next = row_records_next(records->current);
     if (!next || !records->lacks_cells)
         return next;
     records->own = *next;
-    for (guint i = 0; i < next->scheme->columns->len; i++) {
-        const Column *column = &g_array_index(next->scheme->columns, Column, i);
-        if (column->default_value.length && !row_cell(&next->row, column->name->domain.first))
-            records->own.decoded.record.known &= ~column->value->fields | next->scheme->key->fields;
-    }
+    record_keep_to_cells(&records->own.decoded.record, next->scheme, &next->row);
     return &records->own;
 }
 

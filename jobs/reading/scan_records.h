@@ -13,6 +13,10 @@ ScanRecords *scan_records_new(const Scheme *schemes, RowRecordsOptions options,
 void scan_records_free(ScanRecords *records);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScanRecords, scan_records_free)
 
+/* For a record whose row lacks some cells: a field whose cell is not there becomes unknown, even if
+ * its column has a default. */
+void record_keep_to_cells(Record *record, const Scheme *scheme, const Row *row);
+
 /* Whether the rows may be given in parts. */
 gboolean scan_records_take_parts(const ScanRecords *records);
 

@@ -101,6 +101,8 @@ SchemeScans *scheme_scans_new(const Context *context, const Record *query, const
     for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next, part++) {
         const Plan *plan = plans->pdata[part - scans->parts];
         Scan scan = scan_for(context, scheme, query, options, scans->filters);
+        if (options.cells)
+            chosen_cells_apply(options.cells, &scan);
         live_rows_narrow(scans->live, &scan);
         RowRecordsOptions record_options = {plan->order == PLAN_NEWEST_FIRST,
                                             scan.keys_only || scan.lengths_only, options.for_sizes,

@@ -4,6 +4,7 @@
 
 #include "jobs/core/context.h"
 #include "jobs/known_writers/phoenix/live_rows.h"
+#include "jobs/reading/chosen_cells.h"
 #include "keys/language/plan.h"
 #include "keys/language/row_records.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     gboolean for_sizes;
     char *filter; /* may be NULL; it is used only where there is one scheme */
     PointsReport *report;
+    const ChosenCells *cells; /* may be NULL */
 } SchemeScansOptions;
 
 typedef struct SchemeScans SchemeScans;
