@@ -25,7 +25,7 @@ LEVELS = {
     "jobs": [
         "command_line",
         "commands",
-        "copying",
+        "copying following",
         "probe reading monitoring",
         "writing schemes",
         "output input",

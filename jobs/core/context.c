@@ -177,10 +177,15 @@ void context_show_progress(const Context *context, Bytes key, guint64 count, con
                       count, what);
 }
 
+void reader_report_retry(Sink *sink, const GError *failure, double seconds)
+{
+    sink_finding(sink, FINDING_NOTE, CHECK_RETRYING, "%s; trying again in %g s", failure->message,
+                 seconds);
+}
+
 static void report_retry(const CursorOptions *options, const GError *failure, double seconds)
 {
-    sink_finding(((const Reader *)options)->sink, FINDING_NOTE, CHECK_RETRYING,
-                 "%s; trying again in %g s", failure->message, seconds);
+    reader_report_retry(((const Reader *)options)->sink, failure, seconds);
 }
 
 void context_fetch_names(const Context *context, const GArray *keys, Sink *sink)
@@ -205,8 +210,8 @@ Reader context_reader(const Context *context, Sink *sink)
     return (Reader){{.patience = connection_patience(context->request),
                      .retrying = report_retry,
                      .taking_page = context->scheme && context->scheme->names ? fetch_names : NULL},
-                    sink,
-                    context};
+                    .sink = sink,
+                    .context = context};
 }
 
 Cursor *reader_open_by_region(const Reader *reader, const Scan *scan)

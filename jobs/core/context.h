@@ -73,8 +73,10 @@ typedef struct {
     CursorOptions options;
     Sink *sink;
     const Context *context;
+    gpointer watcher; /* for a `taking_page` that replaces the usual one */
 } Reader;
 Reader context_reader(const Context *context, Sink *sink);
+void reader_report_retry(Sink *sink, const GError *failure, double seconds);
 
 /* A cursor over a forward scan, which reads several of the context's regions at once. It borrows
  * the reader, and the caller owns it. */

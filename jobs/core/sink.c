@@ -142,6 +142,11 @@ void sink_flush(Sink *sink)
         sink->flush(sink);
 }
 
+gboolean sink_await_rows(Sink *sink, GError **error)
+{
+    return !sink->await_rows || sink->await_rows(sink, error);
+}
+
 gboolean sink_is_past_limit(Sink *sink, guint64 limit)
 {
     if (limit == 0 || sink->in_row || sink->row_count < limit)

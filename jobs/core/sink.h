@@ -109,6 +109,7 @@ struct Sink {
 
     void (*flush)(Sink *sink);                                   /* optional */
     void (*progress)(Sink *sink, double done, const char *text); /* optional; "" ends it */
+    gboolean (*await_rows)(Sink *sink, GError **error);          /* optional */
 
     guint64 row_count;
     gboolean in_row;        /* the last row given was a part of a wide row, and more parts follow */
@@ -138,6 +139,10 @@ void sink_end_progress(Sink *sink);
 
 /* Shows all rows and findings so far. A job calls it before it waits. */
 void sink_flush(Sink *sink);
+
+/* The same for a job that waits for more rows of the same list, and has no end. FALSE, with `error`
+ * set, if nothing reads them any longer. */
+gboolean sink_await_rows(Sink *sink, GError **error);
 
 /* Counts a row against --limit, which is 0 for none. TRUE, with a note, if it is one too many. */
 gboolean sink_is_past_limit(Sink *sink, guint64 limit);

@@ -8,5 +8,6 @@ Output output_for(FILE *stream)
 void output_clear(Output *output)
 {
     g_clear_pointer(&output->grid, grid_free);
+    g_clear_pointer(&output->alignments, g_array_unref);
     g_string_free(output->line, TRUE);
 }

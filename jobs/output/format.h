@@ -12,11 +12,12 @@ enum {
 typedef struct {
     FILE *stream;
     Grid *grid;
-    GString *line;     /* where a line is put together; empty between rows */
-    gboolean headless; /* an earlier run wrote the header */
-    gboolean started;  /* the header has been written */
-    int failure;       /* the errno of a temporary file that could not be used, or 0 */
-    guint64 formulas;  /* values that CSV changed, so that a spreadsheet does not run them */
+    GString *line;       /* where a line is put together; empty between rows */
+    gboolean headless;   /* an earlier run wrote the header */
+    gboolean started;    /* the header has been written */
+    gboolean is_endless; /* rows come now and then, all under one header */
+    int failure;         /* the errno of a temporary file that could not be used, or 0 */
+    guint64 formulas;    /* values that CSV changed, so that a spreadsheet does not run them */
     /* Only for a table, which keeps its first lines until it has measured its columns: */
     GPtrArray *held;
     gsize held_bytes;

@@ -1,6 +1,7 @@
 #include "jobs/output/printer.h"
 
 #include <errno.h>
+#include <poll.h>
 
 #include "base/error.h"
 #include "base/format.h"
@@ -124,6 +125,18 @@ static void flush(Sink *sink)
     end_rows((Printer *)sink, TRUE);
 }
 
+/* A write would show that a pipe's reader has gone, but there may be none for a long time. */
+static gboolean await_rows(Sink *sink, GError **error)
+{
+    Printer *printer = (Printer *)sink;
+    struct pollfd stream = {.fd = fileno(printer->output.stream)};
+    printer->output.is_endless = TRUE;
+    end_rows(printer, TRUE);
+    if (!printer->write_error && poll(&stream, 1, 0) > 0 && stream.revents & (POLLERR | POLLHUP))
+        printer->write_error = EPIPE;
+    return check_output(printer, error);
+}
+
 static void finish_export(Printer *printer, GError **error)
 {
     Export *export = printer->export;
@@ -209,7 +222,7 @@ static JobStatus run(Printer *printer, Context *context, GError **error)
         g_clear_error(error);
         return JOB_DONE;
     }
-    gboolean is_answer = !context->request->job->reports;
+    gboolean is_answer = !context->request->job->reports && !printer->output.is_endless;
     if (*error && printer->sink.row_count && is_answer && !printer->write_error)
         sink_finding(printer->messages, FINDING_NOTE, "incomplete",
                      "the answer is incomplete, after %" G_GUINT64_FORMAT " rows",
@@ -230,6 +243,7 @@ JobStatus printer_run(Context *context, Sink *messages, GError **error)
                                 .row = print_row,
                                 .finding = take_finding,
                                 .flush = flush,
+                                .await_rows = await_rows,
                                 .progress = messages->progress ? take_progress : NULL},
                        .messages = messages,
                        .context = context,

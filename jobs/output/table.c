@@ -97,6 +97,8 @@ static void write_row(Output *output, const Datum *data)
                 show_outer_spaces(column->text);
             cells[i] = column->is_null ? unknown : column->text->str;
         }
+        if (output->started && output->is_endless)
+            measure(output, cells);
         if (output->started)
             write_line(output, cells);
         else
@@ -108,6 +110,8 @@ static void end(Output *output, gboolean complete G_GNUC_UNUSED)
 {
     if (output->held)
         release(output);
+    if (output->is_endless)
+        return;
     g_clear_pointer(&output->alignments, g_array_unref);
     output->started = FALSE;
     output->held_bytes = 0;

@@ -1,5 +1,7 @@
 #include "tui/state/job_rows.h"
 
+#include "jobs/following/follow.h"
+
 enum {
     WINDOW = 10000,
     READ_AHEAD = 400,
@@ -38,8 +40,10 @@ static void run_from_start(JobRows *rows, Bill *bill)
     guint64 reach = rows->first ? 0 : rows->list->items->len;
     stop_runs(rows);
     empty_window(rows, 0);
-    rows->to_end = FALSE;
-    if (bill || rows->runs_once)
+    rows->to_end = rows->follows;
+    if (rows->follows)
+        rows->whole = start(rows, (RunOptions){.wanted = G_MAXUINT64, .bill = bill});
+    else if (bill || rows->runs_once)
         rows->whole =
             start(rows, (RunOptions){.wanted = WINDOW, .never_waits = TRUE, .bill = bill});
     else
@@ -100,7 +104,8 @@ JobRows *job_rows_new(const Workspace *workspace, Request *request, JobRowsOptio
     rows->on_open_table = !request->shared.connect && !request->shared.table;
     rows->base = workspace_context_for(workspace, request);
     rows->writes = request->write.allowed || writes_a_file(request);
-    rows->runs_once = rows->writes || request->job->lists_faults;
+    rows->follows = follow_is_asked(request);
+    rows->runs_once = rows->follows || rows->writes || request->job->lists_faults;
     /* If the workspace's sample failed or was left out, the job takes none either. */
     gboolean may_sample =
         !options.takes_no_sample && (!rows->on_open_table || workspace->sample_task);
@@ -201,6 +206,8 @@ gboolean job_rows_update(JobRows *rows)
         list_refresh(list);
     if (rows->to_end && !list_is_rearranged(list))
         list_act(list, ACTION_LAST);
+    if (rows->follows)
+        run_want(rows->whole, G_MAXUINT64); /* it waits while too many items are not collected */
     if (!rows->runs_once)
         follow_cursor(rows);
     return changed;
@@ -229,7 +236,8 @@ gboolean job_rows_act(JobRows *rows, Action action)
     if (rows->to_end && action != ACTION_LAST && rows->reader)
         run_want(rows->reader, 0);
     rows->to_end = action == ACTION_LAST;
-    if (action == ACTION_FIRST && rows->first && !list_is_rearranged(rows->list)) {
+    if (action == ACTION_FIRST && rows->first && !rows->follows &&
+        !list_is_rearranged(rows->list)) {
         list_set_anchor(rows->list, NULL);
         empty_window(rows, 0);
         read_from(rows, 0, READ_AHEAD);

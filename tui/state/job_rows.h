@@ -16,6 +16,7 @@ typedef struct {
     /* It writes, or it gives its verdict at the end. So it does not wait for the cursor, and is not
      * run again to reach the rows beyond the first window. */
     gboolean runs_once;
+    gboolean follows; /* it has --follow. It `runs_once`, and the list holds its last rows. */
     gboolean keeps_cells, hides_key;
     gboolean on_open_table; /* and not on a table that its request named */
     gboolean guesses_types;

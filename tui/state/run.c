@@ -156,7 +156,8 @@ static gboolean take_row(Sink *sink, const Datum *data, GError **error)
         add_cell(run, data);
     else if (is_wanted)
         add_items(run, data);
-    if (run->live.bill)
+    /* A write may replace a row that the bill has counted. */
+    if (run->live.bill && !run->live.follows)
         add_to_bill(run, data);
     if (sink->worst < FINDING_WARN)
         run->live.first_fault++;
@@ -199,6 +200,15 @@ static void take_progress(Sink *sink, double done, const char *text)
                done >= 0 ? format_share(MIN(done, 1)).text : "", done >= 0 ? ", " : "", text);
     g_string_truncate(run->live.retry_reason, 0);
     run->dirty = TRUE;
+}
+
+static gboolean await_rows(Sink *sink, GError **error)
+{
+    Run *run = (Run *)sink;
+    LOCK_FOR_SCOPE(&run->lock);
+    run->dirty |= !run->live.follows;
+    run->live.follows = TRUE;
+    return !g_cancellable_set_error_if_cancelled(run->context.cancellable, error);
 }
 
 static void work(gpointer data, GCancellable *cancellable)
@@ -281,6 +291,7 @@ Run *run_start(Context *context, const RunOptions *options)
                           .row = take_row,
                           .finding = take_finding,
                           .progress = take_progress,
+                          .await_rows = await_rows,
                           .opens_rows = TRUE},
                  .context = *context,
                  .started = g_get_monotonic_time(),

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     gboolean finished;
     gboolean waiting; /* for more rows to be wanted */
+    gboolean follows; /* it has given the rows that were there, and now gives each write */
     JobStatus status;
     GString *findings;     /* a line each, and the error last */
     GString *retry_reason; /* why it is trying again; empty if it is not */

@@ -17,6 +17,10 @@ static const char *state_of(const RunReport *report, Style *style)
         return "cancelling...";
     if (!report->finished && report->retry_reason->len)
         return "trying again...";
+    if (!report->finished && report->follows) {
+        *style = STYLE_GOOD;
+        return "following";
+    }
     if (!report->finished) {
         *style = STYLE_PLAIN;
         if (report->waiting)
@@ -24,7 +28,7 @@ static const char *state_of(const RunReport *report, Style *style)
         return *report->progress ? report->progress : "reading...";
     }
     if (report->status == JOB_CANCELLED)
-        return "cancelled";
+        return report->follows ? "no longer following" : "cancelled";
     if (report->failed) {
         *style = STYLE_BAD;
         return report->rows ? "then failed" : "failed";
@@ -56,7 +60,8 @@ static char *status_text(const JobRows *rows, Style *style)
         g_string_append(text, "; types are guessed");
     list_append_filter(list, text);
     if (rows->runs_once && report->rows > list->items->len)
-        g_string_append_printf(text, "; the first %u are listed", list->items->len);
+        g_string_append_printf(text, "; the %s %u are listed", rows->follows ? "last" : "first",
+                               list->items->len);
     else if (list_is_rearranged(list) && (report->waiting || report->rows > list->items->len))
         g_string_append_printf(text, ", among the %u in memory", list->items->len);
     text->str[0] = g_ascii_toupper(text->str[0]);
