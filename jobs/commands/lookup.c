@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "jobs/core/job.h"
+#include "jobs/following/follow.h"
 #include "jobs/reading/matches.h"
 #include "jobs/reading/options.h"
 #include "jobs/reading/shown_cells.h"
@@ -16,15 +17,55 @@ static const JobColumn COLUMNS[] = {
     {0},
 };
 
+static gboolean add_matches(Matches *matches, GError **error)
+{
+    guint64 limit = OPTIONS_OF(matches->context->request, ReadOptions)->limit;
+    GError *failure = NULL;
+    while (matches_next(matches, &failure) && !sink_is_past_limit(matches->sink, limit)) {
+        const Datum row[] = {datum_key(matches->row->key), datum_fields(&matches->decoded.record),
+                             datum_cells(matches->row)};
+        if (!sink_row(matches->sink, row, error))
+            return FALSE;
+    }
+    return call_succeeded(&failure, error);
+}
+
+/* Call it before the first match is read. The caller owns the result. */
+static Follow *start_following(Matches *matches, GError **error)
+{
+    const Context *context = matches->context;
+    Scan scan = {.table = context->table};
+    chosen_cells_apply(matches->chosen, &scan);
+    g_autoptr(Follow) follow = follow_new(&matches->reader, &scan, context->scheme);
+    for (guint i = 0; i < matches->plans->len; i++) {
+        const GArray *scans = ((const Plan *)matches->plans->pdata[i])->scans;
+        for (guint j = 0; j < scans->len; j++) {
+            const PlanScan *range = &g_array_index(scans, PlanScan, j);
+            follow_add_range(follow, range->start, range->stop, range->time.first);
+        }
+    }
+    return follow_note_recent_cells(follow, error) ? g_steal_pointer(&follow) : NULL;
+}
+
+static gboolean add_writes(Matches *matches, Follow *follow, GError **error)
+{
+    GError *failure = NULL;
+    for (const Row *write; (write = follow_next(follow, &failure)) &&
+                           scheme_scans_add_row(matches->scans, write, &failure) &&
+                           add_matches(matches, &failure);)
+        continue;
+    return call_succeeded(&failure, error);
+}
+
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Options *options = OPTIONS_OF(context->request, Options);
-    guint64 limit = OPTIONS_OF(context->request, ReadOptions)->limit;
     g_auto(ChosenCells) chosen = {0};
     g_auto(Matches) matches = {0};
     g_auto(ShownCells) cells = {0};
     if (!shown_cells_read_options(&cells, context->request, error) ||
         !chosen_cells_read(&chosen, context->request, FALSE, error) ||
+        !follow_check_options(context->request, &chosen, error) ||
         !matches_plan(&matches, context, sink, error) ||
         !matches_choose_cells(&matches, &chosen, error) ||
         (options->stats && !stats_check(context->source, error)))
@@ -34,17 +75,17 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     chosen_cells_show(&chosen, &heading);
     if (!matches_open(&matches, error) || !shown_cells_begin(&cells, context, heading, sink, error))
         return FALSE;
+    g_autoptr(Follow) follow = NULL;
+    if (follow_is_asked(context->request) && !(follow = start_following(&matches, error)))
+        return FALSE;
 
-    GError *failure = NULL;
-    while (matches_next(&matches, &failure) && !sink_is_past_limit(sink, limit)) {
-        const Datum row[] = {datum_key(matches.row->key), datum_fields(&matches.decoded.record),
-                             datum_cells(matches.row)};
-        if (!sink_row(sink, row, error))
-            return FALSE;
-    }
+    gboolean is_whole = add_matches(&matches, error);
+    if (follow)
+        is_whole =
+            is_whole && matches_finish(&matches, error) && add_writes(&matches, follow, error);
     shown_cells_report(&cells, sink);
     stats_report(&stats, sink);
-    return call_succeeded(&failure, error) && matches_finish(&matches, error);
+    return is_whole && (follow || matches_finish(&matches, error));
 }
 
 const Job LOOKUP_JOB = {
@@ -60,6 +101,7 @@ const Job LOOKUP_JOB = {
                                 FILTER_OPTION,
                                 CELL_TIME_OPTIONS,
                                 {"stats", 0, NULL, STATS_HELP, FLAG_IN(Options, stats)},
+                                FOLLOW_OPTION,
                                 {0}},
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "jobs/core/job.h"
+#include "jobs/following/follow.h"
 #include "jobs/output/export.h"
 #include "jobs/reading/chosen_cells.h"
 #include "jobs/reading/key_range.h"
@@ -48,6 +49,7 @@ static const Option OPTIONS[] = {
     {"raw", 0, NULL, "also delete markers and what they hide (with no gateway)",
      FLAG_IN(Options, raw)},
     {"stats", 0, NULL, STATS_HELP, FLAG_IN(Options, stats)},
+    FOLLOW_OPTION,
     {0},
 };
 
@@ -165,7 +167,8 @@ static gboolean plan(Context *context, const Scan *scan, const LiveRows *live, S
                      GArray *scans, GError **error)
 {
     const Options *options = OPTIONS_OF(context->request, Options);
-    guint64 limit = OPTIONS_OF(context->request, ReadOptions)->limit;
+    gboolean follows = follow_is_asked(context->request);
+    guint64 limit = follows ? 0 : OPTIONS_OF(context->request, ReadOptions)->limit;
     /* One row past the limit shows whether there are more. */
     CursorScan whole = {.scan = *scan, .limit = limit ? limit + 1 : 0};
     GError *failure = NULL;
@@ -175,6 +178,9 @@ static gboolean plan(Context *context, const Scan *scan, const LiveRows *live, S
                                  "--prefix, or --start and --stop; or add --full-scan"
                                : "Give --prefix, or --start and --stop, or --limit without a "
                                  "filter; or add --full-scan";
+    if (follows)
+        advice = "--follow reads them again and again. Give --prefix, or --start and --stop; or "
+                 "add --full-scan";
     if (!call_succeeded(&failure, error) ||
         (is_open_ended && !key_range_check_cost(context, scan, advice, sink, error)))
         return FALSE;
@@ -221,12 +227,40 @@ static const Row *next_row(Cursor *cursor, LiveRows *live, GError **error)
     return live ? live_rows_next(live, cursor, error) : cursor_next(cursor, error);
 }
 
-static gboolean stream(const Context *context, const GArray *scans, const Heading *heading,
-                       gboolean lacks_cells, LiveRows *live, Sink *sink, GError **error)
+/* Call it before `reader` reads the first row. The caller owns the result. */
+static Follow *start_following(Reader *reader, const Scan *scan, const Scheme *scheme,
+                               GError **error)
+{
+    g_autoptr(Follow) follow = follow_new(reader, scan, scheme);
+    follow_add_range(follow, scan->start, scan->stop, 0);
+    return !scan->typed_filter || follow_note_recent_cells(follow, error) ? g_steal_pointer(&follow)
+                                                                          : NULL;
+}
+
+static gboolean add_writes(Follow *follow, ScanRecords *records, LiveRows *live,
+                           const Heading *heading, Sink *sink, GError **error)
+{
+    GError *failure = NULL;
+    for (const Row *row; !failure && (row = follow_next(follow, &failure));) {
+        row = live ? live_rows_take(live, row, &failure) : row;
+        if (row)
+            add_row(records, heading->keys_only ? &(Row){.key = row->key} : row, sink, &failure);
+        sink->in_row = FALSE;
+    }
+    return call_succeeded(&failure, error);
+}
+
+static gboolean stream(const Context *context, const Scan *scan, const GArray *scans,
+                       const Heading *heading, gboolean lacks_cells, LiveRows *live, Sink *sink,
+                       GError **error)
 {
     guint64 limit = OPTIONS_OF(context->request, ReadOptions)->limit;
     Reader reader = context_reader(context, sink);
     reader.options.cautious = !heading->keys_only;
+    g_autoptr(Follow) follow = NULL;
+    if (follow_is_asked(context->request) &&
+        !(follow = start_following(&reader, scan, heading->scheme, error)))
+        return FALSE;
     g_autoptr(Cursor) cursor =
         cursor_new(context->source, scans, &reader.options, context->cancellable);
     g_autoptr(ScanRecords) records =
@@ -241,7 +275,9 @@ static gboolean stream(const Context *context, const GArray *scans, const Headin
         sink->in_row = row->continues;
         bytes_append(g_string_truncate(last_key, 0), row->key);
     }
-    const Scan *scan = &g_array_index(scans, CursorScan, 0).scan;
+    if (follow)
+        return call_succeeded(&failure, error) &&
+               add_writes(follow, records, live, heading, sink, error);
     if (failure && last_key->len && scan->filter_needs.state == FILTER_HAS_NO_STATE)
         say_how_to_go_on(scan, bytes_of_string(last_key), sink);
     if (!failure && sink->row_count == 0)
@@ -303,6 +339,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                  .raw = options->raw};
     if (!check_options(options, OPTIONS_OF(context->request, CellOptions), error) ||
         !chosen_cells_read(&chosen, context->request, options->raw, error) ||
+        !follow_check_options(context->request, &chosen, error) ||
         !read_columns(options->columns, arena, columns, error) ||
         !shown_cells_read_options(&cells, context->request, error) ||
         !key_range_apply(&options->range, context, &scan, arena, error) ||
@@ -324,6 +361,11 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                        .keys_only = scan.keys_only,
                        .scope = scope};
     chosen_cells_show(&chosen, &heading);
+    /* A write is known by its cells' timestamps. */
+    if (follow_is_asked(context->request) && scan.keys_only) {
+        scan.keys_only = FALSE;
+        scan.lengths_only = TRUE;
+    }
 
     g_autoptr(LiveRows) live = options->decode ? context_live_rows(context) : NULL;
     if (live)
@@ -337,7 +379,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         return FALSE;
     if (options->stats)
         stats = stats_start(context->source);
-    gboolean is_whole = stream(context, scans, &heading, lacks_cells, live, sink, error);
+    gboolean is_whole = stream(context, &scan, scans, &heading, lacks_cells, live, sink, error);
     if (live)
         from_writer_report_rows(live, sink);
     shown_cells_report(&cells, sink);

@@ -3,9 +3,11 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/format.h"
+#include "jobs/core/job.h"
 #include "jobs/following/rounds.h"
 #include "jobs/following/seen_cells.h"
 #include "jobs/following/writes.h"
+#include "jobs/reading/odd_timestamps.h"
 #include "jobs/reading/options.h"
 #include "keys/language/cell_name.h"
 
@@ -27,8 +29,9 @@ typedef struct {
 struct Follow {
     const Context *context;
     Sink *sink;
-    Scan asked; /* the command's own */
-    Scan sent;  /* what a round sends, in each range */
+    const Reader *reader; /* of the first rows */
+    Scan asked;           /* the command's own */
+    Scan sent;            /* what a round sends, in each range */
     GArray *ranges;
     GArray *shared_columns; /* of Bytes: those that all the records of a wide row need */
     gint64 last_timestamp;
@@ -55,22 +58,23 @@ gboolean follow_is_asked(const Request *request)
     return OPTIONS_OF(request, FollowOptions)->follow;
 }
 
-gboolean follow_check_options(const Request *request, const Scan *scan, Span *written,
-                              GError **error)
+gboolean follow_check_options(const Request *request, ChosenCells *chosen, GError **error)
 {
     const ReadOptions *options = OPTIONS_OF(request, ReadOptions);
+    Span *written = chosen->has_period ? &chosen->period : NULL;
     gint64 now = calendar_now();
     if (!follow_is_asked(request))
         return TRUE;
     if (request->shared.output)
         return user_fail(error, "--output writes a file that is complete, and --follow has no end; "
                                 "redirect the output with > or | tee");
-    if (scan->reversed)
+    if (job_takes(request->job, "reverse") &&
+        request_as_typed(request, request_find_option(request, "reverse")))
         return user_fail(error, "--follow shows new rows in the order of their writes, so it "
                                 "cannot be used with --reverse");
     if (options->index || options->index_only)
         return user_fail(error, "--follow watches ranges of keys, so it cannot use an index");
-    if (scan->filter_needs.state != FILTER_HAS_NO_STATE)
+    if (chosen->filter_needs.state != FILTER_HAS_NO_STATE)
         return user_fail(error, "--follow cannot use a filter that depends on earlier rows, such "
                                 "as PageFilter or WHILE; use --limit or --stop");
     if (written && written->last < now - 1000)
@@ -130,6 +134,7 @@ Follow *follow_new(Reader *reader, const Scan *scan, const Scheme *scheme)
     Follow *follow = g_new(Follow, 1);
     *follow = (Follow){context,
                        reader->sink,
+                       reader,
                        .asked = *scan,
                        .sent = *scan,
                        .ranges = g_array_new(FALSE, FALSE, sizeof(Range)),
@@ -209,23 +214,40 @@ static gboolean wait_for_round(const Follow *follow, GError **error)
     return FALSE;
 }
 
-static void begin_round(Follow *follow)
+/* `options` may be NULL. The caller owns the cursor. */
+static Cursor *open_ranges(Follow *follow, const Round *round, const CursorOptions *options)
 {
     const Context *context = follow->context;
-    follow->round = rounds_next(&follow->rounds, clocks_now());
     follow->period =
-        (Span){MAX(follow->round.first, seen_cells_oldest(follow->seen)), follow->last_timestamp};
-    follow->cost = 0;
+        (Span){MAX(round->first, seen_cells_oldest(follow->seen)), follow->last_timestamp};
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
     for (guint i = 0; i < follow->ranges->len && follow->period.first <= follow->period.last; i++) {
         const Range *range = &g_array_index(follow->ranges, Range, i);
         CursorScan scan = {.scan = follow->sent};
         scan.scan.start = range->start;
         scan.scan.stop = range->stop;
-        if (follow->round.kind != ROUND_QUICK || range->due < follow->round.began.wall + DAY_MS)
+        if (round->kind != ROUND_QUICK || range->due < round->began.wall + DAY_MS)
             g_array_append_val(scans, scan);
     }
-    follow->cursor = cursor_new(context->source, scans, NULL, context->cancellable);
+    return cursor_new(context->source, scans, options, context->cancellable);
+}
+
+gboolean follow_note_recent_cells(Follow *follow, GError **error)
+{
+    Clocks now = clocks_now();
+    const Round round = {ROUND_DEEP, now, now.wall - ROUNDS_LATEST_WRITE - CLOCK_ERROR};
+    g_autoptr(Cursor) cursor = open_ranges(follow, &round, &follow->reader->options);
+    GError *failure = NULL;
+    while (cursor_next(cursor, &failure))
+        continue;
+    return call_succeeded(&failure, error);
+}
+
+static void begin_round(Follow *follow)
+{
+    follow->round = rounds_next(&follow->rounds, clocks_now());
+    follow->cost = 0;
+    follow->cursor = open_ranges(follow, &follow->round, NULL);
 }
 
 static void end_round(Follow *follow)

@@ -2,7 +2,7 @@
  * later. It reads the command's ranges again and again, each time only the recent timestamps. */
 #pragma once
 
-#include "jobs/core/context.h"
+#include "jobs/reading/chosen_cells.h"
 
 typedef struct {
     gboolean follow;
@@ -16,10 +16,9 @@ typedef struct {
 
 gboolean follow_is_asked(const Request *request);
 
-/* With --follow, refuses what cannot be followed. `written` is the period of --written, or NULL. If
- * that ends now, as 2h does, its end is taken away. */
-gboolean follow_check_options(const Request *request, const Scan *scan, Span *written,
-                              GError **error);
+/* With --follow, refuses what cannot be followed. If the period of --written
+ * ends now, as 2h does, its end is taken away. */
+gboolean follow_check_options(const Request *request, ChosenCells *chosen, GError **error);
 
 typedef struct Follow Follow;
 
@@ -33,6 +32,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Follow, follow_free)
 /* Adds keys to follow, and borrows them. No write is expected there before the time `due`, so until
  * then they are read less often. */
 void follow_add_range(Follow *follow, Bytes start, Bytes stop, gint64 due);
+
+/* A filter hides cells from the first rows, which would later look new. So where the first rows are
+ * read with one, this notes all the recent cells before that. */
+gboolean follow_note_recent_cells(Follow *follow, GError **error);
 
 /* Waits for the next write, which is valid until the next call. NULL at --limit, when the period of
  * --written is over, and after a failure or a cancel, which sets `error`. */

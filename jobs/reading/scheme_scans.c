@@ -192,6 +192,18 @@ static gboolean advance(const SchemeScans *scans, Part *part, GError **error)
     return call_succeeded(&failure, error);
 }
 
+gboolean scheme_scans_add_row(SchemeScans *scans, const Row *row, GError **error)
+{
+    GError *failure = NULL;
+    const Part *owner = scans->count > 1 ? owner_of(scans, row->key) : scans->parts;
+    if (owner) {
+        Part *part = &scans->parts[owner - scans->parts];
+        part->waiting = live_rows_take(scans->live, row, &failure);
+        part->taken = TRUE;
+    }
+    return call_succeeded(&failure, error);
+}
+
 static gboolean comes_before(PlanOrder order, const RowRecord *a, const RowRecord *b)
 {
     const Value *first = record_get(&a->decoded.record, a->scheme->time_field);

@@ -30,6 +30,9 @@ void scheme_scans_free(SchemeScans *scans);
 /* What was left out so far, because Phoenix hides it. */
 const LiveRows *scheme_scans_live_rows(const SchemeScans *scans);
 
+/* After the last record: makes the records of one more row the next ones. It borrows the row. */
+gboolean scheme_scans_add_row(SchemeScans *scans, const Row *row, GError **error);
+
 /* The next record, valid until the next call. NULL at the end, and after a failure, which sets
  * `error`. */
 const RowRecord *scheme_scans_next(SchemeScans *scans, GError **error);
