@@ -36,6 +36,7 @@ const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_ANATOMY] = {"A", 0, "A", "A", "show or hide the cell's KeyValue, byte by byte"},
     [ACTION_QUALIFIER] = {"c", 0, "c", "c",
                           "read only cells whose qualifier begins with some text"},
+    [ACTION_FOLLOW] = {"F", 0, "F", "F", "follow the query: add each row that is written; or stop"},
     [ACTION_WHY] = {"W", 0, "W", "W", "find out why this query has no rows"},
     [ACTION_DETECT] = {"D", 0, "D", "D", "work out the table's scheme from its keys"},
     [ACTION_KEEP] = {"K", 0, "K", "K",
@@ -98,5 +99,5 @@ gint64 action_lines(Action action, int height)
 gboolean action_is_costly(Action action)
 {
     return action == ACTION_SAVE || action == ACTION_KEEP || action == ACTION_DETECT ||
-           action == ACTION_WHY || action == ACTION_PROBE;
+           action == ACTION_WHY || action == ACTION_PROBE || action == ACTION_FOLLOW;
 }

@@ -295,6 +295,8 @@ static void draw_bill(const Explore *explore, Pen pen)
     draw_text(&pen, STYLE_FAINT, "Bill   ");
     if (totals->undecoded)
         draw_format(&pen, STYLE_WARN, "%" G_GINT64_FORMAT " not decoded! ", totals->undecoded);
+    else if (report->follows)
+        draw_text(&pen, STYLE_WARN, "before following ");
     else if (!report->finished || report->status != JOB_DONE)
         draw_text(&pen, STYLE_WARN, "so far ");
     draw_text(&pen, STYLE_STRONG, text->str);

@@ -54,6 +54,8 @@ static void start_if_due(Explore *explore)
         return;
     Request *request = job_request(&LOOKUP_JOB);
     explore_add_query(&explore->view, request);
+    if (explore->follows)
+        request_set_option(request, "follow", "");
     explore->rows =
         job_rows_new(workspace, request,
                      (JobRowsOptions){.bill = bill_copy(explore->bill), .takes_no_sample = TRUE});
@@ -121,7 +123,7 @@ void explore_set_line(View *view, const char *line, gboolean entered)
         g_clear_pointer(&explore->wider_line, g_free);
         list_set_anchor(explore->months, NULL);
         explore->months->cursor = 0;
-        explore->entered = FALSE;
+        explore->entered = explore->follows = FALSE;
         set_query(explore, g_steal_pointer(&preview));
     }
     explore->entered |= entered;
@@ -168,6 +170,8 @@ static gboolean offers(const View *view, Action action)
         return explore->focus == PANE_COLUMNS;
     case ACTION_WHY:
         return report && report->finished && report->status == JOB_NOTHING;
+    case ACTION_FOLLOW:
+        return query_preview_is_bounded(explore->preview);
     case ACTION_TYPE:
         return !explore->preview->query && !overview_is_shown(explore) &&
                !explore_takes_letters(explore);
@@ -366,6 +370,21 @@ static void cycle_type(Explore *explore)
                 "Select a column first: open a row, or go to the list of columns.");
 }
 
+/* The query is run again when the following stops too, so that the bill counts the new rows. */
+static void toggle_following(Explore *explore)
+{
+    const RunReport *report = explore->rows ? job_rows_report(explore->rows) : NULL;
+    if (!offers(&explore->view, ACTION_FOLLOW)) {
+        app_say(explore->view.app, STYLE_PLAIN,
+                "F follows a query that can run here. `:scan --follow` follows a range of keys.");
+        return;
+    }
+    explore->follows = !explore->follows || (report && report->finished);
+    explore->entered = TRUE;
+    explore->focus = PANE_ROWS;
+    g_clear_pointer(&explore->rows, job_rows_free);
+}
+
 static gboolean copy_command(Explore *explore)
 {
     g_autofree char *command = explore_shell_command(explore, TRUE);
@@ -392,6 +411,8 @@ static gboolean act(View *view, Action action)
         go_back(explore);
     else if (action == ACTION_RELOAD)
         workspace_open(view->app->workspace, NULL);
+    else if (action == ACTION_FOLLOW)
+        toggle_following(explore);
     else if (action == ACTION_COPY)
         return copy_command(explore);
     else
@@ -451,6 +472,7 @@ static const ViewKey KEYS[] = {
     {ACTION_NEXT_VIEW, .word = "view"},
     {ACTION_LEFT, .word = "pane"},
     {.action = ACTION_RIGHT},
+    {ACTION_FOLLOW, .word = "follow"},
     {ACTION_COPY, "copy", "copy the shell command"},
     {ACTION_RELOAD, .word = "reload"},
     LIST_KEYS,

@@ -163,9 +163,11 @@ static const char *month_state(const Explore *explore, const BillMonth *month, g
     const RunReport *report = explore->rows ? job_rows_report(explore->rows) : NULL;
     const Span *last = report && report->has_time ? &report->last_time : NULL;
     PlanOrder order = explore->preview->plan->order;
-    *whole = (report && report->finished && !report->failed) ||
+    *whole = (report && (report->follows || (report->finished && !report->failed))) ||
              (last && order == PLAN_OLDEST_FIRST && last->first > month->span.last) ||
              (last && order == PLAN_NEWEST_FIRST && last->last < month->span.first);
+    if (*whole && report->follows)
+        return "at start"; /* the later rows are not counted */
     if (*whole && report->status == JOB_PARTIAL && !report->failed)
         return "unsure"; /* some month has rows that could not be read */
     if (*whole)

@@ -39,6 +39,7 @@ typedef struct {
     QueryPreview *month; /* the selected month of a query that spans several, or NULL */
     char *wider_line;    /* the query that a month was opened from */
     gboolean entered;    /* Enter was pressed: run the query as soon as possible */
+    gboolean follows;    /* F was pressed: run the query with --follow */
     JobRows *rows;       /* NULL until the query has started */
     NameFetch *names;    /* for the line's names; NULL if none was needed */
     Bill *bill;          /* an empty one, which is shown until the query has started */
