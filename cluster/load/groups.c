@@ -60,8 +60,7 @@ Groups *groups_new(const Load *load, Grouping grouping, const Scheme *scheme)
     g_autoptr(Plan) buckets = grouping == GROUP_SALT && scheme && topology->tables->len == 1
                                   ? plan_buckets(scheme)
                                   : NULL;
-    if ((grouping == GROUP_SALT && !buckets) ||
-        (grouping == GROUP_TABLE && topology->tables->len < 2))
+    if (grouping == GROUP_SALT && !buckets)
         return NULL;
     Groups *groups = g_new(Groups, 1);
     *groups = (Groups){g_new0(Group, topology->places->len), 0, g_new(guint, topology->places->len),

@@ -27,8 +27,7 @@ typedef struct {
 } Groups;
 
 /* Salts that share a region cannot be told apart, so they make one group. NULL if the grouping
- * does not apply: salts need a scheme and one table, and tables need several. The caller owns the
- * groups. */
+ * does not apply: salts need a scheme and one table. The caller owns the groups. */
 Groups *groups_new(const Load *load, Grouping grouping, const Scheme *scheme);
 void groups_free(Groups *groups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Groups, groups_free)

@@ -3,6 +3,7 @@
 
 #include "cluster/load/meter.h"
 #include "cluster/load/probed_keys.h"
+#include "cluster/load/read_counters.h"
 #include "cluster/rows/source.h"
 
 #define METRICS_OFF "off"
@@ -39,4 +40,6 @@ struct LiveLoad {
     /* Optional: the configuration of the server at this web address, from names to values; or NULL.
      * The caller owns it. */
     GHashTable *(*read_configuration)(Source *source, const char *web, GCancellable *cancellable);
+    /* Optional: a meter of bytes and read times, which the caller owns; or NULL. */
+    ReadMeter *(*open_read_meter)(Source *source, const MeterOptions *options);
 };

@@ -68,7 +68,12 @@ Load *load_new(Sample *now)
                    .regions = g_new(RegionLoad, count),
                    .servers = g_array_new(FALSE, FALSE, sizeof(ServerLoad)),
                    .replicas = g_array_new(FALSE, FALSE, sizeof(ReplicaLoad)),
+                   .reads = g_array_new(FALSE, FALSE, sizeof(TableReads)),
+                   .table_reads = g_new(Reads, now->topology->tables->len),
+                   .verdict.heavy = -1,
                    .arena = g_string_chunk_new(1024)};
+    for (guint i = 0; i < now->topology->tables->len; i++)
+        load->table_reads[i] = READS_UNKNOWN;
     for (guint i = 0; i < count; i++)
         load->regions[i] = (RegionLoad){.state = RATE_ABSENT, .server = -1, .sizes = SIZES_UNKNOWN};
     return load;
@@ -87,6 +92,8 @@ static void clear_load(gpointer data)
     g_free(load->regions);
     g_array_unref(load->servers);
     g_array_unref(load->replicas);
+    g_array_unref(load->reads);
+    g_free(load->table_reads);
     g_string_chunk_free(load->arena);
 }
 
@@ -125,6 +132,49 @@ double load_replica_rate(const Load *load, guint place, Measure measure)
 const ReplicaLoad *load_replica(const Load *load, guint index)
 {
     return &g_array_index(load->replicas, ReplicaLoad, index);
+}
+
+const TableReads *load_reads_at(const Load *load, guint index)
+{
+    return &g_array_index(load->reads, TableReads, index);
+}
+
+static int find_table(const Load *load, const char *name)
+{
+    const TopologyTable *table = topology_table_named(load->topology, name);
+    return table ? (int)topology_place(load->topology, table->first)->table : -1;
+}
+
+Reads load_table_reads(const Load *load, const char *table)
+{
+    int index = find_table(load, table);
+    return index < 0 ? READS_UNKNOWN : load->table_reads[index];
+}
+
+const Reads *load_whole_reads(const Load *load, const TableReads *part)
+{
+    return part->table < 0 ? &part->reads : &load->table_reads[part->table];
+}
+
+static gboolean is_worse(const Load *load, const TableReads *a, const TableReads *b)
+{
+    return a->table == b->table
+               ? reads_are_worse(&a->reads, &b->reads)
+               : reads_are_worse(load_whole_reads(load, a), load_whole_reads(load, b));
+}
+
+int load_worst_reads(const Load *load, const char *table)
+{
+    int wanted = find_table(load, table);
+    int worst = -1;
+    for (guint i = 0; !load->problem && i < load->reads->len; i++) {
+        const TableReads *part = load_reads_at(load, i);
+        if ((!table || (wanted >= 0 && part->table == wanted)) &&
+            reads_trouble(load_whole_reads(load, part)) != READS_FINE &&
+            (worst < 0 || is_worse(load, part, load_reads_at(load, (guint)worst))))
+            worst = (int)i;
+    }
+    return worst;
 }
 
 ServerLoad *load_server(const Load *load, guint index)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cluster/load/measurement.h"
+#include "cluster/load/reads.h"
 #include "cluster/load/topology.h"
 
 enum {
@@ -73,13 +74,29 @@ typedef struct {
     /* Over the topology's regions: */
     guint regions;
     double rates[MEASURE_COUNT];
+    Reads reads;
 } ServerLoad;
+
+/* One table's reads on one server. */
+typedef struct {
+    int table; /* an index into the topology's tables; -1 if the server does not say which */
+    guint server;
+    Reads reads;
+} TableReads;
+
+/* Bytes and read times come later than row rates: they take two readings, 10 s apart. */
+typedef enum {
+    READS_READY, /* they are here, or will not come */
+    READS_WAITING,
+    READS_SUSPECT, /* waiting, and the first reading showed large or slow calls */
+} ReadsState;
 
 typedef enum {
     VERDICT_UNKNOWN,
     VERDICT_IDLE,
     VERDICT_EVEN,
     VERDICT_UNEVEN,
+    VERDICT_HEAVY, /* or slow */
     VERDICT_HOT_REGION,
     VERDICT_HOT_SERVER,
     VERDICT_STALLED,
@@ -105,6 +122,7 @@ typedef struct {
     Measure measure;         /* the one that matters most */
     int busiest, hot_server; /* in that measure */
     MeasureVerdict of[MEASURE_COUNT];
+    int heavy; /* an index into the load's `reads`, as load_worst_reads gives it for any table */
 } Verdict;
 
 typedef struct {
@@ -121,6 +139,10 @@ typedef struct {
     GArray *servers;          /* of ServerLoad */
     GArray *replicas;         /* of ReplicaLoad */
     double totals[MEASURE_COUNT];
+    GArray *reads;      /* of TableReads */
+    Reads *table_reads; /* their sums, one for each of the topology's tables */
+    ReadsState reads_state;
+    const char *reads_problem; /* why a server gave none, or NULL */
     Verdict verdict;
     GStringChunk *arena;
 } Load;
@@ -140,6 +162,14 @@ double load_total_rate(const Load *load, guint place);
 /* The part of the region's rate that its read replicas serve. */
 double load_replica_rate(const Load *load, guint place, Measure measure);
 const ReplicaLoad *load_replica(const Load *load, guint index);
+const TableReads *load_reads_at(const Load *load, guint index);
+/* The bytes and read times of a table, on all its servers. reads_trouble judges them. */
+Reads load_table_reads(const Load *load, const char *table);
+/* The index in `reads` of the server where this table, or with NULL any, is heaviest or slowest.
+ * -1 if it has neither trouble. */
+int load_worst_reads(const Load *load, const char *table);
+/* The figures by which one of `reads` is judged: those of its whole table, if it has one. */
+const Reads *load_whole_reads(const Load *load, const TableReads *part);
 ServerLoad *load_server(const Load *load, guint index);
 /* The server that reports the region, or else the one that it is assigned to, or NULL. */
 const char *load_server_name(const Load *load, guint place);

@@ -5,7 +5,7 @@ Topology *topology_new(void)
     Topology *topology = g_atomic_rc_box_new(Topology);
     *topology = (Topology){g_array_new(FALSE, FALSE, sizeof(TopologyTable)),
                            g_array_new(FALSE, FALSE, sizeof(Place)),
-                           g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(256)};
+                           g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(256)};
     return topology;
 }
 
@@ -22,6 +22,7 @@ static void clear(gpointer data)
     g_array_unref(topology->tables);
     g_array_unref(topology->places);
     g_hash_table_unref(topology->by_name);
+    g_hash_table_unref(topology->tables_by_name);
     g_string_chunk_free(topology->arena);
 }
 
@@ -42,6 +43,8 @@ void topology_add_table(Topology *topology, const char *name, Regions *regions)
                                 GUINT_TO_POINTER(topology->places->len));
     }
     g_array_append_val(topology->tables, table);
+    g_hash_table_insert(topology->tables_by_name, (char *)table.name,
+                        GUINT_TO_POINTER(topology->tables->len));
 }
 
 const Place *topology_place(const Topology *topology, guint index)
@@ -56,10 +59,8 @@ const TopologyTable *topology_table_of(const Topology *topology, guint index)
 
 const TopologyTable *topology_table_named(const Topology *topology, const char *name)
 {
-    for (guint i = 0; i < topology->tables->len; i++)
-        if (g_strcmp0(g_array_index(topology->tables, TopologyTable, i).name, name) == 0)
-            return &g_array_index(topology->tables, TopologyTable, i);
-    return NULL;
+    guint after = name ? GPOINTER_TO_UINT(g_hash_table_lookup(topology->tables_by_name, name)) : 0;
+    return after ? &g_array_index(topology->tables, TopologyTable, after - 1) : NULL;
 }
 
 int topology_find(const Topology *topology, const char *name)

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     GArray *tables; /* of TopologyTable */
     GArray *places; /* of Place, by table and then by key */
-    GHashTable *by_name;
+    GHashTable *by_name, *tables_by_name;
     GStringChunk *arena;
 } Topology;
 

@@ -59,6 +59,20 @@ static void add_up(Load *load, Measure measure)
     }
 }
 
+static void add_up_reads(Load *load)
+{
+    for (guint i = 0; i < load->servers->len; i++)
+        load_server(load, i)->reads = READS_UNKNOWN;
+    for (guint i = 0; i < load->topology->tables->len; i++)
+        load->table_reads[i] = READS_UNKNOWN;
+    for (guint i = 0; !load->problem && i < load->reads->len; i++) {
+        const TableReads *part = load_reads_at(load, i);
+        reads_add(&load_server(load, part->server)->reads, &part->reads);
+        if (part->table >= 0)
+            reads_add(&load->table_reads[part->table], &part->reads);
+    }
+}
+
 /* A region is compared with its own table's, since an idle table says nothing about a busy one. */
 static void mark_hot(Load *load, const TopologyTable *table, Measure measure)
 {
@@ -232,9 +246,12 @@ static VerdictKind judge(const Load *load)
         return of_servers;
     if (!load->settled || isnan(total))
         return VERDICT_UNKNOWN;
+    VerdictKind of_rows = load->verdict.of[load->verdict.measure].kind;
+    if (load->verdict.heavy >= 0)
+        return MAX(of_rows, VERDICT_HEAVY);
     if (total < 1)
         return load_count_unknown(load) ? VERDICT_UNKNOWN : VERDICT_IDLE;
-    return load->verdict.of[load->verdict.measure].kind;
+    return of_rows;
 }
 
 void load_judge(Load *load)
@@ -249,6 +266,8 @@ void load_judge(Load *load)
     verdict->measure = find_main_measure(load);
     verdict->busiest = verdict->of[verdict->measure].busiest;
     verdict->hot_server = verdict->of[verdict->measure].hot_server;
+    add_up_reads(load);
+    verdict->heavy = load_worst_reads(load, NULL);
     verdict->kind = judge(load);
     g_autofree char *text = verdict_text(load);
     verdict->text = load_keep(load, text);

@@ -143,6 +143,38 @@ static void append_hot_spots(const Load *load, GString *text)
         g_string_append_printf(text, "; %u more %s hot", more, plural(more, "is", "are"));
 }
 
+char *verdict_describe_reads(const Reads *reads)
+{
+    if (reads_trouble(reads) == READS_HEAVY)
+        return g_strdup_printf(
+            "heavy: %s %s a second %s %s/s, %s each", format_count(reads->large_gets).text,
+            plural(reads->large_gets, "get", "gets"), plural(reads->large_gets, "reads", "read"),
+            format_size((gint64)reads->large_bytes).text,
+            format_size((gint64)(reads->large_bytes / reads->large_gets)).text);
+    return g_strdup_printf("slow: its reads take %s ms on average, and return few rows",
+                           format_count(round(reads->slow_ms)).text);
+}
+
+static void append_heavy_tables(const Load *load, GString *text)
+{
+    const TableReads *worst = load_reads_at(load, (guint)load->verdict.heavy);
+    g_autofree char *trouble = verdict_describe_reads(load_whole_reads(load, worst));
+    g_string_append(text, text->len ? "; " : "");
+    if (worst->table < 0)
+        g_string_append_printf(text, "server %s is %s, and it does not say from which table",
+                               load_server(load, worst->server)->name, trouble);
+    else
+        g_string_append_printf(
+            text, "table %s is %s",
+            g_array_index(load->topology->tables, TopologyTable, worst->table).name, trouble);
+    guint more = 0;
+    for (guint i = 0; i < load->topology->tables->len; i++)
+        more += (int)i != worst->table && reads_trouble(&load->table_reads[i]) != READS_FINE;
+    if (more)
+        g_string_append_printf(text, "; %u more %s heavy or slow", more,
+                               plural(more, "table is", "tables are"));
+}
+
 static void append_no_hot_spot(const Load *load, GString *text)
 {
     Measure measure = load->verdict.measure;
@@ -215,8 +247,10 @@ char *verdict_text(const Load *load)
         append_unknown(load, text);
     else if (kind >= VERDICT_HOT_REGION)
         append_hot_spots(load, text);
-    else
+    else if (kind != VERDICT_HEAVY)
         append_no_hot_spot(load, text);
+    if (kind >= VERDICT_HEAVY && load->verdict.heavy >= 0)
+        append_heavy_tables(load, text);
     text->str[0] = g_ascii_toupper(text->str[0]);
     g_string_append_c(text, '.');
     if (kind != VERDICT_UNKNOWN)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "cluster/load/past.h"
+#include "cluster/load/read_watch.h"
 #include "cluster/load/region_refresh.h"
 #include "cluster/load/tracker.h"
 #include "cluster/load/verdict.h"
@@ -21,6 +22,7 @@ struct Watch {
     double timeout;
     GCancellable *stop;
     GThread *thread;
+    ReadWatch *reads;
 
     GMutex lock; /* guards all below */
     GCond changed;
@@ -78,7 +80,9 @@ static Load *take_sample(const Watch *watch, Sampler *sampler, GError **error)
     Load *load = tracker_update(sampler->tracker, measurement);
     load->source = load_keep(load, sampler->meter ? sampler->meter->label : NULL);
     load->problem = load_keep(load, failure ? failure->message : NULL);
+    read_watch_fill(watch->reads, load);
     load_judge(load);
+    read_watch_follow(watch->reads, load);
     return load;
 }
 
@@ -157,7 +161,7 @@ Watch *watch_start(Source *source, const MeterOptions *options)
                      .metrics = g_strdup(options->metrics),
                      .timeout = options->timeout,
                      .stop = g_cancellable_new(),
-
+                     .reads = read_watch_new(source, options),
                      .probes = probe_reports_new(saved ? saved->probes : NULL)};
     g_mutex_init(&watch->lock);
     g_cond_init(&watch->changed);
@@ -185,6 +189,7 @@ static void clear(gpointer data)
     g_cancellable_cancel(watch->stop);
     wake(NULL, watch);
     g_clear_pointer(&watch->thread, g_thread_join);
+    read_watch_free(watch->reads);
     g_clear_pointer(&watch->latest, load_unref);
     g_clear_error(&watch->failure);
     g_ptr_array_unref(watch->probes);
@@ -231,6 +236,7 @@ void watch_show(Watch *watch, Load *load, const GPtrArray *probes)
 
 Load *watch_latest(Watch *watch)
 {
+    read_watch_want(watch->reads);
     LOCK_FOR_SCOPE(&watch->lock);
     return watch->latest ? load_ref(watch->latest) : NULL;
 }
@@ -264,6 +270,7 @@ static Load *await(Watch *watch, guint64 after, gboolean needs_rates, GCancellab
 
 Load *watch_await(Watch *watch, guint64 after, GCancellable *cancellable, GError **error)
 {
+    read_watch_want(watch->reads);
     return await(watch, after, TRUE, cancellable, error);
 }
 

@@ -5,13 +5,14 @@ struct OwnReads {
     GMutex lock;
     GHashTable *regions; /* table -> Regions */
     GHashTable *rows;    /* encoded name -> guint64 */
-    GHashTable *filters; /* table -> FilteredScans */
+    GHashTable *calls;   /* table -> Calls */
 };
 
 typedef struct {
-    guint running;
-    gint64 ended; /* when the last one did */
-} FilteredScans;
+    gint64 ended[OWN_CALL_COUNT]; /* when the last one did */
+    guint filters_running;
+    gint64 filter_ended;
+} Calls;
 
 OwnReads *own_reads_new(void)
 {
@@ -20,7 +21,7 @@ OwnReads *own_reads_new(void)
     own_reads->regions =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)regions_unref);
     own_reads->rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    own_reads->filters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    own_reads->calls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return own_reads;
 }
 
@@ -28,7 +29,7 @@ void own_reads_free(OwnReads *own_reads)
 {
     g_hash_table_unref(own_reads->regions);
     g_hash_table_unref(own_reads->rows);
-    g_hash_table_unref(own_reads->filters);
+    g_hash_table_unref(own_reads->calls);
     g_mutex_clear(&own_reads->lock);
     g_free(own_reads);
 }
@@ -37,6 +38,28 @@ void own_reads_set_regions(OwnReads *own_reads, const char *table, Regions *regi
 {
     LOCK_FOR_SCOPE(&own_reads->lock);
     g_hash_table_insert(own_reads->regions, g_strdup(table), regions_ref(regions));
+}
+
+static Calls *calls_to(OwnReads *own_reads, const char *table)
+{
+    Calls *calls = g_hash_table_lookup(own_reads->calls, table);
+    if (!calls)
+        g_hash_table_insert(own_reads->calls, g_strdup(table), calls = g_new0(Calls, 1));
+    return calls;
+}
+
+/* Returns the table's regions, or NULL if they are not known. */
+static const Regions *note_call(OwnReads *own_reads, const char *table, OwnCall call)
+{
+    calls_to(own_reads, table)->ended[call] = g_get_monotonic_time() / 1000;
+    return g_hash_table_lookup(own_reads->regions, table);
+}
+
+gboolean own_reads_since(OwnReads *own_reads, const char *table, OwnCall call, gint64 time)
+{
+    LOCK_FOR_SCOPE(&own_reads->lock);
+    const Calls *calls = g_hash_table_lookup(own_reads->calls, table);
+    return calls && calls->ended[call] && calls->ended[call] >= time;
 }
 
 static void add(OwnReads *own_reads, const Region *region, guint rows)
@@ -68,7 +91,7 @@ static void add_page(OwnReads *own_reads, const Regions *regions, const Page *pa
 void own_reads_add_page(OwnReads *own_reads, const char *table, const Page *page)
 {
     LOCK_FOR_SCOPE(&own_reads->lock);
-    const Regions *regions = g_hash_table_lookup(own_reads->regions, table);
+    const Regions *regions = note_call(own_reads, table, OWN_GETS);
     if (regions)
         add_page(own_reads, regions, page, NULL);
 }
@@ -86,7 +109,7 @@ static RegionRange regions_read(const Regions *regions, const Scan *scan, const 
 void own_reads_add_scan(OwnReads *own_reads, const Scan *scan, const Page *page)
 {
     LOCK_FOR_SCOPE(&own_reads->lock);
-    const Regions *regions = g_hash_table_lookup(own_reads->regions, scan->table);
+    const Regions *regions = note_call(own_reads, scan->table, OWN_SCANS);
     if (!regions)
         return;
     g_autoptr(GHashTable) with_rows = g_hash_table_new(NULL, NULL);
@@ -102,7 +125,7 @@ void own_reads_add_scan(OwnReads *own_reads, const Scan *scan, const Page *page)
 void own_reads_add_rows(OwnReads *own_reads, const char *table, Bytes key, guint rows)
 {
     LOCK_FOR_SCOPE(&own_reads->lock);
-    const Regions *regions = g_hash_table_lookup(own_reads->regions, table);
+    const Regions *regions = note_call(own_reads, table, OWN_SCANS);
     if (regions)
         add(own_reads, regions_at(regions, regions_find(regions, key)), rows);
 }
@@ -117,23 +140,21 @@ guint64 own_reads_in(OwnReads *own_reads, const char *region_name)
 void own_reads_begin_filter(OwnReads *own_reads, const char *table)
 {
     LOCK_FOR_SCOPE(&own_reads->lock);
-    FilteredScans *scans = g_hash_table_lookup(own_reads->filters, table);
-    if (!scans)
-        g_hash_table_insert(own_reads->filters, g_strdup(table), scans = g_new0(FilteredScans, 1));
-    scans->running++;
+    calls_to(own_reads, table)->filters_running++;
 }
 
 void own_reads_end_filter(OwnReads *own_reads, const char *table)
 {
     LOCK_FOR_SCOPE(&own_reads->lock);
-    FilteredScans *scans = g_hash_table_lookup(own_reads->filters, table);
-    scans->running--;
-    scans->ended = g_get_monotonic_time() / 1000;
+    Calls *calls = calls_to(own_reads, table);
+    calls->filters_running--;
+    calls->filter_ended = g_get_monotonic_time() / 1000;
 }
 
 gboolean own_reads_filtered_since(OwnReads *own_reads, const char *table, gint64 time)
 {
     LOCK_FOR_SCOPE(&own_reads->lock);
-    const FilteredScans *scans = g_hash_table_lookup(own_reads->filters, table);
-    return scans && (scans->running || scans->ended >= time);
+    const Calls *calls = g_hash_table_lookup(own_reads->calls, table);
+    return calls &&
+           (calls->filters_running || (calls->filter_ended && calls->filter_ended >= time));
 }

@@ -289,10 +289,10 @@ static void say_why_no_rows(const Context *context, const TableInfo *info, Sink 
 
 static Size read_size(Context *context, Sink *sink)
 {
-    g_autofree Size *sizes = region_sizes_read(context, sink);
+    g_autofree Sizes *sizes = region_sizes_read(context, sink);
     Size total = {0};
     for (guint i = 0; i < context->regions->items->len; i++)
-        total = size_sum(total, sizes[i]);
+        total = size_sum(total, sizes_whole(&sizes[i]));
     return total;
 }
 

@@ -10,6 +10,9 @@ static const JobColumn COLUMNS[] = {
     {.name = "name", .show = SHOW_IF_ROOM},
     {.name = "size"},
     {.name = "size_is"},
+    {.name = "files", .show = SHOW_IF_ROOM},
+    {.name = "memstore", .show = SHOW_IF_ROOM},
+    {.name = "locality", .show = SHOW_IF_ROOM},
     {0},
 };
 
@@ -23,23 +26,29 @@ static gboolean check_enabled(const Context *context, GError **error)
     return info != NULL;
 }
 
+static Datum datum_if_known(gint64 number)
+{
+    return number < 0 ? DATUM_NONE : datum_number(number);
+}
+
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     g_autoptr(PastMoment) past = NULL;
     if (!context_need_table(context, error) || !past_go_to_moment(context, sink, &past, error) ||
         !context_need_regions(context, error) || !check_enabled(context, error))
         return FALSE;
-    g_autofree Size *sizes = region_sizes_read(context, sink);
+    g_autofree Sizes *sizes = region_sizes_read(context, sink);
     sink_begin(sink, &(Heading){.columns = COLUMNS});
     for (guint i = 0; i < context->regions->items->len; i++) {
         const Region *region = regions_at(context->regions, i);
+        Size size = sizes_whole(&sizes[i]);
         const Datum row[] = {datum_number(i),
                              datum_key(region->start),
                              datum_key(region->end),
                              datum_text(region->server),
                              datum_text(region->name),
-                             sizes[i].bytes < 0 ? DATUM_NONE : datum_number(sizes[i].bytes),
-                             datum_text(size_precision(sizes[i]))};
+                             datum_if_known(size.bytes),
+ datum_text(size_precision(size)), datum_if_known(sizes[i].store_files), datum_if_known(sizes_memstore(&sizes[i]).bytes), datum_real(sizes[i].locality, 2)};
         if (!sink_row(sink, row, error))
             return FALSE;
     }

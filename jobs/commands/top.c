@@ -7,11 +7,15 @@
 typedef struct {
     const char *versus;
     guint64 limit;
+    guint by; /* an index into GROUPINGS */
 } Options;
+
+static const Grouping GROUPINGS[] = {GROUP_REGION, GROUP_REGION, GROUP_TABLE, GROUP_SERVER};
 
 static const Option OPTIONS[] = {
     SAMPLING_OPTIONS,
-    {"limit", 0, "N", "only the N busiest regions of each sample", NUMBER_IN(Options, limit)},
+    {"by", 0, "region|table|server", "tables and servers also have bytes and read times", CHOICE_IN(Options, by)},
+    {"limit", 0, "N", "only the N busiest lines of each sample", NUMBER_IN(Options, limit)},
     AT_OPTIONS,
     {"versus", 0, "TIME", "add the rates at this moment of the recording",
      TEXT_IN(Options, versus)},
@@ -35,8 +39,32 @@ static const JobColumn COLUMNS[] = {
     {.name = "filtered"},
     {.name = "size", .show = SHOW_IF_ROOM},
     {.name = "size_is", .show = SHOW_IF_ROOM},
+    {.name = "files", .show = SHOW_IF_ROOM},
+    {.name = "memstore", .show = SHOW_IF_ROOM},
+    {.name = "locality", .show = SHOW_IF_ROOM},
     {0},
 };
+
+/* With --by server, the second is the server. */
+static const JobColumn GROUP_COLUMNS[] = {
+    {.name = "sample"},
+    {.name = "table"},
+    {.name = "regions"},
+    {.name = "reads"},
+    {.name = "writes"},
+    {.name = "filtered"},
+    {.name = "bytes"},
+    {.name = "read_ms"},
+    {.name = "hot", .show = SHOW_IF_ROOM},
+    {.name = "state"},
+    {.name = "size", .show = SHOW_IF_ROOM},
+    {.name = "size_is", .show = SHOW_IF_ROOM},
+    {.name = "files", .show = SHOW_IF_ROOM},
+    {.name = "memstore", .show = SHOW_IF_ROOM},
+    {.name = "locality", .show = SHOW_IF_ROOM},
+    {0},
+};
+G_STATIC_ASSERT(sizeof GROUP_COLUMNS <= sizeof COLUMNS);
 
 enum {
     MOST_PAST_COLUMNS = 2 * MEASURE_COUNT, /* the peaks, and those of --versus */
@@ -52,6 +80,7 @@ typedef struct {
 
 typedef struct {
     Sampling sampling;
+    Grouping grouping;
     JobColumn columns[MOST_COLUMNS];
     Origin origins[MOST_COLUMNS];
     guint count;
@@ -87,14 +116,17 @@ static void choose_columns(Top *top)
     static const char *const peaks[MEASURE_COUNT] = {"peak_reads", "peak_writes", "peak_filtered"};
     static const char *const before[MEASURE_COUNT] = {"reads_before", "writes_before",
                                                       "filtered_before"};
-    for (const JobColumn *column = COLUMNS; column->name; column++) {
-        gboolean follows_past = g_str_equal(column->name, "size_is");
+    for (const JobColumn *listed = top->grouping == GROUP_REGION ? COLUMNS : GROUP_COLUMNS; listed->name; listed++) {
+        JobColumn column = *listed;
+        if (top->grouping == GROUP_SERVER && g_str_equal(column.name, "table"))
+            column.name = "server";
+        gboolean follows_past = g_str_equal(column.name, "size_is");
         if (follows_past && top->moment)
             add_past_columns(top, top->moment->peaks, peaks,
                              top->moment->is_thinned ? SHOW_ALWAYS : SHOW_FOR_SCRIPTS);
         if (follows_past && top->versus)
             add_past_columns(top, top->versus->load->now, before, SHOW_ALWAYS);
-        add_column(top, *column, (Origin){.column = region_column_named(column->name)});
+        add_column(top, column, (Origin){.column = region_column_named(column.name)});
     }
 }
 
@@ -114,54 +146,103 @@ static gboolean read_versus(Top *top, Context *context, Sink *sink, GError **err
     return TRUE;
 }
 
-static int compare_places(gconstpointer a, gconstpointer b, gpointer load)
+static double total_rate(const RegionLine *line)
 {
-    double first = rate_sum(load_total_rate(load, *(const guint *)a), 0);
-    double second = rate_sum(load_total_rate(load, *(const guint *)b), 0);
-    return (first < second) - (first > second);
+    double total = 0;
+    for (guint i = 0; i < line->group.count; i++)
+        total = rate_sum(total, load_total_rate(line->load, line->group.places[i]));
+    return total;
 }
 
-static gboolean add_region(const Top *top, guint place, Sink *sink, GError **error)
+/* A table or a server that is heavy or slow comes first, and then the busiest. */
+static int compare_lines(gconstpointer a, gconstpointer b)
 {
-    const Sampling *sampling = &top->sampling;
-    RegionLine line = {sampling->load,
-                       GROUP_REGION,
-                       {.places = &place, .count = 1},
-                       .is_recorded = past_has_timeline(sampling->context->source)};
-    Datum row[MOST_COLUMNS] = {datum_number((gint64)sampling->taken)};
+    const Reads reads[] = {region_line_reads(a), region_line_reads(b)};
+    int by_trouble = (int)reads_trouble(&reads[1]) - (int)reads_trouble(&reads[0]);
+    double first = total_rate(a);
+    double second = total_rate(b);
+    return by_trouble ? by_trouble : (first < second) - (first > second);
+}
+
+static gboolean add_line(const Top *top, const RegionLine *line, Sink *sink, GError **error)
+{
+    Datum row[MOST_COLUMNS] = {datum_number((gint64)top->sampling.taken)};
     for (guint i = 1; i < top->count; i++) {
         const Origin *origin = &top->origins[i];
-        row[i] = origin->column ? region_column_datum(origin->column, &line)
-                                : datum_real(sample_rate(origin->sample, line.load->topology, place,
-                                                         origin->measure),
-                                             1);
+        row[i] = origin->column
+                     ? region_column_datum(origin->column, line)
+                     : datum_real(group_rate(&line->group, line->load, origin->sample, origin->measure), 1);
     }
     return sink_row(sink, row, error);
 }
 
-static gboolean add_sample(const Top *top, guint64 limit, Sink *sink, GError **error)
+/* A saved file may have more tables than the one that was named. The places of a group are in
+ * order, so those of one table are together. */
+static Group keep_table(const Load *load, Group group, const char *table)
 {
-    const Sampling *sampling = &top->sampling;
-    const Load *load = sampling->load;
-    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < load->topology->places->len; i++)
-        if (!sampling->context->table ||
-            g_str_equal(topology_table_of(load->topology, i)->name, sampling->context->table))
-            g_array_append_val(order, i);
-    g_array_sort_with_data(order, compare_places, sampling->load);
-    for (guint i = 0; i < order->len && (!limit || i < limit); i++)
-        if (!add_region(top, g_array_index(order, guint, i), sink, error))
+    Group kept = {group.name, NULL, 0};
+    for (guint i = 0; i < group.count; i++)
+        if (g_str_equal(topology_table_of(load->topology, group.places[i])->name, table) &&
+            kept.count++ == 0)
+            kept.places = &group.places[i];
+    return kept;
+}
+
+static gboolean add_lines(const Top *top, guint64 limit, Sink *sink, GError **error)
+{
+    const Context *context = top->sampling.context;
+    const Load *load = top->sampling.load;
+    const char *table = load->topology->tables->len > 1 ? context->table : NULL;
+    g_autoptr(Groups) groups = groups_new(load, top->grouping, NULL);
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(RegionLine));
+    for (guint i = 0; i < groups->count; i++) {
+        Group group = context->table ? keep_table(load, groups->items[i], context->table)
+                                     : groups->items[i];
+        const RegionLine line = {load, top->grouping, group,
+                                 .is_recorded = past_has_timeline(context->source), .table = table};
+        if (group.count)
+            g_array_append_val(lines, line);
+    }
+    g_array_sort(lines, compare_lines);
+    for (guint i = 0; i < lines->len && (!limit || i < limit); i++)
+        if (!add_line(top, &g_array_index(lines, RegionLine, i), sink, error))
             return FALSE;
+    return TRUE;
+}
+
+/* The last verdict may wait for bytes and read times, after the rows have been shown. */
+static gboolean add_verdict(const Sampling *sampling, Sink *sink, GError **error)
+{
+    g_autoptr(Load) later = load_ref(sampling->load);
+    if (sampling->taken == sampling->wanted && !sampling_await_reads(sampling->context, &later, FALSE, sink, error))
+        return FALSE;
+    const Load *load =
+        later->verdict.heavy >= 0 && !load_is_partial(sampling->load) ? later : sampling->load;
     sink_finding(sink, load_is_partial(load) ? FINDING_REJECTED : FINDING_NOTE, "verdict", "%s",
                  load->verdict.text);
     sink_flush(sink);
     return TRUE;
 }
 
+static gboolean begin(Top *top, Sink *sink, GError **error)
+{
+    Sampling *sampling = &top->sampling;
+    gboolean shows_reads = top->grouping != GROUP_REGION;
+    if (!sampling_need_figures(sampling->load, error) ||
+        (shows_reads && !sampling_await_reads(sampling->context, &sampling->load, TRUE, sink, error)))
+        return FALSE;
+    const char *problem = shows_reads ? sampling->load->reads_problem : NULL;
+    sink_finding(sink, FINDING_NOTE, "metrics", "rows a second, from %s%s%s",
+                 sampling->load->source, problem ? "; bytes and read times are missing: " : "",
+                 problem ? problem : "");
+    sink_begin(sink, &(Heading){.columns = top->columns});
+    return TRUE;
+}
+
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Options *options = OPTIONS_OF(context->request, Options);
-    g_auto(Top) top = {0};
+    g_auto(Top) top = {.grouping = GROUPINGS[options->by]};
     Sampling *sampling = &top.sampling;
     if (!past_go_to_moment(context, sink, &top.moment, error) ||
         (options->versus && !read_versus(&top, context, sink, error)) ||
@@ -170,14 +251,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     choose_columns(&top);
     GError *failure = NULL;
     while (sampling_next(sampling, &failure)) {
-        if (sampling->taken == 1) {
-            if (!sampling_need_figures(sampling->load, error))
-                return FALSE;
-            sink_finding(sink, FINDING_NOTE, "metrics", "rows a second, from %s",
-                         sampling->load->source);
-            sink_begin(sink, &(Heading){.columns = top.columns});
-        }
-        if (!add_sample(&top, options->limit, sink, error))
+        if ((sampling->taken == 1 && !begin(&top, sink, error)) ||
+            !add_lines(&top, options->limit, sink, error) || !add_verdict(sampling, sink, error))
             return FALSE;
     }
     return call_succeeded(&failure, error);

@@ -35,6 +35,25 @@ gboolean sampling_next(Sampling *sampling, GError **error)
     return TRUE;
 }
 
+gboolean sampling_await_reads(const Context *context, Load **load, gboolean needed, Sink *sink, GError **error)
+{
+    if ((*load)->reads_state != READS_SUSPECT && !(needed && (*load)->reads_state == READS_WAITING))
+        return TRUE;
+    sink_flush(sink);
+    if (sink->progress)
+        sink->progress(sink, NAN, "waiting for a second reading of bytes and read times");
+    Load *later = *load;
+    while (later && later->reads_state != READS_READY && !later->problem) {
+        later = watch_await(context->watch, (*load)->serial, context->cancellable, error);
+        if (later) {
+            load_unref(*load);
+            *load = later;
+        }
+    }
+    sink_end_progress(sink);
+    return later != NULL;
+}
+
 void sampling_clear(Sampling *sampling)
 {
     g_clear_pointer(&sampling->load, load_unref);

@@ -56,6 +56,8 @@ static Bytes get_end(const RegionLine *line)
 
 static const char *get_server(const RegionLine *line)
 {
+    if (line->grouping == GROUP_SERVER && !server_of(line))
+        return NULL;
     return load_server_name(line->load, line->group.places[0]);
 }
 
@@ -68,7 +70,7 @@ static double get_regions(const RegionLine *line)
 static double rate_of(const RegionLine *line, Measure measure)
 {
     const ServerLoad *server = line->grouping == GROUP_SERVER ? server_of(line) : NULL;
-    return server ? server->rates[measure]
+    return server && !line->table ? server->rates[measure]
                   : group_rate(&line->group, line->load, line->load->now, measure);
 }
 
@@ -136,9 +138,51 @@ static double get_files(const RegionLine *line)
     return sum;
 }
 
+/* Each region weighs as much as its store files. */
 static double get_locality(const RegionLine *line)
 {
-    return 100 * region_at(line, 0)->sizes.locality;
+    double local = 0;
+    double all = 0;
+    for (guint i = 0; i < line->group.count; i++) {
+        const Sizes *sizes = &region_at(line, i)->sizes;
+        if (!isnan(sizes->locality)) {
+            local += sizes->locality * (double)MAX(sizes->stored, 1);
+            all += (double)MAX(sizes->stored, 1);
+        }
+    }
+    return all > 0 ? local / all : NAN;
+}
+
+static double get_local_percent(const RegionLine *line)
+{
+    return 100 * get_locality(line);
+}
+
+Reads region_line_reads(const RegionLine *line)
+{
+    const Load *load = line->load;
+    if (line->grouping == GROUP_TABLE)
+        return load->table_reads[first_place(line)->table];
+    if (line->grouping != GROUP_SERVER || !server_of(line))
+        return READS_UNKNOWN;
+    for (guint i = 0; line->table && i < load->reads->len; i++) {
+        const TableReads *part = load_reads_at(load, i);
+        if (part->table == (int)first_place(line)->table &&
+            (int)part->server == region_at(line, 0)->server)
+            return part->reads;
+    }
+    return line->table ? READS_UNKNOWN : server_of(line)->reads;
+}
+
+static Size get_bytes(const RegionLine *line)
+{
+    double bytes = region_line_reads(line).bytes;
+    return isnan(bytes) ? SIZE_UNKNOWN : (Size){(gint64)bytes, FALSE};
+}
+
+static double get_read_ms(const RegionLine *line)
+{
+    return region_line_reads(line).read_ms;
 }
 
 static double get_queue(const RegionLine *line)
@@ -158,7 +202,10 @@ static double get_age(const RegionLine *line)
 
 static gboolean has_current_rates(const RegionLine *line)
 {
-    return !line->load->problem && region_at(line, 0)->state == RATE_KNOWN;
+    for (guint i = 0; !line->load->problem && i < line->group.count; i++)
+        if (region_at(line, i)->state == RATE_KNOWN)
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean is_hot(const RegionLine *line)
@@ -181,7 +228,10 @@ static const char *get_state(const RegionLine *line)
 {
     if (line->load->problem)
         return line->is_recorded ? "gap" : "stale";
-    return rate_state_name(region_at(line, 0)->state);
+    RateState state = RATE_KNOWN;
+    for (guint i = 0; i < line->group.count; i++)
+        state = MAX(state, region_at(line, i)->state);
+    return rate_state_name(state);
 }
 
 const char *region_line_alarm(const RegionLine *line)
@@ -192,7 +242,9 @@ const char *region_line_alarm(const RegionLine *line)
         return NULL;
     if (server && (server->silent || stall))
         return server->silent ? "SILENT" : "STALLED";
-    return is_hot(line) ? "HOT" : NULL;
+    static const char *const troubles[] = {[READS_SLOW] = "SLOW", [READS_HEAVY] = "HEAVY"};
+    Reads reads = region_line_reads(line);
+    return is_hot(line) ? "HOT" : troubles[reads_trouble(&reads)];
 }
 
 static const char *get_alarm(const RegionLine *line)
@@ -203,6 +255,7 @@ static const char *get_alarm(const RegionLine *line)
 #define REGIONS UNDER(GROUP_REGION)
 #define GROUPS (~UNDER(GROUP_REGION))
 #define SERVERS UNDER(GROUP_SERVER)
+#define TABLES UNDER(GROUP_TABLE)
 #define ALL (~0U)
 
 const RegionColumn REGION_COLUMNS[] = {
@@ -217,18 +270,21 @@ const RegionColumn REGION_COLUMNS[] = {
     {"reads", SHOWN_AS_RATE, {.number = get_reads}, ALL, .report_title = "Reads/s"},
     {"writes", SHOWN_AS_RATE, {.number = get_writes}, ALL, .report_title = "Writes/s"},
     {"filtered", SHOWN_AS_RATE, {.number = get_filtered}, ALL, .report_title = "Filtered/s"},
+    {"bytes", SHOWN_AS_SIZE, {.size = get_bytes}, .groupings = SERVERS | TABLES},
+    {"read_ms", SHOWN_AS_COUNT, {.number = get_read_ms}, .groupings = SERVERS | TABLES},
     {"change", SHOWN_AS_CHANGE, {.number = get_change}, .groupings = ALL},
     {"share", SHOWN_AS_PERCENT, {.number = get_share}, .groupings = ALL},
     {"size", SHOWN_AS_SIZE, {.size = get_size}, ALL, .minor = 2},
     {"memstore", SHOWN_AS_SIZE, {.size = get_memstore}, ALL, .minor = 6},
     {"files", SHOWN_AS_COUNT, {.number = get_files}, ALL, .minor = 7},
-    {"local", SHOWN_AS_PERCENT, {.number = get_locality}, REGIONS, .minor = 8},
+    {"local", SHOWN_AS_PERCENT, {.number = get_local_percent}, REGIONS, .minor = 8},
     {"queue", SHOWN_AS_COUNT, {.number = get_queue}, SERVERS, .minor = 1},
     {"gc", SHOWN_AS_PERCENT, {.number = get_gc}, SERVERS, .minor = 1},
     {"history", SHOWN_AS_CHART, .groupings = ALL, .minor = 3},
     {"alarm", SHOWN_AS_TEXT, {.text = get_alarm}, ALL, .title = ""},
     /* The Load view has none from here on. */
     {"size_is", SHOWN_AS_TEXT, .get.text = get_size_is},
+    {"locality", SHOWN_AS_FRACTION, .get.number = get_locality},
     {"age", SHOWN_AS_REAL, .get.number = get_age},
     {"hot", SHOWN_AS_FLAG, .get.number = get_hot},
     {"state", SHOWN_AS_TEXT, .get.text = get_state},
@@ -264,8 +320,9 @@ Datum region_column_datum(const RegionColumn *column, const RegionLine *line)
         return DATUM_NONE;
     if (column->shown_as == SHOWN_AS_FLAG)
         return datum_bool(number != 0);
+    int decimals = column->shown_as == SHOWN_AS_FRACTION ? 2 : 1;
     return column->shown_as <= SHOWN_AS_COUNT ? datum_number((gint64)number)
-                                              : datum_real(number, 1);
+                                              : datum_real(number, decimals);
 }
 
 const char *region_column_text(const RegionColumn *column, const RegionLine *line, GString *scratch)

@@ -12,6 +12,7 @@ typedef struct {
     Measure measure;      /* of the share and the change */
     const Load *baseline; /* from which the change is taken; may be NULL */
     gboolean is_recorded; /* the load is from a recording */
+    const char *table;    /* if not NULL, a server's line is only of this table of the load */
 } RegionLine;
 
 /* How a column is shown. Those from SHOWN_AS_SIZE on are numbers. */
@@ -24,6 +25,7 @@ typedef enum {
     SHOWN_AS_INDEX, /* 12054 */
     SHOWN_AS_COUNT, /* 12,054 */
     SHOWN_AS_REAL,
+    SHOWN_AS_FRACTION, /* 0.95 */
     SHOWN_AS_RATE,
     SHOWN_AS_CHANGE, /* +12,054 */
     SHOWN_AS_PERCENT,
@@ -61,5 +63,7 @@ Datum region_column_datum(const RegionColumn *column, const RegionLine *line);
 const char *region_column_text(const RegionColumn *column, const RegionLine *line,
                                GString *scratch);
 
+/* Known only for a table or a server. */
+Reads region_line_reads(const RegionLine *line);
 /* The word for what is wrong with a line, or NULL. */
 const char *region_line_alarm(const RegionLine *line);

@@ -30,37 +30,39 @@ static Measurement *read_bytes(const Context *context, const Load *load)
 
 /* /jmx is up to 45 s late, so a size from it counts only if it agrees with the newer, rounded one.
  */
-static void take_bytes(const Load *load, const ServerReport *server, Size *by_place)
+static void take_bytes(const Load *load, const ServerReport *server, Sizes *by_place)
 {
     for (guint i = 0; server->regions && i < server->regions->len; i++) {
         const RegionReport *region = &g_array_index(server->regions, RegionReport, i);
         int place = topology_find(load->topology, region->name);
-        if (place >= 0 && sizes_round_to(&region->sizes, &load->regions[place].sizes))
-            by_place[place] = sizes_whole(&region->sizes);
+        if (place >= 0 && sizes_round_to(&region->sizes, &load->regions[place].sizes)) {
+            by_place[place].stored = region->sizes.stored;
+            by_place[place].memstore = region->sizes.memstore;
+        }
     }
 }
 
 /* The caller frees the array. */
-static Size *find_sizes_by_place(const Context *context, const Load *load)
+static Sizes *find_sizes_by_place(const Context *context, const Load *load)
 {
-    Size *sizes = g_new(Size, load->topology->places->len);
+    Sizes *sizes = g_new(Sizes, load->topology->places->len);
     for (guint place = 0; place < load->topology->places->len; place++)
-        sizes[place] = sizes_whole(&load->regions[place].sizes);
+        sizes[place] = load->regions[place].sizes;
     g_autoptr(Measurement) measurement = read_bytes(context, load);
     for (guint i = 0; measurement && i < measurement->servers->len; i++)
         take_bytes(load, &g_array_index(measurement->servers, ServerReport, i), sizes);
     return sizes;
 }
 
-Size *region_sizes_read(Context *context, Sink *sink)
+Sizes *region_sizes_read(Context *context, Sink *sink)
 {
     g_autoptr(Load) load = sampling_sizes(context, sink);
-    g_autofree Size *by_place = load ? find_sizes_by_place(context, load) : NULL;
-    Size *sizes = g_new(Size, context->regions->items->len);
+    g_autofree Sizes *by_place = load ? find_sizes_by_place(context, load) : NULL;
+    Sizes *sizes = g_new(Sizes, context->regions->items->len);
     for (guint i = 0; i < context->regions->items->len; i++) {
         int place =
             by_place ? topology_find(load->topology, regions_at(context->regions, i)->name) : -1;
-        sizes[i] = place < 0 ? SIZE_UNKNOWN : by_place[place];
+        sizes[i] = place < 0 ? SIZES_UNKNOWN : by_place[place];
     }
     return sizes;
 }

@@ -5,4 +5,4 @@
 
 /* One for each of the context's regions. If no figures come soon, all are unknown, and a note says
  * why. The caller frees the array. */
-Size *region_sizes_read(Context *context, Sink *sink);
+Sizes *region_sizes_read(Context *context, Sink *sink);

@@ -5,6 +5,7 @@
 #include "net/web/health.h"
 #include "net/web/in_flight.h"
 #include "net/web/jmx.h"
+#include "net/web/read_meter.h"
 #include "net/web/web.h"
 
 /* Milliseconds between searches. Each one that finds nothing better doubles the pause. */
@@ -214,8 +215,15 @@ static GHashTable *read_configuration(Source *source, const char *web, GCancella
     return values;
 }
 
+static ReadMeter *open_read_meter(Source *source, const MeterOptions *options)
+{
+    return g_strcmp0(options->metrics, METRICS_OFF) == 0
+               ? NULL
+               : web_read_meter_new(&((const WebLoad *)source->live)->access);
+}
+
 WebLoad web_load_make(const Access *access, Meter *(*open_counters)(Source *source))
 {
     return (WebLoad){
-        {open_meter, poll_calls, read_exact_sizes, read_configuration}, *access, open_counters};
+        {open_meter, poll_calls, read_exact_sizes, read_configuration, open_read_meter}, *access, open_counters};
 }

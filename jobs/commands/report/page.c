@@ -22,6 +22,7 @@ char *report_page_title(const Facts *facts)
                                          [VERDICT_IDLE] = "There is no load",
                                          [VERDICT_EVEN] = "The load is even",
                                          [VERDICT_UNEVEN] = "The load is uneven",
+                                         [VERDICT_HEAVY] = "Reads are heavy or slow",
                                          [VERDICT_HOT_REGION] = "A region is hot",
                                          [VERDICT_HOT_SERVER] = "A server is hot",
                                          [VERDICT_STALLED] = "A server has stalled",

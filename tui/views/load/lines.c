@@ -161,7 +161,9 @@ void load_lines_fill(LoadLines *lines, const Monitor *monitor, Grouping grouping
         list_refresh(list);
         return;
     }
-    while (!(lines->groups = groups_new(monitor->load, grouping % GROUPING_COUNT, scheme)))
+    /* A single table would make a single line. */
+    while ((grouping == GROUP_TABLE && monitor->load->topology->tables->len < 2) ||
+           !(lines->groups = groups_new(monitor->load, grouping % GROUPING_COUNT, scheme)))
         grouping++;
 
     gboolean regrouped = lines->grouping != grouping % GROUPING_COUNT;
