@@ -5,7 +5,8 @@ Topology *topology_new(void)
     Topology *topology = g_atomic_rc_box_new(Topology);
     *topology = (Topology){g_array_new(FALSE, FALSE, sizeof(TopologyTable)),
                            g_array_new(FALSE, FALSE, sizeof(Place)),
-                           g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(256)};
+                           g_hash_table_new(g_str_hash, g_str_equal),
+                           g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(256)};
     return topology;
 }
 

@@ -48,7 +48,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
                              datum_text(region->server),
                              datum_text(region->name),
                              datum_if_known(size.bytes),
- datum_text(size_precision(size)), datum_if_known(sizes[i].store_files), datum_if_known(sizes_memstore(&sizes[i]).bytes), datum_real(sizes[i].locality, 2)};
+                             datum_text(size_precision(size)),
+                             datum_if_known(sizes[i].store_files),
+                             datum_if_known(sizes_memstore(&sizes[i]).bytes),
+                             datum_real(sizes[i].locality, 2)};
         if (!sink_row(sink, row, error))
             return FALSE;
     }

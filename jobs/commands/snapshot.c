@@ -52,7 +52,8 @@ static gboolean collect(Context *context, Sampling *sampling, Sink *sink, GError
         if (sampling->taken == 1 && !find_scheme(context, sampling->load, sink, error))
             return FALSE;
     return call_succeeded(&failure, error) &&
- sampling_await_reads(context, &sampling->load, FALSE, sink, error) && probe_busiest(context, sampling->load, error);
+           sampling_await_reads(context, &sampling->load, FALSE, sink, error) &&
+           probe_busiest(context, sampling->load, error);
 }
 
 static gboolean save(const Context *context, Load *load, const char *path, Sink *sink,

@@ -14,7 +14,8 @@ static const Grouping GROUPINGS[] = {GROUP_REGION, GROUP_REGION, GROUP_TABLE, GR
 
 static const Option OPTIONS[] = {
     SAMPLING_OPTIONS,
-    {"by", 0, "region|table|server", "tables and servers also have bytes and read times", CHOICE_IN(Options, by)},
+    {"by", 0, "region|table|server", "tables and servers also have bytes and read times",
+     CHOICE_IN(Options, by)},
     {"limit", 0, "N", "only the N busiest lines of each sample", NUMBER_IN(Options, limit)},
     AT_OPTIONS,
     {"versus", 0, "TIME", "add the rates at this moment of the recording",
@@ -116,7 +117,8 @@ static void choose_columns(Top *top)
     static const char *const peaks[MEASURE_COUNT] = {"peak_reads", "peak_writes", "peak_filtered"};
     static const char *const before[MEASURE_COUNT] = {"reads_before", "writes_before",
                                                       "filtered_before"};
-    for (const JobColumn *listed = top->grouping == GROUP_REGION ? COLUMNS : GROUP_COLUMNS; listed->name; listed++) {
+    for (const JobColumn *listed = top->grouping == GROUP_REGION ? COLUMNS : GROUP_COLUMNS;
+         listed->name; listed++) {
         JobColumn column = *listed;
         if (top->grouping == GROUP_SERVER && g_str_equal(column.name, "table"))
             column.name = "server";
@@ -169,9 +171,11 @@ static gboolean add_line(const Top *top, const RegionLine *line, Sink *sink, GEr
     Datum row[MOST_COLUMNS] = {datum_number((gint64)top->sampling.taken)};
     for (guint i = 1; i < top->count; i++) {
         const Origin *origin = &top->origins[i];
-        row[i] = origin->column
-                     ? region_column_datum(origin->column, line)
-                     : datum_real(group_rate(&line->group, line->load, origin->sample, origin->measure), 1);
+        row[i] =
+            origin->column
+                ? region_column_datum(origin->column, line)
+                : datum_real(group_rate(&line->group, line->load, origin->sample, origin->measure),
+                             1);
     }
     return sink_row(sink, row, error);
 }
@@ -196,8 +200,8 @@ static gboolean add_lines(const Top *top, guint64 limit, Sink *sink, GError **er
     g_autoptr(Groups) groups = groups_new(load, top->grouping, NULL);
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(RegionLine));
     for (guint i = 0; i < groups->count; i++) {
-        Group group = context->table ? keep_table(load, groups->items[i], context->table)
-                                     : groups->items[i];
+        Group group =
+            context->table ? keep_table(load, groups->items[i], context->table) : groups->items[i];
         const RegionLine line = {load, top->grouping, group,
                                  .is_recorded = past_has_timeline(context->source), .table = table};
         if (group.count)
@@ -214,7 +218,8 @@ static gboolean add_lines(const Top *top, guint64 limit, Sink *sink, GError **er
 static gboolean add_verdict(const Sampling *sampling, Sink *sink, GError **error)
 {
     g_autoptr(Load) later = load_ref(sampling->load);
-    if (sampling->taken == sampling->wanted && !sampling_await_reads(sampling->context, &later, FALSE, sink, error))
+    if (sampling->taken == sampling->wanted &&
+        !sampling_await_reads(sampling->context, &later, FALSE, sink, error))
         return FALSE;
     const Load *load =
         later->verdict.heavy >= 0 && !load_is_partial(sampling->load) ? later : sampling->load;
@@ -229,7 +234,8 @@ static gboolean begin(Top *top, Sink *sink, GError **error)
     Sampling *sampling = &top->sampling;
     gboolean shows_reads = top->grouping != GROUP_REGION;
     if (!sampling_need_figures(sampling->load, error) ||
-        (shows_reads && !sampling_await_reads(sampling->context, &sampling->load, TRUE, sink, error)))
+        (shows_reads &&
+         !sampling_await_reads(sampling->context, &sampling->load, TRUE, sink, error)))
         return FALSE;
     const char *problem = shows_reads ? sampling->load->reads_problem : NULL;
     sink_finding(sink, FINDING_NOTE, "metrics", "rows a second, from %s%s%s",

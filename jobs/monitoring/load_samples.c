@@ -35,7 +35,8 @@ gboolean sampling_next(Sampling *sampling, GError **error)
     return TRUE;
 }
 
-gboolean sampling_await_reads(const Context *context, Load **load, gboolean needed, Sink *sink, GError **error)
+gboolean sampling_await_reads(const Context *context, Load **load, gboolean needed, Sink *sink,
+                              GError **error)
 {
     if ((*load)->reads_state != READS_SUSPECT && !(needed && (*load)->reads_state == READS_WAITING))
         return TRUE;

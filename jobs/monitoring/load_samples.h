@@ -30,7 +30,8 @@ gboolean sampling_start(Sampling *sampling, Context *context, GError **error);
 gboolean sampling_next(Sampling *sampling, GError **error);
 /* Replaces `*load` with later ones until it has its bytes and read times. Unless they are `needed`,
  * it waits only if there are signs of a heavy or a slow table. */
-gboolean sampling_await_reads(const Context *context, Load **load, gboolean needed, Sink *sink, GError **error);
+gboolean sampling_await_reads(const Context *context, Load **load, gboolean needed, Sink *sink,
+                              GError **error);
 void sampling_clear(Sampling *sampling);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sampling, sampling_clear)
 

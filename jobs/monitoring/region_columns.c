@@ -71,7 +71,7 @@ static double rate_of(const RegionLine *line, Measure measure)
 {
     const ServerLoad *server = line->grouping == GROUP_SERVER ? server_of(line) : NULL;
     return server && !line->table ? server->rates[measure]
-                  : group_rate(&line->group, line->load, line->load->now, measure);
+                                  : group_rate(&line->group, line->load, line->load->now, measure);
 }
 
 static double get_reads(const RegionLine *line)

@@ -7,7 +7,7 @@
 #include "net/web/web.h"
 
 enum {
-    PERIOD = 10100, /* a server keeps its figures for ten seconds after they were asked for */
+    PERIOD = 10100,     /* a server keeps its figures for ten seconds after they were asked for */
     BYTES_PER_MS = 200, /* a large cluster is asked less often, to stay below this */
     AT_ONCE = 16,       /* servers */
     TIMEOUT_SECONDS = 3,
@@ -42,8 +42,8 @@ typedef struct {
 static const json_t *attribute_of(const json_t *bean, const char *front, const char *name,
                                   const char *part)
 {
-    g_autofree char *whole =
-        g_strdup_printf("%s%c%s_%s", front, *front ? g_ascii_tolower(*name) : *name, name + 1, part);
+    g_autofree char *whole = g_strdup_printf(
+        "%s%c%s_%s", front, *front ? g_ascii_tolower(*name) : *name, name + 1, part);
     return json_object_get(bean, whole);
 }
 
@@ -71,9 +71,9 @@ static void add_table(ServerCounters *server, const char *name, const json_t *be
                               : NULL;
     if (!parts || g_strv_length(parts) != 2)
         return;
-    TableCounters counters = {
-        .block_bytes = web_count(json_object_get(bean, "BlockBytesScannedCount")),
-        .clock = read_clock(bean)};
+    TableCounters counters = {.block_bytes =
+                                  web_count(json_object_get(bean, "BlockBytesScannedCount")),
+                              .clock = read_clock(bean)};
     for (HistogramKind kind = 0; kind < HISTOGRAM_COUNT; kind++)
         counters.of[kind] =
             (Histogram){web_count(attribute_of(bean, front, names[kind], "num_ops")),

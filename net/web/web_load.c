@@ -225,5 +225,7 @@ static ReadMeter *open_read_meter(Source *source, const MeterOptions *options)
 WebLoad web_load_make(const Access *access, Meter *(*open_counters)(Source *source))
 {
     return (WebLoad){
-        {open_meter, poll_calls, read_exact_sizes, read_configuration, open_read_meter}, *access, open_counters};
+        {open_meter, poll_calls, read_exact_sizes, read_configuration, open_read_meter},
+        *access,
+        open_counters};
 }

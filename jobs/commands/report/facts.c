@@ -64,7 +64,8 @@ static gboolean gather_present(Facts *facts, Context *context, gboolean may_prob
                       "samples taken");
     }
     sink_end_progress(sink);
-    if (!call_succeeded(&failure, error) || !sampling_await_reads(context, &sampling.load, FALSE, sink, error))
+    if (!call_succeeded(&failure, error) ||
+        !sampling_await_reads(context, &sampling.load, FALSE, sink, error))
         return FALSE;
 
     const Load *load = facts->load = load_ref(sampling.load);
