@@ -155,6 +155,22 @@ const Definition JAVA_KEY_HELPERS[] = {
      "    }\n"
      "    return bytes.toByteArray();\n"
      "}\n"},
+    {"varint",
+     "/** As protobuf's int64 and uint64: seven bits in each byte, the lowest first. */\n"
+     "private static byte[] varint(long number) {\n"
+     "    ByteArrayOutputStream bytes = new ByteArrayOutputStream();\n"
+     "    long rest = number;\n"
+     "    for (; rest >>> 7 != 0; rest >>>= 7) {\n"
+     "        bytes.write((int) rest & 0x7F | 0x80);\n"
+     "    }\n"
+     "    bytes.write((int) rest);\n"
+     "    return bytes.toByteArray();\n"
+     "}\n"},
+    {"zigzag",
+     "/** As protobuf's sint64, which writes 0, -1, 1, -2 as 0, 1, 2, 3. */\n"
+     "private static byte[] zigzag(long number) {\n"
+     "    return varint(number << 1 ^ number >> 63);\n"
+     "}\n"},
     {"invert",
      "private static byte[] invert(byte[] bytes) {\n"
      "    byte[] inverted = new byte[bytes.length];\n"

@@ -125,6 +125,19 @@ const Definition PYTHON_KEY_HELPERS[] = {
      "    if number < 0:\n"
      "        return bytes([0x3F - count, *(101 - digit for digit in digits), 102])\n"
      "    return bytes([0xC0 + count, *(digit + 1 for digit in digits)])\n"},
+    {"_varint",
+     "def _varint(number: int) -> bytes:\n"
+     "    \"\"\"As protobuf's int64 and uint64: seven bits in each byte, the lowest first.\"\"\"\n"
+     "    rest = number % 2**64\n"
+     "    data = bytearray()\n"
+     "    while rest > 0x7F:\n"
+     "        data.append(rest & 0x7F | 0x80)\n"
+     "        rest >>= 7\n"
+     "    return bytes([*data, rest])\n"},
+    {"_zigzag",
+     "def _zigzag(number: int) -> bytes:\n"
+     "    \"\"\"As protobuf's sint64, which writes 0, -1, 1, -2 as 0, 1, 2, 3.\"\"\"\n"
+     "    return _varint(number << 1 ^ number >> 63)\n"},
     {"_invert",
      "def _invert(data: bytes) -> bytes:\n"
      "    return bytes(byte ^ 0xFF for byte in data)\n"},

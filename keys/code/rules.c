@@ -131,6 +131,8 @@ static const Rule RULES[] = {
     {"be", "ni", NULL, GIVES_BYTES, "bigEndian($1, $2)", "_big_endian($1, $2)"},
     {"sortable", "ni", NULL, GIVES_BYTES, "sortable($1, $2)", "_sortable($1, $2)"},
     {"base100", "n", NULL, GIVES_BYTES, "base100($1)", "_base100($1)"},
+    {"varint", "n", NULL, GIVES_BYTES, "varint($1)", "_varint($1)"},
+    {"zigzag", "n", NULL, GIVES_BYTES, "zigzag($1)", "_zigzag($1)"},
     /* A time in milliseconds has no nanoseconds. */
     {"nanos", "n", NULL, GIVES_BYTES, "new byte[4]", "bytes(4)"},
     {"invert", "b", NULL, GIVES_BYTES, "invert($1)", "_invert($1)"},

@@ -7,7 +7,7 @@
 /* A segment is text functions, around one that writes a number, around arithmetic on the time. */
 typedef struct {
     const Expr *writer;
-    gboolean has_order;  /* the text functions keep or reverse the order */
+    gboolean has_order;  /* it and the text functions keep or reverse the order */
     gboolean inverts;    /* they reverse it */
     gboolean descends;   /* the number falls as the time rises */
     gboolean may_jump;   /* the number may wrap, or follow a clock that goes back */
@@ -51,6 +51,7 @@ static gboolean read_parts(const Expr *segment, Parts *parts)
         parts->has_order &= outer->function->bound != NULL;
         parts->inverts ^= expr_calls(outer, "invert");
     }
+    parts->has_order &= !expr_is_varint(parts->writer);
     /* The two ends of base100() may differ in length, which only a scan itself allows. */
     if (expr_calls(parts->writer, "nanos") ||
         (expr_calls(parts->writer, "base100") && (parts->inverts || expr_uses(segment, "hex"))))

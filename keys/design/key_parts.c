@@ -43,7 +43,7 @@ static const Expr *present_part(const Scheme *scheme, int field)
 
 static KeyPart part_of_expr(const Expr *expr)
 {
-    KeyPart part = {g_string_new(NULL), expr->shape};
+    KeyPart part = {g_string_new(NULL), expr->shape, expr_marks_its_end(expr)};
     scheme_text_append_expr(part.expression, expr);
     return part;
 }
@@ -51,7 +51,7 @@ static KeyPart part_of_expr(const Expr *expr)
 /* `before` and `after` stand around the field's name. */
 static KeyPart part_around(const char *before, const Field *field, const char *after, Shape shape)
 {
-    KeyPart part = {g_string_new(before), shape};
+    KeyPart part = {g_string_new(before), shape, FALSE};
     scheme_text_append_name(part.expression, field->name);
     g_string_append(part.expression, after);
     return part;
@@ -162,9 +162,9 @@ static void find_time_parts(KeyParts *parts, const Record *record, const Expr *p
         parts->reversed_time = epoch_part(parts, step, !parts->is_newest_first);
 }
 
-static gboolean varies_in_length(const KeyPart *part)
+static gboolean needs_separator(const KeyPart *part)
 {
-    return part->shape.min_length != part->shape.max_length;
+    return part->shape.min_length != part->shape.max_length && !part->marks_its_end;
 }
 
 /* The fields that vary in length and could hold this byte. */
@@ -172,7 +172,7 @@ static guint32 fields_allowing(const KeyParts *parts, char byte)
 {
     guint32 fields = 0;
     for (int i = -1; (i = g_bit_nth_lsf(parts->fields, i)) >= 0;)
-        if (varies_in_length(&parts->of[i]) && shape_allows(&parts->of[i].shape, byte))
+        if (needs_separator(&parts->of[i]) && shape_allows(&parts->of[i].shape, byte))
             fields |= 1U << i;
     return fields;
 }
@@ -214,7 +214,7 @@ static void choose_separator(KeyParts *parts, const Workload *workload)
 
 static gboolean key_is_binary(const Scheme *scheme)
 {
-    static const char *const functions[] = {"be", "sortable", "unhex", "uuidbytes", "invert"};
+    static const char *const functions[] = {"be", "sortable", "unhex", "uuidbytes", "invert", "varint", "zigzag"};
     gboolean found = FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(functions); i++)
         for (guint at = 0; at < scheme->segment_count; at++)
@@ -266,7 +266,7 @@ void key_parts_append_key(const KeyParts *parts, const FieldOrder *order, GStrin
         if (parts->counted & 1U << field)
             g_string_append_printf(out, "{be(len(%s),2)}", part->expression->str);
         g_string_append_printf(out, "{%s}", part->expression->str);
-        if (i + 1 < order->count && (!parts->is_binary || varies_in_length(part)))
+        if (i + 1 < order->count && (!parts->is_binary || needs_separator(part)))
             escape_append_word(out, (Bytes){&parts->separator, 1}, "{}");
     }
 }

@@ -8,6 +8,7 @@
 typedef struct {
     GString *expression; /* NULL for a field that is not in the key */
     Shape shape;
+    gboolean marks_its_end; /* as a varint does */
 } KeyPart;
 
 /* The fields of a key, from its first to its last. */

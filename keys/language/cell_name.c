@@ -36,7 +36,7 @@ guint32 cell_name_fields(const Scheme *scheme)
  * period is halved until the parts that give this name are found. */
 typedef struct {
     Evaluator evaluator;
-    const Expr *template;
+    const Column *column;
     Bytes name;
     Value *time; /* in the evaluator's record */
     Span found;  /* first > last while there is none */
@@ -63,13 +63,24 @@ static gint64 middle_of(Span span)
     return middle;
 }
 
+/* Varints have no bounds, so the numbers in the name are compared instead. */
+static gboolean varints_may_fit(const TimeSearch *search)
+{
+    const Evaluator *evaluator = &search->evaluator;
+    if (!expr_uses(search->column->name, "varint") && !expr_uses(search->column->name, "zigzag"))
+        return TRUE;
+    Record record = *evaluator->record;
+    return decode_cell(evaluator->scheme, search->column, search->name, NULL, evaluator->arena,
+                       &record);
+}
+
 static void search_span(TimeSearch *search, Span span)
 {
     if (++search->steps > MAX_STEPS)
         return;
     *search->time = value_range(span.first, span.last);
-    Value value = evaluate(&search->evaluator, search->template);
-    if (!may_give(&value, search->name))
+    Value value = evaluate(&search->evaluator, search->column->name);
+    if (!may_give(&value, search->name) || (!value.bounded && !varints_may_fit(search)))
         return;
     if (value_is_exact(&value)) {
         search->found = (Span){MIN(search->found.first, span.first), span.last};
@@ -80,12 +91,12 @@ static void search_span(TimeSearch *search, Span span)
     }
 }
 
-static gboolean find_time(const Scheme *scheme, const Expr *template, Bytes name, int field,
+static gboolean find_time(const Scheme *scheme, const Column *column, Bytes name, int field,
                           GStringChunk *arena, Record *record)
 {
     Value *time = &record->values[field];
     const Evaluator evaluator = {.scheme = scheme, .record = record, .arena = arena};
-    TimeSearch search = {evaluator, template, name, time, .found = {G_MAXINT64, G_MININT64}};
+    TimeSearch search = {evaluator, column, name, time, .found = {G_MAXINT64, G_MININT64}};
     search_span(&search, (Span){time->low, time->high});
     *time = value_range(search.found.first, search.found.last);
     return search.steps <= MAX_STEPS && time->low <= time->high;
@@ -124,7 +135,7 @@ RowVerdict cell_name_read(const Scheme *scheme, const Column *column, Bytes name
     for (int field = 0; field < scheme->field_count && !(template->fields & ~record->known);
          field++)
         if (template->fields & 1U << field && scheme->fields[field].type == FIELD_TIME &&
-            !find_time(scheme, template, name, field, arena, record))
+            !find_time(scheme, column, name, field, arena, record))
             return ROW_UNREADABLE;
     return decode_agrees(scheme, record, query) ? ROW_MATCHES : ROW_DIFFERS;
 }

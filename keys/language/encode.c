@@ -80,6 +80,22 @@ gboolean encode_key(const Scheme *scheme, const Record *record, guint64 choice, 
     return encode_chosen(&evaluator, encoded, error);
 }
 
+static guint32 required_fields(const Expr *expr)
+{
+    if (expr->kind != EXPR_CALL)
+        return expr->fields;
+    guint32 fields = 0;
+    for (guint i = 0; i < expr->arg_count && !expr->function->is_optional; i++)
+        fields |= required_fields(expr->args[i]);
+    return fields;
+}
+
+gboolean encode_leaves_out(const Column *column, const Record *record)
+{
+    guint32 nulls = column->value->fields & record->nulls;
+    return nulls && (nulls == column->value->fields || nulls & required_fields(column->value));
+}
+
 gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
                     GArray *cells, Row *row, GError **error)
 {
@@ -91,7 +107,7 @@ gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, 
     g_array_set_size(cells, 0);
     for (guint i = 0; i < scheme->columns->len; i++) {
         const Column *column = &g_array_index(scheme->columns, Column, i);
-        if (column->value->fields & record->nulls)
+        if (encode_leaves_out(column, record))
             continue;
         Cell cell = {0};
         if (!exact_text(&evaluator, column->name, &cell.column, error) ||

@@ -17,9 +17,11 @@ GArray *encode_keys(const Scheme *scheme, const Record *record, GStringChunk *ar
 /* One of them, which `choice` picks. */
 gboolean encode_key(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
                     EncodedKey *encoded, GError **error);
+/* Whether the record has no cell in this column: all the fields of its value are NULL, or one is that
+ * stands outside optional(). */
+gboolean encode_leaves_out(const Column *column, const Record *record);
 /* The record's row, with its cells in `cells`, an array of Cell that is emptied first. `choice`
- * picks among the keys that an any() allows. A column whose value holds a NULL field gets no
- * cell. */
+ * picks among the keys that an any() allows. */
 gboolean encode_row(const Scheme *scheme, const Record *record, guint64 choice, GStringChunk *arena,
                     GArray *cells, Row *row, GError **error);
 /* The caller's or the callee's copy of a call, under a scheme with a mirror statement. */

@@ -1,12 +1,14 @@
 /* Each step changes the matcher, tries all that remains, and changes it back. */
 #include "keys/language/match.h"
 
+#include "keys/language/evaluate.h"
 #include "keys/language/expr/function.h"
 #include "keys/language/expr/shape.h"
 #include "keys/language/functions/ids.h"
 #include "keys/language/functions/java_string.h"
 #include "keys/language/functions/sorting.h"
 #include "keys/language/functions/table.h"
+#include "keys/language/functions/varints.h"
 #include "keys/values/integers.h"
 #include "keys/values/phoenix_decimal.h"
 
@@ -96,6 +98,49 @@ static Value operator_input(const Matcher *matcher, const Expr *expr, Value valu
     }
 }
 
+/* The text whose length this number is, give or take constants; NULL for any other number, and for a
+ * salt, which may be wrong. `added` grows by the constants. */
+static const Expr *measured_text(const Matcher *matcher, const Expr *number, guint64 *added)
+{
+    const Expr *salt = matcher->scheme->salt;
+    if (number->reversible || number == salt)
+        return NULL;
+    if (expr_calls(number, "len"))
+        return salt && expr_contains(salt, number) ? NULL : number->args[0];
+    gboolean adds = expr_calls(number, "+");
+    if (!adds && !expr_calls(number, "-"))
+        return NULL;
+    guint side = adds && expr_is_constant(number->args[0]) ? 0 : 1;
+    if (!expr_is_constant(number->args[side]))
+        return NULL;
+    guint64 constant = (guint64)number->args[side]->domain.low;
+    *added += adds ? constant : -constant;
+    return measured_text(matcher, number->args[1 - side], added);
+}
+
+/* A number that gives no field back may still say where a text ends. */
+static void pass_number(Matcher *matcher, const Expr *expr, Value value, const Goal *next)
+{
+    guint64 added = 0;
+    const Expr *text = value_is_exact(&value) ? measured_text(matcher, expr, &added) : NULL;
+    const StatedLength stated = {text, (guint64)value.low - added, matcher->lengths};
+    if (text)
+        matcher->lengths = &stated;
+    matcher_run(matcher, next);
+    matcher->lengths = stated.earlier;
+}
+
+/* Tests those too that come after their text, or that measure several parts together. */
+static gboolean lengths_are_right(const Matcher *matcher)
+{
+    for (const StatedLength *stated = matcher->lengths; stated; stated = stated->earlier) {
+        Value text = evaluate_for(matcher->scheme, &matcher->record, stated->of, matcher->arena);
+        if (value_is_exact(&text) && text.first.length != stated->length)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void undo_number(Matcher *matcher, const Expr *expr, Value value, const Goal *next)
 {
     gboolean had_salt = matcher->has_salt;
@@ -104,7 +149,7 @@ static void undo_number(Matcher *matcher, const Expr *expr, Value value, const G
         matcher->salt = value;
     }
     if (!expr->reversible || (expr_calls(expr, "int") && !value_is_exact(&value))) {
-        matcher_run(matcher, next);
+        pass_number(matcher, expr, value, next);
     } else if (expr->kind == EXPR_FIELD) {
         undo_number_field(matcher, expr, value, next);
     } else if (expr_calls(expr, "i32")) {
@@ -149,6 +194,11 @@ static void undo_big_endian(Matcher *matcher, const Expr *call, Bytes text, cons
     guint before = matcher->matches;
     gint64 number = bytes_big_endian(text, is_signed);
     undo_number(matcher, call->args[0], value_number(number), next);
+    /* One byte keeps only the low bits of a length. */
+    if (text.length == 1 && measured_text(matcher, call->args[0], &(guint64){0}))
+        for (gint64 more = number + 256; matcher->matches == before && more <= KEY_MAX_LENGTH;
+             more += 256)
+            undo_number(matcher, call->args[0], value_number(more), next);
     if (matcher->matches == before && bytes_big_endian(text, TRUE) != number && domain->low < 0)
         undo_number(matcher, call->args[0], value_number(bytes_big_endian(text, TRUE)), next);
 }
@@ -221,6 +271,19 @@ static void undo_base100(Matcher *matcher, const Expr *call, Bytes text, const G
         undo_number(matcher, call->args[0], value_number(number), next);
 }
 
+static void undo_varint(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
+{
+    const Expr *input = call->args[0];
+    gint64 number = 0;
+    if (!varints_read(call, text, &number))
+        return;
+    Value possible = input->reversible ? input->domain : value_unknown(VALUE_NUMBER);
+    if (matcher->is_cell && !input->reversible)
+        possible = evaluate_for(matcher->scheme, &matcher->record, input, matcher->arena);
+    if (number >= possible.low && number <= possible.high)
+        undo_number(matcher, input, value_number(number), next);
+}
+
 static void undo_optional(Matcher *matcher, const Expr *call, Bytes text, const Goal *next)
 {
     if (text.length)
@@ -265,7 +328,7 @@ static void undo_call(Matcher *matcher, const Expr *call, Bytes text, const Goal
         {"hex", undo_hex},           {"rpad", undo_padding},      {"jrev", undo_java_reverse},
         {"unhex", undo_unhex},       {"uuidbytes", undo_unhex},   {"revdomain", undo_domain},
         {"sortable", undo_sortable}, {"nanos", undo_nanos},       {"invert", undo_invert},
-        {"base100", undo_base100},   {"optional", undo_optional},
+        {"base100", undo_base100},   {"optional", undo_optional}, {"varint", undo_varint}, {"zigzag", undo_varint},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(inverses); i++) {
         if (expr_calls(call, inverses[i].name)) {
@@ -316,12 +379,32 @@ static void stop_within(Matcher *matcher, const Expr *expr, Bytes text)
         matcher_run(matcher, NULL);
 }
 
-/* A separator, or an optional part that has one length and so needs no separator. */
+/* A separator, or an optional part that has one length and so needs no separator. One that begins
+ * with a constant, such as a protobuf tag, shows whether it is there. */
 static gboolean is_left_out_only_at_end(const Expr *part)
 {
-    return expr_is_separator(part) ||
-           (expr_calls(part, "optional") &&
-            part->args[0]->shape.min_length == part->args[0]->shape.max_length);
+    if (!expr_calls(part, "optional"))
+        return expr_is_separator(part);
+    const Expr *inner = part->args[0];
+    return inner->shape.min_length == inner->shape.max_length &&
+           !(expr_calls(inner, "cat") && expr_is_constant(inner->args[0]));
+}
+
+/* The one length that the part can have at the start of `text`, where its own last byte or an earlier
+ * part says so. It may be more than the text has. */
+static gboolean find_length(const Matcher *matcher, const Expr *part, Bytes text, gsize *length)
+{
+    if (expr_is_varint(part)) {
+        *length = varints_length(text);
+        return TRUE;
+    }
+    for (const StatedLength *stated = matcher->lengths; stated; stated = stated->earlier) {
+        if (stated->of == part) {
+            *length = stated->length;
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 void matcher_run(Matcher *matcher, const Goal *goal)
@@ -329,6 +412,8 @@ void matcher_run(Matcher *matcher, const Goal *goal)
     if (++matcher->steps > MAX_STEPS)
         return;
     if (!goal) {
+        if (!lengths_are_right(matcher))
+            return;
         matcher->matches++;
         matcher->found(matcher);
         return;
@@ -341,8 +426,12 @@ void matcher_run(Matcher *matcher, const Goal *goal)
     }
 
     const Expr *part = goal->parts[0];
-    gsize longest = longest_fit(part, goal->text);
-    gsize shortest = MAX(part->shape.min_length, goal->count == 1 ? goal->text.length : 0);
+    gsize most = goal->text.length;
+    gsize least = part->shape.min_length;
+    if (find_length(matcher, part, goal->text, &most))
+        least = MAX(least, most);
+    gsize longest = longest_fit(part, bytes_head(goal->text, most));
+    gsize shortest = MAX(least, goal->count == 1 ? goal->text.length : 0);
     if (goal->text.length && shortest == 0 && is_left_out_only_at_end(part))
         shortest = 1;
     for (gsize length = longest + 1; length-- > shortest && matcher->steps <= MAX_STEPS;) {
@@ -354,6 +443,6 @@ void matcher_run(Matcher *matcher, const Goal *goal)
     }
     if (goal->pieces)
         *goal->pieces = BYTES_NONE;
-    if (may_stop && longest == goal->text.length && longest < part->shape.min_length)
+    if (may_stop && longest == goal->text.length && longest < least)
         stop_within(matcher, part, goal->text);
 }

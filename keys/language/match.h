@@ -19,6 +19,13 @@ typedef struct {
     guint units_read;
 } TimeParts;
 
+/* A length that has been read, such as that of {varint(len(name))}{name}. */
+typedef struct StatedLength {
+    const Expr *of;
+    gsize length;
+    const struct StatedLength *earlier;
+} StatedLength;
+
 typedef struct Matcher Matcher;
 
 /* Set the members down to `record`, and leave the rest zero. */
@@ -26,12 +33,14 @@ struct Matcher {
     const Scheme *scheme;
     GStringChunk *arena;
     gboolean may_stop_early;         /* the text may end before the parts do, as a bound does */
+    gboolean is_cell;                /* so there is no salt, which could be wrong */
     void (*found)(Matcher *matcher); /* called for each match, longest parts first */
     Record record;                   /* what is known beforehand, then what has been read */
 
     gboolean has_salt;
     Value salt;
     TimeParts time_parts;
+    const StatedLength *lengths;
     guint steps;
     guint matches;
 };

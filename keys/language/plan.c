@@ -219,15 +219,25 @@ gboolean plan_goes_past(const Scheme *scheme, guint32 fields, guint segment)
 
 static void extend(Planner *planner, Position at);
 
+static gboolean wants_each_value(const Planner *planner, Position at)
+{
+    const Scheme *scheme = planner->scheme;
+    const Expr *segment = scheme->segments[at.segment];
+    if (planner->fan_out != FAN_OUT_IF_IT_NARROWS)
+        return planner->fan_out == FAN_OUT_ALWAYS && !segment->reversible &&
+               at.segment < planner->salt_segments;
+    if (!segment->reversible)
+        return plan_goes_past(scheme, planner->piece.known, at.segment);
+    /* A range of varints is no range of keys. A scan for each saves reading the whole table. */
+    return !at.narrowed && expr_marks_its_end(segment) &&
+           segment->fields & planner->piece.known & ~scheme_time_bit(scheme);
+}
+
 static gboolean fan_out(Planner *planner, Position at)
 {
     Evaluator *evaluator = &planner->evaluator;
     const Expr *segment = planner->scheme->segments[at.segment];
-    gboolean wanted =
-        planner->fan_out == FAN_OUT_ALWAYS
-            ? at.segment < planner->salt_segments
-            : planner->fan_out && plan_goes_past(planner->scheme, planner->piece.known, at.segment);
-    if (!wanted || segment->reversible || evaluator->binding_count == EVALUATOR_MAX_BINDINGS)
+    if (!wants_each_value(planner, at) || evaluator->binding_count == EVALUATOR_MAX_BINDINGS)
         return FALSE;
     Value values;
     const Expr *open = plan_narrowest(evaluator, segment, &values);

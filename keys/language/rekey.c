@@ -185,7 +185,7 @@ static gboolean add_cells(const Rekey *rekey, const Row *row, GStringChunk *aren
         .scheme = rekey->to, .record = &new_key->record, .arena = arena, .exact_times = TRUE};
     for (guint i = 0; i < rekey->added_count; i++) {
         const Column *column = rekey->added[i];
-        if (column->value->fields & new_key->record.nulls)
+        if (encode_leaves_out(column, &new_key->record))
             continue;
         Bytes name = column->name->domain.first;
         Value value = evaluate(&evaluator, column->value);

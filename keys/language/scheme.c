@@ -189,7 +189,7 @@ gboolean scheme_leads_with_time(const Scheme *scheme)
 {
     for (guint i = 0; i < scheme->segment_count; i++)
         if (!expr_is_constant(scheme->segments[i]))
-            return scheme->segments[i]->reversible &&
+            return scheme->segments[i]->reversible && !expr_marks_its_end(scheme->segments[i]) &&
                    scheme->segments[i]->fields == scheme_time_bit(scheme);
     return FALSE;
 }

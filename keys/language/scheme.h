@@ -150,5 +150,5 @@ gboolean scheme_field_takes(const Scheme *scheme, int field, Bytes bytes);
 /* In words, what matching a table's keys does not prove about the scheme; or NULL. The caller frees
  * it. */
 char *scheme_assumptions(const Scheme *scheme);
-/* Whether the first thing in the key is the time. */
+/* Whether the first thing in the key is the time. A varint begins with only its low bits. */
 gboolean scheme_leads_with_time(const Scheme *scheme);

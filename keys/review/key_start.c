@@ -30,10 +30,12 @@ KeyStart key_start_find(const Scheme *scheme)
         start.part = scheme->segments[++start.segment];
     gboolean is_reversed_number =
         expr_calls(start.part, "rev") && shape_is_below(&start.part->shape, 'g');
+    gboolean is_varint_time =
+        expr_marks_its_end(start.part) && start.part->fields & scheme_time_bit(scheme);
     if (!is_reversed_number &&
         (scheme_leads_with_time(scheme) || is_same_for_a_minute(scheme, start.part)))
         start.kind = START_TIME;
-    else if (is_reversed_number || !start.part->reversible || reads_random_id(scheme, start.part))
+    else if (is_reversed_number || is_varint_time || !start.part->reversible || reads_random_id(scheme, start.part))
         start.kind = START_SPREAD;
     return start;
 }

@@ -33,10 +33,10 @@ typedef struct {
     guint32 number, offset;
 } FieldPlace;
 
-static gboolean take_varint(Bytes *rest, guint64 *number)
+gboolean varint_take(Bytes *rest, guint64 *number)
 {
     *number = 0;
-    for (gsize i = 0; i < MIN(rest->length, 10); i++) {
+    for (gsize i = 0; i < MIN(rest->length, VARINT_MAX_LENGTH); i++) {
         guint8 byte = (guint8)rest->data[i];
         *number |= (guint64)(byte & 0x7F) << 7 * i;
         if (byte < 0x80) {
@@ -50,13 +50,13 @@ static gboolean take_varint(Bytes *rest, guint64 *number)
 static gboolean take_field(Bytes *rest, WireField *field)
 {
     guint64 tag = 0;
-    if (!take_varint(rest, &tag) || tag >> 3 == 0 || tag >> 3 > MAX_FIELD)
+    if (!varint_take(rest, &tag) || tag >> 3 == 0 || tag >> 3 > MAX_FIELD)
         return FALSE;
     *field = (WireField){.number = (guint32)(tag >> 3), .wire = (WireType)(tag & 7)};
     guint64 length = field->wire == WIRE_FIXED64 ? 8 : 4;
     if (field->wire == WIRE_VARINT)
-        return take_varint(rest, &field->varint);
-    if (field->wire == WIRE_BYTES ? !take_varint(rest, &length)
+        return varint_take(rest, &field->varint);
+    if (field->wire == WIRE_BYTES ? !varint_take(rest, &length)
                                   : field->wire != WIRE_FIXED64 && field->wire != WIRE_FIXED32)
         return FALSE;
     field->bytes = bytes_head(*rest, length);
@@ -173,11 +173,19 @@ int protobuf_recognize(const Cell *cell)
     return cell->value.length == 2 ? EVIDENCE_NONE : evidence;
 }
 
+Bytes varint_write(guint64 number, char *store)
+{
+    gsize length = 0;
+    for (; number >= 0x80; number >>= 7)
+        store[length++] = (char)(number | 0x80);
+    store[length++] = (char)number;
+    return (Bytes){store, length};
+}
+
 static void put_varint(GString *out, guint64 number)
 {
-    for (; number >= 0x80; number >>= 7)
-        g_string_append_c(out, (char)(number | 0x80));
-    g_string_append_c(out, (char)number);
+    char store[VARINT_MAX_LENGTH];
+    bytes_append(out, varint_write(number, store));
 }
 
 /* A string is exact, unless its escapes stand for bytes that are not text. */

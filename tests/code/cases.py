@@ -148,6 +148,8 @@ PARTS = {
     "decf": ["decf(a, 5)", "decf(k, 0)"],
     "be": ["be(a, 1)", "be(a, 3)", "be(a, 8)"],
     "base100": ["base100(a)", "base100(k * 100)"],
+    "varint": ["varint(a)", "varint(k)", "varint(jhash(s))", "varint(len(s))"],
+    "zigzag": ["zigzag(a)", "zigzag(a + b)", "zigzag(jhash(s))", "zigzag(t)"],
     "nanos": ["nanos(t)"],
     "invert": ["invert(s)", "invert(be(a, 2))"],
     "optional": ["optional(s)"],
@@ -201,7 +203,7 @@ FALLIBLE: dict[str, dict[str, list[str] | list[int]]] = {
     "any": {"any(3) + any(2) * k": [10]},
 }
 GIVE_TEXT = """dec decf be base100 nanos invert optional asc_end desc_end fmt cat rev hex sub rpad
-    replace revdomain upper jrev md5 sha1 sha256 sortable unhex uuidbytes jsub"""
+    replace revdomain upper jrev md5 sha1 sha256 sortable unhex uuidbytes jsub varint zigzag"""
 
 
 def as_text(function: str, part: str) -> str:
@@ -260,6 +262,9 @@ DESIGNS = {
     "Phoenix": design("{id}{asc_end(sortable(time,8))}{base100(time)}{asc_end(other)}{other}"),
     "TimeLast": design("{id}_{other}_{be(time,8)}"),
     "OnlySalt": salted('crc32(fmt(time, "yyyyMM")) % 8', "{id}_{other}"),
+    "Varints": design("{varint(id)}{zigzag(time / 86400000)}{be(time,8)}", first="int"),
+    "VarintTime": design("{varint(len(id))}{id}{hex(varint(time))}{other}"),
+    "VarintSalt": design("{varint(salt)}{id}_{be(time,8)}", "let salt = crc32(other) % 130"),
     "TypedFirst": design("{id}{be(time,8)}", first="as int"),
 }
 

@@ -44,7 +44,7 @@ WITH_SCANS = [
     name
     for name in SCHEMES
     if name in SHIPPED | cases.DESIGNS or re.fullmatch(r"Design\d+|Keywords", name)
-    if name != "ExamplesMd5Prefix"
+    if name not in ("ExamplesMd5Prefix", "ExamplesParcels")
 ]
 
 

@@ -67,6 +67,19 @@ static void test_text(void)
     check_keys(examples, G_N_ELEMENTS(examples));
 }
 
+/* The first two are in protobuf's own guide to its encoding. */
+static void test_varints(void)
+{
+    static const Example examples[] = {
+        {"{hex(varint(n + 143))}", "9601"},
+        {"{hex(varint(5 - n))}", "feffffffffffffffff01"},
+        {"{hex(varint(n - 7))} {hex(varint(n + 120))} {hex(varint(n + 121))}", "00 7f 8001"},
+        {"{hex(zigzag(6 - n))} {hex(zigzag(n - 6))} {hex(zigzag(n + 57))}", "01 02 8001"},
+        {"{hex(zigzag(MIN))} {hex(zigzag(MAX))}", "ffffffffffffffffff01 feffffffffffffffff01"},
+    };
+    check_keys(examples, G_N_ELEMENTS(examples));
+}
+
 static void test_failures(void)
 {
     static const Example examples[] = {
@@ -149,6 +162,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/language/java-arithmetic", test_java_arithmetic);
     g_test_add_func("/language/text", test_text);
+    g_test_add_func("/language/varints", test_varints);
     g_test_add_func("/language/failures", test_failures);
     g_test_add_func("/language/statement-mistakes", test_statement_mistakes);
     g_test_add_func("/language/runaway-schemes", test_runaway_schemes);

@@ -12,6 +12,7 @@ enum {
 };
 
 #define FIELDS "field p digits\nfield t time\n"
+#define NUMBERS "field n int\nfield t time\nfield m int\nfield p digits\n"
 static const char *const AWKWARD[] = {
     FIELDS "let salt = jhash(cat(p, fmt(t,\"yyyyMM\"))) % 7\nkey {dec(salt)}|{p}~{dec(t)}",
     FIELDS "let salt = abs32(murmur32(cat(p, dec(t)))) % 16\nkey {be(salt,1)}{p}\\xFF{be(MAX-t,8)}",
@@ -22,6 +23,16 @@ static const char *const AWKWARD[] = {
     FIELDS "key {p}{fmt(t,\"yyyyMMdd\")}",
     FIELDS "key {rpad(p,12,\"_\")}{hex(be(t,6))}",
     "field p text\nfield n int\nfield t time\nkey {p}_{dec(n-3)}_{be(t,8)}",
+    FIELDS "key {p}_{varint(t)}",
+    FIELDS "key {zigzag(1560000000 - t / 1000)}{p}",
+    FIELDS "key {varint(len(p))}{p}{varint(t / 86400000)}{be(t,8)}",
+    FIELDS "let salt = crc32(cat(p, varint(t / 86400000))) % 200\nkey {varint(salt)}{p}_{be(t,8)}",
+    NUMBERS "key {varint(n)}{zigzag(m)}{varint(t)}{p}",
+    NUMBERS "key {zigzag(n)}{be(t,8)}{varint(m)}{p}",
+    NUMBERS "key {p}\\x00{varint(n)}{varint(m)}{dec(t)}",
+    NUMBERS "key {hex(varint(n))}|{invert(zigzag(MAX - m))}{p}_{be(t,8)}",
+    NUMBERS "let salt = any(3)\nkey {be(salt,1)}{varint(n + 120)}{rev(p)}_{zigzag(m)}{be(t,8)}",
+    "field n int 0..200\nfield t time\nkey {varint(n * 3)}{fmt(t,\"yyyyMMdd\")}",
 };
 
 static void add_scheme(GPtrArray *schemes, const char *name, const char *text)
@@ -63,6 +74,14 @@ static gint64 random_time(const Scheme *scheme, GRand *random)
     return choices[g_rand_int_range(random, 0, 4)];
 }
 
+/* Near where a varint gains a byte or changes its sign. */
+static gint64 random_edge(GRand *random)
+{
+    static const gint64 edges[] = {0, 64, -64, 128, 256, 16384, 1LL << 56, G_MININT64};
+    return (gint64)((guint64)edges[g_rand_int_range(random, 0, G_N_ELEMENTS(edges))] +
+                    (guint64)g_rand_int_range(random, -6, 6));
+}
+
 static Value random_value(const Scheme *scheme, const Field *field, GRand *random)
 {
     static const char *const texts[] = {"13112341234", "12000001234", "12099990001", "131123"};
@@ -70,7 +89,8 @@ static Value random_value(const Scheme *scheme, const Field *field, GRand *rando
     if (field->type == FIELD_TIME)
         return value_number(random_time(scheme, random));
     if (field->type == FIELD_INT) {
-        gint64 number = g_rand_int_range(random, 0, 15);
+        gboolean has_varint = expr_uses(scheme->key, "varint");
+        gint64 number = has_varint ? random_edge(random) : g_rand_int_range(random, 0, 15);
         return value_number(CLAMP(number, expr->domain.low, expr->domain.high));
     }
     int count = expr->shape.min_length == expr->shape.max_length ? 3 : 4;
@@ -105,7 +125,9 @@ static Record random_query(const Scheme *scheme, const Record *near, GRand *rand
             value = value_range(calendar_span_at(scheme->zone, MIN(value.low, other), unit).first,
                                 calendar_span_at(scheme->zone, MAX(value.low, other), unit).last);
         } else if (value.type == VALUE_NUMBER && g_rand_boolean(random)) {
-            value.high = MIN(value.high + 9, scheme->fields[i].expr->domain.high);
+            gint64 most = scheme->fields[i].expr->domain.high;
+            gint64 more = g_rand_int_range(random, 0, 4) ? 9 : 5000;
+            value.high = value.high > most - more ? most : value.high + more;
         }
         if (g_rand_double(random) < (i < 2 ? 0.85 : 0.4))
             record_set(&query, i, value);

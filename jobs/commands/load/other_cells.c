@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
+#include "keys/language/encode.h"
 
 enum {
     MAX_FAMILIES = 1000 /* that are remembered */
@@ -82,7 +83,7 @@ gboolean other_cells_add(OtherCells *others, const Records *records, GArray *cel
     for (guint i = 0; i < records->exported.cell_count; i++) {
         const Cell *cell = &records->exported.cells[i];
         const Column *column = scheme_declared_column(records->scheme, cell->column);
-        if (column && !(column->value->fields & records->record.nulls))
+        if (column && !encode_leaves_out(column, &records->record))
             continue;
         if (!check_family(others, cell, error))
             return FALSE;

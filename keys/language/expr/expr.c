@@ -25,6 +25,18 @@ gboolean expr_is_separator(const Expr *expr)
     return expr->kind == EXPR_CALL && expr->function->is_separator;
 }
 
+gboolean expr_is_varint(const Expr *expr)
+{
+    return expr->kind == EXPR_CALL && expr->function->is_varint;
+}
+
+gboolean expr_marks_its_end(const Expr *expr)
+{
+    while (expr_calls(expr, "hex") || expr_calls(expr, "invert"))
+        expr = expr->args[0];
+    return expr_is_varint(expr);
+}
+
 gboolean expr_contains(const Expr *expr, const Expr *part)
 {
     for (guint i = 0; i < expr->arg_count; i++)

@@ -51,6 +51,7 @@ struct Function {
     ValueType result;
     gboolean is_separator; /* it gives one byte, or none where the key ends */
     gboolean is_optional;  /* it gives no bytes if its field is NULL */
+    gboolean is_varint;    /* its last byte marks its end, and it keeps no order */
     int precedence;        /* of a binary operator; the highest is applied first */
 
     Value (*apply)(const Call *call); /* when every argument is exact */
@@ -67,6 +68,9 @@ gboolean expr_calls(const Expr *expr, const char *name);
 /* Whether it, or any part of it, is such a call. */
 gboolean expr_uses(const Expr *expr, const char *name);
 gboolean expr_is_separator(const Expr *expr);
+gboolean expr_is_varint(const Expr *expr);
+/* Whether it is a varint, also in hex or inverted, and so needs no separator after it. */
+gboolean expr_marks_its_end(const Expr *expr);
 gboolean expr_contains(const Expr *expr, const Expr *part);
 /* The constant second argument of a call such as dec(n,3); 0 if there is none. */
 gsize expr_width(const Expr *call);
