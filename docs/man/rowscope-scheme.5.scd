@@ -97,6 +97,10 @@ Java's long, and bind in this order:
 *be*(n,w)
 	The low w bytes, big endian.
 
+*varint*(n), *zigzag*(n)
+	As protobuf writes an int64 or uint64, and an sint64. They do not sort by
+	value. {varint(len(s))}{s} reads a text that follows its length.
+
 *sortable*(n,w), *invert*(s), *nanos*(t)
 	As be, with the sign bit flipped; with every bit flipped; the nanoseconds
 	after a time's millisecond, in four bytes.

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "jobs/core/sink.h"
 #include "keys/language/cell_name.h"
+#include "keys/language/encode.h"
 
 enum {
     LONG_LINE_KEPT = 100 /* bytes of a line that is too long, to show which one it was */
@@ -58,12 +59,17 @@ static const json_t *member_of(const Records *records, int field)
                            g_array_index(cells->titles, Bytes, column).data);
 }
 
-/* The field's cell was absent, empty or unreadable. The exported row has it as it was. */
+/* The field's cell was absent, empty or unreadable, and the exported row has it as it was. Or the
+ * line has no value for a field that its cell can leave out. */
 static gboolean is_null(const Records *records, int field)
 {
     const Scheme *scheme = records->scheme;
-    return records->exported.cell_count && json_is_null(member_of(records, field)) &&
-           !((scheme->key->fields | cell_name_fields(scheme)) & 1U << field);
+    gboolean has_no_value =
+        (records->exported.cell_count && json_is_null(member_of(records, field))) ||
+        (scheme->fields[field].nullable &&
+         cells_at(&records->cells, records->format.columns.of[field]).length == 0 &&
+         encode_optional_fields(scheme) & 1U << field);
+    return has_no_value && !((scheme->key->fields | cell_name_fields(scheme)) & 1U << field);
 }
 
 static gboolean read_bytes(const char *text, GStringChunk *arena, Bytes *bytes, GError **error)

@@ -52,23 +52,29 @@ gboolean matches_plan_for(Matches *matches, Context *context, const char *const 
     return TRUE;
 }
 
-/* The field whose absence stops the key from narrowing the scans. */
-static const char *first_open_field(const Scheme *scheme, const Query *query)
+/* Names the field that stops the key from narrowing the scans. */
+static void append_cause(GString *text, const Scheme *scheme, const Query *query)
 {
-    for (guint i = 0; i < scheme->segment_count; i++)
-        for (int field = 0; field < scheme->field_count; field++)
-            if (scheme->segments[i]->fields & ~query->record.known & 1U << field)
-                return scheme->fields[field].name;
-    return NULL;
+    for (guint i = 0; i < scheme->segment_count; i++) {
+        const Expr *segment = scheme->segments[i];
+        for (int field = -1; (field = g_bit_nth_lsf(segment->fields, field)) >= 0;) {
+            const Value *asked = record_get(&query->record, field);
+            const char *name = scheme->fields[field].name;
+            if (!asked)
+                g_string_append_printf(text, "without %s, ", name);
+            else if (segment->reversible && expr_marks_its_end(segment) && !value_is_exact(asked))
+                g_string_append_printf(text, "since %s is a varint, which does not sort, ", name);
+            if (text->len)
+                return;
+        }
+    }
 }
 
 char *matches_cost(const Scheme *scheme, const Query *query, const Plan *plan,
                    const Regions *regions)
 {
-    const char *open = first_open_field(scheme, query);
     GString *text = g_string_new(NULL);
-    if (open)
-        g_string_append_printf(text, "without %s, ", open);
+    append_cause(text, scheme, query);
     if (plan->reach == PLAN_WHOLE_TABLE)
         g_string_append(text, "this query reads the whole table");
     else

@@ -90,6 +90,18 @@ static guint32 required_fields(const Expr *expr)
     return fields;
 }
 
+guint32 encode_optional_fields(const Scheme *scheme)
+{
+    guint32 fields = 0;
+    for (guint i = 0; i < scheme->columns->len; i++) {
+        const Expr *value = g_array_index(scheme->columns, Column, i).value;
+        fields |= value->fields & ~required_fields(value);
+    }
+    for (int i = 0; i < scheme->field_count; i++)
+        fields &= scheme->fields[i].nullable ? G_MAXUINT32 : ~(1U << i);
+    return fields;
+}
+
 gboolean encode_leaves_out(const Column *column, const Record *record)
 {
     guint32 nulls = column->value->fields & record->nulls;

@@ -15,7 +15,7 @@ public class WritePacked {
         0, 1, 2, 127, 128, 129, 255, 256, 300, 16383, 16384, -1, -2, Long.MAX_VALUE, Long.MIN_VALUE
     };
     // A text may hold what looks like the tags and lengths around it.
-    static final String[] WORDS = {"a", "Zo\u00eb", "\u4e2d", "\022\001", "\030\002", " ", "\"\0"};
+    static final String[] WORDS = {"a", "Zo\u00eb", "\u4e2d", "\022\001", "\030\002", " ", "\"\n"};
 
     interface Fields {
         void write(CodedOutputStream stream) throws IOException;
@@ -47,9 +47,8 @@ public class WritePacked {
         long total = number();
         String name = text();
         String note = text();
-        // writeUTF has a form of its own for a zero.
-        String city = text().replace('\0', '0');
-        String street = text().replace('\0', '0');
+        String city = text();
+        String street = text();
         // Its class leaves out a field that is zero.
         Duration wait = Duration.newBuilder().setSeconds(number()).setNanos((int) number()).build();
         String key = packed(stream -> {

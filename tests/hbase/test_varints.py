@@ -111,10 +111,14 @@ def test_equal_numbers_give_a_scan_of_only_their_rows(client, table, written, pa
     assert set(map(printed, held)) == set(wanted) != set()
 
 
+def test_a_long_range_says_why_it_reads_every_row(packed):
+    assert "since user is a varint, which does not sort" in run("plan", *packed, "user>5").err
+
+
 def test_count_by_a_packed_field(gateway, table, written, packed):
     counted = ask("count", "-c", gateway(), "-t", table, *packed, "--by", "total", "--full-scan")
     expected = Counter(record["total"] for record in written[1].values())
-    assert {int(row["total"]): row["rows"] for row in counted.rows} == expected
+    assert {int(row["group"]): row["rows"] for row in counted.rows} == expected
 
 
 def test_copy_to_another_key_and_back(client, gateway, table, written, packed, new_name, tmp_path):
@@ -155,6 +159,19 @@ def test_a_damaged_cell_gives_no_value(gateway, make_table, tmp_path):
         key.decode(): (150, "hi") if key == b"sound" else (None, None) for key in cells
     }
     assert len(ask("lookup", *where, "n=150", code=4).rows) == 1
+
+
+def test_an_export_keeps_a_cell_that_could_not_be_read(client, gateway, make_table, tmp_path):
+    text = "field id int\nfield n int null\nkey {dec(id)}\n"
+    text += r'column f:m \x08{varint(id)}{optional(cat("\x10", varint(n)))}'
+    cells = {b"1": b"\x08\x01", b"2": b"\x08\x02\x10\x05", b"3": b"\x08\x03\x10\x85"}
+    rows = {key: {b"f:m": cell} for key, cell in cells.items()}
+    where = ["-c", gateway(), "-s", scheme_file(tmp_path, "s", text)]
+    export = ask("scan", *where, "-t", make_table(rows), "--decode", "--full-scan", code=None)
+    assert [fields["n"] for fields in export.column("fields")] == [None, 5, None]
+    again = make_table({})
+    run("load", "-", *where, "-t", again, "--write", stdin=export.out.encode())
+    assert client.scan(again) == rows
 
 
 def test_a_wide_row_with_offsets_in_varints(gateway, make_table, tmp_path):

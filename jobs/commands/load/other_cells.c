@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/escape.h"
+#include "keys/language/decode.h"
 #include "keys/language/encode.h"
 
 enum {
@@ -77,14 +78,30 @@ static gboolean check_family(OtherCells *others, const Cell *cell, GError **erro
            user_fail(error, "it has a cell in the family %.80s, which the table lacks", family);
 }
 
+/* A field is also null where its cell could not be read. That cell replaces the one that was made
+ * without the field. */
+static void keep_if_unreadable(const Records *records, const Column *column, const Cell *cell,
+                               GArray *cells)
+{
+    if (!(column->value->fields & records->record.nulls) ||
+        decode_cell(records->scheme, column, cell->column, &cell->value, records->cells.arena,
+                    &(Record){0}))
+        return;
+    for (guint i = 0; i < cells->len; i++)
+        if (bytes_equal(g_array_index(cells, Cell, i).column, cell->column))
+            g_array_index(cells, Cell, i) = *cell;
+}
+
 gboolean other_cells_add(OtherCells *others, const Records *records, GArray *cells, Row *row,
                          GError **error)
 {
     for (guint i = 0; i < records->exported.cell_count; i++) {
         const Cell *cell = &records->exported.cells[i];
         const Column *column = scheme_declared_column(records->scheme, cell->column);
-        if (column && !encode_leaves_out(column, &records->record))
+        if (column && !encode_leaves_out(column, &records->record)) {
+            keep_if_unreadable(records, column, cell, cells);
             continue;
+        }
         if (!check_family(others, cell, error))
             return FALSE;
         g_array_append_vals(cells, cell, 1);
