@@ -214,7 +214,8 @@ static void choose_separator(KeyParts *parts, const Workload *workload)
 
 static gboolean key_is_binary(const Scheme *scheme)
 {
-    static const char *const functions[] = {"be", "sortable", "unhex", "uuidbytes", "invert", "varint", "zigzag"};
+    static const char *const functions[] = {"be",     "sortable", "unhex", "uuidbytes",
+                                            "invert", "varint",   "zigzag"};
     gboolean found = FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(functions); i++)
         for (guint at = 0; at < scheme->segment_count; at++)

@@ -220,7 +220,11 @@ gboolean decode_cell(const Scheme *scheme, const Column *column, Bytes name, con
     if (value && type_choices_doubt(scheme->values, name, *value))
         return FALSE;
     CellMatcher reader = {
-        .matcher = {.scheme = scheme, .arena = arena, .is_cell = TRUE, .found = accept_cell, .record = *record},
+        .matcher = {.scheme = scheme,
+                    .arena = arena,
+                    .is_cell = TRUE,
+                    .found = accept_cell,
+                    .record = *record},
         .record = record,
     };
     const Goal then = {&column->value, 1, value ? *value : BYTES_NONE, NULL, NULL};

@@ -19,8 +19,8 @@ gboolean encode_key(const Scheme *scheme, const Record *record, guint64 choice, 
                     EncodedKey *encoded, GError **error);
 /* The fields that may be NULL, and that the value of a column holds only inside optional(). */
 guint32 encode_optional_fields(const Scheme *scheme);
-/* Whether the record has no cell in this column: all the fields of its value are NULL, or one is that
- * stands outside optional(). */
+/* Whether the record has no cell in this column: all the fields of its value are NULL, or one is
+ * that stands outside optional(). */
 gboolean encode_leaves_out(const Column *column, const Record *record);
 /* The record's row, with its cells in `cells`, an array of Cell that is emptied first. `choice`
  * picks among the keys that an any() allows. */

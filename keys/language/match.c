@@ -98,8 +98,8 @@ static Value operator_input(const Matcher *matcher, const Expr *expr, Value valu
     }
 }
 
-/* The text whose length this number is, give or take constants; NULL for any other number, and for a
- * salt, which may be wrong. `added` grows by the constants. */
+/* The text whose length this number is, give or take constants; NULL for any other number, and for
+ * a salt, which may be wrong. `added` grows by the constants. */
 static const Expr *measured_text(const Matcher *matcher, const Expr *number, guint64 *added)
 {
     const Expr *salt = matcher->scheme->salt;
@@ -328,7 +328,8 @@ static void undo_call(Matcher *matcher, const Expr *call, Bytes text, const Goal
         {"hex", undo_hex},           {"rpad", undo_padding},      {"jrev", undo_java_reverse},
         {"unhex", undo_unhex},       {"uuidbytes", undo_unhex},   {"revdomain", undo_domain},
         {"sortable", undo_sortable}, {"nanos", undo_nanos},       {"invert", undo_invert},
-        {"base100", undo_base100},   {"optional", undo_optional}, {"varint", undo_varint}, {"zigzag", undo_varint},
+        {"base100", undo_base100},   {"optional", undo_optional}, {"varint", undo_varint},
+        {"zigzag", undo_varint},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(inverses); i++) {
         if (expr_calls(call, inverses[i].name)) {
@@ -390,8 +391,8 @@ static gboolean is_left_out_only_at_end(const Expr *part)
            !(expr_calls(inner, "cat") && expr_is_constant(inner->args[0]));
 }
 
-/* The one length that the part can have at the start of `text`, where its own last byte or an earlier
- * part says so. It may be more than the text has. */
+/* The one length that the part can have at the start of `text`, where its own last byte or an
+ * earlier part says so. It may be more than the text has. */
 static gboolean find_length(const Matcher *matcher, const Expr *part, Bytes text, gsize *length)
 {
     if (expr_is_varint(part)) {

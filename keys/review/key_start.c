@@ -35,7 +35,8 @@ KeyStart key_start_find(const Scheme *scheme)
     if (!is_reversed_number &&
         (scheme_leads_with_time(scheme) || is_same_for_a_minute(scheme, start.part)))
         start.kind = START_TIME;
-    else if (is_reversed_number || is_varint_time || !start.part->reversible || reads_random_id(scheme, start.part))
+    else if (is_reversed_number || is_varint_time || !start.part->reversible ||
+             reads_random_id(scheme, start.part))
         start.kind = START_SPREAD;
     return start;
 }

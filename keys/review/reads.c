@@ -136,7 +136,8 @@ static void check_separators(Review *review, const Scheme *scheme)
         gboolean is_text = !shape_is_below(&part->shape, 0x7F);
         gboolean follows_length = i > 0 && scheme->segments[i - 1]->fields == part->fields &&
                                   expr_uses(scheme->segments[i - 1], "len");
-        if (has_fixed_width(part) || expr_marks_its_end(part) || follows_length || expr_is_separator(next) ||
+        if (has_fixed_width(part) || expr_marks_its_end(part) || follows_length ||
+            expr_is_separator(next) ||
             (part->reversible && part->fields == scheme_time_bit(scheme)) ||
             (expr_is_constant(next) &&
              (is_text || !shape_allows(&part->shape, *next->domain.first.data))))

@@ -19,8 +19,8 @@ enum {
     VARINT_MAX_LENGTH = 10
 };
 
-/* Reads the varint that `rest` begins with, and moves past it. FALSE if it is cut off, or needs more
- * than 64 bits. */
+/* Reads the varint that `rest` begins with, and moves past it. FALSE if it is cut off, or needs
+ * more than 64 bits. */
 gboolean varint_take(Bytes *rest, guint64 *number);
 /* The result borrows `store`, which has room for VARINT_MAX_LENGTH bytes. */
 Bytes varint_write(guint64 number, char *store);

@@ -23,7 +23,8 @@ field note text
 field city text
 field street text
 """
-COLUMNS = r"""let wait = cat(optional(cat("\x08", varint(seconds))), optional(cat("\x10", varint(nanos))))
+COLUMNS = r"""
+let wait = cat(optional(cat("\x08", varint(seconds))), optional(cat("\x10", varint(nanos))))
 let texts = cat("\x0A", varint(len(name)), name, "\x12", varint(len(note)), note)
 column f:message {texts}\x18{zigzag(total)}\xA2\x01{varint(len(wait))}{wait}
 column f:address {be(len(city),2)}{city}{be(len(street),2)}{street}
@@ -45,9 +46,13 @@ def written():
         key, message, address = map(bytes.fromhex, words[:3])
         rows[key] = {b"f:message": message, b"f:address": address}
         record = dict(zip(NUMBERS, map(int, words[3:9]), strict=True))
-        record |= {n: bytes.fromhex(text).decode() for n, text in zip(TEXTS, words[9:], strict=True)}
+        record |= {
+            n: bytes.fromhex(text).decode() for n, text in zip(TEXTS, words[9:], strict=True)
+        }
         time = datetime.fromtimestamp(record["time"] // 1000, UTC).strftime("%Y-%m-%d %H:%M:%S")
-        records[key] = record | {n: record[n] or None for n in ["seconds", "nanos"]} | {"time": time}
+        records[key] = (
+            record | {n: record[n] or None for n in ["seconds", "nanos"]} | {"time": time}
+        )
     assert len(rows) == 600
     return rows, records
 
@@ -91,7 +96,10 @@ def test_every_field_is_read_and_written_again(
         ("user=-1 2019-03", lambda r: r["user"] == -1 and r["time"] >= "2019-03"),
         ("user=-2..300", lambda r: -2 <= r["user"] <= 300),
         ("user=127 change=-70..70", lambda r: r["user"] == 127 and abs(r["change"]) <= 70),
-        ("user=1 change=0 2019-02", lambda r: (r["user"], r["change"]) == (1, 0) and r["time"] < "2019-03"),
+        (
+            "user=1 change=0 2019-02",
+            lambda r: (r["user"], r["change"]) == (1, 0) and r["time"] < "2019-03",
+        ),
         ("user>129 --full-scan", lambda r: r["user"] > 129),
         ("2019-02-13 --full-scan", lambda r: r["time"].startswith("2019-02-13")),
         ("total<-1000 --full-scan", lambda r: r["total"] < -1000),

@@ -121,7 +121,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/packed/readings", test_readings);
     g_test_add_func("/packed/a-length-that-wraps", test_a_length_that_wraps);
-    g_test_add_func("/packed/encode-to-themselves", test_any_bytes_that_decode_encode_to_themselves);
+    g_test_add_func("/packed/encode-to-themselves",
+                    test_any_bytes_that_decode_encode_to_themselves);
     g_test_add_func("/packed/short-range", test_a_short_range_has_a_scan_for_each_number);
     return g_test_run();
 }

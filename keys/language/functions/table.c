@@ -11,8 +11,8 @@
 #include "keys/language/functions/text.h"
 #include "keys/language/functions/varints.h"
 
-static const Function *const GROUPS[] = {ARITHMETIC_FUNCTIONS, CONVERT_FUNCTIONS, TEXT_FUNCTIONS,
-                                         HASH_FUNCTIONS,       SORTING_FUNCTIONS, ID_FUNCTIONS,
+static const Function *const GROUPS[] = {ARITHMETIC_FUNCTIONS,  CONVERT_FUNCTIONS, TEXT_FUNCTIONS,
+                                         HASH_FUNCTIONS,        SORTING_FUNCTIONS, ID_FUNCTIONS,
                                          JAVA_STRING_FUNCTIONS, VARINT_FUNCTIONS};
 
 const Function *function_named(const char *name)
