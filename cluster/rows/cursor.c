@@ -89,22 +89,30 @@ static void await_page(Cursor *cursor, const ScanState *state)
         g_cond_wait(&cursor->fetched, &cursor->lock);
 }
 
-/* Before the first row there is no work to lose, so a failure is reported at once. */
+Retries retries_begin(const CursorOptions *options, gboolean has_delivered)
+{
+    return (Retries){options, seconds_from_now(has_delivered ? options->patience : 0),
+                     FIRST_RETRY_SECONDS};
+}
+
+gboolean retries_wait(Retries *retries, GCancellable *cancellable, GError **failure)
+{
+    double pause = retries->pause;
+    if (!error_is_transient(*failure) || seconds_from_now(pause) >= retries->last_try)
+        return FALSE;
+    if (retries->options->retrying)
+        retries->options->retrying(retries->options, *failure, pause);
+    g_clear_error(failure);
+    retries->pause = MIN(pause * 2, LONGEST_RETRY_SECONDS);
+    return cancellable_sleep_until(cancellable, seconds_from_now(pause), failure);
+}
+
 static void retry(Cursor *cursor, ScanState *state)
 {
-    const CursorOptions *options = cursor->options;
-    gint64 last_try = seconds_from_now(cursor->delivered ? options->patience : 0);
-    double pause = FIRST_RETRY_SECONDS;
-    while (error_is_transient(state->error) && seconds_from_now(pause) < last_try) {
-        if (options->retrying)
-            options->retrying(options, state->error, pause);
-        g_clear_error(&state->error);
-        if (!cancellable_sleep_until(cursor->cancellable.own, seconds_from_now(pause),
-                                     &state->error))
-            return;
+    Retries retries = retries_begin(cursor->options, cursor->delivered);
+    while (retries_wait(&retries, cursor->cancellable.own, &state->error)) {
         request_page(cursor, state);
         await_page(cursor, state);
-        pause = MIN(pause * 2, LONGEST_RETRY_SECONDS);
     }
 }
 

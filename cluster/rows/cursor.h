@@ -28,6 +28,18 @@ struct CursorOptions {
     void (*taking_page)(const CursorOptions *options, const Page *page);
 };
 
+/* The tries of one read. */
+typedef struct {
+    const CursorOptions *options;
+    gint64 last_try;
+    double pause;
+} Retries;
+
+/* Before the first row there is no work to lose, so a failure is not tried again. */
+Retries retries_begin(const CursorOptions *options, gboolean has_delivered);
+/* If `*failure` is temporary and there is time left, this waits, clears it and returns TRUE. */
+gboolean retries_wait(Retries *retries, GCancellable *cancellable, GError **failure);
+
 typedef struct Cursor Cursor;
 
 /* A cursor over the parts of the row at `scan->start`, which may be very wide. It borrows what it

@@ -36,12 +36,16 @@ void page_add_row(Page *page, Bytes key)
     page->size += sizeof row + key.length;
 }
 
+void page_copy_cell(Page *page, const Cell *cell)
+{
+    page_add_cell(page, (Cell){page_keep(page, cell->column), page_keep(page, cell->value),
+                               cell->timestamp, cell->kind});
+}
+
 void page_copy_row(Page *page, const Row *row)
 {
     for (guint i = 0; i < row->cell_count; i++)
-        page_add_cell(page, (Cell){page_keep(page, row->cells[i].column),
-                                   page_keep(page, row->cells[i].value), row->cells[i].timestamp,
-                                   row->cells[i].kind});
+        page_copy_cell(page, &row->cells[i]);
     page_add_row(page, page_keep(page, row->key));
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     gboolean keeps_timestamps; /* a put of these rows gives each cell the timestamp that it has */
     /* A get of these keys gives every version, and up to SCAN_PART_CELLS cells of each family. */
     gboolean wants_versions;
+    gsize most_bytes;    /* if not 0, a get of these keys that gives more is ERROR_TOO_LARGE */
     gboolean is_counted; /* against the source's rate, since these rows were just read from it */
     /* If not empty, the rest of the scan begins at this bound, and not after the last row. */
     Bytes rest_bound;
@@ -29,7 +30,8 @@ Bytes page_keep(Page *page, Bytes bytes);
 /* Add a row's cells, then the row. The bytes must last as long as the page. */
 void page_add_cell(Page *page, Cell cell);
 void page_add_row(Page *page, Bytes key);
-/* Does all that with copies. */
+/* The same with copies. */
+void page_copy_cell(Page *page, const Cell *cell);
 void page_copy_row(Page *page, const Row *row);
 void page_copy_rows(Page *page, const Page *other);
 void page_seal(Page *page);

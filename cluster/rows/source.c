@@ -3,6 +3,7 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/escape.h"
+#include "base/format.h"
 #include "cluster/rows/unopened.h"
 
 /* A region that moves or splits is closed for a moment, and an unassigned one for longer. */
@@ -355,9 +356,13 @@ static gboolean send_rows(Source *source, const char *table, const Page *rows, P
     if (!found)
         return source->writer->put(source, table, rows, cancellable, error);
     g_autoptr(Page) page = source->reader->get(source, table, rows, cancellable, error);
-    if (page)
-        page_copy_rows(found, page);
-    return page != NULL;
+    if (!page)
+        return FALSE;
+    if (rows->most_bytes && found->size + page->size > rows->most_bytes)
+        return cluster_fail(error, ERROR_TOO_LARGE, "the rows are larger than the limit of %s",
+                            format_size((gint64)rows->most_bytes).text);
+    page_copy_rows(found, page);
+    return TRUE;
 }
 
 /* The same, in parts that a quota would allow. */

@@ -47,6 +47,16 @@ static gboolean is_unabbreviated(const char *word, const Option *option)
     return !g_str_has_prefix(word, "--") || strcspn(word + 2, "=") == strlen(option->name);
 }
 
+/* The commands that have this option, or NULL. The caller frees the result. */
+static char *takers_of(const char *name)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const Job *const *job = JOBS; *job; job++)
+        if (job_takes(*job, name))
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*job)->name);
+    return names->len ? g_strdup(names->str) : NULL;
+}
+
 static gboolean refuse(const Request *request, const char *word, const Option *option,
                        GError **error)
 {
@@ -55,9 +65,13 @@ static gboolean refuse(const Request *request, const char *word, const Option *o
                          option->name);
     if (g_ascii_isdigit(word[1]))
         return user_fail(error, "'%s' is read as an option; put -- before it", word);
-    return user_fail(error, "unknown option '%.*s'; `rowscope %s%s--help` lists the options",
-                     (int)strcspn(word, "="), word, request->job ? request->job->name : "",
-                     request->job ? " " : "");
+    g_autofree char *given = g_strndup(word, strcspn(word, "="));
+    g_autofree char *takers = g_str_has_prefix(given, "--") ? takers_of(given + 2) : NULL;
+    if (takers && request->job)
+        return user_fail(error, "unknown option '%s' for %s; it is an option of %s", given,
+                         request->job->name, takers);
+    return user_fail(error, "unknown option '%s'; `rowscope %s%s--help` lists the options", given,
+                     request->job ? request->job->name : "", request->job ? " " : "");
 }
 
 /* Whether two values of a list, such as n=1 and n=2, are both for one name. */

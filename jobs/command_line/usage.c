@@ -80,7 +80,8 @@ static void append_job(GString *text, const Job *job)
     append_options(text, job);
     g_string_append(text, "\nFields in jsonl:");
     for (const JobColumn *column = job->columns; column->name; column++)
-        g_string_append_printf(fields, " %s", column->name);
+        if (column->show != SHOW_IN_CSV)
+            g_string_append_printf(fields, " %s", column->name);
     append_hanging(text, strlen("Fields in jsonl: "), fields->str + 1);
     g_string_append_printf(text, "\nExample:\n  rowscope %s %s\n", job->name, job->example);
 }

@@ -1,47 +1,67 @@
 #include "base/error.h"
 #include "base/escape.h"
+#include "base/format.h"
 #include "jobs/core/job.h"
+#include "jobs/input/key_file.h"
 #include "jobs/output/emit.h"
 #include "jobs/reading/column_types.h"
+#include "jobs/reading/keyed_rows.h"
 #include "jobs/reading/odd_timestamps.h"
 #include "jobs/reading/options.h"
 #include "keys/keyvalue.h"
 
 enum {
-    HEX_BYTES = 64
+    HEX_BYTES = 64,
+    NAMED_KEYS = 20,   /* of those that have no row */
+    NAMED_BYTES = 200, /* of each */
 };
 
 typedef struct {
     Bytes column_prefix;
+    const char *keys, *encoding;
     gboolean anatomy;
 } Options;
 
 static const Option OPTIONS[] = {
+    {"keys", 0, "FILE",
+     "read the keys from a file, or - for standard input: a list, a scan in hbase shell, or "
+     "rowscope's own output",
+     PATH_IN(Options, keys)},
+    {"encoding", 0, "CHARSET", "that file's character set (UTF-8)", TEXT_IN(Options, encoding)},
     {"column-prefix", 0, "TEXT", "only cells whose qualifier begins with this",
      BYTES_IN(Options, column_prefix)},
+    FILTER_OPTION,
+    CELL_TIME_OPTIONS,
     AS_OPTION,
     {"anatomy", 0, NULL, "lay out each cell's KeyValue, byte by byte", FLAG_IN(Options, anatomy)},
     {0},
 };
 
-static const JobColumn COLUMNS[] = {{.name = "column"},
+/* Each list begins and ends with the key, because CSV has it last. */
+static const JobColumn COLUMNS[] = {{.name = "key", .show = SHOW_OUTSIDE_CSV},
+                                    {.name = "column"},
                                     {.name = "value"},
                                     {.name = "timestamp"},
                                     {.name = "bytes", .show = SHOW_IF_ROOM},
+                                    {.name = "key", .show = SHOW_IN_CSV},
                                     {0}};
-static const JobColumn TYPED_COLUMNS[] = {{.name = "column"},
+static const JobColumn TYPED_COLUMNS[] = {{.name = "key", .show = SHOW_OUTSIDE_CSV},
+                                          {.name = "column"},
                                           {.name = "value", .show = SHOW_IN_JSONL},
                                           {.name = "typed", .title = "value"},
                                           {.name = "timestamp"},
                                           {.name = "bytes", .show = SHOW_IF_ROOM},
+                                          {.name = "key", .show = SHOW_IN_CSV},
                                           {0}};
-static const JobColumn KEYVALUE_COLUMNS[] = {{.name = "column"},
+static const JobColumn KEYVALUE_COLUMNS[] = {{.name = "key", .show = SHOW_OUTSIDE_CSV},
+                                             {.name = "column"},
                                              {.name = "timestamp", .show = SHOW_IN_JSONL},
                                              {.name = "offset"},
                                              {.name = "bytes"},
                                              {.name = "part"},
                                              {.name = "meaning"},
                                              {.name = "hex", .show = SHOW_IF_ROOM},
+                                             {.name = "key", .show = SHOW_IN_CSV},
                                              {0}};
 
 static gboolean add_parts(Bytes key, const Cell *cell, Sink *sink, GError **error)
@@ -53,13 +73,15 @@ static gboolean add_parts(Bytes key, const Cell *cell, Sink *sink, GError **erro
     for (const KeyValuePart *part = parts; part < parts + KEYVALUE_PARTS; part++) {
         hex_append(g_string_truncate(hex, 0), bytes_head(part->bytes, HEX_BYTES));
         g_string_append(hex, part->length > HEX_BYTES ? "..." : "");
-        const Datum row[] = {datum_value(cell->column),
+        const Datum row[] = {datum_key(key),
+                             datum_value(cell->column),
                              datum_number(cell->timestamp),
                              datum_number((gint64)part->offset),
                              datum_number((gint64)part->length),
                              datum_text(part->name),
                              datum_text(part->meaning),
-                             datum_text(hex->str)};
+                             datum_text(hex->str),
+                             datum_key(key)};
         if (!sink_row(sink, row, error))
             return FALSE;
     }
@@ -80,89 +102,231 @@ static gboolean add_cell(Bytes key, const Cell *cell, const CellReader *types, S
 {
     Datum column = datum_value(cell->column);
     Datum typed = datum_cell(key, cell);
-    Datum time = datum_number(cell->timestamp);
+    Datum row = datum_key(key);
+    Datum time = datum_instant(cell->timestamp);
     Datum size = datum_number((gint64)keyvalue_size(key, cell->column, cell->value.length));
     if (!types)
-        return sink_row(sink, (Datum[]){column, typed, time, size}, error);
+        return sink_row(sink, (Datum[]){row, column, typed, time, size, row}, error);
     Datum value =
         changes_value(cell_reader_choice(types, cell->column)) ? typed : datum_value(cell->value);
-    return sink_row(sink, (Datum[]){column, value, typed, time, size}, error);
+    return sink_row(sink, (Datum[]){row, column, value, typed, time, size, row}, error);
 }
 
-static gboolean read_request(const Request *request, Scan *scan, GStringChunk *arena,
-                             GError **error)
-{
-    const char *const *arguments = request_arguments(request);
-    const Options *options = OPTIONS_OF(request, Options);
-    scan->column_prefix = options->column_prefix;
-    if (arguments[1])
-        return user_fail(error, "get takes one key; quote a key that has spaces");
-    if (!escape_parse(arena, arguments[0], &scan->start, error))
-        return FALSE;
+/* The keys that were asked for: in a file, or else as arguments. */
+typedef struct {
+    KeyFile *file;
+    GArray *given; /* of Bytes */
+    guint next;
+    GStringChunk *arena;
+} Keys;
 
-    if (options->anatomy && !emit_allows_hex(request, "anatomy", error))
-        return FALSE;
-    return (scan->start.length > 0 && scan->start.length <= KEY_MAX_LENGTH) ||
+static void keys_clear(Keys *keys)
+{
+    g_clear_pointer(&keys->file, key_file_free);
+    g_array_unref(keys->given);
+    g_string_chunk_free(keys->arena);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Keys, keys_clear)
+
+static gboolean check_length(Bytes key, GError **error)
+{
+    return (key.length > 0 && key.length <= KEY_MAX_LENGTH) ||
            user_fail(error, "a row key has from 1 to %d bytes", KEY_MAX_LENGTH);
+}
+
+static gboolean keys_open(Keys *keys, const Context *context, GError **error)
+{
+    const char *const *words = request_arguments(context->request);
+    const Options *options = OPTIONS_OF(context->request, Options);
+    if (!words[0] == !options->keys)
+        return user_fail(error, "get %s, as in: rowscope get %s",
+                         words[0] ? "takes either keys or --keys FILE" : "needs KEY or --keys FILE",
+                         context->request->job->example);
+    if (options->keys) {
+        keys->file = key_file_open(options->keys, options->encoding, context->cancellable, error);
+        return keys->file != NULL;
+    }
+    for (Bytes last = BYTES_NONE; *words; words++) {
+        Bytes key;
+        if (!escape_parse(keys->arena, *words, &key, error) || !check_length(key, error))
+            return FALSE;
+        /* As in a file. The row's second copy would look like more versions of its cells. */
+        if (!bytes_equal(key, last))
+            g_array_append_val(keys->given, key);
+        last = key;
+    }
+    return !options->encoding || user_fail(error, "--encoding is for the file of --keys");
+}
+
+static gboolean next_key(gpointer data, Bytes *key, GError **error)
+{
+    Keys *keys = data;
+    if (!keys->file) {
+        if (keys->next == keys->given->len)
+            return FALSE;
+        *key = g_array_index(keys->given, Bytes, keys->next++);
+        return TRUE;
+    }
+    TimedKey read;
+    if (!key_file_next(keys->file, &read, error))
+        return FALSE;
+    *key = read.key;
+    if (check_length(*key, error))
+        return TRUE;
+    g_prefix_error(error, "%s has a key that is too long: ", key_file_name(keys->file));
+    return FALSE;
+}
+
+/* What is said after the rows. */
+typedef struct {
+    guint64 asked, missing;
+    GString *names; /* of the first missing keys */
+    KeyValueTotals totals;
+    OddTimestamps odd;
+} Summary;
+
+static void summary_clear(Summary *summary)
+{
+    g_string_free(summary->names, TRUE);
+    odd_timestamps_clear(&summary->odd);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Summary, summary_clear)
+
+static void summary_add(Summary *summary, const Row *row)
+{
+    summary->asked += !row->continued;
+    if (row->cell_count == 0 && summary->missing++ < NAMED_KEYS) {
+        g_string_append(summary->names, summary->missing > 1 ? ", '" : "'");
+        escape_append(summary->names, bytes_head(row->key, NAMED_BYTES), ESCAPE_KEY);
+        g_string_append(summary->names, row->key.length > NAMED_BYTES ? "...'" : "'");
+    }
+    if (row->cell_count)
+        odd_timestamps_add(&summary->odd, row);
+    for (guint i = 0; i < row->cell_count; i++)
+        keyvalue_add(&summary->totals, row->key, &row->cells[i]);
+}
+
+static void report_missing(const Summary *summary, const Context *context,
+                           const ChosenCells *chosen, Sink *sink)
+{
+    const char *which = "";
+    if (chosen_cells_drop_rows(chosen))
+        which = " with such cells";
+    else if (OPTIONS_OF(context->request, Options)->column_prefix.length)
+        which = " with such a column";
+    if (summary->missing > NAMED_KEYS)
+        g_string_append_printf(summary->names, " and %s more",
+                               format_count((double)(summary->missing - NAMED_KEYS)).text);
+    if (summary->asked > 1 && summary->missing == summary->asked &&
+        request_arguments(context->request)[0])
+        g_string_append(summary->names, "; quote a key that has spaces");
+    if (summary->asked == 1)
+        sink_finding(sink, FINDING_NOTE, "no-rows", "%s has no row %s%s", context->table,
+                     summary->names->str, which);
+    else
+        sink_finding(sink, FINDING_NOTE, "no-rows", "%s has no row%s for %s of %s keys: %s",
+                     context->table, which, format_count((double)summary->missing).text,
+                     format_count((double)summary->asked).text, summary->names->str);
+}
+
+static void report(const Summary *summary, const Keys *keys, Sink *sink)
+{
+    odd_timestamps_report(&summary->odd, sink, sink_finding);
+    guint titles = keys->file ? key_file_title_lines(keys->file) : 0;
+    if (titles)
+        sink_finding(sink, FINDING_NOTE, "title",
+                     "%s has its header on line %u; no keys were read above it",
+                     key_file_name(keys->file), titles + 1);
+    if (summary->asked == 0)
+        sink_finding(sink, FINDING_NOTE, "no-rows", "%s has no keys", key_file_name(keys->file));
+    g_autofree char *sizes = !keys->file && summary->asked == 1 && !summary->missing
+                                 ? keyvalue_describe(&summary->totals)
+                                 : NULL;
+    if (sizes)
+        sink_finding(sink, FINDING_NOTE, "anatomy", "%s", sizes);
+}
+
+static gboolean add_rows(KeyedRows *rows, const Heading *heading, gboolean in_parts,
+                         Summary *summary, Sink *sink, GError **error)
+{
+    GError *failure = NULL;
+    for (const Row *row; (row = keyed_rows_next(rows, &failure));) {
+        summary_add(summary, row);
+        for (guint i = 0; i < row->cell_count; i++)
+            if (!(in_parts ? add_parts(row->key, &row->cells[i], sink, error)
+                           : add_cell(row->key, &row->cells[i], heading->types, sink, error)))
+                return FALSE;
+    }
+    return call_succeeded(&failure, error);
+}
+
+/* A table of one row needs no column for its key. `columns` is an empty array of JobColumn. */
+static Heading make_heading(const Request *request, const ChosenCells *chosen, CellReader *types,
+                            gboolean has_one_key, GArray *columns)
+{
+    const JobColumn *all = types ? TYPED_COLUMNS : COLUMNS;
+    for (all = OPTIONS_OF(request, Options)->anatomy ? KEYVALUE_COLUMNS : all; all->name; all++)
+        g_array_append_vals(columns, all, 1);
+    if (has_one_key)
+        g_array_index(columns, JobColumn, 0).show = SHOW_IN_JSONL;
+    return (Heading){.columns = (const JobColumn *)columns->data,
+                     .types = types,
+                     .timestamps = chosen->timestamps || OPTIONS_OF(request, CellOptions)->zone,
+                     .zone = chosen->zone};
+}
+
+static gboolean check_anatomy(const Request *request, GError **error)
+{
+    const CellOptions *options = OPTIONS_OF(request, CellOptions);
+    if (options->timestamps || (options->zone && !options->written))
+        return user_fail(error, "--anatomy always shows each timestamp, in UTC; leave out --%s",
+                         options->timestamps ? "timestamps" : "zone");
+    return emit_allows_hex(request, "anatomy", error);
 }
 
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Request *request = context->request;
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(64);
     const Options *options = OPTIONS_OF(request, Options);
     gboolean in_parts = options->anatomy;
-    Scan scan = {0};
+    g_auto(ChosenCells) chosen = {0};
+    g_auto(Keys) keys = {.given = g_array_new(FALSE, FALSE, sizeof(Bytes)),
+                         .arena = g_string_chunk_new(256)};
     g_autoptr(CellReader) cell_reader = column_types_from_options(request, error);
-    if (!cell_reader || !read_request(request, &scan, arena, error) ||
+    if (!cell_reader || !chosen_cells_read(&chosen, request, TRUE, error) ||
+        !chosen_cells_check_stateless(&chosen, "get", error) ||
+        (in_parts && !check_anatomy(request, error)) || !keys_open(&keys, context, error) ||
         !context_need_table(context, error) ||
         (!in_parts && !column_types_complete(cell_reader, context, sink, error)))
         return FALSE;
-    CellReader *types = column_types_are_wanted(cell_reader, request) ? cell_reader : NULL;
-    scan.table = context->table;
     Reader reader = context_reader(context, sink);
-    g_autoptr(Cursor) cursor =
-        cursor_for_row(context->source, &scan, arena, &reader.options, context->cancellable);
-    KeyValueTotals totals = {0};
-    g_auto(OddTimestamps) odd = {0};
-    GError *failure = NULL;
-    const JobColumn *columns = types ? TYPED_COLUMNS : COLUMNS;
-    sink_begin(sink, &(Heading){.columns = in_parts ? KEYVALUE_COLUMNS : columns, .types = types});
-    for (const Row *part; (part = cursor_next(cursor, &failure)) && part->cell_count;) {
-        g_autoptr(Page) page =
-            source_versions(context->source, context->table, part, context->cancellable, error);
-        if (!page)
-            return FALSE;
-        odd_timestamps_add(&odd, &(Row){.key = scan.start,
-                                        .cells = (const Cell *)page->cells->data,
-                                        .cell_count = page->cells->len});
-        for (guint i = 0; i < page->cells->len; i++) {
-            const Cell *cell = &g_array_index(page->cells, Cell, i);
-            keyvalue_add(&totals, scan.start, cell);
-            if (!(in_parts ? add_parts(scan.start, cell, sink, error)
-                           : add_cell(scan.start, cell, types, sink, error)))
-                return FALSE;
-        }
-    }
+    g_autoptr(KeyedRows) rows = keyed_rows_new(
+        &reader, (KeyedRowsOptions){next_key, &keys, &chosen, options->column_prefix}, error);
+    if (!rows)
+        return FALSE;
+    if (chosen.has_period)
+        written_say(chosen.period, chosen.zone, sink);
+    g_autoptr(GArray) columns = g_array_new(TRUE, FALSE, sizeof(JobColumn));
+    Heading heading = make_heading(
+        request, &chosen, column_types_are_wanted(cell_reader, request) ? cell_reader : NULL,
+        keys.given->len == 1, columns);
+    g_auto(Summary) summary = {.names = g_string_new(NULL)};
+    sink_begin(sink, &heading);
+    gboolean is_whole = add_rows(rows, &heading, in_parts, &summary, sink, error);
     if (!in_parts)
         column_types_report(cell_reader, sink);
-    if (!call_succeeded(&failure, error))
-        return FALSE;
-    odd_timestamps_report(&odd, sink, sink_finding);
-    g_autofree char *summary = totals.cells ? keyvalue_describe(&totals) : NULL;
-    if (summary)
-        sink_finding(sink, FINDING_NOTE, "anatomy", "%s", summary);
-    else
-        sink_finding(sink, FINDING_NOTE, "no-rows", "%s has no row '%s'%s", context->table,
-                     request_arguments(request)[0],
-                     scan.column_prefix.length ? " with such a column" : "");
-    return TRUE;
+    if (is_whole)
+        report(&summary, &keys, sink);
+    if (summary.missing && (is_whole || summary.missing < summary.asked))
+        report_missing(&summary, context, &chosen, sink);
+    return is_whole;
 }
 
 const Job GET_JOB = {
     .name = "get",
-    .arguments = "KEY",
-    .summary = "one row: every cell and version, and its size as a KeyValue",
+    .arguments = "KEY...",
+    .arguments_optional = TRUE,
+    .summary = "rows by their keys: every cell and version, and its size",
     .example = "-c demo '176_13112341234_2019-02-13 12:12:12'",
     .options = OPTIONS,
     .topics = TOPIC_SCHEME,

@@ -15,6 +15,11 @@ Datum datum_number(gint64 number)
     return (Datum){.type = DATUM_NUMBER, .number = number};
 }
 
+Datum datum_instant(gint64 milliseconds)
+{
+    return (Datum){.type = DATUM_INSTANT, .number = milliseconds};
+}
+
 Datum datum_real(double real, int decimals)
 {
     double scale = pow(10, decimals);

@@ -17,6 +17,8 @@ typedef enum {
     SHOW_ALWAYS,
     SHOW_IF_ROOM, /* left out first when the screen is narrow */
     SHOW_IN_JSONL,
+    SHOW_IN_CSV,
+    SHOW_OUTSIDE_CSV,
     SHOW_FOR_SCRIPTS, /* in JSON Lines and CSV */
     SHOW_FOR_PEOPLE,  /* in a table and on the screen */
 } ColumnShow;
@@ -48,6 +50,9 @@ typedef enum {
     DATUM_ABSENT, /* this kind of row has no such column, so JSON Lines leaves it out */
     DATUM_BOOL,
     DATUM_NUMBER,
+    /* Epoch milliseconds. A table shows it in the heading's zone, and so does CSV if the heading
+     * has `timestamps`. */
+    DATUM_INSTANT,
     DATUM_REAL,
     DATUM_RANGE,
     DATUM_TEXT, /* safe to print as it is */
@@ -76,6 +81,7 @@ typedef struct {
 #define DATUM_NONE ((Datum){.type = DATUM_NULL})
 Datum datum_bool(gboolean value);
 Datum datum_number(gint64 number);
+Datum datum_instant(gint64 milliseconds);
 Datum datum_real(double real, int decimals); /* null for NAN */
 Datum datum_text(const char *text);          /* null for NULL */
 Datum datum_key(Bytes key);

@@ -28,7 +28,7 @@ static const char *const OTHER_TITLES[] = {
     "caller", "callee", "phone", "peer",  "time",  "seconds", "region", "start", "end",   "server",
     "table",  "salt",   "stop",  "month", "calls", "column",  "value",  "rank",  "count", NULL};
 
-typedef struct {
+struct KeyFile {
     Lines *lines;
     GRegex *not_a_key;
     Cells cells;
@@ -38,7 +38,13 @@ typedef struct {
 
     GPtrArray *found; /* the keys of the last line, as printed, with any \xNN */
     gint64 time;      /* when its cell was written, or 0 */
-} KeyReader;
+    guint next;       /* in `found` */
+
+    guint title_lines;
+    guint64 count, masked; /* of the keys so far */
+    GString *last;
+    GStringChunk *arena; /* for one key */
+};
 
 static gboolean is_among(Bytes title, const char *const *titles)
 {
@@ -57,7 +63,7 @@ static int key_column_in(const GArray *titles)
 
 /* The line at `ahead` has been split as titles. If it is a header with a key column, this moves
  * past it, and the lines under it are read by it. */
-static gboolean take_header(KeyReader *reader, guint ahead, Dialect dialect)
+static gboolean take_header(KeyFile *reader, guint ahead, Dialect dialect)
 {
     Cells *cells = &reader->cells;
     int column = key_column_in(cells->items);
@@ -92,10 +98,11 @@ static gboolean has_other_titles(const Cells *cells)
     return count > 1;
 }
 
-static gboolean find_start(KeyReader *reader, GError **error)
+static gboolean find_start(KeyFile *reader, GError **error)
 {
     HeaderSearch search = {.cells = &reader->cells, .lines = reader->lines};
     for (; header_search_next(&search); search.ahead++) {
+        reader->title_lines = search.ahead;
         if (search.dialect.syntax == SYNTAX_JSON) {
             lines_skip(reader->lines, search.ahead);
             return TRUE;
@@ -108,25 +115,56 @@ static gboolean find_start(KeyReader *reader, GError **error)
                              "%s has no row keys: its header, on line %u, has no column called key",
                              lines_name(reader->lines), search.ahead + 1);
     }
+    reader->title_lines = 0;
     return call_succeeded(&search.failure, error);
 }
 
-static void key_reader_clear(KeyReader *reader)
+KeyFile *key_file_open(const char *path, const char *encoding, GCancellable *cancellable,
+                       GError **error)
 {
-    g_regex_unref(reader->not_a_key);
-    cells_clear(&reader->cells);
-    g_ptr_array_unref(reader->found);
+    Lines *lines = lines_open(path, encoding, cancellable, error);
+    if (!lines)
+        return NULL;
+    g_autoptr(KeyFile) file = g_new(KeyFile, 1);
+    *file = (KeyFile){.lines = lines,
+                      .not_a_key = g_regex_new(NOT_A_KEY, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL),
+                      .column = -1,
+                      .found = g_ptr_array_new_with_free_func(g_free),
+                      .last = g_string_new(NULL),
+                      .arena = g_string_chunk_new(256)};
+    cells_init(&file->cells);
+    return find_start(file, error) ? g_steal_pointer(&file) : NULL;
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KeyReader, key_reader_clear)
 
-static void add_key(KeyReader *reader, const char *text)
+void key_file_free(KeyFile *file)
+{
+    g_regex_unref(file->not_a_key);
+    cells_clear(&file->cells);
+    g_ptr_array_unref(file->found);
+    g_string_free(file->last, TRUE);
+    g_string_chunk_free(file->arena);
+    lines_free(file->lines);
+    g_free(file);
+}
+
+const char *key_file_name(const KeyFile *file)
+{
+    return lines_name(file->lines);
+}
+
+guint key_file_title_lines(const KeyFile *file)
+{
+    return file->title_lines;
+}
+
+static void add_key(KeyFile *reader, const char *text)
 {
     if (text && *text)
         g_ptr_array_add(reader->found, g_strdup(text));
 }
 
 /* rowscope puts the key first. The cells after it, which may be huge, are not parsed. */
-static gboolean read_own_json(KeyReader *reader, const char *line, GError **error)
+static gboolean read_own_json(KeyFile *reader, const char *line, GError **error)
 {
     json_auto_t *key =
         json_loads(line + strlen(JSON_START), JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
@@ -136,14 +174,14 @@ static gboolean read_own_json(KeyReader *reader, const char *line, GError **erro
 }
 
 /* The line has been split as JSON. */
-static gboolean read_other_json(KeyReader *reader, GError **error)
+static gboolean read_other_json(KeyFile *reader, GError **error)
 {
     int column = key_column_in(reader->cells.titles);
     add_key(reader, cells_at(&reader->cells, column).data);
     return column >= 0 || user_fail(error, "it is JSON, but has no member called key");
 }
 
-static gboolean read_under_header(KeyReader *reader, const char *line, GError **error)
+static gboolean read_under_header(KeyFile *reader, const char *line, GError **error)
 {
     Cells *cells = &reader->cells;
     /* In a single column, a key that has no quotes may hold a separator. */
@@ -181,7 +219,7 @@ static gint64 time_in_cell(const char *cell)
 }
 
 /* `edge` is where the cell begins. In a narrow terminal, the key continues on the next lines. */
-static void read_shell_row(KeyReader *reader, const char *line, gsize edge)
+static void read_shell_row(KeyFile *reader, const char *line, gsize edge)
 {
     g_autoptr(GString) key = g_string_new_len(line, (gssize)edge);
     reader->time = time_in_cell(line + edge);
@@ -256,7 +294,7 @@ static gboolean read_quoted_list(const char *line, GPtrArray *keys)
     return TRUE;
 }
 
-static gboolean read_plain(KeyReader *reader, char *line, GError **error)
+static gboolean read_plain(KeyFile *reader, char *line, GError **error)
 {
     if (g_regex_match(reader->not_a_key, g_strstrip(line), 0, NULL))
         return TRUE;
@@ -270,7 +308,7 @@ static gboolean read_plain(KeyReader *reader, char *line, GError **error)
 }
 
 /* It may move past further lines that belong to this one. */
-static gboolean read_line(KeyReader *reader, char *line, GError **error)
+static gboolean read_line(KeyFile *reader, char *line, GError **error)
 {
     if (g_str_has_prefix(line, JSON_START))
         return read_own_json(reader, line, error);
@@ -296,12 +334,13 @@ static gboolean may_be_later_header(const char *line)
 
 /* Puts the keys of the next line, if it has any, in `found`. FALSE at the end, and after a failure,
  * which sets `error`. */
-static gboolean read_next_line(KeyReader *reader, GError **error)
+static gboolean read_next_line(KeyFile *reader, GError **error)
 {
     Line line;
     if (!lines_peek(reader->lines, 0, &line, error))
         return FALSE;
     g_ptr_array_set_size(reader->found, 0);
+    reader->next = 0;
     reader->time = 0;
     g_autofree char *text = bytes_to_text(line.text);
     if (may_be_later_header(text) &&
@@ -317,6 +356,42 @@ static gboolean read_next_line(KeyReader *reader, GError **error)
         g_prefix_error(error, "line %" G_GUINT64_FORMAT " of %s: ", line.number,
                        lines_name(reader->lines));
     return is_read;
+}
+
+/* The next key as it is printed. A scan may print a row's key once for each cell. */
+static const char *next_text(KeyFile *file, GError **error)
+{
+    GError *failure = NULL;
+    do {
+        while (file->next < file->found->len) {
+            const char *text = file->found->pdata[file->next++];
+            if (g_str_equal(text, file->last->str))
+                continue;
+            file->count++;
+            file->masked += strstr(text, MASKED) != NULL;
+            return g_string_assign(file->last, text)->str;
+        }
+    } while (read_next_line(file, &failure));
+    if (call_succeeded(&failure, error) && file->masked > file->count / 2)
+        user_fail(error, "the keys in %s are hidden by %s; print them again without --mask",
+                  key_file_name(file), MASKED);
+    return NULL;
+}
+
+/* A backslash that begins no escape is itself. */
+static Bytes parse_key(const char *text, GStringChunk *arena)
+{
+    Bytes key;
+    return escape_parse(arena, text, &key, NULL) ? key : bytes_copy(arena, bytes_of(text));
+}
+
+gboolean key_file_next(KeyFile *file, TimedKey *key, GError **error)
+{
+    const char *text = next_text(file, error);
+    g_string_chunk_clear(file->arena);
+    if (text)
+        *key = (TimedKey){.key = parse_key(text, file->arena), .time = file->time};
+    return text != NULL;
 }
 
 typedef struct {
@@ -347,26 +422,13 @@ static void offer(Reservoir *reservoir, const char *key, gint64 time)
     reservoir->kept->pdata[place] = entry;
 }
 
-static gboolean check_not_masked(const GPtrArray *kept, const char *name, GError **error)
-{
-    guint masked = 0;
-    for (guint i = 0; i < kept->len; i++)
-        if (strstr(((const Entry *)kept->pdata[i])->key, MASKED))
-            masked++;
-    return masked <= kept->len / 2 ||
-           user_fail(error, "the keys in %s are hidden by %s; print them again without --mask",
-                     name, MASKED);
-}
-
 static GArray *collect(const GPtrArray *kept, GStringChunk *arena)
 {
     GArray *keys = g_array_new(FALSE, FALSE, sizeof(TimedKey));
     g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < kept->len; i++) {
         Entry *entry = kept->pdata[i];
-        TimedKey key = {.time = entry->time};
-        if (!escape_parse(arena, entry->key, &key.key, NULL))
-            key.key = bytes_copy(arena, bytes_of(entry->key));
+        TimedKey key = {.key = parse_key(entry->key, arena), .time = entry->time};
         if (key.key.length && g_hash_table_add(distinct, entry->key))
             g_array_append_val(keys, key);
     }
@@ -376,32 +438,14 @@ static GArray *collect(const GPtrArray *kept, GStringChunk *arena)
 GArray *key_file_read(const char *path, const char *encoding, guint most, GStringChunk *arena,
                       GCancellable *cancellable, GError **error)
 {
-    g_autoptr(Lines) lines = lines_open(path, encoding, cancellable, error);
-    if (!lines)
-        return NULL;
-    g_auto(KeyReader) reader = {.lines = lines,
-                                .not_a_key =
-                                    g_regex_new(NOT_A_KEY, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL),
-                                .column = -1,
-                                .found = g_ptr_array_new_with_free_func(g_free)};
-    cells_init(&reader.cells);
-    if (!find_start(&reader, error))
+    g_autoptr(KeyFile) file = key_file_open(path, encoding, cancellable, error);
+    if (!file)
         return NULL;
     g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autoptr(GString) last = g_string_new(NULL);
     Reservoir reservoir = {.kept = kept, .most = most, .random = random};
     GError *failure = NULL;
-    while (read_next_line(&reader, &failure)) {
-        for (guint i = 0; i < reader.found->len; i++) {
-            const char *key = reader.found->pdata[i];
-            /* A scan may print a row's key once for each cell. */
-            if (!g_str_equal(key, last->str))
-                offer(&reservoir, key, reader.time);
-            g_string_assign(last, key);
-        }
-    }
-    return call_succeeded(&failure, error) && check_not_masked(kept, lines_name(lines), error)
-               ? collect(kept, arena)
-               : NULL;
+    for (const char *text; (text = next_text(file, &failure));)
+        offer(&reservoir, text, file->time);
+    return call_succeeded(&failure, error) ? collect(kept, arena) : NULL;
 }

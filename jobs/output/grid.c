@@ -71,8 +71,10 @@ static gboolean is_shown(const Grid *grid, const JobColumn *column)
 {
     if (column->kind == COLUMN_CELLS && grid->heading.keys_only)
         return FALSE;
-    if (column->show == SHOW_FOR_PEOPLE || column->show == SHOW_FOR_SCRIPTS)
-        return (column->show == SHOW_FOR_SCRIPTS) == (grid->style == GRID_CSV);
+    if (column->show == SHOW_FOR_SCRIPTS || column->show == SHOW_IN_CSV)
+        return grid->style == GRID_CSV;
+    if (column->show == SHOW_FOR_PEOPLE || column->show == SHOW_OUTSIDE_CSV)
+        return grid->style != GRID_CSV;
     return column->show != SHOW_IN_JSONL;
 }
 
@@ -127,8 +129,9 @@ void grid_append_datum(GString *out, const Datum *datum)
         g_string_append(out, datum->number ? "true" : "false");
         break;
     case DATUM_NUMBER:
+    case DATUM_INSTANT:
     case DATUM_RANGE:
-        g_string_append_printf(out, "%" G_GINT64_FORMAT, datum->number);
+        integer_append(out, datum->number);
         if (datum->type == DATUM_RANGE && datum->last > datum->number)
             g_string_append_printf(out, "..%" G_GINT64_FORMAT, datum->last);
         break;
@@ -168,6 +171,18 @@ void grid_append_excerpt(const Grid *grid, GString *out, const Datum *datum)
         const char *end = g_utf8_find_prev_char(out->str, out->str + most + 1);
         g_string_append(g_string_truncate(out, (gsize)(end - out->str)), "...");
     }
+}
+
+static void put_instant(const Grid *grid, GridColumn *column, gint64 instant)
+{
+    const Heading *heading = &grid->heading;
+    g_string_truncate(column->text, 0);
+    column->is_null = column->is_key = FALSE;
+    column->is_number = !heading->zone || (grid->style == GRID_CSV && !heading->timestamps);
+    if (column->is_number)
+        integer_append(column->text, instant);
+    else
+        calendar_append_instant(column->text, heading->zone, instant);
 }
 
 static void put_datum(const Grid *grid, GridColumn *column, Datum datum)
@@ -349,6 +364,8 @@ gboolean grid_fill(Grid *grid, const Datum *data, guint line)
         } else if (data->type == DATUM_CELL) {
             put_cell(grid, next, data->bytes, data->cell);
             (next++)->is_number = FALSE; /* the other lines have other types */
+        } else if (data->type == DATUM_INSTANT) {
+            put_instant(grid, next++, data->number);
         } else {
             put_datum(grid, next++, *data);
         }

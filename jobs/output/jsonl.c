@@ -147,6 +147,7 @@ static void append_datum(const Writer *writer, const Datum *datum)
         break;
     case DATUM_BOOL:
     case DATUM_NUMBER:
+    case DATUM_INSTANT:
         grid_append_datum(writer->line, datum);
         break;
     case DATUM_REAL:
@@ -333,7 +334,8 @@ static void append_columns(const Writer *writer, const Datum *data)
     gboolean is_first = TRUE;
     g_string_append_c(writer->line, '{');
     for (const JobColumn *column = writer->grid->heading.columns; column->name; column++, data++) {
-        if (column->show == SHOW_FOR_PEOPLE || data->type == DATUM_ABSENT)
+        if (column->show == SHOW_FOR_PEOPLE || column->show == SHOW_IN_CSV ||
+            data->type == DATUM_ABSENT)
             continue;
         append_name(writer, column->name, is_first);
         is_first = FALSE;

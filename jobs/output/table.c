@@ -72,13 +72,16 @@ static void hold(Output *output, GStrv cells)
         release(output);
 }
 
-/* A space at either end of a key could not be told from the padding. */
-static void show_outer_spaces(GString *key)
+/* A space at either end of a key could not be told from the padding, nor the key "-" from no key.
+ * And a list of keys that begin with a quote would be read back as CSV. */
+static void make_key_plain(GString *key)
 {
     if (g_str_has_suffix(key->str, " "))
         escape_append_byte(g_string_truncate(key, key->len - 1), ' ');
-    if (g_str_has_prefix(key->str, " "))
-        g_string_prepend(g_string_erase(key, 0, 1), "\\x20");
+    if (*key->str == ' ' || *key->str == '"' || g_str_equal(key->str, "-")) {
+        g_autofree char *first = g_strdup_printf("\\x%02X", *key->str);
+        g_string_prepend(g_string_erase(key, 0, 1), first);
+    }
 }
 
 static void write_row(Output *output, const Datum *data)
@@ -94,7 +97,7 @@ static void write_row(Output *output, const Datum *data)
         for (guint i = 0; i < count; i++) {
             const GridColumn *column = grid_column(output->grid, i);
             if (column->is_key)
-                show_outer_spaces(column->text);
+                make_key_plain(column->text);
             cells[i] = column->is_null ? unknown : column->text->str;
         }
         if (output->started && output->is_endless)

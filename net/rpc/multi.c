@@ -28,6 +28,7 @@ typedef struct {
     const char *table;
     GArray *items;
     gboolean is_put, keeps_timestamps, wants_versions;
+    gsize most_bytes;         /* as in a Page */
     const GPtrArray *columns; /* of Pb__Column; if it is set, all their versions are read */
     Page *found;              /* in the order of the replies */
     GError *postponed;        /* why some rows must be sent again */
@@ -221,8 +222,9 @@ static void send_portion(gpointer portion_data, gpointer multi_data)
     }
     const Pb__MultiRequest request = {PB(multi_request), .n_regionaction = regions->len,
                                       .regionaction = (Pb__RegionAction **)regions->pdata};
-    const RpcCall call = {SERVICE_CLIENT, "Multi", &request.base, &pb__multi_response__descriptor,
-                          bytes_of_string(block)};
+    const RpcCall call = {SERVICE_CLIENT,         "Multi",
+                          &request.base,          &pb__multi_response__descriptor,
+                          bytes_of_string(block), multi->most_bytes};
     const Operation own = operation_new(multi->operation->cluster, multi->operation->cancellable);
     if (operation_call(&own, items[0]->region->address, &call, &portion->reply,
                        &portion->failure) &&
@@ -240,8 +242,11 @@ static void take_portion(Multi *multi, Portion *portion, GError **failure)
         postpone(multi, g_steal_pointer(&portion->failure), failure);
     else if (!*failure)
         read_reply(multi, items, portion->count, &portion->reply, failure);
+    if (!*failure && multi->most_bytes && multi->found->size > multi->most_bytes)
+        cluster_fail(failure, ERROR_TOO_LARGE, "the rows from all the servers are too large");
     for (guint i = 0; i < portion->count; i++)
-        if (!items[i]->is_done && !error_is(multi->postponed, ERROR_THROTTLED))
+        if (!items[i]->is_done && !error_is(multi->postponed, ERROR_THROTTLED) &&
+            !error_is(*failure, ERROR_TOO_LARGE))
             meta_forget(multi->operation, multi->table, items[i]->region);
     reply_clear(&portion->reply);
     g_clear_error(&portion->failure);
@@ -361,6 +366,7 @@ Page *multi_get(Operation *operation, const char *table, const Page *keys, GErro
 {
     g_auto(Multi) multi = multi_new(operation, table, (Row *)keys->rows->data, keys->rows->len);
     multi.wants_versions = keys->wants_versions;
+    multi.most_bytes = keys->most_bytes;
     if (!run(&multi, error))
         return NULL;
     Page *page = page_new();

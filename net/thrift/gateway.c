@@ -135,6 +135,7 @@ static Page *get(Source *source, const char *table, const Page *keys, GCancellab
     for (guint next = 0; next < keys->rows->len;) {
         g_autoptr(Page) part = page_new();
         part->wants_versions = keys->wants_versions;
+        part->most_bytes = keys->most_bytes;
         for (gsize size = 0;
              next < keys->rows->len && fits_in_request(&size, page_row(keys, next)->key.length);
              next++)

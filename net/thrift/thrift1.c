@@ -242,11 +242,11 @@ static gboolean read_versions(Wire *wire, const char *table, Bytes key, Bytes co
 static gboolean get_versions(Wire *wire, const char *table, const Row *row, Page *page,
                              GError **error)
 {
-    g_autoptr(TableInfo) info = table_info_new();
-    if (!read_families(wire, table, info, error))
-        return FALSE;
+    g_autoptr(TableInfo) info = NULL;
     for (guint i = 0; i < row->cell_count; i++) {
         Cell cell = row->cells[i];
+        if (cell.value.data && !info && !read_families(wire, table, info = table_info_new(), error))
+            return FALSE;
         gint32 versions = cell.value.data ? versions_kept(info, &cell) : G_MAXINT32;
         cell.column = page_keep(page, cell.column);
         if (versions <= 1)
@@ -265,6 +265,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
     wire_put_list(wire, 2, T_STRING, keys->rows->len);
     for (guint i = 0; i < keys->rows->len; i++)
         wire_put_bytes(wire, WIRE_ITEM, page_row(keys, i)->key);
+    wire_limit_reply(wire, keys->most_bytes);
     return read_rows(wire, page, page->rows->len + keys->rows->len, error);
 }
 

@@ -298,6 +298,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
         }
         wire_close_struct(wire);
     }
+    wire_limit_reply(wire, keys->most_bytes);
     g_autoptr(GString) scratch = g_string_new(NULL);
     for (guint32 count = wire_call_list(wire, T_STRUCT); wire_more(wire, &count);) {
         Bytes key = read_result(wire, page, scratch);

@@ -22,7 +22,8 @@ typedef struct {
     const char *method;
     const ProtobufCMessage *request; /* NULL for one with no fields */
     const ProtobufCMessageDescriptor *answer;
-    Bytes cells; /* a cell block to send */
+    Bytes cells;      /* a cell block to send */
+    gsize most_bytes; /* if not 0, a larger reply is ERROR_TOO_LARGE, and is not read */
 } RpcCall;
 
 typedef struct {

@@ -56,7 +56,7 @@ static gboolean log_in(Link *link, GString *out, GError **error)
     return TRUE;
 }
 
-static gboolean check_length(Link *link, gsize length, GError **error)
+static gboolean check_length(Link *link, gsize length, gsize most, GError **error)
 {
     const char *label = link->channel.endpoint->label;
     /* Four bytes of text, as other services begin with, make a larger number than this. */
@@ -65,18 +65,18 @@ static gboolean check_length(Link *link, gsize length, GError **error)
                             "%s is not the RPC port of a master or region server; a master's is "
                             "usually 16000",
                             label);
-    return length <= FRAME_MAX_LENGTH + WRAPPING_BYTES ||
+    return length <= most + WRAPPING_BYTES ||
            cluster_fail(error, ERROR_TOO_LARGE,
                         "a reply from %s claims to be %s, and the limit is %s", label,
-                        format_size((gint64)length).text, format_size(FRAME_MAX_LENGTH).text);
+                        format_size((gint64)length).text, format_size((gint64)most).text);
 }
 
 /* The caller owns the result. */
-static GString *receive_frame(Link *link, GError **error)
+static GString *receive_frame(Link *link, gsize most, GError **error)
 {
     gsize length = 0;
     if (!channel_receive_length(&link->channel, &length, error) ||
-        !check_length(link, length, error))
+        !check_length(link, length, most, error))
         return NULL;
     g_autoptr(GString) frame = g_string_sized_new(MIN(length, USUAL_REPLY));
     return channel_receive_all(&link->channel, frame, length, error) ? g_steal_pointer(&frame)
@@ -84,17 +84,17 @@ static GString *receive_frame(Link *link, GError **error)
 }
 
 /* The reply and its length are cut into pieces, and each is wrapped in a frame of its own. */
-static GString *receive_wrapped(Link *link, GError **error)
+static GString *receive_wrapped(Link *link, gsize most, GError **error)
 {
     g_autoptr(GString) plain = g_string_new(NULL);
     gsize length = 0;
     while (plain->len < sizeof(guint32) + length) {
-        g_autoptr(GString) piece = receive_frame(link, error);
+        g_autoptr(GString) piece = receive_frame(link, most, error);
         if (!piece || !sasl_unwrap(&link->sasl, bytes_of_string(piece), plain, error))
             return NULL;
         length =
             (gsize)bytes_big_endian(bytes_head(bytes_of_string(plain), sizeof(guint32)), FALSE);
-        if (!check_length(link, length, error))
+        if (!check_length(link, length, most, error))
             return NULL;
     }
     return g_string_erase(g_steal_pointer(&plain), 0, sizeof(guint32));
@@ -119,10 +119,12 @@ static gboolean send_call(Link *link, const RpcCall *call, GString *out, GError 
 static gboolean exchange(Link *link, const RpcCall *call, Reply *reply, GError **error)
 {
     g_autoptr(GString) out = g_string_new(NULL);
+    gsize most = call->most_bytes ? call->most_bytes : FRAME_MAX_LENGTH;
     gboolean in_step = FALSE;
     link->channel.received = 0;
     if ((link->has_answered || log_in(link, out, error)) && send_call(link, call, out, error))
-        reply->frame = is_wrapped(link) ? receive_wrapped(link, error) : receive_frame(link, error);
+        reply->frame = is_wrapped(link) ? receive_wrapped(link, most, error)
+                                        : receive_frame(link, most, error);
     gboolean done = reply->frame && frame_read_reply(reply, call, link->last_id,
                                                      link->channel.endpoint, &in_step, error);
     if (reply->frame)

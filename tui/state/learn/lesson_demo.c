@@ -207,7 +207,8 @@ static gboolean append_from_cells(const Heading *heading, const Datum *cells, co
 static gboolean append_value(const Heading *heading, const JobColumn *column, const Datum *datum,
                              const char *name, GString *out)
 {
-    if (column->show == SHOW_IN_JSONL || column->show == SHOW_FOR_SCRIPTS)
+    if (column->show == SHOW_IN_JSONL || column->show == SHOW_IN_CSV ||
+        column->show == SHOW_FOR_SCRIPTS)
         return FALSE;
     if (column->kind == COLUMN_CELLS)
         return append_from_cells(heading, datum, name, out);

@@ -255,8 +255,10 @@ static const ViewKey KEYS[] = {
 
 gboolean row_view_takes(const Request *request)
 {
-    return request->job == &GET_JOB && request_arguments(request)[0] && !request->shared.output &&
-           !request_as_typed(request, request_find_option(request, "anatomy"));
+    const char *const *keys = request_arguments(request);
+    return request->job == &GET_JOB && keys[0] && !keys[1] && !request->shared.output &&
+           !request_as_typed(request, request_find_option(request, "anatomy")) &&
+           !request_as_typed(request, request_find_option(request, "zone"));
 }
 
 View *row_view_new(App *app, Request *request, const char *title)
