@@ -44,6 +44,16 @@ void shell_append_delete(GString *out, const char *table, Bytes key, gint64 time
     g_string_append_printf(out, ", nil, %" G_GINT64_FORMAT "\n", timestamp);
 }
 
+char *shell_delete_version_command(const char *table, Bytes key, Bytes column, gint64 timestamp)
+{
+    GString *out = g_string_new("delete ");
+    shell_append_string(out, bytes_of(table));
+    shell_append_string(g_string_append(out, ", "), key);
+    shell_append_string(g_string_append(out, ", "), column);
+    g_string_append_printf(out, ", %" G_GINT64_FORMAT, timestamp);
+    return g_string_free(out, FALSE);
+}
+
 /* Here HBase undoes the escapes itself, so Ruby must leave them alone. */
 char *shell_create_command(const char *table, const char *const *families, const GArray *splits)
 {

@@ -7,6 +7,7 @@
 /* clang-format off */
 #define EACH_JOB(X) \
     X(TABLES_JOB) \
+    X(HEALTH_JOB) \
     X(DESCRIBE_JOB) \
     X(REGIONS_JOB) \
     X(LOOKUP_JOB) \

@@ -140,15 +140,25 @@ gboolean context_need_regions(Context *context, GError **error)
     return context->regions != NULL;
 }
 
+gboolean context_read_meter_options(const Context *context, MeterOptions *options, char **metrics,
+                                    GError **error)
+{
+    SourceOptions connection;
+    if (!connection_read(context->request, &connection, error) ||
+        !read_metrics(context->request, metrics, error))
+        return FALSE;
+    options->metrics = *metrics;
+    options->timeout = connection.timeout;
+    return TRUE;
+}
+
 Watch *context_start_watch(const Context *context, const char *table, GError **error)
 {
-    SourceOptions options;
+    MeterOptions options = {.table = table};
     g_autofree char *metrics = NULL;
-    if (!connection_read(context->request, &options, error) ||
-        !read_metrics(context->request, &metrics, error))
-        return NULL;
-    return watch_start(context->source,
-                       &(MeterOptions){table, metrics, .timeout = options.timeout});
+    return context_read_meter_options(context, &options, &metrics, error)
+               ? watch_start(context->source, &options)
+               : NULL;
 }
 
 gboolean context_need_watch(Context *context, GError **error)

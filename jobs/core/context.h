@@ -51,6 +51,9 @@ gboolean context_need_table(Context *context, GError **error);
 /* With the table. */
 gboolean context_need_regions(Context *context, GError **error);
 
+/* Sets the address and the time-out. `*metrics` holds that address, and the caller frees it. */
+gboolean context_read_meter_options(const Context *context, MeterOptions *options, char **metrics,
+                                    GError **error);
 /* With the source. It covers the table that was named, and else all of them. */
 gboolean context_need_watch(Context *context, GError **error);
 /* A new one for this table, or for all. The caller owns a reference. */

@@ -34,6 +34,12 @@ static TimestampKind kind_of(gint64 timestamp, gint64 now)
     return timestamp_is_in_future(timestamp, now) ? TIMESTAMP_IN_FUTURE : TIMESTAMP_USUAL;
 }
 
+static void keep(GString **kept, Bytes bytes)
+{
+    *kept = *kept ? g_string_truncate(*kept, 0) : g_string_new(NULL);
+    bytes_append(*kept, bytes);
+}
+
 void odd_timestamps_add(OddTimestamps *odd, const Row *row)
 {
     if (!odd->now)
@@ -45,10 +51,8 @@ void odd_timestamps_add(OddTimestamps *odd, const Row *row)
         OddCells *cells = &odd->of[kind];
         if (cells->count++ && cell->timestamp <= cells->newest)
             continue;
-        g_autofree char *column = escape(bytes_head(cell->column, SHOWN_BYTES), ESCAPE_VALUE);
-        g_autofree char *key = escape(bytes_head(row->key, SHOWN_BYTES), ESCAPE_KEY);
-        g_free(cells->place);
-        cells->place = g_strdup_printf("%s of '%s'", column, key);
+        keep(&cells->key, row->key);
+        keep(&cells->column, cell->column);
         cells->newest = cell->timestamp;
     }
 }
@@ -81,24 +85,37 @@ static void append_meaning(GString *text, TimestampKind kind, gint64 timestamp, 
                                 "cell until then");
 }
 
+char *odd_timestamps_describe(const OddTimestamps *odd, TimestampKind kind)
+{
+    const OddCells *cells = &odd->of[kind];
+    double count = (double)cells->count;
+    g_autofree char *column =
+        escape(bytes_head(bytes_of_string(cells->column), SHOWN_BYTES), ESCAPE_VALUE);
+    g_autofree char *key = escape(bytes_head(bytes_of_string(cells->key), SHOWN_BYTES), ESCAPE_KEY);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s %s a timestamp in %s: %s of '%s' has ", format_count(count).text,
+                    plural(count, "cell has", "cells have"),
+                    kind == TIMESTAMP_IN_SECONDS ? "1970" : "the future", column, key);
+    append_meaning(text, kind, cells->newest, odd->now);
+    return g_string_free(text, FALSE);
+}
+
 void odd_timestamps_report(const OddTimestamps *odd, Sink *sink,
                            void (*report)(Sink *, FindingLevel, const char *, const char *, ...))
 {
     for (TimestampKind kind = 0; kind < TIMESTAMP_USUAL; kind++) {
-        const OddCells *cells = &odd->of[kind];
-        double count = (double)cells->count;
-        if (cells->count == 0)
-            continue;
-        g_autoptr(GString) meaning = g_string_new(NULL);
-        append_meaning(meaning, kind, cells->newest, odd->now);
-        report(sink, FINDING_WARN, "odd-timestamp", "%s %s a timestamp in %s: %s has %s",
-               format_count(count).text, plural(count, "cell has", "cells have"),
-               kind == TIMESTAMP_IN_SECONDS ? "1970" : "the future", cells->place, meaning->str);
+        g_autofree char *text = odd->of[kind].count ? odd_timestamps_describe(odd, kind) : NULL;
+        if (text)
+            report(sink, FINDING_WARN, "odd-timestamp", "%s", text);
     }
 }
 
 void odd_timestamps_clear(OddTimestamps *odd)
 {
-    for (TimestampKind kind = 0; kind < TIMESTAMP_USUAL; kind++)
-        g_free(odd->of[kind].place);
+    for (OddCells *cells = odd->of; cells < odd->of + TIMESTAMP_USUAL; cells++) {
+        if (cells->key) {
+            g_string_free(cells->key, TRUE);
+            g_string_free(cells->column, TRUE);
+        }
+    }
 }

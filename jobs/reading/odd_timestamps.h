@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     guint64 count;
     gint64 newest;
-    char *place; /* the column and the key of that cell, escaped */
+    GString *key, *column; /* of that cell; NULL while there is none */
 } OddCells;
 
 /* Start one with zeros. */
@@ -29,6 +29,8 @@ typedef struct {
 } OddTimestamps;
 
 void odd_timestamps_add(OddTimestamps *odd, const Row *row);
+/* In words, the cells of a kind that has some. The caller frees it. */
+char *odd_timestamps_describe(const OddTimestamps *odd, TimestampKind kind);
 /* One warning for each kind, through sink_finding or sink_check. */
 void odd_timestamps_report(const OddTimestamps *odd, Sink *sink,
                            void (*report)(Sink *, FindingLevel, const char *, const char *, ...));

@@ -11,7 +11,8 @@
 enum {
     PERIOD = 10500, /* a server keeps the page for ten seconds after it was asked for */
     LIST_PERIOD = 30000,
-    AT_ONCE = 16, /* pages, each of which may take megabytes */
+    AT_ONCE = 16,      /* pages, each of which may take megabytes */
+    PAGE_SLOWNESS = 4, /* so a meter with little patience waits this many times as long */
 };
 
 /* The time at which a server made its page. The page does not state it, and may come from a cache.
@@ -177,7 +178,8 @@ static guint read_servers(Jmx *jmx, Measurement *measurement, guint first,
     while (calls->len < MIN(measurement->servers->len - first, AT_ONCE))
         web_add_call(calls, servers[calls->len].web, PATH);
     http_run(jmx->http, &g_array_index(calls, HttpCall, 0), calls->len,
-             meter_patience(&jmx->meter, jmx->timeout), cancellable);
+             PAGE_SLOWNESS * meter_patience(&jmx->meter, jmx->timeout / PAGE_SLOWNESS),
+             cancellable);
     guint answered = 0;
     for (guint i = 0; i < calls->len; i++) {
         HttpCall *call = &g_array_index(calls, HttpCall, i);

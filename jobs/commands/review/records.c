@@ -28,7 +28,7 @@ gboolean records_find_scheme(Context *context, Sink *sink, gboolean has_file, gb
     if (has_file || context->request->scheme.names.last)
         context_allow_no_table(context);
     gboolean uses_table = context_uses_table(context);
-    if (uses_table ? !review_find_scheme(context, sink, is_guess, error)
+    if (uses_table ? !review_find_scheme(context, SAMPLE_FOR_SHARES, sink, is_guess, error)
                    : !context_need_scheme(context, sink, error))
         return FALSE;
     const Scheme *scheme = context->scheme;

@@ -338,7 +338,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (names || job.options->log || job.options->phone_list)
         context_allow_no_table(context);
     if (context_uses_table(context)) {
-        if (!review_find_scheme(context, sink, &job.scheme_is_guess, error))
+        if (!review_find_scheme(context, SAMPLE_FOR_SHARES, sink, &job.scheme_is_guess, error))
             return FALSE;
         table_splits = review_table_splits(context);
         if (job.scheme_is_guess)

@@ -37,15 +37,22 @@ gboolean review_found_no_layout(const Scheme *guess)
     return g_str_equal(guess->text, PLAIN_SCHEME);
 }
 
+static gboolean need_sample(Context *context, SampleEffort effort, Sink *sink, GError **error)
+{
+    return effort == SAMPLE_FOR_SHARES ? context_need_whole_sample(context, sink, error)
+                                       : context_need_rows(context, effort, sink, error);
+}
+
 /* The splits of a disabled table can still be reviewed. */
-static gboolean read_sample(Context *context, Sink *sink, GError **error)
+static gboolean read_sample(Context *context, SampleEffort effort, Sink *sink, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    return !context->source->reader || context_need_whole_sample(context, sink, &failure) ||
+    return !context->source->reader || need_sample(context, effort, sink, &failure) ||
            error_is(failure, ERROR_DISABLED) || call_succeeded(&failure, error);
 }
 
-gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GError **error)
+gboolean review_find_scheme(Context *context, SampleEffort effort, Sink *sink, gboolean *is_guess,
+                            GError **error)
 {
     g_autoptr(GError) failure = NULL;
     context_need_scheme(context, sink, &failure);
@@ -53,8 +60,8 @@ gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GE
     if ((!*is_guess && !call_succeeded(&failure, error)) || !context_need_regions(context, error))
         return FALSE;
     if (!*is_guess)
-        return read_sample(context, sink, error);
-    if (context_need_whole_sample(context, sink, error))
+        return read_sample(context, effort, sink, error);
+    if (need_sample(context, effort, sink, error))
         context->scheme = take_guess(context, error);
     return context->scheme != NULL;
 }
@@ -67,6 +74,17 @@ GArray *review_table_splits(const Context *context)
     return splits;
 }
 
+gboolean review_can_compare_sizes(const double *sizes, guint regions)
+{
+    double total = 0;
+    for (guint i = 0; i < regions; i++) {
+        if (sizes[i] < 0)
+            return FALSE;
+        total += sizes[i];
+    }
+    return total >= (double)LEAST_MEAN_SIZE * regions;
+}
+
 /* One for each region, which the caller frees. NULL if they are unknown, or too small to compare.
  */
 static double *read_sizes(Context *context, Sink *sink)
@@ -74,15 +92,12 @@ static double *read_sizes(Context *context, Sink *sink)
     g_autoptr(Load) load = sampling_sizes(context, sink);
     guint regions = context->regions->items->len;
     g_autofree double *sizes = g_new(double, regions);
-    double total = 0;
-    for (guint i = 0; load && i < regions; i++) {
-        int place = topology_find(load->topology, regions_at(context->regions, i)->name);
-        gint64 size = place < 0 ? -1 : sizes_total(&load->regions[place].sizes);
-        if (size < 0)
-            return NULL;
-        total += sizes[i] = (double)size;
+    for (guint i = 0; i < regions; i++) {
+        int place =
+            load ? topology_find(load->topology, regions_at(context->regions, i)->name) : -1;
+        sizes[i] = place < 0 ? -1 : (double)sizes_total(&load->regions[place].sizes);
     }
-    return total >= (double)LEAST_MEAN_SIZE * regions ? g_steal_pointer(&sizes) : NULL;
+    return review_can_compare_sizes(sizes, regions) ? g_steal_pointer(&sizes) : NULL;
 }
 
 static gboolean follows_time(const WeightedKeys *sample)
@@ -105,7 +120,22 @@ static void add_run(gpointer run, gpointer distribution)
     add_keys(((const KeyRun *)run)->keys, distribution);
 }
 
-static gboolean count_keys(const Context *context, guint most, KeyDistribution *distribution,
+static void note_origin(const Context *context, KeyDistribution *distribution)
+{
+    distribution->origin = KEYS_FROM_TABLE;
+    /* Only a key that begins with a plain field can be a counter. */
+    distribution->follows_time = key_start_find(distribution->scheme).kind == START_FIELD &&
+                                 follows_time(context->sample->keys);
+}
+
+KeyDistribution *review_table_distribution(const Context *context, const GArray *splits)
+{
+    KeyDistribution *distribution = distribution_new(context->scheme, splits, NULL);
+    note_origin(context, distribution);
+    return distribution;
+}
+
+gboolean review_count_keys(const Context *context, guint most, KeyDistribution *distribution,
                            GError **error)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
@@ -128,10 +158,7 @@ gboolean review_count_table(Context *context, Sink *sink, KeyDistribution *distr
             "the rows of %s cannot be counted while a region does not answer. --log "
             "FILE or --records N reviews its split keys with other rows",
             context->table);
-    distribution->origin = KEYS_FROM_TABLE;
-    /* Only a key that begins with a plain field can be a counter. */
-    distribution->follows_time =
-        key_start_find(distribution->scheme).kind == START_FIELD && follows_time(sample->keys);
+    note_origin(context, distribution);
     if (sample->keys->is_whole) {
         add_keys(sample->keys->keys, distribution);
         return TRUE;
@@ -140,7 +167,8 @@ gboolean review_count_table(Context *context, Sink *sink, KeyDistribution *distr
     g_autofree double *sizes = has_skew ? read_sizes(context, sink) : NULL;
     gboolean counts_all = has_skew && !sizes && weighted_keys_rows(sample->keys) <= COUNTED_ROWS;
     /* The estimate may be half of the truth. */
-    if (!count_keys(context, counts_all ? 2 * COUNTED_ROWS : FIRST_KEYS, distribution, error))
+    if (!review_count_keys(context, counts_all ? 2 * COUNTED_ROWS : FIRST_KEYS, distribution,
+                           error))
         return FALSE;
     if (sizes)
         distribution_scale_to_sizes(distribution, sizes);

@@ -14,10 +14,20 @@ GArray *review_table_splits(const Context *context);
 
 /* Sets the context's scheme, regions and sample. If no known scheme fits the table, the scheme is
  * guessed from its keys, and `*is_guess` is set. */
-gboolean review_find_scheme(Context *context, Sink *sink, gboolean *is_guess, GError **error);
+gboolean review_find_scheme(Context *context, SampleEffort effort, Sink *sink, gboolean *is_guess,
+                            GError **error);
 
 /* Whether the guess takes the whole key as one field. */
 gboolean review_found_no_layout(const Scheme *guess);
+
+/* With no keys yet, for those of the context's table, which needs its sample. The caller owns it.
+ */
+KeyDistribution *review_table_distribution(const Context *context, const GArray *splits);
+/* Counts about `most` of the table's keys at most, the same number from each region. */
+gboolean review_count_keys(const Context *context, guint most, KeyDistribution *distribution,
+                           GError **error);
+/* Whether these sizes, one for each region and negative if unknown, can stand in for counts. */
+gboolean review_can_compare_sizes(const double *sizes, guint regions);
 
 /* Counts the keys of each region. The sizes of large regions stand in for their counts. Without
  * those, the review of a table that is too large to count is partial. */

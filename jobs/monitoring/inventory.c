@@ -1,0 +1,313 @@
+#include "jobs/monitoring/inventory.h"
+
+#include "base/cancel.h"
+#include "base/error.h"
+
+enum {
+    TABLES_AT_ONCE = 8,
+    SEARCH_SECONDS = 3, /* for the web pages of a master whose address was not given */
+    /* A server's /jmx page may take megabytes, so it is read only where rounding matters. */
+    SMALL_REGION = 100 << 20, /* bytes */
+    MOST_PAGES = 16,
+};
+#define SERVER_SECONDS 0.7
+
+InventoryTable *inventory_table(const Inventory *inventory, guint index)
+{
+    return &g_array_index(inventory->tables, InventoryTable, index);
+}
+
+static void clear_table(gpointer data)
+{
+    InventoryTable *table = data;
+    g_free(table->name);
+    g_clear_pointer(&table->regions, regions_unref);
+    g_clear_pointer(&table->info, table_info_free);
+    g_clear_error(&table->failure);
+}
+
+static void read_regions(gpointer table_data, gpointer context_data)
+{
+    InventoryTable *table = table_data;
+    const Context *context = context_data;
+    g_autoptr(GError) failure = NULL;
+    Regions *regions = source_regions(context->source, table->name, context->cancellable, &failure);
+    /* The table exists, and so hbase:meta has lost all its regions. */
+    if (error_is(failure, ERROR_NO_TABLE) && !table->regions)
+        regions = regions_new();
+    if (regions) {
+        g_clear_pointer(&table->regions, regions_unref);
+        table->regions = regions;
+    } else if (!table->regions) {
+        table->failure = g_steal_pointer(&failure);
+    }
+}
+
+static void read_table(gpointer table_data, gpointer context_data)
+{
+    InventoryTable *table = table_data;
+    const Context *context = context_data;
+    table->info = source_describe_even_if_disabled(context->source, table->name,
+                                                   context->cancellable, &table->failure);
+    if (table->info)
+        read_regions(table, context_data);
+    if (table->failure)
+        g_clear_pointer(&table->info, table_info_free);
+}
+
+static void read_each(const Context *context, GPtrArray *tables, GFunc read)
+{
+    GThreadPool *pool = g_thread_pool_new(read, (Context *)context, TABLES_AT_ONCE, FALSE, NULL);
+    for (guint i = 0; i < tables->len; i++)
+        g_thread_pool_push(pool, tables->pdata[i], NULL);
+    g_thread_pool_free(pool, FALSE, TRUE);
+}
+
+void inventory_read_regions_again(Inventory *inventory, const Context *context, GPtrArray *tables)
+{
+    read_each(context, tables, read_regions);
+    inventory->now = calendar_now() + inventory->clock_offset;
+}
+
+static gboolean read_tables(Inventory *inventory, const Context *context, const char *only,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) names =
+        only ? g_ptr_array_new() : source_tables(context->source, context->cancellable, error);
+    if (!names)
+        return FALSE;
+    if (only)
+        g_ptr_array_add(names, (char *)only);
+    g_array_set_size(inventory->tables, names->len);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    for (guint i = 0; i < names->len; i++) {
+        inventory_table(inventory, i)->name = g_strdup(names->pdata[i]);
+        g_ptr_array_add(tables, inventory_table(inventory, i));
+    }
+    read_each(context, tables, read_table);
+
+    guint failed = 0;
+    for (guint i = inventory->tables->len; i-- > 0;) {
+        const GError *failure = inventory_table(inventory, i)->failure;
+        if (!only && error_is(failure, ERROR_NO_TABLE))
+            g_array_remove_index(inventory->tables, i);
+        else
+            failed += failure != NULL;
+    }
+    return failed == 0 || failed < inventory->tables->len ||
+           call_succeeded(&inventory_table(inventory, 0)->failure, error);
+}
+
+/* A saved load has the sizes and the servers, and no counters. */
+static Measurement *measure_saved(const Load *load)
+{
+    Measurement *measurement = measurement_new();
+    measurement->may_lack_servers = TRUE;
+    for (guint i = 0; i < load->servers->len; i++)
+        measurement_add_server(measurement, load_server(load, i)->instance, NULL);
+    for (guint place = 0; place < load->topology->places->len; place++) {
+        const RegionLoad *region = &load->regions[place];
+        const RegionReport report = {topology_place(load->topology, place)->region->name,
+                                     topology_table_of(load->topology, place)->name,
+                                     {-1, -1, -1},
+                                     .sizes = region->sizes};
+        if (region->server >= 0 && report.name)
+            measurement_add_region(
+                &g_array_index(measurement->servers, ServerReport, region->server), &report);
+    }
+    return measurement;
+}
+
+static Measurement *measure_live(const Inventory *inventory, const Context *context,
+                                 const char *table, GError **error)
+{
+    MeterOptions options = {table, .patience = SERVER_SECONDS};
+    g_autofree char *metrics = NULL;
+    if (!context_read_meter_options(context, &options, &metrics, error))
+        return NULL;
+    g_autoptr(Meter) meter = context->source->live->open_meter(context->source, &options);
+    if (!meter) {
+        cluster_fail(error, ERROR_NO_METRICS, "they are turned off by --metrics off");
+        return NULL;
+    }
+    g_autoptr(Topology) topology = topology_new();
+    for (guint i = 0; i < inventory->tables->len; i++)
+        if (inventory_table(inventory, i)->regions)
+            topology_add_table(topology, inventory_table(inventory, i)->name,
+                               inventory_table(inventory, i)->regions);
+    meter->topology = topology;
+    g_auto(ChildCancellable) briefly = child_cancellable_until(
+        context->cancellable, seconds_from_now(metrics ? options.timeout : SEARCH_SECONDS));
+    g_autoptr(GError) failure = NULL;
+    Measurement *measurement = meter->read(meter, briefly.own, &failure);
+    if (error_is_cancel(failure))
+        cluster_fail(error, ERROR_NO_METRICS,
+                     "the master did not answer in time; give its web address with --metrics URL");
+    else
+        call_succeeded(&failure, error);
+    return measurement;
+}
+
+static void take_measurement(Inventory *inventory, Measurement *measurement)
+{
+    g_hash_table_remove_all(inventory->reports);
+    g_hash_table_remove_all(inventory->servers);
+    g_clear_pointer(&inventory->measurement, measurement_free);
+    inventory->measurement = measurement;
+    for (guint i = 0; i < measurement->servers->len; i++) {
+        ServerReport *server = &g_array_index(measurement->servers, ServerReport, i);
+        g_hash_table_insert(inventory->servers, (char *)server->name, server);
+        for (guint j = 0; server->regions && j < server->regions->len; j++) {
+            RegionReport *region = &g_array_index(server->regions, RegionReport, j);
+            g_hash_table_insert(inventory->reports, (char *)region->name, region);
+        }
+    }
+}
+
+void inventory_measure_all(Inventory *inventory, const Context *context)
+{
+    Measurement *all = context->source->live ? measure_live(inventory, context, NULL, NULL) : NULL;
+    if (all)
+        take_measurement(inventory, all);
+}
+
+static void measure(Inventory *inventory, const Context *context, const char *table)
+{
+    const Source *source = context->source;
+    g_autoptr(GError) failure = NULL;
+    Measurement *measurement = NULL;
+    if (source->live)
+        measurement = measure_live(inventory, context, table, &failure);
+    else if (source->past && source->past->latest->load->source)
+        measurement = measure_saved(source->past->latest->load);
+    if (!measurement) {
+        inventory->why_no_counters = g_strdup(failure ? failure->message : "none were saved");
+        return;
+    }
+    take_measurement(inventory, measurement);
+    /* A web page gives its time in whole seconds, so a small difference means nothing. */
+    gint64 offset = measurement->date - calendar_now();
+    inventory->clock_offset = measurement->date && ABS(offset) > 2000 ? offset : 0;
+    inventory->now += inventory->clock_offset;
+}
+
+static Inventory *inventory_new(void)
+{
+    Inventory *inventory = g_new0(Inventory, 1);
+    inventory->tables = g_array_new(FALSE, TRUE, sizeof(InventoryTable));
+    g_array_set_clear_func(inventory->tables, clear_table);
+    inventory->reports = g_hash_table_new(g_str_hash, g_str_equal);
+    inventory->servers = g_hash_table_new(g_str_hash, g_str_equal);
+    return inventory;
+}
+
+Inventory *inventory_of_open_table(const Context *context)
+{
+    Inventory *inventory = inventory_new();
+    const InventoryTable table = {g_strdup(context->table),
+                                  .regions = regions_ref(context->regions)};
+    g_array_append_val(inventory->tables, table);
+    inventory->now = calendar_now();
+    measure(inventory, context, context->table);
+    return inventory;
+}
+
+Inventory *inventory_read(const Context *context, const char *table, GError **error)
+{
+    g_autoptr(Inventory) inventory = inventory_new();
+    if (!read_tables(inventory, context, table, error))
+        return NULL;
+    inventory->now = calendar_now();
+    if (inventory->tables->len)
+        measure(inventory, context, table);
+    return g_cancellable_set_error_if_cancelled(context->cancellable, error)
+               ? NULL
+               : g_steal_pointer(&inventory);
+}
+
+void inventory_free(Inventory *inventory)
+{
+    g_array_unref(inventory->tables);
+    g_hash_table_unref(inventory->reports);
+    g_hash_table_unref(inventory->servers);
+    g_clear_pointer(&inventory->measurement, measurement_free);
+    g_free(inventory->why_no_counters);
+    g_free(inventory);
+}
+
+static gboolean has_rounded_size(const ServerReport *server)
+{
+    for (guint i = 0; server->regions && i < server->regions->len; i++) {
+        Size size = sizes_whole(&g_array_index(server->regions, RegionReport, i).sizes);
+        if (size.is_limit && size.bytes < SMALL_REGION)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* /jmx is up to 45 s late, so a size from it counts only if it agrees with the newer, rounded one.
+ */
+static void take_exact_sizes(const Inventory *inventory, const ServerReport *server)
+{
+    for (guint i = 0; server->regions && i < server->regions->len; i++) {
+        const RegionReport *exact = &g_array_index(server->regions, RegionReport, i);
+        RegionReport *rounded = g_hash_table_lookup(inventory->reports, exact->name);
+        if (rounded && sizes_round_to(&exact->sizes, &rounded->sizes)) {
+            rounded->sizes.stored = exact->sizes.stored;
+            rounded->sizes.memstore = exact->sizes.memstore;
+        }
+    }
+}
+
+void inventory_read_exact_sizes(Inventory *inventory, const Context *context)
+{
+    const LiveLoad *live = context->source->live;
+    if (!inventory->measurement || !live || !live->read_exact_sizes)
+        return;
+    g_autoptr(GHashTable) pages = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < inventory->measurement->servers->len; i++) {
+        const ServerReport *server =
+            &g_array_index(inventory->measurement->servers, ServerReport, i);
+        if (server_has_web_page(server) && has_rounded_size(server))
+            g_hash_table_insert(pages, (char *)server->instance, (char *)server->web);
+    }
+    guint count = g_hash_table_size(pages);
+    g_autoptr(Measurement) exact =
+        count && count <= MOST_PAGES
+            ? live->read_exact_sizes(context->source, pages, context->cancellable)
+            : NULL;
+    for (guint i = 0; exact && i < exact->servers->len; i++)
+        take_exact_sizes(inventory, &g_array_index(exact->servers, ServerReport, i));
+}
+
+void inventory_note_no_sizes(const Inventory *inventory, const Context *context, Sink *sink)
+{
+    if (inventory->why_no_counters && g_strcmp0(context->request->metrics.url, METRICS_OFF) != 0)
+        sink_finding(sink, FINDING_NOTE, "sizes", "sizes are unknown: %s",
+                     inventory->why_no_counters);
+}
+
+gboolean server_has_web_page(const ServerReport *server)
+{
+    return server->web && !server->unreachable && server->health.queue >= 0;
+}
+
+const RegionReport *inventory_report(const Inventory *inventory, const Region *region)
+{
+    return region->name ? g_hash_table_lookup(inventory->reports, region->name) : NULL;
+}
+
+const ServerReport *inventory_server(const Inventory *inventory, const Region *region)
+{
+    return region->server ? g_hash_table_lookup(inventory->servers, region->server) : NULL;
+}
+
+Size inventory_table_size(const Inventory *inventory, const InventoryTable *table)
+{
+    Size total = table->regions ? (Size){0, FALSE} : SIZE_UNKNOWN;
+    for (guint i = 0; table->regions && i < table->regions->items->len; i++) {
+        const RegionReport *report = inventory_report(inventory, regions_at(table->regions, i));
+        total = size_sum(total, report ? sizes_whole(&report->sizes) : SIZE_UNKNOWN);
+    }
+    return total;
+}
