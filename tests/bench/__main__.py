@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.bench import copying, direct, doctor, explore, export, load, phoenix, record, write
+from tests.bench import copying, direct, doctor, explore, export, gets, load, phoenix, record, write
 from tests.hbase.cluster import shared_cluster
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     "write": write.run,
     "long-write": write.run_long,
     "direct": direct.run,
+    "gets": gets.run,
     "copy": copying.run,
     "long-copy": copying.run_long,
     "doctor": doctor.run,
