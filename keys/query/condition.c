@@ -25,12 +25,17 @@ gboolean relation_named(const char *sign, Relation *relation)
     return FALSE;
 }
 
-static gboolean sets_low_end(Relation relation)
+const char *relation_sign(Relation relation)
+{
+    return SIGNS[relation];
+}
+
+gboolean relation_sets_low_end(Relation relation)
 {
     return relation == RELATION_ABOVE || relation == RELATION_AT_LEAST;
 }
 
-static gboolean is_strict(Relation relation)
+gboolean relation_is_strict(Relation relation)
 {
     return relation == RELATION_ABOVE || relation == RELATION_BELOW;
 }
@@ -40,10 +45,10 @@ static guint8 open_ends(gboolean low, gboolean high)
     return (low ? VALUE_OPEN_LOW : 0) | (high ? VALUE_OPEN_HIGH : 0);
 }
 
-static gboolean fail_no_value(const Field *field, Relation relation, const char *text,
+static gboolean fail_no_value(const char *name, Relation relation, const char *text,
                               GError **error)
 {
-    return user_fail(error, "no value of %s is %s %s", field->name, SIGNS[relation], text);
+    return user_fail(error, "no value of %s is %s %s", name, SIGNS[relation], text);
 }
 
 gboolean field_holds_digits(const Field *field)
@@ -130,9 +135,9 @@ static gboolean compare_text(const ConditionReader *reader, const Field *field, 
         limit = bytes_join(reader->arena, limit, (Bytes){"", 1});
     *value = value_unknown(VALUE_TEXT);
     value->compared = VALUE_BY_BYTES;
-    value->open_ends = open_ends(!sets_low_end(relation), sets_low_end(relation));
-    *(sets_low_end(relation) ? &value->first : &value->last) = limit;
-    return sets_low_end(relation) || limit.length || fail_no_value(field, relation, "''", error);
+    value->open_ends = open_ends(!relation_sets_low_end(relation), relation_sets_low_end(relation));
+    *(relation_sets_low_end(relation) ? &value->first : &value->last) = limit;
+    return relation_sets_low_end(relation) || limit.length || fail_no_value(field->name, relation, "''", error);
 }
 
 /* N, LOW..HIGH, LOW.. or ..HIGH */
@@ -164,13 +169,13 @@ static gboolean read_number(const Field *field, Relation relation, const char *t
     if (!bytes_to_number(bytes_of(typed), &limit))
         return user_fail(error, "%s is compared with a whole number, not with '%s'", field->name,
                          typed);
-    gboolean low = sets_low_end(relation);
-    if (is_strict(relation) && __builtin_add_overflow(limit, low ? 1 : -1, &limit))
-        return fail_no_value(field, relation, typed, error);
+    gboolean low = relation_sets_low_end(relation);
+    if (relation_is_strict(relation) && __builtin_add_overflow(limit, low ? 1 : -1, &limit))
+        return fail_no_value(field->name, relation, typed, error);
     *value = low ? value_range(MAX(limit, domain.low), domain.high)
                  : value_range(domain.low, MIN(limit, domain.high));
     value->open_ends = open_ends(!low, low);
-    return value->low <= value->high || fail_no_value(field, relation, typed, error);
+    return value->low <= value->high || fail_no_value(field->name, relation, typed, error);
 }
 
 static Bytes with_zeros(gint64 number, gsize width, GStringChunk *arena)
@@ -244,6 +249,23 @@ static gboolean check_ends(const Scheme *scheme, int field, const Period *period
                      scheme->fields[field].name, scheme->zone_name);
 }
 
+gboolean condition_read_period(const char *name, Relation relation, const char *text,
+                               const PeriodReader *periods, Period *period, GError **error)
+{
+    if (!period_parse_typed(text, periods, period, error))
+        return FALSE;
+    if (relation != RELATION_EQUAL) {
+        gboolean low = relation_sets_low_end(relation);
+        if (period_is_range(period))
+            return user_fail(error, "%s is compared with one period, not with the range '%s'",
+                             name, text);
+        if (relation_is_strict(relation) && !period_step(period, periods->zone, low ? 1 : -1))
+            return fail_no_value(name, relation, text, error);
+        period_open(period, periods->zone, low);
+    }
+    return TRUE;
+}
+
 static gboolean read_time(const ConditionReader *reader, int index, Relation relation,
                           const char *text, Condition *condition, GError **error)
 {
@@ -252,17 +274,8 @@ static gboolean read_time(const ConditionReader *reader, int index, Relation rel
     GTimeZone *zone = reader->scheme->zone;
     const PeriodReader periods = {zone, reader->now, field_is_local_time(reader->scheme, index),
                                   reader->is_named};
-    if (!period_parse_typed(text, &periods, period, error))
+    if (!condition_read_period(field->name, relation, text, &periods, period, error))
         return FALSE;
-    if (relation != RELATION_EQUAL) {
-        gboolean low = sets_low_end(relation);
-        if (period_is_range(period))
-            return user_fail(error, "%s is compared with one period, not with the range '%s'",
-                             field->name, text);
-        if (is_strict(relation) && !period_step(period, zone, low ? 1 : -1))
-            return fail_no_value(field, relation, text, error);
-        period_open(period, zone, low);
-    }
     condition->value = value_of_period(period);
     return check_ends(reader->scheme, index, period, error);
 }
@@ -329,15 +342,19 @@ gboolean condition_limit_is_above(const Field *field, Bytes limit)
            limit.data[limit.length - 1] == '\0';
 }
 
-/* After a sign. A first character that would be read as a part of the sign is escaped. */
+void condition_append_after_sign(GString *word, const char *text)
+{
+    gsize escaped = typed_sign_length(text);
+    for (gsize i = 0; i < escaped; i++)
+        escape_append_byte(word, text[i]);
+    g_string_append(word, text + escaped);
+}
+
 static void append_value(const Scheme *scheme, int field, const Value *value, GString *word)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     scheme_append_value(scheme, field, value, text);
-    gsize escaped = typed_sign_length(text->str);
-    for (gsize i = 0; i < escaped; i++)
-        escape_append_byte(word, text->str[i]);
-    g_string_append(word, text->str + escaped);
+    condition_append_after_sign(word, text->str);
 }
 
 /* `plain` is the relation to the limit itself, and `shorter` that to it without its last byte. */

@@ -27,6 +27,15 @@ typedef struct {
 
 /* FALSE if there is no such sign. */
 gboolean relation_named(const char *sign, Relation *relation);
+const char *relation_sign(Relation relation);
+/* > and >= */
+gboolean relation_sets_low_end(Relation relation);
+/* > and < */
+gboolean relation_is_strict(Relation relation);
+
+/* The times that a condition allows. Messages call its subject `name`. */
+gboolean condition_read_period(const char *name, Relation relation, const char *text,
+                               const PeriodReader *periods, Period *period, GError **error);
 
 gboolean condition_parse(const ConditionReader *reader, int index, Relation relation,
                          const char *text, Condition *condition, GError **error);
@@ -39,6 +48,9 @@ gboolean condition_add(const Field *field, Condition *condition, const Condition
  * or ">=a" and "<b". */
 void condition_add_words(const Scheme *scheme, int field, const Condition *condition,
                          GPtrArray *words);
+
+/* A first character that would be read as a part of the sign is escaped. */
+void condition_append_after_sign(GString *word, const char *text);
 
 /* Whether an end of a VALUE_BY_BYTES range is a value with a zero byte added, and so the first
  * above it. */

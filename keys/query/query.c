@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "keys/language/decode.h"
-#include "keys/language/evaluate.h"
 #include "keys/language/scheme.h"
 #include "keys/query/named.h"
+#include "keys/query/open_ends.h"
 #include "keys/query/typed.h"
 #include "keys/values/types.h"
 
@@ -176,11 +176,12 @@ static int field_named(const Scheme *scheme, const char *name)
     return normal ? scheme_field_named(scheme, normal) : field;
 }
 
-/* Whether the word has a field's name before a sign. */
+/* Whether the word has the name of a field or a column before a sign. */
 static gboolean names_field(const Scheme *scheme, const char *word)
 {
     g_auto(TypedCondition) typed = typed_condition(word);
-    return *typed.sign && (field_named(scheme, typed.name) >= 0 || scheme_tag_named(scheme, word));
+    return *typed.sign && (field_named(scheme, typed.name) >= 0 || scheme_tag_named(scheme, word) ||
+ column_name_is_plain(typed.name));
 }
 
 /* The sign may begin the next word, as in `dur > 60`. */
@@ -251,7 +252,7 @@ static gboolean take_condition(const QueryReader *reader, const char *const **wo
     gboolean is_spaced = g_str_has_suffix(typed.name, " ");
     const char *tag = scheme_tag_named(scheme, g_strchomp(typed.name));
     int field = tag ? scheme->series.tags_field : field_named(scheme, typed.name);
-    if (field < 0)
+    if (field < 0 && !strchr(typed.name, ':'))
         return fail_no_field(scheme, typed.name, error);
     Relation relation = RELATION_EQUAL;
     if (!relation_named(typed.sign, &relation))
@@ -265,81 +266,35 @@ static gboolean take_condition(const QueryReader *reader, const char *const **wo
         g_string_append(value, *++*words);
     if (tag)
         g_string_prepend(g_string_prepend_c(value, '='), tag);
-    if (scheme->fields[field].type == FIELD_TIME)
+    /* A column's type is not known yet, so a date must stand before a time of day. */
+    if (field < 0 ? !bytes_are_digits(bytes_of(value->str)) && is_period(reader, value->str)
+                  : scheme->fields[field].type == FIELD_TIME)
         take_rest_of_period(reader, words, value);
-    return query_check_one_condition(scheme, value->str, error) &&
-           add_condition(reader, field, relation, value->str, error);
+    if (!query_check_one_condition(scheme, value->str, error))
+        return FALSE;
+    return field < 0 ? column_conditions_add(reader->query->columns, typed.name, relation,
+                                             value->str, reader->query->arena, error)
+                     : add_condition(reader, field, relation, value->str, error);
 }
 
-static const Span USUAL_TIMES = {0, 4102444800000};
-
-typedef struct {
-    const Scheme *scheme;
-    const Expr *segment;
-    int field;
-    GStringChunk *arena;
-} KeyPart;
-
-static gboolean keeps_order(const KeyPart *part, gint64 a, gint64 b)
+gboolean query_names_column(const char *const *words)
 {
-    Record record = {0};
-    record_set(&record, part->field, value_range(MIN(a, b), MAX(a, b)));
-    return evaluate_for(part->scheme, &record, part->segment, part->arena).bounded;
-}
-
-/* The value nearest to `far` up to which the part keeps its order, starting at `near`. */
-static gint64 furthest_in_order(const KeyPart *part, gint64 near, gint64 far)
-{
-    if (keeps_order(part, near, far))
-        return far;
-    gint64 good = near;
-    gint64 middle = 0;
-    while ((middle = (good >> 1) + (far >> 1) + (good & far & 1)) != good && middle != far)
-        *(keeps_order(part, near, middle) ? &good : &far) = middle;
-    return good;
-}
-
-/* Such a number is always read back as one from 0 to the largest that its bytes can hold. */
-static gboolean is_short_unsigned(const KeyPart *part)
-{
-    const Expr *segment = part->segment;
-    return expr_calls(segment, "be") && expr_width(segment) < 8 &&
-           segment->args[0]->kind == EXPR_FIELD &&
-           value_count(&segment->args[0]->domain) == G_MAXUINT64;
-}
-
-static void limit_end(const KeyPart *part, Value *value)
-{
-    gboolean upward = value->open_ends == VALUE_OPEN_HIGH;
-    gint64 near = upward ? value->low : value->high;
-    gint64 *far = upward ? &value->high : &value->low;
-    gint64 end = furthest_in_order(part, near, *far);
-    if (part->scheme->fields[part->field].type == FIELD_TIME) {
-        if (upward ? end >= USUAL_TIMES.last : end <= USUAL_TIMES.first)
-            *far = end;
-    } else if (is_short_unsigned(part) && near >> (8 * expr_width(part->segment)) == 0) {
-        *far = end;
+    for (; *words; words++) {
+        g_auto(TypedCondition) typed = typed_condition(*words);
+        if (starts_condition(words) && strchr(typed.name, ':'))
+            return TRUE;
     }
+    return FALSE;
 }
 
-/* An open end takes in values that no key can hold in order, such as a number too large for four
- * bytes, and so could not narrow a scan. This moves each one to the last value that the key keeps
- * in order. A time's range still covers 1970 to 2099. */
-static void limit_open_ends(const Scheme *scheme, Record *query)
+gboolean query_move_to_field(const Scheme *scheme, Query *query, guint condition, int field,
+                             gint64 now, GError **error)
 {
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
-    for (int field = 0; field < scheme->field_count; field++) {
-        const Value *value = record_get(query, field);
-        if (!value || !value->open_ends || value->type != VALUE_NUMBER)
-            continue;
-        for (guint i = 0; i < scheme->segment_count; i++) {
-            if (scheme->segments[i]->reversible && scheme->segments[i]->fields == 1U << field) {
-                limit_end(&(KeyPart){scheme, scheme->segments[i], field, arena},
-                          &query->values[field]);
-                break;
-            }
-        }
-    }
+    const ColumnCondition moved = g_array_index(query->columns, ColumnCondition, condition);
+    const QueryReader reader = {{scheme, now, query->arena, TRUE}, query, TRUE};
+    g_autofree char *text = escape(moved.text, ESCAPE_VALUE);
+    g_array_remove_index(query->columns, condition);
+    return add_condition(&reader, field, moved.relation, text, error);
 }
 
 static gboolean is_among(const char *word, const char *const *list)
@@ -379,7 +334,7 @@ static gboolean read_fields(const QueryReader *reader, const char *const *words,
     for (guint i = 0; i < runs->len; i++)
         if (*(GStrv)runs->pdata[i] && !set_positional(reader, runs->pdata[i], error))
             return FALSE;
-    limit_open_ends(reader->conditions.scheme, &reader->query->record);
+    open_ends_limit(reader->conditions.scheme, &reader->query->record);
     return TRUE;
 }
 
@@ -440,6 +395,7 @@ static Query *parse(const Scheme *scheme, const char *const *words, gboolean sep
 {
     g_autoptr(Query) query = g_new0(Query, 1);
     query->arena = g_string_chunk_new(64);
+    query->columns = g_array_new(FALSE, FALSE, sizeof(ColumnCondition));
     const QueryReader reader = {{scheme, now, query->arena, FALSE}, query, separate};
     g_autofree char *whole = g_strjoinv(" ", (GStrv)words);
     gboolean named_key = g_str_has_prefix(whole, QUERY_KEY_WORD);
@@ -453,8 +409,9 @@ static Query *parse(const Scheme *scheme, const char *const *words, gboolean sep
     Bytes key;
     Decoded decoded = {0};
     if (read_key(&reader, whole + (named_key ? strlen(QUERY_KEY_WORD) : 0), &key, &decoded) &&
-        (named_key || means_key(&reader, words, &decoded, !failure))) {
-        *query = (Query){.record = decoded.record, .key = key, .arena = query->arena};
+        (named_key || means_key(&reader, words, &decoded, !failure && !query->columns->len))) {
+        *query = (Query){.record = decoded.record, .key = key,
+ .columns = g_array_set_size(query->columns, 0), .arena = query->arena};
     } else if (!call_succeeded(&failure, error)) {
         return NULL;
     }
@@ -475,6 +432,7 @@ Query *query_from_line(const Scheme *scheme, const char *line, gint64 now, GErro
 
 void query_free(Query *query)
 {
+    g_array_unref(query->columns);
     g_string_chunk_free(query->arena);
     g_free(query);
 }

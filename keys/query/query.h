@@ -1,9 +1,9 @@
-/* What the user asks for: the first field and a period, NAME=VALUE or a comparison for any field,
- * or a whole row key. */
+/* What the user asks for: the first field and a period, NAME=VALUE or a comparison for any field
+ * or column, or a whole row key. */
 #pragma once
 
 #include "keys/language/plan.h"
-#include "keys/query/condition.h"
+#include "keys/query/column_condition.h"
 
 #define QUERY_KEY_WORD "row-key="
 
@@ -17,6 +17,7 @@ typedef struct {
     Period period;                           /* of the scheme's time field */
     Period other_periods[RECORD_MAX_FIELDS]; /* of any further time fields */
     Bytes key; /* empty, unless a row key was given; `record` then has its fields */
+    GArray *columns; /* of ColumnCondition, which have no types at first */
     GStringChunk *arena;
 } Query;
 
@@ -30,6 +31,12 @@ Query *query_from_line(const Scheme *scheme, const char *line, gint64 now, GErro
 
 void query_free(Query *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
+
+/* Whether any of the words is a condition on a column. */
+gboolean query_names_column(const char *const *words);
+/* Asks of a field what one of its conditions asks of a column, and removes that condition. */
+gboolean query_move_to_field(const Scheme *scheme, Query *query, guint condition, int field,
+                             gint64 now, GError **error);
 
 /* The field that a query begins with, or -1. */
 int query_first_field(const Scheme *scheme);

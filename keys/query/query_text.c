@@ -18,6 +18,22 @@ static GPtrArray *words_of(const Scheme *scheme, const Query *query, int field)
     return words;
 }
 
+/* The caller frees it. With `is_spaced`, it is for people: f:price >400. */
+static char *column_word(const Query *query, guint index, gboolean is_spaced)
+{
+    const ColumnCondition *condition = &g_array_index(query->columns, ColumnCondition, index);
+    GString *word = g_string_new(NULL);
+    column_condition_append_name(condition, word);
+    gsize sign = word->len;
+    column_condition_append_test(condition, word);
+    if (is_spaced && column_condition_asks_for_none(condition))
+        g_string_append(g_string_truncate(word, sign), " empty or missing");
+    else if (is_spaced)
+        g_string_insert_c(g_string_erase(word, (gssize)sign, word->str[sign] == '='), (gssize)sign,
+                          ' ');
+    return g_string_free(word, FALSE);
+}
+
 char *query_describe(const Scheme *scheme, const Query *query)
 {
     GString *text = g_string_new(NULL);
@@ -31,11 +47,23 @@ char *query_describe(const Scheme *scheme, const Query *query)
                                    word + (*word == '='));
         }
     }
+    for (guint i = 0; i < query->columns->len; i++) {
+        g_autofree char *word = column_word(query, i, TRUE);
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", word);
+    }
     if (query->key.length)
         escape_append(g_string_append(text, "the row key "), query->key, ESCAPE_KEY);
     else if (scheme->time_field >= 0 && !query->has_period)
         g_string_append(text, text->len ? ", at any time" : "every row");
     return g_string_free(text, FALSE);
+}
+
+static void add_argument(const Scheme *scheme, const char *text, GStrvBuilder *all)
+{
+    g_autoptr(GString) word = g_string_new(text);
+    if (!query_check_one_condition(scheme, text, NULL))
+        g_string_replace(word, " ", "\\x20", 0);
+    g_strv_builder_add(all, word->str);
 }
 
 GStrv query_arguments(const Scheme *scheme, const Query *query)
@@ -44,12 +72,13 @@ GStrv query_arguments(const Scheme *scheme, const Query *query)
     for (int i = 0; i < scheme->field_count; i++) {
         g_autoptr(GPtrArray) words = words_of(scheme, query, i);
         for (guint w = 0; w < words->len; w++) {
-            g_autoptr(GString) word = g_string_new(scheme->fields[i].name);
-            g_string_append(word, words->pdata[w]);
-            if (!query_check_one_condition(scheme, word->str, NULL))
-                g_string_replace(word, " ", "\\x20", 0);
-            g_strv_builder_add(all, word->str);
+            g_autofree char *word = g_strconcat(scheme->fields[i].name, words->pdata[w], NULL);
+            add_argument(scheme, word, all);
         }
+    }
+    for (guint i = 0; i < query->columns->len; i++) {
+        g_autofree char *word = column_word(query, i, FALSE);
+        add_argument(scheme, word, all);
     }
     if (query->key.length) {
         g_autoptr(GString) word = g_string_new(QUERY_KEY_WORD);
@@ -86,6 +115,10 @@ char *query_line(const Scheme *scheme, const Query *query)
             else
                 g_string_append(line, g_strdelimit(word, " ", 'T'));
         }
+    }
+    for (guint i = 0; i < query->columns->len; i++) {
+        g_autofree char *word = column_word(query, i, FALSE);
+        append_as_one_word(g_string_append(line, line->len ? " " : ""), word);
     }
     if (query->key.length) {
         g_autofree char *key = escape(query->key, ESCAPE_KEY);

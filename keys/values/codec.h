@@ -37,6 +37,16 @@ enum {
     EVIDENCE_ENOUGH = 12, /* to choose a type for a column */
 };
 
+/* How a condition on a column compares values, unless they are times. */
+typedef enum {
+    COMPARED_AS_NUMBER,
+    COMPARED_AS_TRUTH,
+    COMPARED_AS_BYTES,
+    COMPARED_WITHOUT_PADDING,  /* as bytes, without the spaces at the end */
+    COMPARED_AS_EACH_VALUE_IS, /* as a number or as text */
+    COMPARED_NEVER,
+} Comparison;
+
 /* A row of a table of value types. */
 typedef struct {
     const char *name;
@@ -51,4 +61,5 @@ typedef struct {
     gboolean is_lossy;     /* its text does not give back the bytes: true may be 0x01 or 0xFF */
     gboolean sorts;        /* its bytes sort as its values do */
     gsize sort_length;     /* if not 0, a query compares only this many bytes */
+    Comparison compared;
 } BaseType;

@@ -178,10 +178,7 @@ static const BaseType *guess_inside(const Compression *compression, const GArray
     return whole && misfits * CELLS_PER_MISFIT <= cells->len ? guess_base(unpacked) : NULL;
 }
 
-/* A column's type, from an array of Cell. Empty values say nothing. Where no type is clearly
- * right, the result shows the bytes: as text if they are UTF-8, as bytes if they hold words, and
- * else as hex. */
-static CellType guess_type(const GArray *cells)
+CellType columns_guess_type(const GArray *cells)
 {
     g_autoptr(GArray) filled = g_array_new(FALSE, FALSE, sizeof(Cell));
     for (guint i = 0; i < cells->len; i++)
@@ -201,13 +198,19 @@ static CellType guess_type(const GArray *cells)
     return (CellType){guess_base(filled), NULL};
 }
 
+gboolean columns_cells_fit(GArray *cells, const BaseType *base)
+{
+    g_array_sort(cells, compare_values);
+    return fits(base, cells);
+}
+
 static CellType type_of(const Name *names, guint count)
 {
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     for (const Name *name = names; name < names + count; name++)
         for (guint i = 0; i < name->count; i++)
             g_array_append_val(cells, name->cells[i].cell);
-    return guess_type(cells);
+    return columns_guess_type(cells);
 }
 
 static gboolean is_large_number(CellType type, Bytes value)

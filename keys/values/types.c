@@ -11,23 +11,25 @@
 #include "keys/values/protobuf.h"
 #include "keys/values/reals.h"
 #include "keys/values/text.h"
+#include "keys/values/text_number.h"
 #include "keys/values/times.h"
 
 #define CODEC(name) .decode = name##_decode, .encode = name##_encode
 #define GUESSED(name) CODEC(name), .recognize = name##_recognize
 #define LOSSY .is_lossy = TRUE
+#define COMPARED(how) .compared = COMPARED_##how
 
 const BaseType BASE_TYPES[] = {
-    {"text", "any bytes", CODEC(text)},
-    {"hex", "any bytes", CODEC(hex), .hides_digits = TRUE},
-    {"bytes", "any bytes", .decode = escaped_decode, .encode = text_encode},
-    {"json", "JSON in UTF-8, nested at most 64 deep", GUESSED(json), LOSSY, .in_text = TRUE},
-    {"bool", "1 byte", 1, GUESSED(boolean), LOSSY},
+    {"text", "any bytes", CODEC(text), COMPARED(AS_BYTES)},
+    {"hex", "any bytes", CODEC(hex), .hides_digits = TRUE, COMPARED(AS_BYTES)},
+    {"bytes", "any bytes", .decode = escaped_decode, .encode = text_encode, COMPARED(AS_BYTES)},
+    {"json", "JSON in UTF-8, nested at most 64 deep", GUESSED(json), LOSSY, .in_text = TRUE, COMPARED(NEVER)},
+    {"bool", "1 byte", 1, GUESSED(boolean), LOSSY, COMPARED(AS_TRUTH)},
     {"number", "any bytes", GUESSED(number), LOSSY},
-    {"uuid", "16 bytes", 16, GUESSED(uuid), .hides_digits = TRUE},
+    {"uuid", "16 bytes", 16, GUESSED(uuid), .hides_digits = TRUE, COMPARED(AS_BYTES)},
     {"ordered", "whole values of HBase's OrderedBytes", .decode = ordered_decode,
-     .recognize = ordered_recognize, LOSSY},
-    {"protobuf", "a whole message", GUESSED(protobuf), LOSSY},
+     .recognize = ordered_recognize, LOSSY, COMPARED(AS_EACH_VALUE_IS)},
+    {"protobuf", "a whole message", GUESSED(protobuf), LOSSY, COMPARED(NEVER)},
     {"float", "4 bytes", 4, GUESSED(real)},
     {"double", "8 bytes", 8, GUESSED(real)},
     {"millis", "8 bytes or digits, for a time before the year 10000", GUESSED(millis), LOSSY,
@@ -44,11 +46,19 @@ const BaseType *const TEXT_TYPE = &BASE_TYPES[0];
 const BaseType *const HEX_TYPE = &BASE_TYPES[1];
 const BaseType *const BYTES_TYPE = &BASE_TYPES[2];
 
+/* Such a cell is shown as text anyway, so only a condition needs this type. */
+static const BaseType TEXT_NUMBER_TYPES[] = {
+    {"text-number", "a number in text, such as -12.5", CODEC(text_number), .in_text = TRUE},
+    {0},
+};
+const BaseType *const TEXT_NUMBER_TYPE = TEXT_NUMBER_TYPES;
+
 static gboolean fail_unknown(const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (const BaseType *base = BASE_TYPES; base->name; base++)
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", base->name);
+    g_string_append_printf(names, ", %s", TEXT_NUMBER_TYPE->name);
     for (const Compression *compression = COMPRESSIONS; compression->name; compression++)
         g_string_append_printf(names, ", %s:TYPE", compression->name);
     return user_fail(error,
@@ -68,7 +78,7 @@ gboolean cell_type_parse(const char *name, CellType *type, GError **error)
             inner = name[length] ? name + length + 1 : TEXT_TYPE->name;
         }
     }
-    static const BaseType *const tables[] = {BASE_TYPES, PHOENIX_TYPES};
+    static const BaseType *const tables[] = {BASE_TYPES, TEXT_NUMBER_TYPES, PHOENIX_TYPES};
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const BaseType *base = tables[i]; base->name; base++)
             if (g_ascii_strcasecmp(inner, base->name) == 0)

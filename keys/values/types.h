@@ -9,6 +9,7 @@ extern const BaseType BASE_TYPES[];
 extern const BaseType *const TEXT_TYPE;
 extern const BaseType *const HEX_TYPE;
 extern const BaseType *const BYTES_TYPE;
+extern const BaseType *const TEXT_NUMBER_TYPE;
 
 typedef struct {
     const BaseType *base;
