@@ -263,8 +263,7 @@ void row_filter_add_key(const Scheme *schemes, const Record *query, guint bounde
         append_row_filter(g_string_append(g_string_erase(wanted, 0, 1), other_layout->str), out);
 }
 
-/* The fields that no other place gives. */
-static guint32 own_fields(const Scheme *scheme, const Column *column)
+guint32 row_filter_own_fields(const Scheme *scheme, const Column *column)
 {
     guint32 elsewhere = scheme->key->fields;
     for (guint i = 0; i < scheme->columns->len; i++) {
@@ -297,7 +296,7 @@ static void add_column(const Scheme *scheme, const Column *column, Record query,
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     g_auto(CellFilter) filter = cell_filter_new();
-    query.known &= own_fields(scheme, column);
+    query.known &= row_filter_own_fields(scheme, column);
     /* A row that lacks the cell is reported, unless that means NULL. */
     filter.passes_missing = TRUE;
     for (int i = 0; i < scheme->field_count; i++) {

@@ -14,3 +14,6 @@ void row_filter_add_key(const Scheme *schemes, const Record *query, guint bounde
 
 /* By the fields that are in cells, under this one scheme. HBase runs it only on whole rows. */
 void row_filter_add_cells(const Scheme *scheme, const Record *query, GString *out);
+
+/* The fields of a column's value that neither the key nor another column gives. */
+guint32 row_filter_own_fields(const Scheme *scheme, const Column *column);

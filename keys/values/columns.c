@@ -178,7 +178,10 @@ static const BaseType *guess_inside(const Compression *compression, const GArray
     return whole && misfits * CELLS_PER_MISFIT <= cells->len ? guess_base(unpacked) : NULL;
 }
 
-CellType columns_guess_type(const GArray *cells)
+/* A column's type, from an array of Cell. Empty values say nothing. Where no type is clearly
+ * right, the result shows the bytes: as text if they are UTF-8, as bytes if they hold words, and
+ * else as hex. */
+static CellType guess_type(const GArray *cells)
 {
     g_autoptr(GArray) filled = g_array_new(FALSE, FALSE, sizeof(Cell));
     for (guint i = 0; i < cells->len; i++)
@@ -210,7 +213,7 @@ static CellType type_of(const Name *names, guint count)
     for (const Name *name = names; name < names + count; name++)
         for (guint i = 0; i < name->count; i++)
             g_array_append_val(cells, name->cells[i].cell);
-    return columns_guess_type(cells);
+    return guess_type(cells);
 }
 
 static gboolean is_large_number(CellType type, Bytes value)

@@ -17,11 +17,7 @@ typedef struct {
  * which the caller owns. It borrows from the rows. Every cell of the rows is in one of them. */
 GArray *columns_find(const GArray *rows);
 
-/* A column's type, from an array of Cell. Empty values say nothing. Where no type is clearly
- * right, the result shows the bytes: as text if they are UTF-8, as bytes if they hold words, and
- * else as hex. */
-CellType columns_guess_type(const GArray *cells);
-/* Whether the cells, of which none is empty, are enough to guess this type. It sorts them. */
+/* Whether an array of Cell, of which none is empty, is enough to guess this type. It sorts them. */
 gboolean columns_cells_fit(GArray *cells, const BaseType *base);
 
 /* The one that holds this column: by its own name, or else by the longest prefix. NULL if none. */

@@ -1,0 +1,279 @@
+#include "jobs/reading/query_columns.h"
+
+#include "base/error.h"
+#include "base/escape.h"
+#include "base/format.h"
+#include "jobs/reading/column_types.h"
+#include "jobs/schemes/choose.h"
+#include "jobs/schemes/table_sample.h"
+#include "keys/language/row_filter.h"
+#include "keys/parse/parse.h"
+#include "keys/values/text.h"
+#include "keys/values/text_number.h"
+
+enum {
+    CELLS_PER_MISFIT = 50 /* a real column has a few damaged cells */
+};
+
+Scheme *query_columns_plain_scheme(void)
+{
+    return scheme_parse("plain", bytes_of("field key text\nkey {key}\n"), NULL, NULL);
+}
+
+gboolean query_columns_need_scheme(Context *context, const char *const *words, Sink *sink,
+                                   GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (context_need_scheme(context, sink, &failure))
+        return TRUE;
+    if (!error_is(failure, ERROR_MISFIT) || !context->source->reader || !query_names_column(words))
+        return call_succeeded(&failure, error);
+    g_autoptr(Scheme) plain = query_columns_plain_scheme();
+    g_autoptr(GError) misread = NULL;
+    g_autoptr(Query) query = query_from_arguments(plain, words, calendar_now(), &misread);
+    if (!query)
+        return user_fail(error, "%s", misread->message);
+    /* A word with no name is meant for a field of a real scheme. */
+    gboolean names_key = FALSE;
+    for (const char *const *word = words; *word; word++)
+        names_key |= g_str_has_prefix(*word, plain->fields[0].name);
+    if (query->record.known && !names_key)
+        return call_succeeded(&failure, error);
+    context->scheme = g_steal_pointer(&plain);
+    context->fit = (Fit){.verdict = FIT_UNTESTED};
+    return TRUE;
+}
+
+/* The field that is the column's whole value, and is stored nowhere else; or -1. */
+static int field_of_column(const Scheme *scheme, Bytes name)
+{
+    static const char *const writers[] = {"dec", "decf", "be", "fmt", "sortable"};
+    for (guint i = 0; i < scheme->columns->len; i++) {
+        const Column *column = &g_array_index(scheme->columns, Column, i);
+        const Expr *value = column->value;
+        if (!expr_is_constant(column->name) || !bytes_equal(column->name->domain.first, name))
+            continue;
+        for (gsize w = 0; w < G_N_ELEMENTS(writers); w++)
+            if (expr_calls(column->value, writers[w]))
+                value = column->value->args[0];
+        if (value->kind == EXPR_FIELD && row_filter_own_fields(scheme, column))
+            return value->field;
+    }
+    return -1;
+}
+
+/* The same under every scheme. Text has no type of its own, so it may still hold numbers. */
+static int field_for(const Scheme *schemes, const ColumnCondition *condition)
+{
+    int field = field_of_column(schemes, condition->column);
+    for (const Scheme *other = schemes->next; other; other = other->next)
+        if (field_of_column(other, condition->column) != field)
+            return -1;
+    gboolean is_text =
+        field >= 0 && schemes->fields[field].type == FIELD_TEXT && !schemes->fields[field].format;
+    return is_text ? -1 : field;
+}
+
+typedef struct {
+    Context *context;
+    Sink *sink;
+    Query *query;
+    const TypeChoices *from_user;
+    GString *guesses; /* for the note */
+
+    ColumnCondition *condition;
+    const char *name; /* of its column */
+} Finder;
+
+static gboolean fail_unclear(const Finder *finder, const char *reason, const char *types,
+                             GError **error)
+{
+    return user_fail(error, "the type of %s is not clear: %s. Name it with --as %s=%s",
+                     finder->name, reason, finder->name, types);
+}
+
+/* Those that are not empty. The caller owns the array of Cell. */
+static GArray *sampled_cells(const RowSample *sample, const FoundColumn *found)
+{
+    GArray *cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    for (guint i = 0; found && i < sample->rows->rows->len; i++) {
+        const Row *row = page_row(sample->rows, i);
+        for (const Cell *cell = row->cells; cell < row->cells + row->cell_count; cell++)
+            if (cell->value.length && column_pattern_matches(found->pattern, cell->column) &&
+                columns_holding(sample->columns, cell->column) == found)
+                g_array_append_vals(cells, cell, 1);
+    }
+    return cells;
+}
+
+static guint count_cells(const GArray *cells, gboolean (*is_so)(Bytes value))
+{
+    guint count = 0;
+    for (guint i = 0; i < cells->len; i++)
+        count += is_so(g_array_index(cells, Cell, i).value) ? 1 : 0;
+    return count;
+}
+
+static gboolean is_nearly_all(guint count, const GArray *cells)
+{
+    return (cells->len - count) * CELLS_PER_MISFIT <= cells->len;
+}
+
+static gboolean has_point(Bytes value)
+{
+    return bytes_leading_digits(bytes_skip(value, 1)) + 1 < value.length;
+}
+
+/* As text, 1000 is less than 400, and 4.50 is not 4.5. But the postcode 00116 is not 116. */
+static gboolean find_numbers_in_text(const Finder *finder, const GArray *cells, TypeChoice *choice,
+                                     GError **error)
+{
+    gboolean orders = column_condition_orders_numbers(finder->condition);
+    guint numbers = count_cells(cells, text_is_number);
+    if (numbers && is_nearly_all(numbers, cells) &&
+        (orders || (text_is_number(finder->condition->text) && count_cells(cells, has_point))))
+        *choice = (TypeChoice){.type.base = TEXT_NUMBER_TYPE, .is_guess = TRUE};
+    else if (orders && numbers)
+        return fail_unclear(finder, "some sampled cells are numbers in text, and some are not",
+                            "text-number, or =text to compare bytes", error);
+    return TRUE;
+}
+
+/* Every float from 0 to 2 is also a usual int. A limit with a fraction shows which is meant. */
+static gboolean may_be_int(const Finder *finder, CellType type, GArray *cells)
+{
+    CellType real;
+    CellType whole;
+    return cell_type_parse("float", &real, NULL) && cell_type_parse("int", &whole, NULL) &&
+           cell_type_equal(type, real) && !has_point(finder->condition->text) &&
+           columns_cells_fit(cells, whole.base);
+}
+
+/* `choice` has the type text if the scheme says so, and else none. */
+static gboolean guess_type(const Finder *finder, TypeChoice *choice, GError **error)
+{
+    if (!context_need_rows(finder->context, SAMPLE_FOR_TYPES, finder->sink, error))
+        return FALSE;
+    const RowSample *sample = finder->context->sample;
+    const FoundColumn *found = columns_holding(sample->columns, finder->condition->column);
+    g_autoptr(GArray) cells = sampled_cells(sample, found);
+    if (cells->len == 0)
+        return fail_unclear(finder, "no sampled row has a value there; `describe` lists the columns",
+                            "TYPE", error);
+    if (!choice->type.base) {
+        *choice = (TypeChoice){.type = found->type, .is_guess = TRUE};
+        if (cell_type_is_plain(found->type) &&
+            !is_nearly_all(count_cells(cells, text_is_readable), cells))
+            return fail_unclear(finder, "some sampled cells are text, and some are not", "TYPE",
+                                error);
+        if (may_be_int(finder, found->type, cells))
+            return fail_unclear(finder, "its sampled cells may be of two types", "float, or =int",
+                                error);
+    }
+    return !cell_type_is_plain(choice->type) || find_numbers_in_text(finder, cells, choice, error);
+}
+
+static gboolean choose_type(const Finder *finder, const TypeChoice *given, TypeChoice *choice,
+                            GError **error)
+{
+    const ColumnCondition *condition = finder->condition;
+    gboolean may_mean_numbers =
+        column_condition_orders_numbers(condition) || text_is_number(condition->text);
+    *choice = given ? *given : (TypeChoice){0};
+    if ((!given || (given->by != CHOSEN_BY_USER && cell_type_is_plain(given->type) &&
+                    may_mean_numbers)) &&
+        !guess_type(finder, choice, error))
+        return FALSE;
+    /* A guess shows the bytes where it is in doubt. */
+    return !choice->is_guess ||
+           (choice->type.base != HEX_TYPE && choice->type.base != BYTES_TYPE) ||
+           fail_unclear(finder, "no type fits its sampled cells", "TYPE", error);
+}
+
+static gboolean set_type(const Finder *finder, const TypeChoice *given, GError **error)
+{
+    TypeChoice choice;
+    if (!choose_type(finder, given, &choice, error))
+        return FALSE;
+    g_autofree char *type = cell_type_name(choice.type);
+    g_autofree char *guess = g_strdup_printf("%s as %s", finder->name, type);
+    const PeriodReader periods = {finder->context->scheme->zone, calendar_now(), .is_named = TRUE};
+    g_autoptr(GError) failure = NULL;
+    if (!column_condition_set_type(finder->condition, &choice, &periods, finder->query->arena,
+                                   &failure))
+        return user_fail(error, "%s %s %s: %s. --as %s=TYPE names another type", finder->name,
+                         choice.is_guess ? "is guessed to be of type" : "is of type", type,
+                         failure->message, finder->name);
+    if (choice.is_guess && !g_str_has_suffix(finder->guesses->str, guess))
+        g_string_append_printf(finder->guesses, ", %s", guess);
+    return TRUE;
+}
+
+static gboolean check_family(const Finder *finder, GError **error)
+{
+    const Context *context = finder->context;
+    Bytes family = cell_family(&(Cell){.column = finder->condition->column});
+    g_autofree char *name = escape(family, ESCAPE_VALUE);
+    g_autoptr(TableInfo) info =
+        source_describe_recent(context->source, context->table, context->cancellable, error);
+    return info && (!source_lacks_family(context->source, context->table, info, family,
+                                         context->cancellable) ||
+                    user_fail(error, "the query tests %s, but the table %s has no family '%s'",
+                              finder->name, context->table, name));
+}
+
+/* Sets `field` if the condition is one on a field, and leaves it -1 otherwise. */
+static gboolean find_type(Finder finder, int *field, GError **error)
+{
+    const Scheme *scheme = finder.context->scheme;
+    const ColumnCondition *condition = finder.condition;
+    g_autoptr(GString) name = g_string_new(NULL);
+    column_condition_append_name(condition, name);
+    finder.name = name->str;
+    if (column_condition_asks_for_none(condition))
+        return check_family(&finder, error);
+    const TypeChoice *given = type_choices_find(finder.from_user, condition->column);
+    if (!given)
+        given = type_choices_find(scheme->values, condition->column);
+    *field = given ? -1 : field_for(scheme, condition);
+    const TypeChoice text = {.type.base = TEXT_TYPE, .by = CHOSEN_BY_SCHEME};
+    if (!given && !scheme->next && field_of_column(scheme, condition->column) >= 0)
+        given = &text;
+    return *field >= 0 || (check_family(&finder, error) && set_type(&finder, given, error));
+}
+
+gboolean query_columns_find_types(Context *context, Query *query, Sink *sink, GError **error)
+{
+    if (query->columns->len == 0)
+        return TRUE;
+    g_autoptr(CellReader) options = column_types_from_options(context->request, error);
+    g_autoptr(GString) guesses = g_string_new(NULL);
+    if (!options || !context_need_table(context, error))
+        return FALSE;
+    for (guint i = 0; i < query->columns->len;) {
+        const Finder finder = {context, sink, query, options->choices, guesses,
+                               .condition = &g_array_index(query->columns, ColumnCondition, i)};
+        int field = -1;
+        if (!find_type(finder, &field, error) ||
+            (field >= 0 &&
+             !query_move_to_field(context->scheme, query, i, field, calendar_now(), error)))
+            return FALSE;
+        i += field < 0;
+    }
+    if (guesses->len)
+        sink_finding(sink, FINDING_NOTE, "condition-guessed",
+                     "compared by a guess: %s; --as names a type", guesses->str + 2);
+    return TRUE;
+}
+
+void query_columns_show_types(const Query *query, TypeChoices *choices)
+{
+    for (guint i = 0; i < query->columns->len; i++) {
+        const ColumnCondition *condition = &g_array_index(query->columns, ColumnCondition, i);
+        if (condition->is_guess)
+            type_choices_add(choices, &(TypeChoice){{condition->column, FALSE},
+                                                    condition->type,
+                                                    CHOSEN_BY_USER,
+                                                    TRUE});
+    }
+}
