@@ -11,7 +11,6 @@
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
 #include "keys/keyvalue.h"
-#include "keys/language/row_filter.h"
 
 #define PREFIX_WORD "prefix:"
 
@@ -34,6 +33,7 @@ static const Option OPTIONS[] = {
     LIMIT_OPTION("with --by, only the N largest"),
     KEY_RANGE_OPTIONS(Options, range),
     QUERY_FULL_SCAN_OPTION,
+    CONDITION_TYPE_OPTION,
     FILTER_OPTION,
     VERSIONS_OPTION,
     WRITTEN_OPTIONS(CellOptions),
@@ -310,14 +310,14 @@ static gboolean count_query(Context *context, Counter *counter, GError **error)
 {
     g_auto(Matches) matches = {0};
     if (!matches_plan(&matches, context, counter->sink, error) ||
+        !matches_keep_to_range(&matches, &OPTIONS_OF(context->request, Options)->range, error) ||
         !choose_what_to_read(counter, matches.query->record.known, error) ||
         !matches_choose_cells(&matches, &counter->chosen, error) ||
         (counter->by == BY_REGION && !context_need_regions(context, error)))
         return FALSE;
+    counter->has_lengths &= matches.query->columns->len == 0;
     matches.options = (SchemeScansOptions){
         .any_order = TRUE, .keys_only = counter->has_lengths, .for_sizes = TRUE};
-    if (matches.plan->reach != PLAN_BOUNDED && source_can(context->source, SOURCE_RUNS_FILTERS))
-        matches.options.filter = row_filter_for(context->scheme, &matches.query->record);
     counter_begin(counter, !context->scheme->next);
     if (!matches_open(&matches, error))
         return FALSE;
@@ -387,10 +387,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const Request *request = context->request;
     const Options *options = OPTIONS_OF(request, Options);
-    const KeyRange *range = &options->range;
     gboolean has_query = request_arguments(request)[0] != NULL;
-    if (has_query && (range->start.length || range->stop.length || range->prefix.length))
-        return user_fail(error, "count takes either a query, or --start, --stop and --prefix");
+    if (!matches_check_range(request, &options->range, error))
+        return FALSE;
     if (OPTIONS_OF(request, ReadOptions)->limit && !options->by)
         return user_fail(error, "--limit needs --by: it limits the lines that are printed, and "
                                 "not the rows that are counted");

@@ -1,6 +1,7 @@
 #include "jobs/core/job.h"
 #include "jobs/known_writers/writers.h"
 #include "jobs/reading/matches.h"
+#include "jobs/reading/options.h"
 #include "jobs/schemes/choose.h"
 #include "keys/shell.h"
 
@@ -52,8 +53,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
     const char *table = context->table ? context->table : context->request->shared.table;
     const Writer *writer = writer_of(context->scheme);
+    /* The writer has no name for a column that is not a field. */
     g_autofree char *sql =
-        writer && writer->write_query ? writer->write_query(context->scheme, matches.query) : NULL;
+        writer && writer->write_query && !matches.query->columns->len ? writer->write_query(context->scheme, matches.query) : NULL;
     if (sql)
         sink_finding(sink, FINDING_NOTE, "writer-query", "in %s: %s", writer->title, sql);
     sink_begin(sink, &(Heading){.columns = COLUMNS});
@@ -73,6 +75,7 @@ const Job PLAN_JOB = {
     .argument_kind = WORD_QUERY,
     .summary = "offline: the scans that a query needs; with -c, their regions too",
     .example = "13112341234 2019-02",
+    .options = (const Option[]){CONDITION_TYPE_OPTION, {0}},
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "scan",

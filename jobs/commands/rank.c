@@ -9,7 +9,7 @@
 #include "jobs/schemes/choose.h"
 #include "jobs/writing/writing.h"
 #include "keys/language/encode.h"
-#include "keys/language/row_filter.h"
+#include "keys/query/typed.h"
 #include "keys/schemes/builtin.h"
 #include "keys/shell.h"
 
@@ -28,6 +28,7 @@ static const Option OPTIONS[] = {
      .most = MAX_VALUES},
     {"by", 0, "FIELD", "what to count by (the scheme's first field)", TEXT_IN(Options, by)},
     QUERY_FULL_SCAN_OPTION,
+    CONDITION_TYPE_OPTION,
     DRY_RUN_OPTION,
     {0},
 };
@@ -39,15 +40,9 @@ static gboolean count(Matches *matches, int field, RowGroups *groups, GError **e
     const Context *context = matches->context;
     const Scheme *scheme = context->scheme;
     const Record *query = &matches->query->record;
-    gboolean runs_filters = source_can(context->source, SOURCE_RUNS_FILTERS);
-    matches->options =
-        (SchemeScansOptions){.any_order = TRUE,
-                             .keys_only = !((query->known | 1U << field) & ~scheme->key->fields),
-                             .filter = runs_filters ? row_filter_for(scheme, query) : NULL};
-    if (runs_filters && !matches->options.filter)
-        sink_finding(
-            matches->sink, FINDING_NOTE, "no-filter",
-            "these keys are binary, so the servers cannot sift them, and all of them are read");
+    gboolean needs_values =
+        (query->known | 1U << field) & ~scheme->key->fields || matches->query->columns->len;
+    matches->options = (SchemeScansOptions){.any_order = TRUE, .keys_only = !needs_values};
     if (!matches_open(matches, error))
         return FALSE;
 
@@ -187,7 +182,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     /* 20190213 alone would be read as a phone. */
     g_auto(GStrv) words = g_strdupv((GStrv)request_arguments(request));
     for (char **word = words; *word; word++) {
-        g_autofree char *day = strchr(*word, '=') ? NULL : *word;
+        g_autofree char *day = typed_has_sign(*word) ? NULL : *word;
         *word = day ? g_strconcat(scheme->fields[scheme->time_field].name, "=", day, NULL) : *word;
     }
     if (!matches_plan_for(&matches, context, (const char *const *)words, sink, error))

@@ -21,6 +21,7 @@ typedef struct {
      TEXT_IN(PairOptions, to_scheme), .kind = WORD_SCHEME}, \
     KEY_RANGE_OPTIONS(PairOptions, range), \
     QUERY_FULL_SCAN_OPTION, \
+    CONDITION_TYPE_OPTION, \
     WRITTEN_OPTIONS(PairOptions)
 #define DELETES_OPTION(help) \
     {"deletes", 0, "FILE", help, PATH_IN(PairOptions, deletes), .is_output = TRUE}

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
+#include "jobs/reading/query_columns.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/unexplained.h"
 #include "keys/language/cell_name.h"
@@ -43,29 +44,6 @@ static gboolean check_whole_rows(const Scheme *scheme, const Query *query, GErro
            user_fail(error, "this takes whole rows, and one row holds several values of %s", names);
 }
 
-static gboolean read_query(Selection *selection, const TablePair *pair, GError **error)
-{
-    Context *context = pair->from.context;
-    g_auto(Matches) matches = {0};
-    if ((!pair->rekey && !context_need_fit(context, pair->sink, error)) ||
-        !matches_plan(&matches, context, pair->sink, error) ||
-        !check_whole_rows(context->scheme, matches.query, error))
-        return FALSE;
-    selection->query = g_steal_pointer(&matches.query);
-    /* The rows that a repair is for are not where the query's plan looks. */
-    if (pair->is_one_table) {
-        g_array_set_size(selection->ranges, 1);
-        return TRUE;
-    }
-    selection->is_bounded = TRUE;
-    for (guint i = 0; i < matches.plans->len; i++) {
-        const Plan *plan = matches.plans->pdata[i];
-        ranges_add_plan(selection->ranges, plan, selection->arena);
-        selection->is_bounded &= plan->reach == PLAN_BOUNDED;
-    }
-    return matches.plan->reach == PLAN_WHOLE_TABLE || unexplained_check(context, pair->sink, error);
-}
-
 static gboolean read_bounds(Selection *selection, const TablePair *pair, GError **error)
 {
     Scan scan = {0};
@@ -75,8 +53,31 @@ static gboolean read_bounds(Selection *selection, const TablePair *pair, GError 
         return user_fail(error, "give --start and --stop for %s, and not --prefix", scan.table);
     g_array_append_vals(selection->ranges, &(SampleRange){scan.start, scan.stop}, 1);
     selection->is_bounded = key_range_is_closed(&pair->options->range);
-    selection->is_whole_table = !scan.start.length && !scan.stop.length;
+    selection->is_whole_table = !selection->query && !scan.start.length && !scan.stop.length;
     return TRUE;
+}
+
+static gboolean read_query(Selection *selection, const TablePair *pair, GError **error)
+{
+    Context *context = pair->from.context;
+    g_auto(Matches) matches = {0};
+    if (!query_columns_need_scheme(context, request_arguments(context->request), pair->sink, error) ||
+        (!pair->rekey && !context_need_fit(context, pair->sink, error)) ||
+        !matches_plan(&matches, context, pair->sink, error) ||
+        !matches_keep_to_range(&matches, &pair->options->range, error) ||
+        !check_whole_rows(context->scheme, matches.query, error))
+        return FALSE;
+    selection->query = g_steal_pointer(&matches.query);
+    /* The rows that a repair is for are not where the query's plan looks. */
+    if (pair->is_one_table)
+        return read_bounds(selection, pair, error);
+    selection->is_bounded = TRUE;
+    for (guint i = 0; i < matches.plans->len; i++) {
+        const Plan *plan = matches.plans->pdata[i];
+        ranges_add_plan(selection->ranges, plan, selection->arena);
+        selection->is_bounded &= plan->reach == PLAN_BOUNDED || matches.is_in_range;
+    }
+    return matches.plan->reach == PLAN_WHOLE_TABLE || unexplained_check(context, pair->sink, error);
 }
 
 gboolean selection_read(Selection *selection, TablePair *pair, GError **error)
@@ -94,10 +95,7 @@ gboolean selection_read(Selection *selection, TablePair *pair, GError **error)
         return FALSE;
     if (!request_arguments(request)[0])
         return read_bounds(selection, pair, error);
-    if (range->start.length || range->stop.length || range->prefix.length)
-        return user_fail(error, "%s takes either a query, or --start, --stop and --prefix",
-                         request->job->name);
-    return read_query(selection, pair, error);
+    return matches_check_range(request, range, error) && read_query(selection, pair, error);
 }
 
 void selection_clear(Selection *selection)

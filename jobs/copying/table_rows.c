@@ -3,47 +3,61 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "keys/language/cell_name.h"
+#include "keys/language/row_filter.h"
 
 enum {
     ARENA_SIZE = 512
 };
 
-TableRows table_rows_of_source(const TablePair *pair, const Scan *scan, const GArray *ranges,
-                               const Record *query, Bytes start)
+/* A filter on a cell needs whole rows, and these are read in parts. So only the key is filtered. */
+static TableRows open_rows(TableRows rows, Scan scan, const GArray *ranges, Bytes start)
 {
-    return (TableRows){&pair->from,
-                       pair->from.context->scheme,
-                       query,
-                       pair->rekey,
-                       pair->is_one_table,
-                       row_stream_open(&pair->from, scan, ranges, start),
-                       .arena = g_string_chunk_new(ARENA_SIZE)};
+    rows.arena = g_string_chunk_new(ARENA_SIZE);
+    rows.filter = g_string_new(NULL);
+    if (rows.query && source_can(rows.side->context->source, SOURCE_RUNS_FILTERS))
+        row_filter_add_key(rows.scheme, &rows.query->record, 0, rows.filter);
+    scan.filter = bytes_of_string(rows.filter);
+    rows.stream = row_stream_open(rows.side, &scan, ranges, start);
+    return rows;
+}
+
+TableRows table_rows_of_source(const TablePair *pair, const Scan *scan, const GArray *ranges,
+                               const Query *query, Bytes start)
+{
+    const TableRows rows = {&pair->from, pair->from.context->scheme, query, pair->rekey,
+                            pair->is_one_table};
+    return open_rows(rows, *scan, ranges, start);
 }
 
 TableRows table_rows_of_target(const TablePair *pair, const GArray *ranges, const Scheme *scheme,
-                               const Record *query)
+                               const Query *query)
 {
-    return (TableRows){&pair->to, scheme, query,
-                       .stream = row_stream_open(&pair->to, &pair->to.all, ranges, BYTES_NONE),
-                       .arena = g_string_chunk_new(ARENA_SIZE)};
+    return open_rows((TableRows){&pair->to, scheme, query}, pair->to.all, ranges, BYTES_NONE);
 }
 
 void table_rows_clear(TableRows *rows)
 {
     row_stream_clear(&rows->stream);
+    if (rows->filter)
+        g_string_free(g_steal_pointer(&rows->filter), TRUE);
     g_clear_error(&rows->fault);
     g_clear_pointer(&rows->first_cells, page_free);
     g_clear_pointer(&rows->arena, g_string_chunk_free);
+}
+
+static void add_column(Bytes name, const TableInfo *info, GArray *columns)
+{
+    g_autofree char *family = escape(cell_family(&(Cell){.column = name}), ESCAPE_VALUE);
+    if (!info->families->len || table_info_family(info, family))
+        g_array_append_val(columns, name);
 }
 
 static void add_fixed_columns(const Scheme *scheme, const TableInfo *info, GArray *columns)
 {
     for (guint i = 0; i < scheme->columns->len; i++) {
         const Expr *name = g_array_index(scheme->columns, Column, i).name;
-        g_autofree char *family =
-            escape(cell_family(&(Cell){.column = name->domain.first}), ESCAPE_VALUE);
-        if (expr_is_constant(name) && (!info->families->len || table_info_family(info, family)))
-            g_array_append_vals(columns, &name->domain.first, 1);
+        if (expr_is_constant(name))
+            add_column(name->domain.first, info, columns);
     }
 }
 
@@ -62,6 +76,9 @@ static gboolean read_first_cells(TableRows *rows, GError **error)
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
     if (rows->query || rows->rekey)
         add_fixed_columns(rows->scheme, rows->side->info, columns);
+    for (guint i = 0; rows->query && i < rows->query->columns->len; i++)
+        add_column(g_array_index(rows->query->columns, ColumnCondition, i).column, rows->side->info,
+                   columns);
     if (rows->rekey)
         add_fixed_columns(rows->rekey->to, rows->side->info, columns);
     const Scan scan = {context->table, part->key, bytes_next_key(rows->arena, part->key),
@@ -83,18 +100,34 @@ static gboolean read_first_cells(TableRows *rows, GError **error)
     return TRUE;
 }
 
-static RowVerdict test_row(const TableRows *rows)
+static RowVerdict test_fields(const TableRows *rows)
 {
     const Row *row = &rows->moved.row;
     const Scheme *scheme = fit_scheme_for_key(rows->scheme, row->key, rows->arena);
     Decoded decoded;
     /* A row that holds several records is taken if its key agrees with the query. */
     if (!cell_name_fields(scheme))
-        return decode_row(scheme, row, rows->query, rows->arena, &decoded);
+        return decode_row(scheme, row, &rows->query->record, rows->arena, &decoded);
     if (!decode_key(scheme, row->key, rows->arena, &decoded))
         return ROW_UNREADABLE;
     decode_cells(scheme, row, cell_name_fields(scheme), rows->arena, &decoded.record);
-    return decode_verdict(scheme, &decoded.record, rows->query);
+    return decode_verdict(scheme, &decoded.record, &rows->query->record);
+}
+
+/* Sets `fault` if the row cannot be tested. */
+static RowVerdict test_row(TableRows *rows)
+{
+    const ColumnCondition *misfit = NULL;
+    RowVerdict verdict = column_conditions_test(rows->query->columns, &rows->moved.row, &misfit);
+    RowVerdict of_fields = verdict == ROW_DIFFERS ? verdict : test_fields(rows);
+    if (of_fields == ROW_UNREADABLE) {
+        user_fail(&rows->fault, "the scheme %s cannot read what the query asks of it",
+                  rows->scheme->name);
+    } else if (of_fields == ROW_MATCHES && misfit) {
+        g_autofree char *problem = column_condition_misfit(misfit);
+        user_fail(&rows->fault, "%s", problem);
+    }
+    return of_fields == ROW_MATCHES ? verdict : of_fields;
 }
 
 static void find_new_key(TableRows *rows)
@@ -127,10 +160,7 @@ gboolean table_rows_next(TableRows *rows, GError **error)
     rows->moved.added = (Row){.key = rows->moved.row.key};
     rows->stays = FALSE;
     rows->verdict = rows->query ? test_row(rows) : ROW_MATCHES;
-    if (rows->verdict == ROW_UNREADABLE)
-        user_fail(&rows->fault, "the scheme %s cannot read what the query asks of it",
-                  rows->scheme->name);
-    else if (rows->verdict == ROW_MATCHES && rows->rekey)
+    if (rows->verdict == ROW_MATCHES && rows->rekey)
         find_new_key(rows);
     return TRUE;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "jobs/copying/row_stream.h"
+#include "keys/query/query.h"
 
 /* A row of the first table, on its way to the other. */
 typedef struct {
@@ -13,9 +14,10 @@ typedef struct {
 typedef struct {
     const Side *side;
     const Scheme *scheme; /* may be NULL if there is no query and no new key */
-    const Record *query;  /* may be NULL */
+    const Query *query;  /* may be NULL */
     const Rekey *rekey;   /* may be NULL */
     gboolean is_one_table;
+    GString *filter;  /* which drops keys that cannot match the query */
     RowStream stream; /* at the first cell of the current row */
 
     /* Of the current row. They last until the next one, even as its cells are gone through. */
@@ -30,10 +32,10 @@ typedef struct {
 
 /* For the first table, as row_stream_open. It borrows all that it is given. */
 TableRows table_rows_of_source(const TablePair *pair, const Scan *scan, const GArray *ranges,
-                               const Record *query, Bytes start);
+                               const Query *query, Bytes start);
 /* For the other table, whose rows get no other key. `scheme` reads them for `query`. */
 TableRows table_rows_of_target(const TablePair *pair, const GArray *ranges, const Scheme *scheme,
-                               const Record *query);
+                               const Query *query);
 void table_rows_clear(TableRows *rows);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TableRows, table_rows_clear)
 

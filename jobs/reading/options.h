@@ -21,4 +21,7 @@ typedef struct {
 #define AS_OPTION \
     {"as", 0, "COLUMN=TYPE", "read a column as a type, as in f:n=long; or auto, to guess them all", \
      TEXTS_IN(ReadOptions, types), .is_list = TRUE}
+#define CONDITION_TYPE_OPTION \
+    {"as", 0, "COLUMN=TYPE", "the type of a column that the query tests, as in f:n=long", \
+     TEXTS_IN(ReadOptions, types), .is_list = TRUE}
 /* clang-format on */

@@ -1,12 +1,12 @@
 /* The records of a query under each of a table's schemes, merged into one stream with no row twice.
- * Most tables have one scheme, and this is then that scheme's scans. */
+ * Most tables have one scheme, and this is then that scheme's scans. The servers drop what they can. */
 #pragma once
 
 #include "jobs/core/context.h"
 #include "jobs/known_writers/phoenix/live_rows.h"
 #include "jobs/reading/chosen_cells.h"
-#include "keys/language/plan.h"
 #include "keys/language/row_records.h"
+#include "keys/query/query.h"
 
 typedef struct {
     gboolean any_order; /* several regions may then be read at once */
@@ -14,8 +14,8 @@ typedef struct {
     /* Each cell comes once. With `keys_only`, all cells come, as with Scan.lengths_only, and a
      * large row comes in parts. */
     gboolean for_sizes;
-    char *filter; /* may be NULL; it is used only where there is one scheme */
     PointsReport *report;
+    UntestedRows *untested;
     const ChosenCells *cells; /* may be NULL */
 } SchemeScansOptions;
 
@@ -23,7 +23,7 @@ typedef struct SchemeScans SchemeScans;
 
 /* `plans` has a Plan for each scheme of the context, in order. It borrows its arguments. The caller
  * owns the result. */
-SchemeScans *scheme_scans_new(const Context *context, const Record *query, const GPtrArray *plans,
+SchemeScans *scheme_scans_new(const Context *context, const Query *query, const GPtrArray *plans,
                               SchemeScansOptions options, const Reader *reader);
 void scheme_scans_free(SchemeScans *scans);
 

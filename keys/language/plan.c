@@ -105,6 +105,8 @@ static void add_scan(Planner *planner, Position at, Value range)
         scan.salt = evaluate(&planner->evaluator, scheme->salt);
     g_array_append_val(planner->plan->pieces, scan);
     planner->unbounded |= !at.narrowed;
+    planner->plan->bounded_segments =
+        MIN(planner->plan->bounded_segments, at.segment + (range.bounded ? 1 : 0));
     if (at.segment < planner->time_segment)
         planner->plan->order = PLAN_KEY_ORDER;
 }
@@ -368,6 +370,7 @@ static Plan *empty_plan(void)
     Plan *plan = g_new0(Plan, 1);
     plan->scans = g_array_new(FALSE, FALSE, sizeof(PlanScan));
     plan->pieces = g_array_new(FALSE, FALSE, sizeof(PlanScan));
+    plan->bounded_segments = G_MAXUINT;
     plan->arena = g_string_chunk_new(1024);
     return plan;
 }
@@ -429,6 +432,19 @@ Plan *plan_buckets(const Scheme *scheme)
     return !failure && plan->scans->len > 1 && plan->scans->len <= MAX_SCANS
                ? g_steal_pointer(&plan)
                : NULL;
+}
+
+void plan_keep_within(Plan *plan, Bytes start, Bytes stop)
+{
+    for (guint i = 0; i < plan->scans->len; i++) {
+        PlanScan *scan = &g_array_index(plan->scans, PlanScan, i);
+        if (bytes_compare(start, scan->start) > 0)
+            scan->start = start;
+        if (stop.length && bytes_before_stop(stop, scan->stop))
+            scan->stop = stop;
+        if (!bytes_before_stop(scan->start, scan->stop))
+            scan->stop = scan->start;
+    }
 }
 
 void plan_free(Plan *plan)

@@ -30,6 +30,7 @@ typedef struct {
     GArray *scans;  /* of PlanScan: in key order, and no two overlap */
     GArray *pieces; /* of PlanScan: in time order, before those with one prefix were merged */
     PlanReach reach;
+    guint bounded_segments; /* how many, from the key's start, the bounds of every scan test */
     PlanOrder order; /* of the rows, once the scans are merged at their order_offset */
     GStringChunk *arena;
 } Plan;
@@ -41,6 +42,8 @@ Plan *plan_new(const Scheme *scheme, const Record *query, GError **error);
 Plan *plan_for_key(const Scheme *scheme, Bytes key);
 /* One scan for each value that the salt can take; NULL if there is no salt, or too many. */
 Plan *plan_buckets(const Scheme *scheme);
+/* Narrows each scan to these bounds, which it borrows. A scan outside them stays, with no keys. */
+void plan_keep_within(Plan *plan, Bytes start, Bytes stop);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

@@ -256,6 +256,15 @@ RowVerdict column_conditions_test(const GArray *conditions, const Row *row,
     return all;
 }
 
+gboolean column_conditions_keep(const GArray *conditions, const Row *row, UntestedRows *untested)
+{
+    const ColumnCondition *misfit = NULL;
+    RowVerdict verdict = column_conditions_test(conditions, row, &misfit);
+    if (verdict == ROW_UNREADABLE && untested->count++ == 0)
+        *untested = (UntestedRows){1, escape(bytes_head(row->key, 120), ESCAPE_KEY), misfit};
+    return verdict == ROW_MATCHES;
+}
+
 void column_condition_append_name(const ColumnCondition *condition, GString *out)
 {
     g_autofree char *name = escape(condition->column, ESCAPE_VALUE);
@@ -269,4 +278,14 @@ void column_condition_append_test(const ColumnCondition *condition, GString *out
 {
     g_autofree char *text = escape(condition->text, ESCAPE_VALUE);
     condition_append_after_sign(g_string_append(out, relation_sign(condition->relation)), text);
+}
+
+char *column_condition_misfit(const ColumnCondition *condition)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *type = cell_type_name(condition->type);
+    column_condition_append_name(condition, text);
+    g_string_append_printf(text, " is not of %stype %s", condition->is_guess ? "the guessed " : "",
+                           type);
+    return g_string_free(text, FALSE);
 }

@@ -44,6 +44,19 @@ gboolean column_condition_set_type(ColumnCondition *condition, const TypeChoice 
 RowVerdict column_conditions_test(const GArray *conditions, const Row *row,
                                   const ColumnCondition **misfit);
 
+/* The rows that were left out because a cell is not of its type. */
+typedef struct {
+    guint64 count;
+    char *first_key; /* escaped; the holder frees it */
+    const ColumnCondition *first_condition;
+} UntestedRows;
+
+/* Whether the row meets them all. It is added to `untested` if that cannot be known. */
+gboolean column_conditions_keep(const GArray *conditions, const Row *row, UntestedRows *untested);
+
+/* "f:price is not of type long". The caller frees it. */
+char *column_condition_misfit(const ColumnCondition *condition);
+
 /* The column's name; and the sign with what follows it. Together they read back as the condition.
  */
 void column_condition_append_name(const ColumnCondition *condition, GString *out);

@@ -50,6 +50,11 @@ static char *file_name(const TablePair *pair, const Selection *selection, const 
     const char *const texts[] = {query, pair->options->written, pair->options->zone, rejects_path};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         add_text(sum, texts[i]);
+    for (guint i = 0; selection->query && i < selection->query->columns->len; i++) {
+        CellType tested = g_array_index(selection->query->columns, ColumnCondition, i).type;
+        g_autofree char *type = tested.base ? cell_type_name(tested) : NULL;
+        add_text(sum, type);
+    }
     for (guint i = 0; i < selection->ranges->len; i++) {
         add_bytes(sum, g_array_index(selection->ranges, SampleRange, i).low);
         add_bytes(sum, g_array_index(selection->ranges, SampleRange, i).high);

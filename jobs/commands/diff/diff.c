@@ -49,11 +49,6 @@ static void diff_clear(Diff *diff)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diff, diff_clear)
 
-static const Record *query_of(const Diff *diff)
-{
-    return diff->selection.query ? &diff->selection.query->record : NULL;
-}
-
 /* A key is empty if there is none. */
 static gboolean report(Diff *diff, Kind kind, Bytes key, Bytes to_key, const Difference *difference,
                        GError **error)
@@ -100,8 +95,8 @@ static gboolean compare_in_order(Diff *diff, GError **error)
     const TablePair *pair = &diff->pair;
     const GArray *ranges = diff->selection.ranges;
     g_auto(TableRows) source =
-        table_rows_of_source(pair, &pair->from.all, ranges, query_of(diff), BYTES_NONE);
-    g_auto(TableRows) target = table_rows_of_target(pair, ranges, source.scheme, query_of(diff));
+        table_rows_of_source(pair, &pair->from.all, ranges, diff->selection.query, BYTES_NONE);
+    g_auto(TableRows) target = table_rows_of_target(pair, ranges, source.scheme, diff->selection.query);
     GError *failure = NULL;
     gboolean has_source = TRUE;
     gboolean has_target = TRUE;
@@ -156,7 +151,7 @@ static gboolean find_missing_and_changed(Diff *diff, GError **error)
 {
     const TablePair *pair = &diff->pair;
     g_auto(TableRows) rows = table_rows_of_source(pair, &pair->from.all, diff->selection.ranges,
-                                                  query_of(diff), BYTES_NONE);
+                                                  diff->selection.query, BYTES_NONE);
     g_auto(Lookups) lookups = {pair, compare_found, .user_data = diff};
     GError *failure = NULL;
     progress_begin(&diff->progress, diff->sums.groups ? "rows read again" : "rows compared");
@@ -173,7 +168,7 @@ static gboolean find_missing_and_changed(Diff *diff, GError **error)
     return call_succeeded(&failure, error) && lookups_flush(&lookups, error);
 }
 
-static gboolean find_extra(Diff *diff, const GArray *ranges, const Record *query, GError **error)
+static gboolean find_extra(Diff *diff, const GArray *ranges, const Query *query, GError **error)
 {
     const TablePair *pair = &diff->pair;
     g_auto(TableRows) rows = table_rows_of_target(pair, ranges, pair->rekey->to, query);
@@ -196,8 +191,8 @@ static gboolean find_extra(Diff *diff, const GArray *ranges, const Record *query
 static GArray *plan_query_in_target(const Diff *diff, Record *query)
 {
     const Rekey *rekey = diff->pair.rekey;
-    rekey_record(rekey, query_of(diff), query);
-    if (__builtin_popcount(query->known) != __builtin_popcount(query_of(diff)->known) ||
+    rekey_record(rekey, &diff->selection.query->record, query);
+    if (__builtin_popcount(query->known) != __builtin_popcount(diff->selection.query->record.known) ||
         diff->selection.query->key.length)
         return NULL;
     g_autoptr(Plan) plan = plan_new(rekey->to, query, NULL);
@@ -212,7 +207,7 @@ static GArray *plan_query_in_target(const Diff *diff, Record *query)
 static gboolean compare_across_schemes(Diff *diff, GError **error)
 {
     const TablePair *pair = &diff->pair;
-    Record query = {0};
+    Query query = {0};
     g_autoptr(GArray) target_ranges = NULL;
     if (pair->is_one_table)
         return find_missing_and_changed(diff, error);
@@ -223,8 +218,9 @@ static gboolean compare_across_schemes(Diff *diff, GError **error)
         if (diff->sums.all_agree)
             return TRUE;
         target_ranges = ranges_new_whole();
-    } else if (query_of(diff)) {
-        target_ranges = plan_query_in_target(diff, &query);
+    } else if (diff->selection.query) {
+        query.columns = diff->selection.query->columns;
+        target_ranges = plan_query_in_target(diff, &query.record);
     }
     if (!target_ranges) {
         sink_finding(
@@ -236,7 +232,7 @@ static gboolean compare_across_schemes(Diff *diff, GError **error)
     }
     diff->new_keys = duplicate_keys_new(error);
     return diff->new_keys && find_missing_and_changed(diff, error) &&
-           find_extra(diff, target_ranges, query_of(diff) ? &query : NULL, error);
+           find_extra(diff, target_ranges, diff->selection.query ? &query : NULL, error);
 }
 
 static gboolean prepare_side(Side *side, gboolean values_only, GError **error)

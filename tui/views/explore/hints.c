@@ -39,7 +39,8 @@ static char *example_query(const Explore *explore)
     Decoded decoded;
     if (!key.length || !decode_key(scheme, key, arena, &decoded))
         return NULL;
-    Query query = {0};
+    g_autoptr(GArray) no_columns = g_array_new(FALSE, FALSE, sizeof(ColumnCondition));
+    Query query = {.columns = no_columns};
     for (int i = 0; i < scheme->field_count; i++) {
         const Value *value = record_get(&decoded.record, i);
         if (!value || (scheme->fields[i].type == FIELD_TIME &&
@@ -107,7 +108,7 @@ static char *query_help(const Explore *explore)
 {
     const Scheme *scheme = explore_context(explore)->scheme;
     if (!scheme)
-        return g_strdup("A query needs a scheme. Without one, paste a row key or open a region.");
+        return g_strdup("Without a scheme, paste a row key, open a region, or type a condition on a column, such as f:price>400.");
     const Field *first = first_field(scheme);
     GString *text = g_string_new("A query is ");
     if (first)
@@ -116,7 +117,7 @@ static char *query_help(const Explore *explore)
         g_string_append(text, "a period (2019-02, today, 2018-12..2019-03), then ");
     g_autofree char *names = scheme_field_names(scheme, G_MAXUINT32);
     g_string_append_printf(
-        text, "NAME=VALUE or NAME>VALUE for any field: %s. A pasted row key opens that row.\n",
+        text, "NAME=VALUE or NAME>VALUE for any field (%s) or column (f:q). A pasted row key opens that row.\n",
         names);
     g_string_append(text, "A query that needs one scan runs as you type; others wait for Enter. A "
                           "* marks each region that it reads.");

@@ -1,5 +1,8 @@
 #include "tui/views/explore/query_preview.h"
 
+#include "jobs/reading/query_columns.h"
+#include "keys/query/typed.h"
+
 static void collect_scans(QueryPreview *preview)
 {
     preview->scans = g_array_copy(preview->plan->scans);
@@ -17,12 +20,20 @@ QueryPreview *query_preview_new(Scheme *scheme, const char *line)
 {
     QueryPreview *preview = g_new0(QueryPreview, 1);
     preview->line = g_strdup(line);
+    g_auto(GStrv) words = typed_words(line);
+    g_autoptr(Scheme) plain = NULL;
+    /* Without a scheme, any other line is a row key. */
+    for (char **word = words; !scheme && *word; word++) {
+        g_auto(TypedCondition) typed = typed_condition(*word);
+        if (column_name_is_plain(typed.name) && query_names_column((const char *const *)word))
+            scheme = plain = query_columns_plain_scheme();
+    }
     if (!scheme)
         return preview;
     preview->scheme = scheme_ref(scheme);
     g_autoptr(GError) error = NULL;
     g_autoptr(Query) query = query_from_line(scheme, line, calendar_now(), &error);
-    if (query && (query->record.known || query->key.length))
+    if (query && (query->record.known || query->key.length || query->columns->len))
         preview->plan = query_plan(scheme, query, &error);
     if (preview->plan) {
         preview->query = g_steal_pointer(&query);
@@ -87,7 +98,9 @@ gboolean query_preview_runs_at_once(const QueryPreview *preview)
     const Query *query = preview->query;
     if (!query || query->key.length)
         return query != NULL;
+    /* A column's type may take a sample to find. */
     return query_preview_is_bounded(preview) && preview->plan->scans->len == 1 &&
+ query->columns->len == 0 &&
            record_get(&query->record, query_first_field(preview->scheme)) &&
            (preview->scheme->time_field < 0 || (query->has_period && !query->period.unfinished));
 }
