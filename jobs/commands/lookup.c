@@ -3,6 +3,7 @@
 #include "jobs/following/follow.h"
 #include "jobs/reading/matches.h"
 #include "jobs/reading/options.h"
+#include "jobs/reading/query_columns.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
 
@@ -70,6 +71,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         !matches_choose_cells(&matches, &chosen, error) ||
         (options->stats && !stats_check(context->source, error)))
         return FALSE;
+    query_columns_show_types(matches.query, cells.reader->choices);
     Stats stats = options->stats ? stats_start(context->source) : (Stats){0};
     Heading heading = {.columns = COLUMNS, .scheme = context->scheme};
     chosen_cells_show(&chosen, &heading);

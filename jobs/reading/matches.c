@@ -6,6 +6,7 @@
 #include "jobs/core/job.h"
 #include "jobs/known_writers/fetch_names.h"
 #include "jobs/reading/options.h"
+#include "jobs/reading/query_columns.h"
 #include "jobs/reading/scan_records.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/from_writer.h"
@@ -36,10 +37,11 @@ gboolean matches_plan_for(Matches *matches, Context *context, const char *const 
                          .sink = sink,
                          .plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free),
                          .checked_before = context->fit.verdict != FIT_NONE};
-    if (!context_need_scheme(context, sink, error))
+    if (!query_columns_need_scheme(context, words, sink, error))
         return FALSE;
     matches->query = matches_read_query(context, words, error);
-    if (!matches->query)
+    if (!matches->query || (context_uses_table(context) &&
+                            !query_columns_find_types(context, matches->query, sink, error)))
         return FALSE;
     from_writer_check_query(context, matches->query, sink);
     for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next) {
@@ -49,6 +51,28 @@ gboolean matches_plan_for(Matches *matches, Context *context, const char *const 
         g_ptr_array_add(matches->plans, plan);
     }
     matches->plan = matches->plans->pdata[0];
+    return TRUE;
+}
+
+gboolean matches_check_range(const Request *request, const KeyRange *range, GError **error)
+{
+    const char *const *words = request_arguments(request);
+    return !*words || query_names_column(words) ||
+           !(range->start.length || range->stop.length || range->prefix.length) ||
+           user_fail(error, "%s takes either a query, or --start, --stop and --prefix",
+                     request->job->name);
+}
+
+gboolean matches_keep_to_range(Matches *matches, const KeyRange *range, GError **error)
+{
+    Scan given = {0};
+    if (!key_range_apply(range, matches->context, &given, matches->query->arena, error))
+        return FALSE;
+    if (given.key_prefix.length)
+        return user_fail(error, "give --start and --stop for %s, and not --prefix", given.table);
+    matches->is_in_range = key_range_is_closed(range);
+    for (guint i = 0; i < matches->plans->len; i++)
+        plan_keep_within(matches->plans->pdata[i], given.start, given.stop);
     return TRUE;
 }
 
@@ -105,6 +129,8 @@ static gboolean check_cost(Matches *matches, GError **error)
         return TRUE;
     if (!context_need_regions(context, error))
         return FALSE;
+    if (matches->is_in_range)
+        return context_need_fit(context, matches->sink, error);
     g_autofree char *cost =
         matches_cost(scheme, matches->query, matches->plans->pdata[i], context->regions);
     gboolean has_index = job_takes(context->request->job, "index") &&
@@ -146,7 +172,7 @@ static gboolean query_tests_values(const Matches *matches)
             if (g_array_index(scheme->columns, Column, i).value->fields & tested)
                 return TRUE;
     }
-    return FALSE;
+    return matches->query->columns->len > 0;
 }
 
 gboolean matches_choose_cells(Matches *matches, const ChosenCells *chosen, GError **error)
@@ -181,6 +207,11 @@ gboolean matches_open(Matches *matches, GError **error)
         return FALSE;
     if (OPTIONS_OF(context->request, ReadOptions)->index ||
         OPTIONS_OF(context->request, ReadOptions)->index_only) {
+        if (matches->query->columns->len &&
+            (OPTIONS_OF(context->request, ReadOptions)->index_only ||
+             cell_name_fields(context->scheme)))
+            return user_fail(error, "a condition on a column needs the whole row, which the index "
+                                    "does not give here");
         matches->indexed =
             context_need_fit(context, matches->sink, error)
                 ? indexed_open(context, &matches->query->record, &matches->reader, error)
@@ -190,8 +221,9 @@ gboolean matches_open(Matches *matches, GError **error)
     if (!check_cost(matches, error) || !check_bucket(matches, error))
         return FALSE;
     matches->options.report = &matches->points;
+    matches->options.untested = &matches->untested;
     matches->options.cells = &matches->sent;
-    matches->scans = scheme_scans_new(context, &matches->query->record, matches->plans,
+    matches->scans = scheme_scans_new(context, matches->query, matches->plans,
                                       matches->options, &matches->reader);
     return TRUE;
 }
@@ -216,7 +248,10 @@ static gboolean keep_chosen_cells(Matches *matches, const Scheme *scheme)
 gboolean matches_next(Matches *matches, GError **error)
 {
     if (matches->indexed) {
-        matches->row = indexed_next(matches->indexed, &matches->decoded, error);
+        do
+            matches->row = indexed_next(matches->indexed, &matches->decoded, error);
+        while (matches->row && !column_conditions_keep(matches->query->columns, matches->row,
+                                                       &matches->untested));
         matches->count += matches->row != NULL;
         return matches->row != NULL;
     }
@@ -252,6 +287,15 @@ static void report(Sink *sink, const OddRows *rows, FindingLevel level, const ch
                      plural((double)rows->count, "at", "the first at"), rows->first_key);
 }
 
+static void report_untested(const UntestedRows *rows, Sink *sink)
+{
+    if (rows->count == 0)
+        return;
+    g_autofree char *misfit = column_condition_misfit(rows->first_condition);
+    g_autofree char *problem = g_strconcat("left out because ", misfit, NULL);
+    report(sink, &(OddRows){rows->count, rows->first_key}, FINDING_REJECTED, "untested-rows", problem);
+}
+
 /* The caller frees the result. */
 static char *describe_retention(const Matches *matches)
 {
@@ -271,6 +315,10 @@ static gboolean report_nothing(const Matches *matches, GError **error)
     if (chosen_cells_drop_rows(&matches->sent)) {
         sink_finding(matches->sink, FINDING_NOTE, "no-rows", "no rows for %s have such cells",
                      asked);
+        return TRUE;
+    }
+    if (matches->query->columns->len) {
+        sink_finding(matches->sink, FINDING_NOTE, "no-rows", "no rows for %s", asked);
         return TRUE;
     }
     g_autofree char *retention = describe_retention(matches);
@@ -335,14 +383,15 @@ gboolean matches_finish(Matches *matches, GError **error)
                "under the wrong salt, so this answer may miss rows in other buckets");
     report(sink, &matches->unreadable, FINDING_REJECTED, "unreadable-rows",
            "within the bounds left out as unreadable by the scheme");
-    return matches->count > 0 || matches->unreadable.count > 0 || report_nothing(matches, error);
+    report_untested(&matches->untested, sink);
+    return matches->count > 0 || matches->unreadable.count > 0 || matches->untested.count > 0 || report_nothing(matches, error);
 }
 
 void matches_clear(Matches *matches)
 {
     g_clear_pointer(&matches->scans, scheme_scans_free);
     g_clear_pointer(&matches->indexed, indexed_free);
-    g_free(matches->options.filter);
+    g_free(matches->untested.first_key);
     g_clear_pointer(&matches->kept_cells, g_array_unref);
     g_clear_pointer(&matches->plans, g_ptr_array_unref);
     g_clear_pointer(&matches->query, query_free);

@@ -3,6 +3,7 @@
 
 #include "jobs/core/context.h"
 #include "jobs/reading/indexed.h"
+#include "jobs/reading/key_range.h"
 #include "jobs/reading/scheme_scans.h"
 #include "keys/language/decode.h"
 #include "keys/language/plan.h"
@@ -20,8 +21,9 @@ typedef struct {
     Query *query;
     GPtrArray *plans;        /* of Plan: one for each of the table's schemes */
     const Plan *plan;        /* the first of them */
+    gboolean is_in_range; /* the user gave both ends of the keys, so no --full-scan is needed */
     gboolean checked_before; /* the caller had checked the scheme against the table */
-    /* A job that only counts sets these before matches_open. The struct owns their filter. */
+    /* A job that only counts sets these before matches_open. */
     SchemeScansOptions options;
 
     /* After matches_choose_cells: */
@@ -41,6 +43,7 @@ typedef struct {
     OddRows unreadable;
     OddRows wrong_salt;
     OddRows incomplete;
+    UntestedRows untested;
     guint32 missing_fields;
     PointsReport points;
 } Matches;
@@ -55,6 +58,11 @@ gboolean matches_plan(Matches *matches, Context *context, Sink *sink, GError **e
 /* The same for other words than the request's own. */
 gboolean matches_plan_for(Matches *matches, Context *context, const char *const *words, Sink *sink,
                           GError **error);
+
+/* Refuses a query beside --start, --stop or --prefix, unless it tests a column. */
+gboolean matches_check_range(const Request *request, const KeyRange *range, GError **error);
+/* Narrows the plans to those options. */
+gboolean matches_keep_to_range(Matches *matches, const KeyRange *range, GError **error);
 
 /* What a plan that is not PLAN_BOUNDED would read, and why, in words. The caller frees it. */
 char *matches_cost(const Scheme *scheme, const Query *query, const Plan *plan,

@@ -62,16 +62,23 @@ static int field_of_column(const Scheme *scheme, Bytes name)
     return -1;
 }
 
-/* The same under every scheme. Text has no type of its own, so it may still hold numbers. */
-static int field_for(const Scheme *schemes, const ColumnCondition *condition)
+/* The same under every scheme. */
+static int field_for(const Scheme *schemes, Bytes column)
 {
-    int field = field_of_column(schemes, condition->column);
+    int field = field_of_column(schemes, column);
     for (const Scheme *other = schemes->next; other; other = other->next)
-        if (field_of_column(other, condition->column) != field)
+        if (field_of_column(other, column) != field)
             return -1;
-    gboolean is_text =
-        field >= 0 && schemes->fields[field].type == FIELD_TEXT && !schemes->fields[field].format;
-    return is_text ? -1 : field;
+    return field;
+}
+
+/* The type by which a field's column is tested; NULL if a condition on the field does that as well.
+ * Text may hold numbers, and a field whose bytes do not sort cannot be compared. */
+static const BaseType *type_in_place_of(const Field *field)
+{
+    if (field->type != FIELD_TEXT || (field->format && field->format->sorts))
+        return NULL;
+    return field->format ? field->format : TEXT_TYPE;
 }
 
 typedef struct {
@@ -235,10 +242,12 @@ static gboolean find_type(Finder finder, int *field, GError **error)
     const TypeChoice *given = type_choices_find(finder.from_user, condition->column);
     if (!given)
         given = type_choices_find(scheme->values, condition->column);
-    *field = given ? -1 : field_for(scheme, condition);
-    const TypeChoice text = {.type.base = TEXT_TYPE, .by = CHOSEN_BY_SCHEME};
-    if (!given && !scheme->next && field_of_column(scheme, condition->column) >= 0)
-        given = &text;
+    int held = given ? -1 : field_for(scheme, condition->column);
+    const TypeChoice of_field = {
+        .type.base = held >= 0 ? type_in_place_of(&scheme->fields[held]) : NULL,
+        .by = CHOSEN_BY_SCHEME};
+    given = of_field.type.base ? &of_field : given;
+    *field = given ? -1 : held;
     return *field >= 0 || (check_family(&finder, error) && set_type(&finder, given, error));
 }
 

@@ -45,7 +45,7 @@ typedef enum {
     COMPARED_WITHOUT_PADDING,  /* as bytes, without the spaces at the end */
     COMPARED_AS_EACH_VALUE_IS, /* as a number or as text */
     COMPARED_NEVER,
-} Comparison;
+} ValueOrder;
 
 /* A row of a table of value types. */
 typedef struct {
@@ -61,5 +61,5 @@ typedef struct {
     gboolean is_lossy;     /* its text does not give back the bytes: true may be 0x01 or 0xFF */
     gboolean sorts;        /* its bytes sort as its values do */
     gsize sort_length;     /* if not 0, a query compares only this many bytes */
-    Comparison compared;
+    ValueOrder compared;
 } BaseType;

@@ -1,0 +1,531 @@
+"""Conditions on columns, and the filters that a query sends, against Python's own comparisons."""
+
+import datetime
+import decimal
+import gzip
+import math
+import operator
+import random
+import re
+import struct
+import time
+import uuid
+import zlib
+
+import pytest
+
+from tests.hbase import calls
+from tests.hbase.cells import put_cells
+from tests.hbase.direct import operator as operating
+from tests.hbase.relay import Relay, Socks
+from tests.program import ask, printed, run
+
+KINDS = ["thrift1", "thrift2", "rpc"]
+SIGNS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))]
+# What means something in a pattern or a filter, whole and broken UTF-8, and the ends of the range.
+PIECES = [
+    *(bytes([byte]) for byte in b"ab0.*\\'\"()[]|$,\n \0\x7f\x80\xbf\xc3\xe4\xed\xf0\xff"),
+    *(text.encode() for text in ["é", "中", "😀", "\ufffd", "\u2028"]),
+]
+DAY = 86_400_000
+
+
+def typed(value):
+    """Bytes as a query takes them."""
+    return "".join(f"\\x{byte:02X}" for byte in value)
+
+
+def text(chance, most=3):
+    return b"".join(chance.choices(PIECES, k=chance.randint(1, most)))
+
+
+def whole(chance, bits):
+    size = chance.choice([2, 7, 9, bits - 1, chance.randrange(bits)])
+    if chance.random() < 0.05:
+        return chance.choice([-(2 ** (bits - 1)), 2 ** (bits - 1) - 1, 0, -1])
+    return chance.randrange(-(2**size), 2**size)
+
+
+def real(chance):
+    special = [0.0, -0.0, math.inf, -math.inf, math.nan, 2.0**-20, -(2.0**40)]
+    return chance.choice(special) if chance.random() < 0.15 else chance.randint(-40, 40) / 8
+
+
+def day_of(millis):
+    return datetime.datetime.fromtimestamp(millis // 1000, datetime.UTC).date()
+
+
+def number_cell(make, form):
+    def cell(chance):
+        value = make(chance)
+        return value, struct.pack(form, value)
+
+    return cell
+
+
+def time_cell(unit):
+    def cell(chance):
+        millis = chance.choice([0, 17_900 * DAY]) + chance.randint(-4, 4) * DAY
+        count = (millis + chance.choice([-1, 0, chance.randrange(DAY)])) // unit
+        forms = [struct.pack(">q", count), b"%d" % count]
+        forms += [struct.pack(">i", count)] if unit > 1 else []
+        return day_of(count * unit), chance.choice(forms)
+
+    return cell
+
+
+def text_number_cell(chance):
+    sign, zeros = chance.choice(["", "", "-", "+"]), chance.choice(["", "", "00"])
+    size = chance.choice([chance.randrange(12), chance.randrange(1200), 10**21])
+    written = f"{sign}{zeros}{size}{chance.choice(['', '', '.0', '.25', 'e1', 'E-2'])}"
+    return decimal.Decimal(written), written.encode()
+
+
+def decimal_cell(chance):
+    scale, unscaled = chance.randint(0, 3), whole(chance, 16)
+    stored = struct.pack(">i", scale) + unscaled.to_bytes(3, signed=True)
+    return decimal.Decimal(unscaled).scaleb(-scale), stored
+
+
+def sorted_cell(chance):
+    value = whole(chance, 32)
+    return value, struct.pack(">I", value + 2**31)
+
+
+def bool_cell(chance):
+    stored = chance.choice([b"\0", b"\1", b"\xff"])
+    return stored != b"\0", stored
+
+
+def text_cell(chance):
+    value = text(chance, 2)
+    return value, value
+
+
+def packed_cell(chance):
+    value = text(chance, 1)
+    return value, gzip.compress(value)
+
+
+# Each column has a type, and a function that gives a value with its bytes.
+COLUMNS = {
+    b"f:long": ("long", number_cell(lambda chance: whole(chance, 64), ">q")),
+    b"g:int": ("int", number_cell(lambda chance: whole(chance, 32), ">i")),
+    b"f:": ("short", number_cell(lambda chance: whole(chance, 16), ">h")),
+    b"f:double": ("double", number_cell(real, ">d")),
+    b"g:'a', (\xff)": ("float", number_cell(real, ">f")),
+    b"f:paid": ("bool", bool_cell),
+    b"f:text": ("text", text_cell),
+    b"g:digits": ("text-number", text_number_cell),
+    b"f:millis": ("millis", time_cell(1)),
+    b"g:seconds": ("seconds", time_cell(1000)),
+    b"f:decimal": ("decimal", decimal_cell),
+    b"f:sorted": ("phoenix-integer", sorted_cell),
+    b"g:packed": ("gzip:text", packed_cell),
+}
+
+
+def column_name(column):
+    return column[:2].decode() + typed(column[2:])
+
+
+def word_for(value):
+    if isinstance(value, bytes):
+        return typed(value)
+    if isinstance(value, float) and math.isinf(value):
+        return "Infinity" if value > 0 else "-Infinity"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def condition(chance, name, values, has_fractions=False):
+    """A word, and the test that it stands for."""
+    values = [value for value in values if value == value]  # noqa: PLR0124
+    low, high = sorted(chance.choices(values, k=2))
+    if isinstance(low, bool):
+        return f"{name}={word_for(low)}", lambda value: value == low
+    if not isinstance(low, bytes) and chance.random() < 0.25:
+        return f"{name}={word_for(low)}..{word_for(high)}", lambda value: low <= value <= high
+    limit, sign = chance.choice([low, high]), chance.choice(["=", *SIGNS])
+    if has_fractions and isinstance(limit, int) and chance.random() < 0.3:
+        limit += decimal.Decimal(chance.choice(["0.5", "-0.5"]))
+    return f"{name}{sign}{word_for(limit)}", lambda value: SIGNS[sign](value, limit)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_columns_against_brute_force(gateway, make_versioned, seed):
+    chance = random.Random(seed)
+    newest, stored = {}, {}
+    for _ in range(300):
+        key = chance.randbytes(chance.randint(1, 6))
+        newest[key], stored[key] = {}, {(b"f1:other", 1): b"x"}
+        for column, (_, make) in COLUMNS.items():
+            for version in range(chance.choice([0, 1, 1, 1, 2, 3])):
+                newest[key][column], stored[key][column, version + 1] = make(chance)
+    table = make_versioned(stored, [b"\x80"])
+    types = [f"--as={column_name(column)}={kind}" for column, (kind, _) in COLUMNS.items()]
+
+    found = 0
+    for turn, first in enumerate([*COLUMNS] * (9 if seed else 3)):
+        tests, words = {}, []
+        for column in {first, chance.choice([first, first, *chance.sample([*COLUMNS], 1)])}:
+            values = [row[column] for row in newest.values() if column in row]
+            word, tests[column] = condition(chance, column_name(column), values, True)
+            words.append(word)
+        expected = [
+            printed(key)
+            for key, row in sorted(newest.items())
+            if all(column in row and test(row[column]) for column, test in tests.items())
+        ]
+        where = ["-c", gateway(KINDS[turn % 3]), "-t", table, "--full-scan"]
+        result = ask("lookup", *where, *types, *words, code=0 if expected else 1)
+        assert result.column("key") == expected, words
+        found += len(expected)
+    assert found > 1000
+
+
+def key_fields(chance):
+    return {
+        "a": text(chance),
+        "b": text(chance),
+        "two": b"".join(chance.choices(PIECES, k=2))[:2],
+        "n": whole(chance, 64),
+        "m": whole(chance, 20),
+        "u": chance.choice([chance.randrange(300), chance.randrange(2**16)]),
+        "code": chance.randrange(1000),
+        "time": 17_900 * DAY + chance.randrange(-5 * DAY, 5 * DAY),
+    }
+
+
+FIELDS = """field lead text(1)
+field a text without "_"
+field b text
+field two text(2)
+field n int
+field m int
+field u int 0..65535
+field code digits(3)
+field time time
+"""
+
+
+def clock(row):
+    return time.strftime("%Y%m%d%H%M%S", time.gmtime(row["time"] // 1000)).encode()
+
+
+def inverted(value):
+    return bytes(255 - byte for byte in value)
+
+
+# The key and the columns of a scheme, the fields that they hold, and how an application writes them.
+LAYOUTS = {
+    "text": (
+        'key {lead}_{a}_{dec(m)}_{code}_{fmt(time,"yyyyMMddHHmmss")}_{b}\n'
+        "column f:n {be(n,8)}\ncolumn g:rest {two}{be(u,2)}",
+        lambda r: b"_%s_%d_%03d_%s_%s" % (r["a"], r["m"], r["code"], clock(r), r["b"]),
+        lambda r: {b"f:n": struct.pack(">q", r["n"]), b"g:rest": r["two"] + r["u"].to_bytes(2)},
+    ),
+    "binary": (
+        "key {lead}{be(u,2)}{invert(two)}{be(n,8)}{be(MAX - time,8)}{sortable(m,4)}{b}\n"
+        "column f:a {a}\ncolumn g:code {code}",
+        lambda r: (
+            r["u"].to_bytes(2)
+            + inverted(r["two"])
+            + struct.pack(">qqI", r["n"], 2**63 - 1 - r["time"], r["m"] + 2**31)
+            + r["b"]
+        ),
+        lambda r: {b"f:a": r["a"], b"g:code": b"%03d" % r["code"]},
+    ),
+    "cells": (
+        "key {lead}{two}{dec(n)}|{dec(u,5)}\ncolumn f:m {dec(m)}\ncolumn f:t {be(time,8)}\n"
+        "column g:all {a}_{code}_{b}",
+        lambda r: r["two"] + b"%d|%05d" % (r["n"], r["u"]),
+        lambda r: {
+            b"f:m": b"%d" % r["m"],
+            b"f:t": struct.pack(">q", r["time"]),
+            b"g:all": b"%s_%03d_%s" % (r["a"], r["code"], r["b"]),
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_fields_against_brute_force(gateway, make_versioned, tmp_path, layout, seed):
+    statements, key_of, cells_of = LAYOUTS[layout]
+    (tmp_path / "scheme").write_text(f"zone UTC\n{FIELDS}{statements}\n")
+    chance = random.Random(f"{layout} {seed}")
+    records, stored = {}, {}
+    for _ in range(400):
+        record = key_fields(chance)
+        key = chance.choice(PIECES)[:1] + key_of(record)
+        records[key] = record | {"time": day_of(record["time"])}
+        versions = [cells_of(key_fields(chance)), cells_of(record)]
+        stored[key] = {(c, v + 1): cell for v in (0, 1) for c, cell in versions[v].items()}
+    where = ["-t", make_versioned(stored), "-s", tmp_path / "scheme", "--full-scan"]
+
+    found = 0
+    names = [*key_fields(chance)]
+    for turn, first in enumerate(names * (12 if seed else 2)):
+        tests, words = {}, []
+        for name in sorted({first, chance.choice([first, first, chance.choice(names)])}):
+            word, tests[name] = condition(chance, name, [row[name] for row in records.values()])
+            words.append(re.sub(r"^code=(\d+)$", lambda m: f"code={int(m[1]):03}", word))
+        expected = [
+            printed(key)
+            for key, row in sorted(records.items())
+            if all(test(row[name]) for name, test in tests.items())
+        ]
+        result = ask("lookup", "-c", gateway(KINDS[turn % 3]), *where, *words, code=None)
+        assert result.column("key") == expected, (words, result.err)
+        assert result.code == (0 if expected else 1) or "no value of" in result.err
+        found += len(expected)
+    assert found > 500
+
+
+class Meter:
+    """A Tamper that adds up the replies."""
+
+    def __init__(self):
+        self.sizes = []
+
+    def __call__(self, _request, reply):
+        self.sizes.append(len(reply))
+        return reply
+
+
+def measured(gateway, kind, command, *words, **variables):
+    """The answer, and the bytes that came from the cluster."""
+    meter = Meter()
+    with Socks(meter) if kind == "rpc" else Relay(gateway(kind), meter) as relay:
+        proxy = ["-c", gateway(kind), "--proxy", f"socks5h://{relay.address}"]
+        where = proxy if kind == "rpc" else ["-c", relay.address]
+        return ask(command, *where, *words, **variables), sum(meter.sizes)
+
+
+EVENTS = """field user digits(6)
+field device text without "_"
+field seq int
+let salt = crc32(user) % {buckets}
+key {{dec(salt,2)}}_{{user}}_{{device}}_{{dec(seq)}}
+value f:price long
+table t_*
+"""
+PADDING = b"p" * 1000
+
+
+def event_key(number, buckets=8):
+    user = b"%06d" % (number * 7)
+    return b"%02d_%s_dev%d_%d" % (zlib.crc32(user) % buckets, user, number % 1000, number)
+
+
+def event_cells(number):
+    return {b"f:price": struct.pack(">q", number), b"f:padding": PADDING}
+
+
+@pytest.fixture(scope="module")
+def events(make_table, tmp_path_factory):
+    """5 MB."""
+    scheme = tmp_path_factory.mktemp("events") / "events.scheme"
+    scheme.write_text(EVENTS.format(buckets=8))
+    rows = {event_key(number): event_cells(number) for number in range(5000)}
+    return ["-t", make_table(rows, [b"04"]), "-s", scheme]
+
+
+def event_keys(numbers):
+    return sorted(event_key(number).decode() for number in numbers)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("words", "numbers"),
+    [
+        (["device=dev17"], range(17, 5000, 1000)),
+        (["seq>4994"], range(4995, 5000)),
+        (["f:price<5"], range(5)),
+        (["device=dev17", "--filter", "SingleColumnValueFilter('f','x',=,'binary:')"], range(17, 5000, 1000)),
+        (["f:price<5", "--filter", "RowFilter(=,'substring:dev3')"], [3]),
+    ],
+)
+def test_the_servers_drop_what_does_not_match(gateway, events, kind, words, numbers):
+    result, size = measured(gateway, kind, "lookup", *events, "--full-scan", *words)
+    assert result.column("key") == event_keys(numbers)
+    assert size < 50_000
+
+
+def test_copy_and_diff_take_conditions(gateway, client, events, new_name):
+    words = [*events, "--to-table", new_name, "--full-scan", "device=dev17"]
+    result, size = measured(gateway, "thrift2", "copy", *words, "f:price>2000", "--write")
+    assert sorted(map(printed, client.scan(new_name))) == event_keys([2017, 3017, 4017])
+    assert result.column("written") == [3]
+    assert size < 50_000
+    assert ask("diff", "-c", gateway(), *words, "f:price>2000").rows == []
+    missing = ask("diff", "-c", gateway(), *words, "f:price>1000", code=1)
+    assert missing.column("key") == event_keys([1017])
+
+
+def test_a_phone_and_a_month_need_no_filter(gateway):
+    with Relay(gateway()) as relay:
+        where = ["-c", relay.address, "-t", "calls", calls.PHONE, "2019-02"]
+        rows = ask("lookup", *where).rows
+        assert relay.count(b"regexstring") == 0
+        long = ask("lookup", *where, "f:dur>300").rows
+        assert relay.count(b"SingleColumnValueFilter") == 1
+    assert rows != long == [row for row in rows if row["fields"]["dur"] > 300] != []
+
+
+@pytest.mark.parametrize("command", ["lookup", "count"])
+def test_odd_rows_are_still_reported(gateway, make_table, events, command):
+    rows = {event_key(number): event_cells(number) for number in range(300)}
+    rows |= {b"99" + event_key(1017)[2:]: event_cells(1), b"03_no layout": event_cells(1)}
+    rows |= {event_key(2017): {b"f:price": b"n/a"}, event_key(2018): {b"f:price": b"n/a"}}
+    where = ["-c", gateway(), "-t", make_table(rows), *events[2:], "--full-scan"]
+    result = ask(command, *where, "device=dev17", "f:price<100", code=4)
+    assert len(result.rows) == 2 if command == "lookup" else result.column("rows") == [2]
+    assert "1 row under the wrong salt, at '99_" in result.err
+    assert "unreadable by the scheme, at '03_no layout'" in result.err
+    misfit = f"1 row left out because f:price is not of type long, at '{printed(event_key(2017))}'"
+    assert misfit in result.err
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_two_schemes_read_the_table_once(gateway, make_table, tmp_path, kind):
+    for buckets in (8, 16):
+        (tmp_path / f"{buckets}.scheme").write_text(EVENTS.format(buckets=buckets))
+    rows = {event_key(number, 8 + number % 2 * 8): event_cells(number) for number in range(2000)}
+    where = ["-t", make_table(rows, [b"04"]), "--full-scan"]
+    every, size = measured(gateway, kind, "lookup", *where, "seq>=0", ROWSCOPE_SCHEMES=str(tmp_path))
+    assert "together fit" in every.err
+    assert every.column("key") == sorted(map(printed, rows))
+    assert 2_000_000 < size < 2_700_000
+    few, size = measured(gateway, kind, "lookup", *where, "seq<6", ROWSCOPE_SCHEMES=str(tmp_path))
+    assert sorted(row["fields"]["seq"] for row in few.rows) == [*range(6)]
+    assert size < 50_000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_value_in_a_mob_file(cluster, client, gateway, kind):
+    table = f"t_{uuid.uuid4().hex[:8]}"
+    values = {b"k%d" % size: b"m" * size for size in (1, 99, 101, 300)}
+    with operating(cluster) as operate:
+        operate(f"create-mob {table}")
+        try:
+            client.put(table, [(key, {b"f:v": value}) for key, value in values.items()])
+            operate(f"flush {table}")
+            where = ["-c", gateway(kind), "-t", table, "--full-scan", "--as", "f:v=text"]
+            assert ask("lookup", *where, "f:v=" + "m" * 300).column("key") == ["k300"]
+            assert ask("lookup", *where, "f:v>" + "m" * 99).column("key") == ["k101", "k300"]
+        finally:
+            client.drop(table)
+
+
+def test_a_row_that_holds_many_records(gateway, make_table, tmp_path):
+    """A condition on a column is one on the row, and so on each of its records."""
+    (tmp_path / "wide").write_text(
+        "field site digits(1)\nfield host digits(1)\nfield item digits(4)\nfield n int\n"
+        "key {site}_{host}\ncolumn f:i{item} {dec(n)}\n"
+    )
+    items = {b"f:i%04d" % item: b"%d" % item for item in range(2500)}
+    rows = {b"%d_%d" % (n // 3, n % 3): items | {b"f:zone": b"%d" % n} for n in range(6)}
+    where = ["-c", gateway(), "-t", make_table(rows), "-s", tmp_path / "wide", "--full-scan"]
+    found = ask("lookup", *where, "host=1", "n>2497")
+    assert found.column("key") == ["0_1", "0_1", "1_1", "1_1"]
+    found = ask("lookup", *where, "item=2400..2401", "f:zone>4", "--as", "f:zone=text-number")
+    assert [row["fields"]["n"] for row in found.rows] == [2400, 2401]
+    assert found.column("key") == ["1_2", "1_2"]
+
+
+def test_a_search_that_is_slower_than_the_time_out(gateway, make_table):
+    """The relay stands for a server that takes 4 ms for each row that the filter reads."""
+    rows = {b"k%03d" % n: {b"f:v": b"rare" if n % 333 == 0 else b"usual"} for n in range(700)}
+
+    def delay(request, reply):
+        if b"binary:rare" in request:
+            bounds = [int(number) for number in re.findall(rb"k(\d\d\d)", request)] or [0]
+            time.sleep(0.004 * (max(bounds) - min(bounds)))
+        return reply
+
+    with Relay(gateway(), delay) as relay:
+        where = ["-c", relay.address, "-t", make_table(rows), "--timeout", "2"]
+        found = ask("lookup", *where, "key>=k000", "key<k701", "f:v=rare")
+    assert found.column("key") == ["k000", "k333", "k666"]
+
+
+@pytest.fixture(scope="module")
+def shop(make_table):
+    chance = random.Random(1)
+    rows = {
+        b"order-%03d" % n: {
+            b"f:price": struct.pack(">d", n * 2.5),
+            b"f:paid": b"\xff" if n % 3 else b"\0",
+            b"f:count": b"%d" % (n * 10),
+            b"f:zip": b"%05d" % n,
+            b"f:cost": b"%d.50" % n,
+            b"f:size": b"%d" % n if n % 2 else b"large",
+            b"f:hash": chance.randbytes(8),
+            b"f:share": struct.pack(">f", chance.random()),
+            b"f:at": struct.pack(">q", 1_550_016_000_000 + n * 3_600_000),
+        }
+        | ({b"f:note": b"a gift"} if n < 7 else {})
+        for n in range(200)
+    }
+    return make_table(rows)
+
+
+@pytest.mark.parametrize(
+    ("words", "count", "guess"),
+    [
+        (["f:price>400"], 39, "f:price as double"),
+        (["f:price", ">", "400", "and", "f:paid=true"], 26, "f:price as double, f:paid as bool"),
+        (["f:count>=400", "f:count<1000"], 60, "f:count as text-number"),
+        (["f:cost=7.5"], 1, "f:cost as text-number"),
+        (["f:zip=00116"], 1, "f:zip as text"),
+        (["f:size=large"], 100, "f:size as text"),
+        (["f:at<2019-02-13", "05:00"], 5, "f:at as millis"),
+        (["f:at=2019-02-14"], 24, "f:at as millis"),
+        (["f:note=a gift", "--prefix", "order-00"], 7, "f:note as text"),
+        (["f:note="], 193, None),
+        (["f:count>980", "--as", "f:count=text"], 1, None),
+    ],
+)
+def test_a_table_with_no_scheme(gateway, shop, words, count, guess):
+    whole_table = [] if "--prefix" in words else ["--full-scan"]
+    result = ask("count", "-c", gateway(), "-t", shop, *whole_table, *words)
+    assert result.column("rows") == [count]
+    assert re.findall("compared by a guess: (.*);", result.err) == ([guess] if guess else [])
+
+
+@pytest.mark.parametrize(
+    ("word", "message"),
+    [
+        ("f:hash>5", "no type fits its sampled cells. Name it with --as f:hash=TYPE"),
+        ("f:size>5", "some sampled cells are numbers in text, and some are not"),
+        ("f:share>0", "--as f:share=float, or =int"),
+        ("f:pirce>5", "no sampled row has a value there"),
+        ("g:price>5", "has no family 'g'"),
+        ("f:price>cheap", "f:price is guessed to be of type double: 'cheap' is not a number"),
+        ("f:paid>true", "it takes only =true or =false"),
+        ("f:p*=1", "a condition tests one column"),
+        ("f:price!=1", "a query has no sign !="),
+    ],
+)
+def test_what_is_not_clear_is_refused(gateway, shop, word, message):
+    assert message in run("lookup", "-c", gateway(), "-t", shop, "--full-scan", word, code=2).err
+
+
+def test_a_guessed_column_is_shown_as_it_was_compared(gateway, shop):
+    where = ["-c", gateway("thrift1"), "-t", shop]
+    assert "add --full-scan" in run("lookup", *where, "f:price=5", code=2).err
+    (row,) = ask("lookup", *where, "--full-scan", "f:price=5").rows
+    assert (row["key"], row["values"]["f:price"]) == ("order-002", 5.0)
+
+
+def test_a_period_of_writes_tests_the_row_as_it_was_then(gateway, client, make_versioned):
+    table = make_versioned({})
+    cells = {(b"f:n", DAY): b"1", (b"f:n", 3 * DAY): b"9", (b"g:x", 2 * DAY): b"x"}
+    put_cells(client, table, {b"row": cells})
+    words = ["-c", gateway(), "-t", table, "--full-scan", "--as", "f:n=text-number"]
+    words += ["--written", "1970-01-03", "--zone", "UTC"]
+    assert ask("lookup", *words, "f:n=1").column("cells") == [{"g:x": "x"}]
+    assert ask("lookup", *words, "f:n=9", code=1).rows == []
