@@ -18,12 +18,19 @@ static const JobColumn COLUMNS[] = {
     {0},
 };
 
+/* With no scheme, the rows are shown as scan shows them. */
+static const JobColumn PLAIN_COLUMNS[] = {
+    {.name = "key"}, {.name = "cells", .kind = COLUMN_CELLS}, {0}};
+
 static gboolean add_matches(Matches *matches, GError **error)
 {
     guint64 limit = OPTIONS_OF(matches->context->request, ReadOptions)->limit;
+    gboolean is_plain = query_columns_scheme_is_plain(matches->context->scheme);
     GError *failure = NULL;
     while (matches_next(matches, &failure) && !sink_is_past_limit(matches->sink, limit)) {
-        const Datum row[] = {datum_key(matches->row->key), datum_fields(&matches->decoded.record),
+        const Datum row[] = {datum_key(matches->row->key),
+                             is_plain ? datum_cells(matches->row)
+                                      : datum_fields(&matches->decoded.record),
                              datum_cells(matches->row)};
         if (!sink_row(matches->sink, row, error))
             return FALSE;
@@ -74,6 +81,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     query_columns_show_types(matches.query, cells.reader->choices);
     Stats stats = options->stats ? stats_start(context->source) : (Stats){0};
     Heading heading = {.columns = COLUMNS, .scheme = context->scheme};
+    if (query_columns_scheme_is_plain(context->scheme))
+        heading = (Heading){.columns = PLAIN_COLUMNS};
     chosen_cells_show(&chosen, &heading);
     if (!matches_open(&matches, error) || !shown_cells_begin(&cells, context, heading, sink, error))
         return FALSE;

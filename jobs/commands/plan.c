@@ -54,8 +54,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     const char *table = context->table ? context->table : context->request->shared.table;
     const Writer *writer = writer_of(context->scheme);
     /* The writer has no name for a column that is not a field. */
-    g_autofree char *sql =
-        writer && writer->write_query && !matches.query->columns->len ? writer->write_query(context->scheme, matches.query) : NULL;
+    g_autofree char *sql = writer && writer->write_query && !matches.query->columns->len
+                               ? writer->write_query(context->scheme, matches.query)
+                               : NULL;
     if (sql)
         sink_finding(sink, FINDING_NOTE, "writer-query", "in %s: %s", writer->title, sql);
     sink_begin(sink, &(Heading){.columns = COLUMNS});

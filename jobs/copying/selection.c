@@ -61,7 +61,8 @@ static gboolean read_query(Selection *selection, const TablePair *pair, GError *
 {
     Context *context = pair->from.context;
     g_auto(Matches) matches = {0};
-    if (!query_columns_need_scheme(context, request_arguments(context->request), pair->sink, error) ||
+    if (!query_columns_need_scheme(context, request_arguments(context->request), pair->sink,
+                                   error) ||
         (!pair->rekey && !context_need_fit(context, pair->sink, error)) ||
         !matches_plan(&matches, context, pair->sink, error) ||
         !matches_keep_to_range(&matches, &pair->options->range, error) ||

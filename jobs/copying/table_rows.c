@@ -25,14 +25,15 @@ TableRows table_rows_of_source(const TablePair *pair, const Scan *scan, const GA
                                const Query *query, Bytes start)
 {
     const TableRows rows = {&pair->from, pair->from.context->scheme, query, pair->rekey,
-                            pair->is_one_table};
+                            .is_one_table = pair->is_one_table};
     return open_rows(rows, *scan, ranges, start);
 }
 
 TableRows table_rows_of_target(const TablePair *pair, const GArray *ranges, const Scheme *scheme,
                                const Query *query)
 {
-    return open_rows((TableRows){&pair->to, scheme, query}, pair->to.all, ranges, BYTES_NONE);
+    return open_rows((TableRows){&pair->to, scheme, .query = query}, pair->to.all, ranges,
+                     BYTES_NONE);
 }
 
 void table_rows_clear(TableRows *rows)

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const Side *side;
     const Scheme *scheme; /* may be NULL if there is no query and no new key */
-    const Query *query;  /* may be NULL */
+    const Query *query;   /* may be NULL */
     const Rekey *rekey;   /* may be NULL */
     gboolean is_one_table;
     GString *filter;  /* which drops keys that cannot match the query */

@@ -98,7 +98,8 @@ char *matches_cost(const Scheme *scheme, const Query *query, const Plan *plan,
                    const Regions *regions)
 {
     GString *text = g_string_new(NULL);
-    append_cause(text, scheme, query);
+    if (!query_columns_scheme_is_plain(scheme))
+        append_cause(text, scheme, query);
     if (plan->reach == PLAN_WHOLE_TABLE)
         g_string_append(text, "this query reads the whole table");
     else
@@ -223,8 +224,8 @@ gboolean matches_open(Matches *matches, GError **error)
     matches->options.report = &matches->points;
     matches->options.untested = &matches->untested;
     matches->options.cells = &matches->sent;
-    matches->scans = scheme_scans_new(context, matches->query, matches->plans,
-                                      matches->options, &matches->reader);
+    matches->scans = scheme_scans_new(context, matches->query, matches->plans, matches->options,
+                                      &matches->reader);
     return TRUE;
 }
 
@@ -250,8 +251,8 @@ gboolean matches_next(Matches *matches, GError **error)
     if (matches->indexed) {
         do
             matches->row = indexed_next(matches->indexed, &matches->decoded, error);
-        while (matches->row && !column_conditions_keep(matches->query->columns, matches->row,
-                                                       &matches->untested));
+        while (matches->row &&
+               !column_conditions_keep(matches->query->columns, matches->row, &matches->untested));
         matches->count += matches->row != NULL;
         return matches->row != NULL;
     }
@@ -293,7 +294,8 @@ static void report_untested(const UntestedRows *rows, Sink *sink)
         return;
     g_autofree char *misfit = column_condition_misfit(rows->first_condition);
     g_autofree char *problem = g_strconcat("left out because ", misfit, NULL);
-    report(sink, &(OddRows){rows->count, rows->first_key}, FINDING_REJECTED, "untested-rows", problem);
+    report(sink, &(OddRows){rows->count, rows->first_key}, FINDING_REJECTED, "untested-rows",
+           problem);
 }
 
 /* The caller frees the result. */
@@ -384,7 +386,8 @@ gboolean matches_finish(Matches *matches, GError **error)
     report(sink, &matches->unreadable, FINDING_REJECTED, "unreadable-rows",
            "within the bounds left out as unreadable by the scheme");
     report_untested(&matches->untested, sink);
-    return matches->count > 0 || matches->unreadable.count > 0 || matches->untested.count > 0 || report_nothing(matches, error);
+    return matches->count > 0 || matches->unreadable.count > 0 || matches->untested.count > 0 ||
+           report_nothing(matches, error);
 }
 
 void matches_clear(Matches *matches)

@@ -21,7 +21,7 @@ typedef struct {
     Query *query;
     GPtrArray *plans;        /* of Plan: one for each of the table's schemes */
     const Plan *plan;        /* the first of them */
-    gboolean is_in_range; /* the user gave both ends of the keys, so no --full-scan is needed */
+    gboolean is_in_range;    /* the user gave both ends of the keys, so no --full-scan is needed */
     gboolean checked_before; /* the caller had checked the scheme against the table */
     /* A job that only counts sets these before matches_open. */
     SchemeScansOptions options;

@@ -1,15 +1,19 @@
 #include "jobs/reading/query_columns.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/escape.h"
-#include "base/format.h"
 #include "jobs/reading/column_types.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/table_sample.h"
 #include "keys/language/row_filter.h"
 #include "keys/parse/parse.h"
+#include "keys/values/reals.h"
 #include "keys/values/text.h"
 #include "keys/values/text_number.h"
+
+#define PLAIN_SCHEME "# The table has no scheme.\nfield key text\nkey {key}\n"
 
 enum {
     CELLS_PER_MISFIT = 50 /* a real column has a few damaged cells */
@@ -17,7 +21,12 @@ enum {
 
 Scheme *query_columns_plain_scheme(void)
 {
-    return scheme_parse("plain", bytes_of("field key text\nkey {key}\n"), NULL, NULL);
+    return scheme_parse("plain", bytes_of(PLAIN_SCHEME), NULL, NULL);
+}
+
+gboolean query_columns_scheme_is_plain(const Scheme *scheme)
+{
+    return g_str_equal(scheme->text, PLAIN_SCHEME);
 }
 
 gboolean query_columns_need_scheme(Context *context, const char *const *words, Sink *sink,
@@ -146,14 +155,13 @@ static gboolean find_numbers_in_text(const Finder *finder, const GArray *cells, 
     return TRUE;
 }
 
-/* Every float from 0 to 2 is also a usual int. A limit with a fraction shows which is meant. */
-static gboolean may_be_int(const Finder *finder, CellType type, GArray *cells)
+/* The bytes of a usual real number are also those of a very large whole one. A limit of that size
+ * shows that the user may mean those. */
+static gboolean may_mean_whole_numbers(const ColumnCondition *condition, CellType type)
 {
-    CellType real;
-    CellType whole;
-    return cell_type_parse("float", &real, NULL) && cell_type_parse("int", &whole, NULL) &&
-           cell_type_equal(type, real) && !has_point(finder->condition->text) &&
-           columns_cells_fit(cells, whole.base);
+    gsize digits = type.base->width == sizeof(float) ? 9 : 18;
+    Bytes text = bytes_skip(condition->text, strspn(condition->text.data, ".-"));
+    return type.base->decode == real_decode && bytes_leading_digits(text) >= digits;
 }
 
 /* `choice` has the type text if the scheme says so, and else none. */
@@ -165,7 +173,8 @@ static gboolean guess_type(const Finder *finder, TypeChoice *choice, GError **er
     const FoundColumn *found = columns_holding(sample->columns, finder->condition->column);
     g_autoptr(GArray) cells = sampled_cells(sample, found);
     if (cells->len == 0)
-        return fail_unclear(finder, "no sampled row has a value there; `describe` lists the columns",
+        return fail_unclear(finder,
+                            "no sampled row has a value there; `describe` lists the columns",
                             "TYPE", error);
     if (!choice->type.base) {
         *choice = (TypeChoice){.type = found->type, .is_guess = TRUE};
@@ -173,8 +182,10 @@ static gboolean guess_type(const Finder *finder, TypeChoice *choice, GError **er
             !is_nearly_all(count_cells(cells, text_is_readable), cells))
             return fail_unclear(finder, "some sampled cells are text, and some are not", "TYPE",
                                 error);
-        if (may_be_int(finder, found->type, cells))
-            return fail_unclear(finder, "its sampled cells may be of two types", "float, or =int",
+        if (may_mean_whole_numbers(finder->condition, found->type))
+            return fail_unclear(finder, "its sampled cells may be real or whole numbers",
+                                found->type.base->width == sizeof(float) ? "float, or =int"
+                                                                         : "double, or =long",
                                 error);
     }
     return !cell_type_is_plain(choice->type) || find_numbers_in_text(finder, cells, choice, error);
@@ -187,8 +198,8 @@ static gboolean choose_type(const Finder *finder, const TypeChoice *given, TypeC
     gboolean may_mean_numbers =
         column_condition_orders_numbers(condition) || text_is_number(condition->text);
     *choice = given ? *given : (TypeChoice){0};
-    if ((!given || (given->by != CHOSEN_BY_USER && cell_type_is_plain(given->type) &&
-                    may_mean_numbers)) &&
+    if ((!given ||
+         (given->by != CHOSEN_BY_USER && cell_type_is_plain(given->type) && may_mean_numbers)) &&
         !guess_type(finder, choice, error))
         return FALSE;
     /* A guess shows the bytes where it is in doubt. */
@@ -243,9 +254,9 @@ static gboolean find_type(Finder finder, int *field, GError **error)
     if (!given)
         given = type_choices_find(scheme->values, condition->column);
     int held = given ? -1 : field_for(scheme, condition->column);
-    const TypeChoice of_field = {
-        .type.base = held >= 0 ? type_in_place_of(&scheme->fields[held]) : NULL,
-        .by = CHOSEN_BY_SCHEME};
+    const TypeChoice of_field = {.type.base =
+                                     held >= 0 ? type_in_place_of(&scheme->fields[held]) : NULL,
+                                 .by = CHOSEN_BY_SCHEME};
     given = of_field.type.base ? &of_field : given;
     *field = given ? -1 : held;
     return *field >= 0 || (check_family(&finder, error) && set_type(&finder, given, error));
@@ -260,8 +271,10 @@ gboolean query_columns_find_types(Context *context, Query *query, Sink *sink, GE
     if (!options || !context_need_table(context, error))
         return FALSE;
     for (guint i = 0; i < query->columns->len;) {
-        const Finder finder = {context, sink, query, options->choices, guesses,
-                               .condition = &g_array_index(query->columns, ColumnCondition, i)};
+        const Finder finder = {
+            context, sink,
+            query,   options->choices,
+            guesses, .condition = &g_array_index(query->columns, ColumnCondition, i)};
         int field = -1;
         if (!find_type(finder, &field, error) ||
             (field >= 0 &&
@@ -280,9 +293,8 @@ void query_columns_show_types(const Query *query, TypeChoices *choices)
     for (guint i = 0; i < query->columns->len; i++) {
         const ColumnCondition *condition = &g_array_index(query->columns, ColumnCondition, i);
         if (condition->is_guess)
-            type_choices_add(choices, &(TypeChoice){{condition->column, FALSE},
-                                                    condition->type,
-                                                    CHOSEN_BY_USER,
-                                                    TRUE});
+            type_choices_add(
+                choices,
+                &(TypeChoice){{condition->column, FALSE}, condition->type, CHOSEN_BY_USER, TRUE});
     }
 }

@@ -1,4 +1,5 @@
-/* What a query's conditions on columns need of a table: their types, and a scheme if it has none. */
+/* What a query's conditions on columns need of a table: their types, and a scheme if it has none.
+ */
 #pragma once
 
 #include "jobs/core/context.h"
@@ -7,6 +8,7 @@
 /* For a table with no scheme: one whose only field, `key`, is the whole key. The caller owns a
  * reference. */
 Scheme *query_columns_plain_scheme(void);
+gboolean query_columns_scheme_is_plain(const Scheme *scheme);
 
 /* As context_need_scheme. If no scheme fits and the words name a column, it takes the plain one. */
 gboolean query_columns_need_scheme(Context *context, const char *const *words, Sink *sink,

@@ -41,7 +41,8 @@ static Cursor *open_cursor(const SchemeScans *all, const GArray *bounds, const S
         scan.scan.start = planned->start;
         scan.scan.stop = planned->stop;
         /* Under a filter, one call could otherwise search the whole table for its first rows. */
-        if (context->regions && !scan.order_offset && (all->options.any_order || usual->filter.length))
+        if (context->regions && !scan.order_offset &&
+            (all->options.any_order || usual->filter.length))
             cursor_add_by_region(scans, &scan, context->regions);
         else
             g_array_append_val(scans, scan);
@@ -102,7 +103,7 @@ static Bytes filter_for(const SchemeScans *scans, const Part *first, const Part 
     return bytes_copy(scans->arena, bytes_of_string(filter));
 }
 
-/* Whether one is the other, or is among its scans. */
+/* Whether each scan of `other` is one of the plan's. */
 static gboolean has_scans_of(const Plan *plan, const Plan *other)
 {
     guint found = 0;
@@ -121,18 +122,16 @@ static GArray *shared_bounds(const SchemeScans *scans)
     const Plan *widest = scans->parts->plan;
     const Part *end = scans->parts + scans->count;
     gboolean is_widest = TRUE;
-    gboolean in_key_order = TRUE;
     for (const Part *part = scans->parts; part < end; part++)
         widest = part->plan->scans->len > widest->scans->len ? part->plan : widest;
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(PlanScan));
     for (const Part *part = scans->parts; part < end; part++) {
         is_widest &= has_scans_of(widest, part->plan);
-        in_key_order &= part->plan->order == PLAN_KEY_ORDER || part->plan->reach != PLAN_BOUNDED;
         g_array_append_vals(all, part->plan->scans->data, part->plan->scans->len);
     }
     if (is_widest)
         return g_array_copy(widest->scans);
-    if (!in_key_order && !scans->options.any_order)
+    if (scans->parts->plan->order != PLAN_KEY_ORDER && !scans->options.any_order)
         return NULL;
     GArray *joined = g_array_new(FALSE, FALSE, sizeof(PlanScan));
     g_array_sort(all, bytes_compare_at);
@@ -140,7 +139,7 @@ static GArray *shared_bounds(const SchemeScans *scans)
         const PlanScan *next = &g_array_index(all, PlanScan, i);
         PlanScan *last = i ? &g_array_index(joined, PlanScan, joined->len - 1) : NULL;
         if (!last || !bytes_before_stop(next->start, last->stop))
-            g_array_append_vals(joined, &(PlanScan){next->start, next->stop}, 1);
+            g_array_append_vals(joined, &(PlanScan){next->start, .stop = next->stop}, 1);
         else if (last->stop.length && bytes_before_stop(last->stop, next->stop))
             last->stop = next->stop;
     }
@@ -171,8 +170,12 @@ SchemeScans *scheme_scans_new(const Context *context, const Query *query, const 
                               SchemeScansOptions options, const Reader *reader)
 {
     SchemeScans *scans = g_malloc(sizeof *scans + plans->len * sizeof(Part));
-    *scans = (SchemeScans){context, query, options, .arena = g_string_chunk_new(256),
-                           .scratch = g_string_chunk_new(1024), .count = plans->len,
+    *scans = (SchemeScans){context,
+                           query,
+                           options,
+                           .arena = g_string_chunk_new(256),
+                           .scratch = g_string_chunk_new(1024),
+                           .count = plans->len,
                            .live = context_live_rows(context)};
     Part *end = scans->parts;
     for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next, end++)

@@ -1,5 +1,6 @@
 /* The records of a query under each of a table's schemes, merged into one stream with no row twice.
- * Most tables have one scheme, and this is then that scheme's scans. The servers drop what they can. */
+ * Most tables have one scheme, and this is then that scheme's scans. The servers drop what they
+ * can. */
 #pragma once
 
 #include "jobs/core/context.h"

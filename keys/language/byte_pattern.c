@@ -22,7 +22,7 @@ static guint open_after(guint open, guint8 byte)
         return open ? open - 1 : 0;
     if (byte < 0xC2 || byte > 0xF4)
         return 0;
-    return 1 + (byte >= 0xE0) + (byte >= 0xF0);
+    return (guint)(1 + (byte >= 0xE0) + (byte >= 0xF0));
 }
 
 static void append_character(GString *out, gunichar character)

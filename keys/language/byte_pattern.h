@@ -1,7 +1,7 @@
 /* Regular expressions for bytes, as a region server runs them. HBase's filter language cannot name
- * a character set, so Java reads the bytes as UTF-8 first. An ASCII byte stays as it is. Other bytes
- * may join into one character, or become U+FFFD. So each pattern here matches all the bytes that it
- * stands for, and may match others too. It is written in ASCII, and has no quote. */
+ * a character set, so Java reads the bytes as UTF-8 first. An ASCII byte stays as it is. Other
+ * bytes may join into one character, or become U+FFFD. So each pattern here matches all the bytes
+ * that it stands for, and may match others too. It is written in ASCII, and has no quote. */
 #pragma once
 
 #include "keys/language/expr/shape.h"

@@ -24,8 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CellFilter, cell_filter_clear)
 /* Begins one more of its patterns. */
 BytePattern cell_filter_add_pattern(CellFilter *filter);
 
-/* The big-endian numbers of this width from `low` to `high`, as up to two ranges, whose bytes live in
- * `arena`. With `or_unsigned`, also those that are in it if read with no sign. Returns how many. */
+/* The big-endian numbers of this width from `low` to `high`, as up to two ranges, whose bytes live
+ * in `arena`. With `or_unsigned`, also those that are in it if read with no sign. Returns how many.
+ */
 guint ranges_of_numbers(gint64 low, gint64 high, gsize width, gboolean or_unsigned,
                         GStringChunk *arena, ByteRange *ranges);
 

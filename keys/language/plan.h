@@ -31,7 +31,7 @@ typedef struct {
     GArray *pieces; /* of PlanScan: in time order, before those with one prefix were merged */
     PlanReach reach;
     guint bounded_segments; /* how many, from the key's start, the bounds of every scan test */
-    PlanOrder order; /* of the rows, once the scans are merged at their order_offset */
+    PlanOrder order;        /* of the rows, once the scans are merged at their order_offset */
     GStringChunk *arena;
 } Plan;
 

@@ -59,8 +59,8 @@ static Template template_of(const Scheme *scheme, const Expr *const *parts, guin
     return template;
 }
 
-/* A salt that is made from fields of the key is not tested: a row under the wrong one still matches.
- * A hash of a field that the key does not give back is all that there is to test. */
+/* A salt that is made from fields of the key is not tested: a row under the wrong one still
+ * matches. A hash of a field that the key does not give back is all that there is to test. */
 static gboolean is_tested(const Template *template, const Expr *part)
 {
     if (part->reversible || !(part->fields & template->query.known))
@@ -109,7 +109,8 @@ static Allowed find_allowed(const Template *template, const Expr *part)
     return allowed;
 }
 
-/* Every text in the range begins with the bytes that its ends share, and one more between theirs. */
+/* Every text in the range begins with the bytes that its ends share, and one more between theirs.
+ */
 static gboolean add_start_of_texts(BytePattern pattern, const Shape *shape, const Value *texts,
                                    GStringChunk *arena)
 {

@@ -1,6 +1,6 @@
-/* Filters that let the region servers drop the rows that cannot match a query. Each passes every row
- * that matches, under any salt, and may pass others. It also passes what has not the shape that the
- * scheme gives it, so that such rows can be reported.
+/* Filters that let the region servers drop the rows that cannot match a query. Each passes every
+ * row that matches, under any salt, and may pass others. It also passes what has not the shape that
+ * the scheme gives it, so that such rows can be reported.
  *
  * Each function joins its filter with AND to `out`, which is in HBase's filter language and may be
  * empty. It adds nothing if it would pass every row. */

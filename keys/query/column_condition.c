@@ -82,6 +82,21 @@ static void set_limits(ColumnCondition *condition, Bytes low, Bytes high)
         condition->high = (ColumnLimit){high, relation_is_strict(relation)};
 }
 
+/* For a float, the nearest one: 0.1 and 0.10000000149 then mean the same. It lives in `arena`. */
+static Bytes number_limit(const ColumnCondition *condition, Bytes number, GStringChunk *arena)
+{
+    const CellType type = {condition->type.base, NULL};
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    g_autoptr(GString) nearest = g_string_new(NULL);
+    if (number.length == 0)
+        return BYTES_NONE;
+    number = bytes_copy(arena, number);
+    if (!cell_type_encode(type, number.data, NULL, bytes, NULL) ||
+        cell_type_decode(type, bytes_of_string(bytes), NULL, nearest) != TYPED_NUMBER)
+        return number;
+    return bytes_copy(arena, bytes_of_string(nearest));
+}
+
 static gboolean set_numbers(ColumnCondition *condition, GStringChunk *arena, GError **error)
 {
     ColumnCondition normal = *condition;
@@ -92,8 +107,7 @@ static gboolean set_numbers(ColumnCondition *condition, GStringChunk *arena, GEr
         (low.length && high.length && text_number_compare(low, high) > 0))
         return user_fail(error, "'%s' is not a number%s", normal.text.data,
                          condition->relation == RELATION_EQUAL ? " or a range LOW..HIGH" : "");
-    set_limits(condition, low.length ? bytes_copy(arena, low) : BYTES_NONE,
-               high.length ? bytes_copy(arena, high) : BYTES_NONE);
+    set_limits(condition, number_limit(condition, low, arena), number_limit(condition, high, arena));
     return TRUE;
 }
 

@@ -47,14 +47,10 @@ static gint64 real_limit(const ColumnLimit *limit, gsize width, int inward)
     const CodecOptions options = {.width = width};
     gint64 greatest = G_MAXINT64 >> (64 - 8 * width);
     g_autoptr(GString) bytes = g_string_new(NULL);
-    g_autoptr(GString) shown = g_string_new(NULL);
     if (!limit->value.data || !real_encode(limit->value.data, &options, bytes))
         return -inward * greatest;
     gint64 bits = bytes_big_endian(bytes_of_string(bytes), TRUE);
-    real_decode(bytes_of_string(bytes), &options, shown);
-    gboolean is_past =
-        limit->is_excluded && text_number_compare(bytes_of_string(shown), limit->value) == 0;
-    return (bits < 0 ? -(bits & greatest) : bits) + (is_past ? inward : 0);
+    return (bits < 0 ? -(bits & greatest) : bits) + (limit->is_excluded ? inward : 0);
 }
 
 static void add_reals(const Builder *builder, gsize width)

@@ -45,8 +45,7 @@ static guint8 open_ends(gboolean low, gboolean high)
     return (low ? VALUE_OPEN_LOW : 0) | (high ? VALUE_OPEN_HIGH : 0);
 }
 
-static gboolean fail_no_value(const char *name, Relation relation, const char *text,
-                              GError **error)
+static gboolean fail_no_value(const char *name, Relation relation, const char *text, GError **error)
 {
     return user_fail(error, "no value of %s is %s %s", name, SIGNS[relation], text);
 }
@@ -137,7 +136,8 @@ static gboolean compare_text(const ConditionReader *reader, const Field *field, 
     value->compared = VALUE_BY_BYTES;
     value->open_ends = open_ends(!relation_sets_low_end(relation), relation_sets_low_end(relation));
     *(relation_sets_low_end(relation) ? &value->first : &value->last) = limit;
-    return relation_sets_low_end(relation) || limit.length || fail_no_value(field->name, relation, "''", error);
+    return relation_sets_low_end(relation) || limit.length ||
+           fail_no_value(field->name, relation, "''", error);
 }
 
 /* N, LOW..HIGH, LOW.. or ..HIGH */
@@ -257,8 +257,8 @@ gboolean condition_read_period(const char *name, Relation relation, const char *
     if (relation != RELATION_EQUAL) {
         gboolean low = relation_sets_low_end(relation);
         if (period_is_range(period))
-            return user_fail(error, "%s is compared with one period, not with the range '%s'",
-                             name, text);
+            return user_fail(error, "%s is compared with one period, not with the range '%s'", name,
+                             text);
         if (relation_is_strict(relation) && !period_step(period, periods->zone, low ? 1 : -1))
             return fail_no_value(name, relation, text, error);
         period_open(period, periods->zone, low);

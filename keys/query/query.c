@@ -181,7 +181,7 @@ static gboolean names_field(const Scheme *scheme, const char *word)
 {
     g_auto(TypedCondition) typed = typed_condition(word);
     return *typed.sign && (field_named(scheme, typed.name) >= 0 || scheme_tag_named(scheme, word) ||
- column_name_is_plain(typed.name));
+                           column_name_is_plain(typed.name));
 }
 
 /* The sign may begin the next word, as in `dur > 60`. */
@@ -406,12 +406,17 @@ static Query *parse(const Scheme *scheme, const char *const *words, gboolean sep
     else
         read_fields(&reader, words, &failure);
 
+    /* A binary key may have a colon and a sign by chance, and so read as one such condition. */
+    gboolean is_query =
+        !failure && (!query->columns->len || words[1] || scheme->segment_count == 1);
     Bytes key;
     Decoded decoded = {0};
     if (read_key(&reader, whole + (named_key ? strlen(QUERY_KEY_WORD) : 0), &key, &decoded) &&
-        (named_key || means_key(&reader, words, &decoded, !failure && !query->columns->len))) {
-        *query = (Query){.record = decoded.record, .key = key,
- .columns = g_array_set_size(query->columns, 0), .arena = query->arena};
+        (named_key || means_key(&reader, words, &decoded, is_query))) {
+        *query = (Query){.record = decoded.record,
+                         .key = key,
+                         .columns = g_array_set_size(query->columns, 0),
+                         .arena = query->arena};
     } else if (!call_succeeded(&failure, error)) {
         return NULL;
     }

@@ -16,7 +16,7 @@ typedef struct {
     gboolean has_period;
     Period period;                           /* of the scheme's time field */
     Period other_periods[RECORD_MAX_FIELDS]; /* of any further time fields */
-    Bytes key; /* empty, unless a row key was given; `record` then has its fields */
+    Bytes key;       /* empty, unless a row key was given; `record` then has its fields */
     GArray *columns; /* of ColumnCondition, which have no types at first */
     GStringChunk *arena;
 } Query;

@@ -201,12 +201,6 @@ static CellType guess_type(const GArray *cells)
     return (CellType){guess_base(filled), NULL};
 }
 
-gboolean columns_cells_fit(GArray *cells, const BaseType *base)
-{
-    g_array_sort(cells, compare_values);
-    return fits(base, cells);
-}
-
 static CellType type_of(const Name *names, guint count)
 {
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));

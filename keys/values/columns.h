@@ -17,9 +17,6 @@ typedef struct {
  * which the caller owns. It borrows from the rows. Every cell of the rows is in one of them. */
 GArray *columns_find(const GArray *rows);
 
-/* Whether an array of Cell, of which none is empty, is enough to guess this type. It sorts them. */
-gboolean columns_cells_fit(GArray *cells, const BaseType *base);
-
 /* The one that holds this column: by its own name, or else by the longest prefix. NULL if none. */
 const FoundColumn *columns_holding(const GArray *columns, Bytes column);
 

@@ -343,7 +343,10 @@ def event_keys(numbers):
         (["device=dev17"], range(17, 5000, 1000)),
         (["seq>4994"], range(4995, 5000)),
         (["f:price<5"], range(5)),
-        (["device=dev17", "--filter", "SingleColumnValueFilter('f','x',=,'binary:')"], range(17, 5000, 1000)),
+        (
+            ["device=dev17", "--filter", "SingleColumnValueFilter('f','x',=,'binary:')"],
+            range(17, 5000, 1000),
+        ),
         (["f:price<5", "--filter", "RowFilter(=,'substring:dev3')"], [3]),
     ],
 )
@@ -377,12 +380,13 @@ def test_a_phone_and_a_month_need_no_filter(gateway):
 @pytest.mark.parametrize("command", ["lookup", "count"])
 def test_odd_rows_are_still_reported(gateway, make_table, events, command):
     rows = {event_key(number): event_cells(number) for number in range(300)}
-    rows |= {b"99" + event_key(1017)[2:]: event_cells(1), b"03_no layout": event_cells(1)}
+    wrong = b"%02d" % (int(event_key(1017)[:2]) ^ 1) + event_key(1017)[2:]
+    rows |= {wrong: event_cells(1), b"03_no layout": event_cells(1)}
     rows |= {event_key(2017): {b"f:price": b"n/a"}, event_key(2018): {b"f:price": b"n/a"}}
     where = ["-c", gateway(), "-t", make_table(rows), *events[2:], "--full-scan"]
     result = ask(command, *where, "device=dev17", "f:price<100", code=4)
     assert len(result.rows) == 2 if command == "lookup" else result.column("rows") == [2]
-    assert "1 row under the wrong salt, at '99_" in result.err
+    assert re.search(f"1 row under the wrong salt.* at '{printed(wrong)}'", result.err)
     assert "unreadable by the scheme, at '03_no layout'" in result.err
     misfit = f"1 row left out because f:price is not of type long, at '{printed(event_key(2017))}'"
     assert misfit in result.err
@@ -394,7 +398,9 @@ def test_two_schemes_read_the_table_once(gateway, make_table, tmp_path, kind):
         (tmp_path / f"{buckets}.scheme").write_text(EVENTS.format(buckets=buckets))
     rows = {event_key(number, 8 + number % 2 * 8): event_cells(number) for number in range(2000)}
     where = ["-t", make_table(rows, [b"04"]), "--full-scan"]
-    every, size = measured(gateway, kind, "lookup", *where, "seq>=0", ROWSCOPE_SCHEMES=str(tmp_path))
+    every, size = measured(
+        gateway, kind, "lookup", *where, "seq>=0", ROWSCOPE_SCHEMES=str(tmp_path)
+    )
     assert "together fit" in every.err
     assert every.column("key") == sorted(map(printed, rows))
     assert 2_000_000 < size < 2_700_000
@@ -501,7 +507,7 @@ def test_a_table_with_no_scheme(gateway, shop, words, count, guess):
     [
         ("f:hash>5", "no type fits its sampled cells. Name it with --as f:hash=TYPE"),
         ("f:size>5", "some sampled cells are numbers in text, and some are not"),
-        ("f:share>0", "--as f:share=float, or =int"),
+        ("f:share>1000000000", "--as f:share=float, or =int"),
         ("f:pirce>5", "no sampled row has a value there"),
         ("g:price>5", "has no family 'g'"),
         ("f:price>cheap", "f:price is guessed to be of type double: 'cheap' is not a number"),

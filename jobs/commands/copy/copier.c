@@ -194,8 +194,8 @@ static gboolean copy_rows(Copier *copier, Bytes start, GError **error)
     const Selection *selection = copier->parts.selection;
     Scan scan = pair->from.all;
     scan.written = copier->lacks_cells ? &selection->period : NULL;
-    g_auto(TableRows) rows = table_rows_of_source(
-        pair, &scan, selection->ranges, selection->query, start);
+    g_auto(TableRows) rows =
+        table_rows_of_source(pair, &scan, selection->ranges, selection->query, start);
     GError *failure = NULL;
     gint64 next_save = seconds_from_now(SAVE_SECONDS);
     while (!failure && !copier->writer->failure && table_rows_next(&rows, &failure)) {

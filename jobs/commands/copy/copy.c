@@ -136,8 +136,8 @@ static gboolean list_old_rows(Copy *copy, GError **error)
     const Query *query = copy->selection.query;
     if (!copy->deletes.stream)
         return TRUE;
-    g_auto(TableRows) rows = table_rows_of_source(pair, &pair->from.all, copy->selection.ranges,
-                                                  query, BYTES_NONE);
+    g_auto(TableRows) rows =
+        table_rows_of_source(pair, &pair->from.all, copy->selection.ranges, query, BYTES_NONE);
     g_auto(Lookups) lookups = {pair, list_if_copied, .user_data = copy};
     GError *failure = NULL;
     progress_begin(&copy->progress, "rows read back");

@@ -96,7 +96,8 @@ static gboolean compare_in_order(Diff *diff, GError **error)
     const GArray *ranges = diff->selection.ranges;
     g_auto(TableRows) source =
         table_rows_of_source(pair, &pair->from.all, ranges, diff->selection.query, BYTES_NONE);
-    g_auto(TableRows) target = table_rows_of_target(pair, ranges, source.scheme, diff->selection.query);
+    g_auto(TableRows) target =
+        table_rows_of_target(pair, ranges, source.scheme, diff->selection.query);
     GError *failure = NULL;
     gboolean has_source = TRUE;
     gboolean has_target = TRUE;
@@ -192,7 +193,8 @@ static GArray *plan_query_in_target(const Diff *diff, Record *query)
 {
     const Rekey *rekey = diff->pair.rekey;
     rekey_record(rekey, &diff->selection.query->record, query);
-    if (__builtin_popcount(query->known) != __builtin_popcount(diff->selection.query->record.known) ||
+    if (__builtin_popcount(query->known) !=
+            __builtin_popcount(diff->selection.query->record.known) ||
         diff->selection.query->key.length)
         return NULL;
     g_autoptr(Plan) plan = plan_new(rekey->to, query, NULL);

@@ -165,7 +165,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         return TRUE;
     }
     if (query_names_column(request_arguments(context->request)))
-        return user_fail(error, "why looks for rows by their keys; leave out the conditions on columns");
+        return user_fail(error,
+                         "why looks for rows by their keys; leave out the conditions on columns");
     if (!info || !matches_plan(&matches, context, sink, &failure))
         return call_succeeded(&failure, error);
     int who = query_first_field(context->scheme);

@@ -108,7 +108,8 @@ static char *query_help(const Explore *explore)
 {
     const Scheme *scheme = explore_context(explore)->scheme;
     if (!scheme)
-        return g_strdup("Without a scheme, paste a row key, open a region, or type a condition on a column, such as f:price>400.");
+        return g_strdup("Without a scheme, paste a row key, open a region, or type a condition on "
+                        "a column, such as f:price>400.");
     const Field *first = first_field(scheme);
     GString *text = g_string_new("A query is ");
     if (first)
@@ -116,9 +117,10 @@ static char *query_help(const Explore *explore)
     if (scheme->time_field >= 0)
         g_string_append(text, "a period (2019-02, today, 2018-12..2019-03), then ");
     g_autofree char *names = scheme_field_names(scheme, G_MAXUINT32);
-    g_string_append_printf(
-        text, "NAME=VALUE or NAME>VALUE for any field (%s) or column (f:q). A pasted row key opens that row.\n",
-        names);
+    g_string_append_printf(text,
+                           "NAME=VALUE or NAME>VALUE for any field (%s) or column (f:q). A pasted "
+                           "row key opens that row.\n",
+                           names);
     g_string_append(text, "A query that needs one scan runs as you type; others wait for Enter. A "
                           "* marks each region that it reads.");
     return g_string_free(text, FALSE);

@@ -100,7 +100,7 @@ gboolean query_preview_runs_at_once(const QueryPreview *preview)
         return query != NULL;
     /* A column's type may take a sample to find. */
     return query_preview_is_bounded(preview) && preview->plan->scans->len == 1 &&
- query->columns->len == 0 &&
+           query->columns->len == 0 &&
            record_get(&query->record, query_first_field(preview->scheme)) &&
            (preview->scheme->time_field < 0 || (query->has_period && !query->period.unfinished));
 }
