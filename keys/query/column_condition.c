@@ -107,7 +107,8 @@ static gboolean set_numbers(ColumnCondition *condition, GStringChunk *arena, GEr
         (low.length && high.length && text_number_compare(low, high) > 0))
         return user_fail(error, "'%s' is not a number%s", normal.text.data,
                          condition->relation == RELATION_EQUAL ? " or a range LOW..HIGH" : "");
-    set_limits(condition, number_limit(condition, low, arena), number_limit(condition, high, arena));
+    set_limits(condition, number_limit(condition, low, arena),
+               number_limit(condition, high, arena));
     return TRUE;
 }
 
