@@ -338,7 +338,7 @@ static void say_what_is_not_seen(const Follow *follow)
                                 : g_strdup_printf(", and %s reads the whole range in each round",
                                                   source_service(source));
     sink_finding(follow->sink, FINDING_NOTE, "following",
-                 "following; it cannot see a writer that sets its own timestamps%s", cost);
+                 "--follow cannot see a writer that sets its own timestamps%s", cost);
 }
 
 static const Row *with_names(const Follow *follow, const Row *write)
