@@ -121,6 +121,7 @@ struct Sink {
     gboolean in_row;        /* the last row given was a part of a wide row, and more parts follow */
     gboolean only_reported; /* its rows only report work that failed, and are not an answer */
     gboolean opens_rows;    /* it is a screen, where each row can be opened to show all its cells */
+    gboolean is_endless;    /* the rows after a flush belong to the same list */
     gint64 progress_due;
     FindingLevel worst;
 };

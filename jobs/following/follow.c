@@ -159,6 +159,7 @@ Follow *follow_new(Reader *reader, const Scan *scan, const Scheme *scheme)
     follow->seen = seen_cells_new(REMEMBERED_CELLS, !follow->sent.lengths_only);
     seen_cells_forget_before(follow->seen, MAX(rounds_oldest(&follow->rounds),
                                                scan->written ? scan->written->first : 0));
+    reader->sink->is_endless = TRUE;
     reader->watcher = follow;
     reader->options.taking_page = note_first_rows;
     return follow;

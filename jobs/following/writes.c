@@ -8,6 +8,7 @@ enum {
     FIRST_GET_ROWS = 16,
     MOST_GET_ROWS = 1000,
     GET_BYTES = 1 << 20,
+    MOST_GET_BYTES = 8 << 20, /* unless it is one row */
 };
 
 typedef struct {
@@ -112,12 +113,18 @@ static gboolean get_stored(Writes *writes, GError **error)
         if (key == (Bytes *)keys->data || !bytes_equal(key[-1], *key))
             page_add_row(wanted, *key);
     g_clear_pointer(&writes->stored, page_free);
+    wanted->most_bytes = wanted->rows->len > 1 ? MOST_GET_BYTES : 0;
+    g_autoptr(GError) failure = NULL;
     writes->stored =
-        source_get(options->source, options->scan->table, wanted, options->cancellable, error);
-    if (!writes->stored)
+        source_get(options->source, options->scan->table, wanted, options->cancellable, &failure);
+    if (wanted->most_bytes && error_is(failure, ERROR_TOO_LARGE)) {
+        writes->get_rows = 1;
+        return get_stored(writes, error);
+    }
+    if (!call_succeeded(&failure, error))
         return FALSE;
     gsize row_size = writes->stored->size / wanted->rows->len + 1;
-    writes->get_rows = (guint)CLAMP(GET_BYTES / row_size, 1, MOST_GET_ROWS);
+    writes->get_rows = (guint)CLAMP(GET_BYTES / row_size, 1, MIN(8 * writes->get_rows, MOST_GET_ROWS));
     writes->stored_end = end;
     return TRUE;
 }

@@ -20,6 +20,7 @@ typedef struct {
     GStringChunk *arena;
     GError *refusal; /* why no row may be added to the export */
     int write_error;
+    gboolean has_waited; /* for more rows, so it has shown all that there were */
 } Printer;
 
 static void begin(Sink *sink, const Heading *heading)
@@ -113,6 +114,7 @@ static void take_progress(Sink *sink, double done, const char *text)
 
 static void end_rows(Printer *printer, gboolean complete)
 {
+    printer->output.is_endless = printer->sink.is_endless;
     if (printer->output.grid && printer->format->end)
         printer->format->end(&printer->output, complete);
     if (fflush(printer->output.stream) != 0 && !printer->write_error)
@@ -130,7 +132,7 @@ static gboolean await_rows(Sink *sink, GError **error)
 {
     Printer *printer = (Printer *)sink;
     struct pollfd stream = {.fd = fileno(printer->output.stream)};
-    printer->output.is_endless = TRUE;
+    printer->has_waited = TRUE;
     end_rows(printer, TRUE);
     if (!printer->write_error && poll(&stream, 1, 0) > 0 && stream.revents & (POLLERR | POLLHUP))
         printer->write_error = EPIPE;
@@ -222,7 +224,7 @@ static JobStatus run(Printer *printer, Context *context, GError **error)
         g_clear_error(error);
         return JOB_DONE;
     }
-    gboolean is_answer = !context->request->job->reports && !printer->output.is_endless;
+    gboolean is_answer = !context->request->job->reports && !printer->has_waited;
     if (*error && printer->sink.row_count && is_answer && !printer->write_error)
         sink_finding(printer->messages, FINDING_NOTE, "incomplete",
                      "the answer is incomplete, after %" G_GUINT64_FORMAT " rows",

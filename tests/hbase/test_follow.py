@@ -204,6 +204,67 @@ def test_a_query_gets_whole_rows_in_every_salt_period(
         )
 
 
+def test_a_wide_row_gives_the_records_that_were_written(
+    client, gateway, make_table, follow, tmp_path
+):
+    scheme = tmp_path / "hosts.scheme"
+    scheme.write_text(
+        "field host text\nfield n int\nfield load int\nfield owner text\nkey {host}|\n"
+        "column f:n{dec(n,3)} {dec(load)}\ncolumn f:owner {owner}\n"
+    )
+    table = make_table({b"h1|": {b"f:owner": b"ann", b"f:n001": b"5", b"f:n002": b"6"}})
+    started = [follow("lookup", "-c", gateway(k), "-t", table, "-s", scheme, "h1") for k in KINDS]
+    for follower in started:
+        follower.hear()
+    put(client, table, "h1|", n003="7")
+    put(client, table, "h1|", n001="8", n004="99")
+    for follower in started:
+        follower.see("99")
+        follower.stop()
+        assert [" ".join(line.split()[2:]) for line in follower.lines] == [
+            "N LOAD OWNER",
+            *(f"{record} ann" for record in ("1 5", "2 6", "3 7", "1 8", "4 99")),
+        ]
+
+
+def test_a_query_follows_two_schemes_and_a_condition_on_any_column(
+    client, gateway, make_table, follow, tmp_path
+):
+    schemes = [tmp_path / "old.scheme", tmp_path / "new.scheme"]
+    schemes[0].write_text(SCHEME)
+    schemes[1].write_text(SCHEME.replace("% 10", "% 10 + 10").replace("salt,1", "salt,2"))
+    keys = [
+        [ask("key", "-s", scheme, name, "2019-02-13").rows[0]["key"] for scheme in schemes]
+        for name in ("ann", "bob")
+    ]
+    cells = {b"f:state": b"new", b"f:total": b"1", b"f:shop": b"north"}
+    table = make_table({key.encode(): cells for key in keys[0] + keys[1]})
+    named = ("-s", schemes[0], "-s", schemes[1], "-t", table, "-f", "jsonl")
+    queries = [("ann", "2019-02", "f:shop=north"), ("--full-scan", "id=ann", "f:shop=north")]
+    started = [follow("lookup", "-c", gateway(), *named, *query) for query in queries]
+    for follower in started:
+        follower.hear()
+    put(client, table, keys[1][0], total="2")
+    put(client, table, keys[0][0], total="3")
+    put(client, table, keys[0][1], total="4")
+    for follower in started:
+        follower.see('"total":4')
+    put(client, table, keys[0][0], total="5", shop="south")
+    put(client, table, keys[0][1], state="paid")
+    for follower in started:
+        follower.see("paid")
+        follower.stop()
+        assert [row["fields"]["total"] for row in follower.rows] == [1, 1, 3, 4, 4]
+
+
+def test_a_row_that_cannot_be_read_is_reported_at_once(client, gateway, make_table, follow):
+    table = make_table({b"176_13112341234_2019-02-13 12:12:12": {b"f:dur": b"1"}})
+    follower = follow("lookup", "-c", gateway(), "-t", table, "-s", "calls", "13112341234 2019-02")
+    follower.hear()
+    put(client, table, "176_13112341234_2019-02-odd", dur="2")
+    follower.hear("left out as unreadable by the scheme")
+
+
 def test_a_short_outage_loses_nothing_and_a_long_one_ends_it(client, gateway, make_table, follow):
     table = make_table({})
     is_down = threading.Event()

@@ -353,6 +353,7 @@ static void go_back(Explore *explore)
 {
     gboolean took_letters = explore_takes_letters(explore);
     explore->letters_are_keys |= took_letters;
+    explore->follows = FALSE;
     if ((explore->rows && job_rows_cancel(explore->rows)) || took_letters)
         return;
     if (explore->wider_line)
