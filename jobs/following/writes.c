@@ -124,7 +124,8 @@ static gboolean get_stored(Writes *writes, GError **error)
     if (!call_succeeded(&failure, error))
         return FALSE;
     gsize row_size = writes->stored->size / wanted->rows->len + 1;
-    writes->get_rows = (guint)CLAMP(GET_BYTES / row_size, 1, MIN(8 * writes->get_rows, MOST_GET_ROWS));
+    writes->get_rows =
+        (guint)CLAMP(GET_BYTES / row_size, 1, MIN(8 * writes->get_rows, MOST_GET_ROWS));
     writes->stored_end = end;
     return TRUE;
 }

@@ -372,9 +372,13 @@ def test_late_commits_a_split_and_a_move(follow, tmp_path):
         for follower in started:
             follower.see("late-50")
         finish(client, table, *started)
-        assert set(client.scan(table)) == {k.encode() for k in (*written, "late-15", "late-50", "w-end")}
+        assert set(client.scan(table)) == {
+            k.encode() for k in (*written, "late-15", "late-50", "w-end")
+        }
     for follower in started:
-        assert sorted(row["key"] for row in follower.rows) == sorted([*written, "late-15", "late-50"])
+        assert sorted(row["key"] for row in follower.rows) == sorted(
+            [*written, "late-15", "late-50"]
+        )
         newest = 0
         for row in follower.rows:
             newest = max(newest, row["timestamps"]["f:a"])
