@@ -9,6 +9,7 @@
 #include "jobs/schemes/table_sample.h"
 #include "keys/language/row_filter.h"
 #include "keys/parse/parse.h"
+#include "keys/query/typed.h"
 #include "keys/values/reals.h"
 #include "keys/values/text.h"
 #include "keys/values/text_number.h"
@@ -29,6 +30,21 @@ gboolean query_columns_scheme_is_plain(const Scheme *scheme)
     return g_str_equal(scheme->text, PLAIN_SCHEME);
 }
 
+/* Whether a word names a field that the plain scheme lacks, or is a value with no name. */
+static gboolean needs_fields(const Scheme *plain, const char *const *words)
+{
+    gboolean names_key = FALSE;
+    for (const char *const *word = words; *word; word++) {
+        g_auto(TypedCondition) typed = typed_condition(*word);
+        gboolean is_key = scheme_field_named(plain, g_strchomp(typed.name)) >= 0;
+        if (*typed.name && *typed.sign && !is_key && !strchr(typed.name, ':'))
+            return TRUE;
+        names_key |= is_key;
+    }
+    g_autoptr(Query) query = query_from_arguments(plain, words, calendar_now(), NULL);
+    return query && query->record.known && !names_key;
+}
+
 gboolean query_columns_need_scheme(Context *context, const char *const *words, Sink *sink,
                                    GError **error)
 {
@@ -38,15 +54,7 @@ gboolean query_columns_need_scheme(Context *context, const char *const *words, S
     if (!error_is(failure, ERROR_MISFIT) || !context->source->reader || !query_names_column(words))
         return call_succeeded(&failure, error);
     g_autoptr(Scheme) plain = query_columns_plain_scheme();
-    g_autoptr(GError) misread = NULL;
-    g_autoptr(Query) query = query_from_arguments(plain, words, calendar_now(), &misread);
-    if (!query)
-        return user_fail(error, "%s", misread->message);
-    /* A word with no name is meant for a field of a real scheme. */
-    gboolean names_key = FALSE;
-    for (const char *const *word = words; *word; word++)
-        names_key |= g_str_has_prefix(*word, plain->fields[0].name);
-    if (query->record.known && !names_key)
+    if (needs_fields(plain, words))
         return call_succeeded(&failure, error);
     context->scheme = g_steal_pointer(&plain);
     context->fit = (Fit){.verdict = FIT_UNTESTED};
