@@ -350,6 +350,15 @@ static gboolean count_scan(const Context *context, Scan scan, Counter *counter, 
     scan.lengths_only = counter->has_lengths;
     scan.batch = !records || scan_records_take_parts(records) ? SCAN_PART_CELLS : 0;
     chosen_cells_apply(&counter->chosen, &scan);
+    /* With no fields to read, a part may end among the versions of a column. */
+    g_autoptr(TableInfo) info = NULL;
+    if (scan.versions > 1 && !scan.typed_filter && !records) {
+        scan.info = info =
+            source_describe_recent(context->source, scan.table, context->cancellable, error);
+        scan.batch = SCAN_PART_CELLS;
+        if (!info)
+            return FALSE;
+    }
     counter_begin(counter, !g_str_equal(scan.table, META_TABLE));
 
     Reader reader = context_reader(context, counter->sink);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/format.h"
+#include "jobs/reading/keyed_rows.h"
 #include "jobs/reading/options.h"
 #include "jobs/writing/writing.h"
 #include "keys/language/index.h"
@@ -30,6 +31,8 @@ typedef enum {
 struct Indexed {
     const Context *context;
     const Record *query;
+    const Reader *reader;
+    ChosenCells chosen; /* borrows from the caller's */
     Index index;
     char *table;
     Record key_query; /* what a main key must agree with */
@@ -46,8 +49,9 @@ struct Indexed {
     Page *rows;
     guint next_row;
     GStringChunk *scratch;
-    RowRecords *records; /* of the last row that was read */
-    Row bare;            /* the current match, under --index-only */
+    RowRecords *records;  /* of the last row that was read */
+    const Scheme *scheme; /* of that row */
+    Row bare;             /* the current match, under --index-only */
 
     guint64 faults[FAULT_COUNT];
     char *examples[FAULT_COUNT];
@@ -87,8 +91,8 @@ gboolean indexed_exists(const Context *context, const Record *query)
     return table != NULL;
 }
 
-Indexed *indexed_open(const Context *context, const Record *query, const Reader *reader,
-                      GError **error)
+Indexed *indexed_open(const Context *context, const Record *query, const ChosenCells *chosen,
+                      const Reader *reader, GError **error)
 {
     Index index;
     char *table = find_index(context, query, &index, error);
@@ -98,6 +102,8 @@ Indexed *indexed_open(const Context *context, const Record *query, const Reader 
     Indexed *indexed = g_new(Indexed, 1);
     *indexed = (Indexed){.context = context,
                          .query = query,
+                         .reader = reader,
+                         .chosen = *chosen,
                          .index = index,
                          .table = table,
                          .key_query = *query,
@@ -132,6 +138,9 @@ void indexed_free(Indexed *indexed)
 
 static void note(Indexed *indexed, Fault fault, Bytes key)
 {
+    /* The row may only be left out by the filter, or be seen as it was in the past. */
+    if ((fault == FAULT_GONE || fault == FAULT_CHANGED) && chosen_cells_drop_rows(&indexed->chosen))
+        return;
     if (indexed->faults[fault]++ == 0)
         indexed->examples[fault] = escape(bytes_head(key, 120), ESCAPE_KEY);
 }
@@ -180,6 +189,13 @@ static gboolean read_part(Indexed *indexed, GError **error)
     return call_succeeded(&failure, error);
 }
 
+/* As source_get, for the chosen cells. */
+static Page *get_chosen(Indexed *indexed, const Page *keys, GError **error)
+{
+    indexed->chosen.versions = MAX(indexed->chosen.versions, 1);
+    return keyed_rows_get(indexed->reader, &indexed->chosen, keys, error);
+}
+
 static gboolean read_rows(Indexed *indexed, GError **error)
 {
     const Context *context = indexed->context;
@@ -189,7 +205,11 @@ static gboolean read_rows(Indexed *indexed, GError **error)
          indexed->fetched_until++)
         page_add_row(keys, g_array_index(indexed->entries, Entry, indexed->fetched_until).key);
     g_clear_pointer(&indexed->rows, page_free);
-    indexed->rows = source_get(context->source, context->table, keys, context->cancellable, error);
+    if (chosen_cells_drop_rows(&indexed->chosen) || indexed->chosen.versions > 1)
+        indexed->rows = get_chosen(indexed, keys, error);
+    else
+        indexed->rows =
+            source_get(context->source, context->table, keys, context->cancellable, error);
     indexed->next_row = 0;
     return indexed->rows != NULL;
 }
@@ -224,6 +244,7 @@ static const Row *read_from_row(Indexed *indexed, const Entry *entry, Decoded *d
         return NULL;
     }
     indexed->next_row++;
+    indexed->scheme = scheme;
     g_clear_pointer(&indexed->records, row_records_free);
     indexed->records = row_records_new(scheme, indexed->query, (RowRecordsOptions){0});
     row_records_start(indexed->records, row);
@@ -272,6 +293,11 @@ const Row *indexed_next(Indexed *indexed, Decoded *decoded, GError **error)
                     : read_from_row(indexed, entry, decoded);
     }
     return row;
+}
+
+const Scheme *indexed_scheme(const Indexed *indexed)
+{
+    return indexed->scheme;
 }
 
 void indexed_report(const Indexed *indexed, Sink *sink)

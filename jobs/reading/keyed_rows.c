@@ -206,18 +206,24 @@ static Page *take_keys(KeyedRows *rows)
     return keys;
 }
 
+/* The source then need not find each key's region, and tells at once of one that is not open. A
+ * failure is left for the gets to report. */
+static void list_regions(const KeyedRows *rows)
+{
+    Regions *regions = source_regions(rows->source, rows->scan.table, rows->cancellable.own, NULL);
+    if (regions)
+        regions_unref(regions);
+}
+
 static void send_batches(KeyedRows *rows)
 {
     while (!rows->has_all_keys && !ordered_pool_is_full(rows->pool)) {
         g_autoptr(Page) keys = take_keys(rows);
         guint count = keys->rows->len;
-        /* One row is quicker as a scan, which does not need the list of regions. That list saves
-         * finding each key's region, and tells at once of one that is not open. */
+        /* One row is quicker as a scan, which does not need the list of regions. */
         gboolean is_only_key = rows->key_count == 0 && count == 1 && rows->has_all_keys;
-        if (rows->key_count == 0 && count && !is_only_key && !rows->reader->context->regions) {
-            g_autoptr(Regions) regions =
-                source_regions(rows->source, rows->scan.table, rows->cancellable.own, NULL);
-        }
+        if (rows->key_count == 0 && count && !is_only_key && !rows->reader->context->regions)
+            list_regions(rows);
         rows->key_count += count;
         if (count == 0)
             return;
@@ -366,6 +372,41 @@ KeyedRows *keyed_rows_new(const Reader *reader, KeyedRowsOptions options, GError
     return prepare_versions(rows, error) && source_check_scan(rows->source, &rows->scan, error)
                ? g_steal_pointer(&rows)
                : NULL;
+}
+
+typedef struct {
+    const Page *page;
+    guint next;
+} PageKeys;
+
+static gboolean next_in_page(gpointer data, Bytes *key, GError **error G_GNUC_UNUSED)
+{
+    PageKeys *keys = data;
+    if (keys->next == keys->page->rows->len)
+        return FALSE;
+    *key = page_row(keys->page, keys->next++)->key;
+    return TRUE;
+}
+
+Page *keyed_rows_get(const Reader *reader, const ChosenCells *chosen, const Page *keys,
+                     GError **error)
+{
+    PageKeys rest = {.page = keys};
+    g_autoptr(KeyedRows) rows =
+        keyed_rows_new(reader, (KeyedRowsOptions){next_in_page, &rest, .chosen = chosen}, error);
+    g_autoptr(Page) page = page_new();
+    GError *failure = NULL;
+    Bytes key = BYTES_NONE; /* of the cells that are not yet in a row */
+    for (const Row *part; rows && (part = keyed_rows_next(rows, &failure));) {
+        if (!part->continued && page->cells->len > page->cells_taken)
+            page_add_row(page, key);
+        key = page_keep(page, part->key);
+        copy_cells(page, part);
+    }
+    if (page->cells->len > page->cells_taken)
+        page_add_row(page, key);
+    page_seal(page);
+    return rows && call_succeeded(&failure, error) ? g_steal_pointer(&page) : NULL;
 }
 
 void keyed_rows_free(KeyedRows *rows)

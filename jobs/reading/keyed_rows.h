@@ -26,3 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(KeyedRows, keyed_rows_free)
  * row with chosen cells. It is valid until the next call. NULL at the end, and after a failure,
  * which sets `error`. */
 const Row *keyed_rows_next(KeyedRows *rows, GError **error);
+
+/* As source_get, for the chosen cells. The rows are whole. */
+Page *keyed_rows_get(const Reader *reader, const ChosenCells *chosen, const Page *keys,
+                     GError **error);

@@ -180,10 +180,10 @@ gboolean matches_choose_cells(Matches *matches, const ChosenCells *chosen, GErro
 {
     Context *context = matches->context;
     const ReadOptions *options = OPTIONS_OF(context->request, ReadOptions);
-    if ((options->index || options->index_only) &&
+    if (options->index_only &&
         (chosen_cells_drop_rows(chosen) || chosen->versions || chosen->timestamps))
-        return user_fail(
-            error, "an index cannot be used with --filter, --written, --versions or --timestamps");
+        return user_fail(error, "--index-only reads no cells, so it cannot be used with --filter, "
+                                "--written, --versions or --timestamps; use --index");
     matches->chosen = chosen;
     matches->sent = *chosen;
     matches->kept_cells = g_array_new(FALSE, FALSE, sizeof(Cell));
@@ -213,10 +213,10 @@ gboolean matches_open(Matches *matches, GError **error)
              cell_name_fields(context->scheme)))
             return user_fail(error, "a condition on a column needs the whole row, which the index "
                                     "does not give here");
-        matches->indexed =
-            context_need_fit(context, matches->sink, error)
-                ? indexed_open(context, &matches->query->record, &matches->reader, error)
-                : NULL;
+        matches->indexed = context_need_fit(context, matches->sink, error)
+                               ? indexed_open(context, &matches->query->record, &matches->sent,
+                                              &matches->reader, error)
+                               : NULL;
         return matches->indexed != NULL;
     }
     if (!check_cost(matches, error) || !check_bucket(matches, error))
@@ -251,8 +251,9 @@ gboolean matches_next(Matches *matches, GError **error)
     if (matches->indexed) {
         do
             matches->row = indexed_next(matches->indexed, &matches->decoded, error);
-        while (matches->row &&
-               !column_conditions_keep(matches->query->columns, matches->row, &matches->untested));
+        while (matches->row && !(column_conditions_keep(matches->query->columns, matches->row,
+                                                        &matches->untested) &&
+                                 keep_chosen_cells(matches, indexed_scheme(matches->indexed))));
         matches->count += matches->row != NULL;
         return matches->row != NULL;
     }

@@ -20,6 +20,7 @@ WRITERS = {
     "scan-decode": ["scan", *DEMO, "--limit", "150", "--decode"],
     "scan-binary": ["scan", "-c", "demo", "-t", "orders", "--limit", "150"],
     "lookup": ["lookup", *DEMO, "13112341234", "2018..2019"],
+    "get": ["get", *DEMO, KEY, "176_13112341234_2019-02-01 05:49:35"],
     "generate": ["generate", "--calls", "40"],
     "splits": ["splits", "-s", "calls"],
     "key": ["key", "-s", "calls", "13112341234", "2019-02-13 12:12:12"],

@@ -126,6 +126,12 @@ def test_get(at_every_step, tables):
     assert_whole_or_failed(results, "column", [column.decode() for column in WIDE_ROW])
 
 
+def test_get_of_many_keys(at_every_step, tables):
+    keys = [key.decode() for key in ROWS][:20]
+    results = at_every_step("get", "-t", tables["calls"], *keys, "--column-prefix", "dur")
+    assert_whole_or_failed(results, "key", keys)
+
+
 def test_load(at_every_step, tables, client, kind):
     def times(step):
         return [

@@ -23,6 +23,13 @@ def test_commands(cluster, gateway, kind, words):
     assert run(*words, *where, program=THREADS).out
 
 
+@pytest.mark.parametrize("kind", ["thrift1", "rpc"])
+def test_get_of_many_keys(gateway, kind):
+    where = ["-c", gateway(kind), "-t", "calls", "-f", "csv"]
+    keys = run("scan", *where, "--keys-only", "--limit", "1500").out.encode()
+    assert run("get", *where, "--keys", "-", stdin=keys, program=THREADS).out.count("\n") == 4501
+
+
 def test_the_interface(start, tmp_path):
     ui = start("demo:hot-phone", program=THREADS).see("300 regions")
     ui.send(f"{PHONE} 2019-02").see("rows, complete").send(f"{ESCAPE}[[[]").send(

@@ -24,7 +24,7 @@ static gboolean read_by_index(const WhySearch *search, Page *calls, GError **err
 {
     Record query = reverse(search);
     Reader reader = context_reader(search->context, search->sink);
-    Indexed *indexed = indexed_open(search->context, &query, &reader, error);
+    Indexed *indexed = indexed_open(search->context, &query, &(ChosenCells){0}, &reader, error);
     for (const Row *row; indexed && calls->rows->len < MAX_CALLS &&
                          (row = indexed_next(indexed, &(Decoded){0}, error));)
         page_copy_row(calls, row);
