@@ -1,6 +1,7 @@
 /* The interface of a source whose load changes, and so can be sampled and probed. */
 #pragma once
 
+#include "cluster/load/logged_calls.h"
 #include "cluster/load/meter.h"
 #include "cluster/load/probed_keys.h"
 #include "cluster/load/read_counters.h"
@@ -15,15 +16,15 @@ typedef struct {
     double patience; /* as in a Meter */
 } MeterOptions;
 
-/* Repeated looks at the calls that a server is handling for one region. */
+/* Repeated looks at the calls that a server is handling for some regions. */
 typedef struct CallPoll CallPoll;
 struct CallPoll {
     const char *web;         /* the server's web address, if it is known */
-    const char *region_name; /* encoded; NULL if it is not known */
+    GHashTable *regions; /* a set of encoded names */
     Measure measure;
     ProbedKeys *found; /* gets the keys, and a failure */
-    /* After each call that had a key. `client` may be NULL. */
-    void (*count_call)(CallPoll *poll, const char *client);
+    /* After each call that had a key in one of them. `client` may be NULL. */
+    void (*count_call)(CallPoll *poll, const char *region, const char *client);
     gboolean (*goes_on)(CallPoll *poll); /* after each look; it may pause */
     GCancellable *cancellable;
 };
@@ -42,4 +43,6 @@ struct LiveLoad {
     GHashTable *(*read_configuration)(Source *source, const char *web, GCancellable *cancellable);
     /* Optional: a meter of bytes and read times, which the caller owns; or NULL. */
     ReadMeter *(*open_read_meter)(Source *source, const MeterOptions *options);
+    /* Optional: adds the calls of a server's log, which has none if it is turned off. */
+    gboolean (*read_call_log)(Source *source, CallLog *log, GCancellable *cancellable, GError **error);
 };

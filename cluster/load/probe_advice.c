@@ -190,23 +190,24 @@ static void advise_split(const Probe *probe, gboolean has_owner, ProbeReport *re
     probe_report_set(report, REPORT_SHELL, "%s", command->str);
 }
 
-gboolean advice_on_filters(const Probe *probe, ProbeReport *report)
+gboolean advice_sees_filters(const Probe *probe)
 {
-    const Load *load = probe->load;
-    double filtered = load_rate(load, probe->place, MEASURE_FILTERED);
-    double returned = load_rate(load, probe->place, MEASURE_READS);
-    if (probe->measure != MEASURE_READS || load->problem ||
-        !(filtered >= HOT_RATE && filtered > FILTER_FACTOR * returned))
-        return FALSE;
+    double filtered = load_rate(probe->load, probe->place, MEASURE_FILTERED);
+    return probe->measure == MEASURE_READS && !probe->load->problem && filtered >= HOT_RATE &&
+           filtered > FILTER_FACTOR * load_rate(probe->load, probe->place, MEASURE_READS);
+}
+
+void advice_on_filters(const Probe *probe, const char *markers, ProbeReport *report)
+{
+    double filtered = load_rate(probe->load, probe->place, MEASURE_FILTERED);
+    double returned = load_rate(probe->load, probe->place, MEASURE_READS);
     probe_report_set(report, REPORT_CAUSE, CAUSE_FILTERED);
     probe_report_set(report, REPORT_MEANING,
                      "Scans read %s rows a second here, and return only %s. A filter, a time range "
-                     "or delete markers drop the others.",
-                     format_count(filtered + returned).text, format_count(returned).text);
+                     "or expiry drops the others. %s",
+                     format_count(filtered + returned).text, format_count(returned).text, markers);
     probe_report_set(report, REPORT_NEXT,
-                     "Find the client, and have it set a start and a stop row, or use an index. If "
-                     "many rows were deleted, a major compaction removes them.");
-    return TRUE;
+                     "Find the client, and have it set a start and a stop row, or use an index.");
 }
 
 void advice_give(const Probe *probe, ProbeReport *report)

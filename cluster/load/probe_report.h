@@ -6,6 +6,8 @@
 
 #define CAUSE_INCONCLUSIVE "inconclusive"
 #define CAUSE_FILTERED "filtered-scan"
+#define CAUSE_MARKERS "delete-markers"
+#define CAUSE_SLOW "slow-reads"
 
 typedef enum {
     REPORT_TABLE,

@@ -113,6 +113,22 @@ int load_busiest(const Load *load, const char *table, Measure measure)
     return named ? find_busiest(load, named->first, named->regions->items->len, measure) : -1;
 }
 
+int load_busiest_reader(const Load *load, const TableReads *part)
+{
+    int busiest = -1;
+    double highest = -1;
+    for (guint i = 0; i < load->topology->places->len; i++) {
+        double rate = rate_sum(rate_sum(load_rate(load, i, MEASURE_READS), 0),
+                               load_rate(load, i, MEASURE_FILTERED));
+        if (load->regions[i].server == (int)part->server && rate > highest &&
+            (part->table < 0 || (int)topology_place(load->topology, i)->table == part->table)) {
+            highest = rate;
+            busiest = (int)i;
+        }
+    }
+    return busiest;
+}
+
 /* A server that takes far more than the others, and not because of one region. */
 static int find_hot_server(const Load *load, Measure measure, double busiest_region)
 {
@@ -269,6 +285,10 @@ void load_judge(Load *load)
     add_up_reads(load);
     verdict->heavy = load_worst_reads(load, NULL);
     verdict->kind = judge(load);
+    if (verdict->kind == VERDICT_HEAVY) {
+        verdict->measure = MEASURE_READS;
+        verdict->busiest = load_busiest_reader(load, load_reads_at(load, (guint)verdict->heavy));
+    }
     g_autofree char *text = verdict_text(load);
     verdict->text = load_keep(load, text);
 }

@@ -228,7 +228,7 @@ static void explain_filtered_rows(const Load *load, GString *text)
     if (stands_out)
         g_string_append_printf(text,
                                " Scans read %s rows a second that they do not return: look for one "
-                               "with a filter or a time range.",
+                               "with a filter or a time range, or for delete markers.",
                                format_count(filtered).text);
 }
 

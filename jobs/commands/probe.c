@@ -66,6 +66,22 @@ static int find_busiest(const Context *context, const Load *load, Measure measur
     return is_hotter ? filtering : best;
 }
 
+/* The heavy or slow reads to look for, or NULL. A hot region of another table comes first, as it
+ * does in the verdict. */
+static const TableReads *find_costly(const Context *context, const Load *load, int busiest)
+{
+    int worst = load_worst_reads(load, NULL);
+    gboolean has_no_table = worst >= 0 && load_reads_at(load, (guint)worst)->table < 0;
+    if (!has_no_table)
+        worst = load_worst_reads(load, context->table);
+    const TableReads *part = worst < 0 ? NULL : load_reads_at(load, (guint)worst);
+    gboolean is_hot = busiest >= 0 && (load->regions[busiest].hot[MEASURE_READS] ||
+                                       load->regions[busiest].hot[MEASURE_FILTERED]);
+    if (part && is_hot && (int)topology_place(load->topology, (guint)busiest)->table != part->table)
+        return NULL;
+    return part;
+}
+
 static void explain_no_load(const Load *load, Measure measure, Sink *sink)
 {
     if (load_is_partial(load))
@@ -134,11 +150,12 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
         if (!sink_row(sink, row, error))
             return FALSE;
     }
-    /* This cause needs no keys, and a script must still get it. */
-    if (report->ranking.top_count == 0 && g_str_equal(texts[REPORT_CAUSE], CAUSE_FILTERED)) {
+    /* These causes need no keys, and a script must still get them. */
+    static const char *const keyless[] = {CAUSE_FILTERED, CAUSE_MARKERS, CAUSE_SLOW, NULL};
+    if (report->ranking.top_count == 0 && g_strv_contains(keyless, texts[REPORT_CAUSE])) {
         Datum row[G_N_ELEMENTS(COLUMNS) - 1] = {0};
         row[COLUMN_OF_REGION] = datum_number(report->number);
-        row[COLUMN_OF_CAUSE] = datum_text(CAUSE_FILTERED);
+        row[COLUMN_OF_CAUSE] = datum_text(texts[REPORT_CAUSE]);
         row[COLUMN_OF_CLIENT] = datum_text(report->client);
         if (!sink_row(sink, row, error))
             return FALSE;
@@ -220,24 +237,32 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!context_need_watch(context, error))
         return FALSE;
     g_autoptr(Load) load = watch_await(context->watch, 0, context->cancellable, error);
-    if (!load)
+    if (!load || (options->reads && !sampling_await_reads(context, &load, FALSE, sink, error)))
         return FALSE;
 
     GError *failure = NULL;
     int place = names[0] ? find_named(context, load, names[0], &failure)
                          : find_busiest(context, load, measure, &failure);
+    const TableReads *costly =
+        options->reads && !names[0] && !failure ? find_costly(context, load, place) : NULL;
+    if (costly && load_busiest_reader(load, costly) >= 0)
+        place = load_busiest_reader(load, costly);
     if (place < 0) {
         if (!failure)
             explain_no_load(load, measure, sink);
         return call_succeeded(&failure, error);
     }
-    if (!context->table)
+    /* While the table is not known, there is no scheme to look for. */
+    gboolean is_any_table = costly && costly->table < 0 && !context->table;
+    if (!context->table && !is_any_table)
         context->table = g_strdup(topology_table_of(load->topology, (guint)place)->name);
-    if (!sampling_find_scheme(context, sink, error))
+    if (context->table && !sampling_find_scheme(context, sink, error))
         return FALSE;
 
     Probe probe = probe_for(context, load, (guint)place, measure);
     probe.budget = options->budget;
+    if (!names[0])
+        probe.reach = is_any_table ? REACH_SERVER : REACH_TABLE;
     g_autoptr(ProbeReport) report =
         context->source->live ? probe_run(&probe, error) : recall(context, &probe, error);
     if (report)

@@ -26,6 +26,52 @@ gboolean pace_rest(Pace *pace, gint64 began, ProbedKeys *probed, GCancellable *c
     return next < pace->deadline && cancellable_sleep_until(cancellable, next, NULL);
 }
 
+ProbeReport *probe_begin_report(const Probe *probe)
+{
+    const Place *place = topology_place(probe->load->topology, probe->place);
+    ProbeReport *report = probe_report_new();
+    report->time = calendar_now();
+    report->number = place->number;
+    report->measure = probe->measure;
+    probe_report_set(report, REPORT_TABLE, "%s",
+                     topology_table_of(probe->load->topology, probe->place)->name);
+    probe_report_set(report, REPORT_REGION, "%s", place->region->name ? place->region->name : "");
+    return report;
+}
+
+gint64 part_until(gint64 deadline, double share)
+{
+    gint64 now = g_get_monotonic_time();
+    return now + (gint64)(share * (double)(deadline - now));
+}
+
+GHashTable *clients_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+void clients_count(GHashTable *clients, const char *client)
+{
+    if (!client || !*client)
+        return;
+    guint before = GPOINTER_TO_UINT(g_hash_table_lookup(clients, client));
+    g_hash_table_insert(clients, g_strdup(client), GUINT_TO_POINTER(before + 1));
+}
+
+const char *clients_main(GHashTable *clients, guint calls, GStringChunk *arena)
+{
+    GHashTableIter each;
+    gpointer client = NULL;
+    gpointer sent = NULL;
+    g_hash_table_iter_init(&each, clients);
+    while (g_hash_table_iter_next(&each, &client, &sent))
+        if (GPOINTER_TO_UINT(sent) * 2 > calls) {
+            g_autofree char *shown = escape(bytes_of(client), ESCAPE_KEY);
+            return g_string_chunk_insert(arena, shown);
+        }
+    return NULL;
+}
+
 void collect_recent_writes(const Probe *probe, Span window, gint64 deadline, ProbedKeys *probed)
 {
     const Region *region = topology_place(probe->load->topology, probe->place)->region;
@@ -69,29 +115,11 @@ typedef struct {
     GHashTable *clients; /* an address -> how many of those calls it sent */
 } Poller;
 
-static void count_call(CallPoll *poll, const char *client)
+static void count_call(CallPoll *poll, const char *region G_GNUC_UNUSED, const char *client)
 {
     Poller *poller = (Poller *)poll;
     poller->calls++;
-    if (!client || !*client)
-        return;
-    guint before = GPOINTER_TO_UINT(g_hash_table_lookup(poller->clients, client));
-    g_hash_table_insert(poller->clients, g_strdup(client), GUINT_TO_POINTER(before + 1));
-}
-
-/* The one that sent more than half of the calls, or NULL. It lives in `arena`. */
-static const char *main_client(const Poller *poller, GStringChunk *arena)
-{
-    GHashTableIter clients;
-    gpointer client = NULL;
-    gpointer calls = NULL;
-    g_hash_table_iter_init(&clients, poller->clients);
-    while (g_hash_table_iter_next(&clients, &client, &calls))
-        if (GPOINTER_TO_UINT(calls) * 2 > poller->calls) {
-            g_autofree char *shown = escape(bytes_of(client), ESCAPE_KEY);
-            return g_string_chunk_insert(arena, shown);
-        }
-    return NULL;
+    clients_count(poller->clients, client);
 }
 
 static gboolean goes_on(CallPoll *poll)
@@ -113,23 +141,26 @@ static void choose_copy(const Probe *probe, CallPoll *poll)
     int server = load->regions[probe->place].server;
     double highest = load_rate(load, probe->place, probe->measure) -
                      load_replica_rate(load, probe->place, probe->measure);
-    poll->region_name = topology_place(load->topology, probe->place)->region->name;
+    const char *name = topology_place(load->topology, probe->place)->region->name;
     for (guint i = 0; i < load->replicas->len; i++) {
         const ReplicaLoad *replica = load_replica(load, i);
         if (replica->place == probe->place && replica->rates[probe->measure] > highest) {
             highest = replica->rates[probe->measure];
             server = (int)replica->server;
-            poll->region_name = replica->name;
+            name = replica->name;
         }
     }
+    if (name)
+        g_hash_table_add(poll->regions, (char *)name);
     poll->web = server < 0 ? NULL : load_server(load, (guint)server)->web;
 }
 
 void collect_calls_in_flight(const Probe *probe, guint calls, gint64 deadline, ProbedKeys *probed)
 {
     g_auto(ChildCancellable) budget = child_cancellable_until(probe->cancellable, deadline);
-    g_autoptr(GHashTable) clients = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Poller poller = {{.measure = probe->measure,
+    g_autoptr(GHashTable) clients = clients_new();
+    g_autoptr(GHashTable) regions = g_hash_table_new(g_str_hash, g_str_equal);
+    Poller poller = {{.regions = regions, .measure = probe->measure,
                       .found = probed,
                       .count_call = count_call,
                       .goes_on = goes_on,
@@ -140,7 +171,7 @@ void collect_calls_in_flight(const Probe *probe, guint calls, gint64 deadline, P
                      .clients = clients};
     choose_copy(probe, &poller.poll);
     probe->source->live->poll_calls(probe->source, &poller.poll);
-    probed->client = main_client(&poller, probed->arena);
+    probed->client = clients_main(clients, poller.calls, probed->arena);
     if (error_is_cancel(probed->failure))
         g_clear_error(&probed->failure);
 }

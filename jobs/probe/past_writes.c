@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "cluster/load/probe_advice.h"
 #include "cluster/load/probed_keys.h"
-#include "jobs/probe/probe.h"
+#include "jobs/probe/collect.h"
 
 enum {
     FEWEST_FOR_A_CAUSE = 20,   /* writes */

@@ -7,6 +7,8 @@
 #include "cluster/load/probe_advice.h"
 #include "jobs/known_writers/fetch_names.h"
 #include "jobs/probe/collect.h"
+#include "jobs/probe/costly_reads.h"
+#include "jobs/probe/markers.h"
 
 enum {
     WINDOW_ROWS = 10000, /* a scan goes back far enough in time to find about this many */
@@ -28,7 +30,7 @@ static Measure probed_measure(Measure measure)
 Probe probe_for(const Context *context, const Load *load, guint place, Measure measure)
 {
     return (Probe){context->source, context->scheme,     load, place, probed_measure(measure),
-                   PROBE_BUDGET,    context->cancellable};
+                   PROBE_BUDGET,    context->cancellable, REACH_REGION};
 }
 
 static void keep_client(const ProbedKeys *probed, ProbeReport *report)
@@ -181,23 +183,26 @@ static void explain_no_answer(const Probe *probe, const GString *reasons, ProbeR
                      is_slow_scan ? ", or through a Thrift2 gateway" : "");
 }
 
-ProbeReport *probe_begin_report(const Probe *probe)
+/* Scans drop most rows here. Delete markers are the cause if a raw scan finds them at the region's
+ * start, or where most of the scans begin. */
+static void explain_filtered(const Probe *probe, gint64 deadline, ProbeReport *report)
 {
-    const Place *place = topology_place(probe->load->topology, probe->place);
-    ProbeReport *report = probe_report_new();
-    report->time = calendar_now();
-    report->number = place->number;
-    report->measure = probe->measure;
-    probe_report_set(report, REPORT_TABLE, "%s",
-                     topology_table_of(probe->load->topology, probe->place)->name);
-    probe_report_set(report, REPORT_REGION, "%s", place->region->name ? place->region->name : "");
-    return report;
+    g_autoptr(GString) found = g_string_new(NULL);
+    if (markers_explain(probe, BYTES_NONE, part_until(deadline, 0.3), report, found)) {
+        probe_report_set(report, REPORT_EVIDENCE, "the region's counters, and a raw scan");
+        probe_report_set(report, REPORT_LIMITS, "The raw scan read only a part of the region.");
+        find_client(probe, deadline, report);
+        return;
+    }
+    g_autoptr(GString) reasons = g_string_new(NULL);
+    try_in_flight(probe, part_until(deadline, 0.8), report, reasons, NULL);
+    Bytes start = report->ranking.top[0].example;
+    if (!start.length || !markers_explain(probe, start, deadline, report, found))
+        advice_on_filters(probe, found->str, report);
 }
 
-ProbeReport *probe_run(const Probe *probe, GError **error)
+static gboolean find_keys(const Probe *probe, gint64 deadline, ProbeReport *report, GError **error)
 {
-    g_autoptr(ProbeReport) report = probe_begin_report(probe);
-    gint64 deadline = seconds_from_now(probe->budget);
     g_autoptr(GString) reasons = g_string_new(NULL);
     g_autoptr(GError) scan_failure = NULL;
     g_autoptr(GError) poll_failure = NULL;
@@ -208,19 +213,31 @@ ProbeReport *probe_run(const Probe *probe, GError **error)
         find_client(probe, deadline, report);
     gboolean conclusive =
         is_scanned || try_in_flight(probe, deadline, report, reasons, &poll_failure);
-    if (g_cancellable_set_error_if_cancelled(probe->cancellable, error))
-        return NULL;
-    if (poll_failure && (scan_failure || !scans)) {
-        call_succeeded(scans ? &scan_failure : &poll_failure, error);
-        return NULL;
-    }
+    if (poll_failure && (scan_failure || !scans))
+        return call_succeeded(scans ? &scan_failure : &poll_failure, error);
+    if (conclusive)
+        advice_give(probe, report);
+    else
+        explain_no_answer(probe, reasons, report);
+    return TRUE;
+}
 
-    if (!advice_on_filters(probe, report)) {
-        if (conclusive)
-            advice_give(probe, report);
+ProbeReport *probe_run(const Probe *probe, GError **error)
+{
+    gint64 deadline = seconds_from_now(probe->budget);
+    gboolean drops_rows = advice_sees_filters(probe);
+    g_autoptr(ProbeReport) report = drops_rows ? NULL : costly_reads_probe(probe, deadline);
+    g_autoptr(GError) failure = NULL;
+    if (!report) {
+        report = probe_begin_report(probe);
+        if (drops_rows)
+            explain_filtered(probe, deadline, report);
         else
-            explain_no_answer(probe, reasons, report);
+            find_keys(probe, deadline, report, &failure);
     }
+    if (g_cancellable_set_error_if_cancelled(probe->cancellable, error) ||
+        !call_succeeded(&failure, error))
+        return NULL;
     name_client(report);
     return g_steal_pointer(&report);
 }

@@ -8,8 +8,6 @@
 /* A probe with the context's source and scheme, and the usual budget. Filtered rows count as reads.
  * It borrows from its arguments. */
 Probe probe_for(const Context *context, const Load *load, guint place, Measure measure);
-/* A report that says only which region and measure it is of. The caller owns a reference. */
-ProbeReport *probe_begin_report(const Probe *probe);
 
 /* It also returns a report when it finds nothing. The caller owns a reference. */
 ProbeReport *probe_run(const Probe *probe, GError **error);

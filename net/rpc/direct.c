@@ -2,6 +2,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "net/rpc/call_log.h"
 #include "net/rpc/counters.h"
 #include "net/rpc/examine.h"
 #include "net/rpc/fetch.h"
@@ -150,6 +151,11 @@ static Meter *open_counters(Source *source)
     return counters_meter_new(&((Direct *)source)->cluster);
 }
 
+static gboolean read_call_log(Source *source, CallLog *log, GCancellable *cancellable, GError **error)
+{
+    return rpc_read_call_log(&((Direct *)source)->cluster, log, cancellable, error);
+}
+
 static gboolean examine(Source *source, Examination *examination)
 {
     return examine_cluster(&((Direct *)source)->cluster, examination);
@@ -240,6 +246,7 @@ static Source *open_direct(const char *text, const SourceOptions *options,
                                  .timeout = options->timeout,
                                  .costs = &direct->costs};
     direct->load = web_load_make(&access, open_counters);
+    direct->load.live.read_call_log = read_call_log;
     source->reader = &direct->reader;
     source->writer = &WRITER;
     source->live = &direct->load.live;

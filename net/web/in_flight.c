@@ -38,15 +38,23 @@ static gboolean is_word(Bytes word, const char *text)
     return bytes_equal(word, bytes_of(text));
 }
 
+/* The set's own copy of a region's encoded name, or NULL. `name` is that, or the full name. */
+static const char *find_region(GHashTable *regions, const GString *name)
+{
+    g_autofree char *encoded = bytes_to_text(region_encoded_name(bytes_of_string(name)));
+    return g_hash_table_lookup(regions, *encoded ? encoded : name->str);
+}
+
 /* A call is `region { value: "NAME" } get { row: "KEY" }`, or has `mutation` or `scan` for `get`.
  * A batch has several of those under each region. */
-void in_flight_parse(const char *call, const char *region_name, Measure measure, gint64 time,
+const char *in_flight_parse(const char *call, GHashTable *regions, Measure measure, gint64 time,
                      ProbedKeys *probed)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Bytes word = BYTES_NONE;
     Bytes block = BYTES_NONE; /* the one that opened last */
-    gboolean in_region = FALSE;
+    const char *region = NULL; /* the one that is being read, if it is in the set */
+    const char *with_key = NULL;
     while (*call) {
         gsize length = strspn(call, G_CSET_a_2_z G_CSET_A_2_Z "_");
         if (length) {
@@ -60,15 +68,17 @@ void in_flight_parse(const char *call, const char *region_name, Measure measure,
                     : (is_word(block, "get") && is_word(word, "row")) || is_word(word, "start_row");
             call =
                 read_string(call + 1, names_region || is_key ? g_string_truncate(text, 0) : NULL);
-            if (names_region)
-                in_region = is_word(region_encoded_name(bytes_of_string(text)), region_name) ||
-                            g_str_equal(text->str, region_name);
-            else if (is_key && in_region && text->len)
+            if (names_region) {
+                region = find_region(regions, text);
+            } else if (is_key && region && text->len) {
                 probed_keys_add(probed, bytes_of_string(text), time);
+                with_key = region;
+            }
         } else if (*call++ == '{') {
             block = word;
         }
     }
+    return with_key;
 }
 
 /* Returns the calls of this page, since a slow one shows in several. `before` has the last page's.
@@ -85,12 +95,11 @@ static GHashTable *take_calls(CallPoll *poll, const json_t *handlers, GHashTable
         if (!name || !text)
             continue;
         char *identity = g_strdup_printf("%s %" G_GINT64_FORMAT, name, started);
-        guint keys = poll->found->keys->len;
-        if (!g_hash_table_contains(before, identity))
-            in_flight_parse(text, poll->region_name, poll->measure, started, poll->found);
+        const char *region = g_hash_table_contains(before, identity) ? NULL :
+            in_flight_parse(text, poll->regions, poll->measure, started, poll->found);
         g_hash_table_add(calls, identity);
-        if (poll->found->keys->len > keys)
-            poll->count_call(poll, json_string_value(json_object_get(call, "clientaddress")));
+        if (region)
+            poll->count_call(poll, region, json_string_value(json_object_get(call, "clientaddress")));
     }
     return calls;
 }
@@ -99,7 +108,7 @@ void in_flight_poll(const Access *access, CallPoll *poll)
 {
     GError **failure = &poll->found->failure;
     g_autoptr(Http) http = poll->web ? http_new(access, failure) : NULL;
-    if (!poll->region_name || !http) {
+    if (g_hash_table_size(poll->regions) == 0 || !http) {
         cluster_fail(failure, ERROR_NO_METRICS,
                      "the web address of the region's server is not known; give --metrics URL");
         return;

@@ -1,6 +1,7 @@
 #include "net/web/web_load.h"
 
 #include "base/cancel.h"
+#include "net/web/call_log.h"
 #include "net/web/discover.h"
 #include "net/web/health.h"
 #include "net/web/in_flight.h"
@@ -222,10 +223,15 @@ static ReadMeter *open_read_meter(Source *source, const MeterOptions *options)
                : web_read_meter_new(&((const WebLoad *)source->live)->access);
 }
 
+static gboolean read_call_log(Source *source, CallLog *log, GCancellable *cancellable, GError **error)
+{
+    return web_read_call_log(&((const WebLoad *)source->live)->access, log, cancellable, error);
+}
+
 WebLoad web_load_make(const Access *access, Meter *(*open_counters)(Source *source))
 {
     return (WebLoad){
-        {open_meter, poll_calls, read_exact_sizes, read_configuration, open_read_meter},
+        {open_meter, poll_calls, read_exact_sizes, read_configuration, open_read_meter, read_call_log},
         *access,
         open_counters};
 }

@@ -44,6 +44,7 @@ static const Scenario SCENARIOS[] = {
      .mix = {.writes = 600, .reads = 300, .hot_reads = 2000, .hot_phone = HOT_PHONE}},
     {"demo:time-first", "time-first", .mix = {.writes = 1200}},
     {"demo:hot-server", .mix = {.writes = 600, .reads = 300, .server_writes = 1800}},
+    {"demo:large-gets", .mix = {.writes = 600, .reads = 300, .large_gets = 5}},
     {"demo:shop", .is_shop = TRUE},
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cluster/load/live.h"
+#include "offline/demo/read_log.h"
 
 enum {
     REPORT_PERIOD = 1000
@@ -22,6 +23,7 @@ typedef struct {
     GTree *rows;    /* of Row, each in one block with its cells and their bytes */
     Regions *regions;
     Counters *counters; /* one for each region */
+    ReadLog *reads; /* one for each server */
 } Table;
 
 typedef struct {
@@ -45,6 +47,7 @@ static void table_free(gpointer data)
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             g_string_free(table->counters[i].serving[measure], TRUE);
     g_free(table->counters);
+    g_free(table->reads);
     regions_unref(table->regions);
     g_tree_unref(table->rows);
     g_strfreev(table->families);
@@ -74,6 +77,11 @@ static Table *table_named(Source *source, const char *name, GError **error)
 static Counters *counters_at(const Table *table, Bytes key)
 {
     return &table->counters[regions_find(table->regions, key)];
+}
+
+static ReadLog *reads_at(const Table *table, Bytes key)
+{
+    return &table->reads[regions_find(table->regions, key) % MEMORY_SERVERS];
 }
 
 static void count_call(const Table *table, Measure measure, Bytes key)
@@ -160,6 +168,7 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     if (!table || g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
     Page *page = page_new();
+    gint64 began = g_get_monotonic_time();
     for (GTreeNode *node = first_node(table, scan); node && !page->more;
          node = scan->reversed ? g_tree_node_previous(node) : g_tree_node_next(node)) {
         const Row *row = g_tree_node_key(node);
@@ -169,6 +178,7 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
         if (!page->more && copy_row(row, scan, page))
             counters_at(table, row->key)->counts[MEASURE_READS]++;
     }
+    read_log_add_scan(reads_at(table, scan->start), page->size, began);
     page_seal(page);
     return page;
 }
@@ -182,10 +192,13 @@ static Page *get(Source *source, const char *name, const Page *keys,
         return NULL;
     Page *page = page_new();
     for (guint i = 0; i < keys->rows->len; i++) {
+        gint64 began = g_get_monotonic_time();
+        gsize before = page->size;
         const Row *row = g_tree_lookup(table->rows, &page_row(keys, i)->key);
         if (row &&
             copy_row(row, &(Scan){.versions = keys->wants_versions ? table->versions : 1}, page))
             count_call(table, MEASURE_READS, row->key);
+        read_log_add_get(reads_at(table, page_row(keys, i)->key), page->size - before, began);
     }
     page_seal(page);
     return page;
@@ -280,6 +293,32 @@ static Meter *open_meter(Source *source, const MeterOptions *options G_GNUC_UNUS
     return g_memdup2(&meter, sizeof meter);
 }
 
+typedef struct {
+    ReadMeter meter;
+    Memory *memory;
+} MemoryReadMeter;
+
+static void read_logs(ReadMeter *meter, ServerCounters *servers, guint count,
+                      GCancellable *cancellable G_GNUC_UNUSED, GError **failure G_GNUC_UNUSED)
+{
+    Memory *memory = ((MemoryReadMeter *)meter)->memory;
+    LOCK(memory);
+    for (guint i = 0; i < count; i++) {
+        guint64 number = g_ascii_strtoull(servers[i].instance + strlen("rs"), NULL, 10) - 1;
+        for (guint t = 0; number < MEMORY_SERVERS && t < memory->tables->len; t++) {
+            const Table *table = memory->tables->pdata[t];
+            read_log_report(&table->reads[number], table->name, &servers[i]);
+        }
+    }
+}
+
+static ReadMeter *open_read_meter(Source *source, const MeterOptions *options G_GNUC_UNUSED)
+{
+    /* Sooner than the row rates, so that their first sample has these figures too. */
+    MemoryReadMeter meter = {{read_logs, .period = REPORT_PERIOD * 9 / 10}, (Memory *)source};
+    return g_memdup2(&meter, sizeof meter);
+}
+
 static void take_call(Source *source, CallPoll *poll)
 {
     LOCK(source);
@@ -288,9 +327,10 @@ static void take_call(Source *source, CallPoll *poll)
         const Table *table = tables->pdata[t];
         for (guint i = 0; i < table->regions->items->len; i++) {
             GString *key = table->counters[i].serving[poll->measure];
-            if (key->len && g_str_equal(regions_at(table->regions, i)->name, poll->region_name)) {
+            const char *name = regions_at(table->regions, i)->name;
+            if (key->len && g_hash_table_contains(poll->regions, name)) {
                 probed_keys_add(poll->found, bytes_of_string(key), monotonic_ms());
-                poll->count_call(poll, NULL);
+                poll->count_call(poll, name, NULL);
                 g_string_truncate(key, 0);
             }
         }
@@ -319,7 +359,7 @@ static const SourceOps MEMORY_OPS = {
 static const RowReader READER = {fetch, get, versions,
                                  .abilities = SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS};
 static const RowWriter WRITER = {.put = put, .create = create};
-static const LiveLoad LIVE = {.open_meter = open_meter, .poll_calls = poll_calls};
+static const LiveLoad LIVE = {.open_meter = open_meter, .poll_calls = poll_calls, .open_read_meter = open_read_meter};
 
 Source *memory_open(const char *label)
 {
@@ -375,7 +415,7 @@ void memory_create(Source *source, const char *name, const char *const *families
                    1,
                    g_tree_new_full(compare_rows, NULL, g_free, NULL),
                    regions,
-                   g_new0(Counters, regions->items->len)};
+                   g_new0(Counters, regions->items->len), g_new0(ReadLog, MEMORY_SERVERS)};
     for (guint i = 0; i < regions->items->len; i++)
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             table.counters[i].serving[measure] = g_string_new(NULL);

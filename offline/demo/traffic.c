@@ -10,8 +10,13 @@ enum {
     KEPT_SECONDS = 15, /* after which a row expires, so that memory stays bounded */
     BUSY_REGIONS = 6,
     BUSY_PHONES = 300,
+    LARGE_CELL = 6000000,
+    SMALL_CELL = 2000,
+    SMALL_ROWS = 40,
     EARLY_START_MS = 4000, /* so that a probe has recent rows to find at once */
 };
+
+#define LARGE_ROW "doc-0027"
 
 typedef struct {
     Source *source; /* which owns the traffic */
@@ -31,6 +36,7 @@ typedef struct {
     GString *last_even; /* the key that was last written for any phone */
     gint64 began;       /* since the epoch */
     gint64 made;        /* calls */
+    gint64 large_gets; /* so far */
     gint64 now;         /* when the current call is due */
 } Traffic;
 
@@ -81,11 +87,11 @@ static void write_call(Traffic *traffic, PhoneCall call)
 }
 
 /* source_get is not used, because it would leave this read out of the load. */
-static void read_row(const Traffic *traffic, Bytes key)
+static void read_row(const Traffic *traffic, const char *table, Bytes key)
 {
     g_autoptr(Page) keys = page_new();
     page_add_row(keys, key);
-    page_free(traffic->source->reader->get(traffic->source, traffic->table, keys, NULL, NULL));
+    page_free(traffic->source->reader->get(traffic->source, table, keys, NULL, NULL));
 }
 
 static PhoneCall busy_call(Traffic *traffic)
@@ -119,15 +125,41 @@ static void make_call(Traffic *traffic, guint draw)
         write_call(traffic, busy_call(traffic));
     } else if (draw < limit + mix->hot_reads) {
         PhoneCall call = hot_call(traffic, 0);
-        read_row(traffic, row_of(traffic, &call).key);
+        read_row(traffic, traffic->table, row_of(traffic, &call).key);
     } else {
-        read_row(traffic, bytes_of_string(traffic->last_even));
+        read_row(traffic, traffic->table, bytes_of_string(traffic->last_even));
     }
+}
+
+static void add_large_table(Source *source)
+{
+    const Bytes keys[] = {bytes_of("doc-0010"), bytes_of("doc-0020"), bytes_of("doc-0030")};
+    g_autoptr(GArray) splits = g_array_new(FALSE, FALSE, sizeof(Bytes));
+    g_array_append_vals(splits, keys, G_N_ELEMENTS(keys));
+    memory_create(source, TRAFFIC_LARGE_TABLE, (const char *const[]){"f", NULL}, splits);
+    g_autofree char *value = g_strnfill(LARGE_CELL, 'x');
+    for (guint i = 0; i < SMALL_ROWS; i++) {
+        g_autofree char *key = g_strdup_printf("doc-%04u", i);
+        const Cell cell = {.column = bytes_of("f:data"),
+                           .value = {value, g_str_equal(key, LARGE_ROW) ? LARGE_CELL : SMALL_CELL}};
+        memory_put(source, TRAFFIC_LARGE_TABLE,
+                   &(Row){.key = bytes_of(key), .cells = &cell, .cell_count = 1}, calendar_now());
+    }
+}
+
+/* They are too few to be drawn by chance, and those that were missed are not made up for. */
+static void get_large_row(Traffic *traffic)
+{
+    gint64 due = (calendar_now() - traffic->began) * traffic->mix.large_gets / 1000;
+    if (due > traffic->large_gets)
+        read_row(traffic, TRAFFIC_LARGE_TABLE, bytes_of(LARGE_ROW));
+    traffic->large_gets = due;
 }
 
 static void catch_up(Traffic *traffic)
 {
     const TrafficMix *mix = &traffic->mix;
+    get_large_row(traffic);
     gint64 rate = mix->writes + mix->reads + mix->hot_writes + mix->hot_reads + mix->server_writes;
     gint64 due = (calendar_now() - traffic->began) * rate / 1000;
     /* After Ctrl-Z, only the last few seconds of missed calls are made. */
@@ -183,6 +215,8 @@ void traffic_start(Source *source, const char *table, Scheme *scheme, const Traf
                          .busy_calls = g_array_new(FALSE, FALSE, sizeof(PhoneCall))};
     g_strlcpy(traffic->hot_phone, mix->hot_phone ? mix->hot_phone : "", sizeof traffic->hot_phone);
     traffic->now = traffic->began;
+    if (mix->large_gets)
+        add_large_table(source);
     if (mix->hot_reads) {
         PhoneCall call = hot_call(traffic, 0);
         Row row = row_of(traffic, &call);

@@ -4,6 +4,8 @@
 #include "cluster/rows/source.h"
 #include "keys/language/scheme.h"
 
+#define TRAFFIC_LARGE_TABLE "attachments"
+
 /* Each is in rows a second. */
 typedef struct {
     guint writes, reads; /* for any phone, now */
@@ -11,6 +13,7 @@ typedef struct {
     guint hot_reads;     /* of one row of `hot_phone` */
     guint server_writes; /* for phones in a few regions of one server */
     const char *hot_phone;
+    guint large_gets; /* of one row of 6 MB, in the table TRAFFIC_LARGE_TABLE, which it creates */
 } TrafficMix;
 
 /* Runs until `source`, which is a memory source with this table, is freed. It borrows `table`. */

@@ -3,6 +3,7 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/escape.h"
+#include "jobs/probe/collect.h"
 #include "jobs/probe/probe.h"
 #include "jobs/schemes/choose.h"
 

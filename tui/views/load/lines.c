@@ -1,6 +1,7 @@
 #include "tui/views/load/lines.h"
 
 #include "base/escape.h"
+#include "cluster/load/verdict.h"
 #include "jobs/monitoring/region_columns.h"
 
 enum {
@@ -208,4 +209,20 @@ guint load_lines_busiest(const LoadLines *lines, const Group *group)
             best = place;
     }
     return best;
+}
+
+guint load_lines_worst_reader(const LoadLines *lines, const Group *group)
+{
+    const Load *load = lines->load;
+    const Reads *worst = NULL;
+    int place = -1;
+    for (guint i = 0; lines->grouping == GROUP_SERVER && i < load->reads->len; i++) {
+        const TableReads *part = load_reads_at(load, i);
+        if ((int)part->server == load->regions[group->places[0]].server &&
+            (!worst || reads_are_worse(&part->reads, worst))) {
+            worst = &part->reads;
+            place = load_busiest_reader(load, part);
+        }
+    }
+    return place < 0 ? group->places[0] : (guint)place;
 }

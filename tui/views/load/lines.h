@@ -25,3 +25,5 @@ void load_lines_fill(LoadLines *lines, const Monitor *monitor, Grouping grouping
 /* NULL if there is no line. */
 const Group *load_lines_selected(const LoadLines *lines);
 guint load_lines_busiest(const LoadLines *lines, const Group *group);
+/* Of a table or a server whose reads are heavy or slow: a region of the table with the worst. */
+guint load_lines_worst_reader(const LoadLines *lines, const Group *group);

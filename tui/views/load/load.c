@@ -1,5 +1,6 @@
 #include "tui/views/load/load.h"
 
+#include "jobs/monitoring/region_columns.h"
 #include "tui/views/load/banner.h"
 #include "tui/views/load/lines.h"
 #include "tui/views/load/probe_pane.h"
@@ -139,8 +140,12 @@ static void start_probe(LoadView *load, const Group *group)
 {
     const LoadLines *lines = &load->lines;
     close_probe(load);
-    load->probe = probe_pane_new(load->view.app, lines->load, load_lines_busiest(lines, group),
-                                 lines->measure);
+    const RegionLine line = {lines->load, lines->grouping, .group = *group};
+    const Reads reads = region_line_reads(&line);
+    /* The servers do not say which region makes a table heavy or slow, so the probe looks for it. */
+    gboolean is_search = reads_trouble(&reads) != READS_FINE;
+    guint place = is_search ? load_lines_worst_reader(lines, group) : load_lines_busiest(lines, group);
+    load->probe = probe_pane_new(load->view.app, lines->load, place, is_search ? MEASURE_READS : lines->measure, is_search);
     load->probe_moment = moment_of(load);
     load->on_probe = TRUE;
 }
