@@ -139,15 +139,21 @@ const TableReads *load_reads_at(const Load *load, guint index)
     return &g_array_index(load->reads, TableReads, index);
 }
 
-static int find_table(const Load *load, const char *name)
+int load_find_table(const Load *load, const char *name)
 {
     const TopologyTable *table = topology_table_named(load->topology, name);
     return table ? (int)topology_place(load->topology, table->first)->table : -1;
 }
 
+const char *load_reads_table(const Load *load, const TableReads *part)
+{
+    return part->table < 0 ? NULL
+                           : g_array_index(load->topology->tables, TopologyTable, part->table).name;
+}
+
 Reads load_table_reads(const Load *load, const char *table)
 {
-    int index = find_table(load, table);
+    int index = load_find_table(load, table);
     return index < 0 ? READS_UNKNOWN : load->table_reads[index];
 }
 
@@ -165,7 +171,7 @@ static gboolean is_worse(const Load *load, const TableReads *a, const TableReads
 
 int load_worst_reads(const Load *load, const char *table)
 {
-    int wanted = find_table(load, table);
+    int wanted = load_find_table(load, table);
     int worst = -1;
     for (guint i = 0; !load->problem && i < load->reads->len; i++) {
         const TableReads *part = load_reads_at(load, i);
@@ -203,6 +209,17 @@ gboolean load_is_unserved(const Load *load, guint place)
     /* A region whose name is not known cannot be found in the reports. */
     return load->regions[place].state == RATE_ABSENT && load->regions[place].server < 0 &&
            (region->name || !region->server);
+}
+
+int load_find_closed(const Load *load)
+{
+    for (guint i = 0; i < load->topology->places->len; i++) {
+        const Region *region = topology_place(load->topology, i)->region;
+        gboolean is_reported = load->regions[i].server >= 0 && load->regions[i].state != RATE_ABSENT;
+        if (!region->server || (region->name && !is_reported))
+            return (int)i;
+    }
+    return -1;
 }
 
 gboolean load_is_partial(const Load *load)

@@ -163,6 +163,10 @@ double load_total_rate(const Load *load, guint place);
 double load_replica_rate(const Load *load, guint place, Measure measure);
 const ReplicaLoad *load_replica(const Load *load, guint index);
 const TableReads *load_reads_at(const Load *load, guint index);
+/* Its index in the topology's tables, or -1. */
+int load_find_table(const Load *load, const char *name);
+/* The name of its table, or NULL. */
+const char *load_reads_table(const Load *load, const TableReads *part);
 /* The bytes and read times of a table, on all its servers. reads_trouble judges them. */
 Reads load_table_reads(const Load *load, const char *table);
 /* The index in `reads` of the server where this table, or with NULL any, is heaviest or slowest.
@@ -177,6 +181,9 @@ const char *load_server_name(const Load *load, guint place);
 guint load_count_unknown(const Load *load);
 /* Whether no server reports the region, though all have had time to. */
 gboolean load_is_unserved(const Load *load, guint place);
+/* The first region that no server reports, or to which hbase:meta gives no server; or -1. Unlike
+ * one that is unserved, it may only be moving. */
+int load_find_closed(const Load *load);
 /* Whether figures are missing because something is wrong, and not only because a region has just
  * moved. */
 gboolean load_is_partial(const Load *load);

@@ -3,6 +3,7 @@
 enum {
     SAME_READING_MS = 500, /* a server's clock moves less than this while it repeats its figures */
     LONGEST_CACHE_MS = 60000,
+    MOST_SMALL_PER_LARGE = 20, /* gets, among which a large one of no known table is still named */
     MOST_MISSED = 1, /* readings, after which a server's figures are forgotten */
 };
 
@@ -12,10 +13,11 @@ typedef struct {
     gint64 fetched;
     gboolean is_first; /* there has been only one reading */
     Reads reads;
+    double gets;
     double uncounted_gets; /* a second: those whose bytes the server does not count */
-    double scan_replies;   /* bytes a second */
+    double replies; /* bytes a second: about what the other gets and the scans sent */
     double largest_scan;   /* reply, in the last two readings */
-    Reads from_memstore;   /* its large gets that read no file */
+    Reads uncounted;   /* what the server sent for its uncounted gets, if that is known */
 } Table;
 
 typedef struct {
@@ -91,8 +93,11 @@ static Table track_table(const ReadTracker *tracker, const char *name, const Tab
     if (!before)
         return table;
     gint64 elapsed = time_between(before, now, fetched);
-    if (elapsed < SAME_READING_MS)
-        return *before;
+    if (elapsed < SAME_READING_MS) {
+        table = *before;
+        table.uncounted = (Reads){0};
+        return table;
+    }
     double seconds = (double)elapsed / 1000;
     table.reads = reads_between(&before->counters, now, elapsed);
     discount_own_reads(tracker, name, MIN(before->fetched, fetched - elapsed), &before->reads,
@@ -100,9 +105,11 @@ static Table track_table(const ReadTracker *tracker, const char *name, const Tab
     table.uncounted_gets = (calls_between(before, now, HISTOGRAM_GET_TIME) -
                             calls_between(before, now, HISTOGRAM_GET_BLOCKS)) /
                            seconds;
-    table.scan_replies = calls_between(before, now, HISTOGRAM_SCAN_SIZE) * replies->mean / seconds;
+    /* A small get reads a whole block, and sends only a little of it. */
+    double get_blocks = now->of[HISTOGRAM_GET_BLOCKS].highest > LARGE_GET / 2.0 ? now->of[HISTOGRAM_GET_BLOCKS].mean : 0;
+    table.replies = (calls_between(before, now, HISTOGRAM_SCAN_SIZE) * replies->mean + calls_between(before, now, HISTOGRAM_GET_BLOCKS) * get_blocks) / seconds;
     table.largest_scan = fmax(replies->highest, before->counters.of[HISTOGRAM_SCAN_SIZE].highest);
-    table.from_memstore = before->from_memstore;
+    table.gets = calls_between(before, now, HISTOGRAM_GET_TIME) / seconds;
     return table;
 }
 
@@ -133,44 +140,80 @@ static double find_unexplained(const Server *server, double sent)
         const Table *table = value;
         if (table->largest_scan * 2 > server->largest_reply)
             return 0;
-        sent -= fmax(table->reads.bytes, table->scan_replies);
+        sent -= table->replies;
     }
     return server->largest_reply >= LARGE_GET ? fmax(sent, 0) : 0;
 }
 
-/* HBase counts no bytes for a get from a memstore, nor before 2.6 for any get. Large ones show in
- * what the whole server sends. They are a table's if no other table could have had them. */
+/* The gets a second of which a table's counters may have missed the bytes. The file that holds a
+ * MOB value is not counted, though the block with its reference is. */
+static double suspect_gets(const Table *table, gboolean counts_mob)
+{
+    return counts_mob && table->reads.large_bytes == 0 ? table->gets : table->uncounted_gets;
+}
+
+/* Those of a server's tables that may have sent large replies. */
+typedef struct {
+    guint count;
+    Table *last;
+    double gets;         /* a second, of them all */
+    double fewest_gets;  /* of one that is watched; INFINITY if none is */
+    Reads earlier;       /* what they were found to send the last time */
+    gboolean has_own_gets;
+} Senders;
+
+static Senders find_senders(const ReadTracker *tracker, const Server *server, const Server *before,
+                            const char *instance, const Load *load, double bytes, gboolean of_mob)
+{
+    Senders senders = {.fewest_gets = INFINITY, .earlier = before->of_no_table};
+    GHashTableIter each;
+    gpointer name = NULL;
+    gpointer value = NULL;
+    for (g_hash_table_iter_init(&each, server->tables);
+         g_hash_table_iter_next(&each, &name, &value);) {
+        double gets = suspect_gets(value, of_mob);
+        if (gets * 2 * server->largest_reply < bytes ||
+            !could_send(load, instance, name, value, of_mob ? 0 : server->largest_reply))
+            continue;
+        const Table *earlier = g_hash_table_lookup(before->tables, name);
+        if (earlier)
+            reads_add(&senders.earlier, &earlier->uncounted);
+        if (topology_table_named(load->topology, name))
+            senders.fewest_gets = fmin(senders.fewest_gets, gets);
+        /* The server's count of bytes may be one period behind those of its tables. */
+        senders.has_own_gets |= own_reads_since(tracker->own_reads, name, OWN_GETS,
+                                                2 * before->fetched - server->fetched);
+        senders.gets += gets;
+        senders.last = value;
+        senders.count++;
+    }
+    return senders;
+}
+
+/* HBase counts no bytes for a get from a memstore or a MOB file, nor before 2.6 for any get. Large
+ * ones show in what the whole server sends. They are a table's if no other could have had them. */
 static void find_uncounted_gets(const ReadTracker *tracker, Server *server, const Server *before,
                                 const char *instance, const Load *load)
 {
     double sent = (double)(server->sent - before->sent) * 1000 /
                   (double)MAX(server->fetched - before->fetched, 1);
     double bytes = before->sent < 0 ? 0 : find_unexplained(server, sent);
-    double gets = bytes / fmax(server->largest_reply, 1);
-    Table *sender = NULL;
-    guint senders = 0;
-    gboolean is_watched = FALSE;
-    Reads found = {bytes, NAN, gets, bytes, 0};
-    GHashTableIter each;
-    gpointer name = NULL;
-    gpointer value = NULL;
-    for (g_hash_table_iter_init(&each, server->tables);
-         g_hash_table_iter_next(&each, &name, &value);) {
-        Table *table = value;
-        Reads earlier = table->from_memstore;
-        table->from_memstore = (Reads){0};
-        if (bytes < LARGE_GET || table->uncounted_gets * 2 < gets ||
-            !could_send(load, instance, name, table, server->largest_reply))
-            continue;
-        reads_add(&earlier, &before->of_no_table);
-        discount_own_reads(tracker, name, 2 * before->fetched - server->fetched, &earlier, &found);
-        is_watched |= topology_table_named(load->topology, name) != NULL;
-        sender = table;
-        senders++;
+    if (bytes < LARGE_GET)
+        return;
+    Senders senders = find_senders(tracker, server, before, instance, load, bytes, FALSE);
+    if (senders.count == 0)
+        senders = find_senders(tracker, server, before, instance, load, bytes, TRUE);
+    Reads found = {bytes, .read_ms = NAN};
+    /* Batches of small gets have large replies too. */
+    if (bytes >= LARGE_GET * senders.fewest_gets && bytes * MOST_SMALL_PER_LARGE >= LARGE_GET * senders.gets) {
+        found.large_bytes = senders.has_own_gets ? fmin(bytes, senders.earlier.large_bytes) : bytes;
+        found.large_gets = found.large_bytes / server->largest_reply;
     }
-    if (senders == 1)
-        sender->from_memstore = found;
-    else if (is_watched)
+    if (senders.count == 1 && found.large_bytes > 0)
+        found.large_gets = fmax(found.large_gets, senders.gets * found.large_bytes / bytes);
+    if (senders.count == 1)
+        senders.last->uncounted = found;
+    else if (found.large_bytes > 0)
         server->of_no_table = found;
 }
 
@@ -225,7 +268,8 @@ static gboolean is_suspect(const Load *load, const char *instance, const Server 
     return reads_may_have_trouble(&table->counters) ||
            (rows > 0 && rows < HOT_RATE && table->counters.of[HISTOGRAM_GET_TIME].count > 0 &&
             find_unexplained(server, 1) > 0 &&
-            could_send(load, instance, name, table, server->largest_reply));
+            (table->counters.of[HISTOGRAM_GET_BLOCKS].mean > 0 ||
+            could_send(load, instance, name, table, server->largest_reply)));
 }
 
 static void fill_server(const Server *server, guint index, Load *load)
@@ -241,8 +285,8 @@ static void fill_server(const Server *server, guint index, Load *load)
             continue;
         TableReads added = {(int)topology_place(load->topology, watched->first)->table, index,
                             table->reads};
-        if (table->from_memstore.bytes > 0)
-            reads_add(&added.reads, &table->from_memstore);
+        if (table->uncounted.bytes > 0)
+            reads_add(&added.reads, &table->uncounted);
         if (!table->is_first)
             g_array_append_val(load->reads, added);
         else if (load->reads_state == READS_WAITING &&

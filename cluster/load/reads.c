@@ -5,6 +5,13 @@ enum {
     LITTLE_PER_MS = 50, /* bytes returned; an export gives thousands */
 };
 
+Reads reads_of_figures(const double *figures)
+{
+    gboolean has_large = figures[2] > 0 && figures[3] > 0 && figures[3] / figures[2] < 0x1p62;
+    return (Reads){figures[0], figures[1], has_large ? figures[2] : 0, has_large ? figures[3] : 0,
+                   fmax(figures[4], 0)};
+}
+
 ReadTrouble reads_trouble(const Reads *reads)
 {
     if (reads->large_bytes >= HEAVY_RATE)

@@ -28,6 +28,12 @@ typedef enum {
     READS_HEAVY,
 } ReadTrouble;
 
+enum {
+    READS_FIGURES = 5
+};
+/* From figures in the order of the struct, as a file has them. Each is NAN or a possible rate. */
+Reads reads_of_figures(const double *figures);
+
 ReadTrouble reads_trouble(const Reads *reads);
 /* Whether the first has the worse trouble, or else is further on the way to one. */
 gboolean reads_are_worse(const Reads *a, const Reads *b);

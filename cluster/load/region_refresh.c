@@ -27,6 +27,11 @@ static GHashTable *compare(const RegionRefresh *refresh, const Measurement *meas
                                                  : !g_str_has_prefix(region->table, "hbase:");
             if (is_watched && region->replica == 0)
                 toggle(digests, region->table, region->name, server->name);
+            /* It was listed as it opened, or is reported though closed. Neither lasts. */
+            int place = topology_find(refresh->topology, region->name);
+            if (place >= 0 && !topology_place(refresh->topology, (guint)place)->region->server)
+                toggle(digests, region->table, region->name,
+                       format_whole((guint64)measurement->fetched).text);
         }
     }
     for (guint i = 0; i < refresh->topology->places->len; i++) {

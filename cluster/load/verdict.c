@@ -265,6 +265,8 @@ static VerdictKind judge(const Load *load)
     VerdictKind of_rows = load->verdict.of[load->verdict.measure].kind;
     if (load->verdict.heavy >= 0)
         return MAX(of_rows, VERDICT_HEAVY);
+    if ((total < 1 || of_rows <= VERDICT_EVEN) && load_find_closed(load) >= 0)
+        return VERDICT_UNKNOWN;
     if (total < 1)
         return load_count_unknown(load) ? VERDICT_UNKNOWN : VERDICT_IDLE;
     return of_rows;

@@ -166,7 +166,7 @@ static void append_heavy_tables(const Load *load, GString *text)
     else
         g_string_append_printf(
             text, "table %s is %s",
-            g_array_index(load->topology->tables, TopologyTable, worst->table).name, trouble);
+            load_reads_table(load, worst), trouble);
     guint more = 0;
     for (guint i = 0; i < load->topology->tables->len; i++)
         more += (int)i != worst->table && reads_trouble(&load->table_reads[i]) != READS_FINE;
@@ -207,12 +207,16 @@ static void append_no_hot_spot(const Load *load, GString *text)
 static void append_unknown(const Load *load, GString *text)
 {
     guint unknown = load_count_unknown(load);
+    int closed = load_find_closed(load);
+    g_autofree char *region = closed < 0 ? NULL : topology_describe(load->topology, (guint)closed);
     if (load->problem)
         g_string_printf(text, "%s: %s", load->source ? "the figures are stale" : "no load figures",
                         load->problem);
     else if (!load->settled)
         g_string_assign(text,
                         "waiting for a second report from each server, since a rate takes two");
+    else if (region && unknown < load->topology->places->len)
+        g_string_printf(text, "%s is on no server just now; it may be moving or splitting", region);
     else if (unknown && unknown < load->topology->places->len)
         g_string_printf(text, "the load of %u %s is unknown, and the others are idle", unknown,
                         plural(unknown, "region", "regions"));

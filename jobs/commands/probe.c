@@ -1,5 +1,6 @@
 #include "jobs/probe/probe.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "cluster/load/verdict.h"
@@ -45,6 +46,10 @@ enum {
     COLUMN_OF_CLIENT,
 };
 
+enum {
+    SCHEME_SECONDS = 2
+};
+
 static gboolean is_in_table(const Context *context, const Load *load, guint place)
 {
     return !context->table ||
@@ -82,9 +87,14 @@ static const TableReads *find_costly(const Context *context, const Load *load, i
     return part;
 }
 
+static gboolean has_closed_region(const Load *load)
+{
+    return !load->problem && load_find_closed(load) >= 0;
+}
+
 static void explain_no_load(const Load *load, Measure measure, Sink *sink)
 {
-    if (load_is_partial(load))
+    if (load_is_partial(load) || has_closed_region(load))
         sink_finding(sink, FINDING_REJECTED, "verdict", "%s", load->verdict.text);
     else
         sink_finding(sink, FINDING_NOTE, "idle",
@@ -218,6 +228,27 @@ static gboolean probe_timestamps(Context *context, const Options *options, Sink 
     return add_report(context, report, sink, error);
 }
 
+/* Where reads are slow or drop most rows, so do those that try the schemes. They are given little
+ * time, since the probe can do without a scheme. */
+static gboolean find_scheme(Context *context, const Load *load, guint place, Sink *sink,
+                            GError **error)
+{
+    if (!(load_rate(load, place, MEASURE_FILTERED) >= HOT_RATE) &&
+        load_worst_reads(load, context->table) < 0)
+        return sampling_find_scheme(context, sink, error);
+    g_auto(ChildCancellable) briefly =
+        child_cancellable_until(context->cancellable, seconds_from_now(SCHEME_SECONDS));
+    g_autoptr(GError) failure = NULL;
+    context->cancellable = briefly.own;
+    sampling_find_scheme(context, sink, &failure);
+    context->cancellable = briefly.parent;
+    if (!error_is_cancel(failure))
+        return call_succeeded(&failure, error);
+    if (!context->request->scheme.names.last)
+        g_clear_pointer(&context->scheme, scheme_unref);
+    return TRUE;
+}
+
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     const char *const *names = request_arguments(context->request);
@@ -252,11 +283,13 @@ static gboolean run(Context *context, Sink *sink, GError **error)
             explain_no_load(load, measure, sink);
         return call_succeeded(&failure, error);
     }
+    if (has_closed_region(load))
+        sink_finding(sink, FINDING_NOTE, "verdict", "%s", load->verdict.text);
     /* While the table is not known, there is no scheme to look for. */
     gboolean is_any_table = costly && costly->table < 0 && !context->table;
     if (!context->table && !is_any_table)
         context->table = g_strdup(topology_table_of(load->topology, (guint)place)->name);
-    if (context->table && !sampling_find_scheme(context, sink, error))
+    if (context->table && !find_scheme(context, load, (guint)place, sink, error))
         return FALSE;
 
     Probe probe = probe_for(context, load, (guint)place, measure);

@@ -37,6 +37,7 @@ static gboolean probe_busiest(const Context *context, const Load *load, GError *
     if (!options->probe || !context->source->live || load->verdict.busiest < 0)
         return TRUE;
     Probe probe = probe_for(context, load, (guint)load->verdict.busiest, load->verdict.measure);
+    probe.reach = REACH_TABLE;
     g_autoptr(ProbeReport) report = probe_run(&probe, error);
     if (report)
         watch_add_probe(context->watch, report);

@@ -150,7 +150,7 @@ Source *demo_open_with(const char *label, const DemoSetup *setup, GError **error
     whole.mix.hot_phone = setup->mix.hot_phone ? setup->mix.hot_phone : whole.caller;
     if (!fill(source, &whole, error))
         return NULL;
-    source->hints.table = TABLE;
+    source->hints.table = setup->mix.large_gets ? NULL : TABLE;
     source->hints.example_query = PHONE " 2019-02";
     source->hints.idle_advice = IDLE_ADVICE;
     source->hints.scheme = setup->announced ? scheme_ref(scheme) : NULL;

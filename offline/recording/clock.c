@@ -24,7 +24,7 @@ static void move_back(Database *database, gint64 after, gint64 distance)
         {"gaps", "ended"},       {"regions", "since"},   {"regions", "until"},
         {"incidents", "began"},  {"incidents", "ended"}, {"incidents", "peak_time"},
         {"placements", "since"}, {"sizes", "time"},      {"probes", "time"},
-        {"schemes", "time"}};
+        {"schemes", "time"}, {"heavy_reads", "began"}, {"heavy_reads", "ended"}};
     for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
         const char *column = times[i][1];
         g_autofree char *sql =

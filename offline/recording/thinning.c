@@ -142,6 +142,7 @@ void thinning_delete_before(Database *database, gint64 time)
         "DELETE FROM samples WHERE began < ?1 AND (step > 0 OR ended < ?1)",
         "DELETE FROM sizes WHERE time < (SELECT max(time) FROM sizes WHERE time < ?1)",
         "DELETE FROM gaps WHERE ended < ?1",
+        "DELETE FROM heavy_reads WHERE ended < ?1",
         ("DELETE FROM probe_keys WHERE probe IN (SELECT id FROM probes WHERE incident IN"
          " (SELECT id FROM incidents WHERE ended < ?1))"),
         "DELETE FROM probes WHERE incident IN (SELECT id FROM incidents WHERE ended < ?1)",

@@ -4,6 +4,7 @@
 #include "cluster/load/incident_finder.h"
 #include "offline/recording/clock.h"
 #include "offline/recording/file.h"
+#include "offline/recording/heavy_reads.h"
 #include "offline/recording/incidents.h"
 #include "offline/recording/number_list.h"
 #include "offline/recording/probes.h"
@@ -218,6 +219,7 @@ static GPtrArray *add_sample(RecordingWriter *writer, const Load *load)
     store_origin(writer, load->source);
     region_log_update(writer->regions, load, began);
     store_rates(writer, load, began);
+    heavy_reads_store(writer->file.database, load, began, writer->step.time);
     if (began - writer->sizes_time >= SIZES_PERIOD)
         store_sizes(writer, load, began);
     GPtrArray *incidents = incident_finder_update(writer->finder, load, began, writer->step.time);

@@ -161,6 +161,22 @@ static gboolean read_replicas(Load *load, const json_t *list)
     return TRUE;
 }
 
+static gboolean read_table_reads(Load *load, const json_t *list)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *json = json_array_get(list, i);
+        double figures[READS_FIGURES];
+        for (size_t figure = 0; figure < READS_FIGURES; figure++)
+            figures[figure] = read_rate(json_array_get(json, 2 + figure));
+        TableReads part = {.reads = reads_of_figures(figures)};
+        if (json_unpack(json, "[ii]", &part.table, &part.server) || part.table < -1 ||
+            part.table >= (int)load->topology->tables->len || part.server >= load->servers->len)
+            return FALSE;
+        g_array_append_val(load->reads, part);
+    }
+    return TRUE;
+}
+
 static Load *read_load(const json_t *root)
 {
     const json_t *list = json_object_get(root, "layouts");
@@ -176,7 +192,7 @@ static Load *read_load(const json_t *root)
     g_autoptr(Load) load = now ? load_new(now) : NULL;
     if (!load || !read_servers(load, json_object_get(root, "servers")) ||
         !read_states(load, json_object_get(root, "states")) ||
-        !read_replicas(load, json_object_get(root, "replicas")))
+        !read_replicas(load, json_object_get(root, "replicas")) || !read_table_reads(load, json_object_get(root, "reads")))
         return NULL;
 
     list = json_object_get(root, "history");

@@ -63,10 +63,22 @@ static void test_the_words_agree_with_the_figures(void)
 static void test_a_region_that_has_just_moved_is_not_idle(void)
 {
     g_autoptr(Load) load = load_of((float[]){0, NAN, 0}, 3);
+    static const char closed[] = "Region 1 is on no server just now; it may be moving or splitting.";
     load->regions[1].state = RATE_MOVED;
     load_judge(load);
-    g_assert_cmpstr(load->verdict.text, ==,
-                    "The load of 1 region is unknown, and the others are idle.");
+    g_assert_cmpstr(load->verdict.text, ==, closed);
+
+    /* Nor is the load even. */
+    load->now->rates[MEASURE_READS][0] = load->now->rates[MEASURE_READS][2] = 500;
+    load_judge(load);
+    g_assert_cmpstr(load->verdict.text, ==, closed);
+
+    /* A server's last report may still have the region. */
+    load->regions[1] = load->regions[0];
+    for (guint i = 0; i < 3; i++)
+        load->now->rates[MEASURE_READS][i] = 0;
+    load_judge(load);
+    g_assert_cmpstr(load->verdict.text, ==, closed);
 }
 
 static int shade_of_first(float first, float others)
