@@ -280,13 +280,15 @@ gboolean matches_next(Matches *matches, GError **error)
     return FALSE;
 }
 
-static void report(Sink *sink, const OddRows *rows, FindingLevel level, const char *check,
+static void report(Sink *sink, OddRows *rows, FindingLevel level, const char *check,
                    const char *problem)
 {
     if (rows->count)
         sink_finding(sink, level, check, "%" G_GUINT64_FORMAT " %s %s, %s '%s'", rows->count,
                      plural((double)rows->count, "row", "rows"), problem,
                      plural((double)rows->count, "at", "the first at"), rows->first_key);
+    g_free(rows->first_key);
+    *rows = (OddRows){0};
 }
 
 static void report_untested(const UntestedRows *rows, Sink *sink)
@@ -356,6 +358,30 @@ static void report_points(const PointsReport *points, Sink *sink)
                      POINTS_MAX_MEGABYTES);
 }
 
+/* Whatever its salt is, a row is then read. */
+static gboolean reads_whole_table(const Matches *matches)
+{
+    return matches->scans && matches->plan->reach == PLAN_WHOLE_TABLE;
+}
+
+void matches_report_odd_rows(Matches *matches)
+{
+    Sink *sink = matches->sink;
+    g_autofree char *fields = scheme_field_names(matches->context->scheme, matches->missing_fields);
+    g_autofree char *lack = g_strdup_printf("with a missing or undecodable cell for %s", fields);
+    report_points(&matches->points, sink);
+    report(sink, &matches->incomplete, FINDING_WARN, "undecoded-cells", lack);
+    if (reads_whole_table(matches))
+        report(sink, &matches->wrong_salt, FINDING_WARN, "wrong-salt", "under the wrong salt");
+    else
+        report(sink, &matches->wrong_salt, FINDING_REJECTED, "wrong-salt",
+               "under the wrong salt, so this answer may miss rows in other buckets");
+    report(sink, &matches->unreadable, FINDING_REJECTED, "unreadable-rows",
+           "within the bounds left out as unreadable by the scheme");
+    report_untested(&matches->untested, sink);
+    matches->points = (PointsReport){0};
+}
+
 gboolean matches_finish(Matches *matches, GError **error)
 {
     Sink *sink = matches->sink;
@@ -365,8 +391,7 @@ gboolean matches_finish(Matches *matches, GError **error)
         from_writer_report_rows(scheme_scans_live_rows(matches->scans), sink);
     if (matches->count == 0 && !context_need_fit(matches->context, sink, error))
         return FALSE;
-    /* Whatever its salt is, a row is then read. */
-    gboolean reads_all = matches->scans && matches->plan->reach == PLAN_WHOLE_TABLE;
+    gboolean reads_all = reads_whole_table(matches);
     if (!reads_all && !unexplained_check(matches->context, sink, error))
         return FALSE;
     if (!matches->checked_before && !matches->indexed &&
@@ -375,19 +400,9 @@ gboolean matches_finish(Matches *matches, GError **error)
     if (!reads_all && matches->scans && !fit_shows_other_writer(&matches->context->fit) &&
         !unexplained_check_buckets(matches->context, matches->plan, sink, error))
         return FALSE;
-    g_autofree char *fields = scheme_field_names(matches->context->scheme, matches->missing_fields);
-    g_autofree char *lack = g_strdup_printf("with a missing or undecodable cell for %s", fields);
-    report_points(&matches->points, sink);
-    report(sink, &matches->incomplete, FINDING_WARN, "undecoded-cells", lack);
-    if (reads_all)
-        report(sink, &matches->wrong_salt, FINDING_WARN, "wrong-salt", "under the wrong salt");
-    else
-        report(sink, &matches->wrong_salt, FINDING_REJECTED, "wrong-salt",
-               "under the wrong salt, so this answer may miss rows in other buckets");
-    report(sink, &matches->unreadable, FINDING_REJECTED, "unreadable-rows",
-           "within the bounds left out as unreadable by the scheme");
-    report_untested(&matches->untested, sink);
-    return matches->count > 0 || matches->unreadable.count > 0 || matches->untested.count > 0 ||
+    gboolean has_rows = matches->count > 0 || matches->unreadable.count > 0;
+    matches_report_odd_rows(matches);
+    return has_rows || matches->expects_more || matches->untested.count > 0 ||
            report_nothing(matches, error);
 }
 

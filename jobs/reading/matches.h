@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *plans;        /* of Plan: one for each of the table's schemes */
     const Plan *plan;        /* the first of them */
     gboolean is_in_range;    /* the user gave both ends of the keys, so no --full-scan is needed */
+    gboolean expects_more;   /* rows may still be written, so it is no news that there are none */
     gboolean checked_before; /* the caller had checked the scheme against the table */
     /* A job that only counts sets these before matches_open. */
     SchemeScansOptions options;
@@ -81,6 +82,9 @@ gboolean matches_next(Matches *matches, GError **error);
 /* Reports odd rows, and keys in the table that the scheme does not explain. If nothing matched,
  * makes sure that the scheme is not the reason. */
 gboolean matches_finish(Matches *matches, GError **error);
+
+/* The part of that which reports the rows that could not be read whole. They are then forgotten. */
+void matches_report_odd_rows(Matches *matches);
 
 void matches_clear(Matches *matches);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matches, matches_clear)
