@@ -19,7 +19,7 @@ typedef struct {
 /* Repeated looks at the calls that a server is handling for some regions. */
 typedef struct CallPoll CallPoll;
 struct CallPoll {
-    const char *web;         /* the server's web address, if it is known */
+    const char *web;     /* the server's web address, if it is known */
     GHashTable *regions; /* a set of encoded names */
     Measure measure;
     ProbedKeys *found; /* gets the keys, and a failure */
@@ -44,5 +44,6 @@ struct LiveLoad {
     /* Optional: a meter of bytes and read times, which the caller owns; or NULL. */
     ReadMeter *(*open_read_meter)(Source *source, const MeterOptions *options);
     /* Optional: adds the calls of a server's log, which has none if it is turned off. */
-    gboolean (*read_call_log)(Source *source, CallLog *log, GCancellable *cancellable, GError **error);
+    gboolean (*read_call_log)(Source *source, CallLog *log, GCancellable *cancellable,
+                              GError **error);
 };

@@ -215,7 +215,8 @@ int load_find_closed(const Load *load)
 {
     for (guint i = 0; i < load->topology->places->len; i++) {
         const Region *region = topology_place(load->topology, i)->region;
-        gboolean is_reported = load->regions[i].server >= 0 && load->regions[i].state != RATE_ABSENT;
+        gboolean is_reported =
+            load->regions[i].server >= 0 && load->regions[i].state != RATE_ABSENT;
         if (!region->server || (region->name && !is_reported))
             return (int)i;
     }

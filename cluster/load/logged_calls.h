@@ -8,7 +8,7 @@
 typedef struct {
     Bytes region;       /* its encoded name; empty for a scan that was already open */
     const char *method; /* Get, Multi, Scan and so on */
-    gint64 gets; /* in a Multi */
+    gint64 gets;        /* in a Multi */
     const char *call;   /* as the server describes it */
     const char *client; /* host:port */
     gint64 time;        /* when it began, on the server's clock; 0 if that is not known */

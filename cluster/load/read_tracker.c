@@ -4,7 +4,7 @@ enum {
     SAME_READING_MS = 500, /* a server's clock moves less than this while it repeats its figures */
     LONGEST_CACHE_MS = 60000,
     MOST_SMALL_PER_LARGE = 20, /* gets, among which a large one of no known table is still named */
-    MOST_MISSED = 1, /* readings, after which a server's figures are forgotten */
+    MOST_MISSED = 1,           /* readings, after which a server's figures are forgotten */
 };
 
 /* One table on one server. */
@@ -15,9 +15,9 @@ typedef struct {
     Reads reads;
     double gets;
     double uncounted_gets; /* a second: those whose bytes the server does not count */
-    double replies; /* bytes a second: about what the other gets and the scans sent */
+    double replies;        /* bytes a second: about what the other gets and the scans sent */
     double largest_scan;   /* reply, in the last two readings */
-    Reads uncounted;   /* what the server sent for its uncounted gets, if that is known */
+    Reads uncounted;       /* what the server sent for its uncounted gets, if that is known */
 } Table;
 
 typedef struct {
@@ -106,8 +106,12 @@ static Table track_table(const ReadTracker *tracker, const char *name, const Tab
                             calls_between(before, now, HISTOGRAM_GET_BLOCKS)) /
                            seconds;
     /* A small get reads a whole block, and sends only a little of it. */
-    double get_blocks = now->of[HISTOGRAM_GET_BLOCKS].highest > LARGE_GET / 2.0 ? now->of[HISTOGRAM_GET_BLOCKS].mean : 0;
-    table.replies = (calls_between(before, now, HISTOGRAM_SCAN_SIZE) * replies->mean + calls_between(before, now, HISTOGRAM_GET_BLOCKS) * get_blocks) / seconds;
+    double get_blocks = now->of[HISTOGRAM_GET_BLOCKS].highest > LARGE_GET / 2.0
+                            ? now->of[HISTOGRAM_GET_BLOCKS].mean
+                            : 0;
+    table.replies = (calls_between(before, now, HISTOGRAM_SCAN_SIZE) * replies->mean +
+                     calls_between(before, now, HISTOGRAM_GET_BLOCKS) * get_blocks) /
+                    seconds;
     table.largest_scan = fmax(replies->highest, before->counters.of[HISTOGRAM_SCAN_SIZE].highest);
     table.gets = calls_between(before, now, HISTOGRAM_GET_TIME) / seconds;
     return table;
@@ -156,9 +160,9 @@ static double suspect_gets(const Table *table, gboolean counts_mob)
 typedef struct {
     guint count;
     Table *last;
-    double gets;         /* a second, of them all */
-    double fewest_gets;  /* of one that is watched; INFINITY if none is */
-    Reads earlier;       /* what they were found to send the last time */
+    double gets;        /* a second, of them all */
+    double fewest_gets; /* of one that is watched; INFINITY if none is */
+    Reads earlier;      /* what they were found to send the last time */
     gboolean has_own_gets;
 } Senders;
 
@@ -205,7 +209,8 @@ static void find_uncounted_gets(const ReadTracker *tracker, Server *server, cons
         senders = find_senders(tracker, server, before, instance, load, bytes, TRUE);
     Reads found = {bytes, .read_ms = NAN};
     /* Batches of small gets have large replies too. */
-    if (bytes >= LARGE_GET * senders.fewest_gets && bytes * MOST_SMALL_PER_LARGE >= LARGE_GET * senders.gets) {
+    if (bytes >= LARGE_GET * senders.fewest_gets &&
+        bytes * MOST_SMALL_PER_LARGE >= LARGE_GET * senders.gets) {
         found.large_bytes = senders.has_own_gets ? fmin(bytes, senders.earlier.large_bytes) : bytes;
         found.large_gets = found.large_bytes / server->largest_reply;
     }
@@ -269,7 +274,7 @@ static gboolean is_suspect(const Load *load, const char *instance, const Server 
            (rows > 0 && rows < HOT_RATE && table->counters.of[HISTOGRAM_GET_TIME].count > 0 &&
             find_unexplained(server, 1) > 0 &&
             (table->counters.of[HISTOGRAM_GET_BLOCKS].mean > 0 ||
-            could_send(load, instance, name, table, server->largest_reply)));
+             could_send(load, instance, name, table, server->largest_reply)));
 }
 
 static void fill_server(const Server *server, guint index, Load *load)

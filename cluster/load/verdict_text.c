@@ -164,9 +164,7 @@ static void append_heavy_tables(const Load *load, GString *text)
         g_string_append_printf(text, "server %s is %s, and it does not say from which table",
                                load_server(load, worst->server)->name, trouble);
     else
-        g_string_append_printf(
-            text, "table %s is %s",
-            load_reads_table(load, worst), trouble);
+        g_string_append_printf(text, "table %s is %s", load_reads_table(load, worst), trouble);
     guint more = 0;
     for (guint i = 0; i < load->topology->tables->len; i++)
         more += (int)i != worst->table && reads_trouble(&load->table_reads[i]) != READS_FINE;

@@ -160,7 +160,8 @@ void collect_calls_in_flight(const Probe *probe, guint calls, gint64 deadline, P
     g_auto(ChildCancellable) budget = child_cancellable_until(probe->cancellable, deadline);
     g_autoptr(GHashTable) clients = clients_new();
     g_autoptr(GHashTable) regions = g_hash_table_new(g_str_hash, g_str_equal);
-    Poller poller = {{.regions = regions, .measure = probe->measure,
+    Poller poller = {{.regions = regions,
+                      .measure = probe->measure,
                       .found = probed,
                       .count_call = count_call,
                       .goes_on = goes_on,

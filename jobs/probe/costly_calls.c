@@ -30,7 +30,8 @@ CostlyCalls costly_calls_new(const Probe *probe, ReadTrouble trouble)
                           .arena = g_string_chunk_new(4096)};
     for (guint i = 0; i < load->topology->places->len; i++) {
         const Place *place = topology_place(load->topology, i);
-        gboolean is_same_table = place->table == topology_place(load->topology, probe->place)->table;
+        gboolean is_same_table =
+            place->table == topology_place(load->topology, probe->place)->table;
         gboolean is_wanted = i == probe->place || probe->reach == REACH_SERVER ||
                              (probe->reach == REACH_TABLE && is_same_table);
         if (is_wanted && place->region->name && load->regions[i].server == server)
@@ -98,9 +99,10 @@ static int place_of(const CostlyCalls *costly, const LoggedCall *call)
 {
     g_autofree char *name = bytes_to_text(call->region);
     gint64 gets = g_str_equal(call->method, "Get") ? 1 : call->gets;
-    gboolean is_costly = costly->trouble == READS_HEAVY
-                             ? gets > 0 && call->bytes >= LARGE_GET
-                             : (gets > 0 || g_str_equal(call->method, "Scan")) && call->ms >= SLOW_CALL_MS;
+    gboolean is_costly =
+        costly->trouble == READS_HEAVY
+            ? gets > 0 && call->bytes >= LARGE_GET
+            : (gets > 0 || g_str_equal(call->method, "Scan")) && call->ms >= SLOW_CALL_MS;
     return is_costly && g_hash_table_contains(costly->regions, name)
                ? topology_find(costly->probe->load->topology, name)
                : -1;
@@ -154,7 +156,7 @@ static gint64 measure(const CostlyCalls *costly, const CostlyRow *row, GCancella
 {
     const Probe *probe = costly->probe;
     CursorScan one = {.scan = {topology_table_of(probe->load->topology, row->place)->name, row->key,
-                 .lengths_only = TRUE, .batch = SCAN_PART_CELLS}};
+                               .lengths_only = TRUE, .batch = SCAN_PART_CELLS}};
     one.scan.stop = scan_next_key(&one.scan, row->key, costly->arena);
     g_autoptr(GArray) scans = g_array_append_val(g_array_new(FALSE, FALSE, sizeof one), one);
     g_autoptr(Cursor) cursor = cursor_new(probe->source, scans, NULL, cancellable);
@@ -162,7 +164,8 @@ static gint64 measure(const CostlyCalls *costly, const CostlyRow *row, GCancella
     gint64 bytes = 0;
     for (const Row *part; (part = cursor_next(cursor, &failure));)
         for (guint i = 0; i < part->cell_count; i++)
-            bytes += (gint64)(row->key.length + part->cells[i].column.length) + bytes_big_endian(bytes_head(part->cells[i].value, sizeof(guint32)), FALSE);
+            bytes += (gint64)(row->key.length + part->cells[i].column.length) +
+                     bytes_big_endian(bytes_head(part->cells[i].value, sizeof(guint32)), FALSE);
     return failure ? -1 : bytes;
 }
 
@@ -178,7 +181,8 @@ static void count_call(CallPoll *poll, const char *region, const char *client)
 {
     CostlyCalls *costly = ((Poller *)poll)->costly;
     const Topology *topology = costly->probe->load->topology;
-    const TopologyTable *table = topology_table_of(topology, (guint)topology_find(topology, region));
+    const TopologyTable *table =
+        topology_table_of(topology, (guint)topology_find(topology, region));
     /* A batch may have keys of several regions, but all are of one table. */
     for (guint i = 0; i < poll->found->keys->len; i++) {
         Bytes key = g_array_index(poll->found->keys, TimedKey, i).key;

@@ -23,9 +23,8 @@ static const TableReads *find_part(const Probe *probe)
         gboolean has_trouble = reads_trouble(load_whole_reads(load, part)) != READS_FINE &&
                                (part->reads.large_bytes > 0 || part->reads.slow_ms > 0);
         /* A hot region is not to be blamed for reads that may be another table's. */
-        gboolean may_be_ours =
-            part->table < 0 && (probe->reach != REACH_REGION ||
-                                !load->regions[probe->place].hot[MEASURE_READS]);
+        gboolean may_be_ours = part->table < 0 && (probe->reach != REACH_REGION ||
+                                                   !load->regions[probe->place].hot[MEASURE_READS]);
         if ((int)part->server == load->regions[probe->place].server && has_trouble &&
             (is_ours || (may_be_ours && !found)))
             found = part;
@@ -99,12 +98,11 @@ static void explain_no_row(const Probe *probe, const CostlyCalls *costly, gboole
     g_autofree char *reason =
         costly->failure ? escape(bytes_of(costly->failure->message), ESCAPE_MESSAGE) : NULL;
     probe_report_set(report, REPORT_CAUSE, CAUSE_INCONCLUSIVE);
-    probe_report_set(report, REPORT_MEANING, "Inconclusive. %s, but %s%s.",
-                     log_has_region ? "The log has large batches of gets to this region"
-                                    : "The table is heavy",
-                     reason ? "calls in flight could not be read: "
-                            : "no get of a large row was seen in flight",
-                     reason ? reason : "");
+    probe_report_set(
+        report, REPORT_MEANING, "Inconclusive. %s, but %s%s.",
+        log_has_region ? "The log has large batches of gets to this region" : "The table is heavy",
+        reason ? "calls in flight could not be read: " : "no get of a large row was seen in flight",
+        reason ? reason : "");
     probe_report_set(report, REPORT_NEXT,
                      "Probe again with %s. `count --by row` lists the largest rows.",
                      probe->reach == REACH_REGION ? "no region named" : "a longer --budget");
@@ -130,7 +128,8 @@ static void set_evidence(const CostlyCalls *costly, gboolean is_logged, const GE
     if (reason)
         g_string_append_printf(limits, " The %s log could not be read: %s.", kind, reason);
     else if (costly->probe->source->live->read_call_log)
-        g_string_append_printf(limits, " The %s log named no row: it is off, or its limit is higher.", kind);
+        g_string_append_printf(
+            limits, " The %s log named no row: it is off, or its limit is higher.", kind);
     probe_report_set(report, REPORT_LIMITS, "%s", limits->str);
 }
 

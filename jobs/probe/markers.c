@@ -64,16 +64,14 @@ static void advise(const Probe *probe, Counts counts, const char *where, ProbeRe
 {
     const Region *region = topology_place(probe->load->topology, probe->place)->region;
     g_autoptr(GString) name = g_string_new(NULL);
-    shell_append_string(name,
-                        bytes_of(region->name ? region->name : report->texts[REPORT_TABLE]));
+    shell_append_string(name, bytes_of(region->name ? region->name : report->texts[REPORT_TABLE]));
     probe_report_set(report, REPORT_CAUSE, CAUSE_MARKERS);
-    probe_report_set(report, REPORT_MEANING,
-                     "Reads here must pass delete markers. A raw scan of %s cells from %s found %s "
-                     "markers, and %s live %s.",
-                     format_count((double)counts.stored).text, where,
-                     format_count((double)counts.markers).text,
-                     format_count((double)counts.live).text,
-                     plural((double)counts.live, "cell", "cells"));
+    probe_report_set(
+        report, REPORT_MEANING,
+        "Reads here must pass delete markers. A raw scan of %s cells from %s found %s "
+        "markers, and %s live %s.",
+        format_count((double)counts.stored).text, where, format_count((double)counts.markers).text,
+        format_count((double)counts.live).text, plural((double)counts.live, "cell", "cells"));
     probe_report_set(report, REPORT_NEXT,
                      "Flush the region and run a major compaction, which removes them. If they "
                      "come back, have the reader start after the deleted rows.");

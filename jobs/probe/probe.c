@@ -29,8 +29,9 @@ static Measure probed_measure(Measure measure)
 
 Probe probe_for(const Context *context, const Load *load, guint place, Measure measure)
 {
-    return (Probe){context->source, context->scheme,     load, place, probed_measure(measure),
-                   PROBE_BUDGET,    context->cancellable, REACH_REGION};
+    return (Probe){
+        context->source, context->scheme,      load,        place, probed_measure(measure),
+        PROBE_BUDGET,    context->cancellable, REACH_REGION};
 }
 
 static void keep_client(const ProbedKeys *probed, ProbeReport *report)

@@ -151,7 +151,8 @@ static Meter *open_counters(Source *source)
     return counters_meter_new(&((Direct *)source)->cluster);
 }
 
-static gboolean read_call_log(Source *source, CallLog *log, GCancellable *cancellable, GError **error)
+static gboolean read_call_log(Source *source, CallLog *log, GCancellable *cancellable,
+                              GError **error)
 {
     return rpc_read_call_log(&((Direct *)source)->cluster, log, cancellable, error);
 }

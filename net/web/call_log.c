@@ -54,7 +54,9 @@ void web_parse_call_log(const char *page, CallLog *log)
         if (g_strv_length(cells) != g_strv_length(titles))
             continue;
         call_log_add(log,
-                     (LoggedCall){bytes_of(cell_under(titles, cells, "Region Name")), cell_under(titles, cells, "Method Name"), parse_amount(cell_under(titles, cells, "MultiGets Count")),
+                     (LoggedCall){bytes_of(cell_under(titles, cells, "Region Name")),
+                                  cell_under(titles, cells, "Method Name"),
+                                  parse_amount(cell_under(titles, cells, "MultiGets Count")),
                                   cell_under(titles, cells, "Param"),
                                   cell_under(titles, cells, "Client Address"),
                                   .bytes = parse_amount(cell_under(titles, cells, "Response Size")),

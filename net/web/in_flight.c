@@ -48,11 +48,11 @@ static const char *find_region(GHashTable *regions, const GString *name)
 /* A call is `region { value: "NAME" } get { row: "KEY" }`, or has `mutation` or `scan` for `get`.
  * A batch has several of those under each region. */
 const char *in_flight_parse(const char *call, GHashTable *regions, Measure measure, gint64 time,
-                     ProbedKeys *probed)
+                            ProbedKeys *probed)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Bytes word = BYTES_NONE;
-    Bytes block = BYTES_NONE; /* the one that opened last */
+    Bytes block = BYTES_NONE;  /* the one that opened last */
     const char *region = NULL; /* the one that is being read, if it is in the set */
     const char *with_key = NULL;
     while (*call) {
@@ -95,11 +95,14 @@ static GHashTable *take_calls(CallPoll *poll, const json_t *handlers, GHashTable
         if (!name || !text)
             continue;
         char *identity = g_strdup_printf("%s %" G_GINT64_FORMAT, name, started);
-        const char *region = g_hash_table_contains(before, identity) ? NULL :
-            in_flight_parse(text, poll->regions, poll->measure, started, poll->found);
+        const char *region =
+            g_hash_table_contains(before, identity)
+                ? NULL
+                : in_flight_parse(text, poll->regions, poll->measure, started, poll->found);
         g_hash_table_add(calls, identity);
         if (region)
-            poll->count_call(poll, region, json_string_value(json_object_get(call, "clientaddress")));
+            poll->count_call(poll, region,
+                             json_string_value(json_object_get(call, "clientaddress")));
     }
     return calls;
 }

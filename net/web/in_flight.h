@@ -8,6 +8,7 @@
 /* As LiveLoad.poll_calls. */
 void in_flight_poll(const Access *access, CallPoll *poll);
 
-/* Adds the keys that one call, in protobuf's text form, reads or writes in a set of regions. Returns the encoded name of the last of them that had a key, or NULL. */
+/* Adds the keys that one call, in protobuf's text form, reads or writes in a set of regions.
+ * Returns the encoded name of the last of them that had a key, or NULL. */
 const char *in_flight_parse(const char *call, GHashTable *regions, Measure measure, gint64 time,
-                     ProbedKeys *probed);
+                            ProbedKeys *probed);

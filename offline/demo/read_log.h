@@ -1,4 +1,5 @@
-/* The bytes and times of one table's reads on one of the demo's servers, kept as HBase keeps them. */
+/* The bytes and times of one table's reads on one of the demo's servers, kept as HBase keeps them.
+ */
 #pragma once
 
 #include "cluster/load/read_counters.h"

@@ -36,7 +36,7 @@ typedef struct {
     GString *last_even; /* the key that was last written for any phone */
     gint64 began;       /* since the epoch */
     gint64 made;        /* calls */
-    gint64 large_gets; /* so far */
+    gint64 large_gets;  /* so far */
     gint64 now;         /* when the current call is due */
 } Traffic;
 

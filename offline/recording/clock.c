@@ -20,11 +20,11 @@ gboolean recording_clock_is_doubtful(const Load *load)
 static void move_back(Database *database, gint64 after, gint64 distance)
 {
     static const char *const times[][2] = {
-        {"samples", "began"},    {"samples", "ended"},   {"gaps", "began"},
-        {"gaps", "ended"},       {"regions", "since"},   {"regions", "until"},
-        {"incidents", "began"},  {"incidents", "ended"}, {"incidents", "peak_time"},
-        {"placements", "since"}, {"sizes", "time"},      {"probes", "time"},
-        {"schemes", "time"}, {"heavy_reads", "began"}, {"heavy_reads", "ended"}};
+        {"samples", "began"},    {"samples", "ended"},     {"gaps", "began"},
+        {"gaps", "ended"},       {"regions", "since"},     {"regions", "until"},
+        {"incidents", "began"},  {"incidents", "ended"},   {"incidents", "peak_time"},
+        {"placements", "since"}, {"sizes", "time"},        {"probes", "time"},
+        {"schemes", "time"},     {"heavy_reads", "began"}, {"heavy_reads", "ended"}};
     for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
         const char *column = times[i][1];
         g_autofree char *sql =

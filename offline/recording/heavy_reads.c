@@ -7,16 +7,17 @@ void heavy_reads_store(Database *database, const Load *load, gint64 began, gint6
         const Reads *reads = &part->reads;
         if (reads_trouble(load_whole_reads(load, part)) == READS_FINE)
             continue;
-        const SqlValue *values = SQL_VALUES(
-            sql_number(began), sql_number(ended), sql_text(load_reads_table(load, part)),
-            sql_text(load_server(load, part->server)->name), sql_real(reads->bytes),
-            sql_real(reads->read_ms), sql_real(reads->large_gets), sql_real(reads->large_bytes),
-            sql_real(reads->slow_ms));
+        const SqlValue *values =
+            SQL_VALUES(sql_number(began), sql_number(ended), sql_text(load_reads_table(load, part)),
+                       sql_text(load_server(load, part->server)->name), sql_real(reads->bytes),
+                       sql_real(reads->read_ms), sql_real(reads->large_gets),
+                       sql_real(reads->large_bytes), sql_real(reads->slow_ms));
         /* Several samples have the same figures, since those come less often. */
-        database_run(database,
-                     "UPDATE heavy_reads SET ended = ?2 WHERE ended = ?1 AND (table_name, server,"
-                     " bytes, read_ms, large_gets, large_bytes, slow_ms) IS (?3, ?4, ?5, ?6, ?7, ?8, ?9)",
-                     values);
+        database_run(
+            database,
+            "UPDATE heavy_reads SET ended = ?2 WHERE ended = ?1 AND (table_name, server,"
+            " bytes, read_ms, large_gets, large_bytes, slow_ms) IS (?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+            values);
         if (sqlite3_changes(database->handle) == 0)
             database_run(database, "INSERT INTO heavy_reads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                          values);

@@ -141,7 +141,8 @@ static Load *make_load(const Replay *replay, Sample *now, const GPtrArray *histo
     add_servers(replay, load);
     add_regions(replay, load);
     add_sizes(replay, load);
-    heavy_reads_restore(replay->database, (Span){replay->past->began, replay->past->ended - 1}, load);
+    heavy_reads_restore(replay->database, (Span){replay->past->began, replay->past->ended - 1},
+                        load);
     g_autoptr(Statement) row =
         database_query(replay->database, "SELECT metrics FROM recording", NULL);
     if (database_next(replay->database, row))

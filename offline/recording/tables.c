@@ -71,7 +71,8 @@ void tables_upgrade(Database *database)
     if (!database_run(database, "SELECT 1 FROM pragma_table_info('recording') WHERE name = 'keep'",
                       NULL))
         database_run_all(database, "ALTER TABLE recording ADD COLUMN keep INTEGER");
-    database_run_all(database,
+    database_run_all(
+        database,
         "CREATE TABLE IF NOT EXISTS heavy_reads (began INTEGER NOT NULL, ended INTEGER NOT NULL,\n"
         "  table_name TEXT, server TEXT NOT NULL, bytes REAL, read_ms REAL, large_gets REAL,\n"
         "  large_bytes REAL, slow_ms REAL);\n"

@@ -192,7 +192,8 @@ static Load *read_load(const json_t *root)
     g_autoptr(Load) load = now ? load_new(now) : NULL;
     if (!load || !read_servers(load, json_object_get(root, "servers")) ||
         !read_states(load, json_object_get(root, "states")) ||
-        !read_replicas(load, json_object_get(root, "replicas")) || !read_table_reads(load, json_object_get(root, "reads")))
+        !read_replicas(load, json_object_get(root, "replicas")) ||
+        !read_table_reads(load, json_object_get(root, "reads")))
         return NULL;
 
     list = json_object_get(root, "history");

@@ -95,10 +95,10 @@ static json_t *reads_of(const Load *load)
     for (guint i = 0; i < load->reads->len; i++) {
         const TableReads *part = load_reads_at(load, i);
         const Reads *reads = &part->reads;
-        json_array_append_new(list, json_pack("[iiooooo]", part->table, part->server,
-                                              real_of(reads->bytes), real_of(reads->read_ms),
-                                              real_of(reads->large_gets),
-                                              real_of(reads->large_bytes), real_of(reads->slow_ms)));
+        json_array_append_new(
+            list, json_pack("[iiooooo]", part->table, part->server, real_of(reads->bytes),
+                            real_of(reads->read_ms), real_of(reads->large_gets),
+                            real_of(reads->large_bytes), real_of(reads->slow_ms)));
     }
     return list;
 }
@@ -180,13 +180,14 @@ static json_t *snapshot_of(const Snapshot *snapshot, gboolean masked)
         json_array_append_new(history, sample_of(&writer, load->history->pdata[i]));
     for (guint i = 0; i < snapshot->probes->len; i++)
         json_array_append_new(probes, probe_of(&writer, snapshot->probes->pdata[i]));
-    return json_pack(
-        "{ss si sb so so so sb so so so so so so so so so}", "format", SNAPSHOT_FORMAT, "version",
-        SNAPSHOT_VERSION, "masked", masked, "origin", text_of(&writer, snapshot->origin), "metrics",
-        text_of(&writer, load->source), "problem", text_of(&writer, load->problem), "settled",
-        load->settled, "scheme", scheme_of(snapshot), "probes", probes, "servers", servers_of(load),
-        "layouts", writer.topologies, "states", states_of(load), "now",
-        sample_of(&writer, load->now), "history", history, "replicas", replicas_of(load), "reads", reads_of(load));
+    return json_pack("{ss si sb so so so sb so so so so so so so so so}", "format", SNAPSHOT_FORMAT,
+                     "version", SNAPSHOT_VERSION, "masked", masked, "origin",
+                     text_of(&writer, snapshot->origin), "metrics", text_of(&writer, load->source),
+                     "problem", text_of(&writer, load->problem), "settled", load->settled, "scheme",
+                     scheme_of(snapshot), "probes", probes, "servers", servers_of(load), "layouts",
+                     writer.topologies, "states", states_of(load), "now",
+                     sample_of(&writer, load->now), "history", history, "replicas",
+                     replicas_of(load), "reads", reads_of(load));
 }
 
 gboolean snapshot_save(const Snapshot *snapshot, const char *path, gboolean masked, GError **error)

@@ -13,8 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GHashTable) regions = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(regions, (char *)"0123456789abcdef0123456789abcdef");
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        in_flight_parse(text, regions, measure, 1,
-                        &(ProbedKeys){.keys = keys, .arena = arena});
+        in_flight_parse(text, regions, measure, 1, &(ProbedKeys){.keys = keys, .arena = arena});
     g_auto(CallLog) log = call_log_new("server:1", NULL, TRUE);
     web_parse_call_log(text, &log);
     for (guint i = 0; i < log.calls->len; i++)

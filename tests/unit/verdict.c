@@ -63,7 +63,8 @@ static void test_the_words_agree_with_the_figures(void)
 static void test_a_region_that_has_just_moved_is_not_idle(void)
 {
     g_autoptr(Load) load = load_of((float[]){0, NAN, 0}, 3);
-    static const char closed[] = "Region 1 is on no server just now; it may be moving or splitting.";
+    static const char closed[] =
+        "Region 1 is on no server just now; it may be moving or splitting.";
     load->regions[1].state = RATE_MOVED;
     load_judge(load);
     g_assert_cmpstr(load->verdict.text, ==, closed);

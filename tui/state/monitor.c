@@ -50,7 +50,8 @@ void monitor_update(Monitor *monitor)
     /* Only a hot spot changes the measure, or it would flicker when the two are about equal. */
     const Verdict *verdict = &load->verdict;
     if (!monitor->measure_chosen && verdict->busiest >= 0 &&
-        (verdict->hot_server >= 0 || verdict->kind == VERDICT_HEAVY || load->regions[verdict->busiest].hot[verdict->measure] ||
+        (verdict->hot_server >= 0 || verdict->kind == VERDICT_HEAVY ||
+         load->regions[verdict->busiest].hot[verdict->measure] ||
          (load->totals[monitor->measure] == 0 && verdict->kind > VERDICT_IDLE)))
         monitor->measure = verdict->measure;
     g_clear_pointer(&monitor->load, load_unref);

@@ -26,14 +26,15 @@ static const struct {
     {"Limits", REPORT_LIMITS, STYLE_FAINT},
 };
 
-ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measure, gboolean is_search)
+ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measure,
+                          gboolean is_search)
 {
     const Place *at = topology_place(load->topology, place);
     const char *table = topology_table_of(load->topology, place)->name;
     Request *request = job_request(&PROBE_JOB);
     Formatted number = format_whole(at->number);
     if (!is_search)
-    request_add_argument(request, at->region->name ? at->region->name : number.text);
+        request_add_argument(request, at->region->name ? at->region->name : number.text);
     g_autoptr(Request) where = results_place(app, table);
     request_inherit_all(request, where, CONTEXT_OPTIONS);
     if (measure != MEASURE_WRITES)
@@ -41,9 +42,12 @@ ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measu
     gint64 began = calendar_now();
     ProbePane *pane = g_new(ProbePane, 1);
     *pane = (ProbePane){.app = app,
-                        .region = is_search ? g_strconcat("table ", table, NULL) : topology_describe(load->topology, place), .is_search = is_search,
+                        .region = is_search ? g_strconcat("table ", table, NULL)
+                                            : topology_describe(load->topology, place),
+                        .is_search = is_search,
                         .rows = job_rows_new(app->workspace, request, (JobRowsOptions){0}),
-                        .top = list_new(), .earliest = is_search && app->workspace->context.source->live ? began : 0};
+                        .top = list_new(),
+                        .earliest = is_search && app->workspace->context.source->live ? began : 0};
     pane->region[0] = g_ascii_toupper(pane->region[0]);
     return pane;
 }
@@ -115,12 +119,14 @@ gboolean probe_pane_update(ProbePane *pane)
     gboolean has_ended = run->finished && !run->failed && !pane->report;
     g_autoptr(GPtrArray) reports = has_ended ? watch_probes(pane->rows->base.watch) : NULL;
     /* A search makes no report if the load has stopped. */
-    if (reports && reports->len && ((const ProbeReport *)reports->pdata[reports->len - 1])->time >= pane->earliest) {
+    if (reports && reports->len &&
+        ((const ProbeReport *)reports->pdata[reports->len - 1])->time >= pane->earliest) {
         pane->report = probe_report_ref(reports->pdata[reports->len - 1]);
         fill_groups(pane);
         if (pane->is_search) {
             g_free(pane->region);
-            pane->region = g_strdup_printf("Region %u of %s", pane->report->number, pane->report->texts[REPORT_TABLE]);
+            pane->region = g_strdup_printf("Region %u of %s", pane->report->number,
+                                           pane->report->texts[REPORT_TABLE]);
         }
     }
     return !run->finished;

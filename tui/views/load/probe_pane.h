@@ -10,13 +10,14 @@ typedef struct {
     JobRows *rows;
     ProbeReport *report; /* NULL until the probe has succeeded */
     List *top;
-    guint listed; /* how many groups of keys have a line of their own */
+    guint listed;       /* how many groups of keys have a line of their own */
     gboolean is_search; /* for the region, in the table of the one that was given */
-    gint64 earliest; /* a report that is older is of another probe */
+    gint64 earliest;    /* a report that is older is of another probe */
 } ProbePane;
 
 /* Starts probing. The caller owns the pane. */
-ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measure, gboolean is_search);
+ProbePane *probe_pane_new(App *app, const Load *load, guint place, Measure measure,
+                          gboolean is_search);
 void probe_pane_free(ProbePane *pane);
 /* TRUE while it runs. */
 gboolean probe_pane_update(ProbePane *pane);
