@@ -6,6 +6,7 @@
 #include "jobs/reading/query_columns.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
+#include "keys/language/cell_name.h"
 
 typedef struct {
     gboolean stats;
@@ -55,6 +56,16 @@ static Follow *start_following(Matches *matches, GError **error)
     return follow_note_recent_cells(follow, error) ? g_steal_pointer(&follow) : NULL;
 }
 
+/* A write to a row of many records comes only with the columns that the scheme names. */
+static gboolean check_following(const Matches *matches, GError **error)
+{
+    const Context *context = matches->context;
+    return !follow_is_asked(context->request) || matches->query->columns->len == 0 ||
+           !cell_name_fields(context->scheme) ||
+           user_fail(error, "where a row holds many records, --follow can test only fields; add "
+                            "the column to the scheme");
+}
+
 static gboolean add_writes(Matches *matches, Follow *follow, GError **error)
 {
     GError *failure = NULL;
@@ -75,6 +86,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         !chosen_cells_read(&chosen, context->request, FALSE, error) ||
         !follow_check_options(context->request, &chosen, error) ||
         !matches_plan(&matches, context, sink, error) ||
+        !check_following(&matches, error) ||
         !matches_choose_cells(&matches, &chosen, error) ||
         (options->stats && !stats_check(context->source, error)))
         return FALSE;

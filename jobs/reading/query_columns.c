@@ -152,10 +152,12 @@ static gboolean has_point(Bytes value)
 static gboolean find_numbers_in_text(const Finder *finder, const GArray *cells, TypeChoice *choice,
                                      GError **error)
 {
-    gboolean orders = column_condition_orders_numbers(finder->condition);
+    const ColumnCondition *condition = finder->condition;
+    gboolean orders = column_condition_orders_numbers(condition);
     guint numbers = count_cells(cells, text_is_number);
     if (numbers && is_nearly_all(numbers, cells) &&
-        (orders || (text_is_number(finder->condition->text) && count_cells(cells, has_point))))
+        (orders || condition->relation != RELATION_EQUAL ||
+         (text_is_number(condition->text) && count_cells(cells, has_point))))
         *choice = (TypeChoice){.type.base = TEXT_NUMBER_TYPE, .is_guess = TRUE};
     else if (orders && numbers)
         return fail_unclear(finder, "some sampled cells are numbers in text, and some are not",
@@ -180,7 +182,7 @@ static gboolean guess_type(const Finder *finder, TypeChoice *choice, GError **er
     const RowSample *sample = finder->context->sample;
     const FoundColumn *found = columns_holding(sample->columns, finder->condition->column);
     g_autoptr(GArray) cells = sampled_cells(sample, found);
-    if (cells->len == 0)
+    if (cells->len == 0 && (!choice->type.base || column_condition_orders_numbers(finder->condition)))
         return fail_unclear(finder,
                             "no sampled row has a value there; `describe` lists the columns",
                             "TYPE", error);
@@ -204,7 +206,8 @@ static gboolean choose_type(const Finder *finder, const TypeChoice *given, TypeC
 {
     const ColumnCondition *condition = finder->condition;
     gboolean may_mean_numbers =
-        column_condition_orders_numbers(condition) || text_is_number(condition->text);
+        condition->relation != RELATION_EQUAL || column_condition_orders_numbers(condition) ||
+ text_is_number(condition->text);
     *choice = given ? *given : (TypeChoice){0};
     if ((!given ||
          (given->by != CHOSEN_BY_USER && cell_type_is_plain(given->type) && may_mean_numbers)) &&

@@ -174,7 +174,8 @@ void byte_pattern_add_ranges(BytePattern *pattern, const Shape *shape, const Byt
         add_range(*pattern, shape, ranges[i]);
     }
     g_string_append_c(pattern->text, ')');
-    pattern->open = allows_any(shape, 0x80, 0xFF) ? BYTE_PATTERN_MOST_OPEN : 0;
+    if (ranges->first.length)
+        pattern->open = allows_any(shape, 0x80, 0xFF) ? BYTE_PATTERN_MOST_OPEN : 0;
 }
 
 /* With no sign and no leading zeros. */

@@ -163,6 +163,7 @@ def test_columns_against_brute_force(gateway, make_versioned, seed):
             for version in range(chance.choice([0, 1, 1, 1, 2, 3])):
                 newest[key][column], stored[key][column, version + 1] = make(chance)
     table = make_versioned(stored, [b"\x80"])
+    cell_counts = {printed(key): len(row) + 1 for key, row in newest.items()}
     types = [f"--as={column_name(column)}={kind}" for column, (kind, _) in COLUMNS.items()]
 
     found = 0
@@ -180,6 +181,7 @@ def test_columns_against_brute_force(gateway, make_versioned, seed):
         where = ["-c", gateway(KINDS[turn % 3]), "-t", table, "--full-scan"]
         result = ask("lookup", *where, *types, *words, code=0 if expected else 1)
         assert result.column("key") == expected, words
+        assert all(len(row["cells"]) == cell_counts[row["key"]] for row in result.rows), words
         found += len(expected)
     assert found > 1000
 
@@ -440,6 +442,7 @@ def test_a_row_that_holds_many_records(gateway, make_table, tmp_path):
     found = ask("lookup", *where, "item=2400..2401", "f:zone>4", "--as", "f:zone=text-number")
     assert [row["fields"]["n"] for row in found.rows] == [2400, 2401]
     assert found.column("key") == ["1_2", "1_2"]
+    assert "can test only fields" in run("lookup", *where, "f:zone=", "--follow", code=2).err
 
 
 def test_a_search_that_is_slower_than_the_time_out(gateway, make_table):
@@ -511,13 +514,17 @@ def test_a_table_with_no_scheme(gateway, shop, words, count, guess):
         ("f:pirce>5", "no sampled row has a value there"),
         ("g:price>5", "has no family 'g'"),
         ("f:price>cheap", "f:price is guessed to be of type double: 'cheap' is not a number"),
+        ("f:count>2019-02", "guessed to be of type text-number: '2019-02' is not a number"),
         ("f:paid>true", "it takes only =true or =false"),
+        ("id=1 f:price>5", "no built-in scheme fits"),
         ("f:p*=1", "a condition tests one column"),
         ("f:price!=1", "a query has no sign !="),
     ],
 )
 def test_what_is_not_clear_is_refused(gateway, shop, word, message):
-    assert message in run("lookup", "-c", gateway(), "-t", shop, "--full-scan", word, code=2).err
+    result = run("lookup", "-c", gateway(), "-t", shop, "--full-scan", *word.split(), code=None)
+    assert message in result.err
+    assert (result.code, result.out) == (5 if "scheme" in message else 2, "")
 
 
 def test_a_guessed_column_is_shown_as_it_was_compared(gateway, shop):

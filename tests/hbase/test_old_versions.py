@@ -108,3 +108,19 @@ def test_gets_that_do_not_fit_in_one_reply(tmp_path):
         again = tmp_path / "again.csv"
         again.write_text("".join([header, *random.Random(1).sample(lines, 5000)]))
         assert ask("load", again, *where).column("unchanged") == [5000]
+
+
+def test_the_filters_of_a_query(old, where):
+    """It comes last, because it adds a cell to some rows."""
+    day = sorted(key for key in calls.standard_rows() if b"_2019-02-1" in key)
+    numbers = {key: place - len(day) // 2 for place, key in enumerate(day)}
+    cells = [(key, {b"f:n": n.to_bytes(8, signed=True)}) for key, n in numbers.items()]
+    Client(old.gateway("thrift2")).put("calls", cells)
+    expected = [
+        key.decode()
+        for key, n in numbers.items()
+        if -40 <= n <= 40 and int(calls.standard_rows()[key][b"f:dur"]) > 100
+    ]
+    words = ["2019-02", "f:n=-40..40", "dur>100", "--as", "f:n=long", "--full-scan"]
+    found = ask("lookup", *where, "-t", "calls", "-s", "calls", *words, code=None)
+    assert sorted(found.column("key")) == expected != []

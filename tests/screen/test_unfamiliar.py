@@ -65,6 +65,15 @@ def test_the_prompt_and_the_help_use_the_schemes_words(start, gateway, table):
     assert "phone" not in ui.text
 
 
+def test_a_condition_on_a_column(start, gateway, table):
+    ui = opened(start, gateway, table, size=(120, 40))
+    query = ui.find(r"(?:Try typing|Press e and try) (.*)")[1]
+    ui.send("e" + paste(f"{query.strip()} f:amount>1234") + ENTER)
+    ui.see("f:amount >1234", "3 rows, complete", "1237")
+    ui.send("e\x15" + paste("f:amount=1236") + ENTER).see("Not run", "whole table")
+    ui.send(":count --full-scan" + ENTER).find(r"\b60 +240 ")
+
+
 def test_a_row_its_types_and_the_pager(start, gateway, table):
     ui = opened(start, gateway, table).send(paste(printed(key_of(70001, 0))))
     ui.see("4 cells", "f:amount long? 1234", "Fields", "70001").find(r" 20\d\d-\d\d-\d\d \d\d:")
