@@ -85,8 +85,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!shown_cells_read_options(&cells, context->request, error) ||
         !chosen_cells_read(&chosen, context->request, FALSE, error) ||
         !follow_check_options(context->request, &chosen, error) ||
-        !matches_plan(&matches, context, sink, error) ||
-        !check_following(&matches, error) ||
+        !matches_plan(&matches, context, sink, error) || !check_following(&matches, error) ||
         !matches_choose_cells(&matches, &chosen, error) ||
         (options->stats && !stats_check(context->source, error)))
         return FALSE;

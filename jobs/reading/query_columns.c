@@ -182,7 +182,8 @@ static gboolean guess_type(const Finder *finder, TypeChoice *choice, GError **er
     const RowSample *sample = finder->context->sample;
     const FoundColumn *found = columns_holding(sample->columns, finder->condition->column);
     g_autoptr(GArray) cells = sampled_cells(sample, found);
-    if (cells->len == 0 && (!choice->type.base || column_condition_orders_numbers(finder->condition)))
+    if (cells->len == 0 &&
+        (!choice->type.base || column_condition_orders_numbers(finder->condition)))
         return fail_unclear(finder,
                             "no sampled row has a value there; `describe` lists the columns",
                             "TYPE", error);
@@ -205,9 +206,9 @@ static gboolean choose_type(const Finder *finder, const TypeChoice *given, TypeC
                             GError **error)
 {
     const ColumnCondition *condition = finder->condition;
-    gboolean may_mean_numbers =
-        condition->relation != RELATION_EQUAL || column_condition_orders_numbers(condition) ||
- text_is_number(condition->text);
+    gboolean may_mean_numbers = condition->relation != RELATION_EQUAL ||
+                                column_condition_orders_numbers(condition) ||
+                                text_is_number(condition->text);
     *choice = given ? *given : (TypeChoice){0};
     if ((!given ||
          (given->by != CHOSEN_BY_USER && cell_type_is_plain(given->type) && may_mean_numbers)) &&
