@@ -71,7 +71,7 @@ def test_a_condition_on_a_column(start, gateway, table):
     ui.send("e" + paste(f"{query.strip()} f:amount>1234") + ENTER)
     ui.see("f:amount >1234", "3 rows, complete", "1237")
     ui.send("e\x15" + paste("f:amount=1236") + ENTER).see("Not run", "whole table")
-    ui.send(":count --full-scan" + ENTER).find(r"\b60 +240 ")
+    ui.send(":lookup --full-scan" + ENTER).see("60 rows, complete")
 
 
 def test_a_row_its_types_and_the_pager(start, gateway, table):
