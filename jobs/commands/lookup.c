@@ -1,12 +1,11 @@
 #include "base/error.h"
 #include "jobs/core/job.h"
-#include "jobs/following/follow.h"
+#include "jobs/following/follow_query.h"
 #include "jobs/reading/matches.h"
 #include "jobs/reading/options.h"
 #include "jobs/reading/query_columns.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
-#include "keys/language/cell_name.h"
 
 typedef struct {
     gboolean stats;
@@ -39,40 +38,16 @@ static gboolean add_matches(Matches *matches, GError **error)
     return call_succeeded(&failure, error);
 }
 
-/* Call it before the first match is read. The caller owns the result. */
-static Follow *start_following(Matches *matches, GError **error)
-{
-    const Context *context = matches->context;
-    Scan scan = {.table = context->table};
-    chosen_cells_apply(matches->chosen, &scan);
-    g_autoptr(Follow) follow = follow_new(&matches->reader, &scan, context->scheme);
-    for (guint i = 0; i < matches->plans->len; i++) {
-        const GArray *scans = ((const Plan *)matches->plans->pdata[i])->scans;
-        for (guint j = 0; j < scans->len; j++) {
-            const PlanScan *range = &g_array_index(scans, PlanScan, j);
-            follow_add_range(follow, range->start, range->stop, range->time.first);
-        }
-    }
-    return follow_note_recent_cells(follow, error) ? g_steal_pointer(&follow) : NULL;
-}
-
-/* A write to a row of many records comes only with the columns that the scheme names. */
-static gboolean check_following(const Matches *matches, GError **error)
-{
-    const Context *context = matches->context;
-    return !follow_is_asked(context->request) || matches->query->columns->len == 0 ||
-           !cell_name_fields(context->scheme) ||
-           user_fail(error, "where a row holds many records, --follow can test only fields; add "
-                            "the column to the scheme");
-}
-
+/* The first row that cannot be read is reported at once, and other odd rows at the end. */
 static gboolean add_writes(Matches *matches, Follow *follow, GError **error)
 {
     GError *failure = NULL;
     for (const Row *write; (write = follow_next(follow, &failure)) &&
                            scheme_scans_add_row(matches->scans, write, &failure) &&
                            add_matches(matches, &failure);)
-        continue;
+        if (matches->unreadable.count && matches->sink->worst < FINDING_REJECTED)
+            matches_report_odd_rows(matches);
+    matches_report_odd_rows(matches);
     return call_succeeded(&failure, error);
 }
 
@@ -85,7 +60,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!shown_cells_read_options(&cells, context->request, error) ||
         !chosen_cells_read(&chosen, context->request, FALSE, error) ||
         !follow_check_options(context->request, &chosen, error) ||
-        !matches_plan(&matches, context, sink, error) || !check_following(&matches, error) ||
+        !matches_plan(&matches, context, sink, error) ||
         !matches_choose_cells(&matches, &chosen, error) ||
         (options->stats && !stats_check(context->source, error)))
         return FALSE;
@@ -98,7 +73,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!matches_open(&matches, error) || !shown_cells_begin(&cells, context, heading, sink, error))
         return FALSE;
     g_autoptr(Follow) follow = NULL;
-    if (follow_is_asked(context->request) && !(follow = start_following(&matches, error)))
+    if (follow_is_asked(context->request) && !(follow = follow_query(&matches, error)))
         return FALSE;
 
     gboolean is_whole = add_matches(&matches, error);

@@ -231,7 +231,7 @@ static const Row *next_row(Cursor *cursor, LiveRows *live, GError **error)
 static Follow *start_following(Reader *reader, const Scan *scan, const Scheme *scheme,
                                GError **error)
 {
-    g_autoptr(Follow) follow = follow_new(reader, scan, scheme);
+    g_autoptr(Follow) follow = follow_new(reader, scan, scheme, NULL);
     follow_add_range(follow, scan->start, scan->stop, 0);
     return !scan->typed_filter || follow_note_recent_cells(follow, error) ? g_steal_pointer(&follow)
                                                                           : NULL;

@@ -10,6 +10,7 @@
 #include "jobs/reading/odd_timestamps.h"
 #include "jobs/reading/options.h"
 #include "keys/language/cell_name.h"
+#include "keys/query/column_condition.h"
 
 enum {
     REMEMBERED_CELLS = 1000000,
@@ -111,7 +112,8 @@ static void note_first_rows(const CursorOptions *options, const Page *page)
 }
 
 /* A wide row holds many records, so a write brings only the cells that they share. */
-static void choose_added_cells(Follow *follow, const Scheme *schemes, WritesOptions *options)
+static void choose_added_cells(Follow *follow, const Scheme *schemes, const GArray *conditions,
+                               WritesOptions *options)
 {
     gboolean is_wide = FALSE;
     for (const Scheme *scheme = schemes; scheme; scheme = scheme->next) {
@@ -122,11 +124,14 @@ static void choose_added_cells(Follow *follow, const Scheme *schemes, WritesOpti
                 g_array_append_vals(follow->shared_columns, &name->domain.first, 1);
         }
     }
+    for (guint i = 0; conditions && i < conditions->len; i++)
+        g_array_append_vals(follow->shared_columns,
+                            &g_array_index(conditions, ColumnCondition, i).column, 1);
     options->added = is_wide && follow->shared_columns->len ? follow->shared_columns : NULL;
     options->adds_cells = schemes && !follow->asked.lengths_only && (!is_wide || options->added);
 }
 
-Follow *follow_new(Reader *reader, const Scan *scan, const Scheme *scheme)
+Follow *follow_new(Reader *reader, const Scan *scan, const Scheme *scheme, const GArray *conditions)
 {
     const Context *context = reader->context;
     Source *source = context->source;
@@ -147,7 +152,7 @@ Follow *follow_new(Reader *reader, const Scan *scan, const Scheme *scheme)
     WritesOptions options = {source, context->cancellable, &follow->asked,
                              .lacks_values = !source_can(source, SOURCE_SELECTS_BY_TIME) &&
                                              !scan->lengths_only && !scan->typed_filter};
-    choose_added_cells(follow, scheme, &options);
+    choose_added_cells(follow, scheme, conditions, &options);
     follow->writes = writes_new(options);
     follow->sent.written = &follow->period;
     follow->sent.lengths_only |= options.lacks_values;

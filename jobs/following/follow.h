@@ -24,8 +24,10 @@ typedef struct Follow Follow;
 
 /* Call it before `reader` reads the first rows, which it then notes. `scan` chooses the cells, and
  * must not be `keys_only`; its bounds are not used. With a `scheme`, each write comes with the
- * other cells that its records need. It borrows its arguments, and the caller owns the result. */
-Follow *follow_new(Reader *reader, const Scan *scan, const Scheme *scheme);
+ * other cells that its records need, and those that `conditions` test. That is an array of
+ * ColumnCondition, or NULL. It borrows its arguments, and the caller owns the result. */
+Follow *follow_new(Reader *reader, const Scan *scan, const Scheme *scheme,
+                   const GArray *conditions);
 void follow_free(Follow *follow);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Follow, follow_free)
 

@@ -442,7 +442,6 @@ def test_a_row_that_holds_many_records(gateway, make_table, tmp_path):
     found = ask("lookup", *where, "item=2400..2401", "f:zone>4", "--as", "f:zone=text-number")
     assert [row["fields"]["n"] for row in found.rows] == [2400, 2401]
     assert found.column("key") == ["1_2", "1_2"]
-    assert "can test only fields" in run("lookup", *where, "f:zone=", "--follow", code=2).err
 
 
 def test_a_search_that_is_slower_than_the_time_out(gateway, make_table):

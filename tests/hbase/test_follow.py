@@ -213,7 +213,9 @@ def test_a_wide_row_gives_the_records_that_were_written(
         "column f:n{dec(n,3)} {dec(load)}\ncolumn f:owner {owner}\n"
     )
     table = make_table({b"h1|": {b"f:owner": b"ann", b"f:n001": b"5", b"f:n002": b"6"}})
-    started = [follow("lookup", "-c", gateway(k), "-t", table, "-s", scheme, "h1") for k in KINDS]
+    put(client, table, "h1|", rack="r7")
+    query = ("-t", table, "-s", scheme, "h1", "f:rack=r7")
+    started = [follow("lookup", "-c", gateway(kind), *query) for kind in KINDS]
     for follower in started:
         follower.hear()
     put(client, table, "h1|", n003="7")
@@ -221,7 +223,7 @@ def test_a_wide_row_gives_the_records_that_were_written(
     for follower in started:
         follower.see("99")
         follower.stop()
-        assert [" ".join(line.split()[2:]) for line in follower.lines] == [
+        assert [" ".join(line.split()[2:5]) for line in follower.lines] == [
             "N LOAD OWNER",
             *(f"{record} ann" for record in ("1 5", "2 6", "3 7", "1 8", "4 99")),
         ]
