@@ -241,7 +241,11 @@ def test_a_query_follows_two_schemes_and_a_condition_on_any_column(
     ]
     cells = {b"f:state": b"new", b"f:total": b"1", b"f:shop": b"north"}
     table = make_table({key.encode(): cells for key in keys[0] + keys[1]})
-    named = ("-s", schemes[0], "-s", schemes[1], "-t", table, "-f", "jsonl")
+    remembered = tmp_path / "config/rowscope/schemes"
+    remembered.mkdir(parents=True)
+    for scheme in schemes:
+        (remembered / scheme.name).write_text(f"{scheme.read_text()}table {table}\n")
+    named = ("-t", table, "-f", "jsonl")
     queries = [("ann", "2019-02", "f:shop=north"), ("--full-scan", "id=ann", "f:shop=north")]
     started = [follow("lookup", "-c", gateway(), *named, *query) for query in queries]
     for follower in started:

@@ -10,7 +10,7 @@ def test_a_key_follows_the_query_and_stops(start):
     terminal.send("12099990000 this month\r").see("rows, complete")
     terminal.send("F").see("rows, following", "cannot see a writer", "before following")
     first = count(terminal, "following")
-    selected = terminal.find(r"> 12099990000 +(\S+ \S+)")[1]
+    selected = terminal.find(r"│> (\S+ \S+)")[1]
     terminal.until(lambda: count(terminal, "following") > first, "more rows")
     terminal.gone(selected)
     terminal.send("F").see("rows, complete").gone("following")
