@@ -266,7 +266,7 @@ const RegionColumn REGION_COLUMNS[] = {
     {"start", SHOWN_AS_KEY, {.key = get_start}, REGIONS, .minor = 1, .report_title = "Starts at"},
     {"end", SHOWN_AS_KEY, {.key = get_end}, REGIONS, .minor = 5},
     {"server", SHOWN_AS_TEXT, {.text = get_server}, REGIONS, .report_title = "Server"},
-    {"regions", SHOWN_AS_COUNT, {.number = get_regions}, GROUPS, .minor = 4},
+    {"regions", SHOWN_AS_COUNT, {.number = get_regions}, GROUPS, .minor = 2},
     {"reads", SHOWN_AS_RATE, {.number = get_reads}, ALL, .report_title = "Reads/s"},
     {"writes", SHOWN_AS_RATE, {.number = get_writes}, ALL, .report_title = "Writes/s"},
     {"filtered", SHOWN_AS_RATE, {.number = get_filtered}, ALL, .report_title = "Filtered/s"},

@@ -11,6 +11,7 @@
 enum {
     RECENT_MS = 60000, /* older calls in a log say nothing about the present load */
     ENOUGH_CALLS = 8,
+    PATIENT_SECONDS = 4,
     MOST_ROWS = 1000,
     MOST_MEASURED = 40,
     UNREADABLE = -2, /* in place of the bytes of a row */
@@ -173,7 +174,8 @@ typedef struct {
     CallPoll poll;
     CostlyCalls *costly;
     Pace pace;
-    gint64 began; /* the last look */
+    gint64 began;         /* the last look */
+    gint64 patient_until; /* after which one call is enough */
     guint measured;
 } Poller;
 
@@ -214,7 +216,7 @@ static gboolean goes_on(CallPoll *poll)
         if (row->bytes == -1 && (!unmeasured || row->calls > unmeasured->calls))
             unmeasured = row;
     }
-    if (kept >= ENOUGH_CALLS)
+    if (kept >= ENOUGH_CALLS || (kept && g_get_monotonic_time() >= poller->patient_until))
         return FALSE;
     /* Among many small rows, one that was seen twice is more likely to be large. */
     gboolean is_due = unmeasured && costly->trouble == READS_HEAVY &&
@@ -240,7 +242,8 @@ gboolean costly_calls_poll(CostlyCalls *costly, gint64 deadline)
                       goes_on, budget.own},
                      costly,
                      {.deadline = deadline},
-                     .began = g_get_monotonic_time()};
+                     .began = g_get_monotonic_time(),
+                     .patient_until = seconds_from_now(PATIENT_SECONDS)};
     probe->source->live->poll_calls(probe->source, &poller.poll);
     costly->failure = g_steal_pointer(&found.failure);
     for (guint i = costly->rows->len; i-- > 0;)

@@ -72,9 +72,9 @@ def drive(cluster: Cluster, kind: str) -> None:
     if not cluster.running():
         sys.exit("HBase is not running; `./dev hbase` starts it.")
     client = Client(cluster.gateway("thrift2"))
-    table = "events" if kind == "time-first" else "calls"
+    table = {"time-first": "events", "large-gets": "attachments"}.get(kind, "calls")
     if not client.exists(table):
-        client.create(table, traffic.TIME_SPLITS)
+        client.create(table, traffic.TIME_SPLITS if kind == "time-first" else [b"doc-0020"])
     print(f"Sending {kind} traffic until Ctrl-C. To watch it, run this and press Tab:\n")
     print(f"    {RELEASE} localhost:{client.port} {table}", flush=True)
     with contextlib.suppress(KeyboardInterrupt), traffic.running(client, table, kind):

@@ -21,6 +21,9 @@ HOT_ROW = calls.key(calls.PHONE, "2018-12-12 12:12:21")
 CELLS = {b"f:dur": b"60", b"f:flag": b"1", b"f:peer": b"12088887777"}
 TIME_SPLITS = [b"%d" % year for year in range(2015, 2024)]
 TICK = 0.05
+LARGE_ROW = b"doc-0027"
+LARGE_CELL = 6_000_000
+LARGE_GETS = 4  # a second
 
 Keys = Iterator[bytes]
 
@@ -89,6 +92,7 @@ KINDS: dict[str, list[Writer]] = {
     "time-first": [(time_first, 1000)],
     "hot-server": [BACKGROUND, (hot_server, 1800)],
     "hot-read": [BACKGROUND],
+    "large-gets": [],
     "hot-range": [BACKGROUND, (one_salt, 1000)],
     "overwrite": [BACKGROUND, (one_row, 1000)],
 }
@@ -114,6 +118,18 @@ def read(client: Client, table: str, started: Event) -> None:
             started.set()
 
 
+def get_large(client: Client, table: str, started: Event) -> None:
+    """Writes the large row, unless the table has it."""
+    if not client.call("exists", table.encode(), idl().TGet(row=LARGE_ROW)):
+        client.put(table, [(LARGE_ROW, {b"f:data": random.randbytes(LARGE_CELL)})])
+    began = time.monotonic()
+    with client.connect() as connection:
+        for count in itertools.count(1):
+            connection.get(table.encode(), idl().TGet(row=LARGE_ROW))
+            started.set()
+            time.sleep(max(began + count / LARGE_GETS - time.monotonic(), 0))
+
+
 @contextlib.contextmanager
 def running(client: Client, table: str, kind: str) -> Iterator[None]:
     """Keeps one of KINDS going, each writer and reader in a process of its own. All are at work
@@ -121,6 +137,8 @@ def running(client: Client, table: str, kind: str) -> Iterator[None]:
     works = [functools.partial(write, client, table, writer) for writer in KINDS[kind]]
     if kind == "hot-read":
         works.append(functools.partial(read, client, table))
+    if kind == "large-gets":
+        works.append(functools.partial(get_large, client, table))
     spawn = multiprocessing.get_context("spawn")
     starts = [spawn.Event() for _ in works]
     processes = [
