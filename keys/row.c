@@ -23,6 +23,11 @@ int cell_compare_at(gconstpointer a, gconstpointer b)
                  : (one->timestamp < other->timestamp) - (one->timestamp > other->timestamp);
 }
 
+gboolean row_cell_is_older(const Row *row, guint index)
+{
+    return index > 0 && bytes_equal(row->cells[index - 1].column, row->cells[index].column);
+}
+
 const Cell *row_cell(const Row *row, Bytes column)
 {
     for (guint i = 0; i < row->cell_count; i++)

@@ -37,5 +37,7 @@ int cell_compare_at(gconstpointer a, gconstpointer b);
 /* "put", "delete-column" and so on */
 const char *cell_kind_name(CellKind kind);
 
+/* Whether the cell at `index` follows a newer one of its column. */
+gboolean row_cell_is_older(const Row *row, guint index);
 /* The first cell in this column, or NULL. */
 const Cell *row_cell(const Row *row, Bytes column);

@@ -116,8 +116,9 @@ Row chosen_cells_keep(const ChosenCells *chosen, const Row *row, GArray *cells)
     const Scan period = {.written = chosen->has_period ? &chosen->period : NULL};
     guint versions = 0; /* that are kept of the current column */
     g_array_set_size(cells, 0);
-    for (const Cell *cell = row->cells; cell && cell < row->cells + row->cell_count; cell++) {
-        if (cell > row->cells && !bytes_equal(cell[-1].column, cell->column))
+    for (guint i = 0; i < row->cell_count; i++) {
+        const Cell *cell = &row->cells[i];
+        if (!row_cell_is_older(row, i))
             versions = 0;
         if (scan_selects_cell(&period, cell) &&
             (!chosen->versions || versions++ < chosen->versions))

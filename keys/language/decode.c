@@ -257,8 +257,8 @@ void decode_cells(const Scheme *scheme, const Row *row, guint32 skipped, GString
         gboolean wanted = fields & (~record->known | scheme_time_bit(scheme)) &&
                           !(column->name->fields & skipped);
         for (guint c = 0; wanted && c < row->cell_count; c++)
-            wanted = !decode_cell(scheme, column, row->cells[c].column, &row->cells[c].value, arena,
-                                  record);
+            wanted = row_cell_is_older(row, c) || !decode_cell(scheme, column, row->cells[c].column,
+                                                               &row->cells[c].value, arena, record);
         Bytes name = column->name->domain.first;
         if (wanted && column->default_value.length && row->cell_count && !row_cell(row, name))
             decode_cell(scheme, column, name, &column->default_value, arena, record);

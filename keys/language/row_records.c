@@ -205,7 +205,7 @@ static void read_entry(RowRecords *records, const Entry *entry, Record *record)
     if (entry->identity.length)
         cell_name_read(scheme, entry->column, cell->column, records->query, records->scratch,
                        record);
-    if (!records->options.without_values &&
+    if (!records->options.without_values && !row_cell_is_older(records->row, entry->cell) &&
         !decode_cell(scheme, entry->column, cell->column, &cell->value, records->scratch, record) &&
         cell->value.length == 0)
         record->nulls |= entry->column->value->fields & ~record->known;

@@ -1,4 +1,4 @@
-"""--written, --filter, --versions, --timestamps and --zone choose the same cells in each command."""
+"""The options for times, filters and versions choose the same cells in each command."""
 
 import collections
 import csv
@@ -135,6 +135,36 @@ def test_a_filter_and_a_query_see_the_row_as_it_was(client, gateway, table, sche
     assert shown == {True, False}
     for row in found.rows:
         assert (row["fields"]["size"] is None) == ("f:size" not in row["cells"])
+
+
+@pytest.mark.parametrize("column", ["f:size", "f:{dec(item,2)}"])
+def test_fields_and_conditions_use_only_the_newest_version(
+    gateway, make_versioned, tmp_path, column
+):
+    name = b"f:size" if column == "f:size" else b"f:01"
+    values = {b"a": [b"7", b"2"], b"b": [b"2", b"7"], b"c": [b"7", b""], b"d": [b"7", b"x"]}
+    table = make_versioned(
+        {b"ann|" + k: {(name, 1): old, (name, 2): new} for k, (old, new) in values.items()}
+    )
+    fields = "field user text\nfield tag text\nfield size int\n"
+    fields += "field item int\n" * (column != "f:size")
+    (tmp_path / "s").write_text(f"{fields}key {{user}}|{{tag}}\ncolumn {column} {{dec(size)}}\n")
+    lookup = [
+        "lookup",
+        "-c",
+        gateway(),
+        "-t",
+        table,
+        "-s",
+        tmp_path / "s",
+        "ann",
+        "--versions",
+        "2",
+    ]
+    assert [row["size"] for row in ask(*lookup, code=None).column("fields")] == [2, 7, None, None]
+    for condition in "size=7", f"{name.decode()}=7":
+        found = listed(ask(*lookup, condition, code=None))
+        assert [(cell[0], cell[3]) for cell in found] == [("ann|b", "7"), ("ann|b", "2")]
 
 
 def test_timestamps_in_a_zone(client, gateway, table, scheme):
