@@ -177,9 +177,10 @@ SchemeScans *scheme_scans_new(const Context *context, const Query *query, const 
                            .scratch = g_string_chunk_new(1024),
                            .count = plans->len,
                            .live = context_live_rows(context)};
-    Part *end = scans->parts;
-    for (const Scheme *scheme = context->scheme; scheme; scheme = scheme->next, end++)
-        *end = (Part){scheme, plans->pdata[end - scans->parts], .taken = TRUE};
+    Part *end = scans->parts + plans->len;
+    const Scheme *scheme = context->scheme;
+    for (guint i = 0; i < plans->len; i++, scheme = scheme->next)
+        scans->parts[i] = (Part){scheme, plans->pdata[i], .taken = TRUE};
     /* The rows of a time series are merged as they are read, so each scheme needs its own. */
     g_autoptr(GArray) shared =
         scans->count > 1 && !context->scheme->series.family ? shared_bounds(scans) : NULL;

@@ -84,7 +84,7 @@ static Value value_of(const Template *template, const Expr *expr)
 static Allowed find_allowed(const Template *template, const Expr *part)
 {
     if (!is_tested(template, part))
-        return (Allowed){ALLOWS_ANY};
+        return (Allowed){.kind = ALLOWS_ANY};
     Value value = value_of(template, part);
     gboolean has_one_length = part->shape.min_length == part->shape.max_length;
     if (value_is_exact(&value) || (part->reversible && value.bounded && has_one_length))
@@ -189,7 +189,8 @@ static void add_untested(Writer *writer, const Expr *part)
 /* Returns whether the pattern tests the part. */
 static gboolean add_part(Writer *writer, const Template *template, const Expr *part)
 {
-    Allowed allowed = writer->is_layout ? (Allowed){ALLOWS_ANY} : find_allowed(template, part);
+    Allowed allowed =
+        writer->is_layout ? (Allowed){.kind = ALLOWS_ANY} : find_allowed(template, part);
     gboolean tests = allowed.kind != ALLOWS_ANY;
     if (tests)
         write_waiting(writer, part);

@@ -16,18 +16,24 @@ static void collect_scans(QueryPreview *preview)
     }
 }
 
+static gboolean tests_column(const char *line)
+{
+    g_auto(GStrv) words = typed_words(line);
+    for (const char *const *word = (const char *const *)words; *word; word++) {
+        g_auto(TypedCondition) typed = typed_condition(*word);
+        if (column_name_is_plain(typed.name) && query_names_column(word))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 QueryPreview *query_preview_new(Scheme *scheme, const char *line)
 {
     QueryPreview *preview = g_new0(QueryPreview, 1);
     preview->line = g_strdup(line);
-    g_auto(GStrv) words = typed_words(line);
-    g_autoptr(Scheme) plain = NULL;
     /* Without a scheme, any other line is a row key. */
-    for (char **word = words; !scheme && *word; word++) {
-        g_auto(TypedCondition) typed = typed_condition(*word);
-        if (column_name_is_plain(typed.name) && query_names_column((const char *const *)word))
-            scheme = plain = query_columns_plain_scheme();
-    }
+    g_autoptr(Scheme) plain = !scheme && tests_column(line) ? query_columns_plain_scheme() : NULL;
+    scheme = plain ? plain : scheme;
     if (!scheme)
         return preview;
     preview->scheme = scheme_ref(scheme);
