@@ -4,6 +4,7 @@ enum {
     SAME_READING_MS = 500, /* a server's clock moves less than this while it repeats its figures */
     LONGEST_CACHE_MS = 60000,
     MOST_SMALL_PER_LARGE = 20, /* gets, among which a large one of no known table is still named */
+    WAITED_READINGS = 2, /* a new table may be missing from the first */
     MOST_MISSED = 1,           /* readings, after which a server's figures are forgotten */
 };
 
@@ -277,7 +278,7 @@ static gboolean is_suspect(const Load *load, const char *instance, const Server 
              could_send(load, instance, name, table, server->largest_reply)));
 }
 
-static void fill_server(const Server *server, guint index, Load *load)
+static void fill_server(const Server *server, guint index, gboolean may_wait, Load *load)
 {
     GHashTableIter each;
     gpointer name = NULL;
@@ -294,9 +295,8 @@ static void fill_server(const Server *server, guint index, Load *load)
             reads_add(&added.reads, &table->uncounted);
         if (!table->is_first)
             g_array_append_val(load->reads, added);
-        else if (load->reads_state == READS_WAITING &&
-                 is_suspect(load, load_server(load, index)->instance, server, name, table))
-            load->reads_state = READS_SUSPECT;
+        else if (may_wait && load->reads_state != READS_SUSPECT)
+            load->reads_state = is_suspect(load, load_server(load, index)->instance, server, name, table) ? READS_SUSPECT : READS_WAITING;
     }
     if (server->of_no_table.bytes > 0)
         g_array_append_vals(load->reads, &(TableReads){-1, index, server->of_no_table}, 1);
@@ -310,6 +310,6 @@ void read_tracker_fill(const ReadTracker *tracker, Load *load)
         const Server *server =
             g_hash_table_lookup(tracker->servers, load_server(load, i)->instance);
         if (server && !load_server(load, i)->silent)
-            fill_server(server, i, load);
+            fill_server(server, i, tracker->readings <= WAITED_READINGS, load);
     }
 }

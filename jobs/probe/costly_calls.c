@@ -14,6 +14,7 @@ enum {
     PATIENT_SECONDS = 4,
     MOST_ROWS = 1000,
     MOST_MEASURED = 40,
+    MOST_SCANNED = 256 << 20, /* bytes, which the server reads and does not send */
     UNREADABLE = -2, /* in place of the bytes of a row */
 };
 #define LOG_WAIT_SECONDS 2.5
@@ -152,22 +153,57 @@ gboolean costly_calls_read_log(CostlyCalls *costly, gint64 deadline)
     return finish(costly);
 }
 
+/* For the sizes of the rows in a range. `scans` gets the scan, and must outlast the cursor. */
+static Cursor *open_sizes(const CostlyCalls *costly, guint place, Bytes start, Bytes stop,
+                          GArray *scans, GCancellable *cancellable)
+{
+    const Probe *probe = costly->probe;
+    const CursorScan one = {.scan = {topology_table_of(probe->load->topology, place)->name, start,
+                                     stop, .lengths_only = TRUE, .batch = SCAN_PART_CELLS}};
+    return cursor_new(probe->source, g_array_append_val(scans, one), NULL, cancellable);
+}
+
+static gint64 size_of(const Row *part)
+{
+    gint64 bytes = 0;
+    for (guint i = 0; i < part->cell_count; i++)
+        bytes += (gint64)(part->key.length + part->cells[i].column.length) +
+                 bytes_big_endian(bytes_head(part->cells[i].value, sizeof(guint32)), FALSE);
+    return bytes;
+}
+
 /* The bytes of a row's cells; -1 if they cannot be read. */
 static gint64 measure(const CostlyCalls *costly, const CostlyRow *row, GCancellable *cancellable)
 {
-    const Probe *probe = costly->probe;
-    CursorScan one = {.scan = {topology_table_of(probe->load->topology, row->place)->name, row->key,
-                               .lengths_only = TRUE, .batch = SCAN_PART_CELLS}};
-    one.scan.stop = scan_next_key(&one.scan, row->key, costly->arena);
-    g_autoptr(GArray) scans = g_array_append_val(g_array_new(FALSE, FALSE, sizeof one), one);
-    g_autoptr(Cursor) cursor = cursor_new(probe->source, scans, NULL, cancellable);
+    const Scan scan = {topology_table_of(costly->probe->load->topology, row->place)->name, .start = row->key};
+    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
+    g_autoptr(Cursor) cursor = open_sizes(costly, row->place, row->key, scan_next_key(&scan, row->key, costly->arena), scans, cancellable);
     g_autoptr(GError) failure = NULL;
     gint64 bytes = 0;
     for (const Row *part; (part = cursor_next(cursor, &failure));)
-        for (guint i = 0; i < part->cell_count; i++)
-            bytes += (gint64)(row->key.length + part->cells[i].column.length) +
-                     bytes_big_endian(bytes_head(part->cells[i].value, sizeof(guint32)), FALSE);
+        bytes += size_of(part);
     return failure ? -1 : bytes;
+}
+
+gboolean costly_calls_measure_region(CostlyCalls *costly, guint place, gint64 deadline)
+{
+    const Region *region = topology_place(costly->probe->load->topology, place)->region;
+    g_auto(ChildCancellable) budget = child_cancellable_until(costly->probe->cancellable, deadline);
+    g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
+    g_autoptr(Cursor) cursor = open_sizes(costly, place, region->start, region->end, scans, budget.own);
+    g_autoptr(GError) failure = NULL;
+    gint64 bytes = 0;
+    gint64 total = 0;
+    const Row *part = NULL;
+    while (total < MOST_SCANNED && (part = cursor_next(cursor, &failure))) {
+        bytes = (part->continued ? bytes : 0) + size_of(part);
+        total += size_of(part);
+        costly->measured += !part->continues;
+        if (!part->continues && bytes >= LARGE_GET)
+            add_row(costly, (CostlyRow){place, part->key, 1, bytes, -1});
+    }
+    costly->measured_all = !part && !failure;
+    return finish(costly);
 }
 
 typedef struct {

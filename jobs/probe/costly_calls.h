@@ -20,6 +20,8 @@ typedef struct {
     GArray *rows;        /* of CostlyRow, the most costly first */
     GHashTable *clients; /* an address -> how many of the calls it sent */
     guint calls, polls;
+    guint measured; /* rows, by costly_calls_measure_region */
+    gboolean measured_all;
     GError *failure; /* why the last method gave nothing */
     GStringChunk *arena;
 } CostlyCalls;
@@ -35,3 +37,6 @@ gboolean costly_calls_read_log(CostlyCalls *costly, gint64 deadline);
 /* A call in flight has no size, so for heavy reads the rows are measured, and the large ones kept.
  */
 gboolean costly_calls_poll(CostlyCalls *costly, gint64 deadline);
+/* For when no call was seen: adds the large rows that a bounded scan of a region finds, each as one
+ * call. */
+gboolean costly_calls_measure_region(CostlyCalls *costly, guint place, gint64 deadline);

@@ -59,13 +59,19 @@ static void advise_large_rows(const CostlyCalls *costly, ProbeReport *report)
     const CostlyRow *row = row_at(costly, 0);
     g_autofree char *key = escape(row->key, ESCAPE_KEY);
     g_autoptr(GString) text = g_string_new(NULL);
-    if (row->bytes < 0)
+    guint others = costly->rows->len - 1;
+    if (costly->measured && costly->measured_all && !others)
+        g_string_printf(text, "Gets go to this region. Its only large row is %s, which has %s.", key,
+                        format_size(row->bytes).text);
+    else if (costly->measured)
+        g_string_printf(text, "Gets go to this region. It has %s%u large %s, such as %s, which has %s.",
+                        costly->measured_all ? "" : "at least ", others + 1, plural(others + 1, "row", "rows"), key, format_size(row->bytes).text);
+    else if (row->bytes < 0)
         g_string_printf(text, "Gets read the row %s, whose size could not be read.", key);
     else
         g_string_printf(text, "Gets read the row %s, which has %s.", key,
                         format_size(row->bytes).text);
-    guint others = costly->rows->len - 1;
-    if (others)
+    if (others && !costly->measured)
         g_string_append_printf(text, " %u more large %s read too.", others,
                                plural(others, "row was", "rows were"));
     probe_report_set(report, REPORT_CAUSE, "large-row");
@@ -120,11 +126,16 @@ static void set_evidence(const CostlyCalls *costly, gboolean is_logged, const GE
                          "The log holds only the last calls that were over the server's limit.");
         return;
     }
+    if (costly->measured)
+        probe_report_set(report, REPORT_EVIDENCE, "its read rate, and the sizes of %s %s (%s)",
+                         format_count(costly->measured).text, plural(costly->measured, "row", "rows"),
+                         costly->measured_all ? "complete" : "the first");
+    else
     probe_report_set(report, REPORT_EVIDENCE, "reads in flight (%u %s in %s polls)", costly->calls,
                      calls, format_count(costly->polls).text);
     g_autofree char *reason =
         log_failure ? escape(bytes_of(log_failure->message), ESCAPE_MESSAGE) : NULL;
-    g_autoptr(GString) limits = g_string_new("Calls in flight give a ranking and no rate.");
+    g_autoptr(GString) limits = g_string_new(costly->measured ? "No call in flight was seen to read a large row." : "Calls in flight give a ranking and no rate.");
     if (reason)
         g_string_append_printf(limits, " The %s log could not be read: %s.", kind, reason);
     else if (costly->probe->source->live->read_call_log)
@@ -155,8 +166,11 @@ ProbeReport *costly_reads_probe(const Probe *probe, gint64 deadline)
     gboolean log_has_region = costly.rows->len > 0;
     found.place = log_has_region ? row_at(&costly, 0)->place : probe->place;
     g_autoptr(GError) log_failure = g_steal_pointer(&costly.failure);
-    if (is_logged || costly_calls_poll(&costly, part_until(deadline, is_heavy ? 1 : 0.4)))
+    if (is_logged || costly_calls_poll(&costly, part_until(deadline, 0.5)))
         found.place = row_at(&costly, 0)->place;
+    /* A get from the cache may be too quick to be seen in flight. */
+    else if (is_heavy && (log_has_region || load_rate(load, found.place, MEASURE_READS) > 0))
+        costly_calls_measure_region(&costly, found.place, deadline);
     ProbeReport *report = probe_begin_report(&found);
     rank(&found, &costly, report);
     set_evidence(&costly, is_logged, log_failure, report);

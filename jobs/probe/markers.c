@@ -8,7 +8,7 @@
 #include "keys/shell.h"
 
 enum {
-    FIRST_ROWS = 200,
+    FIRST_ROWS = 20,
     PAGE_CELLS = 10000,
     MOST_CELLS = 300000,
     MOST_BYTES = 16 << 20,

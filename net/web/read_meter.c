@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "cluster/load/measurement.h"
 #include "net/web/web.h"
@@ -11,6 +12,7 @@ enum {
     BYTES_PER_MS = 200, /* a large cluster is asked less often, to stay below this */
     AT_ONCE = 16,       /* servers */
     TIMEOUT_SECONDS = 3,
+    GAP_SECONDS = 1,
 };
 
 typedef enum {
@@ -135,6 +137,35 @@ static gsize take_pages(ServerCounters *server, HttpCall *calls, GCancellable *c
     return bytes;
 }
 
+/* Returns the bytes of their pages. */
+static gsize ask_servers(Http *http, const GPtrArray *servers, GCancellable *cancellable,
+                         GError **failure)
+{
+    g_autoptr(GArray) calls = http_calls_new();
+    for (guint i = 0; i < servers->len; i++)
+        for (ReadPage which = 0; which < PAGE_COUNT; which++)
+            web_add_call(calls, ((const ServerCounters *)servers->pdata[i])->web, PATHS[which]);
+    http_run(http, (HttpCall *)calls->data, calls->len, TIMEOUT_SECONDS, cancellable);
+    gsize bytes = 0;
+    for (gsize i = 0; i < servers->len; i++)
+        bytes += take_pages(servers->pdata[i], &g_array_index(calls, HttpCall, i * PAGE_COUNT),
+                            cancellable, failure);
+    return bytes;
+}
+
+/* A server has no beans for half a second, soon after a region opens or closes. */
+static void ask_again_after_gap(Http *http, GPtrArray *servers, GCancellable *cancellable,
+                                GError **failure)
+{
+    for (guint i = servers->len; i-- > 0;) {
+        const ServerCounters *server = servers->pdata[i];
+        if (server->sent >= 0 && g_hash_table_size(server->tables))
+            g_ptr_array_remove_index(servers, i);
+    }
+    if (servers->len && cancellable_sleep_until(cancellable, seconds_from_now(GAP_SECONDS), NULL))
+        ask_servers(http, servers, cancellable, failure);
+}
+
 static void read_servers(ReadMeter *meter, ServerCounters *servers, guint count,
                          GCancellable *cancellable, GError **failure)
 {
@@ -143,21 +174,16 @@ static void read_servers(ReadMeter *meter, ServerCounters *servers, guint count,
         web->http = http_new(web->access, failure);
     gsize bytes = 0;
     for (guint next = 0; web->http && next < count;) {
-        g_autoptr(GArray) calls = http_calls_new();
         g_autoptr(GPtrArray) asked = g_ptr_array_new();
-        for (; next < count && asked->len < AT_ONCE; next++) {
-            for (ReadPage which = 0; servers[next].web && which < PAGE_COUNT; which++)
-                web_add_call(calls, servers[next].web, PATHS[which]);
+        for (; next < count && asked->len < AT_ONCE; next++)
             if (servers[next].web)
                 g_ptr_array_add(asked, &servers[next]);
-        }
-        http_run(web->http, (HttpCall *)calls->data, calls->len, TIMEOUT_SECONDS, cancellable);
-        for (gsize i = 0; i < asked->len; i++)
-            bytes += take_pages(asked->pdata[i], &g_array_index(calls, HttpCall, i * PAGE_COUNT),
-                                cancellable, failure);
+        bytes += ask_servers(web->http, asked, cancellable, failure);
         /* Behind a firewall, each further group would wait as long. */
-        if (bytes == 0 && asked->len)
+        if (bytes == 0)
             break;
+        if (!*failure)
+            ask_again_after_gap(web->http, asked, cancellable, failure);
     }
     meter->period = MAX(PERIOD, (gint64)(bytes / BYTES_PER_MS));
 }

@@ -75,7 +75,7 @@ def test_large_gets_are_named_and_found(cluster, client, make_table, operate):
             ["top", "--by", "server", *at(cluster, "thrift2", heavy)],
             ["top", *at(cluster, "rpc", heavy)],
             ["top", "--by", "table", *at(cluster, "rpc", exported)],
-            ["probe", "--reads", "--budget", "60", *at(cluster, "rpc", heavy)],
+            ["probe", "--reads", *at(cluster, "rpc", heavy)],
         )
     for top in tops:
         first, *others = top.rows
@@ -93,7 +93,7 @@ def test_large_gets_are_named_and_found(cluster, client, make_table, operate):
     assert [(row["key"], row["region"], row["reading"]) for row in probe.rows] == [
         ("doc-0027", 2, "large-row")
     ]
-    assert "reads in flight" in probe.err
+    assert "reads in flight" in probe.err or "the sizes of 10 rows (complete)" in probe.err
     assert "which has 5.7M" in probe.err
 
 
@@ -150,9 +150,10 @@ def test_the_large_log_and_gets_that_read_no_store_file():
         operate("flush mob")
         for table, region in (("fresh", 2), ("mob", 0)):
             with traffic.running(client, table, "large-gets"):
-                [top] = together(["top", "--by", "table", *at(own, "rpc")])
+                # What a server has sent may be known ten seconds late.
+                [top] = together(["top", "--by", "table", "-n", "6", *at(own, "rpc")])
                 probes = together(*(["probe", "--reads", *at(own, kind)] for kind in KINDS))
-            assert f"Table {table} is heavy" in top.err
+            assert f"Table {table} is heavy" in top.err.splitlines()[-1]
             for probe in probes:
                 assert f"region {region} of {table}: the large log of localhost" in probe.err
                 assert probe.column("key") == ["doc-0027"]
