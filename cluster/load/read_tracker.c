@@ -4,7 +4,7 @@ enum {
     SAME_READING_MS = 500, /* a server's clock moves less than this while it repeats its figures */
     LONGEST_CACHE_MS = 60000,
     MOST_SMALL_PER_LARGE = 20, /* gets, among which a large one of no known table is still named */
-    WAITED_READINGS = 2, /* a new table may be missing from the first */
+    WAITED_READINGS = 2,       /* a new table may be missing from the first */
     MOST_MISSED = 1,           /* readings, after which a server's figures are forgotten */
 };
 
@@ -296,7 +296,10 @@ static void fill_server(const Server *server, guint index, gboolean may_wait, Lo
         if (!table->is_first)
             g_array_append_val(load->reads, added);
         else if (may_wait && load->reads_state != READS_SUSPECT)
-            load->reads_state = is_suspect(load, load_server(load, index)->instance, server, name, table) ? READS_SUSPECT : READS_WAITING;
+            load->reads_state =
+                is_suspect(load, load_server(load, index)->instance, server, name, table)
+                    ? READS_SUSPECT
+                    : READS_WAITING;
     }
     if (server->of_no_table.bytes > 0)
         g_array_append_vals(load->reads, &(TableReads){-1, index, server->of_no_table}, 1);

@@ -75,7 +75,8 @@ Reads reads_between(const TableCounters *before, const TableCounters *now, gint6
     double from_memstores = fmax(sums[HISTOGRAM_SCAN_SIZE] - sums[HISTOGRAM_SCAN_BLOCKS], 0);
     double blocks = fmax((double)(now->block_bytes - before->block_bytes), 0);
     /* Gets that read no block, or whose blocks are not counted, have read an unknown amount. */
-    reads.bytes = gets > 0 && blocks + from_memstores == 0 ? NAN : (blocks + from_memstores) / seconds;
+    reads.bytes =
+        gets > 0 && blocks + from_memstores == 0 ? NAN : (blocks + from_memstores) / seconds;
     double get_bytes = fmin(sums[HISTOGRAM_GET_BLOCKS], blocks);
     if (gets > 0 && get_bytes >= LARGE_GET * gets) {
         reads.large_gets = gets / seconds;

@@ -15,7 +15,7 @@ enum {
     MOST_ROWS = 1000,
     MOST_MEASURED = 40,
     MOST_SCANNED = 256 << 20, /* bytes, which the server reads and does not send */
-    UNREADABLE = -2, /* in place of the bytes of a row */
+    UNREADABLE = -2,          /* in place of the bytes of a row */
 };
 #define LOG_WAIT_SECONDS 2.5
 
@@ -175,9 +175,12 @@ static gint64 size_of(const Row *part)
 /* The bytes of a row's cells; -1 if they cannot be read. */
 static gint64 measure(const CostlyCalls *costly, const CostlyRow *row, GCancellable *cancellable)
 {
-    const Scan scan = {topology_table_of(costly->probe->load->topology, row->place)->name, .start = row->key};
+    const Scan scan = {topology_table_of(costly->probe->load->topology, row->place)->name,
+                       .start = row->key};
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    g_autoptr(Cursor) cursor = open_sizes(costly, row->place, row->key, scan_next_key(&scan, row->key, costly->arena), scans, cancellable);
+    g_autoptr(Cursor) cursor =
+        open_sizes(costly, row->place, row->key, scan_next_key(&scan, row->key, costly->arena),
+                   scans, cancellable);
     g_autoptr(GError) failure = NULL;
     gint64 bytes = 0;
     for (const Row *part; (part = cursor_next(cursor, &failure));)
@@ -190,7 +193,8 @@ gboolean costly_calls_measure_region(CostlyCalls *costly, guint place, gint64 de
     const Region *region = topology_place(costly->probe->load->topology, place)->region;
     g_auto(ChildCancellable) budget = child_cancellable_until(costly->probe->cancellable, deadline);
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(CursorScan));
-    g_autoptr(Cursor) cursor = open_sizes(costly, place, region->start, region->end, scans, budget.own);
+    g_autoptr(Cursor) cursor =
+        open_sizes(costly, place, region->start, region->end, scans, budget.own);
     g_autoptr(GError) failure = NULL;
     gint64 bytes = 0;
     gint64 total = 0;

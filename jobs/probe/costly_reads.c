@@ -61,11 +61,13 @@ static void advise_large_rows(const CostlyCalls *costly, ProbeReport *report)
     g_autoptr(GString) text = g_string_new(NULL);
     guint others = costly->rows->len - 1;
     if (costly->measured && costly->measured_all && !others)
-        g_string_printf(text, "Gets go to this region. Its only large row is %s, which has %s.", key,
-                        format_size(row->bytes).text);
+        g_string_printf(text, "Gets go to this region. Its only large row is %s, which has %s.",
+                        key, format_size(row->bytes).text);
     else if (costly->measured)
-        g_string_printf(text, "Gets go to this region. It has %s%u large %s, such as %s, which has %s.",
-                        costly->measured_all ? "" : "at least ", others + 1, plural(others + 1, "row", "rows"), key, format_size(row->bytes).text);
+        g_string_printf(text,
+                        "Gets go to this region. It has %s%u large %s, such as %s, which has %s.",
+                        costly->measured_all ? "" : "at least ", others + 1,
+                        plural(others + 1, "row", "rows"), key, format_size(row->bytes).text);
     else if (row->bytes < 0)
         g_string_printf(text, "Gets read the row %s, whose size could not be read.", key);
     else
@@ -128,14 +130,17 @@ static void set_evidence(const CostlyCalls *costly, gboolean is_logged, const GE
     }
     if (costly->measured)
         probe_report_set(report, REPORT_EVIDENCE, "its read rate, and the sizes of %s %s (%s)",
-                         format_count(costly->measured).text, plural(costly->measured, "row", "rows"),
+                         format_count(costly->measured).text,
+                         plural(costly->measured, "row", "rows"),
                          costly->measured_all ? "complete" : "the first");
     else
-    probe_report_set(report, REPORT_EVIDENCE, "reads in flight (%u %s in %s polls)", costly->calls,
-                     calls, format_count(costly->polls).text);
+        probe_report_set(report, REPORT_EVIDENCE, "reads in flight (%u %s in %s polls)",
+                         costly->calls, calls, format_count(costly->polls).text);
     g_autofree char *reason =
         log_failure ? escape(bytes_of(log_failure->message), ESCAPE_MESSAGE) : NULL;
-    g_autoptr(GString) limits = g_string_new(costly->measured ? "No call in flight was seen to read a large row." : "Calls in flight give a ranking and no rate.");
+    g_autoptr(GString) limits =
+        g_string_new(costly->measured ? "No call in flight was seen to read a large row."
+                                      : "Calls in flight give a ranking and no rate.");
     if (reason)
         g_string_append_printf(limits, " The %s log could not be read: %s.", kind, reason);
     else if (costly->probe->source->live->read_call_log)

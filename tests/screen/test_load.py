@@ -49,7 +49,9 @@ def test_a_hot_read_turns_the_view_to_reads(start):
 
 def test_a_heavy_table_is_named_and_its_row_is_found(start):
     ui = start("demo:large-gets", "attachments", size=(100, 30)).see("4 regions").send(TAB)
-    ui.see("! Table attachments is heavy:", "5.7M each", "READS v").send("g").see("BYTES", "READ_MS")
+    ui.see("! Table attachments is heavy:", "5.7M each", "READS v").send("g").see(
+        "BYTES", "READ_MS"
+    )
     ui.find(r">\*rs3 +1 .* \d\dM .*HEAVY")
     ui.send("p").see("Region 2 of attachments: reads in flight", "the row doc-0027, which has 5.7M")
 
