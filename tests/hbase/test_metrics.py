@@ -60,7 +60,8 @@ def test_all_tables_open_when_none_is_named(cluster, gateway, make_table, start)
     assert sorted(row["start"] for row in ours) == sorted(["", *map(printed, keys)])
     assert "calls" in top.column("table")
     ui = start(gateway(), "--metrics", cluster.metrics, size=(120, 40))
-    ui.see("[Load]", "in all tables").send(f"/{binary}{ENTER}").see("6 match", "\\xFE<'")
+    ui.see("[Tables]").send(TAB * 2).see("[Load]", "in all tables")
+    ui.send(f"/{binary}{ENTER}").see("6 match", "\\xFE<'")
 
 
 def test_without_figures_the_rest_works(where, start):

@@ -13,7 +13,7 @@
 #include "tui/views/heat/heat.h"
 #include "tui/views/learn/learn.h"
 #include "tui/views/load/load.h"
-#include "tui/views/results/results.h"
+#include "tui/views/tables/tables.h"
 #include "tui/widgets/terminal.h"
 
 enum {

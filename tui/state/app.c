@@ -78,7 +78,6 @@ void app_show_tab(App *app, Tab tab)
     close_views(app, 0);
     if (!app->tabs[tab])
         app->tabs[tab] = app->tab_info[tab].open(app);
-    app->trying_load = FALSE;
     app->tab = tab;
 }
 
@@ -201,16 +200,8 @@ gboolean app_update(App *app)
         reset_tabs(app);
         check_recording(app);
         if (app->workspace->state == WORKSPACE_NO_TABLE && app->prompt == PROMPT_FOR_NOTHING &&
-            app->tab == TAB_EXPLORE) {
-            app_show_tab(app, TAB_LOAD);
-            app->trying_load = TRUE;
-        }
-    }
-    const Load *load = app->workspace->monitor.load;
-    if (app->trying_load && load && !load->source && !app->stack->len &&
-        app->prompt == PROMPT_FOR_NOTHING) {
-        app_show_tab(app, TAB_TABLES);
-        app_say(app, STYLE_FAINT, "%s", load->verdict.text);
+            app->tab == TAB_EXPLORE)
+            app_show_tab(app, TAB_TABLES);
     }
     for (Tab tab = 0; tab < TAB_COUNT; tab++)
         if (app->tabs[tab] && app->tabs[tab]->ops->follow_load)

@@ -42,8 +42,6 @@ struct App {
     gint64 letters_time; /* of the last of them, on the monotonic clock */
     char *message;       /* shown until the next key */
     Style message_style;
-    /* No table was named, so Load was opened. If it has no figures, Tables is shown instead. */
-    gboolean trying_load;
     gboolean shows_keyvalue; /* an opened row also shows its cell as a KeyValue */
     int exit_code;           /* -1 until it is time to quit */
     GError *exit_error;      /* to print after quitting; may be NULL */

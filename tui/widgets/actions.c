@@ -41,6 +41,7 @@ const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_DETECT] = {"D", 0, "D", "D", "work out the table's scheme from its keys"},
     [ACTION_KEEP] = {"K", 0, "K", "K",
                      "keep the guessed scheme and the column types for this table"},
+    [ACTION_CHECK] = {"C", 0, "C", "C", "in Tables: check a sample of the selected table's rows"},
     [ACTION_BUCKETS] = {"b", 0, "b", "b", "in Design: set the number of buckets"},
     [ACTION_ADD_LINE] = {"o", 0, "o", "o", "in Design: add a line to the scheme"},
     [ACTION_LESSON] = {"L", 0, "L", "L", "go to the lessons, or between a lesson and its view"},
@@ -99,5 +100,5 @@ gint64 action_lines(Action action, int height)
 gboolean action_is_costly(Action action)
 {
     return action == ACTION_SAVE || action == ACTION_KEEP || action == ACTION_DETECT ||
-           action == ACTION_WHY || action == ACTION_PROBE || action == ACTION_FOLLOW;
+           action == ACTION_WHY || action == ACTION_PROBE || action == ACTION_FOLLOW || action == ACTION_CHECK;
 }

@@ -156,18 +156,6 @@ static void report_unseen(const Checking *checking, const Source *source)
                                        "page answered; HBase's defaults are used");
 }
 
-static int compare_findings(gconstpointer a, gconstpointer b)
-{
-    const HealthFinding *first = *(HealthFinding *const *)a;
-    const HealthFinding *second = *(HealthFinding *const *)b;
-    if (first->level != second->level)
-        return first->level < second->level ? 1 : -1;
-    if (first->rank != second->rank)
-        return first->rank > second->rank ? 1 : -1;
-    return (first->regions->len < second->regions->len) -
-           (first->regions->len > second->regions->len);
-}
-
 static void check_table(const Checking *checking, double sample_seconds)
 {
     if (checking->table->failure) {
@@ -176,8 +164,11 @@ static void check_table(const Checking *checking, double sample_seconds)
     }
     guint first_finding = checking->findings->len;
     run_checks(*checking, NULL);
+    guint first_sampled = checking->findings->len;
     if (sample_seconds > 0 && can_sample(checking, first_finding))
         check_samples(*checking, sample_seconds);
+    for (guint i = first_sampled; i < checking->findings->len; i++)
+        ((HealthFinding *)checking->findings->pdata[i])->is_sampled = TRUE;
 }
 
 HealthReport *health_report_new(const Context *context, const HealthRequest *request, Sink *sink,
@@ -209,7 +200,7 @@ HealthReport *health_report_new(const Context *context, const HealthRequest *req
     if (!context->source->reader && request->sample_seconds > 0)
         checking_not_checked(&checking, "the cells and the key design: %s",
                              context->source->hints.why_no_rows);
-    g_ptr_array_sort(report->findings, compare_findings);
+    g_ptr_array_sort(report->findings, health_finding_compare_at);
     return g_cancellable_set_error_if_cancelled(context->cancellable, error)
                ? NULL
                : g_steal_pointer(&report);

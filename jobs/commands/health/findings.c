@@ -26,6 +26,18 @@ GPtrArray *health_findings_new(void)
     return g_ptr_array_new_with_free_func(finding_free);
 }
 
+int health_finding_compare_at(gconstpointer a, gconstpointer b)
+{
+    const HealthFinding *first = *(HealthFinding *const *)a;
+    const HealthFinding *second = *(HealthFinding *const *)b;
+    if (first->level != second->level)
+        return first->level < second->level ? 1 : -1;
+    if (first->rank != second->rank)
+        return first->rank > second->rank ? 1 : -1;
+    return (first->regions->len < second->regions->len) -
+           (first->regions->len > second->regions->len);
+}
+
 /* Returns how many it has appended. */
 static guint append_commands(GString *text, const GPtrArray *commands, guint most, gsize room)
 {
@@ -66,7 +78,7 @@ static HealthFinding *add(const Checking *checking, FindingLevel level, const ch
                                g_string_new(NULL),
                                g_strdelimit(escape(bytes_of(text), ESCAPE_MESSAGE), "\n", ' '),
                                g_ptr_array_new_with_free_func(g_free),
-                               checking->rank};
+                               .rank = checking->rank};
     g_ptr_array_add(checking->findings, finding);
     return finding;
 }

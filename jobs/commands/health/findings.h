@@ -16,10 +16,13 @@ typedef struct {
     /* Of strings: the `hbase shell` commands that would mend it, in order; may be empty. */
     GPtrArray *commands;
     guint rank; /* among findings of one level, the lowest is the worst */
+    gboolean is_sampled; /* only a run with samples can find it */
 } HealthFinding;
 
 /* An array of HealthFinding that owns them. */
 GPtrArray *health_findings_new(void);
+/* For sorting such an array, the worst first. */
+int health_finding_compare_at(gconstpointer a, gconstpointer b);
 
 /* The evidence, and then the first commands. The caller frees it. */
 char *health_finding_text(const HealthFinding *finding);

@@ -12,6 +12,7 @@ typedef struct {
     JobRows *rows;
     Request *place;   /* the options that it passes on to what is opened from it */
     gboolean settled; /* the job had ended at the last update */
+    guint64 wanted_row; /* the cursor is on its way there; 0 if it is not */
 } Results;
 
 static Request *request_at(const Job *job, const Request *from)
@@ -62,6 +63,43 @@ void results_open_row(App *app, const Request *from, Bytes row)
     Request *request = request_at(&GET_JOB, from);
     request_add_argument(request, key);
     app_push(app, results_new(app, request, "row"));
+}
+
+static void open_table(App *app, const Request *from, const char *name)
+{
+    g_autofree char *table = g_strdup(name);
+    if (table && !(from && from->shared.connect) && app_may_close_views(app))
+        app_open_table(app, table); /* which may close the view that `name` is from */
+}
+
+void results_open_finding(App *app, const Request *from, const char *table, Bytes key,
+                          gint64 region)
+{
+    g_autoptr(Request) place = request_at(NULL, from);
+    if (place->shared.connect || g_strcmp0(table, app->workspace->context.table) != 0) {
+        request_remove_option(place, "table");
+        request_set_option(place, "table", table);
+    }
+    if (key.length) {
+        results_open_row(app, place, key);
+    } else if (region >= 0) {
+        g_autofree char *title = g_strconcat("regions of ", table, NULL);
+        View *regions = results_new(app, request_at(&REGIONS_JOB, place), title);
+        ((Results *)regions)->wanted_row = (guint64)region;
+        app_push(app, regions);
+    } else {
+        open_table(app, place, table);
+    }
+}
+
+static void open_finding(const Results *results, const ListItem *item)
+{
+    const char *table = item_value(item, "table").bytes.data;
+    Datum region = item_value(item, "region");
+    if (table)
+        results_open_finding(results->view.app, results->place, table,
+                             item_value(item, "key").bytes,
+                             region.type == DATUM_NUMBER ? region.number : -1);
 }
 
 /* Whether the answer is a scheme for a table of the open cluster. */
@@ -123,9 +161,9 @@ static void open_selected(Results *results)
     Datum start = item_value(item, "start");
     Datum stop = item_value(item, job == &REGIONS_JOB ? "end" : "stop");
     if (job == &TABLES_JOB || job == &CREATE_JOB || job == &INDEX_JOB) {
-        g_autofree char *table = g_strdup(name);
-        if (table && !results->place->shared.connect && app_may_close_views(app))
-            app_open_table(app, table); /* which may close this view */
+        open_table(app, results->place, name);
+    } else if (job == &HEALTH_JOB) {
+        open_finding(results, item);
     } else if (job == &SCHEMES_JOB && name) {
         Request *request = job_request(job);
         request_add_argument(request, name);
@@ -166,6 +204,7 @@ static gboolean offers(const View *view, Action action)
 static gboolean act(View *view, Action action)
 {
     Results *results = (Results *)view;
+    results->wanted_row = 0;
     if (action == ACTION_OPEN)
         open_selected(results);
     else if (action == ACTION_QUALIFIER && offers(view, action))
@@ -179,12 +218,26 @@ static gboolean act(View *view, Action action)
     return TRUE;
 }
 
+/* Rows are read only a little past the cursor, so it goes there in steps. */
+static void go_to_wanted_row(Results *results)
+{
+    JobRows *rows = results->rows;
+    guint64 end = rows->first + rows->list->items->len;
+    if (results->wanted_row == 0 || end == 0)
+        return;
+    list_select(rows->list, MIN(results->wanted_row, end - 1));
+    if (results->wanted_row < end)
+        results->wanted_row = 0;
+    job_rows_update(rows);
+}
+
 static gboolean update(View *view)
 {
     Results *results = (Results *)view;
     JobRows *rows = results->rows;
     job_rows_follow_types(rows, view->app->workspace);
     job_rows_update(rows);
+    go_to_wanted_row(results);
     gboolean busy = job_rows_is_busy(rows);
     /* Only the selected finding is shown in full, so the first bad one is selected. */
     if (!busy && !results->settled && rows->request->job->columns == FINDING_COLUMNS &&
@@ -257,9 +310,4 @@ View *results_new(App *app, Request *request, const char *title)
         app->workspace, request,
         (JobRowsOptions){.hides_key = has_binary_keys(app) && request->job == &SCAN_JOB});
     return &results->view;
-}
-
-View *tables_view_new(App *app)
-{
-    return results_new(app, job_request(&TABLES_JOB), "Tables");
 }

@@ -1,0 +1,110 @@
+"""The Tables view: each table's worst trouble, and the way from a finding to what is behind it."""
+
+import base64
+import json
+import random
+import re
+import struct
+import time
+
+import pytest
+
+from tests.hbase.direct import operator
+from tests.hbase.relay import Relay
+from tests.paths import ROOT
+from tests.program import ask
+from tests.screen.terminal import DOWN, END, ENTER, ESCAPE, TAB, control
+
+BACK_TAB = "\x1b[Z"
+PHONE = "13112341234"
+
+
+def copied(ui):
+    ui.send("y").see("Sent to the clipboard")
+    return base64.b64decode(re.findall(rb"\]52;c;(.*?)\a", ui.raw)[-1]).decode()
+
+
+def choose(ui, table):
+    return ui.send(f"/{control('u')}{table}{ENTER}").see("1 match", f"─ {table}: ")
+
+
+@pytest.fixture(scope="module")
+def real(cluster, client, make_table):
+    """Tables of the real HBase, by their troubles."""
+    chance = random.Random(1)
+    rows = {b"%016x" % chance.getrandbits(64): {b"f:v": b"1"} for _ in range(300)}
+    tables = {name: make_table(rows, [b"4", b"8", b"c"]) for name in ("offline", "disabled", "odd")}
+    client.disable(tables["disabled"])
+    client.put(tables["odd"], [(b"9\x1b[2J", {b"f:v": b"late"})], int(time.time() * 1e6))
+    with operator(cluster) as operate:
+        operate(f"unassign {tables['offline']} 8")
+        yield tables, operate
+
+
+@pytest.mark.parametrize("kind", ["thrift1", "thrift2", "rpc"])
+def test_the_troubles_of_a_real_cluster(start, cluster, gateway, real, kind):
+    tables, _ = real
+    where = ("-c", gateway(kind), "--metrics", cluster.metrics)
+    name = ask("regions", *where, "-t", tables["offline"]).rows[2]["name"]
+    ui = start(*where, size=(100, 40)).see("[Tables]", "with trouble")
+    choose(ui, tables["offline"]).see("fail offline-region", "region 2 is on no server")
+    assert copied(ui) == f"assign '{name}'"
+    ui.send("l" + ENTER).see(f"regions of {tables['offline']}").find(rf"> +2 +8 +c +- +{name}")
+    ui.send(ESCAPE).see("with trouble").send("h")
+    choose(ui, tables["disabled"]).see("warn disabled-table", f"enable '{tables['disabled']}'")
+    choose(ui, tables["odd"]).see("no trouble found").send("C").see("warn odd-timestamps")
+    ui.send("l" + ENTER).see("1 cell", "late", "9\\x1B[2J")
+
+
+def test_a_cure_is_seen_without_a_key(start, gateway, real):
+    tables, operate = real
+    ui = start(gateway("rpc")).see("with trouble")
+    choose(ui, tables["offline"]).see("fail offline-region")
+    operate(f"assign {tables['offline']} 8")
+    ui.see("no trouble found")
+    operate(f"unassign {tables['offline']} 8")
+    ui.see("fail offline-region")
+
+
+def test_with_no_load_figures_the_regions_are_still_checked(start, gateway, real):
+    tables, _ = real
+    ui = start(gateway(), "--metrics", "off").see("[Tables]", "No load figures", "with trouble")
+    choose(ui, tables["offline"]).see(f"{tables['offline']} 4 - - - ", "fail offline-region")
+    ui.send("l" + END).see("not-checked all tables")
+
+
+def test_a_table_opens_while_the_checks_wait(start, gateway, real):
+    silent = real[0]["disabled"].encode()
+
+    def drop_its_answers(asked, reply):
+        return b"" if silent in asked else reply
+
+    with Relay(gateway(), drop_its_answers) as relay:
+        ui = start(relay.address, "--timeout", "3600").see("[Tables]", "checking...", "calls")
+        ui.send(f"/calls{ENTER}").see("match").send(ENTER).see("[Explore]", "300 regions")
+
+
+def save_many_tables(path, count):
+    """Each has two regions. The last table has one on no server, and the one before a hot one."""
+    saved = json.loads((ROOT / "tests/formats/snapshot-1.json").read_text())
+    names = [f"warehouse:a_table_with_quite_a_long_name_{n:03}" for n in range(count)]
+    regions = [["m" * (n % 2), "m" * (1 - n % 2), "rs1", f"{n:032x}"] for n in range(2 * count)]
+    states = [["ok", 0, n << 20, 0, 3, 1.0] for n in range(1, 2 * count + 1)]
+    regions[-1][2], states[-1] = None, ["absent", -1, -1, -1, -1, None]
+    rates = [1.0] * (4 * count)
+    rates[-5] = 5000.0
+    saved["layouts"] = [
+        [{"table": name, "regions": regions[2 * n : 2 * n + 2]} for n, name in enumerate(names)]
+    ]
+    saved["now"]["rates"] = base64.b64encode(struct.pack(f"<{len(rates)}f", *rates)).decode()
+    path.write_text(json.dumps(saved | {"states": states, "history": [], "probes": []}))
+    return f"file:{path}"
+
+
+def test_a_snapshot_of_many_tables(start, tmp_path):
+    ui = start(save_many_tables(tmp_path / "many.json", 500))
+    ui.see("[Tables]", "500 tables, 2 with trouble; saved", "name_499: 1 finding")
+    ui.find(r">\*warehouse.* 2 .* fail offline-region\n  warehouse.* 5,001 +warn hot-region\n")
+    ui.send(DOWN).see("name_498: 1 finding", "region 1 takes >99% of the table's writes")
+    ui.send(END).see("name_497: no trouble found").send("C").see("The rows cannot be checked")
+    ui.send(f"/size>1.9G{ENTER}").see("13 match")
