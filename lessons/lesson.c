@@ -33,6 +33,7 @@ static const Statement STATEMENTS[STEP_KIND_COUNT] = {
     [STEP_CALLER] = {.word = "caller"},
     [STEP_STRAY] = {"stray", " by ", "PERIOD by SCHEME", .keeps_lines = TRUE},
     [STEP_NIGHT] = {.word = "night"},
+    [STEP_TROUBLES] = {.word = "troubles"},
     [STEP_TRAFFIC] = {.word = "traffic"},
     [STEP_PICK] = {"pick", " from ", "NAME from CHOICES", .sets_names = TRUE, .keeps_lines = TRUE},
     [STEP_DIFFER] = {.word = "differ"},

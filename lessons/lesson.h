@@ -19,6 +19,7 @@ typedef enum {
     STEP_CALLER,
     STEP_STRAY,
     STEP_NIGHT,
+    STEP_TROUBLES,
     STEP_TRAFFIC,
     /* Its values: */
     STEP_PICK,

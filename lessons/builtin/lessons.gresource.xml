@@ -16,5 +16,6 @@
     <file>14-repair.lesson</file>
     <file>15-last-night.lesson</file>
     <file>16-new-key.lesson</file>
+    <file>17-inherited.lesson</file>
   </gresource>
 </gresources>

@@ -7,6 +7,7 @@
 #include "offline/demo/derived_tables.h"
 #include "offline/demo/memory.h"
 #include "offline/demo/shop_tables.h"
+#include "offline/demo/troubled_tables.h"
 
 #define TABLE "calls"
 #define PHONE "13112341234"
@@ -28,11 +29,14 @@ static const PhoneCall EXAMPLES[] = {
     {PHONE, "18998769876", 1550031132000, 568},
 };
 
+static const TrafficMix TROUBLED_MIX = {.writes = 600, .reads = 300, .large_gets = 5};
+
 typedef struct {
     const char *target;
     const char *scheme; /* NULL for the default */
     TrafficMix mix;
     gboolean is_shop; /* it has only the shop's tables, and no calls */
+    gboolean is_troubled;
 } Scenario;
 
 static const Scenario SCENARIOS[] = {
@@ -45,6 +49,7 @@ static const Scenario SCENARIOS[] = {
     {"demo:time-first", "time-first", .mix = {.writes = 1200}},
     {"demo:hot-server", .mix = {.writes = 600, .reads = 300, .server_writes = 1800}},
     {"demo:large-gets", .mix = {.writes = 600, .reads = 300, .large_gets = 5}},
+    {"demo:troubled", .is_troubled = TRUE},
     {"demo:shop", .is_shop = TRUE},
 };
 
@@ -145,16 +150,20 @@ Source *demo_open_with(const char *label, const DemoSetup *setup, GError **error
                                    : builtin_scheme_parse(BUILTIN_SCHEME_DEFAULT, NULL, NULL);
     g_autoptr(Source) source = memory_open(label);
     DemoSetup whole = *setup;
+    if (setup->is_troubled && !setup->mix.writes)
+        whole.mix = TROUBLED_MIX;
     whole.scheme = scheme;
     whole.caller = setup->caller ? setup->caller : PHONE;
     whole.mix.hot_phone = setup->mix.hot_phone ? setup->mix.hot_phone : whole.caller;
     if (!fill(source, &whole, error))
         return NULL;
-    source->hints.table = setup->mix.large_gets ? NULL : TABLE;
+    if (setup->is_troubled)
+        demo_add_troubled_tables(source, setup->variant);
+    source->hints.table = setup->is_troubled || setup->mix.large_gets ? NULL : TABLE;
     source->hints.example_query = PHONE " 2019-02";
     source->hints.idle_advice = IDLE_ADVICE;
     source->hints.scheme = setup->announced ? scheme_ref(scheme) : NULL;
-    if (setup->mix.writes)
+    if (whole.mix.writes)
         traffic_start(source, TABLE, scheme, &whole.mix);
     else if (!setup->scheme)
         memory_defer(source, add_other_tables);
@@ -180,7 +189,7 @@ static Source *open_scenario(const char *target, const SourceOptions *options G_
         return open_shop(target);
     g_autoptr(Scheme) scheme =
         scenario->scheme ? builtin_scheme_parse(scenario->scheme, NULL, NULL) : NULL;
-    return demo_open_with(target, &(DemoSetup){.scheme = scheme, .mix = scenario->mix}, error);
+    return demo_open_with(target, &(DemoSetup){.scheme = scheme, .mix = scenario->mix, .is_troubled = scenario->is_troubled}, error);
 }
 
 const Backend DEMO_BACKEND = {

@@ -15,6 +15,8 @@ typedef struct {
     Scheme *stray_scheme; /* writes that phone's rows in the period `stray`; may be NULL */
     Span stray;
     TrafficMix mix;
+    gboolean is_troubled; /* it has the tables and the traffic of demo:troubled */
+    guint variant; /* of those troubles */
 } DemoSetup;
 
 /* The caller owns a reference. */

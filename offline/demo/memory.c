@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cluster/load/live.h"
+#include "cluster/rows/unopened.h"
 #include "offline/demo/read_log.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
 typedef struct {
     gint64 counts[MEASURE_COUNT];
     gint64 size;
+    Sizes flushed; /* its memstore is the rest of `size` */
     GString *serving[MEASURE_COUNT]; /* the key of the last call, until a probe has read it */
 } Counters;
 
@@ -20,10 +22,11 @@ typedef struct {
     char *name;
     GStrv families;
     guint versions; /* that each column keeps, newest first */
-    GTree *rows;    /* of Row, each in one block with its cells and their bytes */
+    GTree *rows;    /* of Row, from stored_row_new */
     Regions *regions;
     Counters *counters; /* one for each region */
     ReadLog *reads; /* one for each server */
+    gboolean is_disabled, has_no_compactions;
 } Table;
 
 typedef struct {
@@ -79,9 +82,20 @@ static Counters *counters_at(const Table *table, Bytes key)
     return &table->counters[regions_find(table->regions, key)];
 }
 
-static ReadLog *reads_at(const Table *table, Bytes key)
+/* From 0, for rs1. */
+static guint server_number(const char *name)
 {
-    return &table->reads[regions_find(table->regions, key) % MEMORY_SERVERS];
+    return (guint)g_ascii_strtoull(name + strlen("rs"), NULL, 10) - 1;
+}
+
+/* NULL, with the error of a region server, if no server has the key's region open. */
+static ReadLog *server_of(const Table *table, Bytes key, GError **error)
+{
+    const Region *region = regions_at(table->regions, regions_find(table->regions, key));
+    if (region->server)
+        return &table->reads[server_number(region->server)];
+    cluster_fail(error, ERROR_UNAVAILABLE, "the region is not online");
+    return NULL;
 }
 
 static void count_call(const Table *table, Measure measure, Bytes key)
@@ -112,7 +126,10 @@ static TableInfo *describe(Source *source, const char *name,
     if (!table)
         return NULL;
     TableInfo *info = table_info_new();
-    info->enabled = TRUE;
+    info->enabled = !table->is_disabled;
+    info->has_settings = TRUE;
+    if (table->has_no_compactions)
+        table_info_add_setting(info, (FamilySetting){WHOLE_TABLE, bytes_of("COMPACTION_ENABLED"), bytes_of("false"), FALSE});
     for (char **family = table->families; *family; family++)
         table_info_add_family(info,
                               (Family){table_info_keep(info, bytes_of(*family)), FAMILY_TTL_FOREVER,
@@ -126,30 +143,6 @@ static Regions *list_regions(Source *source, const char *name,
     LOCK(source);
     const Table *table = table_named(source, name, error);
     return table ? regions_ref(table->regions) : NULL;
-}
-
-/* As in HBase, a row with no selected cell is not returned. */
-static gboolean copy_row(const Row *row, const Scan *scan, Page *page)
-{
-    gboolean any = FALSE;
-    guint copied = 0; /* of the current column's versions */
-    for (guint i = 0; i < row->cell_count && !(any && scan->keys_only); i++) {
-        const Cell *cell = &row->cells[i];
-        if (i > 0 && !bytes_equal(cell[-1].column, cell->column))
-            copied = 0;
-        if (copied == MAX(scan->versions, 1) || !scan_selects_cell(scan, cell))
-            continue;
-        any = TRUE;
-        copied++;
-        guint32 length = GUINT32_TO_BE((guint32)cell->value.length);
-        Bytes value = scan->lengths_only ? (Bytes){(char *)&length, sizeof length} : cell->value;
-        page_add_cell(page, (Cell){page_keep(page, cell->column),
-                                   page_keep(page, scan->keys_only ? BYTES_NONE : value),
-                                   cell->timestamp, cell->kind});
-    }
-    if (any)
-        page_add_row(page, page_keep(page, row->key));
-    return any;
 }
 
 static GTreeNode *first_node(const Table *table, const Scan *scan)
@@ -167,20 +160,31 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     const Table *table = table_named(source, scan->table, error);
     if (!table || g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
-    Page *page = page_new();
+    /* The rows before a closed region can be read. */
+    const Region *closed = unopened_find(table->regions, &(Wanted){.scan = scan});
+    Region range = {.start = scan->start, .end = scan->stop};
+    if (closed)
+        *(scan->reversed ? &range.start : &range.end) = scan->reversed ? closed->end : closed->start;
+    gboolean has_range = !closed || (scan->reversed ? closed->end : closed->start).length;
+    g_autoptr(Page) page = page_new();
     gint64 began = g_get_monotonic_time();
-    for (GTreeNode *node = first_node(table, scan); node && !page->more;
+    for (GTreeNode *node = has_range ? first_node(table, scan) : NULL; node && !page->more;
          node = scan->reversed ? g_tree_node_previous(node) : g_tree_node_next(node)) {
         const Row *row = g_tree_node_key(node);
-        if (!region_holds(&(Region){.start = scan->start, .end = scan->stop}, row->key))
+        if (!region_holds(&range, row->key))
             break;
         page->more = page->rows->len == rows;
-        if (!page->more && copy_row(row, scan, page))
+        if (!page->more && stored_row_read(row, scan, page))
             counters_at(table, row->key)->counts[MEASURE_READS]++;
     }
-    read_log_add_scan(reads_at(table, scan->start), page->size, began);
+    Bytes first = closed ? closed->start : scan->start;
+    ReadLog *log = server_of(table, page->rows->len ? page_row(page, 0)->key : first, error);
+    if (!log)
+        return NULL;
+    read_log_add_scan(log, page->size, began);
+    page->more |= closed != NULL;
     page_seal(page);
-    return page;
+    return g_steal_pointer(&page);
 }
 
 static Page *get(Source *source, const char *name, const Page *keys,
@@ -190,18 +194,21 @@ static Page *get(Source *source, const char *name, const Page *keys,
     const Table *table = table_named(source, name, error);
     if (!table)
         return NULL;
-    Page *page = page_new();
+    g_autoptr(Page) page = page_new();
     for (guint i = 0; i < keys->rows->len; i++) {
+        ReadLog *log = server_of(table, page_row(keys, i)->key, error);
+        if (!log)
+            return NULL;
         gint64 began = g_get_monotonic_time();
         gsize before = page->size;
         const Row *row = g_tree_lookup(table->rows, &page_row(keys, i)->key);
         if (row &&
-            copy_row(row, &(Scan){.versions = keys->wants_versions ? table->versions : 1}, page))
+            stored_row_read(row, &(Scan){.versions = keys->wants_versions ? table->versions : 1}, page))
             count_call(table, MEASURE_READS, row->key);
-        read_log_add_get(reads_at(table, page_row(keys, i)->key), page->size - before, began);
+        read_log_add_get(log, page->size - before, began);
     }
     page_seal(page);
-    return page;
+    return g_steal_pointer(&page);
 }
 
 static Page *versions(Source *source, const char *name, const Row *row,
@@ -209,7 +216,7 @@ static Page *versions(Source *source, const char *name, const Row *row,
 {
     LOCK(source);
     const Table *table = table_named(source, name, error);
-    if (!table)
+    if (!table || !server_of(table, row->key, error))
         return NULL;
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Bytes));
     for (guint i = 0; i < row->cell_count; i++)
@@ -217,7 +224,7 @@ static Page *versions(Source *source, const char *name, const Row *row,
     const Row *stored = g_tree_lookup(table->rows, &row->key);
     Page *page = page_new();
     if (stored)
-        copy_row(stored, &(Scan){.columns = columns, .versions = table->versions}, page);
+        stored_row_read(stored, &(Scan){.columns = columns, .versions = table->versions}, page);
     page_seal(page);
     return page;
 }
@@ -226,12 +233,14 @@ static gboolean put(Source *source, const char *name, const Page *rows,
                     GCancellable *cancellable G_GNUC_UNUSED, GError **error)
 {
     LOCK(source);
-    if (!table_named(source, name, error))
-        return FALSE;
-    for (guint i = 0; i < rows->rows->len; i++)
+    const Table *table = table_named(source, name, error);
+    for (guint i = 0; table && i < rows->rows->len; i++) {
+        if (!server_of(table, page_row(rows, i)->key, error))
+            return FALSE;
         memory_put(source, name, page_row(rows, i),
                    rows->keeps_timestamps ? MEMORY_OWN_TIMESTAMPS : calendar_now());
-    return TRUE;
+    }
+    return table != NULL;
 }
 
 static gboolean create(Source *source, const char *name, const TableInfo *info,
@@ -257,6 +266,18 @@ typedef struct {
     Memory *memory;
 } MemoryMeter;
 
+static void report_regions(const Table *table, Measurement *measurement)
+{
+    for (guint i = 0; i < table->regions->items->len; i++) {
+        const Region *region = regions_at(table->regions, i);
+        const Counters *counters = &table->counters[i];
+        RegionReport report = {region->name, table->name, {counters->counts[0], counters->counts[1]}, counters->flushed, 0};
+        report.sizes.memstore = MAX(counters->size - counters->flushed.stored, 0);
+        if (region->server)
+            measurement_add_region(&g_array_index(measurement->servers, ServerReport, server_number(region->server)), &report);
+    }
+}
+
 static Measurement *read_counters(Meter *meter, GCancellable *cancellable G_GNUC_UNUSED,
                                   GError **error G_GNUC_UNUSED)
 {
@@ -269,19 +290,9 @@ static Measurement *read_counters(Meter *meter, GCancellable *cancellable G_GNUC
         server->time = measurement->fetched;
         server->period = REPORT_PERIOD;
         measurement_add_region(server, NULL);
-        for (guint t = 0; t < memory->tables->len; t++) {
-            const Table *table = memory->tables->pdata[t];
-            for (guint i = number; i < table->regions->items->len; i += MEMORY_SERVERS) {
-                const Counters *counters = &table->counters[i];
-                measurement_add_region(server,
-                                       &(RegionReport){regions_at(table->regions, i)->name,
-                                                       table->name,
-                                                       {counters->counts[0], counters->counts[1]},
-                                                       {0, counters->size, 0, NAN},
-                                                       0});
-            }
-        }
     }
+    for (guint t = 0; t < memory->tables->len; t++)
+        report_regions(memory->tables->pdata[t], measurement);
     return measurement;
 }
 
@@ -304,7 +315,7 @@ static void read_logs(ReadMeter *meter, ServerCounters *servers, guint count,
     Memory *memory = ((MemoryReadMeter *)meter)->memory;
     LOCK(memory);
     for (guint i = 0; i < count; i++) {
-        guint64 number = g_ascii_strtoull(servers[i].instance + strlen("rs"), NULL, 10) - 1;
+        guint number = server_number(servers[i].instance);
         for (guint t = 0; number < MEMORY_SERVERS && t < memory->tables->len; t++) {
             const Table *table = memory->tables->pdata[t];
             read_log_report(&table->reads[number], table->name, &servers[i]);
@@ -344,6 +355,12 @@ static void poll_calls(Source *source, CallPoll *poll)
     while (poll->goes_on(poll));
 }
 
+/* It sets nothing, so HBase's defaults hold. */
+static GHashTable *read_configuration(Source *source G_GNUC_UNUSED, const char *web G_GNUC_UNUSED, GCancellable *cancellable G_GNUC_UNUSED)
+{
+    return g_hash_table_new(g_str_hash, g_str_equal);
+}
+
 static void clear(Source *source)
 {
     Memory *memory = (Memory *)source;
@@ -357,9 +374,9 @@ static void clear(Source *source)
 static const SourceOps MEMORY_OPS = {
     .tables = list_tables, .describe = describe, .regions = list_regions, .clear = clear};
 static const RowReader READER = {fetch, get, versions,
-                                 .abilities = SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS};
+                                 .abilities = SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS | SOURCE_SCANS_RAW};
 static const RowWriter WRITER = {.put = put, .create = create};
-static const LiveLoad LIVE = {.open_meter = open_meter, .poll_calls = poll_calls, .open_read_meter = open_read_meter};
+static const LiveLoad LIVE = {.open_meter = open_meter, .poll_calls = poll_calls, .read_configuration = read_configuration, .open_read_meter = open_read_meter};
 
 Source *memory_open(const char *label)
 {
@@ -415,10 +432,12 @@ void memory_create(Source *source, const char *name, const char *const *families
                    1,
                    g_tree_new_full(compare_rows, NULL, g_free, NULL),
                    regions,
-                   g_new0(Counters, regions->items->len), g_new0(ReadLog, MEMORY_SERVERS)};
-    for (guint i = 0; i < regions->items->len; i++)
+                   .counters = g_new0(Counters, regions->items->len), .reads = g_new0(ReadLog, MEMORY_SERVERS)};
+    for (guint i = 0; i < regions->items->len; i++) {
+        table.counters[i].flushed.locality = NAN;
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             table.counters[i].serving[measure] = g_string_new(NULL);
+    }
     LOCK(source);
     g_ptr_array_add(((Memory *)source)->tables, g_memdup2(&table, sizeof table));
 }
@@ -429,78 +448,77 @@ void memory_keep_versions(Source *source, const char *name, guint count)
     table_named(source, name, NULL)->versions = count;
 }
 
-static gsize size_of(const Row *row)
-{
-    gsize size = sizeof(Row) + row->key.length;
-    for (guint i = 0; i < row->cell_count; i++)
-        size += sizeof(Cell) + row->cells[i].column.length + row->cells[i].value.length;
-    return size;
-}
-
-static Bytes pack(char **room, Bytes bytes)
-{
-    Bytes packed = {*room, bytes.length};
-    if (bytes.length)
-        *room = mempcpy(*room, bytes.data, bytes.length);
-    return packed;
-}
-
 static void remove_row(Table *table, Bytes key)
 {
     const Row *row = g_tree_lookup(table->rows, &key);
     if (row) {
-        counters_at(table, key)->size -= (gint64)size_of(row);
+        counters_at(table, key)->size -= (gint64)stored_row_size(row);
         g_tree_remove(table->rows, &key);
     }
-}
-
-/* The row, its cells and their bytes, in one block of memory. */
-static Row *copy_whole(const Row *row)
-{
-    Row *copy = g_malloc(size_of(row));
-    Cell *cells = (Cell *)(copy + 1);
-    char *room = (char *)(cells + row->cell_count);
-    *copy = (Row){.key = pack(&room, row->key), .cells = cells, .cell_count = row->cell_count};
-    for (guint i = 0; i < row->cell_count; i++) {
-        cells[i] = (Cell){.column = pack(&room, row->cells[i].column),
-                          .timestamp = row->cells[i].timestamp};
-        cells[i].value = pack(&room, row->cells[i].value);
-    }
-    return copy;
 }
 
 void memory_put(Source *source, const char *name, const Row *row, gint64 timestamp)
 {
     LOCK(source);
     Table *table = table_named(source, name, NULL);
-    const Row *old = g_tree_lookup(table->rows, &row->key);
-    guint old_count = old ? old->cell_count : 0;
-    g_autoptr(GArray) all =
-        g_array_sized_new(FALSE, FALSE, sizeof(Cell), old_count + row->cell_count);
-    g_array_append_vals(all, row->cells, row->cell_count);
-    for (guint i = 0; timestamp != MEMORY_OWN_TIMESTAMPS && i < all->len; i++)
-        g_array_index(all, Cell, i).timestamp = timestamp;
-    if (old)
-        g_array_append_vals(all, old->cells, old_count);
-    /* The sort is stable, so a new cell replaces an old one that has its timestamp. */
-    g_array_sort(all, cell_compare_at);
-    Cell *cells = (Cell *)all->data;
-    guint count = 0;
-    for (guint i = 0; i < all->len; i++) {
-        gboolean is_too_old = count >= table->versions &&
-                              bytes_equal(cells[count - table->versions].column, cells[i].column);
-        if (!is_too_old && (count == 0 || cell_compare_at(&cells[count - 1], &cells[i]) != 0))
-            cells[count++] = cells[i];
-    }
-    Row *merged = copy_whole(&(Row){.key = row->key, .cells = cells, .cell_count = count});
+    Row *merged = stored_row_new(g_tree_lookup(table->rows, &row->key), row, timestamp, table->versions);
     remove_row(table, row->key);
     g_tree_insert(table->rows, merged, merged);
     count_call(table, MEASURE_WRITES, row->key);
-    counters_at(table, row->key)->size += (gint64)size_of(merged);
+    counters_at(table, row->key)->size += (gint64)stored_row_size(merged);
 }
 
 void memory_expire(Source *source, const char *name, Bytes key)
 {
     LOCK(source);
     remove_row(table_named(source, name, NULL), key);
+}
+
+void memory_delete(Source *source, const char *name, Bytes key, gint64 timestamp)
+{
+    LOCK(source);
+    for (char **family = table_named(source, name, NULL)->families; *family; family++) {
+        g_autofree char *column = g_strconcat(*family, ":", NULL);
+        const Cell marker = {.column = bytes_of(column), .kind = CELL_DELETE_FAMILY};
+        memory_put(source, name, &(Row){.key = key, .cells = &marker, .cell_count = 1}, timestamp);
+    }
+}
+
+void memory_flush(Source *source, const char *name, guint region, gint32 files, float locality)
+{
+    LOCK(source);
+    Counters *counters = &table_named(source, name, NULL)->counters[region];
+    counters->flushed = (Sizes){counters->size, 0, files, locality};
+}
+
+void memory_move_region(Source *source, const char *name, guint number, int server, gint64 time)
+{
+    LOCK(source);
+    Table *table = table_named(source, name, NULL);
+    g_autoptr(Regions) old = table->regions;
+    g_autofree char *moved = server < 0 ? NULL : g_strdup_printf("rs%d", server + 1);
+    table->regions = regions_new();
+    for (guint i = 0; i < old->items->len; i++) {
+        const Region *was = regions_at(old, i);
+        const char *holder = i == number ? moved : was->server;
+        regions_add(table->regions, was->start, was->end, holder ? bytes_of(holder) : BYTES_NONE, bytes_of(was->name));
+        Region *region = &g_array_index(table->regions->items, Region, i);
+        region->is_closed = !holder;
+        region->changed = i == number ? time : was->changed;
+    }
+}
+
+void memory_disable(Source *source, const char *name)
+{
+    LOCK(source);
+    Table *table = table_named(source, name, NULL);
+    table->is_disabled = TRUE;
+    for (guint i = 0; i < table->regions->items->len; i++)
+        memory_move_region(source, name, i, MEMORY_NO_SERVER, 0);
+}
+
+void memory_stop_compactions(Source *source, const char *name)
+{
+    LOCK(source);
+    table_named(source, name, NULL)->has_no_compactions = TRUE;
 }

@@ -43,6 +43,12 @@ Rect view_inset(Rect area)
     return (Rect){area.y, area.x + 1, area.height, MAX(area.width - 2, 0)};
 }
 
+const char *view_size_text(Size size, GString *out)
+{
+    g_string_append(out, size.is_limit ? draw_glyph("≤", "<") : "");
+    return g_string_append(out, format_size(size.bytes).text)->str;
+}
+
 void view_draw_note(Rect *area, Style style, const char *text)
 {
     int lines = draw_wrapped_height(view_inset(*area).width, text);

@@ -1,6 +1,7 @@
 /* A view fills the screen between the tabs and the footer. */
 #pragma once
 
+#include "cluster/load/sizes.h"
 #include "jobs/core/options/request.h"
 #include "tui/widgets/list/list.h"
 
@@ -69,6 +70,9 @@ const char *view_key_prefix(const View *view, Action action);
 
 /* The area without a column of margin on either side. */
 Rect view_inset(Rect area);
+
+/* Appends a size as a list shows it, with a sign if it is only a limit. Returns the text. */
+const char *view_size_text(Size size, GString *out);
 
 /* Draws wrapped text at the bottom of `area`, in up to half of it, and takes those lines away. */
 void view_draw_note(Rect *area, Style style, const char *text);

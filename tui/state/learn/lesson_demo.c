@@ -16,7 +16,7 @@
 #include "offline/night/night.h"
 
 #define READERS                                                                                    \
-    "tables regions lookup bill scan get count rank key plan decode splits review why incidents"
+    "tables regions lookup bill scan get count rank key plan decode splits review why incidents health"
 
 enum {
     KEPT_LINES = 100,
@@ -108,6 +108,16 @@ static gboolean set_traffic(TrafficMix *mix, const char *text, GError **error)
     return TRUE;
 }
 
+static gboolean set_troubles(DemoSetup *setup, const char *text, GError **error)
+{
+    guint64 variant = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &variant, NULL))
+        return user_fail(error, "expected troubles NUMBER");
+    setup->is_troubled = TRUE;
+    setup->variant = (guint)variant;
+    return TRUE;
+}
+
 static gboolean set_caller(DemoSetup *setup, const char *text, GError **error)
 {
     g_free((char *)setup->caller);
@@ -126,6 +136,8 @@ gboolean lesson_demo_set(LessonDemo *demo, const Lesson *lesson, const Step *ste
         return FALSE;
     if (step->kind == STEP_TRAFFIC)
         return set_traffic(&setup->mix, text, error);
+    if (step->kind == STEP_TROUBLES)
+        return set_troubles(setup, text, error);
     demo->is_night |= step->kind == STEP_NIGHT;
     if (step->kind == STEP_CALLER || step->kind == STEP_NIGHT)
         return set_caller(setup, text, error);
@@ -207,8 +219,7 @@ static gboolean append_from_cells(const Heading *heading, const Datum *cells, co
 static gboolean append_value(const Heading *heading, const JobColumn *column, const Datum *datum,
                              const char *name, GString *out)
 {
-    if (column->show == SHOW_IN_JSONL || column->show == SHOW_IN_CSV ||
-        column->show == SHOW_FOR_SCRIPTS)
+    if (column->show == SHOW_IN_JSONL || column->show == SHOW_IN_CSV)
         return FALSE;
     if (column->kind == COLUMN_CELLS)
         return append_from_cells(heading, datum, name, out);

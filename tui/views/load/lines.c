@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "cluster/load/verdict.h"
 #include "jobs/monitoring/region_columns.h"
+#include "tui/state/view.h"
 
 enum {
     HISTORY_WIDTH = 12
@@ -42,12 +43,6 @@ static const char *history_text(const LoadLines *lines, const Group *group, GStr
     return out->str;
 }
 
-static const char *size_text(Size size, GString *out)
-{
-    g_string_append(out, size.is_limit ? draw_glyph("≤", "<") : "");
-    return g_string_append(out, format_size(size.bytes).text)->str;
-}
-
 static const char *text_of(const ListModel *model, guint64 index, guint column_index, GString *out)
 {
     const LoadLines *lines = (const LoadLines *)model;
@@ -59,7 +54,7 @@ static const char *text_of(const ListModel *model, guint64 index, guint column_i
     if (column->shown_as == SHOWN_AS_CHART)
         return history_text(lines, &line.group, out);
     if (column->shown_as == SHOWN_AS_SIZE)
-        return size_text(column->get.size(&line), out);
+        return view_size_text(column->get.size(&line), out);
     /* In place of unknown reads and writes stands the reason. */
     if (column->shown_as == SHOWN_AS_RATE && isnan(column->get.number(&line)) &&
         lines->load->source && column != region_column_of_rate(MEASURE_FILTERED))

@@ -64,15 +64,40 @@ static void keep_region(LoadView *load, const Topology *topology, guint place)
         g_hash_table_add(load->only, g_strdup(name));
 }
 
-void load_view_narrow(View *view, guint first, guint count, guint selected)
+static void narrow(LoadView *load, const char *title, guint first, guint count, guint selected)
 {
-    LoadView *load = (LoadView *)view;
-    begin_narrowing(load, "the chosen band");
+    begin_narrowing(load, title);
     for (guint place = first; place < first + count; place++)
-        keep_region(load, view->app->workspace->monitor.load->topology, place);
+        keep_region(load, load->view.app->workspace->monitor.load->topology, place);
     close_probe(load);
     regroup(load, GROUP_REGION);
     list_select(load->lines.list, selected);
+}
+
+void load_view_narrow(View *view, guint first, guint count, guint selected)
+{
+    narrow((LoadView *)view, "the chosen band", first, count, selected);
+}
+
+void load_view_show_table(View *view, const TopologyTable *table, gint64 region)
+{
+    LoadView *load = (LoadView *)view;
+    const Load *now = view->app->workspace->monitor.load;
+    int worst = load_worst_reads(now, table->name);
+    if (region >= 0 || worst < 0) {
+        narrow(load, table->name, table->first, table->regions->items->len,
+               table->first + (guint)MAX(region, 0));
+        return;
+    }
+    gboolean has_others = now->topology->tables->len > 1;
+    widen(load);
+    close_probe(load);
+    regroup(load, has_others ? GROUP_TABLE : GROUP_SERVER);
+    for (guint i = 0; i < load->lines.groups->count; i++) {
+        const char *server = load_server(now, load_reads_at(now, (guint)worst)->server)->name;
+        if (g_strcmp0(load->lines.groups->items[i].name, has_others ? table->name : server) == 0)
+            list_select(load->lines.list, i);
+    }
 }
 
 static guint64 moment_of(const LoadView *load)

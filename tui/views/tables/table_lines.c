@@ -2,6 +2,12 @@
 
 #include "cluster/load/verdict.h"
 #include "cluster/load/verdict_text.h"
+#include "tui/state/view.h"
+
+enum {
+    SHORTEST_NAME = 20,
+    OTHER_COLUMNS_WIDTH = 60, /* of those that are never dropped */
+};
 
 typedef enum {
     OF_NAME,
@@ -13,6 +19,7 @@ typedef enum {
     OF_READ_MS,
     OF_FINDING,
     OF_EVIDENCE,
+    OF_WHOLE_NAME,
 } TableColumn;
 
 static const struct {
@@ -22,6 +29,7 @@ static const struct {
     [OF_NAME] = {"table", 0},      [OF_REGIONS] = {"regions", 0}, [OF_SIZE] = {"size", 0},
     [OF_READS] = {"reads", 0},     [OF_WRITES] = {"writes", 0},   [OF_BYTES] = {"bytes", 1},
     [OF_READ_MS] = {"read_ms", 2}, [OF_FINDING] = {"finding", 0}, [OF_EVIDENCE] = {"evidence", 3},
+[OF_WHOLE_NAME] = {"name", LIST_UNSHOWN},
 };
 
 static TableLine *line_at(const TableLines *lines, guint64 index)
@@ -44,9 +52,16 @@ static double number_of(const ListModel *model, guint64 index, guint column)
     return numbers[column] < 0 ? NAN : numbers[column];
 }
 
-static const char *size_text(Size size, GString *out)
+/* Long names often differ only in their ends, so the middle is left out. A name in which digits are
+ * hidden is left whole, since a part of a number would not be known for one. */
+static const char *name_text(const TableLines *lines, const char *name, GString *out)
 {
-    g_string_printf(out, "%s%s", size.is_limit ? draw_glyph("≤", "<") : "", format_size(size.bytes).text);
+    gsize length = strlen(name);
+    gsize head = lines->name_room / 3;
+    if (length <= lines->name_room || !*draw_whole_command(name))
+        return name;
+    g_string_printf(out, "%.*s%s%s", (int)head, name, draw_glyph("…", "~"),
+                    name + length - (lines->name_room - head - 1));
     return out->str;
 }
 
@@ -68,11 +83,13 @@ static const char *text_of(const ListModel *model, guint64 index, guint column, 
     double number = number_of(model, index, column);
     switch (column) {
     case OF_NAME:
+        return name_text(lines, line->table->name, out);
+    case OF_WHOLE_NAME:
         return line->table->name;
     case OF_SIZE:
-        return size_text(line->table->size, out);
+        return view_size_text(line->table->size, out);
     case OF_BYTES:
-        return size_text((Size){isnan(number) ? -1 : (gint64)number, FALSE}, out);
+        return view_size_text((Size){isnan(number) ? -1 : (gint64)number, FALSE}, out);
     case OF_FINDING:
         return finding_text(lines, line, out);
     case OF_EVIDENCE:
@@ -92,15 +109,16 @@ void table_lines_init(TableLines *lines)
     *lines = (TableLines){.model = {text_of, number_of},
                           .list = list_new(),
                           .lines = g_array_new(FALSE, FALSE, sizeof(TableLine)),
-                          .of_load = health_findings_new()};
+                          .of_load = health_findings_new(), .name_room = SHORTEST_NAME};
     g_array_set_clear_func(lines->lines, clear_line);
     for (guint i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
         ListColumn *column = list_add_column(lines->list, COLUMNS[i].title, COLUMNS[i].minor,
                                              i > OF_NAME && i < OF_FINDING);
         column->in_bytes = i == OF_SIZE || i == OF_BYTES;
         column->is_cut_first = i == OF_EVIDENCE;
-        column->least_text = i == OF_NAME || i == OF_FINDING ? 0 : G_MAXSIZE;
+        column->least_text = i == OF_WHOLE_NAME || i == OF_FINDING ? 0 : G_MAXSIZE;
     }
+    lines->list->key_column = OF_WHOLE_NAME;
     lines->list->model = &lines->model;
     lines->list->mark_style = STYLE_BAD;
 }
@@ -220,6 +238,15 @@ void table_lines_fill(TableLines *lines, const TableChecks *checks, const Load *
         ((ListItem *)lines->list->items->pdata[i])->marked = worst && worst->level == FINDING_FAIL;
     }
     list_refresh(lines->list);
+}
+
+void table_lines_fit(TableLines *lines, int width)
+{
+    gsize room = (gsize)MAX(width - OTHER_COLUMNS_WIDTH, SHORTEST_NAME);
+    if (room == lines->name_room)
+        return;
+    lines->name_room = room;
+    list_remake_cells(lines->list);
 }
 
 const TableLine *table_lines_selected(const TableLines *lines)

@@ -18,11 +18,14 @@ typedef struct {
     GPtrArray *of_load; /* of HealthFinding: the hot regions, and the heavy or slow tables */
     guint troubled;     /* tables with a warning or worse */
     gboolean is_checked;
+    gsize name_room;
 } TableLines;
 
 void table_lines_init(TableLines *lines);
 void table_lines_clear(TableLines *lines);
 /* The lines borrow from `checks`, so fill them again whenever those change. `load` may be NULL. */
 void table_lines_fill(TableLines *lines, const TableChecks *checks, const Load *load);
+/* Shortens the names to suit a list of this width. */
+void table_lines_fit(TableLines *lines, int width);
 /* NULL if there is no line. */
 const TableLine *table_lines_selected(const TableLines *lines);

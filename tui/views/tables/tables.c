@@ -183,6 +183,7 @@ static void draw(View *view, Rect area)
         draw_wrapped(view_inset(rect_take_top(&area, lines)), style, notice);
     }
     draw_summary(tables, &area);
+    table_lines_fit(&tables->lines, area.width);
     if (tables->lines.lines->len == 0)
         return;
     list_draw(tables->lines.list, rect_take_top(&area, count_table_lines(tables, area)),
@@ -193,17 +194,23 @@ static void draw(View *view, Rect area)
     findings_pane_draw(&tables->pane, area, tables->on_pane);
 }
 
-/* Shows the table's regions in Load, where they can be probed. */
-static void open_in_load(App *app, const char *name, gint64 region)
+/* Load then shows the same figures as this view, and can probe them. */
+static void open_in_load(const TablesView *tables, const char *name, gint64 region)
 {
-    const Load *load = app->workspace->monitor.load;
-    const TopologyTable *table = load ? topology_table_named(load->topology, name) : NULL;
+    App *app = tables->view.app;
+    Monitor *monitor = &app->workspace->monitor;
+    if (tables->watch && monitor->watch != tables->watch)
+        monitor_set_watch(monitor, watch_ref(tables->watch));
+    if (monitor->replay)
+        replay_go_to(monitor->replay, PAST_LATEST);
+    monitor_update(monitor);
+    const TopologyTable *table =
+        monitor->load ? topology_table_named(monitor->load->topology, name) : NULL;
     if (!table)
         app_open_table(app, name);
     app_show_tab(app, TAB_LOAD);
     if (table)
-        load_view_narrow(app->tabs[TAB_LOAD], table->first, table->regions->items->len,
-                         table->first + (guint)MAX(region, 0));
+        load_view_show_table(app->tabs[TAB_LOAD], table, region);
 }
 
 static void open_finding(const TablesView *tables, const HealthFinding *finding)
@@ -211,7 +218,7 @@ static void open_finding(const TablesView *tables, const HealthFinding *finding)
     App *app = tables->view.app;
     gint64 region = finding->regions->len ? (gint64)g_array_index(finding->regions, guint, 0) : -1;
     if (g_ptr_array_find(tables->lines.of_load, finding, NULL))
-        open_in_load(app, finding->table, region);
+        open_in_load(tables, finding->table, region);
     else
         results_open_finding(app, NULL, tables->pane.table, bytes_of_string(finding->key), region);
 }
