@@ -9,7 +9,7 @@ GArray *pick_by_weight(const GArray *weights, guint most)
     /* One random point in each step. Points at equal distances could all miss every other row. */
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     double point = g_rand_double(random);
-    guint points = 0;
+    guint points = weights->len <= most ? most : 0; /* none are needed if all are picked */
     double passed = 0;
     for (guint i = 0; i < weights->len; i++) {
         Pick pick = {i, 0};

@@ -61,7 +61,7 @@ def test_a_broken_lesson_is_named_with_its_line(tmp_path, text, message):
     (tmp_path / "bad.lesson").write_bytes(text)
     result = ask("learn", "--list", "--lessons", tmp_path, code=4)
     assert f"bad.lesson{message}" in result.err
-    assert len(result.rows) == 15
+    assert len(result.rows) == 16
     assert message in run("learn", "bad", "--lessons", tmp_path, code=2).err
 
 

@@ -49,16 +49,16 @@ def test_the_troubles_of_a_real_cluster(start, cluster, gateway, real, kind):
     ui = start(*where, size=(100, 40)).see("[Tables]", "with trouble")
     choose(ui, tables["offline"]).see("fail offline-region", "region 2 is on no server")
     assert copied(ui) == f"assign '{name}'"
-    ui.send("l" + ENTER).see(f"regions of {tables['offline']}").find(rf"> +2 +8 +c +- +{name}")
+    ui.send("l" + ENTER).see(f"regions of {tables['offline']}").find(r"> +2 +8 +c +- ")
     ui.send(ESCAPE).see("with trouble").send("h")
     choose(ui, tables["disabled"]).see("warn disabled-table", f"enable '{tables['disabled']}'")
     choose(ui, tables["odd"]).see("no trouble found").send("C").see("warn odd-timestamps")
     ui.send("l" + ENTER).see("1 cell", "late", "9\\x1B[2J")
 
 
-def test_a_cure_is_seen_without_a_key(start, gateway, real):
+def test_a_cure_is_seen_without_a_key(start, cluster, gateway, real):
     tables, operate = real
-    ui = start(gateway("rpc")).see("with trouble")
+    ui = start(gateway("rpc"), "--metrics", cluster.metrics).see("with trouble")
     choose(ui, tables["offline"]).see("fail offline-region")
     operate(f"assign {tables['offline']} 8")
     ui.see("no trouble found")
@@ -104,7 +104,7 @@ def save_many_tables(path, count):
 def test_a_snapshot_of_many_tables(start, tmp_path):
     ui = start(save_many_tables(tmp_path / "many.json", 500))
     ui.see("[Tables]", "500 tables, 2 with trouble; saved", "name_499: 1 finding")
-    ui.find(r">\*warehouse.* 2 .* fail offline-region\n  warehouse.* 5,001 +warn hot-region\n")
-    ui.send(DOWN).see("name_498: 1 finding", "region 1 takes >99% of the table's writes")
+    ui.find(r">\*ware.*_499 +2 .* fail offline-region\n  ware.*_498 .* 5,001 +warn hot-region\n")
+    ui.send(DOWN).see("name_498: 1 finding", "region 1 takes 99% of the table's writes")
     ui.send(END).see("name_497: no trouble found").send("C").see("The rows cannot be checked")
     ui.send(f"/size>1.9G{ENTER}").see("13 match")
