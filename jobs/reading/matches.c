@@ -291,7 +291,7 @@ static void report(Sink *sink, OddRows *rows, FindingLevel level, const char *ch
     *rows = (OddRows){0};
 }
 
-static void report_untested(const UntestedRows *rows, Sink *sink)
+static void report_untested(UntestedRows *rows, Sink *sink)
 {
     if (rows->count == 0)
         return;
@@ -299,6 +299,7 @@ static void report_untested(const UntestedRows *rows, Sink *sink)
     g_autofree char *problem = g_strconcat("left out because ", misfit, NULL);
     report(sink, &(OddRows){rows->count, rows->first_key}, FINDING_REJECTED, "untested-rows",
            problem);
+    *rows = (UntestedRows){0};
 }
 
 /* The caller frees the result. */
@@ -400,10 +401,10 @@ gboolean matches_finish(Matches *matches, GError **error)
     if (!reads_all && matches->scans && !fit_shows_other_writer(&matches->context->fit) &&
         !unexplained_check_buckets(matches->context, matches->plan, sink, error))
         return FALSE;
-    gboolean has_rows = matches->count > 0 || matches->unreadable.count > 0;
+    gboolean has_rows =
+        matches->count > 0 || matches->unreadable.count > 0 || matches->untested.count > 0;
     matches_report_odd_rows(matches);
-    return has_rows || matches->expects_more || matches->untested.count > 0 ||
-           report_nothing(matches, error);
+    return has_rows || matches->expects_more || report_nothing(matches, error);
 }
 
 void matches_clear(Matches *matches)

@@ -9,6 +9,7 @@ import zlib
 
 import pytest
 
+from tests.follower import followers
 from tests.hbase import calls
 from tests.hbase.cells import put_cells
 from tests.hbase.direct import operator
@@ -275,3 +276,24 @@ def test_a_period_of_writes_tests_the_row_as_it_was_then(gateway, client, make_v
     words += ["--written", "1970-01-03", "--zone", "UTC"]
     assert ask("lookup", *words, "f:n=1").column("cells") == [{"g:x": "x"}]
     assert ask("lookup", *words, "f:n=9", code=1).rows == []
+
+
+def test_a_column_of_another_type_is_no_empty_answer(gateway, shop):
+    words = ["-c", gateway(), "-t", shop, "--full-scan", "f:size>5", "--as", "f:size=long"]
+    result = ask("lookup", *words, code=4)
+    assert "200 rows left out because f:size is not of type long" in result.err
+    assert "no rows" not in result.err
+
+
+def test_following_a_condition(gateway, client, make_table):
+    table = make_table({b"a": {b"f:n": b"500"}, b"b": {b"f:n": b"5"}})
+    with followers() as follow:
+        follower = follow(
+            "lookup", "-c", gateway(), "-t", table, "-fjsonl", "--full-scan", "f:n>40"
+        )
+        follower.hear()
+        client.put(table, [(b"b", {b"f:x": b"1"}), (b"c", {b"f:n": b"7"})])
+        client.put(table, [(b"a", {b"f:x": b"later"})])
+        follower.see("later")
+        follower.stop()
+    assert [row["key"] for row in follower.rows] == ["a", "a"]
