@@ -148,7 +148,7 @@ static void take_place(gpointer item, gpointer data)
     g_autoptr(Page) live = place->run.live;
     g_autoptr(GArray) markers = place->run.markers;
     sampling->has_gap |= !stored || (markers && !live);
-    if (!live)
+    if (!stored || !live)
         return;
     sampling->take(&place->run, sampling->data);
     sampling->cells_read += place->run.stored;

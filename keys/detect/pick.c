@@ -14,10 +14,11 @@ GArray *pick_by_weight(const GArray *weights, guint most)
     for (guint i = 0; i < weights->len; i++) {
         Pick pick = {i, 0};
         passed += g_array_index(weights, double, i);
-        for (; points < most && point * step < passed; point = ++points + g_rand_double(random))
-            pick.weight += step;
         if (weights->len <= most)
             pick.weight = g_array_index(weights, double, i);
+        else
+            for (; points < most && point * step < passed; point = ++points + g_rand_double(random))
+                pick.weight += step;
         if (pick.weight > 0)
             g_array_append_val(picks, pick);
     }

@@ -2,6 +2,7 @@
 
 import contextlib
 import subprocess
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from subprocess import PIPE
@@ -59,6 +60,16 @@ class FragileCluster(Cluster):
         self._spawn("backup", ["master.HMaster", "start"], self._server_ports("backup "))
         self._await_reports(len(self.SERVERS))
         self._await_log("backup", "Another master is the active master")
+
+
+@contextlib.contextmanager
+def fragile_cluster() -> Iterator[FragileCluster]:
+    cluster = FragileCluster(tempfile.mkdtemp(prefix="rowscope-hbase-"))
+    try:
+        cluster.start_all()
+        yield cluster
+    finally:
+        cluster.stop()
 
 
 @contextlib.contextmanager

@@ -5,7 +5,6 @@ import json
 import random
 import signal
 import subprocess
-import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +16,7 @@ from tests.hbase import events
 from tests.hbase.cells import FAMILIES, count_cells, put_cells, random_rows, stored
 from tests.hbase.client import Client, idl, table_name
 from tests.hbase.cluster import own_cluster
-from tests.hbase.direct import FragileCluster, direct_targets, operator
+from tests.hbase.direct import direct_targets, fragile_cluster, operator
 from tests.hbase.events import START, by_time, salted
 from tests.hbase.relay import LoseReply, Relay, Socks
 from tests.paths import CHECKED, ROOT
@@ -209,12 +208,8 @@ def test_a_table_that_is_being_written(cluster, client, gateway, make_table, new
 
 @pytest.fixture(scope="module")
 def fragile():
-    cluster = FragileCluster(tempfile.mkdtemp(prefix="rowscope-hbase-"))
-    try:
-        cluster.start_all()
+    with fragile_cluster() as cluster:
         yield cluster
-    finally:
-        cluster.stop()
 
 
 @pytest.mark.slow

@@ -3,7 +3,6 @@ back while the fault is made, so that it always strikes a scanner in the middle 
 share a cluster, and each of the last three kills a part of it."""
 
 import itertools
-import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,7 @@ import pytest
 
 from tests.hbase import calls
 from tests.hbase.client import Client, as_bytes
-from tests.hbase.direct import LEASE_SECONDS, FragileCluster, direct_targets, operator
+from tests.hbase.direct import LEASE_SECONDS, direct_targets, fragile_cluster, operator
 from tests.hbase.relay import HangUp, Socks
 from tests.program import ask, run
 
@@ -28,12 +27,8 @@ NAMES = (f"t{n}" for n in itertools.count())
 
 @pytest.fixture(scope="module")
 def fragile():
-    cluster = FragileCluster(tempfile.mkdtemp(prefix="rowscope-hbase-"))
-    try:
-        cluster.start_all()
+    with fragile_cluster() as cluster:
         yield cluster
-    finally:
-        cluster.stop()
 
 
 @pytest.fixture(scope="module")

@@ -309,3 +309,24 @@ def test_a_filter_is_not_compared_with_a_mob_reference(mob, mob_address):
         assert "f:v of 'big', because it is in a MOB file" in run(*scan, text, code=3).err
     by_kind = ask(*scan, "SingleColumnValueFilter('g','kind',=,'binary:1')")
     assert by_kind.column("key") == ["big", "small"]
+
+
+def test_health_needs_only_the_right_to_read(cluster, client, operate, address, kind):
+    table = f"inherited_{kind}"
+    client.create(table, [b"m"])
+    operate(f"grant {table} {USER} R")
+    client.put(table, [(b"photo", {b"f:v": bytes(2 << 20)})])
+    where = ["-c", address, "--metrics", cluster.metrics]
+    try:
+        rows = ask("health", *where, "-t", table, "--budget", "60").rows
+        assert rows[0]["check"] == "large-cells"
+        assert {row["check"] for row in rows[1:]} == {"not-checked"}
+        assert any("CREATE or ADMIN" in row["text"] for row in rows)
+        operate(f"unassign {table} z")
+        [row] = [row for row in ask("health", *where, code=1).rows if row["table"] == table]
+        assert (row["check"], row["region"]) == ("offline-region", 1)
+        client.disable(table)
+        listed = {row["table"]: row["state"] for row in ask("tables", "--long", *where).rows}
+        assert listed[table] == "disabled"
+    finally:
+        client.drop(table)

@@ -79,6 +79,16 @@ def test_load_figures(old, where):
     assert found.rows[-2]["level"] == "ok"
 
 
+def test_health(old, where):
+    ports = re.findall(r"Jetty bound to port (\d+)", Path(old.home, "master.log").read_text())
+    port = ports[0] if old.version.startswith("1.") else old.ports["master.info"]
+    words = ["--metrics", f"127.0.0.1:{port}", "-t", "calls", "--budget", "60"]
+    rows = ask("health", *where, *words).rows
+    # Its only odd key is that of the wide row.
+    assert {row["check"] for row in rows} <= {"not-checked", "table-keys"}
+    assert not any("load figures" in row["text"] or "the cells" in row["text"] for row in rows)
+
+
 @pytest.mark.parametrize("kind", ["rpc", "zookeeper"])
 def test_with_no_gateway(old, kind):
     """It goes last, as it adds a table."""

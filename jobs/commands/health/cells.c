@@ -185,10 +185,10 @@ void check_delete_markers(const Checking *checking, const CellFacts *facts)
     g_autofree char *from = health_key_text(facts->first_deleted);
     HealthFinding *finding = checking_report(
         checking, FINDING_WARN, found,
-        "%s%s %s %s delete markers, from %s on. A scan there must skip %s dead cells to return %s",
-        where(facts), names, plural(found->len, "has", "have"),
-        format_count((double)facts->markers).text, from, format_count((double)facts->dead).text,
-        format_count((double)facts->live).text);
+        "%s %s at least %s delete markers, from %s on. A scan there must skip %s dead cells to "
+        "return %s",
+        names, plural(found->len, "has", "have"), format_count((double)facts->markers).text, from,
+        format_count((double)facts->dead).text, format_count((double)facts->live).text);
     if (facts->is_whole && found->len * 2 <= regions->items->len) {
         health_finding_command_regions(finding, regions, "flush");
         health_finding_command_regions(finding, regions, "major_compact");

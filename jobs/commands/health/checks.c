@@ -106,7 +106,8 @@ static GHashTable *read_configuration(const Context *context, const Inventory *i
     }
     g_auto(ChildCancellable) briefly =
         child_cancellable_until(context->cancellable, seconds_from_now(CONFIGURATION_SECONDS));
-    return live->read_configuration(context->source, web, briefly.own);
+    gboolean needs_page = source_service(context->source) != NULL;
+    return web || !needs_page ? live->read_configuration(context->source, web, briefly.own) : NULL;
 }
 
 static void report_silent_servers(const Checking *checking)
@@ -211,4 +212,10 @@ void health_report_free(HealthReport *report)
     inventory_free(report->inventory);
     g_ptr_array_unref(report->findings);
     g_free(report);
+}
+
+gboolean health_report_is_sound(const HealthReport *report)
+{
+    const HealthFinding *worst = report->findings->len ? report->findings->pdata[0] : NULL;
+    return !worst || g_str_equal(worst->check, CHECK_NOT_CHECKED);
 }

@@ -20,3 +20,6 @@ HealthReport *health_report_new(const Context *context, const HealthRequest *req
                                 GError **error);
 void health_report_free(HealthReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HealthReport, health_report_free)
+
+/* Whether it has no findings but those on what was not checked. */
+gboolean health_report_is_sound(const HealthReport *report);

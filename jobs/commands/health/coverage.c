@@ -271,16 +271,16 @@ void check_holes(const Checking *checking)
     g_autofree char *keys = describe_keys(first->start, first->end);
     g_autofree char *rest = describe_rest(holes);
     g_autoptr(GPtrArray) unlisted = find_unlisted(checking);
+    /* fixMeta can leave rows behind, so it is not among the commands, which a user may run without
+     * reading. */
     HealthFinding *finding = checking_report(
         checking, FINDING_FAIL, NULL, "hbase:meta has no region for %s%s. %s", keys, rest,
-        unlisted->len
-            ? "A server still has the region open, and a move lists it again"
-            : "If the region's folder still exists, HBCK2's addFsRegionsMissingInMeta "
-              "brings its rows back. Only if it does not, fill the hole with an empty region");
+        unlisted->len ? "A server still has the region open, and a move lists it again"
+                      : "If the region's folder still exists, HBCK2's addFsRegionsMissingInMeta "
+                        "brings its rows back. Only if it does not, fill each hole of the cluster "
+                        "with an empty region, in hbase shell: " FIX_META);
     for (guint i = 0; i < unlisted->len; i++)
         health_finding_add_command(finding, "move", unlisted->pdata[i], NULL);
-    if (unlisted->len == 0)
-        g_ptr_array_add(finding->commands, g_strdup(FIX_META));
 }
 
 void check_overlaps(const Checking *checking)
@@ -292,10 +292,12 @@ void check_overlaps(const Checking *checking)
     const Flaw *first = &g_array_index(overlaps, Flaw, 0);
     g_autofree char *keys = describe_keys(first->start, first->end);
     g_autofree char *rest = describe_rest(overlaps);
-    HealthFinding *finding = checking_report(
-        checking, FINDING_FAIL, NULL,
-        "regions %u and %u both have %s%s, so a read may miss rows that were written. Merge them",
-        first->before, first->after, keys, rest);
+    HealthFinding *finding =
+        checking_report(checking, FINDING_FAIL, NULL,
+                        "regions %u and %u both have %s%s, so a read may miss rows that were "
+                        "written. Merge them; HBase "
+                        "refuses that for a few minutes after a region has split or merged",
+                        first->before, first->after, keys, rest);
     g_autoptr(GArray) group = region_numbers_new();
     for (guint i = 0; i < overlaps->len; i++) {
         const Flaw *flaw = &g_array_index(overlaps, Flaw, i);

@@ -64,8 +64,7 @@ static void summarize(const HealthReport *report, const HealthRequest *request, 
     for (guint i = 0; i < tables; i++)
         if (inventory_table(inventory, i)->regions)
             regions += inventory_table(inventory, i)->regions->items->len;
-    const HealthFinding *worst = report->findings->len ? report->findings->pdata[0] : NULL;
-    gboolean is_sound = !worst || g_str_equal(worst->check, CHECK_NOT_CHECKED);
+    gboolean is_sound = health_report_is_sound(report);
     const char *hint =
         request->sample_seconds > 0 ? "" : "; -t TABLE or --deep also checks a sample of the rows";
     if (is_sound || *hint)

@@ -101,8 +101,9 @@ static gboolean is_reported(const Checking *checking, const char *check)
 /* A review also warns of what might become a trouble, and that is left out here. */
 static gboolean is_trouble(const Checking *checking, const Context *table,
                            const KeyDistribution *distribution, const GArray *scheme_splits,
-                           const char *check)
+                           const Finding *finding)
 {
+    const char *check = finding->check;
     static const char *const of_scheme_alone[] = {"key-collision", "no-range", "no-separator",
                                                   "long-qualifier", NULL};
     if (g_strv_contains(of_scheme_alone, check))
@@ -110,7 +111,10 @@ static gboolean is_trouble(const Checking *checking, const Context *table,
     if (g_str_equal(check, "leading-phone"))
         return distribution->regions > 1;
     if (g_str_equal(check, "empty-region"))
-        return distribution->count_kind != COUNTS_CAPPED && !is_reported(checking, "empty-regions");
+        return finding->level == FINDING_FAIL && distribution->count_kind != COUNTS_CAPPED &&
+               !is_reported(checking, "empty-regions");
+    if (g_str_equal(check, "skew"))
+        return finding->level == FINDING_FAIL;
     if (g_str_equal(check, "rising-key"))
         return distribution->regions > 1 &&
                writing_time(table->sample->keys->keys) >= SHORTEST_RISE;
@@ -146,7 +150,7 @@ static gboolean review_table(const Checking *checking, Context *table, double se
         const Finding *finding = &g_array_index(review->findings, Finding, i);
         named.check = finding->check;
         if (finding->level >= FINDING_WARN &&
-            is_trouble(checking, table, distribution, scheme_splits, finding->check))
+            is_trouble(checking, table, distribution, scheme_splits, finding))
             checking_report(&named, finding->level, NULL, "%s", finding->text);
     }
     if (distribution->count_kind == COUNTS_CAPPED && splits->len && !table->sample->problem)

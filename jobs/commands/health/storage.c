@@ -297,19 +297,17 @@ static gboolean should_have_rows(const Checking *checking, const GArray *empty)
     return is_old || writes >= (double)ENOUGH_WRITES * used || bytes >= (double)ENOUGH_BYTES * used;
 }
 
-/* Each run of empty regions goes into the region after it, or at the end into the one before. */
+/* Empty neighbours are merged with each other, which moves no rows. One that is alone goes into the
+ * region after it. */
 static void add_merges(const Checking *checking, HealthFinding *finding)
 {
     const Regions *regions = checking->table->regions;
-    guint count = regions->items->len;
-    guint end = count; /* of the last region with rows */
-    while (end > 0 && is_empty(checking, end - 1))
-        end--;
     g_autoptr(GArray) group = region_numbers_new();
-    for (guint i = 0; i < count; i++) {
-        g_array_append_val(group, i);
-        gboolean goes_on = is_empty(checking, i) || i + 1 == end;
-        if (goes_on && i + 1 < count && group->len < MERGED_AT_ONCE)
+    for (guint i = 0; i < regions->items->len; i++) {
+        gboolean has_rows = !is_empty(checking, i);
+        if (!has_rows || group->len == 1)
+            g_array_append_val(group, i);
+        if (!has_rows && i + 1 < regions->items->len && group->len < MERGED_AT_ONCE)
             continue;
         if (group->len > 1)
             health_finding_add_merge(finding, regions, group, "");

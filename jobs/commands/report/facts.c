@@ -23,6 +23,8 @@ void facts_clear(Facts *facts)
         g_clear_pointer(&facts->maps[i], load_unref);
     g_clear_pointer(&facts->probe, probe_report_unref);
     g_free(facts->no_probe);
+    g_clear_pointer(&facts->health, health_report_free);
+    g_free(facts->no_health);
     g_clear_pointer(&facts->timeline, timeline_free);
     g_clear_pointer(&facts->moment, past_moment_free);
 }
@@ -91,6 +93,23 @@ static gboolean gather_present(Facts *facts, Context *context, gboolean may_prob
         facts->no_probe = g_strdup("No probe was made, because of --no-probe.");
     else
         facts->no_probe = g_strdup("The snapshot holds no probe of the busiest region.");
+    return TRUE;
+}
+
+/* Of the tables whose load was sampled. It comes last, so that its reads are not in the rates. */
+static gboolean check_health(Facts *facts, const Context *context, gboolean may_sample, Sink *sink,
+                             GError **error)
+{
+    const char *table = watch_table(context->watch);
+    const HealthRequest request = {
+        table, table && may_sample && context->source->reader ? HEALTH_SAMPLE_SECONDS : 0};
+    g_autoptr(GError) failure = NULL;
+    facts->health = health_report_new(context, &request, sink, &failure);
+    if (facts->health || error_is_cancel(failure))
+        return call_succeeded(&failure, error);
+    facts->no_health = escape(bytes_of(failure->message), ESCAPE_MESSAGE);
+    sink_finding(sink, FINDING_WARN, "health", "the tables could not be checked: %s",
+                 failure->message);
     return TRUE;
 }
 
@@ -227,5 +246,6 @@ gboolean facts_gather(Facts *facts, Context *context, gboolean may_probe, guint 
         return FALSE;
     if (OPTIONS_OF(context->request, PastOptions)->at || past_has_timeline(context->source))
         return gather_past(facts, context, columns, error);
-    return gather_present(facts, context, may_probe, sink, error);
+    return gather_present(facts, context, may_probe, sink, error) &&
+           check_health(facts, context, may_probe, sink, error);
 }

@@ -9,6 +9,8 @@ enum {
     REGIONS_LISTED = 5,
     INCIDENTS_LISTED = 30,
     GAPS_LISTED = 5,
+    FINDINGS_LISTED = 30,
+    COMMANDS_LISTED = 10, /* of each finding */
 };
 
 static gboolean has_hot_region(const Load *load)
@@ -236,6 +238,42 @@ static void write_regions(Document *document, const Facts *facts)
     document->format->end_table(document);
 }
 
+static void write_finding(Document *document, const HealthFinding *finding)
+{
+    const GPtrArray *commands = finding->commands;
+    g_autofree char *label =
+        g_strdup_printf("%s, %s%s%s:", finding_level_name(finding->level), finding->check,
+                        finding->table ? " in " : "", finding->table ? finding->table : "");
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; i < MIN(commands->len, COMMANDS_LISTED); i++)
+        g_string_append_printf(lines, "%s%s", i ? "; " : "", (char *)commands->pdata[i]);
+    gboolean is_shown = lines->len && document_shows_all(document, lines->str);
+    document_say(document, label, "%s%s", finding->evidence, is_shown ? ". In hbase shell:" : "");
+    if (is_shown)
+        document->format->command(document, lines->str);
+    if (commands->len > (is_shown ? COMMANDS_LISTED : 0))
+        document_say(document, NULL, "\"rowscope health --commands\" prints all the commands.");
+}
+
+static void write_health(Document *document, const Facts *facts)
+{
+    if (!facts->health && !facts->no_health)
+        return;
+    document->format->heading(document, "Health");
+    if (!facts->health) {
+        document_say(document, NULL, "The tables could not be checked: %s.", facts->no_health);
+        return;
+    }
+    const GPtrArray *findings = facts->health->findings;
+    if (health_report_is_sound(facts->health))
+        document_say(document, NULL, "No trouble was found.");
+    if (findings->len > FINDINGS_LISTED)
+        document_say(document, NULL, "These are the worst %d of %u findings.", FINDINGS_LISTED,
+                     findings->len);
+    for (guint i = 0; i < MIN(findings->len, FINDINGS_LISTED); i++)
+        write_finding(document, findings->pdata[i]);
+}
+
 static void write_incidents(Document *document, const Facts *facts)
 {
     static const DocumentColumn columns[] = {{"From", DOCUMENT_TEXT},
@@ -315,6 +353,7 @@ void report_page_write(Document *document, const Facts *facts, const Context *co
     if (facts->probe)
         write_keys(document, facts);
     write_regions(document, facts);
+    write_health(document, facts);
     if (facts->maps[1])
         write_map(document, facts, facts->maps[1], "The whole recording");
     if (facts->timeline)
