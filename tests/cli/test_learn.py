@@ -10,7 +10,7 @@ from tests.program import ask, run
 
 def test_the_list():
     rows = ask("learn", "--list").rows
-    assert [row["kind"] for row in rows] == ["lesson"] * 9 + ["drill"] * 6
+    assert [row["kind"] for row in rows] == ["lesson"] * 9 + ["drill"] * 7
     assert rows[3] == {"name": "salt", "kind": "lesson", "title": "The salt", "done": False}
 
 

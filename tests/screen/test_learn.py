@@ -321,6 +321,36 @@ def test_new_key(start, seed, tmp_path, monkeypatch):
     you.finish("disable 'calls'")
 
 
+@pytest.mark.parametrize("seed", [1, pytest.param(2019, marks=pytest.mark.slow)])
+def test_inherited(start, seed):
+    you = Trainee(start, "inherited", seed)
+
+    def look(table, keys, pattern):
+        you.live("Tables", f"/{control('u')}{table}{ENTER}").see("1 match", f"─ {table}: ")
+        found = you.ui.send(keys).find(pattern).groups()
+        you.ui.send(ESCAPE).gone("match")
+        you.back()
+        return found
+
+    ui = you.live("Tables")
+    worst = ui.find(r"(\w+) +8 .* fail offline-region")[1]
+    files = ui.find(r"(\w+) +8 .* warn many-files")[1]
+    sound = ui.find(r"(\w+) +8 .* none")[1]
+    you.back()
+    you.wrong(files, "all its rows can be read")
+    you.right(worst)
+    you.wrong("enable", "for a disabled table")
+    you.right(*look(worst, "", r"Shell +(\w+) '"))
+    you.right(*look(files, "", r"many-files +region (\d)"))
+    you.wrong("none", "reads no rows")
+    you.right(*look("mail_queue", "C", r"> warn +(\S+) +region"))
+    look(sound, "C", "odd-timestamps")
+    you.wrong("calls", "are in order")
+    you.right(sound)
+    you.right(*look("attachments", "C", r"large-cells +row '(.*)'"))
+    you.finish("assign '", f"-t {worst} --commands")
+
+
 def test_a_seed_repeats_a_drill_and_none_varies_it(start):
     def phone(*seed):
         return start("learn", "missing-month", *seed).find(r"owner of (\d+)")[1]
@@ -375,6 +405,7 @@ def test_a_team_adds_a_lesson(start, tmp_path):
         ("view nowhere", "no view called nowhere"),
         ("scheme timeline", "not a scheme for calls"),
         ("scheme calls\n  key {nope}", "nope"),
+        ("troubles many", "expected troubles"),
         ("traffic lots", "expected traffic"),
         ("stray never by calls", "never"),
     ],

@@ -13,7 +13,7 @@ from tests.hbase.direct import operator
 from tests.hbase.relay import Relay
 from tests.paths import ROOT
 from tests.program import ask
-from tests.screen.terminal import DOWN, END, ENTER, ESCAPE, TAB, control
+from tests.screen.terminal import DOWN, END, ENTER, ESCAPE, control
 
 BACK_TAB = "\x1b[Z"
 PHONE = "13112341234"
@@ -26,6 +26,72 @@ def copied(ui):
 
 def choose(ui, table):
     return ui.send(f"/{control('u')}{table}{ENTER}").see("1 match", f"─ {table}: ")
+
+
+def test_the_first_screen_ranks_the_troubles(start):
+    ui = start("demo:troubled").see("[Tables]", "8 tables, 5 with trouble", "heavy-reads")
+    assert re.findall(r"(?m)^[> ][* ](\w+) +\d+ .*  (\w+ ?[\w-]*)(?: \+1)?$", ui.text) == [
+        ("accounts", "fail offline-region"),
+        ("attachments", "warn heavy-reads"),
+        ("clicks", "warn many-files"),
+        ("profiles", "warn uneven-servers"),
+        ("invoices_2023", "warn disabled-table"),
+        ("calls", "none"),
+        ("mail_queue", "none"),
+        ("sensors", "none"),
+    ]
+    assert "…" not in ui.text
+    found = ask("health", "-c", "demo:troubled", code=1).rows
+    assert copied(ui) == found[0]["command"]
+    choose(ui, "profiles").send("l" + DOWN).see("only 37% of the table's bytes")
+    assert copied(ui) == next(row["command"] for row in found if row["check"] == "low-locality")
+
+
+def test_enter_goes_from_a_finding_to_what_is_behind_it(start):
+    ui = start("demo:troubled").see("heavy-reads")
+    ui.send(DOWN + "l" + ENTER).see("[Load]").find(r">\*attachments .* HEAVY")
+    ui.send("p").see("> doc-0027").send(BACK_TAB * 2).see("[Tables]").send("h")
+    choose(ui, "clicks").send("l" + ENTER).see("regions of clicks").find(r"> +3 .* exact +15 ")
+    ui.send(ENTER).see("rows, complete", "clicks no.").send(ESCAPE).see("8 regions")
+    ui.send(ESCAPE).see("with trouble").send("h")
+    choose(ui, "sensors").send("C").see("6 with trouble", "rows checked")
+    key = ui.find(r"odd-timestamps +row '(\w+)'")[1]
+    ui.send("r").see("6 with trouble", "; checked").send("l" + ENTER).see("1 cell", key)
+
+
+def test_enter_on_a_line_of_health(start):
+    ui = start("demo:troubled", "calls").see("300 regions", "[Explore]")
+    ui.send(f":health --deep{ENTER}").see("findings, complete")
+    ui.send(ENTER).see("regions of accounts").find(r"> +3 +6 +8 +- ")
+    ui.send(ESCAPE).see("findings, complete").send(f"/large-cells{ENTER}").see("1 match")
+    ui.send(ENTER).see("1 cell", "doc-0027")
+
+
+def test_a_hot_region_is_a_trouble_and_one_table_opens_in_explore(start):
+    ui = start("demo:hot-phone", "--mask").see("[Explore]", "300 regions").send(BACK_TAB)
+    region = ui.see("1 table, 1 with trouble", "masked").find(r"hot-region +region (\d+)")[1]
+    ui.send("l" + ENTER).see("[Load]", "in calls").find(rf">\* *{region} .*HOT")
+
+
+def test_the_plain_demo_is_sound_and_a_new_table_is_listed(start):
+    ui = start("demo", "--write").see("[Explore]", "300 regions").send(BACK_TAB)
+    ui.see("7 tables, 0 with trouble", "calls: no trouble found")
+    assert "not-checked" not in ui.text
+    ui.send(f":create -t trial{ENTER}").see("trial 300 created").send(ESCAPE).see("8 tables")
+    choose(ui, "orders").send(ENTER).see("[Explore]", "demo > orders")
+
+
+def test_a_mask_hides_a_phone_in_a_finding(start, gateway, client, make_table):
+    table = make_table({})
+    client.put(table, [(PHONE.encode(), {b"f:v": b"1"})], int(time.time() * 1e6))
+    ui = choose(start(gateway(), "--mask").see("with trouble"), table)
+    ui.send("C").see("odd-timestamps row '********234'")
+    assert PHONE.encode() not in ui.raw
+
+
+def test_a_recording_shows_its_last_moment(start):
+    ui = start("demo:night").see("[Load]").send(BACK_TAB * 2)
+    ui.see("1 table, 0 with trouble; saved", "calls 300")
 
 
 @pytest.fixture(scope="module")
