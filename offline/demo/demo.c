@@ -189,7 +189,10 @@ static Source *open_scenario(const char *target, const SourceOptions *options G_
         return open_shop(target);
     g_autoptr(Scheme) scheme =
         scenario->scheme ? builtin_scheme_parse(scenario->scheme, NULL, NULL) : NULL;
-    return demo_open_with(target, &(DemoSetup){.scheme = scheme, .mix = scenario->mix, .is_troubled = scenario->is_troubled}, error);
+    return demo_open_with(
+        target,
+        &(DemoSetup){.scheme = scheme, .mix = scenario->mix, .is_troubled = scenario->is_troubled},
+        error);
 }
 
 const Backend DEMO_BACKEND = {

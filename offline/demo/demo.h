@@ -16,7 +16,7 @@ typedef struct {
     Span stray;
     TrafficMix mix;
     gboolean is_troubled; /* it has the tables and the traffic of demo:troubled */
-    guint variant; /* of those troubles */
+    guint variant;        /* of those troubles */
 } DemoSetup;
 
 /* The caller owns a reference. */

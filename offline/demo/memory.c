@@ -1,47 +1,8 @@
 #include "offline/demo/memory.h"
 
-#include <string.h>
-
 #include "base/error.h"
-#include "cluster/load/live.h"
 #include "cluster/rows/unopened.h"
-#include "offline/demo/read_log.h"
-
-enum {
-    REPORT_PERIOD = 1000
-};
-
-typedef struct {
-    gint64 counts[MEASURE_COUNT];
-    gint64 size;
-    Sizes flushed; /* its memstore is the rest of `size` */
-    GString *serving[MEASURE_COUNT]; /* the key of the last call, until a probe has read it */
-} Counters;
-
-typedef struct {
-    char *name;
-    GStrv families;
-    guint versions; /* that each column keeps, newest first */
-    GTree *rows;    /* of Row, from stored_row_new */
-    Regions *regions;
-    Counters *counters; /* one for each region */
-    ReadLog *reads; /* one for each server */
-    gboolean is_disabled, has_no_compactions;
-} Table;
-
-typedef struct {
-    Source source;
-    char *label;
-    gpointer attached;
-    GDestroyNotify release;
-    void (*deferred)(Source *source);
-    GRecMutex lock; /* guards the tables and `deferred` */
-    GPtrArray *tables;
-} Memory;
-
-#define LOCK(source)                                                                               \
-    g_autoptr(GRecMutexLocker) locker G_GNUC_UNUSED =                                              \
-        g_rec_mutex_locker_new(&((Memory *)(source))->lock)
+#include "offline/demo/memory_load.h"
 
 static void table_free(gpointer data)
 {
@@ -82,18 +43,12 @@ static Counters *counters_at(const Table *table, Bytes key)
     return &table->counters[regions_find(table->regions, key)];
 }
 
-/* From 0, for rs1. */
-static guint server_number(const char *name)
-{
-    return (guint)g_ascii_strtoull(name + strlen("rs"), NULL, 10) - 1;
-}
-
 /* NULL, with the error of a region server, if no server has the key's region open. */
 static ReadLog *server_of(const Table *table, Bytes key, GError **error)
 {
     const Region *region = regions_at(table->regions, regions_find(table->regions, key));
     if (region->server)
-        return &table->reads[server_number(region->server)];
+        return &table->reads[memory_server_number(region->server)];
     cluster_fail(error, ERROR_UNAVAILABLE, "the region is not online");
     return NULL;
 }
@@ -129,7 +84,8 @@ static TableInfo *describe(Source *source, const char *name,
     info->enabled = !table->is_disabled;
     info->has_settings = TRUE;
     if (table->has_no_compactions)
-        table_info_add_setting(info, (FamilySetting){WHOLE_TABLE, bytes_of("COMPACTION_ENABLED"), bytes_of("false"), FALSE});
+        table_info_add_setting(info, (FamilySetting){WHOLE_TABLE, bytes_of("COMPACTION_ENABLED"),
+                                                     bytes_of("false"), FALSE});
     for (char **family = table->families; *family; family++)
         table_info_add_family(info,
                               (Family){table_info_keep(info, bytes_of(*family)), FAMILY_TTL_FOREVER,
@@ -164,7 +120,8 @@ static Page *fetch(Source *source, const Scan *scan, guint rows, GCancellable *c
     const Region *closed = unopened_find(table->regions, &(Wanted){.scan = scan});
     Region range = {.start = scan->start, .end = scan->stop};
     if (closed)
-        *(scan->reversed ? &range.start : &range.end) = scan->reversed ? closed->end : closed->start;
+        *(scan->reversed ? &range.start : &range.end) =
+            scan->reversed ? closed->end : closed->start;
     gboolean has_range = !closed || (scan->reversed ? closed->end : closed->start).length;
     g_autoptr(Page) page = page_new();
     gint64 began = g_get_monotonic_time();
@@ -202,8 +159,8 @@ static Page *get(Source *source, const char *name, const Page *keys,
         gint64 began = g_get_monotonic_time();
         gsize before = page->size;
         const Row *row = g_tree_lookup(table->rows, &page_row(keys, i)->key);
-        if (row &&
-            stored_row_read(row, &(Scan){.versions = keys->wants_versions ? table->versions : 1}, page))
+        if (row && stored_row_read(
+                       row, &(Scan){.versions = keys->wants_versions ? table->versions : 1}, page))
             count_call(table, MEASURE_READS, row->key);
         read_log_add_get(log, page->size - before, began);
     }
@@ -261,106 +218,6 @@ static gboolean create(Source *source, const char *name, const TableInfo *info,
     return TRUE;
 }
 
-typedef struct {
-    Meter meter;
-    Memory *memory;
-} MemoryMeter;
-
-static void report_regions(const Table *table, Measurement *measurement)
-{
-    for (guint i = 0; i < table->regions->items->len; i++) {
-        const Region *region = regions_at(table->regions, i);
-        const Counters *counters = &table->counters[i];
-        RegionReport report = {region->name, table->name, {counters->counts[0], counters->counts[1]}, counters->flushed, 0};
-        report.sizes.memstore = MAX(counters->size - counters->flushed.stored, 0);
-        if (region->server)
-            measurement_add_region(&g_array_index(measurement->servers, ServerReport, server_number(region->server)), &report);
-    }
-}
-
-static Measurement *read_counters(Meter *meter, GCancellable *cancellable G_GNUC_UNUSED,
-                                  GError **error G_GNUC_UNUSED)
-{
-    Memory *memory = ((MemoryMeter *)meter)->memory;
-    LOCK(memory);
-    Measurement *measurement = measurement_new();
-    for (guint number = 0; number < MEMORY_SERVERS; number++) {
-        g_autofree char *name = g_strdup_printf("rs%u", number + 1);
-        ServerReport *server = measurement_add_server(measurement, name, NULL);
-        server->time = measurement->fetched;
-        server->period = REPORT_PERIOD;
-        measurement_add_region(server, NULL);
-    }
-    for (guint t = 0; t < memory->tables->len; t++)
-        report_regions(memory->tables->pdata[t], measurement);
-    return measurement;
-}
-
-static Meter *open_meter(Source *source, const MeterOptions *options G_GNUC_UNUSED)
-{
-    MemoryMeter meter = {{read_counters, .label = g_strdup("the demo's counters"),
-                          .period = REPORT_PERIOD, .is_periodic = TRUE},
-                         (Memory *)source};
-    return g_memdup2(&meter, sizeof meter);
-}
-
-typedef struct {
-    ReadMeter meter;
-    Memory *memory;
-} MemoryReadMeter;
-
-static void read_logs(ReadMeter *meter, ServerCounters *servers, guint count,
-                      GCancellable *cancellable G_GNUC_UNUSED, GError **failure G_GNUC_UNUSED)
-{
-    Memory *memory = ((MemoryReadMeter *)meter)->memory;
-    LOCK(memory);
-    for (guint i = 0; i < count; i++) {
-        guint number = server_number(servers[i].instance);
-        for (guint t = 0; number < MEMORY_SERVERS && t < memory->tables->len; t++) {
-            const Table *table = memory->tables->pdata[t];
-            read_log_report(&table->reads[number], table->name, &servers[i]);
-        }
-    }
-}
-
-static ReadMeter *open_read_meter(Source *source, const MeterOptions *options G_GNUC_UNUSED)
-{
-    /* Sooner than the row rates, so that their first sample has these figures too. */
-    MemoryReadMeter meter = {{read_logs, .period = REPORT_PERIOD * 9 / 10}, (Memory *)source};
-    return g_memdup2(&meter, sizeof meter);
-}
-
-static void take_call(Source *source, CallPoll *poll)
-{
-    LOCK(source);
-    const GPtrArray *tables = ((Memory *)source)->tables;
-    for (guint t = 0; t < tables->len; t++) {
-        const Table *table = tables->pdata[t];
-        for (guint i = 0; i < table->regions->items->len; i++) {
-            GString *key = table->counters[i].serving[poll->measure];
-            const char *name = regions_at(table->regions, i)->name;
-            if (key->len && g_hash_table_contains(poll->regions, name)) {
-                probed_keys_add(poll->found, bytes_of_string(key), monotonic_ms());
-                poll->count_call(poll, name, NULL);
-                g_string_truncate(key, 0);
-            }
-        }
-    }
-}
-
-static void poll_calls(Source *source, CallPoll *poll)
-{
-    do
-        take_call(source, poll);
-    while (poll->goes_on(poll));
-}
-
-/* It sets nothing, so HBase's defaults hold. */
-static GHashTable *read_configuration(Source *source G_GNUC_UNUSED, const char *web G_GNUC_UNUSED, GCancellable *cancellable G_GNUC_UNUSED)
-{
-    return g_hash_table_new(g_str_hash, g_str_equal);
-}
-
 static void clear(Source *source)
 {
     Memory *memory = (Memory *)source;
@@ -374,21 +231,22 @@ static void clear(Source *source)
 static const SourceOps MEMORY_OPS = {
     .tables = list_tables, .describe = describe, .regions = list_regions, .clear = clear};
 static const RowReader READER = {fetch, get, versions,
-                                 .abilities = SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS | SOURCE_SCANS_RAW};
+                                 .abilities = SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS |
+                                              SOURCE_SCANS_RAW};
 static const RowWriter WRITER = {.put = put, .create = create};
-static const LiveLoad LIVE = {.open_meter = open_meter, .poll_calls = poll_calls, .read_configuration = read_configuration, .open_read_meter = open_read_meter};
 
 Source *memory_open(const char *label)
 {
     Source *source = source_new(sizeof(Memory), &MEMORY_OPS);
     Memory *memory = (Memory *)source;
     g_rec_mutex_init(&memory->lock);
+    memory->servers = MEMORY_SERVERS;
     memory->tables = g_ptr_array_new_with_free_func(table_free);
     source->label = memory->label = g_strdup(label);
     source->mode = "made-up data";
     source->reader = &READER;
     source->writer = &WRITER;
-    source->live = &LIVE;
+    source->live = &MEMORY_LOAD;
     return source;
 }
 
@@ -432,7 +290,8 @@ void memory_create(Source *source, const char *name, const char *const *families
                    1,
                    g_tree_new_full(compare_rows, NULL, g_free, NULL),
                    regions,
-                   .counters = g_new0(Counters, regions->items->len), .reads = g_new0(ReadLog, MEMORY_SERVERS)};
+                   .counters = g_new0(Counters, regions->items->len),
+                   .reads = g_new0(ReadLog, MEMORY_SERVERS)};
     for (guint i = 0; i < regions->items->len; i++) {
         table.counters[i].flushed.locality = NAN;
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
@@ -461,7 +320,8 @@ void memory_put(Source *source, const char *name, const Row *row, gint64 timesta
 {
     LOCK(source);
     Table *table = table_named(source, name, NULL);
-    Row *merged = stored_row_new(g_tree_lookup(table->rows, &row->key), row, timestamp, table->versions);
+    Row *merged =
+        stored_row_new(g_tree_lookup(table->rows, &row->key), row, timestamp, table->versions);
     remove_row(table, row->key);
     g_tree_insert(table->rows, merged, merged);
     count_call(table, MEASURE_WRITES, row->key);
@@ -501,7 +361,8 @@ void memory_move_region(Source *source, const char *name, guint number, int serv
     for (guint i = 0; i < old->items->len; i++) {
         const Region *was = regions_at(old, i);
         const char *holder = i == number ? moved : was->server;
-        regions_add(table->regions, was->start, was->end, holder ? bytes_of(holder) : BYTES_NONE, bytes_of(was->name));
+        regions_add(table->regions, was->start, was->end, holder ? bytes_of(holder) : BYTES_NONE,
+                    bytes_of(was->name));
         Region *region = &g_array_index(table->regions->items, Region, i);
         region->is_closed = !holder;
         region->changed = i == number ? time : was->changed;

@@ -25,8 +25,8 @@ void memory_create(Source *source, const char *name, const char *const *families
                    const GArray *splits);
 /* How many versions each column of the table keeps, in place of one. */
 void memory_keep_versions(Source *source, const char *name, guint count);
-/* The table must exist. The cells get `timestamp`, or with MEMORY_OWN_TIMESTAMPS keep their own, and are added to those that
- * the row has. */
+/* The table must exist. The cells get `timestamp`, or with MEMORY_OWN_TIMESTAMPS keep their own,
+ * and are added to those that the row has. */
 void memory_put(Source *source, const char *name, const Row *row, gint64 timestamp);
 /* Removes a row as a TTL would, without counting a write. */
 void memory_expire(Source *source, const char *name, Bytes key);

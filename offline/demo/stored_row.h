@@ -7,8 +7,8 @@
 
 #define MEMORY_OWN_TIMESTAMPS G_MININT64
 
-/* The cells of `old`, which may be NULL, and of `added`, with at most `versions` of each column. The
- * added cells get `timestamp`, or keep their own. The caller frees the row with g_free. */
+/* The cells of `old`, which may be NULL, and of `added`, with at most `versions` of each column.
+ * The added cells get `timestamp`, or keep their own. The caller frees the row with g_free. */
 Row *stored_row_new(const Row *old, const Row *added, gint64 timestamp, guint versions);
 gsize stored_row_size(const Row *row);
 

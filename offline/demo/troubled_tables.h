@@ -4,5 +4,6 @@
 
 #include "cluster/rows/source.h"
 
-/* Adds them to a memory source. `variant` decides which table and which region has which trouble. */
+/* Adds them to a memory source. `variant` decides which table and which region has which trouble.
+ */
 void demo_add_troubled_tables(Source *source, guint variant);

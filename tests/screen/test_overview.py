@@ -60,8 +60,8 @@ def test_enter_goes_from_a_finding_to_what_is_behind_it(start):
 
 
 def test_enter_on_a_line_of_health(start):
-    ui = start("demo:troubled", "calls").see("300 regions", "[Explore]")
-    ui.send(f":health --deep{ENTER}").see("findings, complete")
+    ui = start("demo:troubled").see("with trouble")
+    ui.send(f":health --budget 20{ENTER}").see("9 findings, complete")
     ui.send(ENTER).see("regions of accounts").find(r"> +3 +6 +8 +- ")
     ui.send(ESCAPE).see("findings, complete").send(f"/large-cells{ENTER}").see("1 match")
     ui.send(ENTER).see("1 cell", "doc-0027")

@@ -15,7 +15,7 @@ typedef struct {
     char *evidence;  /* sentences: what is wrong, and what to do */
     /* Of strings: the `hbase shell` commands that would mend it, in order; may be empty. */
     GPtrArray *commands;
-    guint rank; /* among findings of one level, the lowest is the worst */
+    guint rank;          /* among findings of one level, the lowest is the worst */
     gboolean is_sampled; /* only a run with samples can find it */
 } HealthFinding;
 

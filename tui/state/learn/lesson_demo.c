@@ -16,7 +16,8 @@
 #include "offline/night/night.h"
 
 #define READERS                                                                                    \
-    "tables regions lookup bill scan get count rank key plan decode splits review why incidents health"
+    "tables regions lookup bill scan get count rank key plan decode splits review why incidents "  \
+    "health"
 
 enum {
     KEPT_LINES = 100,

@@ -167,10 +167,13 @@ static void start_probe(LoadView *load, const Group *group)
     close_probe(load);
     const RegionLine line = {lines->load, lines->grouping, .group = *group};
     const Reads reads = region_line_reads(&line);
-    /* The servers do not say which region makes a table heavy or slow, so the probe looks for it. */
+    /* The servers do not say which region makes a table heavy or slow, so the probe looks for it.
+     */
     gboolean is_search = reads_trouble(&reads) != READS_FINE;
-    guint place = is_search ? load_lines_worst_reader(lines, group) : load_lines_busiest(lines, group);
-    load->probe = probe_pane_new(load->view.app, lines->load, place, is_search ? MEASURE_READS : lines->measure, is_search);
+    guint place =
+        is_search ? load_lines_worst_reader(lines, group) : load_lines_busiest(lines, group);
+    load->probe = probe_pane_new(load->view.app, lines->load, place,
+                                 is_search ? MEASURE_READS : lines->measure, is_search);
     load->probe_moment = moment_of(load);
     load->on_probe = TRUE;
 }

@@ -10,8 +10,8 @@
 typedef struct {
     View view;
     JobRows *rows;
-    Request *place;   /* the options that it passes on to what is opened from it */
-    gboolean settled; /* the job had ended at the last update */
+    Request *place;     /* the options that it passes on to what is opened from it */
+    gboolean settled;   /* the job had ended at the last update */
     guint64 wanted_row; /* the cursor is on its way there; 0 if it is not */
 } Results;
 

@@ -83,8 +83,8 @@ static int draw_details(const FindingsPane *pane, Rect area, int command_lines)
     const char *label = g_str_equal(finding->check, CHECK_NOT_CHECKED) ? "Unknown" : "Found";
     int most = area.height ? MAX(area.height - (shown ? 1 : 0), 1) : G_MAXINT16;
     int lines = view_draw_labelled(&area, label, STYLE_PLAIN, finding->evidence, most);
-    return lines + view_draw_labelled(&area, "Shell", STYLE_PLAIN, shown,
-                                      MAX(area.height, command_lines));
+    return lines +
+           view_draw_labelled(&area, "Shell", STYLE_PLAIN, shown, MAX(area.height, command_lines));
 }
 
 int findings_pane_height(const FindingsPane *pane, int width)

@@ -154,9 +154,9 @@ static void finish_sample(TableChecks *checks)
         if (!((const HealthFinding *)sampled.findings->pdata[i])->is_sampled)
             g_ptr_array_remove_index(sampled.findings, i);
     if (check->error)
-        checking_not_checked(
-            &(Checking){.table = &(InventoryTable){.name = check->table}, .findings = sampled.findings},
-            "the rows: %s", check->error->message);
+        checking_not_checked(&(Checking){.table = &(InventoryTable){.name = check->table},
+                                         .findings = sampled.findings},
+                             "the rows: %s", check->error->message);
     if (!checks->sampled)
         checks->sampled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_sampled);
     g_hash_table_insert(checks->sampled, g_strdup(check->table),

@@ -20,12 +20,12 @@ typedef struct CheckTask CheckTask;
 
 /* All zero at first. */
 typedef struct {
-    GArray *tables;      /* of CheckedTable, by name; NULL until they have been listed */
-    GPtrArray *findings; /* of HealthFinding, with no samples; NULL until the first check ends */
-    GHashTable *sampled; /* a table's name -> SampledTable; may be NULL */
-    char *problem;       /* why the last check failed, or NULL */
-    gint64 checked;      /* when `findings` were found */
-    gint64 ended, took;  /* of the last check, in monotonic milliseconds */
+    GArray *tables;        /* of CheckedTable, by name; NULL until they have been listed */
+    GPtrArray *findings;   /* of HealthFinding, with no samples; NULL until the first check ends */
+    GHashTable *sampled;   /* a table's name -> SampledTable; may be NULL */
+    char *problem;         /* why the last check failed, or NULL */
+    gint64 checked;        /* when `findings` were found */
+    gint64 ended, took;    /* of the last check, in monotonic milliseconds */
     gboolean may_be_stale; /* set this, and the next check comes sooner */
     CheckTask *whole, *sample; /* each is NULL unless it is running */
 } TableChecks;

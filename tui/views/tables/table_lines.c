@@ -26,10 +26,11 @@ static const struct {
     const char *title;
     int minor;
 } COLUMNS[] = {
-    [OF_NAME] = {"table", 0},      [OF_REGIONS] = {"regions", 0}, [OF_SIZE] = {"size", 0},
-    [OF_READS] = {"reads", 0},     [OF_WRITES] = {"writes", 0},   [OF_BYTES] = {"bytes", 1},
-    [OF_READ_MS] = {"read_ms", 2}, [OF_FINDING] = {"finding", 0}, [OF_EVIDENCE] = {"evidence", 3},
-[OF_WHOLE_NAME] = {"name", LIST_UNSHOWN},
+    [OF_NAME] = {"table", 0},        [OF_REGIONS] = {"regions", 0},
+    [OF_SIZE] = {"size", 0},         [OF_READS] = {"reads", 0},
+    [OF_WRITES] = {"writes", 0},     [OF_BYTES] = {"bytes", 1},
+    [OF_READ_MS] = {"read_ms", 2},   [OF_FINDING] = {"finding", 0},
+    [OF_EVIDENCE] = {"evidence", 3}, [OF_WHOLE_NAME] = {"name", LIST_UNSHOWN},
 };
 
 static TableLine *line_at(const TableLines *lines, guint64 index)
@@ -109,7 +110,8 @@ void table_lines_init(TableLines *lines)
     *lines = (TableLines){.model = {text_of, number_of},
                           .list = list_new(),
                           .lines = g_array_new(FALSE, FALSE, sizeof(TableLine)),
-                          .of_load = health_findings_new(), .name_room = SHORTEST_NAME};
+                          .of_load = health_findings_new(),
+                          .name_room = SHORTEST_NAME};
     g_array_set_clear_func(lines->lines, clear_line);
     for (guint i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
         ListColumn *column = list_add_column(lines->list, COLUMNS[i].title, COLUMNS[i].minor,
@@ -196,7 +198,8 @@ static void share_out(GHashTable *by_name, const GPtrArray *findings)
     }
 }
 
-/* The sort is stable, so tables with like troubles, or with none, stay in the order of their names. */
+/* The sort is stable, so tables with like troubles, or with none, stay in the order of their names.
+ */
 static int compare_lines(gconstpointer a, gconstpointer b)
 {
     const HealthFinding *first = worst_of(a);

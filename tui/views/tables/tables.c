@@ -53,8 +53,8 @@ static guint count_unserved(const Load *load)
 {
     guint count = 0;
     for (guint place = 0; place < load->topology->places->len; place++)
-        count += load->regions[place].state == RATE_ABSENT ||
-                 load->regions[place].state == RATE_SILENT;
+        count +=
+            load->regions[place].state == RATE_ABSENT || load->regions[place].state == RATE_SILENT;
     return count;
 }
 
@@ -124,7 +124,8 @@ static void draw_summary(const TablesView *tables, Rect *area)
     if (checks->tables)
         g_string_printf(title, "%s %s", format_count(count).text, plural(count, "table", "tables"));
     if (checks->findings)
-        g_string_append_printf(title, ", %s with trouble", format_count(tables->lines.troubled).text);
+        g_string_append_printf(title, ", %s with trouble",
+                               format_count(tables->lines.troubled).text);
     list_append_filter(tables->lines.list, title);
     if (source && source->past && tables->load)
         g_string_append_printf(title, "; saved %s", format_date(tables->load->now->time).text);
@@ -163,7 +164,8 @@ static void draw_pane_title(const TablesView *tables, const TableLine *line, Rec
     draw_title(area, tables->on_pane ? STYLE_KEY : STYLE_PLAIN, "%s", title->str);
 }
 
-/* The pane keeps its size while the cursor goes through the tables, and grows when it is entered. */
+/* The pane keeps its size while the cursor goes through the tables, and grows when it is entered.
+ */
 static int count_table_lines(const TablesView *tables, Rect area)
 {
     int pane = MIN(area.height * 2 / 5 + 1, MOST_USUAL_PANE_LINES);
