@@ -4,6 +4,7 @@ enum {
     SAME_READING_MS = 500, /* a server's clock moves less than this while it repeats its figures */
     LONGEST_CACHE_MS = 60000,
     MOST_SMALL_PER_LARGE = 20, /* gets, among which a large one of no known table is still named */
+    USUAL_SECONDS = 10,        /* between two readings */
     WAITED_READINGS = 2,       /* a new table may be missing from the first */
     MOST_MISSED = 1,           /* readings, after which a server's figures are forgotten */
 };
@@ -17,6 +18,8 @@ typedef struct {
     double gets;
     double uncounted_gets; /* a second: those whose bytes the server does not count */
     double replies;        /* bytes a second: about what the other gets and the scans sent */
+    double scanned;        /* bytes a second that scans returned */
+    double scanned_lately; /* the most of that in the last two readings */
     double largest_scan;   /* reply, in the last two readings */
     Reads uncounted;       /* what the server sent for its uncounted gets, if that is known */
 } Table;
@@ -91,6 +94,8 @@ static Table track_table(const ReadTracker *tracker, const char *name, const Tab
 {
     const Histogram *replies = &now->of[HISTOGRAM_SCAN_SIZE];
     Table table = {*now, fetched, !before, READS_UNKNOWN, .largest_scan = replies->highest};
+    /* The first reading does not say how many of all scans its mean is of. */
+    table.scanned = table.scanned_lately = (double)replies->count * replies->mean / USUAL_SECONDS;
     if (!before)
         return table;
     gint64 elapsed = time_between(before, now, fetched);
@@ -106,13 +111,14 @@ static Table track_table(const ReadTracker *tracker, const char *name, const Tab
     table.uncounted_gets = (calls_between(before, now, HISTOGRAM_GET_TIME) -
                             calls_between(before, now, HISTOGRAM_GET_BLOCKS)) /
                            seconds;
+    table.scanned = calls_between(before, now, HISTOGRAM_SCAN_SIZE) * replies->mean / seconds;
     /* A small get reads a whole block, and sends only a little of it. */
     double get_blocks = now->of[HISTOGRAM_GET_BLOCKS].highest > LARGE_GET / 2.0
                             ? now->of[HISTOGRAM_GET_BLOCKS].mean
                             : 0;
-    table.replies = (calls_between(before, now, HISTOGRAM_SCAN_SIZE) * replies->mean +
-                     calls_between(before, now, HISTOGRAM_GET_BLOCKS) * get_blocks) /
-                    seconds;
+    table.replies =
+        table.scanned + calls_between(before, now, HISTOGRAM_GET_BLOCKS) * get_blocks / seconds;
+    table.scanned_lately = fmax(table.scanned, before->scanned);
     table.largest_scan = fmax(replies->highest, before->counters.of[HISTOGRAM_SCAN_SIZE].highest);
     table.gets = calls_between(before, now, HISTOGRAM_GET_TIME) / seconds;
     return table;
@@ -135,19 +141,20 @@ static gboolean could_send(const Load *load, const char *instance, const char *n
 }
 
 /* Of the bytes that a server sends each second, those that no table's counters explain. 0 unless
- * its largest replies are large, and are not those of scans. */
+ * its largest replies are large, and are not mostly those of scans. */
 static double find_unexplained(const Server *server, double sent)
 {
+    double rest = sent;
     GHashTableIter each;
     gpointer value = NULL;
     for (g_hash_table_iter_init(&each, server->tables);
          g_hash_table_iter_next(&each, NULL, &value);) {
         const Table *table = value;
-        if (table->largest_scan * 2 > server->largest_reply)
+        if (table->largest_scan * 2 > server->largest_reply && table->scanned_lately * 4 > sent)
             return 0;
-        sent -= table->replies;
+        rest -= table->replies;
     }
-    return server->largest_reply >= LARGE_GET ? fmax(sent, 0) : 0;
+    return server->largest_reply >= LARGE_GET ? fmax(rest, 0) : 0;
 }
 
 /* The gets a second of which a table's counters may have missed the bytes. The file that holds a
@@ -273,7 +280,7 @@ static gboolean is_suspect(const Load *load, const char *instance, const Server 
         rows = rate_sum(rows, load_rate(load, i, MEASURE_READS));
     return reads_may_have_trouble(&table->counters) ||
            (rows > 0 && rows < HOT_RATE && table->counters.of[HISTOGRAM_GET_TIME].count > 0 &&
-            find_unexplained(server, 1) > 0 &&
+            find_unexplained(server, HEAVY_RATE) > 0 &&
             (table->counters.of[HISTOGRAM_GET_BLOCKS].mean > 0 ||
              could_send(load, instance, name, table, server->largest_reply)));
 }

@@ -150,7 +150,7 @@ def test_sizes(table, at):
     assert sizes[0] == 0
     assert 2_000_000 < sizes[1] < 8_000_000
     header = run("regions", *at(table), "-f", "csv").out.splitlines()[0]
-    assert header == "region,start,end,server,name,size,size_is"
+    assert header == "region,start,end,server,name,size,size_is,files,memstore,locality"
     off = ask("regions", *at(table, metrics="off"))
     assert (off.column("size"), "size" in off.err) == ([None] * 4, False)
 

@@ -87,6 +87,12 @@ static void test_the_verdict(void)
          .sent = 240 * MB,
          6 * MB},
         {IDLE, {.gets = 40}, .sent = 240 * MB, 6 * MB, .is_own = TRUE},
+        /* One large reply to a scan does not hide them. */
+        {"Table a " HEAVY ".",
+         {.gets = 40},
+         {.scans = 1, .scan_reply = 6 * MB},
+         .sent = 246 * MB,
+         6 * MB},
         /* Many small gets, batches of them, and an export. */
         {IDLE, {.gets = 50000, .get_blocks = 200000}, .sent = 50 * MB, 1000},
         {IDLE, {.gets = 20000}, {.gets = 100}, .sent = 200 * MB, 2 * MB},
