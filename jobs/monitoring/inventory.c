@@ -9,8 +9,10 @@ enum {
     /* A server's /jmx page may take megabytes, so it is read only where rounding matters. */
     SMALL_REGION = 100 << 20, /* bytes */
     MOST_PAGES = 16,
+    MISSED_REPORTS = 3,
 };
 #define SERVER_SECONDS 0.7
+#define META_SECONDS 1.0
 
 InventoryTable *inventory_table(const Inventory *inventory, guint index)
 {
@@ -26,12 +28,23 @@ static void clear_table(gpointer data)
     g_clear_error(&table->failure);
 }
 
-static void read_regions(gpointer table_data, gpointer context_data)
+/* What the threads that read tables share. */
+typedef struct {
+    const Context *context;
+    GCancellable *cancellable;
+    GCancellable *answered; /* is cancelled when hbase:meta has answered, or all is read */
+    char *dead_server;      /* for which the reading was given up */
+} Reading;
+
+static void read_regions(gpointer table_data, gpointer reading_data)
 {
     InventoryTable *table = table_data;
-    const Context *context = context_data;
+    const Reading *reading = reading_data;
     g_autoptr(GError) failure = NULL;
-    Regions *regions = source_regions(context->source, table->name, context->cancellable, &failure);
+    Regions *regions =
+        source_regions(reading->context->source, table->name, reading->cancellable, &failure);
+    if (regions)
+        g_cancellable_cancel(reading->answered);
     /* The table exists, and so hbase:meta has lost all its regions. */
     if (error_is(failure, ERROR_NO_TABLE) && !table->regions)
         regions = regions_new();
@@ -43,21 +56,21 @@ static void read_regions(gpointer table_data, gpointer context_data)
     }
 }
 
-static void read_table(gpointer table_data, gpointer context_data)
+static void read_table(gpointer table_data, gpointer reading_data)
 {
     InventoryTable *table = table_data;
-    const Context *context = context_data;
-    table->info = source_describe_even_if_disabled(context->source, table->name,
-                                                   context->cancellable, &table->failure);
+    const Reading *reading = reading_data;
+    table->info = source_describe_even_if_disabled(reading->context->source, table->name,
+                                                   reading->cancellable, &table->failure);
     if (table->info)
-        read_regions(table, context_data);
+        read_regions(table, reading_data);
     if (table->failure)
         g_clear_pointer(&table->info, table_info_free);
 }
 
-static void read_each(const Context *context, GPtrArray *tables, GFunc read)
+static void read_each(Reading *reading, GPtrArray *tables, GFunc read)
 {
-    GThreadPool *pool = g_thread_pool_new(read, (Context *)context, TABLES_AT_ONCE, FALSE, NULL);
+    GThreadPool *pool = g_thread_pool_new(read, reading, TABLES_AT_ONCE, FALSE, NULL);
     for (guint i = 0; i < tables->len; i++)
         g_thread_pool_push(pool, tables->pdata[i], NULL);
     g_thread_pool_free(pool, FALSE, TRUE);
@@ -65,15 +78,16 @@ static void read_each(const Context *context, GPtrArray *tables, GFunc read)
 
 void inventory_read_regions_again(Inventory *inventory, const Context *context, GPtrArray *tables)
 {
-    read_each(context, tables, read_regions);
+    read_each(&(Reading){context, .cancellable = context->cancellable}, tables, read_regions);
     inventory->now = calendar_now() + inventory->clock_offset;
 }
 
-static gboolean read_tables(Inventory *inventory, const Context *context, const char *only,
+static gboolean read_tables(Inventory *inventory, Reading *reading, const char *only,
                             GError **error)
 {
     g_autoptr(GPtrArray) names =
-        only ? g_ptr_array_new() : source_tables(context->source, context->cancellable, error);
+        only ? g_ptr_array_new()
+             : source_tables(reading->context->source, reading->cancellable, error);
     if (!names)
         return FALSE;
     if (only)
@@ -84,7 +98,7 @@ static gboolean read_tables(Inventory *inventory, const Context *context, const 
         inventory_table(inventory, i)->name = g_strdup(names->pdata[i]);
         g_ptr_array_add(tables, inventory_table(inventory, i));
     }
-    read_each(context, tables, read_table);
+    read_each(reading, tables, read_table);
 
     guint failed = 0;
     for (guint i = inventory->tables->len; i-- > 0;) {
@@ -118,8 +132,9 @@ static Measurement *measure_saved(const Load *load)
     return measurement;
 }
 
-static Measurement *measure_live(const Inventory *inventory, const Context *context,
-                                 const char *table, GError **error)
+/* `tables` is an array of InventoryTable, or NULL while they are unknown. */
+static Measurement *measure_live(const GArray *tables, const Context *context, const char *table,
+                                 GError **error)
 {
     MeterOptions options = {table, .patience = SERVER_SECONDS};
     g_autofree char *metrics = NULL;
@@ -131,10 +146,11 @@ static Measurement *measure_live(const Inventory *inventory, const Context *cont
         return NULL;
     }
     g_autoptr(Topology) topology = topology_new();
-    for (guint i = 0; i < inventory->tables->len; i++)
-        if (inventory_table(inventory, i)->regions)
-            topology_add_table(topology, inventory_table(inventory, i)->name,
-                               inventory_table(inventory, i)->regions);
+    for (guint i = 0; tables && i < tables->len; i++) {
+        const InventoryTable *known = &g_array_index(tables, InventoryTable, i);
+        if (known->regions)
+            topology_add_table(topology, known->name, known->regions);
+    }
     meter->topology = topology;
     g_auto(ChildCancellable) briefly = child_cancellable_until(
         context->cancellable, seconds_from_now(metrics ? options.timeout : SEARCH_SECONDS));
@@ -166,7 +182,8 @@ static void take_measurement(Inventory *inventory, Measurement *measurement)
 
 void inventory_measure_all(Inventory *inventory, const Context *context)
 {
-    Measurement *all = context->source->live ? measure_live(inventory, context, NULL, NULL) : NULL;
+    Measurement *all =
+        context->source->live ? measure_live(inventory->tables, context, NULL, NULL) : NULL;
     if (all)
         take_measurement(inventory, all);
 }
@@ -177,7 +194,7 @@ static void measure(Inventory *inventory, const Context *context, const char *ta
     g_autoptr(GError) failure = NULL;
     Measurement *measurement = NULL;
     if (source->live)
-        measurement = measure_live(inventory, context, table, &failure);
+        measurement = measure_live(inventory->tables, context, table, &failure);
     else if (source->past && source->past->latest->load->source)
         measurement = measure_saved(source->past->latest->load);
     if (!measurement) {
@@ -189,6 +206,49 @@ static void measure(Inventory *inventory, const Context *context, const char *ta
     gint64 offset = measurement->date - calendar_now();
     inventory->clock_offset = measurement->date && ABS(offset) > 2000 ? offset : 0;
     inventory->now += inventory->clock_offset;
+}
+
+/* If the server of hbase:meta has died, every call waits for its whole time-out. */
+static gpointer give_up_if_meta_is_dead(gpointer reading_data)
+{
+    Reading *reading = reading_data;
+    Context until_answered = *reading->context;
+    until_answered.cancellable = reading->answered;
+    while (!reading->dead_server &&
+           cancellable_sleep_until(reading->answered, seconds_from_now(META_SECONDS), NULL)) {
+        g_autoptr(Measurement) measurement = measure_live(NULL, &until_answered, META_TABLE, NULL);
+        if (!measurement)
+            break;
+        for (guint i = 0; !reading->dead_server && i < measurement->servers->len; i++)
+            if (server_is_dead(&g_array_index(measurement->servers, ServerReport, i)))
+                reading->dead_server =
+                    g_strdup(g_array_index(measurement->servers, ServerReport, i).name);
+    }
+    if (reading->dead_server && !g_cancellable_is_cancelled(reading->answered))
+        g_cancellable_cancel(reading->cancellable);
+    return NULL;
+}
+
+static gboolean read_tables_or_give_up(Inventory *inventory, const Context *context,
+                                       const char *only, GError **error)
+{
+    g_auto(ChildCancellable) stop = child_cancellable_new(context->cancellable);
+    g_autoptr(GCancellable) answered = g_cancellable_new();
+    Reading reading = {context, stop.own, answered, NULL};
+    GThread *guard =
+        context->source->live ? g_thread_new("meta", give_up_if_meta_is_dead, &reading) : NULL;
+    g_autoptr(GError) failure = NULL;
+    read_tables(inventory, &reading, only, &failure);
+    g_cancellable_cancel(answered);
+    g_clear_pointer(&guard, g_thread_join);
+    g_autofree char *dead = reading.dead_server;
+    if (dead && g_cancellable_is_cancelled(stop.own))
+        return cluster_fail(
+            error, ERROR_UNAVAILABLE,
+            "hbase:meta does not answer, and the server %s is dead. No table can be read until "
+            "that server starts again, or the master opens hbase:meta on another",
+            dead);
+    return call_succeeded(&failure, error);
 }
 
 static Inventory *inventory_new(void)
@@ -215,7 +275,7 @@ Inventory *inventory_of_open_table(const Context *context)
 Inventory *inventory_read(const Context *context, const char *table, GError **error)
 {
     g_autoptr(Inventory) inventory = inventory_new();
-    if (!read_tables(inventory, context, table, error))
+    if (!read_tables_or_give_up(inventory, context, table, error))
         return NULL;
     inventory->now = calendar_now();
     if (inventory->tables->len)
@@ -285,6 +345,13 @@ void inventory_note_no_sizes(const Inventory *inventory, const Context *context,
     if (inventory->why_no_counters && g_strcmp0(context->request->metrics.url, METRICS_OFF) != 0)
         sink_finding(sink, FINDING_NOTE, "sizes", "sizes are unknown: %s",
                      inventory->why_no_counters);
+}
+
+gboolean server_is_dead(const ServerReport *server)
+{
+    gboolean answers = !server->unreachable && server->health.queue >= 0;
+    gint64 longest = answers ? MISSED_REPORTS * server->period : server->period;
+    return server->is_down || server->age > longest + REPORT_MARGIN;
 }
 
 gboolean server_has_web_page(const ServerReport *server)

@@ -4,6 +4,10 @@
 
 #include "jobs/core/context.h"
 
+enum {
+    REPORT_MARGIN = 2000 /* milliseconds by which a server's report may be late */
+};
+
 typedef struct {
     char *name;
     Regions *regions; /* NULL after a failure; it may have no region */
@@ -46,3 +50,5 @@ Size inventory_table_size(const Inventory *inventory, const InventoryTable *tabl
 
 /* Whether its web pages have just answered. */
 gboolean server_has_web_page(const ServerReport *server);
+/* Whether it takes no connections, or neither answers nor reports to the master. */
+gboolean server_is_dead(const ServerReport *server);

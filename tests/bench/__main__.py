@@ -2,7 +2,19 @@
 
 import sys
 
-from tests.bench import copying, direct, doctor, explore, export, gets, load, phoenix, record, write
+from tests.bench import (
+    copying,
+    direct,
+    doctor,
+    explore,
+    export,
+    gets,
+    health,
+    load,
+    phoenix,
+    record,
+    write,
+)
 from tests.hbase.cluster import shared_cluster
 
 PARTS = {
@@ -17,6 +29,7 @@ PARTS = {
     "copy": copying.run,
     "long-copy": copying.run_long,
     "doctor": doctor.run,
+    "health": health.run,
     "phoenix": phoenix.run,
 }
 

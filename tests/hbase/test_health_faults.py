@@ -4,6 +4,7 @@ import contextlib
 import os
 import tempfile
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +52,12 @@ def test_a_server_that_hangs_and_then_dies():
         assert says(rpc, f"{address}, which takes no connections") == offline
         wait_until(lambda: troubles(cluster, rpc) == troubles(cluster, gateway) == [])
 
+        cluster.kill("regionserver")
+        for target in (rpc, gateway):
+            where = ["-c", target, "--metrics", cluster.metrics, "--timeout", "600"]
+            dead = f"the server localhost:{cluster.ports['regionserver regionserver']} is dead"
+            assert dead in run("health", *where, code=3).err
+
 
 @pytest.mark.parametrize("kind", ["thrift2", "rpc"])
 def test_moves_and_splits_raise_no_alarm(cluster, gateway, make_table, kind):
@@ -96,6 +103,8 @@ class HdfsCluster(Cluster):
             "dfs.namenode.replication.considerLoad": "false",
         } | settings
         command = self.command(name, [jars("server")])
+        for pages in ("hdfs", "datanode", "static"):
+            Path(self.home, name, "webapps", pages).mkdir(parents=True, exist_ok=True)
         command.append(f"org.apache.hadoop.hdfs.server.{main[0]}")
         command += [f"-D{key}={value}" for key, value in everything.items()]
         self._launch(name, command + main[1:], {})

@@ -8,8 +8,6 @@ enum {
     JUST_CLOSED = 3000,   /* a move or a split usually opens a region again within this time */
     LONG_SPLIT = 15000,   /* a split of a large region may take this long */
     SLOW_OPENING = 10000, /* worth a note */
-    REPORT_MARGIN = 2000, /* by which a server's report may be late */
-    MISSED_REPORTS = 3,
 };
 #define WATCH_SECONDS 0.6
 #define PAUSE_SECONDS 0.15
@@ -27,13 +25,6 @@ typedef enum {
     REGION_ON_DEAD_SERVER,
     REGION_NOT_ON_ITS_SERVER,
 } Service;
-
-gboolean server_is_dead(const ServerReport *server)
-{
-    gboolean answers = !server->unreachable && server->health.queue >= 0;
-    gint64 longest = answers ? MISSED_REPORTS * server->period : server->period;
-    return server->is_down || server->age > longest + REPORT_MARGIN;
-}
 
 /* How long the region has been in its state; a long time if that is unknown. */
 static gint64 age_of(const Inventory *inventory, const Region *region)

@@ -11,6 +11,3 @@ void check_overlaps(const Checking *checking);
 /* Reads the regions again where one of these checks would fail, since a region that is moving or
  * splitting looks offline for a moment. */
 void coverage_look_again(Inventory *inventory, const Context *context);
-
-/* Whether it takes no connections, or neither answers nor reports to the master. */
-gboolean server_is_dead(const ServerReport *server);

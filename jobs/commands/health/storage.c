@@ -1,6 +1,5 @@
 #include "jobs/commands/health/storage.h"
 
-#include "jobs/commands/health/coverage.h"
 #include "jobs/commands/health/settings.h"
 #include "keys/shell.h"
 
@@ -208,11 +207,11 @@ static GArray *find_holders(const Checking *checking)
             1);
     for (guint i = 0; i < regions->items->len; i++) {
         const ServerReport *server = inventory_server(checking->inventory, regions_at(regions, i));
+        if (!server)
+            continue;
         Holder *holder =
-            server ? &g_array_index(holders, Holder, server - (const ServerReport *)servers->data)
-                   : NULL;
-        if (holder)
-            holder->count = g_array_append_val(holder->regions, i)->len;
+            &g_array_index(holders, Holder, server - (const ServerReport *)servers->data);
+        holder->count = g_array_append_val(holder->regions, i)->len;
     }
     gboolean has_groups =
         setting_contains(checking, "hbase.master.loadbalancer.class", "RSGroup") ||
