@@ -15,6 +15,7 @@ SCAN = ("scan", "-c", "demo", "--prefix", "176_", "--follow")
 LOOKUP = ("lookup", "-c", "demo", "-s", "calls", "13112341234", "2019-02", "--follow")
 
 
+@pytest.mark.slow
 def test_each_call_of_the_hot_phone_comes_once():
     """The demo gives its calls one second after another."""
     words = ("lookup", "-c", "demo:hot-phone", "12099990000", "this month", "--follow")

@@ -121,6 +121,7 @@ def test_writes_to_one_row_between_two_rounds(client, gateway, make_table, follo
     assert len(raw.lines) == 22
 
 
+@pytest.mark.slow
 def test_a_write_of_many_cells_is_one_line(client, gateway, make_table, follow):
     table = make_table({b"wide": {b"f:%05d" % i: b"old" for i in range(2500)}}, maxVersions=2)
     started = [follow(*scan_words(gateway(kind), table)) for kind in KINDS]
@@ -133,6 +134,7 @@ def test_a_write_of_many_cells_is_one_line(client, gateway, make_table, follow):
         assert counts == [{"old": 2500}, {"new": 3500}]
 
 
+@pytest.mark.slow
 def test_filters_and_columns_choose_among_the_writes(client, gateway, make_table, follow):
     table = make_table({}, maxVersions=5)
     put(client, table, "closed", a="ajar")
@@ -229,6 +231,7 @@ def test_a_wide_row_gives_the_records_that_were_written(
         ]
 
 
+@pytest.mark.slow
 def test_a_query_follows_two_schemes_and_a_condition_on_any_column(
     client, gateway, make_table, follow, tmp_path
 ):
@@ -271,6 +274,7 @@ def test_a_row_that_cannot_be_read_is_reported_at_once(client, gateway, make_tab
     follower.hear("left out as unreadable by the scheme")
 
 
+@pytest.mark.slow
 def test_a_short_outage_loses_nothing_and_a_long_one_ends_it(client, gateway, make_table, follow):
     table = make_table({})
     is_down = threading.Event()
@@ -295,6 +299,7 @@ def test_a_short_outage_loses_nothing_and_a_long_one_ends_it(client, gateway, ma
 
 
 @pytest.mark.parametrize("kind", ["thrift1", "thrift2"])
+@pytest.mark.slow
 def test_rounds_do_not_move_the_old_values(client, gateway, make_table, follow, kind):
     table = make_table({})
     old = [(b"k%d" % i, {b"f:a": b"v" * 10_000}) for i in range(100)]
