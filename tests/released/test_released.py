@@ -20,12 +20,16 @@ from tests.released.behaviour import (
 from tests.screen.terminal import ENTER
 
 RELEASED = json.loads(RECORDING.read_text())
+NO_MARKERS = "{'level': 'note', 'check': 'deletes', 'text': ''} is gone"
 # What differs on purpose. CHANGELOG.md has the upgrade step for each.
 CHANGED = {
     "+ why -c demo 13112341234 2019-02 -f csv": [
         "{'level': 'warn', 'check': 'other-zone', 'text': ''} is gone",
         "{'level': 'warn', 'check': 'other-month', 'text': ''} is gone",
+        NO_MARKERS,
     ],
+    "+ why -c demo 13112341234 2020-02 -f jsonl": [NO_MARKERS],
+    "scan -c demo --limit 1 --raw": ["the exit code was 2 and is 0"],
 }
 VALUES = {
     "TARGET": "demo",

@@ -81,7 +81,8 @@ static int draw_details(const FindingsPane *pane, Rect area, int command_lines)
     g_autofree char *command = health_finding_command(finding);
     const char *shown = command && *draw_whole_command(command) ? command : NULL;
     const char *label = g_str_equal(finding->check, CHECK_NOT_CHECKED) ? "Unknown" : "Found";
-    int most = area.height ? MAX(area.height - (shown ? 1 : 0), 1) : G_MAXINT16;
+    int kept = shown ? 1 : 0; /* for the command */
+    int most = area.height ? MAX(area.height - kept, 1) : G_MAXINT16;
     int lines = view_draw_labelled(&area, label, STYLE_PLAIN, finding->evidence, most);
     return lines +
            view_draw_labelled(&area, "Shell", STYLE_PLAIN, shown, MAX(area.height, command_lines));
