@@ -222,7 +222,8 @@ static void find_uncounted_gets(const ReadTracker *tracker, Server *server, cons
         found.large_bytes = senders.has_own_gets ? fmin(bytes, senders.earlier.large_bytes) : bytes;
         found.large_gets = found.large_bytes / server->largest_reply;
     }
-    if (senders.count == 1 && found.large_bytes > 0)
+    /* Older versions count a get twice. */
+    if (senders.count == 1 && senders.last->counters.block_bytes >= 0)
         found.large_gets = fmax(found.large_gets, senders.gets * found.large_bytes / bytes);
     if (senders.count == 1)
         senders.last->uncounted = found;

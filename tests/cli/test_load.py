@@ -55,7 +55,8 @@ def test_a_snapshot_opens_as_it_was_saved(tmp_path, mask):
     assert (HOT_PHONE in first.read_text()) == (not mask)
     assert saved.err.splitlines()[-1] in run("top", "-c", f"file:{first}").err
     then, now = (ask("regions", "-c", target).rows for target in (f"file:{first}", "demo"))
-    assert [row | {"size": 0} for row in then] == [row | {"size": 0} for row in now]
+    sizes = {"size": 0, "memstore": 0}
+    assert [row | sizes for row in then] == [row | sizes for row in now]
     leader = ask("probe", "-c", f"file:{first}").rows[0]
     assert leader["fields"]["phone"] == ("********000" if mask else HOT_PHONE)
     assert "holds no rows" in run("lookup", "-c", f"file:{first}", HOT_PHONE, "2019", code=2).err

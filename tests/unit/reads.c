@@ -3,9 +3,10 @@
 #include "cluster/load/verdict.h"
 #include "net/web/call_log.h"
 
+#define MB G_GINT64_CONSTANT(1000000)
+
 enum {
-    MB = 1000000,
-    SECONDS = 10,
+    SECONDS = 10
 };
 
 /* What one table served between two readings. */
