@@ -100,6 +100,5 @@ gint64 action_lines(Action action, int height)
 gboolean action_is_costly(Action action)
 {
     return action == ACTION_SAVE || action == ACTION_KEEP || action == ACTION_DETECT ||
-           action == ACTION_WHY || action == ACTION_PROBE || action == ACTION_FOLLOW ||
-           action == ACTION_CHECK;
+           action == ACTION_WHY || action == ACTION_PROBE || action == ACTION_FOLLOW;
 }
