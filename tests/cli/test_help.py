@@ -16,10 +16,10 @@ def offered(command):
     return set(re.findall(r"^  (?:-\w, |    )(--[\w-]+)", run(command, "--help").out, re.MULTILINE))
 
 
-def test_tables_offers_nothing_on_schemes_load_or_writing():
+def test_tables_offers_nothing_on_schemes_or_writing():
     plain = {"--connect", "--table", "--mask", "--format", "--output", "--help", "--version"}
-    assert offered("tables") == plain
-    unused = ["--write", "--set", "regions=4", "--metrics", "off"]
+    assert offered("tables") == plain | {"--long", "--metrics"}
+    unused = ["--write", "--set", "regions=4"]
     assert run("tables", "-c", "demo", *unused) == run("tables", "-c", "demo")
 
 

@@ -27,6 +27,7 @@ WRITERS = {
     "decode": ["decode", "-s", "calls", KEY],
     "incidents": ["incidents", "-c", f"file:{ROOT}/tests/formats/recording-1.db"],
     "probe": ["probe", "-c", "demo:hot-phone"],
+    "health": ["health", "-c", "demo:troubled", "-t", "attachments", "--budget", "60"],
     "diff": ["diff", *DEMO, "--to-scheme", "calls-day", "--start", "000", "--stop", "003"],
 }
 QUICK = ["scan-binary", "lookup"]
@@ -67,8 +68,8 @@ def test_every_command_with_a_key_column_is_listed():
         pytest.param(name, form, marks=[] if name in QUICK else pytest.mark.slow)
         for name in WRITERS
         for form in FORMATS
-        # These two print no key.
-        if name != "generate" and (name, form) != ("incidents", "table")
+        # These print no key.
+        if name != "generate" and not (name in ("incidents", "health") and form == "table")
     ],
 )
 def test_keys(writer, form):

@@ -49,7 +49,8 @@ def test_a_server_that_hangs_and_then_dies():
         operate(f"move t {cluster.ports['doomed regionserver']}")
         address = f"localhost:{cluster.ports['doomed regionserver']}"
         cluster.kill("doomed")
-        assert says(rpc, f"{address}, which takes no connections") == offline
+        [row, *_] = ask("health", "-c", rpc, code=1).rows
+        assert f"{address}, which takes no connections" in row["text"]
         wait_until(lambda: troubles(cluster, rpc) == troubles(cluster, gateway) == [])
 
         cluster.kill("regionserver")

@@ -272,6 +272,8 @@ void check_wide_rows(const Checking *checking, const CellFacts *facts)
 
 void check_cell_sample(const Checking *checking, const CellFacts *facts)
 {
+    if (error_is(facts->failure, ERROR_UNASSIGNED))
+        return;
     const char *what = facts->stored ? "some of the cells" : "the cells";
     if (error_is_cancel(facts->failure) && facts->stored == 0)
         checking_not_checked(checking,

@@ -66,28 +66,44 @@ static gpointer read_cells(gpointer data)
     return cell_facts_read(reading->checking, reading->seconds, reading->cancellable);
 }
 
-/* A read of a region that fails these checks would wait for its whole time. */
-static gboolean can_sample(const Checking *checking, guint first_finding)
+typedef enum {
+    SAMPLE_NOTHING,
+    SAMPLE_CELLS, /* which leaves out the regions that are closed */
+    SAMPLE_ALL,
+} Samples;
+
+/* A read of a region that fails a check would wait for the whole time. */
+static Samples choose_samples(const Checking *checking, guint first_finding)
 {
+    Samples samples = checking->table->info->enabled ? SAMPLE_ALL : SAMPLE_NOTHING;
     for (guint i = first_finding; i < checking->findings->len; i++) {
-        if (((const HealthFinding *)checking->findings->pdata[i])->level == FINDING_FAIL) {
-            checking_not_checked(checking,
-                                 "the cells and the key design, until all the regions can be read");
-            return FALSE;
-        }
+        const HealthFinding *finding = checking->findings->pdata[i];
+        gboolean is_closed =
+            finding->regions->len &&
+            regions_at(checking->table->regions, g_array_index(finding->regions, guint, 0))
+                ->is_closed;
+        if (finding->level == FINDING_FAIL)
+            samples = MIN(samples, is_closed ? SAMPLE_CELLS : SAMPLE_NOTHING);
     }
-    return checking->table->info->enabled;
+    return samples;
 }
 
-static void check_samples(Checking checking, double seconds)
+static void check_samples(Checking checking, Samples samples, double seconds)
 {
+    if (samples < SAMPLE_ALL && checking.table->info->enabled)
+        checking_not_checked(&checking, "%s and the key design, until all the regions can be read",
+                             samples == SAMPLE_CELLS ? "the cells of the closed regions"
+                                                     : "the cells");
+    if (samples == SAMPLE_NOTHING)
+        return;
     g_auto(ChildCancellable) limited =
         child_cancellable_until(checking.context->cancellable, seconds_from_now(seconds));
     CellReading reading = {&checking, seconds * READING_SHARE, limited.own};
     GThread *thread = g_thread_new("cells", read_cells, &reading);
     Checking of_keys = checking;
     of_keys.rank = G_N_ELEMENTS(CHECKS);
-    check_key_design(&of_keys, seconds * READING_SHARE, limited.own);
+    if (samples == SAMPLE_ALL)
+        check_key_design(&of_keys, seconds * READING_SHARE, limited.own);
     g_autoptr(CellFacts) facts = g_thread_join(thread);
     run_checks(checking, facts);
 }
@@ -166,8 +182,8 @@ static void check_table(const Checking *checking, double sample_seconds)
     guint first_finding = checking->findings->len;
     run_checks(*checking, NULL);
     guint first_sampled = checking->findings->len;
-    if (sample_seconds > 0 && can_sample(checking, first_finding))
-        check_samples(*checking, sample_seconds);
+    if (sample_seconds > 0)
+        check_samples(*checking, choose_samples(checking, first_finding), sample_seconds);
     for (guint i = first_sampled; i < checking->findings->len; i++)
         ((HealthFinding *)checking->findings->pdata[i])->is_sampled = TRUE;
 }

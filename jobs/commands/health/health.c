@@ -1,5 +1,6 @@
 #include "jobs/commands/health/checks.h"
 #include "jobs/core/job.h"
+#include "jobs/schemes/choose.h"
 
 typedef struct {
     gboolean deep, commands;
@@ -64,14 +65,17 @@ static void summarize(const HealthReport *report, const HealthRequest *request, 
     for (guint i = 0; i < tables; i++)
         if (inventory_table(inventory, i)->regions)
             regions += inventory_table(inventory, i)->regions->items->len;
-    gboolean is_sound = health_report_is_sound(report);
+    const char *verdict = "";
+    if (health_report_is_sound(report))
+        verdict = report->findings->len ? ", and found no trouble in what it could see"
+                                        : ", and found no trouble";
     const char *hint =
         request->sample_seconds > 0 ? "" : "; -t TABLE or --deep also checks a sample of the rows";
-    if (is_sound || *hint)
-        sink_finding(sink, FINDING_NOTE, "checked", "%s %s %s with %s %s%s",
-                     is_sound ? "no trouble found in" : "checked", format_count(tables).text,
-                     plural(tables, "table", "tables"), format_count(regions).text,
-                     plural(regions, "region", "regions"), hint);
+    if (*verdict || *hint)
+        sink_finding(sink, FINDING_NOTE, "checked", "checked %s %s with %s %s%s%s",
+                     format_count(tables).text, plural(tables, "table", "tables"),
+                     format_count(regions).text, plural(regions, "region", "regions"), verdict,
+                     hint);
 }
 
 static gboolean run(Context *context, Sink *sink, GError **error)
@@ -79,6 +83,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     const Options *options = OPTIONS_OF(context->request, Options);
     gboolean has_table = context->request->shared.table != NULL;
     if (!(has_table ? context_need_table : context_need_source)(context, error))
+        return FALSE;
+    if (context->request->scheme.names.last && !context_need_scheme(context, sink, error))
         return FALSE;
     HealthRequest request = {.table = has_table ? context->table : NULL};
     if (has_table || options->deep || options->budget > 0)

@@ -108,6 +108,9 @@ static gboolean is_trouble(const Checking *checking, const Context *table,
                                                   "long-qualifier", NULL};
     if (g_strv_contains(of_scheme_alone, check))
         return FALSE;
+    /* `rank --write` stores a day's few rows at once. */
+    if (g_str_equal(check, "time-first"))
+        return !g_str_equal(table->scheme->name, "daily-top");
     if (g_str_equal(check, "leading-phone"))
         return distribution->regions > 1;
     if (g_str_equal(check, "empty-region"))
