@@ -4,6 +4,7 @@ import base64
 import json
 import random
 import re
+import signal
 import struct
 import time
 
@@ -41,6 +42,9 @@ def test_the_first_screen_ranks_the_troubles(start):
         ("sensors", "none"),
     ]
     assert "…" not in ui.text
+    ui.resize(50, 24)
+    ui.process.send_signal(signal.SIGWINCH)
+    ui.gone("REGIONS").see("fail offline-region", "warn heavy-reads")
     found = ask("health", "-c", "demo:troubled", code=1).rows
     assert copied(ui) == found[0]["command"]
     choose(ui, "profiles").send("l" + DOWN).see("only 37% of the table's bytes")

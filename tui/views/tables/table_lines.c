@@ -6,7 +6,7 @@
 
 enum {
     SHORTEST_NAME = 20,
-    OTHER_COLUMNS_WIDTH = 60, /* of those that are never dropped */
+    OTHER_COLUMNS_WIDTH = 60, /* of those up to the rates, and the finding */
 };
 
 typedef enum {
@@ -26,11 +26,11 @@ static const struct {
     const char *title;
     int minor;
 } COLUMNS[] = {
-    [OF_NAME] = {"table", 0},        [OF_REGIONS] = {"regions", 0},
-    [OF_SIZE] = {"size", 0},         [OF_READS] = {"reads", 0},
-    [OF_WRITES] = {"writes", 0},     [OF_BYTES] = {"bytes", 1},
-    [OF_READ_MS] = {"read_ms", 2},   [OF_FINDING] = {"finding", 0},
-    [OF_EVIDENCE] = {"evidence", 3}, [OF_WHOLE_NAME] = {"name", LIST_UNSHOWN},
+    [OF_NAME] = {"table", 0},        [OF_REGIONS] = {"regions", 3},
+    [OF_SIZE] = {"size", 2},         [OF_READS] = {"reads", 1},
+    [OF_WRITES] = {"writes", 1},     [OF_BYTES] = {"bytes", 4},
+    [OF_READ_MS] = {"read_ms", 5},   [OF_FINDING] = {"finding", 0},
+    [OF_EVIDENCE] = {"evidence", 6}, [OF_WHOLE_NAME] = {"name", LIST_UNSHOWN},
 };
 
 static TableLine *line_at(const TableLines *lines, guint64 index)
