@@ -1,21 +1,16 @@
 #include "jobs/sample/cell_sample.h"
 
-#include "cluster/rows/pager.h"
-
 enum {
     MOST_PLACES = 64,
     FEWEST_PLACES = 16, /* a table with fewer regions is cut into this many parts */
     FIRST_CELLS = 600,  /* of each place, in the first round */
     MOST_CELLS = 10000,
-    FIRST_ROWS = 16,        /* asked for before their size is known */
-    PLACE_BYTES = 32 << 20, /* of values, which a server must read although it does not send them */
     GROWTH = 4,
 };
 
 typedef struct {
     SampleRange range;
-    Page *stored;
-    CellRun run;
+    CellRun *run;
     gboolean is_done; /* the range has no more cells, or cannot be read */
 } Place;
 
@@ -26,135 +21,31 @@ typedef struct {
     gpointer data;
     guint cells_each; /* in this round */
     guint64 cells_read;
-    gboolean has_gap;
     KeySpace *space;
     GStringChunk *arena;
 } Sampling;
-
-gint64 cell_sample_length(const Cell *cell)
-{
-    return bytes_big_endian(cell->value, FALSE);
-}
-
-/* Reads until it has `most` cells and is between two rows, or has cut a row short. */
-static Page *read_cells(const Sampling *sampling, Scan scan, guint most, gboolean *is_all)
-{
-    Sampler *sampler = sampling->sampler;
-    Page *cells = page_new();
-    scan.lengths_only = scan.mob_references = TRUE;
-    scan.batch = SCAN_PART_CELLS;
-    Pager pager = pager_new(&scan, 0);
-    GError *failure = NULL;
-    gint64 bytes = 0;
-    guint in_row = 0;
-    gboolean more = TRUE;
-    for (guint parts = FIRST_ROWS; more;) {
-        g_autoptr(Page) page =
-            pager_next(&pager, sampler->source, parts, sampler->cancellable, &failure);
-        more = page && page->more;
-        for (guint i = 0; page && i < page->rows->len; i++) {
-            const Row *part = page_row(page, i);
-            page_copy_row(cells, part);
-            in_row = part->continued ? in_row + part->cell_count : part->cell_count;
-            for (guint j = 0; j < part->cell_count; j++)
-                bytes += cell_sample_length(&part->cells[j]);
-        }
-        guint count = cells->cells->len;
-        double left =
-            MIN((double)most / MAX(count, 1), (double)PLACE_BYTES / (double)MAX(bytes, 1)) - 1;
-        gboolean is_in_row = pager.step != PAGER_BETWEEN_ROWS;
-        if (is_in_row ? in_row >= sampling->budget.cells_a_row || bytes > 4L * PLACE_BYTES
-                      : left <= 0)
-            break;
-        parts = is_in_row
-                    ? GROWTH
-                    : (guint)CLAMP(left * cells->rows->len + 1, 1, (double)parts * GROWTH * GROWTH);
-    }
-    pager_clear(&pager);
-    page_seal(cells);
-    *is_all = !more;
-    if (failure)
-        g_clear_pointer(&cells, page_free);
-    sampler_note_failure(sampler, failure);
-    return cells;
-}
-
-/* A place among the cells of a page. */
-typedef struct {
-    const Page *page;
-    guint row, cell;
-} CellWalk;
-
-/* Goes on to this column of this row, and tells whether the page has it. */
-static gboolean walk_to(CellWalk *walk, Bytes key, Bytes column)
-{
-    for (; walk->row < walk->page->rows->len; walk->row++, walk->cell = 0) {
-        const Row *row = page_row(walk->page, walk->row);
-        int order = bytes_compare(row->key, key);
-        if (order > 0)
-            return FALSE;
-        for (; order == 0 && walk->cell < row->cell_count; walk->cell++)
-            if (column_compare(row->cells[walk->cell].column, column) >= 0)
-                return bytes_equal(row->cells[walk->cell].column, column);
-    }
-    return FALSE;
-}
-
-/* A gateway gives a marker as a cell with no value, which a usual read does not return. */
-static void find_markers(const Page *stored, gboolean has_kinds, CellRun *run)
-{
-    CellWalk live = {.page = run->live};
-    for (guint i = 0; i < stored->rows->len; i++) {
-        const Row *row = page_row(stored, i);
-        for (const Cell *cell = row->cells; cell < row->cells + row->cell_count; cell++)
-            if (has_kinds
-                    ? cell->kind != CELL_PUT
-                    : cell_sample_length(cell) == 0 && !walk_to(&live, row->key, cell->column))
-                g_array_append_vals(run->markers, cell, 1);
-    }
-}
 
 static void read_place(gpointer item, gpointer data)
 {
     Place *place = item;
     const Sampling *sampling = data;
-    Sampler *sampler = sampling->sampler;
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    Scan scan = {sampler->table, place->range.low, place->range.high, .with_hidden = TRUE};
-    place->is_done = TRUE;
-    if (sampler_prepare_scan(sampler, &scan, arena))
-        place->stored = read_cells(sampling, scan, sampling->cells_each, &place->is_done);
-    const Page *stored = place->stored;
-    if (!stored || stored->rows->len == 0)
-        return;
-    CellRun *run = &place->run;
-    run->stored = stored->cells->len;
-    run->first_key = page_row(stored, 0)->key;
-    run->last_key = page_row(stored, stored->rows->len - 1)->key;
-    scan.start = run->first_key;
-    scan.stop = bytes_next_key(arena, run->last_key);
-    scan.with_hidden = FALSE;
-    run->live = read_cells(sampling, scan, run->stored, &(gboolean){FALSE});
-    run->markers = g_array_new(FALSE, FALSE, sizeof(Cell));
-    if (run->live)
-        find_markers(stored, source_can(sampler->source, SOURCE_SCANS_RAW), run);
+    place->run = cell_run_read(sampling->sampler, place->range, sampling->cells_each,
+                               sampling->budget.cells_a_row);
 }
 
 static void take_place(gpointer item, gpointer data)
 {
     Place *place = item;
     Sampling *sampling = data;
-    g_autoptr(Page) stored = place->stored;
-    g_autoptr(Page) live = place->run.live;
-    g_autoptr(GArray) markers = place->run.markers;
-    sampling->has_gap |= !stored || (markers && !live);
-    if (!stored || !live)
+    g_autoptr(CellRun) run = place->run;
+    place->is_done = !run || run->is_last;
+    if (!run || run->stored->rows->len == 0)
         return;
-    sampling->take(&place->run, sampling->data);
-    sampling->cells_read += place->run.stored;
-    for (guint i = 0; i < stored->rows->len && sampling->cells_each == FIRST_CELLS; i++)
-        key_space_add(sampling->space, page_row(stored, i)->key);
-    place->range.low = bytes_next_key(sampling->arena, place->run.last_key);
+    sampling->take(run, sampling->data);
+    sampling->cells_read += run->stored->cells->len;
+    for (guint i = 0; i < run->stored->rows->len && sampling->cells_each == FIRST_CELLS; i++)
+        key_space_add(sampling->space, page_row(run->stored, i)->key);
+    place->range.low = bytes_next_key(sampling->arena, cell_run_last_key(run));
 }
 
 static void read_round(Sampling *sampling, GArray *ranges)
@@ -224,5 +115,5 @@ gboolean cell_sample_read(Sampler *sampler, CellBudget budget, GFunc take, gpoin
             (guint)CLAMP(share, FIRST_CELLS + 1, MIN(sampling.cells_each * GROWTH, MOST_CELLS));
         read_round(&sampling, ranges);
     }
-    return ranges->len == 0 && !sampling.has_gap && !sampler->failure;
+    return ranges->len == 0 && !sampler->failure;
 }

@@ -223,15 +223,16 @@ static ReadMeter *open_read_meter(Source *source, const MeterOptions *options)
                : web_read_meter_new(&((const WebLoad *)source->live)->access);
 }
 
-static gboolean read_call_log(Source *source, CallLog *log, GCancellable *cancellable, GError **error)
+static gboolean read_call_log(Source *source, CallLog *log, GCancellable *cancellable,
+                              GError **error)
 {
     return web_read_call_log(&((const WebLoad *)source->live)->access, log, cancellable, error);
 }
 
 WebLoad web_load_make(const Access *access, Meter *(*open_counters)(Source *source))
 {
-    return (WebLoad){
-        {open_meter, poll_calls, read_exact_sizes, read_configuration, open_read_meter, read_call_log},
-        *access,
-        open_counters};
+    return (WebLoad){{open_meter, poll_calls, read_exact_sizes, read_configuration, open_read_meter,
+                      read_call_log},
+                     *access,
+                     open_counters};
 }

@@ -172,7 +172,8 @@ def test_the_options_of_one_command(start, tmp_path, monkeypatch, command):
     shared = shared_options()[0]
     # The interface guesses types without being asked.
     example += ["--as", "auto"] if "--as " in text else []
-    own = [option for option in options_in(text) if option not in shared]
+    # --follow does not end, and has tests of its own.
+    own = [option for option in options_in(text) if option not in [*shared, ["--follow"]]]
     if not own:
         pytest.skip("it has no options of its own")
     pair = Pair(start, tmp_path, monkeypatch, "demo")

@@ -47,6 +47,7 @@ struct CellFacts {
 static void count_markers(CellFacts *facts, const CellRun *run)
 {
     guint markers = 0;
+    guint stored = run->stored->cells->len;
     guint live = run->live->cells->len;
     Bytes family = BYTES_NONE;
     gboolean is_kept = FALSE; /* on purpose, so that no compaction removes it */
@@ -58,17 +59,18 @@ static void count_markers(CellFacts *facts, const CellRun *run)
         markers += !is_kept;
     }
     /* Each marker is a dead cell, and most hide at least one more. */
-    if (markers == 0 || run->stored < 2 * live || markers * 100 < run->stored - live)
+    if (markers == 0 || stored < 2 * live || markers * 100 < stored - live)
         return;
     facts->markers += markers;
-    facts->dead += run->stored - live;
+    facts->dead += stored - live;
     facts->live += live;
     const Regions *regions = facts->checking->table->regions;
-    guint last = regions_find(regions, run->last_key);
-    for (guint region = regions_find(regions, run->first_key); region <= last; region++)
+    guint last = regions_find(regions, cell_run_last_key(run));
+    for (guint region = regions_find(regions, cell_run_first_key(run)); region <= last; region++)
         facts->region_markers[region] += markers;
-    if (!facts->first_deleted.length || bytes_compare(run->first_key, facts->first_deleted) < 0)
-        facts->first_deleted = bytes_copy(facts->arena, run->first_key);
+    if (!facts->first_deleted.length ||
+        bytes_compare(cell_run_first_key(run), facts->first_deleted) < 0)
+        facts->first_deleted = bytes_copy(facts->arena, cell_run_first_key(run));
 }
 
 static void note_large_cell(CellFacts *facts, const Row *row, const Cell *cell)
@@ -81,10 +83,10 @@ static void note_large_cell(CellFacts *facts, const Row *row, const Cell *cell)
         g_ptr_array_add(facts->large_families, family);
     Largest *largest = &facts->large_cell;
     largest->count++;
-    if (cell_sample_length(cell) > largest->bytes)
+    if (cell_run_length(cell) > largest->bytes)
         *largest =
-            (Largest){largest->count, 1, cell_sample_length(cell),
-                      bytes_copy(facts->arena, row->key), bytes_copy(facts->arena, cell->column)};
+            (Largest){largest->count, 1, cell_run_length(cell), bytes_copy(facts->arena, row->key),
+                      bytes_copy(facts->arena, cell->column)};
 }
 
 static void note_row(CellFacts *facts, Largest row)
@@ -104,7 +106,7 @@ static void take_run(gpointer run_data, gpointer facts_data)
     const CellRun *run = run_data;
     CellFacts *facts = facts_data;
     const GArray *parts = run->live->rows;
-    facts->stored += run->stored;
+    facts->stored += run->stored->cells->len;
     count_markers(facts, run);
     Largest row = {0};
     for (guint i = 0; i < parts->len; i++) {
@@ -113,8 +115,8 @@ static void take_run(gpointer run_data, gpointer facts_data)
         row.key = part->key;
         row.cells += part->cell_count;
         for (const Cell *cell = part->cells; cell < part->cells + part->cell_count; cell++) {
-            row.bytes += cell_sample_length(cell);
-            if (cell_sample_length(cell) >= LARGE_CELL)
+            row.bytes += cell_run_length(cell);
+            if (cell_run_length(cell) >= LARGE_CELL)
                 note_large_cell(facts, part, cell);
         }
         if (i + 1 == parts->len || !bytes_equal(part[1].key, part->key)) {
