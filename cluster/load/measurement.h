@@ -43,8 +43,9 @@ typedef struct {
     gint64 age;           /* of the report when it was fetched, as far as that is known */
     gint64 period;        /* between its reports */
     gboolean unreachable;
-    gboolean is_down; /* it is unreachable because nothing takes connections at its address */
-    GArray *regions;  /* of RegionReport; NULL if it has no report to give */
+    gboolean is_down;      /* it is unreachable because nothing takes connections at its address */
+    gboolean page_answers; /* its web pages did, when they were last asked */
+    GArray *regions;       /* of RegionReport; NULL if it has no report to give */
     Health health;
 } ServerReport;
 

@@ -9,9 +9,11 @@ enum {
     /* A server's /jmx page may take megabytes, so it is read only where rounding matters. */
     SMALL_REGION = 100 << 20, /* bytes */
     MOST_PAGES = 16,
+    PAGE_TRIES = 3,
     MISSED_REPORTS = 3,
 };
 #define SERVER_SECONDS 0.7
+#define PAGE_PAUSE_SECONDS 0.3
 #define META_SECONDS 1.0
 
 InventoryTable *inventory_table(const Inventory *inventory, guint index)
@@ -328,16 +330,27 @@ void inventory_read_exact_sizes(Inventory *inventory, const Context *context)
     for (guint i = 0; i < inventory->measurement->servers->len; i++) {
         const ServerReport *server =
             &g_array_index(inventory->measurement->servers, ServerReport, i);
-        if (server_has_web_page(server) && has_rounded_size(server))
+        if (server->page_answers && has_rounded_size(server))
             g_hash_table_insert(pages, (char *)server->instance, (char *)server->web);
     }
-    guint count = g_hash_table_size(pages);
-    g_autoptr(Measurement) exact =
-        count && count <= MOST_PAGES
-            ? live->read_exact_sizes(context->source, pages, context->cancellable)
-            : NULL;
-    for (guint i = 0; exact && i < exact->servers->len; i++)
-        take_exact_sizes(inventory, &g_array_index(exact->servers, ServerReport, i));
+    if (g_hash_table_size(pages) > MOST_PAGES)
+        return;
+    /* A page lists no regions for half a second after one has opened or closed. */
+    for (guint tries = 0; g_hash_table_size(pages) && tries < PAGE_TRIES; tries++) {
+        g_autoptr(Measurement) exact =
+            cancellable_sleep_until(context->cancellable,
+                                    seconds_from_now(tries ? PAGE_PAUSE_SECONDS : 0), NULL)
+                ? live->read_exact_sizes(context->source, pages, context->cancellable)
+                : NULL;
+        if (!exact)
+            return;
+        for (guint i = 0; i < exact->servers->len; i++) {
+            const ServerReport *server = &g_array_index(exact->servers, ServerReport, i);
+            take_exact_sizes(inventory, server);
+            if (server->regions || server->unreachable)
+                g_hash_table_remove(pages, server->instance);
+        }
+    }
 }
 
 void inventory_note_no_sizes(const Inventory *inventory, const Context *context, Sink *sink)
@@ -349,14 +362,8 @@ void inventory_note_no_sizes(const Inventory *inventory, const Context *context,
 
 gboolean server_is_dead(const ServerReport *server)
 {
-    gboolean answers = !server->unreachable && server->health.queue >= 0;
-    gint64 longest = answers ? MISSED_REPORTS * server->period : server->period;
+    gint64 longest = server->page_answers ? MISSED_REPORTS * server->period : server->period;
     return server->is_down || server->age > longest + REPORT_MARGIN;
-}
-
-gboolean server_has_web_page(const ServerReport *server)
-{
-    return server->web && !server->unreachable && server->health.queue >= 0;
 }
 
 const RegionReport *inventory_report(const Inventory *inventory, const Region *region)

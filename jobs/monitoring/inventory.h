@@ -48,7 +48,5 @@ const ServerReport *inventory_server(const Inventory *inventory, const Region *r
 /* Unknown if the size of one of its regions is. */
 Size inventory_table_size(const Inventory *inventory, const InventoryTable *table);
 
-/* Whether its web pages have just answered. */
-gboolean server_has_web_page(const ServerReport *server);
 /* Whether it takes no connections, or neither answers nor reports to the master. */
 gboolean server_is_dead(const ServerReport *server);

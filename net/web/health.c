@@ -29,6 +29,7 @@ static const char *const PATHS[PAGE_COUNT] = {
 /* Counters are negative while they are unknown. */
 typedef struct {
     Health health;
+    gboolean page_answers;
     gint64 gc_time, gc_fetched;
     gint64 blocked, blocked_until;
 } Entry;
@@ -81,6 +82,8 @@ static void update(Entry *entry, HttpCall *calls, GCancellable *cancellable)
     gint64 now = monotonic_ms();
     entry->health = HEALTH_UNKNOWN;
     entry->health.queue = values[PAGE_QUEUE];
+    /* HBase's own figures are missing for a moment after a region opens, and Java's are not. */
+    entry->page_answers = values[PAGE_COLLECTORS] >= 0 || values[PAGE_QUEUE] >= 0;
     if (values[PAGE_COLLECTORS] >= 0) {
         if (entry->gc_time >= 0 && values[PAGE_COLLECTORS] >= entry->gc_time)
             entry->health.gc_share = MIN((double)(values[PAGE_COLLECTORS] - entry->gc_time) /
@@ -130,7 +133,9 @@ void health_fill(HealthLog *log, Http *http, Measurement *measurement, GCancella
     for (guint i = 0; i < measurement->servers->len; i++) {
         ServerReport *server = &g_array_index(measurement->servers, ServerReport, i);
         const Entry *entry = g_hash_table_lookup(log->entries, server->instance);
-        if (entry)
+        if (entry) {
             server->health = entry->health;
+            server->page_answers = entry->page_answers;
+        }
     }
 }

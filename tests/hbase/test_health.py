@@ -1,6 +1,7 @@
 """`health` names each trouble of a real HBase, and the commands that it prints cure it."""
 
 import re
+import time
 import uuid
 
 import pytest
@@ -149,3 +150,12 @@ def test_the_printed_commands_cure_it(client, shell, tables, health, gateway, cl
     for trouble, count in (rows | {"overlap": 90, "lost_region": 90}).items():
         assert len(client.scan(tables[trouble])) == count
     assert len(client.scan(tables["large_cells"])[b"d-photo"][b"f:v"]) == 6 << 20
+
+
+@pytest.mark.slow
+def test_a_table_that_has_just_been_made_is_sound(make_table, gateway, cluster):
+    """The servers' pages lack HBase's own figures for a moment after a region opens."""
+    where = ["-c", gateway(), "--metrics", cluster.metrics, "-t", make_table({}, [b"m"])]
+    until = time.monotonic() + 6
+    while time.monotonic() < until:
+        assert ask("health", *where, *PATIENT).rows == []

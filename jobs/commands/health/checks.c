@@ -117,7 +117,7 @@ static GHashTable *read_configuration(const Context *context, const Inventory *i
     const char *web = NULL;
     for (guint i = 0; i < servers->len; i++) {
         const ServerReport *server = &g_array_index(servers, ServerReport, i);
-        if (server_has_web_page(server) || (!web && !server->unreachable))
+        if (server->page_answers || (!web && !server->unreachable))
             web = server->web;
     }
     g_auto(ChildCancellable) briefly =
@@ -131,13 +131,13 @@ static void report_silent_servers(const Checking *checking)
     const GArray *servers = checking->inventory->measurement->servers;
     gboolean any_page_answers = FALSE;
     for (guint i = 0; i < servers->len; i++)
-        any_page_answers |= server_has_web_page(&g_array_index(servers, ServerReport, i));
+        any_page_answers |= g_array_index(servers, ServerReport, i).page_answers;
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < servers->len; i++) {
         const ServerReport *server = &g_array_index(servers, ServerReport, i);
         /* Only a report that came by way of the master has an age. */
-        gboolean is_silent = server->unreachable ||
-                             (server->age > 0 && any_page_answers && !server_has_web_page(server));
+        gboolean is_silent =
+            server->unreachable || (server->age > 0 && any_page_answers && !server->page_answers);
         if (is_silent && !server_is_dead(server))
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", server->name);
     }
