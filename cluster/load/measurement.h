@@ -54,6 +54,7 @@ typedef struct {
     gint64 fetched;            /* on the monotonic clock */
     gint64 date;               /* the cluster's clock then; 0 if unknown */
     gboolean may_lack_servers; /* no master listed them */
+    gboolean may_lack_regions; /* its source lists a region only some time after it opens */
     GStringChunk *arena;
 } Measurement;
 

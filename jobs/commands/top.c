@@ -241,7 +241,8 @@ static gboolean begin(Top *top, Sink *sink, GError **error)
     sink_finding(sink, FINDING_NOTE, "metrics", "rows a second, from %s%s%s",
                  sampling->load->source, problem ? "; bytes and read times are missing: " : "",
                  problem ? problem : "");
-    sink_begin(sink, &(Heading){.columns = top->columns});
+    sink_begin(sink, &(Heading){.columns = top->columns,
+                                .noun = shows_reads ? top->columns[1].name : NULL});
     return TRUE;
 }
 

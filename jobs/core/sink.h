@@ -42,6 +42,7 @@ typedef struct {
     gboolean raw; /* with `versions`: some may be delete markers, so each one's kind is shown */
     gboolean keys_only; /* there are no cells to lay out */
     gboolean bare;      /* the rows are the lines of a file, so a table needs no header */
+    const char *noun;   /* a constant that replaces the job's own; may be NULL */
     const char *scope;  /* what the rows are all of, in words; may be NULL */
 } Heading;
 

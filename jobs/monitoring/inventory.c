@@ -35,7 +35,7 @@ typedef struct {
     const Context *context;
     GCancellable *cancellable;
     GCancellable *answered; /* is cancelled when hbase:meta has answered, or all is read */
-    char *dead_server;      /* for which the reading was given up */
+    GString *dead_servers;  /* for which the reading is given up */
 } Reading;
 
 static void read_regions(gpointer table_data, gpointer reading_data)
@@ -216,17 +216,19 @@ static gpointer give_up_if_meta_is_dead(gpointer reading_data)
     Reading *reading = reading_data;
     Context until_answered = *reading->context;
     until_answered.cancellable = reading->answered;
-    while (!reading->dead_server &&
+    GString *dead = reading->dead_servers;
+    while (dead->len == 0 &&
            cancellable_sleep_until(reading->answered, seconds_from_now(META_SECONDS), NULL)) {
         g_autoptr(Measurement) measurement = measure_live(NULL, &until_answered, META_TABLE, NULL);
         if (!measurement)
             break;
-        for (guint i = 0; !reading->dead_server && i < measurement->servers->len; i++)
-            if (server_is_dead(&g_array_index(measurement->servers, ServerReport, i)))
-                reading->dead_server =
-                    g_strdup(g_array_index(measurement->servers, ServerReport, i).name);
+        for (guint i = 0; i < measurement->servers->len; i++) {
+            const ServerReport *server = &g_array_index(measurement->servers, ServerReport, i);
+            if (server_is_dead(server))
+                g_string_append_printf(dead, "%s%s", dead->len ? ", " : "", server->name);
+        }
     }
-    if (reading->dead_server && !g_cancellable_is_cancelled(reading->answered))
+    if (dead->len && !g_cancellable_is_cancelled(reading->answered))
         g_cancellable_cancel(reading->cancellable);
     return NULL;
 }
@@ -236,20 +238,20 @@ static gboolean read_tables_or_give_up(Inventory *inventory, const Context *cont
 {
     g_auto(ChildCancellable) stop = child_cancellable_new(context->cancellable);
     g_autoptr(GCancellable) answered = g_cancellable_new();
-    Reading reading = {context, stop.own, answered, NULL};
+    g_autoptr(GString) dead = g_string_new(NULL);
+    Reading reading = {context, stop.own, answered, dead};
     GThread *guard =
         context->source->live ? g_thread_new("meta", give_up_if_meta_is_dead, &reading) : NULL;
     g_autoptr(GError) failure = NULL;
     read_tables(inventory, &reading, only, &failure);
     g_cancellable_cancel(answered);
     g_clear_pointer(&guard, g_thread_join);
-    g_autofree char *dead = reading.dead_server;
-    if (dead && g_cancellable_is_cancelled(stop.own))
+    if (dead->len && g_cancellable_is_cancelled(stop.own))
         return cluster_fail(
             error, ERROR_UNAVAILABLE,
-            "hbase:meta does not answer, and the server %s is dead. No table can be read until "
-            "that server starts again, or the master opens hbase:meta on another",
-            dead);
+            "hbase:meta does not answer, and neither does %s. No table can be read until "
+            "the server of hbase:meta starts again, or the master opens it on another",
+            dead->str);
     return call_succeeded(&failure, error);
 }
 
@@ -337,11 +339,11 @@ void inventory_read_exact_sizes(Inventory *inventory, const Context *context)
         return;
     /* A page lists no regions for half a second after one has opened or closed. */
     for (guint tries = 0; g_hash_table_size(pages) && tries < PAGE_TRIES; tries++) {
+        if (tries)
+            cancellable_sleep_until(context->cancellable, seconds_from_now(PAGE_PAUSE_SECONDS),
+                                    NULL);
         g_autoptr(Measurement) exact =
-            cancellable_sleep_until(context->cancellable,
-                                    seconds_from_now(tries ? PAGE_PAUSE_SECONDS : 0), NULL)
-                ? live->read_exact_sizes(context->source, pages, context->cancellable)
-                : NULL;
+            live->read_exact_sizes(context->source, pages, context->cancellable);
         if (!exact)
             return;
         for (guint i = 0; i < exact->servers->len; i++) {

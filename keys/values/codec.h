@@ -55,11 +55,11 @@ typedef struct {
     Decoder *decode;
     Encoder *encode;       /* NULL if its values are never written */
     Recognizer *recognize; /* NULL if it is never guessed from a value */
+    gsize sort_length;     /* if not 0, a query compares only this many bytes */
     gboolean in_text;      /* its bytes may be readable text */
     gboolean is_time;
     gboolean hides_digits; /* a number that it shows cannot be seen to be a phone number */
     gboolean is_lossy;     /* its text does not give back the bytes: true may be 0x01 or 0xFF */
     gboolean sorts;        /* its bytes sort as its values do */
-    gsize sort_length;     /* if not 0, a query compares only this many bytes */
     ValueOrder compared;
 } BaseType;

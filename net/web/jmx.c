@@ -205,6 +205,7 @@ static Measurement *read_jmx(Meter *meter, GCancellable *cancellable, GError **e
     list_again(jmx, cancellable);
     g_autoptr(Measurement) measurement = measurement_new();
     measurement->may_lack_servers = !jmx->master;
+    measurement->may_lack_regions = TRUE;
     GHashTableIter each;
     gpointer instance = NULL;
     gpointer web = NULL;

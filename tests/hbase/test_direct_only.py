@@ -70,7 +70,7 @@ def test_raw(gateway, marked):
 
 @pytest.mark.parametrize("option", ["--raw", "--stats"])
 def test_others_say_what_is_needed(gateway, option):
-    for target in ("demo", gateway()):
+    for target in [gateway()] if option == "--raw" else ["demo", gateway()]:
         refused = run("scan", "-c", target, "-t", "calls", "--prefix", "176_", option, code=2)
         assert "hbase+rpc://" in refused.err
 

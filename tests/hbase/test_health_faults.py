@@ -51,13 +51,14 @@ def test_a_server_that_hangs_and_then_dies():
         cluster.kill("doomed")
         [row, *_] = ask("health", "-c", rpc, code=1).rows
         assert f"{address}, which takes no connections" in row["text"]
+        wait_until(lambda: says(gateway, f"are on {address}") == offline)
         wait_until(lambda: troubles(cluster, rpc) == troubles(cluster, gateway) == [])
 
         cluster.kill("regionserver")
         for target in (rpc, gateway):
             where = ["-c", target, "--metrics", cluster.metrics, "--timeout", "600"]
-            dead = f"the server localhost:{cluster.ports['regionserver regionserver']} is dead"
-            assert dead in run("health", *where, code=3).err
+            dead = f"localhost:{cluster.ports['regionserver regionserver']}"
+            assert f"and neither does {dead}. " in run("health", *where, code=3).err
 
 
 @pytest.mark.parametrize("kind", ["thrift2", "rpc"])

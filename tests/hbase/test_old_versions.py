@@ -83,9 +83,12 @@ def test_health(old, where):
     ports = re.findall(r"Jetty bound to port (\d+)", Path(old.home, "master.log").read_text())
     port = ports[0] if old.version.startswith("1.") else old.ports["master.info"]
     words = ["--metrics", f"127.0.0.1:{port}", "-t", "calls", "--budget", "60"]
-    rows = ask("health", *where, *words).rows
-    # Its only odd key is that of the wide row.
-    assert {row["check"] for row in rows} <= {"not-checked", "table-keys"}
+    rows = ask("health", *where, *words, code=None).rows
+    # The wide row has an odd key. On HBase 1, the table's split keys do not suit its salts.
+    wanted = {"table-keys"}
+    if old.version.startswith("1."):
+        wanted |= {"empty-region", "skew", "shared-region", "table-splits"}
+    assert {row["check"] for row in rows} - {"not-checked"} == wanted
     assert not any("load figures" in row["text"] or "the cells" in row["text"] for row in rows)
 
 

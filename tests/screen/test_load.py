@@ -54,6 +54,7 @@ def test_a_heavy_table_is_named_and_its_row_is_found(start):
     )
     ui.find(r">\*rs3 +1 .* \d\dM .*HEAVY")
     ui.send("p").see("Region 2 of attachments: reads in flight", "the row doc-0027, which has 5.7M")
+    ui.send(":top --by server" + ENTER).see("4 servers, complete")
 
 
 def test_groups_and_the_move_command(start):

@@ -103,6 +103,8 @@ class Pair:
         first = dict(zip(titles, rows[0], strict=True))
         if words[0] == "get":
             first.pop("timestamp", None)  # the screen shows it as a date
+        if first.get("type") == "put":
+            del first["type"]  # the screen names only the delete markers
         cells = [squeezed(cell.split("\n")[0].lstrip("'"))[:30] for cell in first.values()]
         selected = "".join(re.findall(r"^>.*", self.ui.text, re.MULTILINE))
         in_order = "level" in titles or cells[0][:19] in squeezed(selected)

@@ -68,6 +68,7 @@ static void begin(Sink *sink, const Heading *heading)
     if (run->hides_key && heading->scheme)
         prefer_fields(run->grid);
     run->live.bare = heading->bare;
+    run->live.noun = heading->noun;
     run->live.types_guessed = has_guess(heading->types);
     GTimeZone *zone = run->context.scheme ? run->context.scheme->zone : NULL;
     zone = heading->types ? heading->types->zone : zone;

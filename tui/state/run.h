@@ -29,6 +29,7 @@ typedef struct {
     gboolean failed;     /* it ended with an error */
     gboolean limited;    /* --limit cut it off */
     gboolean bare;       /* its lines are plain text */
+    const char *noun;    /* of its heading */
     gboolean cancelling; /* it was cancelled, and has not ended yet */
     gboolean types_guessed;
     GTimeZone *zone; /* in which it shows times; the run owns it. NULL before the first row. */

@@ -45,6 +45,8 @@ static Service service_of(const Inventory *inventory, const Region *region)
         return REGION_SERVED;
     if (!server)
         return age_of(inventory, region) > JUST_CLOSED ? REGION_ON_DEAD_SERVER : REGION_SERVED;
+    if (measurement->may_lack_regions)
+        return REGION_SERVED;
     gint64 delay = server->age + server->period + REPORT_MARGIN;
     return server->regions && age_of(inventory, region) > delay ? REGION_NOT_ON_ITS_SERVER
                                                                 : REGION_SERVED;

@@ -93,7 +93,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!report)
         return FALSE;
     sink_begin(sink, &(Heading){.columns = options->commands ? COMMAND_COLUMNS : COLUMNS,
-                                .bare = options->commands});
+                                .bare = options->commands,
+                                .noun = options->commands ? "line" : NULL});
     for (guint i = 0; i < report->findings->len; i++) {
         const HealthFinding *finding = report->findings->pdata[i];
         sink->worst = MAX(sink->worst, finding->level);

@@ -44,7 +44,8 @@ static char *status_text(const JobRows *rows, Style *style)
 {
     const RunReport *report = outcome(rows);
     const List *list = rows->list;
-    const char *noun = rows->request->job->noun ? rows->request->job->noun : "row";
+    const char *usual = rows->request->job->noun ? rows->request->job->noun : "row";
+    const char *noun = report->noun ? report->noun : usual;
     g_autofree char *nouns = g_strconcat(noun, "s", NULL);
     GString *text = g_string_new(NULL);
     if (report->rows)
