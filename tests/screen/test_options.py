@@ -171,6 +171,8 @@ def test_the_options_of_one_command(start, tmp_path, monkeypatch, command):
     )[1:]
     example += ["--list"] if command == "learn" else []
     example += ["--dry-run"] if command in ("create", "load", "index") else []
+    # With less time, what it says that it has not checked depends on the machine.
+    example += ["--budget", "60"] if command == "health" else []
     shared = shared_options()[0]
     # The interface guesses types without being asked.
     example += ["--as", "auto"] if "--as " in text else []
