@@ -39,7 +39,7 @@ struct LiveLoad {
     Measurement *(*read_exact_sizes)(Source *source, GHashTable *servers,
                                      GCancellable *cancellable);
     /* Optional: the configuration of the server at this web address, from names to values; or NULL.
-     * The caller owns it. */
+     * `web` is NULL if no address is known. The caller owns the result. */
     GHashTable *(*read_configuration)(Source *source, const char *web, GCancellable *cancellable);
     /* Optional: a meter of bytes and read times, which the caller owns; or NULL. */
     ReadMeter *(*open_read_meter)(Source *source, const MeterOptions *options);

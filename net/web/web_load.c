@@ -197,7 +197,7 @@ static Measurement *read_exact_sizes(Source *source, GHashTable *servers, GCance
 
 static GHashTable *read_configuration(Source *source, const char *web, GCancellable *cancellable)
 {
-    g_autoptr(Http) http = http_new(&((const WebLoad *)source->live)->access, NULL);
+    g_autoptr(Http) http = web ? http_new(&((const WebLoad *)source->live)->access, NULL) : NULL;
     if (!http)
         return NULL;
     g_auto(HttpCall) call = web_fetch(http, web, "/conf?format=json", SIZES_SECONDS, cancellable);

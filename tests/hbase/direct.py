@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from subprocess import PIPE
+from typing import IO
 
 from tests.hbase.cluster import HERE, Cluster, Settings, free_port, jars, listening
 
@@ -73,23 +74,30 @@ def fragile_cluster() -> Iterator[FragileCluster]:
 
 
 @contextlib.contextmanager
+def piped(command: list[str], log: Path) -> Iterator[tuple[IO[str], IO[str]]]:
+    """The input and the output of a program, which is killed afterwards."""
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, text=True) as java,
+    ):
+        assert java.stdin
+        assert java.stdout
+        try:
+            yield java.stdin, java.stdout
+        finally:
+            java.kill()
+
+
+@contextlib.contextmanager
 def operator(cluster: Cluster) -> Iterator[Callable[[str], None]]:
     """A function that has Operate.java do one operation, and waits for it."""
     patient = {"hbase.client.scanner.timeout.period": "60000"}
     command = [*cluster.command("operate", [jars("server")], patient), str(HERE / "Operate.java")]
     log = Path(cluster.home, "operate.log")
-    with (
-        log.open("w") as errors,
-        subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, text=True) as java,
-    ):
+    with piped(command, log) as (requests, answers):
 
         def operate(line: str) -> None:
-            assert java.stdin
-            assert java.stdout
-            print(line, file=java.stdin, flush=True)
-            assert java.stdout.readline() == "done\n", log.read_text()[-3000:]
+            print(line, file=requests, flush=True)
+            assert answers.readline() == "done\n", log.read_text()[-3000:]
 
-        try:
-            yield operate
-        finally:
-            java.kill()
+        yield operate

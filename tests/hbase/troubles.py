@@ -2,15 +2,14 @@
 
 import contextlib
 import random
-import subprocess
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from subprocess import PIPE
 
 from tests.hbase.client import Client, Rows, idl
 from tests.hbase.cluster import Cluster, jars
+from tests.hbase.direct import piped
 
 Shell = Callable[[str], None]
 SPLITS = "SPLITS => ['b', 'c', 'd']"
@@ -30,26 +29,18 @@ def open_shell(cluster: Cluster) -> Iterator[Shell]:
     """A function that has one `hbase shell` run some lines, and waits for them."""
     command = [*cluster.command("shell", [jars("shell")]), "org.jruby.JarBootstrapMain", "-n"]
     log = Path(cluster.home, "shell.log")
-    with (
-        log.open("w") as errors,
-        subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, text=True) as java,
-    ):
+    with piped(command, log) as (requests, answers):
 
         def run(lines: str) -> None:
-            assert java.stdin
-            assert java.stdout
-            print(f"{lines}\nputs 'fini' + 'shed'; STDOUT.flush", file=java.stdin, flush=True)
+            print(f"{lines}\nputs 'fini' + 'shed'; STDOUT.flush", file=requests, flush=True)
             printed = ""
             while not printed.endswith("finished\n"):
-                line = java.stdout.readline()
+                line = answers.readline()
                 assert line, f"{lines}\n{printed[-2000:]}{log.read_text()[-2000:]}"
                 printed += line
 
-        try:
-            run(HELPERS)
-            yield run
-        finally:
-            java.kill()
+        run(HELPERS)
+        yield run
 
 
 def spread_rows(count: int, size: int = 8, first: bytes = b"abcd") -> Rows:

@@ -122,8 +122,7 @@ static GHashTable *read_configuration(const Context *context, const Inventory *i
     }
     g_auto(ChildCancellable) briefly =
         child_cancellable_until(context->cancellable, seconds_from_now(CONFIGURATION_SECONDS));
-    gboolean needs_page = source_service(context->source) != NULL;
-    return web || !needs_page ? live->read_configuration(context->source, web, briefly.own) : NULL;
+    return live->read_configuration(context->source, web, briefly.own);
 }
 
 static void report_silent_servers(const Checking *checking)

@@ -61,10 +61,10 @@ char *health_finding_text(const HealthFinding *finding)
                            count ? ", which begin: " : "", first->str);
 }
 
-char *health_finding_command(const HealthFinding *finding)
+char *health_finding_command(const HealthFinding *finding, guint most)
 {
     GString *text = g_string_new(NULL);
-    guint count = append_commands(text, finding->commands, G_MAXUINT, G_MAXSIZE);
+    guint count = append_commands(text, finding->commands, most, G_MAXSIZE);
     return g_string_free(text, count == 0);
 }
 

@@ -26,8 +26,8 @@ int health_finding_compare_at(gconstpointer a, gconstpointer b);
 
 /* The evidence, and then the first commands. The caller frees it. */
 char *health_finding_text(const HealthFinding *finding);
-/* All the commands on one line, or NULL. The caller frees it. */
-char *health_finding_command(const HealthFinding *finding);
+/* Up to `most` of its commands on one line, or NULL if it has none. The caller frees it. */
+char *health_finding_command(const HealthFinding *finding, guint most);
 
 /* One check of one table. */
 typedef struct {

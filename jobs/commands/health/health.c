@@ -32,7 +32,7 @@ static const JobColumn COMMAND_COLUMNS[] = {{.name = "command"}, {0}};
 static gboolean print_finding(const HealthFinding *finding, Sink *sink, GError **error)
 {
     g_autofree char *text = health_finding_text(finding);
-    g_autofree char *command = health_finding_command(finding);
+    g_autofree char *command = health_finding_command(finding, G_MAXUINT);
     const Datum row[] = {datum_text(finding_level_name(finding->level)),
                          datum_text(finding->check),
                          datum_text(finding->table),

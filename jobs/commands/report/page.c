@@ -244,13 +244,11 @@ static void write_finding(Document *document, const HealthFinding *finding)
     g_autofree char *label =
         g_strdup_printf("%s, %s%s%s:", finding_level_name(finding->level), finding->check,
                         finding->table ? " in " : "", finding->table ? finding->table : "");
-    g_autoptr(GString) lines = g_string_new(NULL);
-    for (guint i = 0; i < MIN(commands->len, COMMANDS_LISTED); i++)
-        g_string_append_printf(lines, "%s%s", i ? "; " : "", (char *)commands->pdata[i]);
-    gboolean is_shown = lines->len && document_shows_all(document, lines->str);
+    g_autofree char *line = health_finding_command(finding, COMMANDS_LISTED);
+    gboolean is_shown = line && document_shows_all(document, line);
     document_say(document, label, "%s%s", finding->evidence, is_shown ? ". In hbase shell:" : "");
     if (is_shown)
-        document->format->command(document, lines->str);
+        document->format->command(document, line);
     if (commands->len > (is_shown ? COMMANDS_LISTED : 0))
         document_say(document, NULL, "\"rowscope health --commands\" prints all the commands.");
 }

@@ -78,7 +78,7 @@ static int draw_details(const FindingsPane *pane, Rect area, int command_lines)
     const HealthFinding *finding = findings_pane_selected(pane);
     if (!finding)
         return 0;
-    g_autofree char *command = health_finding_command(finding);
+    g_autofree char *command = health_finding_command(finding, G_MAXUINT);
     const char *shown = command && *draw_whole_command(command) ? command : NULL;
     const char *label = g_str_equal(finding->check, CHECK_NOT_CHECKED) ? "Unknown" : "Found";
     int kept = shown ? 1 : 0; /* for the command */

@@ -242,7 +242,7 @@ static void reload(TablesView *tables)
 static gboolean copy_command(const TablesView *tables)
 {
     const HealthFinding *finding = findings_pane_selected(&tables->pane);
-    g_autofree char *command = finding ? health_finding_command(finding) : NULL;
+    g_autofree char *command = finding ? health_finding_command(finding, G_MAXUINT) : NULL;
     if (!command || !*draw_whole_command(command))
         return FALSE;
     app_copy(tables->view.app, command);
