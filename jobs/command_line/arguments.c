@@ -13,7 +13,7 @@ enum {
 };
 
 const Option INTERFACE_OPTIONS[] = {
-    {"mouse", 0, NULL, "let the wheel scroll and a click select, in the interface",
+    {"mouse", 0, NULL, "scroll with the mouse wheel, and select with a click",
      FLAG_IN(InterfaceOptions, mouse)},
     AT_OPTIONS,
     {0},

@@ -83,7 +83,8 @@ static void append_job(GString *text, const Job *job)
         if (column->show != SHOW_IN_CSV)
             g_string_append_printf(fields, " %s", column->name);
     append_hanging(text, strlen("Fields in jsonl: "), fields->str + 1);
-    g_string_append_printf(text, "\nExample:\n  rowscope %s %s\n", job->name, job->example);
+    g_string_append_printf(text, "\nExample:\n  rowscope %s %s\n", job->name,
+                           job->examples[0].words);
 }
 
 char *usage_text(const Job *job)

@@ -14,7 +14,7 @@ static const char *const LANGUAGES[] = {[CODE_JAVA] = "java", [CODE_PYTHON] = "p
 static const Option OPTIONS[] = {
     {"language", 0, "java|python", "the language of the file", CHOICE_IN(Options, language),
      .usual = 1},
-    {"class", 0, "NAME", "the Java class, with its package (default RowKeys)",
+    {"class", 0, "NAME", "the Java class, with its package (default: RowKeys)",
      TEXT_IN(Options, class_name)},
     {0},
 };
@@ -50,8 +50,12 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job CODE_JOB = {
     .name = "code",
-    .summary = "offline: Java or Python that builds the scheme's keys",
-    .example = "-s calls --language python",
+    .group = GROUP_CHANGE_KEY,
+    .summary = "print Java or Python code that builds a scheme's row keys",
+    .details = "It needs no cluster.",
+    .examples = {{"Python for the scheme calls", "-s calls --language python"},
+                 {"A Java class with a name that you choose",
+                  "-s calls-day --class com.example.CallKeys"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,

@@ -27,10 +27,10 @@ typedef struct {
 
 static const Option OPTIONS[] = {
     {"by", 0, "GROUP",
-     "a line for each region, row, prefix:N (the key's first N bytes) or value of a field, most "
-     "bytes first",
+     "count each group, largest first. GROUP is region, row, a field's name, or prefix:N for the "
+     "first N bytes of the key",
      TEXT_IN(Options, by)},
-    LIMIT_OPTION("with --by, only the N largest"),
+    LIMIT_OPTION("with --by, show only the N largest groups"),
     KEY_RANGE_OPTIONS(Options, range),
     QUERY_FULL_SCAN_OPTION,
     CONDITION_TYPE_OPTION,
@@ -414,8 +414,12 @@ const Job COUNT_JOB = {
     .arguments = "[QUERY]",
     .argument_kind = WORD_QUERY,
     .arguments_optional = TRUE,
-    .summary = "rows, cells and bytes, in all or for each group of rows",
-    .example = "-c demo --prefix 17 --by region --limit 3",
+    .group = GROUP_LOOK,
+    .summary = "count rows, cells and bytes, in total or for each group",
+    .examples = {{"The three largest regions, for keys that begin with 17",
+                  "-c demo --prefix 17 --by region --limit 3"},
+                 {"One phone's rows in one year", "-c demo 13112341234 2019"},
+                 {"The whole table", "-c demo --full-scan"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,

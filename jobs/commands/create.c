@@ -81,8 +81,13 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job CREATE_JOB = {
     .name = "create",
-    .summary = "a new table, split as the scheme says",
-    .example = "-c demo -t trial --set regions=4 --dry-run",
+    .group = GROUP_FILL,
+    .summary = "create a table that is pre-split for a scheme",
+    .details = "It creates nothing unless you add --write.",
+    .examples = {{"Show what it would create, with four regions",
+                  "-c demo -t trial --set regions=4 --dry-run"},
+                 {"Create a table for the scheme calls-day",
+                  "-c demo -t trial -s calls-day --write"}},
     .options = (const Option[]){DRY_RUN_OPTION, {0}},
     .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,

@@ -77,8 +77,11 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 const Job DECODE_JOB = {
     .name = "decode",
     .arguments = "KEY...",
-    .summary = "offline: the fields in a key, and whether its salt is right",
-    .example = "'176_13112341234_2019-02-13 12:12:12'",
+    .group = GROUP_LEARN,
+    .summary = "split a row key into its fields, and check its salt",
+    .details = "It needs no cluster.",
+    .examples = {{"The phone and the time in a key", "'176_13112341234_2019-02-13 12:12:12'"},
+                 {"A key with the wrong salt", "'041_13112341234_2019-02-13 12:12:12'"}},
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "key",

@@ -352,8 +352,11 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job DESCRIBE_JOB = {
     .name = "describe",
-    .summary = "what a table holds: its families, its key, and its columns' types",
-    .example = "-c demo:shop",
+    .group = GROUP_LOOK,
+    .summary = "show a table's column families, row key and column types",
+    .details = "It reads a sample of the rows, so it is safe on a large table.",
+    .examples = {{"A table with binary keys and values", "-c demo:shop"},
+                 {"A table of call records", "-c demo -t calls"}},
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,
     .noun = "line",

@@ -27,11 +27,12 @@ typedef struct {
 
 static const Option OPTIONS[] = {
     READ_OPTION(Options, reads),
-    {"regions", 0, "N", "for the new table (as many as the table or the scheme has)",
+    {"regions", 0, "N",
+     "how many regions the new table has (default: as many as the table or the scheme)",
      NUMBER_IN(Options, regions), .least = 2, .most = MOST_REGIONS},
-    {"scans", 0, "N", "let the first read take up to N scans, if that spreads the load better",
+    {"scans", 0, "N", "allow up to N scans for the first --read, if that spreads the load better",
      NUMBER_IN(Options, scans), .least = 1, .most = MOST_REGIONS},
-    {"log", 0, "FILE", "use the records of a file, as `load` reads them", PATH_IN(Options, log)},
+    {"log", 0, "FILE", "use the records in this CSV or JSON Lines file", PATH_IN(Options, log)},
     RECORDS_OPTIONS(Options),
     {0},
 };
@@ -325,8 +326,13 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job DESIGN_JOB = {
     .name = "design",
-    .summary = "search for a better key, tried on the table's own rows, and print its scheme",
-    .example = "-c demo -t events --read person:day --regions 8",
+    .group = GROUP_CHANGE_KEY,
+    .summary = "propose a better row key for a table, and print its scheme",
+    .details = "It tries each design on a sample of the table's own rows.",
+    .examples = {{"A key for reading one person's events of one day",
+                  "-c demo -t events --read person:day --regions 8"},
+                 {"A key for reading a month of calls by the other phone",
+                  "-c demo --read peer:month --regions 8"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,

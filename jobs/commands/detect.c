@@ -26,12 +26,13 @@ typedef struct {
 
 static const Option OPTIONS[] = {
     {"keys", 0, "FILE",
-     "read keys from a file: a list, a scan in hbase shell, or rowscope's own output",
+     "read the keys from a file: one key on each line, or the output of hbase shell or rowscope",
      PATH_IN(Options, keys)},
-    {"encoding", 0, "CHARSET", "that file's character set (UTF-8)", TEXT_IN(Options, encoding)},
-    {"pick", 0, "N", "where there are several schemes, print this one", NUMBER_IN(Options, pick),
+    {"encoding", 0, "CHARSET", "the character set of that file (default: UTF-8)",
+     TEXT_IN(Options, encoding)},
+    {"pick", 0, "N", "if it finds several schemes, print number N", NUMBER_IN(Options, pick),
      .usual = 1},
-    {"save", 0, NULL, "remember every scheme that is found, so that the table needs no -s",
+    {"save", 0, NULL, "save the schemes that it finds, so that later commands need no -s",
      FLAG_IN(Options, save)},
     {"force", 0, NULL, "let --save replace a file", FLAG_IN(Options, force)},
     {0},
@@ -284,8 +285,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job DETECT_JOB = {
     .name = "detect",
-    .summary = "work out a table's scheme from its keys, and print it as a scheme file",
-    .example = "-c demo",
+    .group = GROUP_LOOK,
+    .summary = "work out how a table's row keys are built, and print the scheme",
+    .examples = {{"Find the salt formula of the call records", "-c demo"},
+                 {"The same for a table with binary keys", "-c demo:shop"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,

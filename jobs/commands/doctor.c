@@ -164,8 +164,12 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job DOCTOR_JOB = {
     .name = "doctor",
-    .summary = "why a connection fails, or a command line that works",
-    .example = "-c demo",
+    .group = GROUP_CHECK,
+    .summary = "test the connection to a cluster, and say why it fails",
+    .details = "If it can connect, it prints a command line that works. The exit code is 1 if a "
+               "check fails.",
+    .examples = {{"Test each step of the connection", "-c demo"},
+                 {"Also test that a scheme fits a table", "-c demo -t calls -s calls"}},
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = FINDING_COLUMNS,
     .noun = "finding",

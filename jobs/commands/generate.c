@@ -26,17 +26,18 @@ static const Option OPTIONS[] = {
     {"calls", 0, "N", "the same as --records", NUMBER_IN(Options, calls)},
     {"phones", 0, "N", "the same as --distinct", NUMBER_IN(Options, phones), .least = 1,
      .most = MAX_PHONES},
-    {"period", 0, "PERIOD", "the times of the records", TEXT_IN(Options, period),
+    {"period", 0, "PERIOD", "the period in which the records' times lie", TEXT_IN(Options, period),
      .usual_text = "2019"},
     {"seed", 0, "N", "the same seed gives the same records", NUMBER_IN(Options, seed), .usual = 1,
      .most = G_MAXUINT32},
     {"realistic", 0, NULL,
-     "begin phones with real operators' prefixes in place of 120, so they may be real",
+     "begin phone numbers with real prefixes instead of 120; such numbers may belong to real "
+     "people",
      FLAG_IN(Options, realistic)},
-    {"heavy", 0, "VALUE", "a value of the first field that is in many of the records",
+    {"heavy", 0, "VALUE", "put this value of the first field in many of the records",
      TEXT_IN(Options, heavy)},
-    {"heavy-share", 0, "PERCENT", "in how many", NUMBER_IN(Options, heavy_percent), .usual = 10,
-     .least = 1, .most = 90},
+    {"heavy-share", 0, "PERCENT", "the share of the records that have the --heavy value",
+     NUMBER_IN(Options, heavy_percent), .usual = 10, .least = 1, .most = 90},
     {0},
 };
 
@@ -160,8 +161,12 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job GENERATE_JOB = {
     .name = "generate",
-    .summary = "offline: made-up records for a scheme, or a call log, as CSV",
-    .example = "--records 5 --distinct 50 --period 2019-02",
+    .group = GROUP_FILL,
+    .summary = "make up test records, as CSV that `load` can read",
+    .details = "It needs no cluster.",
+    .examples = {{"Five calls among 50 phones in one month",
+                  "--records 5 --distinct 50 --period 2019-02"},
+                 {"Five records for another scheme", "-s timeline --records 5"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,

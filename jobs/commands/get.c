@@ -24,16 +24,17 @@ typedef struct {
 
 static const Option OPTIONS[] = {
     {"keys", 0, "FILE",
-     "read the keys from a file, or - for standard input: a list, a scan in hbase shell, or "
-     "rowscope's own output",
+     "read the keys from a file (- is standard input): one key on each line, or the output of "
+     "hbase shell or rowscope",
      PATH_IN(Options, keys)},
-    {"encoding", 0, "CHARSET", "that file's character set (UTF-8)", TEXT_IN(Options, encoding)},
-    {"column-prefix", 0, "TEXT", "only cells whose qualifier begins with this",
+    {"encoding", 0, "CHARSET", "the character set of that file (default: UTF-8)",
+     TEXT_IN(Options, encoding)},
+    {"column-prefix", 0, "TEXT", "read only cells whose qualifier begins with this",
      BYTES_IN(Options, column_prefix)},
     FILTER_OPTION,
     CELL_TIME_OPTIONS,
     AS_OPTION,
-    {"anatomy", 0, NULL, "lay out each cell's KeyValue, byte by byte", FLAG_IN(Options, anatomy)},
+    {"anatomy", 0, NULL, "show each cell's KeyValue, byte by byte", FLAG_IN(Options, anatomy)},
     {0},
 };
 
@@ -141,7 +142,7 @@ static gboolean keys_open(Keys *keys, const Context *context, GError **error)
     if (!words[0] == !options->keys)
         return user_fail(error, "get %s, as in: rowscope get %s",
                          words[0] ? "takes either keys or --keys FILE" : "needs KEY or --keys FILE",
-                         context->request->job->example);
+                         context->request->job->examples[0].words);
     if (options->keys) {
         keys->file = key_file_open(options->keys, options->encoding, context->cancellable, error);
         return keys->file != NULL;
@@ -326,8 +327,11 @@ const Job GET_JOB = {
     .name = "get",
     .arguments = "KEY...",
     .arguments_optional = TRUE,
-    .summary = "rows by their keys: every cell and version, and its size",
-    .example = "-c demo '176_13112341234_2019-02-13 12:12:12'",
+    .group = GROUP_LOOK,
+    .summary = "read rows by their row keys, with every cell and version",
+    .examples = {{"The cells of one row", "-c demo '176_13112341234_2019-02-13 12:12:12'"},
+                 {"The bytes that HBase stores for each cell",
+                  "-c demo --anatomy '176_13112341234_2019-02-13 12:12:12'"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,

@@ -99,8 +99,13 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 const Job INDEX_JOB = {
     .name = "index",
     .arguments = "FIELD",
-    .summary = "build the reverse index TABLE_by_FIELD",
-    .example = "-c demo peer --full-scan --dry-run",
+    .group = GROUP_FILL,
+    .summary = "build an index table, to find rows by another field",
+    .details = "The index is the table TABLE_by_FIELD, and `lookup --index` reads it. It writes "
+               "nothing unless you add --write.",
+    .examples = {{"Count the entries of an index on the field peer; write nothing",
+                  "-c demo peer --full-scan --dry-run"},
+                 {"Build that index", "-c demo peer --full-scan --write"}},
     .options = (const Option[]){QUERY_FULL_SCAN_OPTION, DRY_RUN_OPTION, {0}},
     .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,

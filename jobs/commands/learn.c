@@ -7,9 +7,10 @@
 
 static const Option OPTIONS[] = {
     {"list", 0, NULL, "list the lessons and drills", FLAG_IN(LearnOptions, list)},
-    {"seed", 0, "N", "draw the same values as the last time with this seed",
-     NUMBER_IN(LearnOptions, seed), .most = G_MAXUINT32},
-    {"lessons", 0, "FOLDER", "your team's lessons (~/.config/rowscope/lessons)",
+    {"seed", 0, "N", "the same seed gives the same questions", NUMBER_IN(LearnOptions, seed),
+     .most = G_MAXUINT32},
+    {"lessons", 0, "FOLDER",
+     "the folder of your team's lessons (default: ~/.config/rowscope/lessons)",
      PATH_IN(LearnOptions, folder)},
     {0},
 };
@@ -49,8 +50,12 @@ const Job LEARN_JOB = {
     .arguments = "[NAME]",
     .argument_kind = WORD_LESSON,
     .arguments_optional = TRUE,
-    .summary = "lessons and drills on row keys, in the interface and with no cluster",
-    .example = "--list",
+    .group = GROUP_LEARN,
+    .summary = "take lessons and practise on made-up data",
+    .details = "Without --list it opens the interface. It needs no cluster.",
+    .examples = {{"List the lessons and drills", "--list"},
+                 {"Start the first lesson", "keys"},
+                 {"Practise finding the phone that makes a region hot", "hot-phone"}},
     .options = OPTIONS,
     .columns = COLUMNS,
     .noun = "lesson",

@@ -18,10 +18,11 @@ typedef struct {
 } Options;
 
 static const Option OPTIONS[] = {
-    {"reads", 0, NULL, "look at the reads, and not the writes", FLAG_IN(Options, reads)},
-    {"budget", 0, "SECONDS", "the longest that the probe may take", SECONDS_IN(Options, budget),
+    {"reads", 0, NULL, "look at reads instead of writes", FLAG_IN(Options, reads)},
+    {"budget", 0, "SECONDS", "the time limit for the probe", SECONDS_IN(Options, budget),
      .usual = PROBE_BUDGET},
-    {"at", 0, "PERIOD", "who wrote then, from the cells' timestamps or from a recording",
+    {"at", 0, "PERIOD",
+     "look at the writes of a past period, from the cells' timestamps or from a recording",
      TEXT_IN(PastOptions, at)},
     ZONE_OPTION,
     {0},
@@ -307,8 +308,12 @@ const Job PROBE_JOB = {
     .name = "probe",
     .arguments = "[REGION]",
     .arguments_optional = TRUE,
-    .summary = "who is writing to a region, or to the hottest",
-    .example = "-c demo:hot-phone",
+    .group = GROUP_HOT,
+    .summary = "find the keys that cause the load on a region",
+    .details = "A REGION is its number, as `regions` shows it, or its encoded name. Without one, "
+               "it probes the busiest region.",
+    .examples = {{"Which phone is written most in the busiest region", "-c demo:hot-phone"},
+                 {"Which keys are read most", "-c demo:hot-read --reads"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,

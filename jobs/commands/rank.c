@@ -24,9 +24,10 @@ typedef struct {
 } Options;
 
 static const Option OPTIONS[] = {
-    {"places", 'n', "N", "how many to rank", NUMBER_IN(Options, places), .usual = 100, .least = 1,
-     .most = MAX_VALUES},
-    {"by", 0, "FIELD", "what to count by (the scheme's first field)", TEXT_IN(Options, by)},
+    {"places", 'n', "N", "how many values to list", NUMBER_IN(Options, places), .usual = 100,
+     .least = 1, .most = MAX_VALUES},
+    {"by", 0, "FIELD", "the field whose values are counted (default: the scheme's first field)",
+     TEXT_IN(Options, by)},
     QUERY_FULL_SCAN_OPTION,
     CONDITION_TYPE_OPTION,
     DRY_RUN_OPTION,
@@ -214,8 +215,14 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 const Job RANK_JOB = {
     .name = "rank",
     .arguments = "DAY [FIELD=VALUE...]",
-    .summary = "who has the most rows on a day; with --write, stored in TABLE_top",
-    .example = "-c demo 2019-02-13 flag=1 -n 5 --full-scan",
+    .group = GROUP_LOOK,
+    .summary = "show which phones, or other values, have the most rows on a day",
+    .details = "A DAY is written as 2019-02-13. With --write, it also stores the ranking in the "
+               "table TABLE_top.",
+    .examples = {{"The five phones that made the most calls on that day",
+                  "-c demo 2019-02-13 flag=1 -n 5 --full-scan"},
+                 {"The five most common values of the field peer",
+                  "-c demo 2019-02-13 --by peer -n 5 --full-scan"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,

@@ -60,8 +60,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job REGIONS_JOB = {
     .name = "regions",
-    .summary = "where the table is split, and who serves each part",
-    .example = "-c demo",
+    .group = GROUP_LOOK,
+    .summary = "list a table's regions, with their keys, servers and sizes",
+    .examples = {{"The 300 regions of the demo's table", "-c demo"},
+                 {"The regions at one moment of a recording", "-c demo:night --at 03:10"}},
     .options = (const Option[]){AT_OPTIONS, {0}},
     .topics = TOPIC_METRICS,
     .columns = COLUMNS,

@@ -14,7 +14,8 @@ typedef struct {
 
 static const Option OPTIONS[] = {
     SAMPLING_OPTIONS,
-    {"probe", 0, NULL, "probe the busiest region first", FLAG_IN(Options, probe)},
+    {"probe", 0, NULL, "also probe the busiest region, and save the result",
+     FLAG_IN(Options, probe)},
     {0},
 };
 
@@ -109,8 +110,13 @@ const Job SNAPSHOT_JOB = {
     .name = "snapshot",
     .arguments = "FILE",
     .argument_kind = WORD_PATH,
-    .summary = "save regions, load history and probes, to open with -c file:FILE",
-    .example = "-c demo:hot-phone --probe incident.json",
+    .group = GROUP_HOT,
+    .summary = "save the regions and their present load in a file",
+    .details = "Open the file later, on any machine, with -c file:FILE.",
+    .examples = {{"Save the load, and the keys that cause it",
+                  "-c demo:hot-phone --probe incident.json"},
+                 {"Save the load with phone digits hidden, to send it to others",
+                  "-c demo:hot-phone --mask masked.json"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,

@@ -22,8 +22,11 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job SPLITS_JOB = {
     .name = "splits",
-    .summary = "offline: the split keys, as a SPLITS_FILE for hbase shell",
-    .example = "--set regions=10",
+    .group = GROUP_FILL,
+    .summary = "print a scheme's split keys, as a SPLITS_FILE for hbase shell",
+    .details = "It needs no cluster.",
+    .examples = {{"The split keys for ten regions", "--set regions=10"},
+                 {"The split keys of a scheme whose salt is a letter", "-s calls-letters"}},
     .topics = TOPIC_SCHEME,
     .columns = COLUMNS,
     .noun = "key",

@@ -73,8 +73,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job TABLES_JOB = {
     .name = "tables",
-    .summary = "the tables that there are",
-    .example = "-c demo --long",
+    .group = GROUP_LOOK,
+    .summary = "list the tables",
+    .examples = {{"Each table, with its regions, size and state", "-c demo --long"},
+                 {"Only the names", "-c demo"}},
     .options = OPTIONS,
     .topics = TOPIC_METRICS,
     .columns = COLUMNS,

@@ -14,11 +14,12 @@ static const Grouping GROUPINGS[] = {GROUP_REGION, GROUP_REGION, GROUP_TABLE, GR
 
 static const Option OPTIONS[] = {
     SAMPLING_OPTIONS,
-    {"by", 0, "region|table|server", "tables and servers also have bytes and read times",
+    {"by", 0, "region|table|server",
+     "show a line for each of these; tables and servers also have bytes and read times",
      CHOICE_IN(Options, by)},
-    {"limit", 0, "N", "only the N busiest lines of each sample", NUMBER_IN(Options, limit)},
+    {"limit", 0, "N", "show only the N busiest lines of each sample", NUMBER_IN(Options, limit)},
     AT_OPTIONS,
-    {"versus", 0, "TIME", "add the rates at this moment of the recording",
+    {"versus", 0, "TIME", "compare with the rates at this moment of the recording",
      TEXT_IN(Options, versus)},
     {0},
 };
@@ -267,8 +268,13 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job TOP_JOB = {
     .name = "top",
-    .summary = "reads and writes a second for each region, busiest first",
-    .example = "-c demo:hot-phone --limit 5",
+    .group = GROUP_HOT,
+    .summary = "show each region's reads and writes per second, busiest first",
+    .details = "Without --table, it shows the regions of all tables.",
+    .examples = {{"The five busiest regions", "-c demo:hot-phone --limit 5"},
+                 {"The load of each region server", "-c demo:hot-server --by server"},
+                 {"The busiest regions at one moment of a recording",
+                  "-c demo:night --at 03:20 --limit 5"}},
     .options = OPTIONS,
     .topics = TOPIC_METRICS,
     .columns = COLUMNS,

@@ -14,10 +14,10 @@ typedef struct {
 
 /* clang-format off */
 #define PAIR_OPTIONS \
-    {"to", 0, "TARGET", "the other cluster, as for --connect (the same)", \
+    {"to", 0, "TARGET", "the other cluster, written as for --connect (default: the same cluster)", \
      TEXT_IN(PairOptions, to), .kind = WORD_TARGET}, \
-    {"to-table", 0, "NAME", "the other table (the same name)", TEXT_IN(PairOptions, to_table)}, \
-    {"to-scheme", 0, "NAME-OR-FILE", "the scheme of its keys (the keys stay as they are)", \
+    {"to-table", 0, "NAME", "the other table (default: the same name)", TEXT_IN(PairOptions, to_table)}, \
+    {"to-scheme", 0, "NAME-OR-FILE", "the scheme of the other table's keys (default: the keys stay the same)", \
      TEXT_IN(PairOptions, to_scheme), .kind = WORD_SCHEME}, \
     KEY_RANGE_OPTIONS(PairOptions, range), \
     QUERY_FULL_SCAN_OPTION, \

@@ -37,7 +37,7 @@ static gboolean check_arguments(const Request *request, GError **error)
                user_fail(error, "%s takes no arguments, but was given '%s'", job->name, first);
     return first || job->arguments_optional ||
            user_fail(error, "%s needs %s, as in: rowscope %s %s", job->name, job->arguments,
-                     job->name, job->example);
+                     job->name, job->examples[0].words);
 }
 
 static gboolean check_one_file(const Request *request, GError **error)

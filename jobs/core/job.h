@@ -4,16 +4,40 @@
 
 #include "jobs/core/context.h"
 
+/* What a person wants to do. The help lists the commands by this. */
+typedef enum {
+    GROUP_LOOK,
+    GROUP_HOT,
+    GROUP_CHANGE_KEY,
+    GROUP_CHECK,
+    GROUP_FILL,
+    GROUP_LEARN,
+    GROUP_COUNT,
+} JobGroup;
+
+/* It runs on the demo, or with no cluster. */
+typedef struct {
+    const char *shows;
+    const char *words;  /* those after the job's name */
+    const char *before; /* the words of a command that makes its input; may be NULL */
+} JobExample;
+
+enum {
+    MAX_EXAMPLES = 3
+};
+
 struct Job {
     const char *name;
     const char *arguments; /* for the help; NULL if it takes none */
     WordKind argument_kind;
     gboolean reads_argument; /* without this, a WORD_PATH is a file that it writes */
     gboolean arguments_optional;
+    JobGroup group;
     const char *summary;
-    const char *example;
-    const Option *options; /* beyond those that every job takes; may be NULL */
-    guint topics;          /* of OptionTopic: the options of every job that this one uses */
+    const char *details;               /* whole sentences for its help; may be NULL */
+    JobExample examples[MAX_EXAMPLES]; /* two or three */
+    const Option *options;             /* beyond those that every job takes; may be NULL */
+    guint topics; /* of OptionTopic: the options of every job that this one uses */
     const JobColumn *columns;
     const char *noun;      /* what each line of its answer is; "row" if NULL */
     gboolean reports;      /* its one row tells what it did, and so is whole even if it failed */

@@ -10,7 +10,7 @@ typedef struct {
 
 /* clang-format off */
 #define FOLLOW_OPTION \
-    {"follow", 0, NULL, "then show each row that is written, until Ctrl-C", \
+    {"follow", 0, NULL, "keep running, and show each new write until you press Ctrl-C", \
      FLAG_IN(FollowOptions, follow)}
 /* clang-format on */
 

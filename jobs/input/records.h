@@ -13,9 +13,9 @@ typedef struct {
 /* For a command whose struct of options has a RecordsOptions called `records`. */
 // clang-format off
 #define RECORDS_OPTIONS(Struct) \
-    {"columns", 0, "FIELD,...", "what each column holds, with - for one to leave out", \
+    {"columns", 0, "FIELD,...", "the field in each column of the file; - skips a column", \
      TEXT_IN(Struct, records.columns)}, \
-    {"encoding", 0, "CHARSET", "the file's character set (UTF-8)", \
+    {"encoding", 0, "CHARSET", "the character set of the file (default: UTF-8)", \
      TEXT_IN(Struct, records.encoding)}, \
     {"dates", 0, DATE_ORDERS, "whether the day or the month is first in 01/02/2019", \
      CHOICE_IN(Struct, records.dates)}

@@ -10,7 +10,7 @@ typedef struct {
 
 /* clang-format off */
 #define DELAY_OPTION \
-    {"delay", 'd', "SECONDS", "between samples (as often as the servers report)", \
+    {"delay", 'd', "SECONDS", "the time between samples (default: as often as the servers report)", \
      SECONDS_IN(SamplingOptions, delay)}
 #define SAMPLING_OPTIONS \
     {"samples", 'n', "N", "how many samples to take", NUMBER_IN(SamplingOptions, samples), \

@@ -9,7 +9,7 @@ typedef struct {
 
 /* clang-format off */
 #define ZONE_OPTION \
-    {"zone", 0, "ZONE", "in which clock times are read and shown (this machine's)", \
+    {"zone", 0, "ZONE", "the time zone of the times that you type and see (default: this machine's)", \
      TEXT_IN(PastOptions, zone)}
 #define AT_OPTIONS \
     {"at", 0, "TIME", "show this moment of a recording, such as 03:10, or 2h for two hours ago", \

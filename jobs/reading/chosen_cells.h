@@ -14,7 +14,7 @@ typedef struct {
 #define FILTER_OPTION \
     {"filter", 0, "FILTER", "a filter in HBase's filter language", TEXT_IN(CellOptions, filter)}
 #define VERSIONS_OPTION \
-    {"versions", 0, "N", "up to N versions of each cell, newest first", \
+    {"versions", 0, "N", "read up to N versions of each cell, newest first", \
      NUMBER_IN(CellOptions, versions), .least = 1, .most = G_MAXINT32}
 /* For a job that lists cells. */
 #define CELL_TIME_OPTIONS \

@@ -10,9 +10,9 @@ typedef struct {
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a member cannot stand in parentheses */
 #define KEY_RANGE_OPTIONS(Struct, range) \
-    {"start", 0, "KEY", "the lowest key, included", BYTES_IN(Struct, range.start)}, \
-    {"stop", 0, "KEY", "the key to stop before", BYTES_IN(Struct, range.stop)}, \
-    {"prefix", 0, "KEY", "only keys that begin with this", BYTES_IN(Struct, range.prefix)}
+    {"start", 0, "KEY", "the start row; it is included", BYTES_IN(Struct, range.start)}, \
+    {"stop", 0, "KEY", "the stop row; it is not included", BYTES_IN(Struct, range.stop)}, \
+    {"prefix", 0, "KEY", "read only rows whose keys begin with this", BYTES_IN(Struct, range.prefix)}
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 

@@ -3,7 +3,8 @@
 
 #include "jobs/core/context.h"
 
-#define STATS_HELP "say what it cost: calls, rows read and filtered, bytes (with no gateway)"
+#define STATS_HELP                                                                                 \
+    "show the cost: RPC calls, rows read and filtered, and bytes (not through a Thrift gateway)"
 
 typedef struct {
     const Source *source; /* NULL if they are not wanted */

@@ -7,9 +7,9 @@
 /* They fill the members `written` and `zone`. */
 /* clang-format off */
 #define WRITTEN_OPTIONS(Struct) \
-    {"written", 0, "PERIOD", "only cells written then, such as 2h, 03:10..03:40 or 2019-02", \
+    {"written", 0, "PERIOD", "read only cells written in this period, such as 2019-02, 03:10..03:40, or 2h for the last two hours", \
      TEXT_IN(Struct, written)}, \
-    {"zone", 0, "ZONE", "in which those times are read and shown (this machine's)", \
+    {"zone", 0, "ZONE", "the time zone of --written and of timestamps (default: this machine's)", \
      TEXT_IN(Struct, zone)}
 /* clang-format on */
 

@@ -5,8 +5,10 @@ import shlex
 
 import pytest
 
+from tests.paths import ROOT
 from tests.program import commands, run
 
+MANUAL = "\n".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
 WRITERS = ["create", "load", "index", "copy", "rank"]
 # Their examples work with no scheme, and look for one only for some options or tables.
 MAY_USE_A_SCHEME = ["count", "detect", "record", "report"]
@@ -33,3 +35,18 @@ def test_a_command_offers_a_scheme_if_it_reads_one(command, tmp_path, monkeypatc
     example = re.search(r"Example:\n  rowscope ([^>\n]*)", run(command, "--help").out)[1]
     result = run(*shlex.split(re.sub(r"-s \S+", "", example)), "-s", "absent.scheme", code=None)
     assert ("absent.scheme" in result.err + result.out) == ("--scheme" in offered(command))
+
+
+def test_the_help_has_working_examples_and_is_all_in_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("generate", "--records", "100", "-o", "made-up.csv")
+    assert "lookup" in commands()
+    for command in commands():
+        assert re.search(rf"^\| `{command}[ `]", MANUAL, re.MULTILINE), command
+        usage = run(command, "--help").out
+        assert max(map(len, usage.splitlines())) <= 80
+        for option in re.findall(r"--[a-z-]+", usage + run("--help").out):
+            assert f"`{option}" in MANUAL
+        example = re.search(r"Example:\n  rowscope (.*)", usage)[1]
+        result = run(*shlex.split(example))
+        assert result.out or result.err

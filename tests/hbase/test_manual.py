@@ -43,19 +43,6 @@ def test_transcript(line, output):
     assert run(*shlex.split(line)).out == output
 
 
-def test_the_help_has_working_examples_and_is_all_in_the_manual():
-    assert "lookup" in commands()
-    for command in commands():
-        assert re.search(rf"^\| `{command}[ `]", MANUAL, re.MULTILINE), command
-        usage = run(command, "--help").out
-        assert max(map(len, usage.splitlines())) <= 80
-        for option in re.findall(r"--[a-z-]+", usage + run("--help").out):
-            assert f"`{option}" in MANUAL
-        example = re.search(r"Example:\n  rowscope (.*)", usage)[1]
-        result = run(*shlex.split(example))
-        assert result.out or result.err
-
-
 def test_every_key_is_in_the_manual(start):
     ui = start("demo", size=(140, 80)).see("300 regions")
     labels = set()

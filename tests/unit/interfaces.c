@@ -25,10 +25,9 @@ static gboolean take_row(Sink *sink G_GNUC_UNUSED, const Datum *data G_GNUC_UNUS
 static char *run_example(const Job *job, Missing missing)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%s %.*s --write", job->name, (int)strcspn(job->example, ">"),
-                    job->example);
+    g_string_printf(line, "%s %s --write", job->name, job->examples[0].words);
     g_string_replace(line, "--dry-run", "", 0);
-    g_string_replace(line, "examples/", VECTORS "/../../examples/", 0);
+    g_string_replace(line, "made-up.csv", VECTORS "/../../examples/calls.csv", 0);
     g_auto(GStrv) words = NULL;
     g_assert_true(g_shell_parse_argv(line->str, NULL, &words, NULL));
     g_autoptr(Request) request = arguments_parse((const char *const *)words, NULL);

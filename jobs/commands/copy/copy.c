@@ -18,10 +18,10 @@ static const Option OPTIONS[] = {
     PAIR_OPTIONS,
     DRY_RUN_OPTION,
     {"resume", 0, NULL, "continue this copy where it was interrupted", FLAG_IN(Options, resume)},
-    {"rejects", 0, "FILE", "a new file for the keys of the rows that are not copied",
+    {"rejects", 0, "FILE", "write the keys of the rows that are not copied to this new file",
      PATH_IN(Options, rejects), .is_output = TRUE},
-    DELETES_OPTION(
-        "within one table, write the hbase shell commands that would delete the old rows"),
+    DELETES_OPTION("for a copy within one table: save the hbase shell commands that would delete "
+                   "the old rows"),
     {0},
 };
 
@@ -209,8 +209,13 @@ const Job COPY_JOB = {
     .arguments = "[QUERY]",
     .argument_kind = WORD_QUERY,
     .arguments_optional = TRUE,
-    .summary = "write rows to another table or cluster, or under another key",
-    .example = "-c demo --to-table t --to-scheme calls-day --full-scan --dry-run",
+    .group = GROUP_CHANGE_KEY,
+    .summary = "copy rows to another table or cluster, or to new row keys",
+    .details = "It writes nothing unless you add --write.",
+    .examples = {{"Try a copy of all rows to new keys in the table t; write nothing",
+                  "-c demo --to-table t --to-scheme calls-day --full-scan --dry-run"},
+                 {"Try a copy of one phone's month, with the same keys",
+                  "-c demo --to-table t 13112341234 2019-02 --dry-run"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,

@@ -8,11 +8,11 @@ typedef struct {
 } Options;
 
 static const Option OPTIONS[] = {
-    {"deep", 0, NULL, "also check a sample of every table's rows, as -t does for one",
+    {"deep", 0, NULL, "also check a sample of the rows of every table (-t does this for one table)",
      FLAG_IN(Options, deep)},
-    {"budget", 0, "SECONDS", "the most time for each table's sample (1.5)",
+    {"budget", 0, "SECONDS", "the time limit for each table's sample (default: 1.5)",
      SECONDS_IN(Options, budget)},
-    {"commands", 0, NULL, "print the hbase shell commands that would mend it, one on each line",
+    {"commands", 0, NULL, "print only the hbase shell commands that would fix the problems",
      FLAG_IN(Options, commands)},
     {0},
 };
@@ -107,8 +107,14 @@ static gboolean run(Context *context, Sink *sink, GError **error)
 
 const Job HEALTH_JOB = {
     .name = "health",
-    .summary = "what is wrong with the tables, worst first, and how to mend it",
-    .example = "-c demo --deep",
+    .group = GROUP_CHECK,
+    .summary = "find problems in the tables, and say how to fix them",
+    .details = "It shows the worst problem first, and changes nothing. The exit code is 1 if a "
+               "check fails.",
+    .examples = {{"Check every table, and a sample of its rows", "-c demo --deep"},
+                 {"A cluster with several problems", "-c demo:troubled"},
+                 {"Only the hbase shell commands that would fix them",
+                  "-c demo:troubled --commands"}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,

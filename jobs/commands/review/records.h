@@ -10,8 +10,8 @@
     {"read",                                                                                       \
      0,                                                                                            \
      "FIELD,...[:UNIT]",                                                                           \
-     "a read that knows these fields and wants an hour, day, month or year; the first matters "    \
-     "most",                                                                                       \
+     "a read that must be fast: the fields that it knows, and the period that it wants (hour, "    \
+     "day, month or year); give the most important read first",                                    \
      TEXTS_IN(Struct, member),                                                                     \
      .is_list = TRUE}
 
