@@ -30,9 +30,30 @@ if get_option('fuzzers')
 endif
 
 gio = dependency('gio-unix-2.0', version: '>= 2.72', include_type: 'system')
-jansson = dependency('jansson')
-thrift = dependency('thrift_c_glib', include_type: 'system')
-xxhash = dependency('libxxhash')
+
+# The libraries that may be linked statically: pkg-config's name, and those of their files.
+linked = {'csv': cc.find_library('csv', has_headers: 'csv.h', static: get_option('static_libraries'))}
+foreach name, files : {
+  'jansson': ['jansson'],
+  'libmurmurhash': ['murmurhash'],
+  'libprotobuf-c': ['protobuf-c'],
+  'libxxhash': ['xxhash'],
+  'libzstd': ['zstd'],
+  'ncursesw': ['ncursesw', 'tinfo'],
+  'readline': ['readline'],
+  'sqlite3': ['sqlite3'],
+  'thrift_c_glib': ['thrift_c_glib'],
+}
+  found = [dependency(name, version: name == 'sqlite3' ? '>= 3.31' : [], include_type: 'system')]
+  # `static: true` above would take GLib statically too, and its TLS module could not be loaded.
+  if get_option('static_libraries')
+    found = [found[0].partial_dependency(compile_args: true)]
+    foreach file : files
+      found += cc.find_library(file, static: true)
+    endforeach
+  endif
+  linked += {name: found}
+endforeach
 
 # The built-in schemes and lessons. Generated code is not held to our warnings.
 built_in = {}
@@ -61,21 +82,21 @@ layers = [
     ['base'],
     [
       built_in['schemes'],
-      jansson,
-      xxhash,
-      dependency('libmurmurhash'),
-      dependency('libzstd'),
+      linked['jansson'],
+      linked['libxxhash'],
+      linked['libmurmurhash'],
+      linked['libzstd'],
       dependency('zlib'),
     ],
   ],
   ['lessons', ['keys'], [built_in['lessons']]],
   ['cluster', ['keys'], []],
-  ['offline', ['cluster'], [dependency('sqlite3', version: '>= 3.31')]],
+  ['offline', ['cluster'], [linked['sqlite3']]],
   [
     'net',
     ['cluster'],
     [
-      thrift,
+      linked['thrift_c_glib'],
       hbase_messages,
       dependency('gmodule-no-export-2.0'),
       # These are loaded when first needed; net/transport/library.h says why.
@@ -83,12 +104,8 @@ layers = [
       dependency('libcurl', version: '>= 7.66').partial_dependency(compile_args: true),
     ],
   ],
-  ['jobs', ['net', 'offline', 'lessons'], [cc.find_library('csv', has_headers: 'csv.h')]],
-  [
-    'tui',
-    ['jobs'],
-    [dependency('ncursesw', include_type: 'system'), dependency('readline', include_type: 'system')],
-  ],
+  ['jobs', ['net', 'offline', 'lessons'], [linked['csv']]],
+  ['tui', ['jobs'], [linked['ncursesw'], linked['readline']]],
 ]
 
 # Each layer is one library, of every C file under its folder. ./dev notices a new file; with meson
@@ -121,6 +138,15 @@ executable(
   'cli/main.c',
   dependencies: [layer['tui'], thread_checks],
   install: true,
+)
+
+# For cli/archive/pack.sh.
+executable(
+  'launcher',
+  'cli/archive/launcher.c',
+  link_args: '-static',
+  override_options: ['b_sanitize=none', 'b_lto=false'],
+  build_by_default: false,
 )
 
 # For tests/bench/record.py.

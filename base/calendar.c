@@ -17,6 +17,8 @@ enum {
     DAYS_IN_5_MONTHS = 153, /* from March on, the lengths of the months repeat after five */
 };
 
+#define LOCAL_ZONE_FILE "/etc/localtime"
+
 static gint64 floor_divide(gint64 a, gint64 b)
 {
     return a / b - (a % b < 0);
@@ -35,10 +37,20 @@ GTimeZone *calendar_utc(void)
     return utc;
 }
 
+GTimeZone *calendar_local_zone(void)
+{
+    if (g_getenv("TZ"))
+        return g_time_zone_new_local();
+    /* GLib does not read this file where it is a copy and no link, as on many Red Hat systems. */
+    gboolean is_link = g_file_test(LOCAL_ZONE_FILE, G_FILE_TEST_IS_SYMLINK);
+    GTimeZone *zone = is_link ? NULL : g_time_zone_new_identifier(LOCAL_ZONE_FILE);
+    return zone ? zone : g_time_zone_new_local();
+}
+
 GTimeZone *calendar_zone_parse(const char *name, GError **error)
 {
     if (!name)
-        return g_time_zone_new_local();
+        return calendar_local_zone();
     /* GLib would also take a path, and GMT+8 with POSIX's sign, which is the opposite of Java's. */
     gboolean is_area = g_ascii_isalpha(name[0]) && strchr(name, '/') && !strchr(name, '.');
     gboolean allowed = is_area || name[0] == '+' || name[0] == '-' || g_str_equal(name, "UTC");

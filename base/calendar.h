@@ -30,6 +30,8 @@ gint64 calendar_now(void);
 
 /* It lasts as long as the program. */
 GTimeZone *calendar_utc(void);
+/* The zone that `date` uses. The caller owns a reference. */
+GTimeZone *calendar_local_zone(void);
 /* Reads UTC, an offset such as +08:00, or a name such as Asia/Shanghai. A NULL `name` gives the
  * machine's zone. The caller owns a reference. */
 GTimeZone *calendar_zone_parse(const char *name, GError **error);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/calendar.h"
+
 static Formatted G_GNUC_PRINTF(1, 2) formatted(const char *format, ...)
 {
     Formatted result;
@@ -76,7 +78,9 @@ Formatted format_duration(gint64 milliseconds)
 
 static Formatted format_time(gint64 instant, const char *format)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(instant / 1000);
+    g_autoptr(GTimeZone) zone = calendar_local_zone();
+    g_autoptr(GDateTime) in_utc = g_date_time_new_from_unix_utc(instant / 1000);
+    g_autoptr(GDateTime) time = in_utc ? g_date_time_to_timezone(in_utc, zone) : NULL;
     g_autofree char *text = time ? g_date_time_format(time, format) : NULL;
     return formatted("%s", text ? text : "-");
 }

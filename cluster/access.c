@@ -7,6 +7,12 @@ const char *access_name_of(const Access *access, const char *host)
     return access->server_name && g_strcmp0(host, access->host) == 0 ? access->server_name : host;
 }
 
+const char *access_trusted_file(const Access *access)
+{
+    const char *file = access->cacert ? access->cacert : g_getenv("SSL_CERT_FILE");
+    return file && *file ? file : NULL;
+}
+
 void access_scrub(const Access *access, char *text)
 {
     g_auto(GStrv) lines = g_strsplit(access->headers ? access->headers : "", "\n", -1);

@@ -59,7 +59,7 @@ void odd_timestamps_add(OddTimestamps *odd, const Row *row)
 
 void timestamp_append(GString *out, gint64 timestamp)
 {
-    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    g_autoptr(GTimeZone) zone = calendar_local_zone();
     calendar_append_instant(out, zone, timestamp);
     if (calendar_covers(timestamp))
         g_string_append_printf(out, " (%s)", g_time_zone_get_identifier(zone));

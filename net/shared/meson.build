@@ -1,7 +1,7 @@
 # ZooKeeper's library is loaded when first needed; net/rpc/zookeeper.h says why.
 cc.has_header('zookeeper/zookeeper.h', required: true)
 
-protobuf_c = dependency('libprotobuf-c', include_type: 'system')
+protobuf_c = linked['libprotobuf-c']
 code = custom_target(
   input: 'hbase.proto',
   output: ['hbase.pb-c.c', 'hbase.pb-c.h'],

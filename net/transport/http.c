@@ -185,8 +185,9 @@ static void set_certificates(const Transfer *transfer)
 {
     const Curl *curl = transfer->curl;
     const Access *access = transfer->access;
-    if (access->cacert) {
-        curl->easy_setopt(transfer->handle, CURLOPT_CAINFO, access->cacert);
+    const char *trusted = access_trusted_file(access);
+    if (trusted) {
+        curl->easy_setopt(transfer->handle, CURLOPT_CAINFO, trusted);
         curl->easy_setopt(transfer->handle, CURLOPT_CAPATH, NULL);
     }
     curl->easy_setopt(transfer->handle, CURLOPT_SSLCERT, access->cert);
@@ -289,7 +290,7 @@ static gboolean explain_tls(const Transfer *transfer, const char *place, const c
                      ? "connect by the name in it, or give that with --server-name"
                      : "give its issuer's certificate with --cacert";
     else if (result == CURLE_SSL_CACERT_BADFILE)
-        remedy = "--cacert takes certificates in PEM form";
+        remedy = "give a file of trusted certificates, in PEM form, with --cacert";
     else if (result == CURLE_SSL_CERTPROBLEM)
         remedy = "--cert and --key take PEM files, and $ROWSCOPE_KEY_PASSWORD unlocks the key";
     else if (strstr(detail, "alert"))

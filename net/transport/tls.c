@@ -86,7 +86,8 @@ GIOStream *tls_start(GSocketConnection *connection, const Endpoint *endpoint, gi
         return NULL;
     }
     GTlsConnection *tls = G_TLS_CONNECTION(stream);
-    if ((access->cacert && !set_trusted(tls, access->cacert, error)) ||
+    const char *trusted = access_trusted_file(access);
+    if ((trusted && !set_trusted(tls, trusted, error)) ||
         (access->cert && !set_own_certificate(tls, access, error)))
         return NULL;
     g_tls_connection_set_require_close_notify(tls, FALSE);

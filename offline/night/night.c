@@ -66,7 +66,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Night, night_clear)
  */
 static gint64 find_beginning(void)
 {
-    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    g_autoptr(GTimeZone) zone = calendar_local_zone();
     gint64 now = calendar_now();
     for (Span day = calendar_span_at(zone, now, UNIT_DAY);;
          day = calendar_span_at(zone, day.first - 1, UNIT_DAY)) {

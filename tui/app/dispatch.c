@@ -106,7 +106,8 @@ static void open_command_prompt(App *app, const char *text)
 /* The command prompt, with a snapshot command ready for Enter. */
 static void open_save_prompt(App *app)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autoptr(GTimeZone) zone = calendar_local_zone();
+    g_autoptr(GDateTime) now = g_date_time_new_now(zone);
     g_autofree char *line = g_date_time_format(now, "snapshot rowscope-%Y-%m-%d-%H%M%S.json");
     open_command_prompt(app, line);
 }

@@ -116,7 +116,7 @@ static void start_read(Replay *replay)
                          .typed = g_steal_pointer(&replay->typed),
                          .incident = replay->incident};
     read->request = (PastRequest){read->table,    replay->time,   replay->step,
-                                  COLUMNS_AROUND, COLUMNS_AROUND, g_time_zone_new_local()};
+                                  COLUMNS_AROUND, COLUMNS_AROUND, calendar_local_zone()};
     replay->is_due = FALSE;
     read->task = task_start(work, read, read_free);
 }
@@ -179,7 +179,7 @@ void replay_step(Replay *replay, int columns)
 {
     if (!replay->shown)
         return;
-    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    g_autoptr(GTimeZone) zone = calendar_local_zone();
     Steps steps =
         steps_from(zone, MIN(replay->time, replay->timeline->ended), present_step(replay));
     replay_go_to(replay, steps_start(&steps, columns));

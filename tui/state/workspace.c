@@ -393,7 +393,7 @@ static Workspace *workspace_with(const Request *options)
 Workspace *workspace_new(const Request *request, GError **error)
 {
     g_autoptr(Workspace) workspace = workspace_with(request);
-    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    g_autoptr(GTimeZone) zone = calendar_local_zone();
     workspace->at = g_strdup(OPTIONS_OF(request, PastOptions)->at);
     if (workspace->at && !past_parse_time(workspace->at, zone, 0, &(Span){0}, error))
         return NULL;

@@ -1,5 +1,8 @@
 #include "net/rpc/wire/login.h"
 
+#include <pwd.h>
+#include <unistd.h>
+
 #include "base/error.h"
 #include "base/escape.h"
 
@@ -30,11 +33,20 @@ void login_append_simple(GString *out)
     append_preamble(out, METHOD_SIMPLE);
 }
 
+/* The archive's C library may be unable to ask the system's directory of users. */
+static gpointer find_user_name(gpointer unused G_GNUC_UNUSED)
+{
+    const struct passwd *user = getpwuid(getuid());
+    const char *name = user ? user->pw_name : g_getenv("USER");
+    return g_strdup(name && *name ? name : "nobody");
+}
+
 /* As Hadoop's clients choose it. */
 const char *login_user_name(void)
 {
+    static GOnce once = G_ONCE_INIT;
     const char *name = g_getenv("HADOOP_USER_NAME");
-    return name && *name ? name : g_get_user_name();
+    return name && *name ? name : g_once(&once, find_user_name, NULL);
 }
 
 static gboolean send_token(const Exchange *login, gboolean is_first, GError **error)
