@@ -57,7 +57,7 @@ to=("--connect=${given[--to]-${given[--connect]}}" "--table=${given[--to-table]-
 # Under a new key, a range's extra rows could be anywhere in the other table. So both are counted.
 counts=false
 if [[ $command == diff && ${from[*]} != "${to[*]}" ]] && has --to-scheme; then
-    ! has --written || refuse "with --to-scheme, the rows are counted, which --written cannot limit"
+    ! has --written || refuse "diff cannot take --written with --to-scheme, because it must count all rows"
     counts=true
 fi
 
@@ -121,7 +121,7 @@ hadoop fs -cat "$folder/part-*" | awk -F '\t' -v command="$command" -v counts="$
         }
         if (sum["extra"] < 0)
             say("the other table lacks " whole(-sum["extra"]) " more: some rows have the same " \
-                "new key, or a table changed meanwhile")
+                "new key, or a table changed while the job ran")
         say(whole(sum["missing"]) " missing, " whole(sum["changed"]) " changed and " \
             whole(sum["extra"] > 0 ? sum["extra"] : 0) " extra")
         exit sum["missing"] || sum["changed"] || sum["extra"] ? 1 : 0

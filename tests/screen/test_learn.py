@@ -42,6 +42,8 @@ class Trainee:
         self.whole()
 
     def right(self, answer):
+        self.ui.send("H").see("Hint:")
+        self.whole()
         self.ui.send(f"{ENTER}{answer}{ENTER}").see("Right.", "Enter turns the page")
         self.whole()
         self.turn()
@@ -77,7 +79,7 @@ def test_keys(start):
     you.right(min(keys))
     total, prefix = you.read(r"(\d+) rows of this table begin with (\d+_)")
     assert you.look_up(f":scan --prefix {prefix}", ROWS) == (total,)
-    you.wrong(total, "a stop key is never included")
+    you.wrong(total, "never returns the row at its stop key")
     you.right(int(total) - 1)
     you.finish("scan 'calls'")
 
@@ -86,10 +88,10 @@ def test_splits(start):
     you = Trainee(start, "splits")
     (cuts,) = you.read(r"do (\d+) split keys")
     (regions,) = you.look_up("G", r"(\d+) regions")
-    you.wrong(cuts, "number of cuts")
+    you.wrong(cuts, "number of split keys")
     you.right(regions)
     (region,) = you.look_up(" ".join(you.read(PHONE_MONTH)), r">\* *(\d+) ")
-    you.wrong(int(region) + 1, "_ sorts before |")
+    you.wrong(int(region) + 1, "_ comes before |")
     you.right(region)
     (letter,) = you.read(r"keys that begin with (\w)_")
     you.right(ord(letter) - ord("a"))
@@ -130,20 +132,20 @@ def test_salt(start):
 @pytest.mark.parametrize("ending", ["2|", "3"])
 def test_bounds(start, ending):
     you = Trainee(start, "bounds")
-    phone, march = you.read(r"For (\d+), February's salt is \d+_ and March's is (\d+_)")
+    phone, march = you.read(r"For (\d+), February's keys begin with \d+_ and March's keys begin with (\d+_)")
     (stop,) = you.look_up(f"{phone} 2019-02", r"stop +(\S+)2\| +excluded")
     you.wrong(f"{march}{phone}_2019-03", "That is March's salt")
     you.right(f"'{stop}{ending}'")
     you.right(*you.look_up(f"{phone} 2019-02", ROWS))
     keys = you.read(r"(u\d+_\w+) (u\d+_\S+) (u\d+_\w+)")
-    you.wrong(keys[2], "z is byte 122")
+    you.wrong(keys[2], "z is only byte 122")
     you.right(max(keys))
     you.finish("STOPROW")
 
 
 def test_spread(start):
     you = Trainee(start, "spread")
-    figures = you.read(r"alone ([\d.]+) with the year \S+ with the month (\S+) with the day (\S+)")
+    figures = you.read(r"(?s)phone only ([\d.]+) times.*and month ([\d.]+) times.*and day ([\d.]+)")
     assert float(figures[0]) > float(figures[1]) > float(figures[2])
     you.turn()
     for slip, explanation in [(1, "the same salt"), (365, "only 300 salts")]:
@@ -161,7 +163,7 @@ def test_cells(start):
     you.back()
     you.wrong(35, "the row key alone")
     you.right(size)
-    (name,) = you.read(r"as f:(\w+)")
+    (name,) = you.read(r"named f:(\w+)")
     you.right(size - len("dur") + len(name))
     you.finish("get 'calls'")
 
@@ -170,11 +172,11 @@ def test_patterns(start):
     you = Trainee(start, "patterns")
     query = " ".join(you.read(r"Type (p\d) (\d{4}-\d\d)"))
     year, month, day = you.look_up(query, r"(?s)rows?, complete.*> p\d.*? (\d{4})-(\d\d)-(\d\d) ")
-    you.wrong("Feb 2031", "in 2031-02: 0.")
+    you.wrong("Feb 2031", "in 2031-02 is 0.")
     you.right(f"{year}年{int(month)}月{int(day)}日")
     (peer,) = you.read(r"have the peer (\d+)")
     you.right(*you.look_up(f":lookup peer={peer} --index", ROWS))
-    (day,) = you.read(r"first on (\S+)\?")
+    (day,) = you.read(r"first row of (\S+)\?")
     you.right(*you.look_up(day, r"> .*?(1\d{10}) "))
     you.finish("scan 'calls_top'")
 
@@ -182,19 +184,19 @@ def test_patterns(start):
 def test_any_table(start):
     you = Trainee(start, "any-table")
     high, low = (int(byte, 16) for byte in you.read(r"\\x00\\x(0[1-7])\\x(\w\w)"))
-    you.wrong(low * 256 + high, "reads the bytes backwards")
+    you.wrong(low * 256 + high, "read the bytes backwards")
     you.right(high * 256 + low)
     (kind,) = you.live("Explore").find(r"p:price +(\w+)\?").groups()
     you.back()
-    you.wrong("long", "That is p:stock")
+    you.wrong("long", "That is the type of p:stock")
     you.right(kind)
-    (command,) = you.read(r"Type (:scan .* --as auto)")
+    (command,) = you.read(r"Type (:scan [^.]* --as auto)")
     you.right(*you.look_up(command, r"(?s:1 row, .*?)\n> \S.* (\d+) *\n"))
-    (customer,) = you.read(r"has the customer (\d+)")
+    (customer,) = you.read(r"does the customer (\d+)")
     you.live("Explore").see("This is a guess", "o:id")
     (orders,) = you.ui.send(f"{customer}{ENTER}").find(ROWS).groups()
     you.back()
-    you.wrong(1, "each order is a row")
+    you.wrong(1, "each order is a separate row")
     you.right(orders)
     you.finish("p:stock:toLong")
 
@@ -202,7 +204,7 @@ def test_any_table(start):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_hot_phone(start, seed):
     you = Trainee(start, "hot-phone", seed)
-    you.wrong("13112341234", "not the ones that fill the hot region")
+    you.wrong("13112341234", "not the ones that make the region hot")
     you.live("Load").find(HOT)
     phone = you.ui.send("p").find(r"> (\d{11}) ")[1]
     you.back()
@@ -213,7 +215,7 @@ def test_hot_phone(start, seed):
 @pytest.mark.parametrize("seed", SEEDS[:1])
 def test_last_night(start, seed):
     you = Trainee(start, "last-night", seed)
-    you.wrong("13112341234", "does not name")
+    you.wrong("13112341234", "do not belong to")
     you.live("Load").find(HOT)
     phone = you.ui.send("p").find(r"> (\d{11}) ")[1]
     you.back()
@@ -228,18 +230,18 @@ def test_last_night(start, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_missing_month(start, seed):
     you = Trainee(start, "missing-month", seed)
-    (phone,) = you.read(r"Look up (\d+)")
+    (phone,) = you.read(r"Look up the calls of (\d+)")
     you.live("Explore", f"{phone} 2019{ENTER}").find(ROWS)
     empty = r"(2019-\d\d) +(\d+) +\d+ +0 "
     found = re.search(empty, you.ui.text) or you.ui.send(END).find(empty)
     month, expected = found.groups()
     you.back()
-    you.wrong("2019", "Name the one month")
+    you.wrong("2019", "Type the one month")
     you.right(month.replace("-", "/"))
     you.live("Explore", f"{phone} {month}{ENTER}").see("W why")
     salt = you.ui.send("W").find(rf"such\s+as\s+'(\d+)_{phone}_{month}")[1]
     you.back()
-    you.wrong(expected, "where they should be")
+    you.wrong(expected, "the salt that the rows should have")
     you.right(salt)
     you.finish(f"'{salt}_{phone}_{month}'")
 
@@ -307,7 +309,7 @@ def test_new_key(start, seed, tmp_path, monkeypatch):
     you.right(len(parameters.split(",")))
     report = r"(\d+) +0 +0 +0 +(\d+)"
     early, cells = run(*you.read(r"Run (:copy[^:]*--write)"), report)
-    you.wrong(cells, "Those are the cells")
+    you.wrong(cells, "That is the number of cells")
     you.right(early)
     (missing,) = run(*you.read(r"Run (:diff[^:]*--full-scan)"), r"compared: ([\d,]+) missing")
     you.right(missing)
@@ -315,7 +317,7 @@ def test_new_key(start, seed, tmp_path, monkeypatch):
     written, _ = run(copy, report)
     (same,) = run(diff, r"([\d,]+) rows compared, and none differs")
     assert int(written) == int(early) + int(missing.replace(",", ""))
-    you.wrong(early, "That was the first copy")
+    you.wrong(early, "only the rows of the first copy")
     you.right(same)
     you.right(*run(*you.read(r"Run (:lookup[^:]*2019-\d\d)\s+Quiz"), ROWS))
     you.finish("disable 'calls'")
@@ -342,10 +344,10 @@ def test_inherited(start, seed):
     you.wrong("enable", "for a disabled table")
     you.right(*look(worst, "", r"Shell +(\w+) '"))
     you.right(*look(files, "", r"many-files +region (\d)"))
-    you.wrong("none", "reads no rows")
+    you.wrong("none", "read no rows")
     you.right(*look("mail_queue", "C", r"> warn +(\S+) +region"))
     look(sound, "C", "odd-timestamps")
-    you.wrong("calls", "are in order")
+    you.wrong("calls", "does not have the finding odd-timestamps")
     you.right(sound)
     you.right(*look("attachments", "C", r"large-cells +row '(.*)'"))
     you.finish("assign '", f"-t {worst} --commands")
