@@ -102,8 +102,10 @@ gboolean escape_parse(GStringChunk *arena, const char *text, Bytes *bytes, GErro
     for (const char *at = text; *at; at += *at == '\\' ? 4 : 1) {
         char byte = *at;
         if (byte == '\\' && !escape_read_byte(at, &byte))
-            return user_fail(
-                error, "in '%s', a backslash must begin \\xNN; write \\x5C for a backslash", text);
+            return user_fail(error,
+                             "in '%s', each backslash must begin a byte such as \\x00; write \\x5C "
+                             "for a backslash",
+                             text);
         g_string_append_c(out, byte);
     }
     *bytes = bytes_copy(arena, bytes_of_string(out));

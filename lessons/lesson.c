@@ -112,12 +112,12 @@ static gboolean check_place(const Reader *reader, const Step *step, GError **err
                          "this page already has `%s`, on line %u; begin a new page with `page`",
                          word, line_of[step->kind]);
     if (step->kind > STEP_ASK && !line_of[STEP_ASK])
-        return user_fail(error, "%s belongs after an ask", word);
+        return user_fail(error, "`%s` must come after an `ask`", word);
     if (step->kind > STEP_ANSWER && !line_of[STEP_ANSWER])
-        return user_fail(error, "%s belongs after an answer", word);
+        return user_fail(error, "`%s` must come after an `answer`", word);
     if (step->on_answer && step->kind < STEP_ANSWER && step->kind != STEP_LET &&
         step->kind != STEP_READ)
-        return user_fail(error, "%s belongs before the answer, or on a new page", word);
+        return user_fail(error, "`%s` must come before the `answer`, or on a new page", word);
     return TRUE;
 }
 

@@ -38,7 +38,7 @@ static const char *take_value(GHashTable *names, const char **at, GError **error
     }
     const char *value = g_hash_table_lookup(names, name);
     if (!value)
-        user_fail(error, "nothing before this sets $%s", name);
+        user_fail(error, "$%s has no value here; set it first with pick, let, read or sort", name);
     return value;
 }
 

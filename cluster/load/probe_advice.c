@@ -28,10 +28,10 @@ static char *name_top_group(const Probe *probe, const KeyGroup *group, const cha
 static const char *why_in_one_region(const Probe *probe, const HotKeys *ranking)
 {
     if (ranking->top[0].is_one_row)
-        return "No split or salt can divide a row.";
+        return "A row is always in one region, so a split or a salt will not help.";
     if (probe->scheme && probe->scheme->salt && ranking->salts == 1)
-        return "It has one salt, so more buckets will not help.";
-    return "Its keys sort together.";
+        return "All its rows have one salt, so more buckets will not help.";
+    return "Its keys are next to each other.";
 }
 
 static void advise_hot_key(const Probe *probe, gboolean follows_time, ProbeReport *report)
@@ -46,10 +46,10 @@ static void advise_hot_key(const Probe *probe, gboolean follows_time, ProbeRepor
                      format_share((double)group->rows / ranking->rows).text,
                      measure_name(probe->measure), why_in_one_region(probe, ranking),
                      follows_time && !group->is_one_row
-                         ? " Its keys follow the time, so a split would only move the load."
+                         ? " Its keys grow with time, so a split would only move the load."
                          : "");
     probe_report_set(report, REPORT_NEXT, "Find the %s of %s, and %s.", reads ? "reader" : "writer",
-                     name, reads ? "have it cache the answer" : "throttle it");
+                     name, reads ? "make it cache the answer" : "throttle it");
 }
 
 /* Whether the key's first digits are today's date in some zone, or the epoch time in any unit. */
@@ -86,12 +86,13 @@ static void advise_time_first(const Probe *probe, ProbeReport *report)
     int first = probe->scheme ? query_first_field(probe->scheme) : -1;
     probe_report_set(report, REPORT_CAUSE, "time-first");
     probe_report_set(report, REPORT_MEANING,
-                     "Keys follow the time, so each new row goes next to the last one, in this "
+                     "The keys grow with time, so each new row goes next to the last one, in this "
                      "region. A split would only move the load to one of the two halves.");
-    probe_report_set(
-        report, REPORT_NEXT,
-        "Change the key, so that a salt or %s%s comes before the time; `design` finds one.",
-        first < 0 ? "" : "the ", first < 0 ? "another field" : probe->scheme->fields[first].name);
+    probe_report_set(report, REPORT_NEXT,
+                     "Change the key, so that a salt or %s%s comes before the time; `design` "
+                     "proposes such a key.",
+                     first < 0 ? "" : "the ",
+                     first < 0 ? "another field" : probe->scheme->fields[first].name);
 }
 
 static gboolean advise_on_salts(const Probe *probe, ProbeReport *report)
@@ -117,8 +118,8 @@ static gboolean advise_on_salts(const Probe *probe, ProbeReport *report)
                      "region, and %u of the %u regions get none.",
                      here, buckets->scans->len, unreached, regions->items->len);
     probe_report_set(report, REPORT_NEXT,
-                     "Split the table between its salts, as `rowscope splits` prints them, or "
-                     "correct the writer's padding and sign.");
+                     "Split the table at the keys that `rowscope splits` prints. If the salts are "
+                     "negative or have no leading zeros, correct the writer.");
     return TRUE;
 }
 
@@ -143,11 +144,11 @@ static gboolean advise_move(const Probe *probe, ProbeReport *report)
     shell_append_string(command, bytes_of(report->texts[REPORT_REGION]));
     shell_append_string(g_string_append(command, ", "), bytes_of(to->instance));
     probe_report_set(report, REPORT_CAUSE, "hot-server");
-    probe_report_set(report, REPORT_MEANING,
-                     "No key stands out. Several busy regions share %s, which takes %s of the %s.",
-                     from->name,
-                     format_share(from->rates[probe->measure] / load->totals[probe->measure]).text,
-                     measure_name(probe->measure));
+    probe_report_set(
+        report, REPORT_MEANING,
+        "No single key causes the load. Several busy regions are on %s, which takes %s of the %s.",
+        from->name, format_share(from->rates[probe->measure] / load->totals[probe->measure]).text,
+        measure_name(probe->measure));
     probe_report_set(report, REPORT_NEXT, "Move this region to %s, the least busy server.",
                      to->name);
     probe_report_set(report, REPORT_SHELL, "%s", command->str);
@@ -177,16 +178,16 @@ static void advise_split(const Probe *probe, gboolean has_owner, ProbeReport *re
                          "The %s are spread over %s groups of keys, and none has half of them.",
                          measure_name(probe->measure), format_count(ranking->groups).text);
     if (known && !hot) {
-        probe_report_set(report, REPORT_NEXT, "Nothing: this region is not hot.");
+        probe_report_set(report, REPORT_NEXT, "Nothing to do: this region is not hot.");
         return;
     }
     g_autoptr(GString) command = g_string_new("split ");
     shell_append_string(command, bytes_of(report->texts[REPORT_TABLE]));
     shell_append_string(g_string_append(command, ", "), ranking->midpoint);
-    probe_report_set(
-        report, REPORT_NEXT,
-        "%s the region at the middle of its load, and move one half to another server.",
-        known ? "Split" : "If it is too busy, split");
+    probe_report_set(report, REPORT_NEXT,
+                     "%s the region at the key that divides its load in half, and move one half to "
+                     "another server.",
+                     known ? "Split" : "If it is too busy, split");
     probe_report_set(report, REPORT_SHELL, "%s", command->str);
 }
 
@@ -204,10 +205,10 @@ void advice_on_filters(const Probe *probe, const char *markers, ProbeReport *rep
     probe_report_set(report, REPORT_CAUSE, CAUSE_FILTERED);
     probe_report_set(report, REPORT_MEANING,
                      "Scans read %s rows a second here, and return only %s. A filter, a time range "
-                     "or expiry drops the others. %s",
+                     "or the TTL drops the others. %s",
                      format_count(filtered + returned).text, format_count(returned).text, markers);
     probe_report_set(report, REPORT_NEXT,
-                     "Find the client, and have it set a start and a stop row, or use an index.");
+                     "Find the client, and make it set a start and a stop row, or use an index.");
 }
 
 void advice_give(const Probe *probe, ProbeReport *report)
@@ -226,9 +227,9 @@ void advice_give(const Probe *probe, ProbeReport *report)
                      load_rate(probe->load, probe->place, probe->measure) < FEWEST_FOR_A_CAUSE;
     if (quiet || ranking->rows == 0) {
         probe_report_set(report, REPORT_CAUSE, "spread");
-        probe_report_set(report, REPORT_MEANING, "The region has too few %s for any key to matter.",
+        probe_report_set(report, REPORT_MEANING, "The region gets very few %s, so no key is hot.",
                          measure_name(probe->measure));
-        probe_report_set(report, REPORT_NEXT, "Nothing: this region is not hot.");
+        probe_report_set(report, REPORT_NEXT, "Nothing to do: this region is not hot.");
     } else if (time_is_first) {
         advise_time_first(probe, report);
     } else if (has_owner && group->has_many_keys && !group_follows_time) {

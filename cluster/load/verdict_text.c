@@ -15,7 +15,7 @@ static void append_silent_servers(const Load *load, GString *text)
     }
     if (silent > 1)
         g_string_append_printf(text, "; %u more %s silent too", silent - 1,
-                               plural(silent - 1, "is", "are"));
+                               plural(silent - 1, "server is", "servers are"));
 }
 
 static void append_unserved_regions(const Load *load, GString *text)
@@ -33,7 +33,7 @@ static void append_unserved_regions(const Load *load, GString *text)
     }
     if (count > 1)
         g_string_append_printf(text, "; %u more %s not reported", count - 1,
-                               plural(count - 1, "is", "are"));
+                               plural(count - 1, "region is", "regions are"));
 }
 
 static void append_stalled_server(const Load *load, GString *text)
@@ -85,7 +85,7 @@ static void append_comparison(const Load *load, guint place, Measure measure, GS
     if (topology_table_of(load->topology, place)->regions->items->len == 1)
         g_string_append(text, " and is its table's only region");
     else if (others >= 0.01)
-        g_string_append_printf(text, ", %sx the others' mean",
+        g_string_append_printf(text, ", %sx the mean of the others",
                                format_count(round(load_rate(load, place, measure) / others)).text);
     if (since)
         g_string_append_printf(text, ", since %s", format_clock(since).text);
@@ -140,17 +140,18 @@ static void append_hot_spots(const Load *load, GString *text)
     }
     guint more = count_other_hot_regions(load);
     if (more)
-        g_string_append_printf(text, "; %u more %s hot", more, plural(more, "is", "are"));
+        g_string_append_printf(text, "; %u more %s hot", more,
+                               plural(more, "region is", "regions are"));
 }
 
 char *verdict_describe_reads(const Reads *reads)
 {
     if (reads_trouble(reads) == READS_HEAVY)
-        return g_strdup_printf(
-            "heavy: %s %s a second %s %s/s, %s each", format_count(reads->large_gets).text,
-            plural(reads->large_gets, "get", "gets"), plural(reads->large_gets, "reads", "read"),
-            format_size((gint64)reads->large_bytes).text,
-            format_size((gint64)(reads->large_bytes / reads->large_gets)).text);
+        return g_strdup_printf("heavy: %s %s a second, each of %s (%s/s)",
+                               format_count(reads->large_gets).text,
+                               plural(reads->large_gets, "get", "gets"),
+                               format_size((gint64)(reads->large_bytes / reads->large_gets)).text,
+                               format_size((gint64)reads->large_bytes).text);
     return g_strdup_printf("slow: its reads take %s ms on average, and return few rows",
                            format_count(round(reads->slow_ms)).text);
 }
@@ -161,7 +162,8 @@ static void append_heavy_tables(const Load *load, GString *text)
     g_autofree char *trouble = verdict_describe_reads(load_whole_reads(load, worst));
     g_string_append(text, text->len ? "; " : "");
     if (worst->table < 0)
-        g_string_append_printf(text, "server %s is %s, and it does not say from which table",
+        g_string_append_printf(text,
+                               "server %s is %s; the server does not say which table causes this",
                                load_server(load, worst->server)->name, trouble);
     else
         g_string_append_printf(text, "table %s is %s", load_reads_table(load, worst), trouble);
@@ -184,7 +186,7 @@ static void append_no_hot_spot(const Load *load, GString *text)
         double rate = load_rate(load, (guint)of->busiest, measure);
         g_string_append_printf(text, "load is uneven: %s", region);
         append_share(load, rate, measure, text);
-        g_string_append_printf(text, ", %sx the others' mean",
+        g_string_append_printf(text, ", %sx the mean of the others",
                                format_count(rate / of->others_mean).text);
     } else if (load->verdict.kind == VERDICT_UNEVEN) {
         g_string_append_printf(text, "load is uneven: %u of the %u regions of %s take no %s",
@@ -211,8 +213,7 @@ static void append_unknown(const Load *load, GString *text)
         g_string_printf(text, "%s: %s", load->source ? "the figures are stale" : "no load figures",
                         load->problem);
     else if (!load->settled)
-        g_string_assign(text,
-                        "waiting for a second report from each server, since a rate takes two");
+        g_string_assign(text, "waiting for a second report from each server, to compute the rates");
     else if (region && unknown < load->topology->places->len)
         g_string_printf(text, "%s is on no server just now; it may be moving or splitting", region);
     else if (unknown && unknown < load->topology->places->len)
@@ -229,8 +230,8 @@ static void explain_filtered_rows(const Load *load, GString *text)
                           (filtered >= HOT_RATE && filtered > load->totals[MEASURE_READS]);
     if (stands_out)
         g_string_append_printf(text,
-                               " Scans read %s rows a second that they do not return: look for one "
-                               "with a filter or a time range, or for delete markers.",
+                               " Scans read %s rows a second that they do not return. Look for a "
+                               "scan with a filter or a time range, or for delete markers.",
                                format_count(filtered).text);
 }
 

@@ -140,8 +140,8 @@ static gboolean read_quoted(Parser *parser, GString *out)
     }
     parser->at++;
     return !is_text || !parser->has_escapes || is_utf8(out) ||
-           fail(&opening, "HBase compares this as UTF-8 text, and these bytes are not UTF-8; "
-                          "binary: and binaryprefix: compare bytes");
+           fail(&opening, "HBase compares this as UTF-8 text, and these bytes are not UTF-8; to "
+                          "compare bytes, use binary: or binaryprefix:");
 }
 
 static gboolean read_arguments(Parser *parser, Filter *call)

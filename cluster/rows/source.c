@@ -72,7 +72,7 @@ void source_unref(Source *source)
 gboolean source_fail_no_table(const Source *source, const char *table, GError **error)
 {
     return cluster_fail(error, ERROR_NO_TABLE,
-                        "%s has no table '%s'; `rowscope tables` lists those it has", source->label,
+                        "%s has no table '%s'; `rowscope tables` lists its tables", source->label,
                         table);
 }
 
@@ -100,7 +100,7 @@ TableInfo *source_describe(Source *source, const char *table, GCancellable *canc
     if (!info || info->enabled)
         return g_steal_pointer(&info);
     cluster_fail(error, ERROR_DISABLED,
-                 "the table '%s' is disabled; `enable '%s'` in hbase shell brings it back", table,
+                 "the table '%s' is disabled; to use it, run `enable '%s'` in hbase shell", table,
                  table);
     return NULL;
 }
@@ -198,8 +198,8 @@ static gboolean check_assigned(Source *source, const Wanted *wanted, GCancellabl
             return FALSE;
         if (is_fresh && known.first_listed < seconds_from_now(-UNASSIGNED_SECONDS)) {
             g_autofree char *unopened = unopened_describe(region, wanted->table);
-            return cluster_fail(error, ERROR_UNASSIGNED, "%s; `assign` in hbase shell opens it",
-                                unopened);
+            return cluster_fail(error, ERROR_UNASSIGNED,
+                                "%s; to open it, use `assign` in hbase shell", unopened);
         }
         gint64 next = seconds_from_now(is_fresh ? LISTING_PAUSE_SECONDS : 0);
         g_autoptr(Regions) regions = cancellable_sleep_until(cancellable, next, error)

@@ -51,10 +51,11 @@ gboolean side_check_same_table(const Side *side, GError **error)
         return TRUE;
     g_autoptr(Regions) now =
         source_regions(context->source, context->table, context->cancellable, error);
-    return now && (!table_mark_is_gone(table_mark_of(context->regions), now) ||
-                   cluster_fail(error, ERROR_REFUSED,
-                                "%s was truncated or made again meanwhile; run this again",
-                                context->table));
+    return now &&
+           (!table_mark_is_gone(table_mark_of(context->regions), now) ||
+            cluster_fail(error, ERROR_REFUSED,
+                         "%s was truncated or created again while this command ran; run it again",
+                         context->table));
 }
 
 static gboolean connect_other(TablePair *pair, const Context *context, GError **error)

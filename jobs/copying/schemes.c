@@ -11,8 +11,8 @@
 static gboolean refuse_writer(const Context *context, const char *title, GError **error)
 {
     return user_fail(error,
-                     "%s is kept by %s, which could not read it under other keys. Change the key "
-                     "through that program, or copy the table without --to-scheme",
+                     "%s is managed by %s, which could not read rows with other keys. Change the "
+                     "key through that program, or copy the table without --to-scheme",
                      context->table, title);
 }
 
@@ -26,8 +26,8 @@ static gboolean take_guess(Context *context, GError **misfit, Sink *sink, GError
         return call_succeeded(misfit, error);
     context->scheme = g_steal_pointer(&guess.scheme);
     sink_finding(sink, FINDING_NOTE, "scheme-guessed",
-                 "the key of %s is guessed to be %s; -s names its scheme", context->table,
-                 context->scheme->key_text);
+                 "the key of %s is guessed to be %s; if that is wrong, give its scheme with -s",
+                 context->table, context->scheme->key_text);
     return TRUE;
 }
 
@@ -69,7 +69,9 @@ gboolean pair_find_schemes(Context *from, Context *to, const char *name, gboolea
     if (writer)
         return refuse_writer(from, writer->title, error);
     if (to->scheme->writer)
-        return user_fail(error, "the scheme %s is that of %s, so only that program can write it",
-                         to->scheme->name, to->scheme->writer);
+        return user_fail(
+            error,
+            "the scheme %s describes a table of %s, and only that program can write such a table",
+            to->scheme->name, to->scheme->writer);
     return check_layout(from, is_one_table ? to->scheme : NULL, quick.keys, sink, error);
 }

@@ -40,8 +40,10 @@ static gboolean check_whole_rows(const Scheme *scheme, const Query *query, GErro
     if (scheme->series.family)
         in_names |= 1U << scheme->series.value_field;
     g_autofree char *names = scheme_field_names(scheme, query->record.known & in_names);
-    return !*names ||
-           user_fail(error, "this takes whole rows, and one row holds several values of %s", names);
+    return !*names || user_fail(error,
+                                "this command works on whole rows, but one row holds several "
+                                "values of %s; leave that out of the query",
+                                names);
 }
 
 static gboolean read_bounds(Selection *selection, const TablePair *pair, GError **error)

@@ -122,7 +122,8 @@ static RowVerdict test_row(TableRows *rows)
     RowVerdict verdict = column_conditions_test(rows->query->columns, &rows->moved.row, &misfit);
     RowVerdict of_fields = verdict == ROW_DIFFERS ? verdict : test_fields(rows);
     if (of_fields == ROW_UNREADABLE) {
-        user_fail(&rows->fault, "the scheme %s cannot read what the query asks of it",
+        user_fail(&rows->fault,
+                  "the scheme %s cannot read the fields that the query tests in this row",
                   rows->scheme->name);
     } else if (of_fields == ROW_MATCHES && misfit) {
         g_autofree char *problem = column_condition_misfit(misfit);

@@ -302,7 +302,9 @@ static gboolean read_plain(KeyFile *reader, char *line, GError **error)
         return user_fail(error, "JSON must have one object on each line, as `jq -c` prints it");
     if (read_quoted_list(line, reader->found))
         return reader->found->len < 2 || *line == '[' || strchr(",]", line[strlen(line) - 1]) ||
-               user_fail(error, "it has several cells; add a header that calls one of them key");
+               user_fail(
+                   error,
+                   "it has several columns; add a header line, and give one column the name key");
     add_key(reader, line);
     return strlen(line) <= MAX_KEY_LINE || user_fail(error, "it is too long to be a key");
 }

@@ -196,7 +196,9 @@ static gboolean check_text(Records *records, int field, Bytes text, GError **err
                          name, records->number);
     }
     return format->dialect.syntax != SYNTAX_ALIGNED || !bytes_equal(text, bytes_of("-")) ||
-           user_fail(error, "%s: in a table, - may be text or no value; make the file with -f csv",
+           user_fail(error,
+                     "%s is -, which in -f table can be either text or a missing value; make the "
+                     "file with -f csv",
                      name);
 }
 

@@ -25,7 +25,8 @@ struct DuplicateKeys {
 
 static gboolean fail(GError **error)
 {
-    return user_fail(error, "cannot keep track of the keys in %s: %s; $TMPDIR names another folder",
+    return user_fail(error,
+                     "cannot keep track of the keys in %s: %s; to use another folder, set $TMPDIR",
                      g_get_tmp_dir(), g_strerror(errno ? errno : ENOSPC));
 }
 

@@ -53,12 +53,13 @@ static void report_security(const Security *security, Examination *examination)
                        g_atomic_int_get(&security->uses_tls) ? "TLS" : "a plain socket");
     if (level)
         examination_report(examination, FINDING_OK, "authentication",
-                           "HBase took the Kerberos ticket (%s)",
+                           "HBase accepted the Kerberos ticket (%s)",
                            sasl_level_name((SaslLevel)level));
     else
-        examination_report(examination, FINDING_OK, "authentication",
-                           "HBase asks for none, and is told that the user is %s",
-                           login_user_name());
+        examination_report(
+            examination, FINDING_OK, "authentication",
+            "HBase does not ask for credentials, and rowscope connects as the user %s",
+            login_user_name());
 }
 
 static gboolean check_answers(const Cluster *cluster, const Visit *visits, guint count,

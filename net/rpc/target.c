@@ -24,7 +24,7 @@ static gboolean add_seeds(Target *target, const char *list, guint16 usual_port, 
 {
     /* The message does not repeat the list, as it may hold a password. */
     if (strchr(list, '@'))
-        return user_fail(error, "an address takes no user or password");
+        return user_fail(error, "an address cannot contain a user or password");
     g_auto(GStrv) items = g_strsplit(*list ? list : ",", ",", -1);
     if (g_strv_length(items) > MAX_SEEDS)
         return user_fail(error, "more than %d hosts are listed", MAX_SEEDS);
@@ -91,8 +91,8 @@ static gboolean read_protection(GHashTable *site, guint *levels, GError **error)
             level >>= 1;
         if (!level)
             return user_fail(error,
-                             "hbase.rpc.protection has '%s', and takes authentication, integrity "
-                             "or privacy",
+                             "hbase.rpc.protection has '%s', but it must be authentication, "
+                             "integrity or privacy",
                              *name);
         *levels |= level;
     }
@@ -148,7 +148,7 @@ gboolean target_parse(Target *target, const char *text, GError **error)
                            path[strspn(path, "/")] ? "" : USUAL_PARENT, error);
     }
     if (!g_str_has_suffix(text, ".xml"))
-        return user_fail(error, "with no gateway, a target is " TARGET_RPC_PREFIX
+        return user_fail(error, "to connect with no gateway, give -c " TARGET_RPC_PREFIX
                                 "MASTER[:PORT], " TARGET_ZOOKEEPER_PREFIX
                                 "HOST[:PORT][/PARENT] or the path of an hbase-site.xml");
     g_autoptr(GHashTable) site = site_file_read(text, error);

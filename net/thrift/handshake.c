@@ -53,7 +53,7 @@ static const Service *accept_service(Wire *wire, const SourceOptions *options, G
 
     if (service && options->service == (service == &THRIFT2_SERVICE ? THRIFT_1 : THRIFT_2))
         cluster_fail(&failure, ERROR_UNKNOWN_METHOD,
-                     "%s serves %s, but --thrift asks for the other",
+                     "%s serves %s, but --thrift asks for the other version; leave that option out",
                      wire->transport->endpoint->label, service->name);
     return call_succeeded(&failure, error) ? service : NULL;
 }

@@ -7,7 +7,7 @@
 static gboolean check_name(Examination *examination, const Endpoint *endpoint)
 {
     if (endpoint->access.proxy) {
-        examination_report(examination, FINDING_OK, "name", "the proxy at %s looks %s up",
+        examination_report(examination, FINDING_OK, "name", "the proxy at %s resolves the name %s",
                            endpoint->access.proxy, endpoint->host);
         return TRUE;
     }

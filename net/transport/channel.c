@@ -57,7 +57,8 @@ static gboolean await(const Channel *channel, GIOCondition condition, GError **e
          g_socket_condition_timed_wait(socket, condition, left, channel->cancellable, NULL)))
         return TRUE;
     if (!g_cancellable_set_error_if_cancelled(channel->cancellable, error))
-        cluster_fail(error, ERROR_TIMED_OUT, "%s did not %s within %g s (--timeout allows longer)",
+        cluster_fail(error, ERROR_TIMED_OUT,
+                     "%s did not %s within %g s (to wait longer, raise --timeout)",
                      channel->endpoint->label, channel->received ? "finish its reply" : "answer",
                      channel->endpoint->timeout);
     return FALSE;

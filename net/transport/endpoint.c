@@ -38,8 +38,8 @@ static gboolean parse(Endpoint *endpoint, const char *target, GError **error)
 {
     /* The message does not repeat the address, as it may hold a password. */
     if (strchr(target, '@'))
-        return user_fail(error, "an address takes no user or password; --header sends credentials "
-                                "from the environment or a file");
+        return user_fail(error, "an address cannot contain a user or password; use --header to "
+                                "send credentials from the environment or a file");
     if (strstr(target, "://"))
         return parse_url(endpoint, target, error);
 

@@ -264,13 +264,15 @@ static void explain_status(const Transfer *transfer, const char *place, GError *
         cluster_fail(error, ERROR_DENIED,
                      "%s refused the Kerberos ticket for %s (HTTP status %ld%s); %s", place,
                      transfer->service, status, title,
-                     transfer->call->thrift.length ? "--principal names another service"
-                                                   : "it may be open to administrators only");
+                     transfer->call->thrift.length
+                         ? "if the service has another name, give it with --principal"
+                         : "it may be open to administrators only");
     else if (denied)
         cluster_fail(error, ERROR_DENIED, "%s refused the request (HTTP status %ld%s); %s", place,
                      status, title,
-                     transfer->call->thrift.length ? "check the credentials, which --header sends"
-                                                   : "it may be open to administrators only");
+                     transfer->call->thrift.length
+                         ? "check the credentials that you send with --header"
+                         : "it may be open to administrators only");
     else if (transfer->call->thrift.length && transfer->access->do_as &&
              (strstr(title, "impersonate") || strstr(title, "proxyuser")))
         cluster_fail(error, ERROR_DENIED, "%s refused --do-as%s", place, title);
@@ -287,14 +289,15 @@ static gboolean explain_tls(const Transfer *transfer, const char *place, const c
     const char *remedy = NULL;
     if (result == CURLE_PEER_FAILED_VERIFICATION)
         remedy = strstr(detail, "name") && !strstr(detail, "problem")
-                     ? "connect by the name in it, or give that with --server-name"
+                     ? "connect with the host name that its certificate has, or give that name "
+                       "with --server-name"
                      : "give its issuer's certificate with --cacert";
     else if (result == CURLE_SSL_CACERT_BADFILE)
         remedy = "give a file of trusted certificates, in PEM form, with --cacert";
     else if (result == CURLE_SSL_CERTPROBLEM)
         remedy = "--cert and --key take PEM files, and $ROWSCOPE_KEY_PASSWORD unlocks the key";
     else if (strstr(detail, "alert"))
-        remedy = "it may want a client certificate, which --cert and --key give";
+        remedy = "it may need a client certificate; give one with --cert and --key";
     else if (result == CURLE_SSL_CONNECT_ERROR && strstr(detail, "wrong version number"))
         remedy = "it does not speak TLS, so try http://";
     if (remedy)
@@ -326,8 +329,7 @@ static void transfer_explain(const Transfer *transfer)
     else if (result == CURLE_SEND_FAIL_REWIND)
         cluster_fail(error, ERROR_CLOSED, "%s closed the connection without answering", place);
     else if (result == CURLE_UNSUPPORTED_PROTOCOL)
-        cluster_fail(error, ERROR_FOREIGN, "%s does not answer in plain HTTP; it may want https://",
-                     place);
+        cluster_fail(error, ERROR_FOREIGN, "%s does not answer in plain HTTP; try https://", place);
     else if (transfer->access->proxy &&
              (result == CURLE_COULDNT_CONNECT || strstr(detail, "SOCKS")))
         cluster_fail(error, ERROR_UNREACHABLE, "cannot reach %s through the proxy at %s: %s", place,

@@ -52,10 +52,10 @@ static const char *remedy_for(const char *cause)
         {"xpired", "renew it with kinit"},
         {"redentials", "get a ticket with kinit"},
         {"not found in Kerberos database",
-         "give the service's name with --principal, or its host's with --server-name"},
+         "give the service's name with --principal, or its host name with --server-name"},
         {"KDC", "check the realm's servers in krb5.conf"},
         {"realm", "check the realm's servers in krb5.conf"},
-        {"skew", "set this machine's clock"},
+        {"skew", "correct this machine's clock"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(remedies); i++)
         if (strstr(cause, remedies[i][0]))

@@ -26,10 +26,11 @@ static gboolean set_own_certificate(GTlsConnection *tls, const Access *access, G
         is_pkcs12 ? g_tls_certificate_new_from_file_with_password(access->cert, password, &failure)
                   : g_tls_certificate_new_from_files(access->cert, key, &failure);
     if (!own)
-        return user_fail(error,
-                         "cannot use the client certificate %s: %s. With no gateway, --cert takes "
-                         "PEM whose key has no password, or a .p12 file and $ROWSCOPE_KEY_PASSWORD",
-                         access->cert, failure->message);
+        return user_fail(
+            error,
+            "cannot use the client certificate %s: %s. With no gateway, --cert takes a PEM file "
+            "whose key has no password, or a .p12 file with its password in $ROWSCOPE_KEY_PASSWORD",
+            access->cert, failure->message);
     g_tls_connection_set_certificate(tls, own);
     return TRUE;
 }
@@ -49,9 +50,10 @@ static void explain(const Endpoint *endpoint, GTlsCertificateFlags problems, con
     gboolean speaks_tls = g_error_matches(failure, G_TLS_ERROR, G_TLS_ERROR_MISC) ||
                           g_error_matches(failure, G_TLS_ERROR, G_TLS_ERROR_CERTIFICATE_REQUIRED);
     if (problems & G_TLS_CERTIFICATE_UNKNOWN_CA)
-        cluster_fail(error, ERROR_TLS,
-                     "the certificate of %s is not trusted; give its authority's with --cacert",
-                     label);
+        cluster_fail(
+            error, ERROR_TLS,
+            "the certificate of %s is not trusted; give its issuer's certificate with --cacert",
+            label);
     else if (problems & G_TLS_CERTIFICATE_BAD_IDENTITY)
         cluster_fail(
             error, ERROR_TLS,
@@ -63,11 +65,10 @@ static void explain(const Endpoint *endpoint, GTlsCertificateFlags problems, con
         cluster_fail(error, ERROR_UNREACHABLE, "%s did not finish the TLS handshake in time",
                      label);
     else if (speaks_tls)
-        cluster_fail(
-            error, ERROR_TLS,
-            "%s ended the TLS handshake (%s); it may want a client certificate that it trusts, "
-            "from --cert",
-            label, failure->message);
+        cluster_fail(error, ERROR_TLS,
+                     "%s ended the TLS handshake (%s); it may need a client certificate that it "
+                     "trusts; give one with --cert",
+                     label, failure->message);
     else
         cluster_fail(error, ERROR_FOREIGN, "the TLS handshake with %s failed: %s", label,
                      failure->message);

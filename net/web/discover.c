@@ -54,9 +54,10 @@ static Meter *keep_if_working(const Search *search, Meter *candidate, GError **e
     meter->patience = search->patience;
     g_autoptr(Measurement) measurement = meter->read(meter, search->cancellable, error);
     if (measurement && !is_this_cluster(measurement, search->topology))
-        cluster_fail(error, ERROR_REFUSED,
-                     "%s is probably another cluster's: it reports none of this gateway's servers",
-                     meter->label);
+        cluster_fail(
+            error, ERROR_REFUSED,
+            "%s probably belongs to another cluster: it reports none of this gateway's servers",
+            meter->label);
     else if (measurement)
         *search->first = g_steal_pointer(&measurement);
     return *search->first ? g_steal_pointer(&meter) : NULL;

@@ -238,8 +238,9 @@ static void add_gap_before(RecordingWriter *writer)
         add_gap(writer, ended, "");
     } else if (!writer->has_stored || writer->step.time - writer->end > writer->options.longest) {
         add_gap(writer, ended,
-                writer->has_stored ? "the recorder was held up, or the machine's clock jumped"
-                                   : "the recorder was not running");
+                writer->has_stored
+                    ? "the recorder was paused or too slow, or the machine's clock jumped"
+                    : "the recorder was not running");
         writer->gap_began = 0;
     }
 }

@@ -18,7 +18,7 @@ RELEASED = ROOT / "tests/formats/snapshot-1.json"
     ("scenario", "verdict", "reading"),
     [
         ("even", "Load is even", "spread"),
-        ("hot-phone", "x the others' mean", "hot-key"),
+        ("hot-phone", "x the mean of the others", "hot-key"),
         ("time-first", "Region 9 takes 100% of writes", "time-first"),
         ("hot-server", "Server rs1 takes", "hot-server"),
     ],

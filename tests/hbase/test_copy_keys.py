@@ -124,7 +124,7 @@ def test_rows_are_never_merged(client, gateway, make_versioned, tmp_path):
     one = by_time(("b", START + 1)).decode()
     late = ask("copy", *words, "--to-table", target, "--prefix", one, code=4)
     assert counts(late) == (0, 0, 1)
-    assert f"'{one}' is not copied: another row has its new key" in late.err
+    assert f"'{one}' is not copied: another row already has its new key" in late.err
     assert stored(client, target) == wanted
 
 
@@ -184,7 +184,7 @@ def test_keys_that_a_second_run_would_move_again(client, gateway, make_versioned
     old = scheme_file(tmp_path, "old", "field a digits\nfield b digits\nkey {a}_{b}\n")
     new = scheme_file(tmp_path, "new", "field a digits\nfield b digits\nkey {b}_{a}\n")
     refused = run("copy", "-c", gateway(), "-t", table, "-s", old, "--to-scheme", new, *ALL, code=4)
-    assert "could be taken for an old one" in refused.err
+    assert "also fits the old scheme" in refused.err
     assert stored(client, table) == rows
 
 

@@ -137,7 +137,7 @@ def test_bounds(gateway, tables, key_of):
     assert found(result) == expected(
         key_of, chosen=lambda e: by_time(e) < stop and e not in skipped
     )
-    assert ("extra rows are not looked for" in result.err) == (key_of is salted)
+    assert ("does not look for extra rows" in result.err) == (key_of is salted)
 
 
 def test_equal_tables_are_read_once(gateway, original, make_versioned, tmp_path):

@@ -93,7 +93,7 @@ def test_a_bad_site_file(tmp_path, text, cause):
         ("hbase+rpc://", "is not HOST"),
         ("hbase+rpc://a:99999", "is not HOST"),
         ("hbase+zk://a,,b", "is not HOST"),
-        ("hbase+zk://user:hunter2@a", "no user or password"),
+        ("hbase+zk://user:hunter2@a", "cannot contain a user or password"),
         ("hbase+rest://a", "hbase+rpc://MASTER"),
         ("/nonexistent/hbase-site.xml", "No such file"),
     ],

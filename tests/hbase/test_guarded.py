@@ -143,7 +143,7 @@ def test_a_reader_sees_every_version(address, client, make_guarded):
 def test_a_reader_can_copy_to_a_table_of_their_own(address, client, make_guarded, readable):
     target = make_guarded({}, "RW")
     words = ["-c", address, "-t", readable, "--to-table", target, "--full-scan"]
-    assert "cannot read cell ACLs" in run("copy", *words, "--write").err
+    assert "will not have the cell ACLs" in run("copy", *words, "--write").err
     assert client.scan(target) == client.scan(readable)
     assert ask("diff", *words).rows == []
     forbidden = ["-c", address, "-t", target, "--to-table", readable, "--full-scan", "--write"]

@@ -104,7 +104,7 @@ STRANGER = {
         (page(b"[" + b"0," * 4000000), "values"),
         (page(b"", "404 Not Found"), "is not an HBase master"),
         (page(b"", "302 Found"), "status 302"),
-        (page(json.dumps({"data": [STRANGER]}).encode()), "another cluster's"),
+        (page(json.dumps({"data": [STRANGER]}).encode()), "belongs to another cluster"),
         (endless, "larger than 64 MB"),
     ],
 )

@@ -194,7 +194,7 @@ def test_other_commands_use_the_names(mixed, client, tmp_path):
 def test_it_is_copied_but_gets_no_new_key(mixed, client, new_name):
     tsdb, where, _ = mixed
     words = [*where, "--to-table", new_name, "--full-scan", "--write"]
-    assert "is kept by OpenTSDB" in run("copy", *words, "--to-scheme", "calls", code=2).err
+    assert "is managed by OpenTSDB" in run("copy", *words, "--to-scheme", "calls", code=2).err
     assert not client.exists(new_name)
     run("copy", *words)
     assert client.scan(new_name) == client.scan(tsdb.table)
@@ -346,7 +346,7 @@ def test_a_change_of_salt_loses_no_rows(new_tsdb, before, after, names):
     findings = ask("why", *where, CPU, "2019-02-01").rows
     [text] = [f["text"] for f in findings if (f["check"], f["level"]) == ("other-settings", "warn")]
     assert all(f"{name}: " in text for name in names)
-    assert "reads only by its present" in text
+    assert "uses only its current" in text
 
 
 @pytest.mark.slow

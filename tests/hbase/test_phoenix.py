@@ -231,7 +231,7 @@ def test_it_gets_no_new_key(gateway, recorded, client, new_name):
     words = ["-c", gateway(), "-t", recorded("TRIPS"), "--to-table", new_name, "--full-scan"]
     for scheme in ([], ["-s", "calls"]):
         refused = run("copy", *words, *scheme, "--to-scheme", "calls", "--write", code=2)
-        assert "is kept by Phoenix" in refused.err
+        assert "is managed by Phoenix" in refused.err
     assert not client.exists(new_name)
 
 

@@ -124,7 +124,7 @@ def test_fields_of_a_value_type_keep_their_bytes(gateway, client, make_table, tm
     assert client.scan(copy) == rows
     text = run("scan", *where, copy, "--decode", "--full-scan", "-f", "csv").out
     refusal = run("load", "-", *where, copy, "--write", stdin=text.encode(), code=2).err
-    assert "shows a as bool, which does not tell its exact bytes" in refusal
+    assert "shows a as bool, so its exact bytes are not known" in refusal
 
 
 def test_a_scheme_of_only_a_key_loads_json_lines(export, load, odd, scheme):

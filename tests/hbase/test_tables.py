@@ -246,7 +246,7 @@ def test_load_keeps_a_declared_index_current(where, client, table, tmp_path):
 
     assert "first run `index dur" in load(where, logs[0], "--index", "dur", code=2).err
     run("index", "dur", *where, "--full-scan", "--write")
-    assert f"{table}_by_dur will lack these rows" in load(where, logs[0]).err
+    assert f"{table}_by_dur will not get these rows" in load(where, logs[0]).err
     later = run("generate", "--calls", "3", "--period", "2021").out
     assert "misses the new rows until" in load(where, later, code=4).err
     scheme.write_text(scheme.read_text() + "index flag in calls\n")

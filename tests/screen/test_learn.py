@@ -132,7 +132,9 @@ def test_salt(start):
 @pytest.mark.parametrize("ending", ["2|", "3"])
 def test_bounds(start, ending):
     you = Trainee(start, "bounds")
-    phone, march = you.read(r"For (\d+), February's keys begin with \d+_ and March's keys begin with (\d+_)")
+    phone, march = you.read(
+        r"For (\d+), February's keys begin with \d+_ and March's keys begin with (\d+_)"
+    )
     (stop,) = you.look_up(f"{phone} 2019-02", r"stop +(\S+)2\| +excluded")
     you.wrong(f"{march}{phone}_2019-03", "That is March's salt")
     you.right(f"'{stop}{ending}'")

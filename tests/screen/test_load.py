@@ -60,7 +60,7 @@ def test_a_heavy_table_is_named_and_its_row_is_found(start):
 def test_groups_and_the_move_command(start):
     ui = open_load(start, "demo:hot-server").see("! Server rs1 takes").send("g")
     ui.find(r">\*rs1 +75 .*HOT")
-    ui.send(ENTER).see("in rs1;").send("p").see("Several busy regions share rs1").send("y")
+    ui.send(ENTER).see("in rs1;").send("p").see("Several busy regions are on rs1").send("y")
     sent = base64.b64decode(re.search(rb"\]52;c;(.*?)\a", ui.see("Sent").raw)[1]).decode()
     assert re.fullmatch(r"move '\w{32}', 'rs[234]'", sent)
     ui.send(ESCAPE).gone("Reading").send(ESCAPE).see("SERVER REGIONS").send("g").see("SALT REGIONS")

@@ -69,7 +69,7 @@ static void take_reading(ReadTracker *tracker, const Case *work, gint64 time, co
 }
 
 #define IDLE "Idle: less than one row a second is read or written."
-#define HEAVY "is heavy: 4 gets a second read 23M/s, 5.7M each"
+#define HEAVY "is heavy: 4 gets a second, each of 5.7M (23M/s)"
 
 static void test_the_verdict(void)
 {
@@ -82,7 +82,7 @@ static void test_the_verdict(void)
          {.gets = 9000, .get_blocks = 65536},
          .sent = 240 * MB,
          6 * MB},
-        {"Server rs1 " HEAVY ", and it does not say from which table.",
+        {"Server rs1 " HEAVY "; the server does not say which table causes this.",
          {.gets = 40},
          {.gets = 400},
          .sent = 240 * MB,

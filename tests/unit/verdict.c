@@ -35,13 +35,13 @@ static void test_the_words_agree_with_the_figures(void)
     } cases[] = {
         {2,
          {838, 359},
-         "Load is uneven: region 0 takes 70% of reads (838/s), 2.3x the others' mean."},
+         "Load is uneven: region 0 takes 70% of reads (838/s), 2.3x the mean of the others."},
         {3,
          {180, 840, 180},
-         "Load is uneven: region 1 takes 70% of reads (840/s), 4.7x the others' mean."},
+         "Load is uneven: region 1 takes 70% of reads (840/s), 4.7x the mean of the others."},
         {4,
          {450, 450, 50, 50},
-         "Load is uneven: region 0 takes 45% of reads (450/s), 2.5x the others' mean."},
+         "Load is uneven: region 0 takes 45% of reads (450/s), 2.5x the mean of the others."},
         {4, {400, 400, 400, 0}, "Load is uneven: 1 of the 4 regions of t take no reads."},
         {2, {520, 480}, "Load is even: the busiest region takes 52% of reads (520/s)."},
         {2, {14, 6}, "Load is light: the busiest region takes 70% of reads (14/s)."},
@@ -52,7 +52,7 @@ static void test_the_words_agree_with_the_figures(void)
         {3,
          {NAN, 900, 100},
          "Region 0 is on no server, so its rows cannot be read or written; region 1 takes 90% of "
-         "reads (900/s), 9x the others' mean."},
+         "reads (900/s), 9x the mean of the others."},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Load) load = load_of(cases[i].reads, cases[i].count);

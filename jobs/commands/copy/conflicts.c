@@ -46,7 +46,7 @@ gboolean conflicts_decide(const TablePair *pair, const Found *found, RowFate *fa
         *fate = ROW_IS_THERE;
     } else if (difference.target.has_more && !is_earlier_copy(pair->rekey, found)) {
         *fate = ROW_IS_REJECTED;
-        *cause = describe_conflict("another row has its new key,", moved->added.key);
+        *cause = describe_conflict("another row already has its new key,", moved->added.key);
     }
     return TRUE;
 }

@@ -132,7 +132,7 @@ static gboolean take_found(const Found *found, gpointer copier_data, GError **er
         copier->counts->unchanged++;
     else if (fate == ROW_IS_REJECTED || !is_free)
         reject(copier, found->moved.row.key,
-               cause ? cause : "an earlier row has got the same new key");
+               cause ? cause : "an earlier row already has the same new key");
     else
         return row_stream_open_row(&cells, &pair->from, &found->moved.row, error) &&
                write_row(copier, &found->moved, &cells, TRUE, error);
@@ -149,7 +149,8 @@ static gboolean take_row(Copier *copier, TableRows *rows, GError **error)
         return TRUE;
     }
     if (!rows->fault && rows->is_one_table && conflicts_would_move_again(rekey, moved, rows->arena))
-        user_fail(&rows->fault, "its new key could be taken for an old one; copy to another table");
+        user_fail(&rows->fault, "its new key also fits the old scheme, so the row could be copied "
+                                "again; copy to another table");
     if (!rows->fault &&
         (!rekey ||
          (!rows->is_one_table && rekey_is_owner(rekey, &moved->row, &rows->new_key, rows->arena))))

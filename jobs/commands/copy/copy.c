@@ -58,7 +58,7 @@ static gboolean check_cost(Copy *copy, GError **error)
 {
     const TablePair *pair = &copy->pair;
     g_autofree char *target = pair_target_name(pair);
-    g_autofree char *plan = pair->is_one_table ? g_strdup("and writes those whose key changes")
+    g_autofree char *plan = pair->is_one_table ? g_strdup("and writes the rows whose key changes")
                                                : g_strconcat("and writes to ", target, NULL);
     return progress_check_cost(&copy->progress, pair, &copy->selection, plan, error);
 }
@@ -156,10 +156,9 @@ static void say_what_is_left(const Copy *copy)
     const TablePair *pair = &copy->pair;
     const Scheme *scheme = pair->rekey ? pair->rekey->to : NULL;
     if (pair->is_one_table && copy->point.counts.written && !copy->deletes.path)
-        sink_finding(
-            pair->sink, FINDING_NOTE, "old-rows",
-            "the old rows are still there; the same command with --deletes FILE writes the "
-            "commands that delete them");
+        sink_finding(pair->sink, FINDING_NOTE, "old-rows",
+                     "the old rows are still there; to get hbase shell commands that delete them, "
+                     "run this again with --deletes FILE");
     for (guint i = 0; scheme && i < scheme->indexes->len; i++)
         sink_finding(pair->sink, FINDING_NOTE, "index-behind",
                      "`index %s --full-scan --write` on %s adds the new rows to that index",

@@ -32,8 +32,9 @@ gboolean rejects_open(Rejects *rejects, gboolean is_own, gint64 size, GError **e
     if (present > 0 && !is_own)
         return user_fail(error, "the rejects file %s exists; name a new one", rejects->path);
     if (present >= 0 && present < size)
-        return user_fail(error, "%s is shorter than it was; leave out --resume to start again",
-                         rejects->path);
+        return user_fail(
+            error, "%s is shorter than when the copy stopped; leave out --resume to start again",
+            rejects->path);
     return (ftruncate(descriptor, size) == 0 && fseeko(rejects->stream, size, SEEK_SET) == 0) ||
            fail(rejects, error);
 }

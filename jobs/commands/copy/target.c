@@ -36,11 +36,10 @@ static gboolean check_family(const TablePair *pair, const Family *needed, GError
                          "VERSIONS with `alter` in hbase shell",
                          needed->name, needed->versions, source, family->versions, target);
     return family->ttl >= needed->ttl || !table_info_family(pair->from.info, needed->name) ||
-           user_fail(
-               error,
-               "the family %s has a shorter TTL in %s (%d s) than in %s, so older cells would "
-               "vanish; raise its TTL with `alter` in hbase shell",
-               needed->name, target, family->ttl, source);
+           user_fail(error,
+                     "the family %s has a shorter TTL in %s (%d s) than in %s, so older cells "
+                     "would expire; raise its TTL with `alter` in hbase shell",
+                     needed->name, target, family->ttl, source);
 }
 
 static gboolean check_families(const TablePair *pair, GError **error)
@@ -159,29 +158,28 @@ void target_say_limits(const TablePair *pair)
                      "reader of %s can see them",
                      target);
     if (has_table(from, "hbase:acl"))
-        sink_finding(
-            sink, FINDING_WARN, "cell-acls",
-            "this cluster uses access control. A client cannot read cell ACLs, so they are "
-            "not copied; nor are grants, or the cells that this user may not read");
+        sink_finding(sink, FINDING_WARN, "cell-acls",
+                     "this cluster uses access control. The copy will not have the cell ACLs, the "
+                     "grants, or the cells that this user may not read");
     const char *family = family_with(pair->from.info, "KEEP_DELETED_CELLS", "false");
     if (family)
         sink_finding(sink, FINDING_WARN, "deleted-cells",
                      "the family %s keeps deleted cells, and those are not copied", family);
     family = pair->to.info ? NULL : family_with(pair->from.info, "REPLICATION_SCOPE", "0");
     if (family)
-        sink_finding(
-            sink, FINDING_WARN, "replicated",
-            "the family %s is replicated, and so it is in %s; the peers need that table too",
-            family, target);
+        sink_finding(sink, FINDING_WARN, "replicated",
+                     "the family %s is replicated, and it will be replicated in %s too; create "
+                     "that table on the peer clusters",
+                     family, target);
     if (!pair->to.info && !source_can(from->source, SOURCE_SCANS_VERSIONS))
         sink_finding(sink, FINDING_WARN, "few-settings",
-                     "%s gives only a family's versions, TTL, compression and Bloom filter, so %s "
-                     "has HBase's defaults for the rest",
+                     "%s reports only a family's versions, TTL, compression and Bloom filter, so "
+                     "%s gets HBase's defaults for the other settings",
                      source_service(from->source), target);
     if (pair->to.info && !(pair->from.info->families->len && pair->to.info->families->len))
         sink_finding(sink, FINDING_WARN, "unknown-families",
-                     "this user may not see the families' settings, so it is not known whether %s "
-                     "keeps as many versions; `diff` shows whether any was lost",
+                     "this user is not allowed to see the families' settings, so rowscope cannot "
+                     "check that %s keeps enough versions; run `diff` to see whether any were lost",
                      target);
 }
 

@@ -225,11 +225,10 @@ static gboolean compare_across_schemes(Diff *diff, GError **error)
         target_ranges = plan_query_in_target(diff, &query.record);
     }
     if (!target_ranges) {
-        sink_finding(
-            pair->sink, FINDING_NOTE, "no-extra-rows",
-            "extra rows are not looked for, since under the new key they could be anywhere "
-            "in %s; a diff of the whole table finds them",
-            pair->to.context->table);
+        sink_finding(pair->sink, FINDING_NOTE, "no-extra-rows",
+                     "this does not look for extra rows, because with the new key they could be "
+                     "anywhere in %s; to find them, compare the whole table",
+                     pair->to.context->table);
         return find_missing_and_changed(diff, error);
     }
     diff->new_keys = duplicate_keys_new(error);
@@ -274,10 +273,11 @@ static void say_result(const Diff *diff)
     const guint64 *counts = diff->counts;
     double rows = (double)diff->rows;
     if (diff->cut_lists)
-        sink_finding(
-            sink, FINDING_NOTE, "more-columns", "only the first %s columns are named in %s %s",
-            format_count(DIFFERENCE_MOST_COLUMNS).text, format_count((double)diff->cut_lists).text,
-            plural((double)diff->cut_lists, "row", "rows"));
+        sink_finding(sink, FINDING_NOTE, "more-columns",
+                     "only the first %s different columns are listed for %s %s",
+                     format_count(DIFFERENCE_MOST_COLUMNS).text,
+                     format_count((double)diff->cut_lists).text,
+                     plural((double)diff->cut_lists, "row", "rows"));
     if (diff->fresh_extra && diff->deletes.path)
         sink_finding(sink, FINDING_WARN, "fresh-rows",
                      "%s extra %s written while this ran, and will not be deleted",

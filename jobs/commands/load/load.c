@@ -114,10 +114,10 @@ static gboolean find_index(Loader *loader, int field, gboolean wanted, GError **
     GError *failure = NULL;
     gboolean exists = writing_exists(context, table, wanted ? &failure : NULL);
     if (exists && !wanted)
-        sink_finding(
-            loader->sink, FINDING_WARN, "undeclared-index",
-            "%s will lack these rows; add --index %s, or the line `index %s` to the scheme", table,
-            name, name);
+        sink_finding(loader->sink, FINDING_WARN, "undeclared-index",
+                     "the index %s will not get these rows; add --index %s, or the line `index %s` "
+                     "to the scheme",
+                     table, name, name);
     if (!call_succeeded(&failure, error))
         return FALSE;
     if (!wanted) {
@@ -178,7 +178,7 @@ static gboolean prepare(Loader *loader, const char *path, GError **error)
     const Scheme *scheme = context->scheme;
     g_autofree char *names = scheme_names(scheme);
     if (scheme->writer)
-        return user_fail(error, "%s is kept by %s, so write to it only through that program",
+        return user_fail(error, "%s is managed by %s, so write to it only through that program",
                          context->table, scheme->writer);
     if (scheme->next)
         return user_fail(error,
@@ -446,7 +446,7 @@ static gboolean report(Loader *loader, GError **error)
     else if (writer->failure && loader->written)
         sink_finding(sink, FINDING_NOTE, "stopped",
                      "the lines up to %" G_GUINT64_FORMAT
-                     " are done; running this again completes the load",
+                     " are done; to complete the load, run this again",
                      loader->done_until);
 
     const guint64 counts[] = {loader->read,   loader->written,   loader->rejected,

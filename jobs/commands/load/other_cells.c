@@ -31,16 +31,15 @@ static gboolean check_columns(const Scheme *scheme, const GString *unused, GErro
     if (unused->len)
         return user_fail(
             error,
-            "the scheme %s has no field for these columns of the export: %.120s. Export "
-            "with -f jsonl, from which every cell is loaded; or write - for them in "
-            "--columns",
+            "the scheme %s has no field for these columns of the export: %.120s. To load every "
+            "cell, export with -f jsonl. To skip these columns, write - for them in --columns",
             scheme->name, unused->str);
     for (const Field *field = scheme->fields; field < scheme->fields + scheme->field_count; field++)
         if (field->format && !cell_type_keeps_bytes((CellType){field->format, NULL}))
-            return user_fail(error,
-                             "the export shows %s as %s, which does not tell its exact bytes; "
-                             "export with -f jsonl",
-                             field->name, field->format->name);
+            return user_fail(
+                error,
+                "the export shows %s as %s, so its exact bytes are not known; export with -f jsonl",
+                field->name, field->format->name);
     return TRUE;
 }
 
@@ -54,8 +53,8 @@ gboolean other_cells_check(const Records *records, GError **error)
                                 "each; export again without --versions");
     if (records->scheme->columns->len == 0)
         return user_fail(error,
-                         "the scheme %s has no column statement, so only the cells of an export "
-                         "with -f jsonl can be loaded",
+                         "the scheme %s has no column statement, so it does not say which cells to "
+                         "write; add one, or load a file that was exported with -f jsonl",
                          records->scheme->name);
     return !is_export || check_columns(records->scheme, format->unused, error);
 }

@@ -81,8 +81,8 @@ static char *find_ids(const WriterTable *table, IdWidths *widths, WriterScheme *
     g_ptr_array_add(
         scheme->warnings,
         g_strdup_printf("there is no table %s, so the names are taken from " USUAL_UID_TABLE
-                        ". They are wrong if that belongs to another OpenTSDB; "
-                        "--uid-table names the right table",
+                        ". If that table belongs to another OpenTSDB, the names are wrong; give "
+                        "the right table with --uid-table",
                         own));
     return g_strdup(USUAL_UID_TABLE);
 }
@@ -101,11 +101,13 @@ static gboolean read_scheme(const WriterTable *table, WriterScheme *scheme, GErr
     IdWidths widths = {0};
     g_autofree char *uid_table = find_ids(table, &widths, scheme, &failure);
     if (!failure && widths.metric == 0)
-        cluster_fail(&failure, ERROR_MISFIT, "%s does not have the ids in its keys", uid_table);
+        cluster_fail(&failure, ERROR_MISFIT, "%s does not list the ids that the row keys use",
+                     uid_table);
     /* Other programs put an hour in their keys too. */
     if (failure && (error_is(failure, ERROR_NO_TABLE) || error_is(failure, ERROR_MISFIT)))
         return (!table->uid_table && !has_usual_keys(table->keys)) ||
-               cluster_fail(error, ERROR_MISFIT, "%s; --uid-table names another", failure->message);
+               cluster_fail(error, ERROR_MISFIT, "%s; give the right table of ids with --uid-table",
+                            failure->message);
     if (!call_succeeded(&failure, error))
         return FALSE;
 
@@ -127,7 +129,7 @@ const Writer OPENTSDB_WRITER = {
     .keeps_layout_in = "table of ids",
     .read_scheme = read_scheme,
     .fetch_names = uid_table_fetch,
-    .after_change = "OpenTSDB reads only by its present tsd.storage.salt settings, so it misses "
-                    "rows whose salt has another width, and rows past its last bucket. Export "
-                    "those under their old settings, and import them again",
+    .after_change = "OpenTSDB uses only its current tsd.storage.salt settings. So it misses rows "
+                    "whose salt has another width, or is higher than its last bucket. Export those "
+                    "rows with their old settings, and import them again",
 };

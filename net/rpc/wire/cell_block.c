@@ -122,7 +122,7 @@ gboolean cell_block_append_row(GString *block, const Row *row, gboolean keeps_ti
         Bytes family = cell_family(cell);
         Bytes qualifier = bytes_skip(cell->column, family.length + 1);
         if (row->key.length > KEY_MAX_LENGTH || family.length > MAX_FAMILY_LENGTH)
-            return user_fail(error, "HBase takes keys of up to %d bytes, and families of up to %d",
+            return user_fail(error, "HBase allows keys of up to %d bytes, and families of up to %d",
                              KEY_MAX_LENGTH, MAX_FAMILY_LENGTH);
         gsize key_length = KEY_OVERHEAD + row->key.length + family.length + qualifier.length;
         gsize total = HEAD_SIZE + key_length + cell->value.length;

@@ -74,8 +74,10 @@ gboolean exception_fail(const Exception *exception, const Endpoint *server, GErr
         return cluster_fail(error, ERROR_DENIED, "%s asks for Kerberos; try without --transport",
                             server->label);
     if (code == ERROR_FORBIDDEN)
-        return cluster_fail(error, code, "HBase denied access: %s; `grant` in hbase shell gives it",
-                            reason);
+        return cluster_fail(
+            error, code,
+            "HBase denied access: %s; an administrator can allow it with `grant` in hbase shell",
+            reason);
     if (code == ERROR_UNAVAILABLE || code == ERROR_THROTTLED)
         return cluster_fail(error, code, "HBase cannot serve the request now: %s", reason);
     if (code == ERROR_REFUSED || code == ERROR_NO_FAMILY)

@@ -67,7 +67,7 @@ static gboolean check_length(Link *link, gsize length, gsize most, GError **erro
                             label);
     return length <= most + WRAPPING_BYTES ||
            cluster_fail(error, ERROR_TOO_LARGE,
-                        "a reply from %s claims to be %s, and the limit is %s", label,
+                        "a reply from %s says that its size is %s, but the limit is %s", label,
                         format_size((gint64)length).text, format_size((gint64)most).text);
 }
 
@@ -194,6 +194,7 @@ gboolean link_call(Link *link, const RpcCall *call, Reply *reply, gint64 deadlin
     }
     /* In TLS 1.3, a server refuses a client's certificate only after the handshake. */
     if (with_tls && error_is(failure, ERROR_CLOSED) && !g_atomic_int_get(&security->has_answered))
-        error_advise(&failure, "it may want a client certificate that it trusts, from --cert");
+        error_advise(&failure,
+                     "it may need a client certificate that it trusts; give one with --cert");
     return call_succeeded(&failure, error);
 }

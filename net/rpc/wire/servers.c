@@ -108,7 +108,7 @@ static Link *take_link(Servers *servers, Server *server, Service service, gint64
             return NULL;
         if (g_get_monotonic_time() > deadline) {
             cluster_fail(error, ERROR_TIMED_OUT,
-                         "%s did not answer within %g s (--timeout allows longer)",
+                         "%s did not answer within %g s (to wait longer, raise --timeout)",
                          server->endpoint.label, server->endpoint.timeout);
             return NULL;
         }

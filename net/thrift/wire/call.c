@@ -81,9 +81,10 @@ static void read_exception(Wire *wire, gboolean from_hbase)
     }
     const char *reason = text ? text : "it gave no reason";
     if (from_hbase && whole && strstr(reason, "AccessDenied"))
-        cluster_fail(&wire->exception, ERROR_FORBIDDEN,
-                     "HBase denied access: %s; `grant` in hbase shell gives it",
-                     strstr(reason, "AccessDenied"));
+        cluster_fail(
+            &wire->exception, ERROR_FORBIDDEN,
+            "HBase denied access: %s; an administrator can allow it with `grant` in hbase shell",
+            strstr(reason, "AccessDenied"));
     else if (from_hbase && whole && strstr(whole, "NoSuchColumnFamily"))
         cluster_fail(&wire->exception, ERROR_NO_FAMILY, "HBase refused the request: %s", reason);
     else if (from_hbase && whole && is_temporary(whole))

@@ -144,8 +144,8 @@ gboolean transport_exchange(Transport *transport, gboolean may_resend)
     if (transport->endpoint->framed && transport->request->len > USUAL_FRAME_LIMIT &&
         error_is(transport->error, ERROR_CLOSED))
         error_advise(&transport->error,
-                     "the request has %s, and a framed gateway takes 2 MB unless "
-                     "hbase.regionserver.thrift.framed.max_frame_size_in_mb allows more",
+                     "the request has %s, but by default a framed gateway accepts only 2 MB; to "
+                     "allow more, raise hbase.regionserver.thrift.framed.max_frame_size_in_mb",
                      format_size((gint64)transport->request->len).text);
     g_string_truncate(transport->request, 0);
     return !transport->error;
