@@ -13,6 +13,7 @@ from tests.bench import (
     load,
     phoenix,
     record,
+    shapes,
     write,
 )
 from tests.hbase.cluster import shared_cluster
@@ -31,8 +32,12 @@ PARTS = {
     "doctor": doctor.run,
     "health": health.run,
     "phoenix": phoenix.run,
+    "shapes": shapes.run,
 }
 
 with shared_cluster() as cluster:
     for name in sys.argv[1:] or PARTS:
-        PARTS[name](cluster)
+        if name.startswith("shapes:"):
+            shapes.run(cluster, name.removeprefix("shapes:").split(","))
+        else:
+            PARTS[name](cluster)

@@ -12,6 +12,8 @@ from tests.screen.terminal import Terminal
 
 Command = Sequence[str | Path]
 
+KEPT_BYTES = 1 << 20
+
 
 @dataclass
 class Usage:
@@ -21,16 +23,28 @@ class Usage:
     lines: int
 
 
-def run_once(command: Command) -> Usage:
-    """Under GNU time, since a child of Python starts with Python's own peak memory."""
+def run_and_keep(
+    command: Command, variables: dict[str, str] | None = None
+) -> tuple[Usage, subprocess.CompletedProcess[bytes]]:
+    """Under GNU time, since a child of Python starts with Python's own peak memory.
+    Only the start of the output is kept."""
     with tempfile.TemporaryFile() as out, tempfile.NamedTemporaryFile("r") as report:
         began = time.perf_counter()
-        timed = ["/usr/bin/time", "-o", report.name, "-f", "%U %S %M", *command]
-        subprocess.run(timed, stdout=out, stderr=subprocess.DEVNULL, check=True)
+        timed = ["/usr/bin/time", "-q", "-o", report.name, "-f", "%U %S %M", *command]
+        done = subprocess.run(timed, stdout=out, stderr=subprocess.PIPE, env=variables)
         seconds = time.perf_counter() - began
         user, system, kilobytes = map(float, report.read().split())
         out.seek(0)
-        return Usage(seconds, user + system, kilobytes / 1024, sum(1 for _ in out))
+        done.stdout = out.read(KEPT_BYTES)
+        out.seek(0)
+        lines = sum(block.count(b"\n") for block in iter(lambda: out.read(KEPT_BYTES), b""))
+        return Usage(seconds, user + system, kilobytes / 1024, lines), done
+
+
+def run_once(command: Command) -> Usage:
+    usage, done = run_and_keep(command)
+    done.check_returncode()
+    return usage
 
 
 def wall_time(command: Command) -> float:
