@@ -1,4 +1,4 @@
-/* A lesson file, read into pages of steps. docs/lessons.md describes the format. */
+/* A lesson file, read into pages of steps. docs/file-formats.md describes the format. */
 #pragma once
 
 #include "base/bytes.h"

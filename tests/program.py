@@ -40,6 +40,12 @@ def environment(**more: str) -> dict[str, str]:
     }
 
 
+def wrong_clock(**setting: str) -> dict[str, str]:
+    """Variables for faketime's library. The monotonic clock stays true."""
+    (library,) = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
+    return {"LD_PRELOAD": str(library), "FAKETIME_DONT_FAKE_MONOTONIC": "1", **setting}
+
+
 @dataclass
 class Result:
     code: int

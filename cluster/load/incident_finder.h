@@ -1,5 +1,5 @@
 /* Turns a series of judged loads into incidents. Trouble that stops and soon comes back is one
- * incident. docs/the-past.md gives the rules. */
+ * incident. docs/debug-a-hot-region.md gives the rules. */
 #pragma once
 
 #include "cluster/load/incident.h"

@@ -1,5 +1,5 @@
-/* Load that is not rows: the bytes that a table's reads take, and their times. docs/hot-regions.md
- * says what counts, and gives the rules. Rates are per second. */
+/* Load that is not rows: the bytes that a table's reads take, and their times. docs/findings.md
+ * gives the rules. Rates are per second. */
 #pragma once
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Decides which regions are hot, and sums up the load in words. docs/hot-regions.md gives the
+/* Decides which regions are hot, and sums up the load in words. docs/findings.md gives the
  * rules. */
 #pragma once
 

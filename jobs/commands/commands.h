@@ -1,4 +1,11 @@
-/* The table of commands. */
+/* The table of commands. To add one:
+ *
+ * 1. Write a file with a `const Job NAME_JOB`; tables.c is a short one. List it below. The help,
+ *    `:`, the man page and the completions then have it.
+ * 2. Declare each option with the member that it fills, as in FLAG_IN(Options, name), and read them
+ *    with OPTIONS_OF. One that names a file is a PATH_IN, with `.is_output` if it is written.
+ * 3. Add its row to docs/commands.md. If it prints keys or fields, add it to WRITERS in
+ *    tests/cli/test_own_output.py. If it writes to a table, add it in tests/cli/test_help.py. */
 #pragma once
 
 #include "jobs/core/job.h"

@@ -1,5 +1,5 @@
 /* The file of --output. It is FILE.partial until it is complete, and FILE.resume then says how far
- * a scan has got. docs/commands.md describes that. */
+ * a scan has got. docs/file-formats.md describes that. */
 #pragma once
 
 #include <stdio.h>

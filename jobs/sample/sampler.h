@@ -1,5 +1,8 @@
 /* Makes the small reads that every sample consists of, several at once. A region that does not
- * answer is left out and named. docs/sampling.md describes the samples. */
+ * answer is left out and named. docs/limits.md says how large and how exact the samples are.
+ *
+ * Where a key has the time after its salt or its id, the first rows of any range are its oldest.
+ * So a fair sample also reads the ends and the middles of the ranges. */
 #pragma once
 
 #include "jobs/known_writers/phoenix/live_rows.h"

@@ -1,4 +1,4 @@
-/* Java or Python that builds a scheme's keys. docs/key-code.md describes it. */
+/* Java or Python that builds a scheme's keys. docs/change-a-key.md describes it. */
 #pragma once
 
 #include "keys/code/syntax.h"

@@ -1,4 +1,9 @@
-/* Finds the best key for a workload and its reads. docs/designing-a-key.md describes the method. */
+/* Finds the best key for a workload and its reads.
+ *
+ * A design is ruled out if `review` fails it, or if it leaves over a quarter of the regions empty.
+ * Of the rest, those with the fewest scans for the first read remain. One of these loses if its
+ * `fullest` times its `hottest` is over 15% above another's, and chance does not explain that.
+ * Ties go to fewer scans, then to cheaper later reads, the present key, and the simpler key. */
 #pragma once
 
 #include <gio/gio.h>

@@ -1,4 +1,6 @@
-/* Works out the scheme or schemes of some keys. docs/key-doctor.md describes the method. */
+/* Works out the scheme or schemes of some keys. layout/ cuts the keys into fields, salt/ searches
+ * for a formula, and proof.h says whether chance could explain it. docs/limits.md says how often
+ * the result is right. */
 #pragma once
 
 #include <gio/gio.h>

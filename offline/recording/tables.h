@@ -1,4 +1,4 @@
-/* The tables of a recording. docs/recording-format.md describes them. Later versions of rowscope
+/* The tables of a recording. docs/file-formats.md describes them. Later versions of rowscope
  * must go on reading them. */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* Regions, load history and probes saved in a file. docs/hot-regions.md describes the format. */
+/* Regions, load history and probes saved in a file. docs/file-formats.md describes the format. */
 #pragma once
 
 #include "cluster/load/load.h"

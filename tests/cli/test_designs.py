@@ -1,4 +1,4 @@
-"""`detect` on the key designs of tests/designs. docs/key-doctor.md has the figures."""
+"""`detect` on the key designs of tests/designs. docs/limits.md has the figures."""
 
 import re
 
@@ -33,7 +33,7 @@ def test_the_fields_and_the_salt_are_found(design):
 
 
 def test_the_manual_gives_these_figures():
-    published = re.findall(r"\| (\d+) of (\d+) \|", (ROOT / "docs/key-doctor.md").read_text())
+    published = re.findall(r"\| (\d+) of (\d+) \|", (ROOT / "docs/limits.md").read_text())
     groups = [[design.name for design in group.DESIGNS] for group in (public, ordinary, unseen)]
     assert published == [(str(len({*names} - {*NOT_WHOLE})), str(len(names))) for names in groups]
 

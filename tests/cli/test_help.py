@@ -5,10 +5,9 @@ import shlex
 
 import pytest
 
-from tests.paths import ROOT
+from tests.manual import MANUAL
 from tests.program import commands, run
 
-MANUAL = "\n".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
 WRITERS = ["create", "load", "index", "copy", "rank"]
 # Their examples work with no scheme, and look for one only for some options or tables.
 MAY_USE_A_SCHEME = ["count", "detect", "record", "report"]
@@ -37,7 +36,8 @@ def test_a_command_offers_a_scheme_if_it_reads_one(command, tmp_path, monkeypatc
     assert ("absent.scheme" in result.err + result.out) == ("--scheme" in offered(command))
 
 
-def test_the_help_has_working_examples_and_is_all_in_the_manual(tmp_path, monkeypatch):
+def test_each_command_has_a_working_example_and_is_in_the_manual(tmp_path, monkeypatch):
+    """Its options are in the man page, which test_shells.py checks."""
     monkeypatch.chdir(tmp_path)
     run("generate", "--records", "100", "-o", "made-up.csv")
     assert "lookup" in commands()
@@ -45,8 +45,6 @@ def test_the_help_has_working_examples_and_is_all_in_the_manual(tmp_path, monkey
         assert re.search(rf"^\| `{command}[ `]", MANUAL, re.MULTILINE), command
         usage = run(command, "--help").out
         assert max(map(len, usage.splitlines())) <= 80
-        for option in re.findall(r"--[a-z-]+", usage + run("--help").out):
-            assert f"`{option}" in MANUAL
         example = re.search(r"Example:\n  rowscope (.*)", usage)[1]
         result = run(*shlex.split(example))
         assert result.out or result.err

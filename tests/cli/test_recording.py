@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from tests.paths import CHECKED, ROOT
-from tests.program import ask, environment, run, wait_until
+from tests.program import ask, environment, run, wait_until, wrong_clock
 from tests.recorder import query, recording
 
 RELEASED = ROOT / "tests/formats/recording-1.db"
@@ -46,14 +46,8 @@ def changed(path, sql):
     return f"file:{path}"
 
 
-def wrong_clock(**setting):
-    """Variables for faketime's library. The monotonic clock stays true."""
-    (library,) = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
-    return {"LD_PRELOAD": str(library), "FAKETIME_DONT_FAKE_MONOTONIC": "1", **setting}
-
-
 def shifted(offset):
-    """An offset such as +365d from the tests' own clock, which `./dev test --date` has set."""
+    """An offset for faketime, such as +365d, from the clock that `./dev test --date` has set."""
     seconds = int(offset[:-1]) * {"h": 3600, "d": 86400}[offset[-1]]
     return f"{int(os.environ.get('FAKETIME', 0)) + seconds:+}"
 
@@ -349,7 +343,7 @@ def test_times_are_read_and_shown_in_a_zone():
 
 
 def test_the_manuals_queries_run():
-    manual = (ROOT / "docs/recording-format.md").read_text()
+    manual = (ROOT / "docs/file-formats.md").read_text()
     queries = re.findall(r"```sql\n(.*?)```", manual, re.DOTALL)
     assert len(queries) >= 2
     for sql in queries:

@@ -167,12 +167,11 @@ def test_the_reason_for_no_scans(scheme, text, reason):
 
 
 def test_the_manual_shows_real_output():
-    page = (ROOT / "docs/key-code.md").read_text()
-    for language in ["java", "python"]:
-        shown = page.split(f"```{language}\n")[1].split("```")[0]
-        written = run("code", "-s", "calls", "--language", language).out
-        assert "key(" in shown
-        assert " ".join(shown.split()) in " ".join(written.split())
+    page = (ROOT / "docs/change-a-key.md").read_text()
+    shown = page.split("```java\n")[1].split("```")[0]
+    written = run("code", "-s", "calls", "--language", "java").out
+    assert "key(" in shown
+    assert " ".join(shown.split()) in " ".join(written.split())
 
 
 @pytest.mark.slow

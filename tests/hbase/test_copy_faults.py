@@ -175,7 +175,7 @@ def now():
 
 
 def test_a_table_that_is_being_written(cluster, client, gateway, make_table, new_name, tmp_path):
-    """The steps of docs/changing-a-key.md."""
+    """The steps of docs/change-a-key.md."""
     values = dict.fromkeys(EVENTS, b"0")
     source = make_table({by_time(event): {b"f:v": value} for event, value in values.items()})
     words = ["-c", gateway("rpc"), "-t", source, "--to-table", new_name, "--full-scan"]

@@ -12,7 +12,7 @@ from tests.program import ask, printed, run
 START = 1_690_000_000
 STEP = 600  # seconds from one row to the next
 KINDS = ["thrift1", "thrift2", "rpc"]
-STATED_ERROR = 0.08  # in docs/sampling.md
+STATED_ERROR = 0.08  # in docs/limits.md
 
 SCHEME = """field id digits(6)
 field time time 2002..2100

@@ -6,7 +6,6 @@ import itertools
 import subprocess
 import threading
 import time
-from pathlib import Path
 
 import pytest
 
@@ -15,7 +14,7 @@ from tests.hbase.client import Client, as_bytes, idl, table_name
 from tests.hbase.cluster import HERE, jars, own_cluster
 from tests.hbase.direct import direct_targets, operator
 from tests.hbase.relay import HangUp, Relay
-from tests.program import ask, wait_until
+from tests.program import ask, wait_until, wrong_clock
 
 KINDS = ("thrift1", "thrift2", "rpc")
 SCHEME = """\
@@ -65,19 +64,17 @@ def finish(client, table, *started, key="w-end", **cells):
         assert key in follower.lines.pop()
 
 
-def wrong_clock(offset):
-    (library,) = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
-    return {"LD_PRELOAD": str(library), "FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME": offset}
-
-
 def test_each_write_comes_once_even_if_it_is_late_or_the_clock_is_wrong(
     client, gateway, make_table, follow
 ):
+    """faketime sets the wrong clocks."""
     table = make_table({}, [b"m"], maxVersions=5)
     put(client, table, "old", a="1", b="1")
     put(client, table, "old", a="2")
     started = [follow(*scan_words(gateway(kind), table)) for kind in KINDS]
-    started += [follow(*scan_words(gateway(), table), **wrong_clock(by)) for by in ("+3h", "-3h")]
+    started += [
+        follow(*scan_words(gateway(), table), **wrong_clock(FAKETIME=by)) for by in ("+3h", "-3h")
+    ]
     for follower in started:
         follower.hear()
     put(client, table, "new", a="3", b="3")

@@ -1,15 +1,15 @@
-"""The manual's examples run, and it leaves out no command, option or key."""
+"""The manual's examples run, and it leaves out no key."""
 
 import re
 import shlex
 
 import pytest
 
-from tests.paths import ROOT
+from tests.manual import MANUAL, PAGES, with_real_output
+from tests.paths import CHECKED, ROOT
 from tests.program import commands, run
 from tests.screen.terminal import ENTER, ESCAPE, TAB
 
-MANUAL = "\n".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
 LINES = [
     line
     for block in re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
@@ -18,7 +18,6 @@ LINES = [
 LINES += re.findall(
     r"^\trowscope (.*)", (ROOT / "docs/man/rowscope.1.scd").read_text(), re.MULTILINE
 )
-TRANSCRIPTS = re.findall(r"^\$ rowscope (.*)\n((?:[^$`].*\n)*)", MANUAL, re.MULTILINE)
 
 
 @pytest.fixture(autouse=True)
@@ -38,9 +37,12 @@ def test_example(gateway, start, line):
         start(*words).see("300 regions")
 
 
-@pytest.mark.parametrize(("line", "output"), TRANSCRIPTS)
-def test_transcript(line, output):
-    assert run(*shlex.split(line)).out == output
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```console" in page.read_text()], ids=lambda page: page.name
+)
+def test_transcripts(page):
+    """They run under faketime. If the program is right, `./dev capture` updates the page."""
+    assert with_real_output(page.read_text(), CHECKED) == page.read_text()
 
 
 def test_every_key_is_in_the_manual(start):

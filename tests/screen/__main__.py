@@ -1,4 +1,4 @@
-"""./dev capture: redraws the screens in the docs, from the real program.
+"""./dev capture: rewrites the screens and the transcripts in the docs, from the real program.
 
 A <!-- capture: ... --> line comes before a block of text, and a <!-- picture: ... --> line before a
 link to an SVG file. The line holds a Python tuple: the arguments, then pairs of keys to send and
@@ -11,14 +11,16 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from tests.paths import RELEASE, ROOT
+from tests.manual import PAGES, with_real_output
+from tests.paths import RELEASE
 from tests.screen.picture import svg
 from tests.screen.terminal import Terminal
 
 CAPTURE = re.compile(r"(<!-- capture: (.*) -->\n```text\n)(?s:.*?)(```)")
 PICTURE = re.compile(r"<!-- picture: (.*) -->\n!\[.*\]\((.*\.svg)\)")
-PROGRAM = sys.argv[1] if sys.argv[1:] else RELEASE
+PROGRAM = Path(sys.argv[1]).resolve() if sys.argv[1:] else RELEASE
 
 
 @contextmanager
@@ -47,8 +49,8 @@ def redraw(match: "re.Match[str]") -> str:
         return f"{match[1]}{terminal.text}\n{match[3]}"
 
 
-for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-    page.write_text(CAPTURE.sub(redraw, page.read_text()))
+for page in PAGES:
+    page.write_text(with_real_output(CAPTURE.sub(redraw, page.read_text()), PROGRAM))
     for steps, path in PICTURE.findall(page.read_text()):
         with played(steps, (96, 26)) as shown:
             (page.parent / path).write_text(svg(shown.screen))

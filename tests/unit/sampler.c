@@ -12,7 +12,7 @@ enum {
     NEWEST = 700, /* the first age of the newest 30% */
 };
 
-#define STATED_ERROR 0.08 /* in docs/sampling.md */
+#define STATED_ERROR 0.08 /* in docs/limits.md */
 
 typedef struct {
     Source base;

@@ -1,4 +1,12 @@
-/* A view fills the screen between the tabs and the footer. */
+/* A view fills the screen between the tabs and the footer. To show a command's rows needs no new
+ * view, since results_new runs any request. To add one:
+ *
+ * 1. In a new folder of tui/views/, write a function that takes the App and returns a View with
+ *    its `ops`, `app`, `keys` and `title`.
+ * 2. For a tab, add it to Tab in app.h and to TABS in tui/app/loop.c, and run `./dev capture`.
+ *    Any other view is opened with app_push.
+ * 3. A new key needs an Action and its row in tui/widgets/actions.c, a ViewKey, and a line in
+ *    docs/interface.md. */
 #pragma once
 
 #include "cluster/load/sizes.h"
