@@ -76,7 +76,7 @@ tasks=$(
 
 # An empty range checks the options before the job starts, and a copy creates its table here.
 (cd "$shipped" && rowscope "$command" "${options[@]}" --start '\x00' --stop '\x00' 2>&1 >/dev/null |
-    sed '/^rowscope: \(this reads\|0 rows compared\)/d' >&2)
+    sed '/^rowscope: \(this reads\|there are no rows to compare\)/d' >&2)
 
 declare -p options from to >"$shipped/rowscope-options"
 files=$(printf 'file://%s,' "$shipped"/*)

@@ -85,10 +85,12 @@ gboolean progress_check_cost(Progress *progress, const TablePair *pair, const Se
     guint all = context->regions->items->len;
     guint read = count_regions(context->regions, selection->ranges);
     g_string_printf(cost, "this reads %s in ", selection->is_bounded ? "rows" : "every row");
-    if (read < all)
+    if (read < all && all > 1)
         g_string_append_printf(cost, "%u of ", read);
-    g_string_append_printf(cost, "the %u %s of %s", all, plural(all, "region", "regions"),
-                           context->table);
+    if (all == 1)
+        g_string_append_printf(cost, "the only region of %s", context->table);
+    else
+        g_string_append_printf(cost, "the %u regions of %s", all, context->table);
     if (progress->marks->len >= LEAST_MARKS)
         g_string_append_printf(cost, " (about %s rows)",
                                format_count(round_to_two_digits(progress->rows)).text);

@@ -39,10 +39,11 @@ static gboolean check_names(const Cluster *cluster, const Visit *visits, guint c
     if (unknown)
         examination_report(
             examination, FINDING_FAIL, "server-names",
-            "this machine cannot find the host of %u of the %u region servers: %s%s. A client must "
-            "use the names that the cluster gives them. Add these to /etc/hosts, or reach the "
+            "this machine cannot find the host of %u region %s (of %u): %s%s. A client must use "
+            "the host names that the cluster reports. Add them to /etc/hosts, or reach the "
             "cluster's network with --proxy, or use a Thrift gateway",
-            unknown, count, names->str, unknown > NAMES_SHOWN ? ", ..." : "");
+            unknown, plural(unknown, "server", "servers"), count, names->str,
+            unknown > NAMES_SHOWN ? ", ..." : "");
     return unknown == 0;
 }
 
@@ -73,10 +74,13 @@ static gboolean check_answers(const Cluster *cluster, const Visit *visits, guint
     }
     if (answered)
         report_security(&cluster->target.security, examination);
-    if (first)
-        examination_report(examination, answered ? FINDING_WARN : FINDING_FAIL,
-                           error_is(first, ERROR_DENIED) ? "authentication" : "servers",
-                           "%u of the %u region servers answer: %s", answered, count,
+    const char *check = first && error_is(first, ERROR_DENIED) ? "authentication" : "servers";
+    if (first && answered)
+        examination_report(examination, FINDING_WARN, check,
+                           "only %u of the %u region servers %s: %s", answered, count,
+                           plural(answered, "answers", "answer"), first->message);
+    else if (first)
+        examination_report(examination, FINDING_FAIL, check, "no region server answers: %s",
                            first->message);
     else
         examination_report(examination, FINDING_OK, "servers", "%u region %s", count,

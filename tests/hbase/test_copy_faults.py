@@ -100,7 +100,7 @@ def test_a_truncated_target_is_not_resumed(client, gateway, make_versioned, tmp_
     interrupt(words, tmp_path, 100, signal.SIGKILL)
     client.disable(target)
     client.call("truncateTable", table_name(target), False)
-    assert "may have been made again" in run("copy", *words).err
+    assert "may have been created again" in run("copy", *words).err
     assert stored(client, target) == OLD
 
 

@@ -149,7 +149,7 @@ def test_equal_tables_are_read_once(gateway, original, make_versioned, tmp_path)
         words = ["-c", relay.address, "-t", original, "--to-table", make_versioned(NEW)]
         result = ask("diff", *words, *events.to_salted(tmp_path), "--full-scan")
     assert result.rows == []
-    assert "2,500 rows compared, and none differs" in result.err
+    assert "2,500 rows compared, with no differences" in result.err
     assert b"".join(replies).count(marker) == 2
     assert relay.count(b"getMultiple") == 0
 

@@ -42,7 +42,7 @@ def test_a_copy_shows_its_progress_and_is_cancelled_and_resumed(
     assert stored(client, new_name) == OLD
     ui.send(f":diff --to-table {new_name} --full-scan{ENTER}")
     ui.see(
-        "No differences, complete", "1,200 rows compared, and none differs", ">> diff --to-table"
+        "No differences, complete", "1,200 rows compared, with no differences", ">> diff --to-table"
     )
     ui.send(TAB).see("[Load]")
 

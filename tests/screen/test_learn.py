@@ -317,7 +317,7 @@ def test_new_key(start, seed, tmp_path, monkeypatch):
     you.right(missing)
     copy, diff = you.read(r"(:copy.*--write) (:diff.*--full-scan)")
     written, _ = run(copy, report)
-    (same,) = run(diff, r"([\d,]+) rows compared, and none differs")
+    (same,) = run(diff, r"([\d,]+) rows compared, with no differences")
     assert int(written) == int(early) + int(missing.replace(",", ""))
     you.wrong(early, "only the rows of the first copy")
     you.right(same)

@@ -161,9 +161,10 @@ static void say_what_is_left(const Copy *copy)
                      "run this again with --deletes FILE");
     for (guint i = 0; scheme && i < scheme->indexes->len; i++)
         sink_finding(pair->sink, FINDING_NOTE, "index-behind",
-                     "`index %s --full-scan --write` on %s adds the new rows to that index",
-                     scheme->fields[g_array_index(scheme->indexes, Index, i).field].name,
-                     pair->to.context->table);
+                     "the new rows of %s are not in its index; to add them, run `index %s "
+                     "--full-scan --write` on that table",
+                     pair->to.context->table,
+                     scheme->fields[g_array_index(scheme->indexes, Index, i).field].name);
 }
 
 static gboolean report(const Copy *copy, Sink *sink, GError **error)

@@ -112,7 +112,8 @@ gboolean resume_read(const Resume *resume, ResumePoint *point, Span *period, GEr
             !table_mark_may_remain((TableMark){marks[i][0], marks[i][1], marks[i][2]},
                                    context->regions)) {
             sink_finding(resume->pair->sink, FINDING_NOTE, "start-again",
-                         "%s may have been made again since the copy stopped, so it starts again",
+                         "%s may have been created again since the copy stopped, so the copy "
+                         "starts from the beginning",
                          context->table);
             return TRUE;
         }
@@ -150,7 +151,8 @@ void resume_save(Resume *resume, const ResumePoint *point)
     if (file_write_state(resume->path, bytes_of(text), &failure))
         return;
     sink_finding(resume->pair->sink, FINDING_WARN, "not-resumable",
-                 "--resume will not know how far this copy gets: %s", failure->message);
+                 "the progress of this copy cannot be saved, so --resume will not work: %s",
+                 failure->message);
     g_clear_pointer(&resume->path, g_free);
 }
 

@@ -107,8 +107,11 @@ static gboolean try_first_rows(const TablePair *pair, const Selection *selection
             failed++ == 0)
             first_key = escape(bytes_head(row->key, 120), ESCAPE_KEY);
     }
-    return failed * 4 <= tried * 3 ||
-           user_fail(error, "%u of the first %u rows cannot be copied, such as '%s': %s", failed,
+    if (failed * 4 <= tried * 3)
+        return TRUE;
+    if (tried == 1)
+        return user_fail(error, "the row '%s' cannot be copied: %s", first_key, first->message);
+    return user_fail(error, "%u of the first %u rows cannot be copied, such as '%s': %s", failed,
                      tried, first_key, first->message);
 }
 

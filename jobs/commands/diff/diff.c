@@ -289,8 +289,10 @@ static void say_result(const Diff *diff)
                      plural(rows, "row", "rows"), format_count((double)counts[KIND_MISSING]).text,
                      format_count((double)counts[KIND_CHANGED]).text,
                      format_count((double)counts[KIND_EXTRA]).text);
+    else if (diff->rows == 0)
+        sink_finding(sink, FINDING_NOTE, "no-differences", "there are no rows to compare");
     else
-        sink_finding(sink, FINDING_NOTE, "no-differences", "%s %s compared, and none differs",
+        sink_finding(sink, FINDING_NOTE, "no-differences", "%s %s compared, with no differences",
                      format_count(rows).text, plural(rows, "row", "rows"));
 }
 
