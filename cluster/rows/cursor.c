@@ -5,7 +5,7 @@
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/lock.h"
-#include "cluster/rows/pager.h"
+#include "cluster/rows/reverser.h"
 
 enum {
     CONNECTIONS = 4,
@@ -25,6 +25,7 @@ enum {
 
 /* One scan's progress. While `fetching`, a worker owns the members from `pager` down. */
 typedef struct {
+    guint turn; /* reversed scans are read one after another, from 0 up; 0 for all others */
     gsize order_offset;
     Bytes position; /* its next row's key past order_offset; before it opens, its start's */
     Page *page;
@@ -33,6 +34,7 @@ typedef struct {
     gboolean fetching;
 
     Pager pager;
+    Reverser *reverser; /* reads in place of the pager; may be NULL */
     guint page_rows;
     Page *arrived;
     GError *error;
@@ -62,8 +64,10 @@ static void fetch_page(gpointer state_data, gpointer cursor_data)
 {
     ScanState *state = state_data;
     Cursor *cursor = cursor_data;
-    Page *page = pager_next(&state->pager, cursor->source, state->page_rows,
-                            cursor->cancellable.own, &state->error);
+    Page *page = state->reverser ? reverser_next(state->reverser, cursor->source, state->page_rows,
+                                                 cursor->cancellable.own, &state->error)
+                                 : pager_next(&state->pager, cursor->source, state->page_rows,
+                                              cursor->cancellable.own, &state->error);
     LOCK_FOR_SCOPE(&cursor->lock);
     state->arrived = page;
     state->fetching = FALSE;
@@ -152,6 +156,8 @@ static int compare_positions(gconstpointer a, gconstpointer b)
 {
     const ScanState *first = a;
     const ScanState *second = b;
+    if (first->turn != second->turn)
+        return first->turn < second->turn ? -1 : 1;
     return bytes_compare(first->position, second->position);
 }
 
@@ -243,10 +249,14 @@ Cursor *cursor_new(Source *source, const GArray *scans, const CursorOptions *opt
     cursor->states = g_new0(ScanState, scans->len + 1);
     for (guint i = 0; i < scans->len; i++) {
         const CursorScan *given = &g_array_index(scans, CursorScan, i);
+        guint turn = given->scan.reversed ? scans->len - 1 - i : 0;
         cursor->states[i] =
-            (ScanState){.order_offset = given->order_offset,
+            (ScanState){.turn = turn,
+                        .order_offset = given->order_offset,
                         .position = bytes_skip(given->scan.start, given->order_offset),
                         .pager = pager_new(&given->scan, given->limit)};
+        if (reverser_suits(source, &given->scan, given->limit))
+            cursor->states[i].reverser = reverser_new(&given->scan, given->limit, turn == 0);
         if (given->order_offset)
             cursor->page_bytes = MIN(PAGE_BYTES, MERGE_BYTES / scans->len);
     }
@@ -263,6 +273,7 @@ void cursor_free(Cursor *cursor)
         g_clear_pointer(&state->page, page_free);
         g_clear_pointer(&state->arrived, page_free);
         g_clear_error(&state->error);
+        g_clear_pointer(&state->reverser, reverser_free);
         pager_clear(&state->pager);
     }
     g_free(cursor->states);
@@ -277,7 +288,8 @@ void cursor_free(Cursor *cursor)
 void cursor_add_by_region(GArray *scans, const CursorScan *whole, const Regions *regions)
 {
     RegionRange range = regions_crossed(regions, whole->scan.start, whole->scan.stop);
-    if (whole->scan.filter_needs.state != FILTER_HAS_NO_STATE)
+    const FilterNeeds *needs = &whole->scan.filter_needs;
+    if (whole->scan.reversed ? needs->depends_on_order : needs->state != FILTER_HAS_NO_STATE)
         range.last = range.first;
     for (guint i = range.first; i <= range.last; i++) {
         CursorScan part = *whole;

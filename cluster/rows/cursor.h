@@ -11,8 +11,7 @@ typedef struct {
     guint64 limit; /* the most rows to read from this scan; 0 for all */
 } CursorScan;
 
-/* Adds a forward scan to an array of them, cut where the regions meet, unless its filter has state.
- */
+/* Adds a scan to an array of them, cut where the regions meet if its filter allows that. */
 void cursor_add_by_region(GArray *scans, const CursorScan *whole, const Regions *regions);
 
 typedef struct CursorOptions CursorOptions;
@@ -46,8 +45,9 @@ typedef struct Cursor Cursor;
  * is given. */
 Cursor *cursor_for_row(Source *source, const Scan *scan, GStringChunk *arena,
                        const CursorOptions *options, GCancellable *cancellable);
-/* `scans` is an array of CursorScan, whose bytes the cursor borrows. A reversed scan must be the
- * only one. It borrows `options` too, which may be NULL. The caller owns the cursor. */
+/* `scans` is an array of CursorScan, whose bytes the cursor borrows. If one is reversed, all must
+ * be, and they must be in key order and not overlap. It borrows `options` too, which may be NULL.
+ * The caller owns the cursor. */
 Cursor *cursor_new(Source *source, const GArray *scans, const CursorOptions *options,
                    GCancellable *cancellable);
 

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     FilterNeeds needs;
     GStringChunk *arena;
-    gboolean has_skips, has_or, has_stop;
+    gboolean has_skips, has_stop;
 } Walk;
 
 static void add_qualifier_filter(Filter *list, const char *sign, const char *comparator, Bytes text)
@@ -128,7 +128,6 @@ static FilterState walk_filter(Walk *walk, const Filter *filter)
         FilterState operand = walk_filter(walk, filter->operands->pdata[i]);
         state = MAX(state, operand);
     }
-    walk->has_or |= filter->kind == FILTER_OR;
     if (filter->kind == FILTER_SKIP || filter->kind == FILTER_WHILE)
         walk->needs.input = FILTER_READS_WHOLE_ROW;
     if (state == FILTER_HAS_NO_STATE)
@@ -144,10 +143,8 @@ FilterNeeds filter_needs_find(Filter *filter, GStringChunk *arena)
                  .arena = arena};
     FilterNeeds *needs = &walk.needs;
     needs->state = walk_filter(&walk, filter);
-    if (needs->state == FILTER_HAS_NO_STATE && !walk.has_stop)
-        needs->runs_forward = needs->input != FILTER_READS_ONE_CELL || needs->compared->len ||
-                              (walk.has_skips && walk.has_or);
-    else if (walk.has_skips)
+    needs->depends_on_order = needs->state != FILTER_HAS_NO_STATE || walk.has_stop;
+    if (needs->depends_on_order && walk.has_skips)
         needs->in_reverse = without_skips(filter);
     return *needs;
 }

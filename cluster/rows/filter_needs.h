@@ -30,11 +30,9 @@ typedef struct {
     FilterValues values;
     GArray *columns, *compared; /* of Bytes, family:qualifier */
     gboolean changes_rows;      /* a row that passes may lose cells or values */
-    /* In a reversed scan, HBase does not skip columns as it does going forward, an OR drops the
-     * cells that follow a skip, and some filters on a column are refused. Such a filter is run
-     * forward, on a part of the scan at a time. */
-    gboolean runs_forward;
-    /* If the order of the rows matters to it, this filter is sent instead. It skips no columns. */
+    /* It counts rows or ends the scan, so it needs HBase's own reversed scanner. */
+    gboolean depends_on_order;
+    /* That scanner skips columns wrongly. It is sent this filter, which skips none; may be NULL. */
     Filter *in_reverse;
 } FilterNeeds;
 

@@ -98,44 +98,6 @@ static Page *fetch_in_window(const Fetch *fetch, Scan *scan, guint rows, GError 
     return page;
 }
 
-/* The window's rows that pass the filter, highest first. The caller owns the page. */
-static Page *reverse_rows(const Page *found, const Page *window)
-{
-    Page *page = page_new();
-    for (guint i = found->rows->len; i > 0; i--)
-        page_copy_row(page, page_row(found, i - 1));
-    page_seal(page);
-    if (window->more)
-        page->rest_bound = page_keep(page, page_row(window, window->rows->len - 1)->key);
-    return page;
-}
-
-/* The next window of a reversed scan, read forward. It must come whole, so it may get smaller. */
-static Page *fetch_window_forward(const Fetch *fetch, const Scan *scan, GError **error)
-{
-    for (;;) {
-        g_autoptr(Page) window = fetch_window_keys(fetch, scan, error);
-        if (!window || window->rows->len == 0)
-            return g_steal_pointer(&window);
-        guint count = window->rows->len;
-        Bytes highest = page_row(window, 0)->key;
-        Scan forward = *scan;
-        forward.reversed = FALSE;
-        forward.start = page_row(window, count - 1)->key;
-        forward.stop = scan_next_key(scan, highest, window->arena);
-        forward.most_bytes = count > 1 ? PAGE_LIMIT : 0;
-        g_autoptr(GError) failure = NULL;
-        g_autoptr(Page) found =
-            source_fetch(fetch->source, &forward, count, fetch->cancellable, &failure);
-        if (found &&
-            (!found->more || bytes_equal(page_row(found, found->rows->len - 1)->key, highest)))
-            return reverse_rows(found, window);
-        if (!(count > 1 && error_is(failure, ERROR_TOO_LARGE)) && !call_succeeded(&failure, error))
-            return NULL;
-        fetch->size->window_rows = MAX(count / SHRINK, 1);
-    }
-}
-
 /* By how much a call that began at this time could grow. Never less than 1, because a smaller call
  * does not help on a slow network. */
 static double room_to_grow(const Source *source, gint64 began)
@@ -149,21 +111,16 @@ Page *page_size_fetch(PageSize *size, Source *source, Scan *scan, guint rows, gu
                       GCancellable *cancellable, GError **error)
 {
     const Fetch fetch = {size, source, least_rows, cancellable};
-    gboolean runs_forward = scan->reversed && scan->filter_needs.runs_forward;
-    gboolean may_use_windows = runs_forward || suits_windows(scan);
-    if (runs_forward && !size->window_rows)
-        size->window_rows = MIN(rows, FIRST_WINDOW_ROWS);
+    gboolean may_use_windows = suits_windows(scan);
     for (;;) {
         g_autoptr(GError) failure = NULL;
         guint asked = MAX(MIN(rows, size->most_rows), least_rows);
         gint64 began = g_get_monotonic_time();
         gboolean in_windows = may_use_windows && size->window_rows;
-        gboolean has_window = !in_windows || runs_forward || size->window_end->len ||
-                              find_window(&fetch, scan, &failure);
+        gboolean has_window =
+            !in_windows || size->window_end->len || find_window(&fetch, scan, &failure);
         Page *page = NULL;
-        if (runs_forward)
-            page = fetch_window_forward(&fetch, scan, &failure);
-        else if (has_window)
+        if (has_window)
             page =
                 (in_windows ? fetch_in_window : fetch_within_bytes)(&fetch, scan, asked, &failure);
         if (page && !mob_correct(source, scan, page, cancellable, &failure))

@@ -2,8 +2,7 @@
  *
  * A server that must skip most rows, for a filter or because they are deleted, can take longer than
  * the time-out to find even one. After such a time-out the scan is read in windows: a quick scan of
- * keys finds where a window ends, and the real scan then stops there. A reversed scan whose filter
- * must run forward is always read so. */
+ * keys finds where a window ends, and the real scan then stops there. */
 #pragma once
 
 #include "cluster/rows/source.h"

@@ -31,6 +31,14 @@ void pager_clear(Pager *pager)
     g_string_chunk_free(pager->arena);
 }
 
+void pager_aim(Pager *pager, Bytes start, Bytes stop)
+{
+    pager->rest.start = start;
+    pager->rest.stop = stop;
+    g_string_truncate(pager->last_key, 0);
+    g_string_truncate(pager->size.window_end, 0);
+}
+
 /* HBase takes no columns in a raw scan. */
 static gboolean needs_other_columns(const Scan *scan)
 {

@@ -26,6 +26,8 @@ typedef struct {
 /* With `scan->batch`, a wide row comes in parts. `limit` is in whole rows; 0 is none. */
 Pager pager_new(const Scan *scan, guint64 limit);
 void pager_clear(Pager *pager);
+/* Between rows: goes on with other bounds, which it borrows. What it has learned of sizes stays. */
+void pager_aim(Pager *pager, Bytes start, Bytes stop);
 
 /* Up to `rows` rows or parts, and fewer if they are large or slow to find. A page may be empty and
  * still have `more`. The caller owns it. */

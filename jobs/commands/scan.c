@@ -162,7 +162,7 @@ static gboolean is_ended_by_limit(const Context *context, const CursorScan *whol
                                                        context->cancellable, error));
 }
 
-/* Read forwards to its end, an open-ended scan is cut at the regions, so that several parts are
+/* Read to its end, an open-ended scan is cut at the regions, so that several parts are
  * fetched at once. */
 static gboolean plan(Context *context, const Scan *scan, const LiveRows *live, Sink *sink,
                      GArray *scans, GError **error)
@@ -188,7 +188,7 @@ static gboolean plan(Context *context, const Scan *scan, const LiveRows *live, S
     /* Hidden rows would count against the cursor's limit. */
     if (live && live_rows_may_hide(live))
         whole.limit = 0;
-    if (is_open_ended && !scan->reversed && !limit)
+    if (is_open_ended && !limit)
         cursor_add_by_region(scans, &whole, context->regions);
     else
         g_array_append_val(scans, whole);
