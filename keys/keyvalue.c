@@ -76,8 +76,9 @@ char *keyvalue_describe(const KeyValueTotals *totals)
 {
     double size = (double)totals->size;
     return g_strdup_printf(
-        "%s %s in %s bytes: %s are the row key, once for each cell, and %s are values. The "
-        "shortest names for families and qualifiers would save %s %s (%s)",
+        "this row stores %s %s in %s bytes. Each cell repeats the row key, which takes %s of those "
+        "bytes. The values take %s. The shortest names for families and qualifiers would save %s "
+        "%s (%s)",
         format_count((double)totals->cells).text, plural((double)totals->cells, "cell", "cells"),
         format_count(size).text, format_share((double)totals->keys / size).text,
         format_share((double)totals->values / size).text, format_count((double)totals->spare).text,

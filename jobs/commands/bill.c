@@ -53,9 +53,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!matches_plan(&matches, context, sink, error))
         return FALSE;
     if (context->scheme->duration_field < 0)
-        return user_fail(error,
-                         "the scheme %s has no duration statement, so there is nothing to add",
-                         context->scheme->name);
+        return user_fail(
+            error, "the scheme %s has no duration statement, so there are no seconds to add up",
+            context->scheme->name);
     if (!matches_open(&matches, error))
         return FALSE;
 

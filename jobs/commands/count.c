@@ -223,15 +223,18 @@ static void say_totals(const Counter *counter, guint listed)
     double rows = (double)counter->totals.rows;
     double cells = (double)counter->totals.cells;
     guint64 groups = row_groups_count(counter->groups);
-    sink_finding(counter->sink, FINDING_NOTE, "total", "in all: %s %s, %s %s and %s",
-                 format_count(rows).text, plural(rows, "row", "rows"), format_count(cells).text,
-                 plural(cells, "cell", "cells"),
-                 format_size((gint64)counter->totals.group.size).text);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "in all: %s %s with %s %s, and a size of %s", format_count(rows).text,
+                    plural(rows, "row", "rows"), format_count(cells).text,
+                    plural(cells, "cell", "cells"),
+                    format_size((gint64)counter->totals.group.size).text);
     if (listed < groups)
-        sink_finding(counter->sink, FINDING_NOTE, CHECK_MORE_ROWS,
-                     "only the largest %s of %s groups %s listed; --limit N lists more",
-                     format_count(listed).text, format_count((double)groups).text,
-                     plural(listed, "is", "are"));
+        g_string_append_printf(text,
+                               ". Only the largest %s of %s groups %s listed; --limit N lists more",
+                               format_count(listed).text, format_count((double)groups).text,
+                               plural(listed, "is", "are"));
+    sink_finding(counter->sink, FINDING_NOTE, listed < groups ? CHECK_MORE_ROWS : "total", "%s",
+                 text->str);
 }
 
 static gboolean counter_report(Counter *counter, GError **error)

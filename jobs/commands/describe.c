@@ -279,7 +279,8 @@ static void say_why_no_rows(const Context *context, const TableInfo *info, Sink 
                      "is stored",
                      context->table);
     else if (context->sample && context->sample->problem)
-        sink_finding(sink, FINDING_NOTE, "no-rows", "the rest of %s has no rows", context->table);
+        sink_finding(sink, FINDING_NOTE, "no-rows", "the part of %s that could be read has no rows",
+                     context->table);
     else if (context->sample)
         sink_finding(sink, FINDING_NOTE, "empty-table", "%s has no rows", context->table);
     else
@@ -327,8 +328,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         return FALSE;
     if (info->families->len == 0 && source_service(context->source))
         sink_finding(sink, FINDING_NOTE, "no-families",
-                     "the families' settings are unknown: they need a master that answers, the "
-                     "right to see them, and on Thrift2 HBase 2.2 or later");
+                     "the families' settings are unknown. The master must answer, you must have "
+                     "the right to see them, and Thrift2 needs HBase 2.2 or later");
     for (guint i = 0; i < info->families->len; i++)
         if (!describe_family(&g_array_index(info->families, Family, i), sink, error))
             return FALSE;
@@ -345,8 +346,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     odd_timestamps_report(&odd, sink, sink_finding);
     if (!fits)
         sink_finding(sink, FINDING_NOTE, "guessed",
-                     "the key and the types are guesses from the sampled rows. `scan --as auto` "
-                     "uses the types, and `detect --save` remembers both");
+                     "the key and the types are guesses from the sampled rows. `detect --save` "
+                     "remembers them");
     return TRUE;
 }
 

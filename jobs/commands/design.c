@@ -65,6 +65,19 @@ static void G_GNUC_PRINTF(4, 5)
     paragraph_append(job->remarks, "%s: %s.", level == FINDING_NOTE ? "Note" : "Warning", text);
 }
 
+/* The same for what stands in for an option that was not given. The comments are enough for that.
+ */
+static void G_GNUC_PRINTF(3, 4)
+    assumption(const DesignJob *job, const char *check, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    sink_optional_note(job->sink, NOTE_IF_IN_DOUBT, check, "%s", text);
+    paragraph_append(job->remarks, "Note: %s.", text);
+}
+
 static void assume_read(const DesignJob *job, GArray *reads)
 {
     const Scheme *scheme = job->context->scheme;
@@ -73,10 +86,10 @@ static void assume_read(const DesignJob *job, GArray *reads)
     g_autofree char *words = read_pattern_describe(scheme, read);
     g_autofree char *typed = read_pattern_text(scheme, read);
     g_autofree char *fields = scheme_field_names(scheme, ~scheme_time_bit(scheme));
-    remark(job, FINDING_NOTE, "read-assumed",
-           "the application is assumed to read %s, which the present key is made for (--read %s). "
-           "If it reads otherwise, say how with --read%s%s",
-           words, typed, *fields ? "; the fields are " : "", fields);
+    assumption(job, "read-assumed",
+               "the application is assumed to read %s, since the present key is made for that "
+               "(--read %s). If it reads in another way, say so with --read%s%s",
+               words, typed, *fields ? "; the fields are " : "", fields);
 }
 
 static gboolean choose_regions(DesignJob *job, guint64 given, GError **error)
@@ -92,10 +105,10 @@ static gboolean choose_regions(DesignJob *job, guint64 given, GError **error)
     goal->regions = given ? (guint)given : MIN(splits + 1, MOST_REGIONS);
     if (goal->regions == 1) {
         goal->regions = USUAL_REGIONS;
-        remark(job, FINDING_NOTE, "regions-assumed",
-               "%d regions are assumed, since there are no split keys yet; --regions N gives "
-               "another number",
-               USUAL_REGIONS);
+        assumption(job, "regions-assumed",
+                   "%d regions are assumed, since there are no split keys yet; --regions N gives "
+                   "another number",
+                   USUAL_REGIONS);
     }
     return TRUE;
 }
@@ -129,7 +142,7 @@ static gboolean check_rows(const DesignJob *job, GError **error)
                "left out here, and a copy rejects them",
                format_count(workload->unreadable).text,
                plural(workload->unreadable, "key does", "keys do"));
-    g_autofree char *extra = names_in_words(scheme, workload->extra_fields, NULL);
+    g_autofree char *extra = scheme_fields_in_words(scheme, workload->extra_fields, NULL);
     if (workload->extra_fields)
         remark(job, FINDING_NOTE, "key-collision",
                "the present key gives some different records the same row, so the new one holds "
@@ -195,9 +208,8 @@ static void append_winner(const DesignJob *job, const GPtrArray *designs, GStrin
     g_autofree char *name =
         g_strconcat(same == winner ? "" : "the present key, which has ", own_name, NULL);
     g_autofree char *read = read_pattern_describe(winner->scheme, design_goal_read(&job->goal, 0));
-    g_autofree char *figures = explain_figures(&winner->trial, design_scans(winner, 0), read);
     const char *verb = winner->choices.kind == DESIGN_PRESENT ? "keep" : "use";
-    sink_finding(job->sink, FINDING_NOTE, "design", "%s %s: %s", verb, name, figures);
+    sink_finding(job->sink, FINDING_NOTE, "design", "to read %s, %s %s", read, verb, name);
     paragraph_append(text, "To read %s, %s %s.", read, verb, name);
     g_string_append(text, job->remarks->str);
     explain_winner(&job->goal, designs, text);
@@ -240,10 +252,10 @@ static gboolean find_goal(DesignJob *job, DesignAnswer *answer, GError **error)
         return FALSE;
     const Scheme *scheme = context->scheme;
     if (job->scheme_is_guess)
-        remark(job, FINDING_NOTE, "scheme-guessed",
-               "the present key is guessed to be %s, and so are the names of the fields; -s gives "
-               "a scheme",
-               scheme->key_text);
+        assumption(job, "scheme-guessed",
+                   "the present key is guessed to be %s. The names of its fields are guesses too; "
+                   "-s gives the real scheme",
+                   scheme->key_text);
     GArray *reads = answer->reads = records_parse_reads(scheme, options->reads.all, error);
     if (!reads)
         return FALSE;

@@ -65,20 +65,21 @@ static void append_days(GString *text, Span written)
         g_string_append_printf(text, ", written from %s to %s", first, last);
 }
 
-/* The answer, then which keys it is for, then the evidence. The caller frees it. */
+/* The answer, and then which keys it is for. The caller frees it. */
 static char *describe(const GArray *detections, guint index, const char *all)
 {
     const Detection *detection = &g_array_index(detections, Detection, index);
     GString *text = g_string_new(NULL);
     append_answer(text, detection);
     if (detections->len > 1)
-        g_string_append_printf(text, ". This is scheme %u of %u, ", index + 1, detections->len);
+        g_string_append_printf(text, ". This is scheme %u of %u. It fits ", index + 1,
+                               detections->len);
     else
         g_string_append(text, ". This fits ");
     g_string_append_printf(text, "%s of %s", format_share(detection->share).text, all);
     if (detections->len > 1 && detection->written.first <= detection->written.last)
         append_days(text, detection->written);
-    if (detection->evidence)
+    if (detection->evidence && detection->kind != DETECTED_FORMULA)
         g_string_append_printf(text, ". %s", detection->evidence);
     return g_string_free(text, FALSE);
 }
@@ -100,10 +101,12 @@ static void report(const GArray *detections, guint picked, const char *all, Sink
         g_autofree char *about = describe(detections, i, all);
         if (i == picked && detection->kind == DETECTED_LAYOUT)
             sink_finding(sink, FINDING_FAIL, "salt-not-found",
-                         "%s. The scheme still works: with any(), a lookup tries every salt",
+                         "%s. You can still use this scheme: a lookup then tries every salt",
                          about);
         else
             sink_finding(sink, FINDING_NOTE, "scheme", "%s", about);
+        if (detection->evidence && detection->kind == DETECTED_FORMULA)
+            sink_optional_note(sink, NOTE_IF_VERBOSE, "evidence", "%s", detection->evidence);
     }
 }
 
@@ -168,14 +171,14 @@ static gboolean print_writers(const Context *context, const Scheme *scheme, Fit 
         return FALSE;
     if (all->next && !options->save)
         sink_finding(sink, FINDING_WARN, "several-schemes",
-                     "the keys follow %u schemes, and a lookup with -s and one of them misses the "
-                     "others. --pick N prints another",
+                     "the keys follow %u schemes, and a lookup with only one of them misses the "
+                     "rows of the others. --pick N prints another",
                      texts->len);
     g_ptr_array_add(texts, NULL);
-    sink_finding(sink, FINDING_NOTE, "scheme",
-                 "this is the scheme that %s itself has for the table. It fits %u of %u sampled "
-                 "keys, and the table opens with no -s",
-                 scheme->writer, fit.right, fit.keys);
+    sink_finding(
+        sink, FINDING_NOTE, "scheme",
+        "this scheme comes from %s, so the table needs no -s. It fits %u of %u sampled keys",
+        scheme->writer, fit.right, fit.keys);
     if (options->save && !remembered_save(context->table, (const char *const *)texts->pdata,
                                           options->force, sink, error))
         return FALSE;
@@ -227,15 +230,15 @@ static gboolean print_found(Context *context, const DetectedSchemes *found, guin
     if (found->other_keys)
         sink_finding(sink, is_partial ? FINDING_REJECTED : FINDING_WARN, "other-keys",
                      "%s of the %s sampled keys %s no scheme that was found. A lookup misses such "
-                     "rows; scan shows them",
+                     "rows; `scan` shows them",
                      format_count(found->other_keys).text, format_count(key_count).text,
                      plural(found->other_keys, "fits", "fit"));
     if (options->save && !save(context, all, detections, sink, error))
         return FALSE;
     if (detections->len > 1 && !options->save)
         sink_finding(sink, FINDING_WARN, "several-schemes",
-                     "the keys follow %u schemes, and a lookup under one misses the others; this "
-                     "is number %" G_GUINT64_FORMAT
+                     "the keys follow %u schemes, and a lookup with one of them misses the rows of "
+                     "the others. This is scheme %" G_GUINT64_FORMAT
                      ". --pick N prints another, and --save lets lookups use them all",
                      detections->len, pick);
     const Detection *picked = &g_array_index(detections, Detection, pick - 1);
@@ -271,7 +274,7 @@ static gboolean detect_in_table(Context *context, Sink *sink, GError **error)
     if (!guess_detect(context, &found, error))
         return FALSE;
     g_autofree char *all =
-        g_strdup_printf(sample->is_whole ? "%s keys" : "the table, as estimated from %s keys",
+        g_strdup_printf(sample->is_whole ? "%s keys" : "the table, judging by a sample of %s keys",
                         format_count(sample->keys->len).text);
     return print_found(context, &found, sample->keys->len, all, sink, error);
 }

@@ -77,11 +77,10 @@ static gboolean generate_calls(const Context *context, Sink *sink, GError **erro
                                 .heavy_phone = heavy,
                                 .heavy_share = heavy ? (double)given->heavy_percent / 100 : 0};
     if (options.calls > generator_capacity(&options))
-        return user_fail(
-            error,
-            "only %s calls fit in this period, since a key holds one call of a phone each "
-            "second; give more --phones or a longer --period",
-            format_count((double)generator_capacity(&options)).text);
+        return user_fail(error,
+                         "only %s calls fit in this period, since a phone can have only one call "
+                         "in each second; give more --phones or a longer --period",
+                         format_count((double)generator_capacity(&options)).text);
 
     g_autoptr(Generator) generator = generator_new(&options);
     g_autoptr(GString) time = g_string_new(NULL);

@@ -212,7 +212,7 @@ static void report_missing(const Summary *summary, const Context *context,
 {
     const char *which = "";
     if (chosen_cells_drop_rows(chosen))
-        which = " with such cells";
+        which = " with cells that match";
     else if (OPTIONS_OF(context->request, Options)->column_prefix.length)
         which = " with such a column";
     if (summary->missing > NAMED_KEYS)
@@ -230,7 +230,7 @@ static void report_missing(const Summary *summary, const Context *context,
                      format_count((double)summary->asked).text, summary->names->str);
 }
 
-static void report(const Summary *summary, const Keys *keys, Sink *sink)
+static void report(const Summary *summary, const Keys *keys, NoteShow sizes_show, Sink *sink)
 {
     odd_timestamps_report(&summary->odd, sink, sink_finding);
     guint titles = keys->file ? key_file_title_lines(keys->file) : 0;
@@ -244,7 +244,7 @@ static void report(const Summary *summary, const Keys *keys, Sink *sink)
                                  ? keyvalue_describe(&summary->totals)
                                  : NULL;
     if (sizes)
-        sink_finding(sink, FINDING_NOTE, "anatomy", "%s", sizes);
+        sink_optional_note(sink, sizes_show, "anatomy", "%s", sizes);
 }
 
 static gboolean add_rows(KeyedRows *rows, const Heading *heading, gboolean in_parts,
@@ -317,7 +317,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!in_parts)
         column_types_report(cell_reader, sink);
     if (is_whole)
-        report(&summary, &keys, sink);
+        report(&summary, &keys, in_parts ? NOTE_IF_ALONE : NOTE_IF_VERBOSE, sink);
     if (summary.missing && (is_whole || summary.missing < summary.asked))
         report_missing(&summary, context, &chosen, sink);
     return is_whole;

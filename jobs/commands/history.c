@@ -196,10 +196,15 @@ static gboolean row_counts_draw(const RowCounts *counts, Sink *sink, GError **er
             return FALSE;
     }
     g_autofree char *legend = heat_text_legend(heat, in_unicode);
-    sink_finding(
-        sink, FINDING_NOTE, "legend", "rows in one region and step: %s%s%s", legend,
-        heat->bands->len < counts->regions ? ". A line of several regions shows their mean" : "",
-        heat->samples_per_column > 1 ? ". A column shows the highest of several steps" : "");
+    g_autofree char *scale = g_strconcat("Rows in one step: ", legend, NULL);
+    const char *const lines[] = {
+        scale,
+        heat->bands->len < counts->regions ? "A line of several regions shows their mean." : NULL,
+        heat->samples_per_column > 1 ? "A column shows the highest of several steps." : NULL};
+    for (guint i = 0; i < G_N_ELEMENTS(lines); i++)
+        if (lines[i] &&
+            !sink_row(sink, (Datum[]){datum_text(""), datum_text(""), datum_text(lines[i])}, error))
+            return FALSE;
     return TRUE;
 }
 
@@ -266,7 +271,7 @@ static gboolean choose_regions(RowCounts *counts, Context *context, Sink *sink, 
                                 "Give --region N, or add --full-scan", sink, error);
 }
 
-static void describe_peak(const RowCounts *counts, Peak peak, Sink *sink)
+static void describe_peak(const RowCounts *counts, Peak peak, const char *step, Sink *sink)
 {
     g_autofree char *first = past_format_time(
         counts->zone, MAX(steps_start(&counts->times, peak.step), counts->period.first));
@@ -275,10 +280,11 @@ static void describe_peak(const RowCounts *counts, Peak peak, Sink *sink)
     guint number = counts->first_region + peak.region;
     const char *zone = OPTIONS_OF(counts->context->request, PastOptions)->zone;
     sink_finding(sink, FINDING_NOTE, "busiest",
-                 "the busiest step has %s %s, in region %u. To see who wrote them: "
-                 "probe %u --at '%s..%s'%s%s",
-                 format_count(peak.rows).text, plural(peak.rows, "row", "rows"), number, number,
-                 first, last, zone ? " --zone " : "", zone ? zone : "");
+                 "by the cells' timestamps (zone %s), the busiest step of %s has %s %s, in region "
+                 "%u. To see who wrote them: probe %u --at '%s..%s'%s%s",
+                 g_time_zone_get_identifier(counts->zone), step, format_count(peak.rows).text,
+                 plural(peak.rows, "row", "rows"), number, number, first, last,
+                 zone ? " --zone " : "", zone ? zone : "");
 }
 
 static gboolean run(Context *context, Sink *sink, GError **error)
@@ -294,21 +300,21 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     Peak peak = find_peak(&counts, 0, counts.regions);
     g_autofree char *period = past_format_period(zone, counts.period.first, counts.period.last + 1);
     if (peak.rows) {
-        sink_finding(sink, FINDING_NOTE, "written",
-                     "rows written from %s, in steps of %s, in the zone %s", period,
-                     options->step ? options->step : format_duration(counts.times.length).text,
-                     g_time_zone_get_identifier(zone));
+        sink_optional_note(sink, NOTE_IF_IN_DOUBT, "written", "these rows were written from %s",
+                           period);
         gboolean is_drawn = printer_is_for_people(context->request);
         if (!(is_drawn ? row_counts_draw : row_counts_list)(&counts, sink, error))
             return FALSE;
-        describe_peak(&counts, peak, sink);
+        describe_peak(&counts, peak,
+                      options->step ? options->step : format_duration(counts.times.length).text,
+                      sink);
     } else {
         sink_finding(sink, FINDING_NOTE, "no-rows",
                      "no cell has a timestamp from %s, in the zone %s", period,
                      g_time_zone_get_identifier(zone));
     }
     g_autofree char *limits = past_writes_limits(context->source);
-    sink_finding(sink, FINDING_NOTE, "limits", "limits: %s", limits);
+    sink_optional_note(sink, NOTE_IF_IN_DOUBT, "limits", "%s", limits);
     return TRUE;
 }
 

@@ -8,6 +8,19 @@ enum {
     GAPS_NAMED = 5
 };
 
+/* The end of a sentence, or nothing. The caller frees it. */
+static char *describe_gaps(const GArray *gaps)
+{
+    gint64 missing = 0;
+    for (guint i = 0; i < gaps->len; i++)
+        missing += g_array_index(gaps, Gap, i).ended - g_array_index(gaps, Gap, i).began;
+    if (gaps->len == 0)
+        return g_strdup("");
+    return g_strdup_printf(", with %s %s of %s%s; --verbose says when and why",
+                           format_count(gaps->len).text, plural(gaps->len, "gap", "gaps"),
+                           format_duration(missing).text, plural(gaps->len, "", " in all"));
+}
+
 /* An incident may be missing from the answer wherever the recording has no figures. */
 static void describe_extent(const Timeline *timeline, Span period, GTimeZone *zone, Sink *sink)
 {
@@ -18,18 +31,20 @@ static void describe_extent(const Timeline *timeline, Span period, GTimeZone *zo
     g_autofree char *extent = past_format_period(zone, timeline->began, timeline->ended);
     gboolean is_outside = period.last < timeline->began || period.first >= timeline->ended;
     const char *answer = timeline->incidents->len ? "" : "no incidents; ";
-    sink_finding(sink, is_outside ? FINDING_WARN : FINDING_NOTE, "recorded",
-                 "%sthe recording runs from %s",
-                 is_outside ? "nothing was recorded in that period; " : answer, extent);
     const GArray *gaps = timeline->gaps;
+    g_autofree char *missing = describe_gaps(gaps);
+    sink_finding(sink, is_outside ? FINDING_WARN : FINDING_NOTE, "recorded",
+                 "%sthe recording runs from %s%s",
+                 is_outside ? "nothing was recorded in that period; " : answer, extent, missing);
     guint unnamed = gaps->len - MIN(gaps->len, GAPS_NAMED);
     if (unnamed)
-        sink_finding(sink, FINDING_NOTE, "gap", "%s earlier %s not listed",
-                     format_count(unnamed).text, plural(unnamed, "gap is", "gaps are"));
+        sink_optional_note(sink, NOTE_IF_IN_DOUBT, "gap", "%s earlier %s not listed",
+                           format_count(unnamed).text, plural(unnamed, "gap is", "gaps are"));
     for (guint i = unnamed; i < gaps->len; i++) {
         const Gap *gap = &g_array_index(gaps, Gap, i);
         g_autofree char *times = past_format_period(zone, gap->began, gap->ended);
-        sink_finding(sink, FINDING_NOTE, "gap", "a gap from %s: %s", times, gap->reason);
+        sink_optional_note(sink, NOTE_IF_IN_DOUBT, "gap", "there is a gap from %s: %s", times,
+                           gap->reason);
     }
 }
 

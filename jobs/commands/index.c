@@ -63,8 +63,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!OPTIONS_OF(context->request, ReadOptions)->full_scan)
         return user_fail(
             error,
-            "building an index reads every row in the %u regions of %s; add --full-scan to run it",
-            context->regions->items->len, context->table);
+            "building an index reads every row in the %u %s of %s; add --full-scan to run it",
+            context->regions->items->len, plural(context->regions->items->len, "region", "regions"),
+            context->table);
 
     Index index = index_on(scheme, field);
     g_autofree char *table = writing_need_index(context, &index, sink, error);
@@ -79,10 +80,10 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     else if (writing_is_dry(context))
         sink_finding(sink, FINDING_NOTE, "dry-run", "this was a dry run: nothing was written");
     else if (!index_declared(scheme, field))
-        sink_finding(
-            sink, FINDING_NOTE, "undeclared-index",
-            "`load` keeps it current with --index %s, or if the scheme has the line `index %s`",
-            names[0], names[0]);
+        sink_finding(sink, FINDING_NOTE, "undeclared-index",
+                     "to keep the index up to date, give `load` --index %s, or add the line `index "
+                     "%s` to the scheme",
+                     names[0], names[0]);
     if (rows.skipped)
         sink_finding(sink, FINDING_REJECTED, "skipped-rows",
                      "%s %s had no %s that the scheme can read",

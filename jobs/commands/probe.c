@@ -134,17 +134,15 @@ static ProbeReport *recall(const Context *context, const Probe *probe, GError **
     return report;
 }
 
-static gboolean add_report(const Context *context, const ProbeReport *report, Sink *sink,
-                           GError **error)
+/* `basis` follows the name of the region, and says how this differs from a usual live probe. */
+static gboolean add_report(const Context *context, const ProbeReport *report, const char *basis,
+                           Sink *sink, GError **error)
 {
     Scheme *scheme = context->scheme;
     const char *const *texts = report->texts;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    if (context->source->past)
-        sink_finding(sink, FINDING_NOTE, "recorded", "this probe is not live: it was made at %s",
-                     format_date(report->time).text);
-    sink_finding(sink, FINDING_NOTE, "evidence", "region %u of %s: %s", report->number,
-                 texts[REPORT_TABLE], texts[REPORT_EVIDENCE]);
+    sink_optional_note(sink, NOTE_IF_IN_DOUBT, "evidence", "the probe looked at %s",
+                       texts[REPORT_EVIDENCE]);
     sink_begin(sink, &(Heading){.columns = COLUMNS, .scheme = scheme});
     for (guint i = 0; i < report->ranking.top_count; i++) {
         const KeyGroup *group = &report->ranking.top[i];
@@ -173,15 +171,15 @@ static gboolean add_report(const Context *context, const ProbeReport *report, Si
     }
     gboolean failed = g_str_equal(texts[REPORT_CAUSE], CAUSE_INCONCLUSIVE);
     FindingLevel failure = report->is_partial ? FINDING_REJECTED : FINDING_FAIL;
-    sink_finding(sink, failed ? failure : FINDING_NOTE, texts[REPORT_CAUSE], "reading: %s",
-                 texts[REPORT_MEANING]);
-    sink_finding(sink, FINDING_NOTE, "next", "next: %s", texts[REPORT_NEXT]);
+    sink_finding(sink, failed ? failure : FINDING_NOTE, texts[REPORT_CAUSE],
+                 "region %u of %s%s: %s %s", report->number, texts[REPORT_TABLE], basis,
+                 texts[REPORT_MEANING], texts[REPORT_NEXT]);
     emit_shell_command(context->request, texts[REPORT_SHELL], sink);
     g_autofree char *command =
         g_str_equal(texts[REPORT_CAUSE], "time-first") ? next_command_for_key(context) : NULL;
     if (command)
         sink_finding(sink, FINDING_NOTE, CHECK_NEXT_COMMAND, "%s", command);
-    sink_finding(sink, FINDING_NOTE, "limits", "limits: %s", texts[REPORT_LIMITS]);
+    sink_optional_note(sink, NOTE_IF_IN_DOUBT, "limits", "%s", texts[REPORT_LIMITS]);
     return TRUE;
 }
 
@@ -224,9 +222,9 @@ static gboolean probe_timestamps(Context *context, const Options *options, Sink 
     if (!report)
         return FALSE;
     g_autofree char *times = past_format_period(zone, period.first, period.last + 1);
-    sink_finding(sink, FINDING_NOTE, "written", "writes from %s, in the zone %s", times,
-                 g_time_zone_get_identifier(zone));
-    return add_report(context, report, sink, error);
+    g_autofree char *basis = g_strdup_printf(", by the cells' timestamps from %s (%s)", times,
+                                             g_time_zone_get_identifier(zone));
+    return add_report(context, report, basis, sink, error);
 }
 
 /* Where reads are slow or drop most rows, so do those that try the schemes. They are given little
@@ -301,7 +299,12 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         context->source->live ? probe_run(&probe, error) : recall(context, &probe, error);
     if (report)
         watch_add_probe(context->watch, report);
-    return report && add_report(context, report, sink, error);
+    g_autoptr(GString) basis = g_string_new(NULL);
+    if (report && context->source->past)
+        g_string_printf(basis, ", as recorded at %s", format_date(report->time).text);
+    else if (load->problem)
+        g_string_assign(basis, ", with no counters to check the result against");
+    return report && add_report(context, report, basis->str, sink, error);
 }
 
 const Job PROBE_JOB = {

@@ -216,16 +216,23 @@ static gboolean add_lines(const Top *top, guint64 limit, Sink *sink, GError **er
 }
 
 /* The last verdict may wait for bytes and read times, after the rows have been shown. */
-static gboolean add_verdict(const Sampling *sampling, Sink *sink, GError **error)
+static gboolean add_verdict(const Top *top, Sink *sink, GError **error)
 {
+    const Sampling *sampling = &top->sampling;
     g_autoptr(Load) later = load_ref(sampling->load);
     if (sampling->taken == sampling->wanted &&
         !sampling_await_reads(sampling->context, &later, FALSE, sink, error))
         return FALSE;
     const Load *load =
         later->verdict.heavy >= 0 && !load_is_partial(sampling->load) ? later : sampling->load;
+    g_autoptr(GString) text = g_string_new(load->verdict.text);
+    if (top->moment && !load->problem) {
+        g_autoptr(GTimeZone) zone = past_zone(sampling->context, NULL);
+        g_autofree char *period = past_format_period(zone, top->moment->began, top->moment->ended);
+        g_string_printf(text, "recorded %s: %s", period, load->verdict.text);
+    }
     sink_finding(sink, load_is_partial(load) ? FINDING_REJECTED : FINDING_NOTE, "verdict", "%s",
-                 load->verdict.text);
+                 text->str);
     sink_flush(sink);
     return TRUE;
 }
@@ -239,9 +246,12 @@ static gboolean begin(Top *top, Sink *sink, GError **error)
          !sampling_await_reads(sampling->context, &sampling->load, TRUE, sink, error)))
         return FALSE;
     const char *problem = shows_reads ? sampling->load->reads_problem : NULL;
-    sink_finding(sink, FINDING_NOTE, "metrics", "rows a second, from %s%s%s",
-                 sampling->load->source, problem ? "; bytes and read times are missing: " : "",
-                 problem ? problem : "");
+    sink_optional_note(sink, NOTE_IF_IN_DOUBT, "metrics",
+                       "reads and writes are in rows a second, and come from %s",
+                       sampling->load->source);
+    if (problem)
+        sink_finding(sink, FINDING_NOTE, "metrics", "bytes and read times are missing: %s",
+                     problem);
     sink_begin(sink, &(Heading){.columns = top->columns,
                                 .noun = shows_reads ? top->columns[1].name : NULL});
     return TRUE;
@@ -260,7 +270,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     GError *failure = NULL;
     while (sampling_next(sampling, &failure)) {
         if ((sampling->taken == 1 && !begin(&top, sink, error)) ||
-            !add_lines(&top, options->limit, sink, error) || !add_verdict(sampling, sink, error))
+            !add_lines(&top, options->limit, sink, error) || !add_verdict(&top, sink, error))
             return FALSE;
     }
     return call_succeeded(&failure, error);

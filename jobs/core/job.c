@@ -47,7 +47,7 @@ static gboolean check_one_file(const Request *request, GError **error)
            user_fail(error, "%s takes one file", request->job->name);
 }
 
-JobStatus job_run(Context *context, Sink *sink, GError **error)
+static JobStatus run_checked(Context *context, Sink *sink, GError **error)
 {
     const Request *request = context->request;
     GError *failure = NULL;
@@ -63,4 +63,17 @@ JobStatus job_run(Context *context, Sink *sink, GError **error)
     gboolean is_empty =
         sink->row_count == 0 && !request->job->runs_until_stopped && !request->job->lists_faults;
     return sink->worst == FINDING_FAIL || is_empty ? JOB_NOTHING : JOB_DONE;
+}
+
+JobStatus job_run(Context *context, Sink *sink, GError **error)
+{
+    const SharedOptions *shared = &context->request->shared;
+    if (!shared->verbose)
+        sink_hold_notes(sink);
+    JobStatus status = run_checked(context, sink, error);
+    gboolean is_stopped = status == JOB_BAD_INPUT || status == JOB_CANCELLED;
+    /* An error follows, or the note that says what was written to --output. */
+    sink->has_spoken |= is_stopped || shared->output;
+    sink_release_notes(sink, status == JOB_DONE || is_stopped ? NOTE_IF_ALONE : NOTE_IF_IN_DOUBT);
+    return status;
 }

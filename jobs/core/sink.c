@@ -103,8 +103,51 @@ void sink_finding(Sink *sink, FindingLevel level, const char *check, const char 
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     sink->worst = MAX(sink->worst, level);
+    sink->has_spoken = TRUE;
     if (sink->finding)
         sink->finding(sink, &(Finding){level, check, text});
+}
+
+typedef struct {
+    NoteShow show;
+    const char *check;
+    char *text;
+} HeldNote;
+
+void sink_optional_note(Sink *sink, NoteShow show, const char *check, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!sink->held_notes) {
+        sink_finding(sink, FINDING_NOTE, check, "%s", text);
+        return;
+    }
+    HeldNote note = {show, g_intern_string(check), g_steal_pointer(&text)};
+    g_array_append_val(sink->held_notes, note);
+}
+
+void sink_hold_notes(Sink *sink)
+{
+    sink->held_notes = g_array_new(FALSE, FALSE, sizeof(HeldNote));
+}
+
+void sink_release_notes(Sink *sink, NoteShow most)
+{
+    g_autoptr(GArray) notes = g_steal_pointer(&sink->held_notes);
+    const HeldNote *last = NULL;
+    for (guint i = 0; notes && i < notes->len; i++) {
+        const HeldNote *note = &g_array_index(notes, HeldNote, i);
+        if (note->show == NOTE_IF_ALONE)
+            last = note;
+        if (most != NOTE_IF_ALONE && note->show <= most)
+            sink_finding(sink, FINDING_NOTE, note->check, "%s", note->text);
+    }
+    if (last && !sink->has_spoken)
+        sink_finding(sink, FINDING_NOTE, last->check, "%s", last->text);
+    for (guint i = 0; notes && i < notes->len; i++)
+        g_free(g_array_index(notes, HeldNote, i).text);
 }
 
 const JobColumn FINDING_COLUMNS[] = {{.name = "level"}, {.name = "check"}, {.name = "text"}, {0}};

@@ -106,6 +106,14 @@ extern const JobColumn FINDING_COLUMNS[];
 /* The check of a finding that matters only until the next row comes. */
 #define CHECK_RETRYING "retrying"
 
+/* A routine answer has one line of notes at most, so a job marks the notes that it can do without.
+ * --verbose shows them all. */
+typedef enum {
+    NOTE_IF_ALONE,    /* as the next, and the last of these is shown if nothing else was said */
+    NOTE_IF_IN_DOUBT, /* shown if the answer is empty, partial or failed, which it may explain */
+    NOTE_IF_VERBOSE,
+} NoteShow;
+
 typedef struct Sink Sink;
 
 /* The first member of each kind of sink. */
@@ -125,6 +133,8 @@ struct Sink {
     gboolean is_endless;    /* the rows after a flush belong to the same list */
     gint64 progress_due;
     FindingLevel worst;
+    GArray *held_notes;  /* NULL unless optional notes wait for the job's end */
+    gboolean has_spoken; /* a finding has been given */
 };
 
 void sink_begin(Sink *sink, const Heading *heading);
@@ -134,6 +144,15 @@ gboolean sink_row(Sink *sink, const Datum *data, GError **error);
 
 void sink_finding(Sink *sink, FindingLevel level, const char *check, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* A note that is shown only as `show` says. A sink that holds no notes gets it at once. */
+void sink_optional_note(Sink *sink, NoteShow show, const char *check, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* Optional notes wait from the first call to the second, which gives those up to `most`. With
+ * NOTE_IF_ALONE, that is one note at most. */
+void sink_hold_notes(Sink *sink);
+void sink_release_notes(Sink *sink, NoteShow most);
 
 /* A finding as a row of FINDING_COLUMNS. A failure to write it shows when the job ends. */
 void sink_check(Sink *sink, FindingLevel level, const char *check, const char *format, ...)

@@ -67,8 +67,8 @@ gboolean follow_check_options(const Request *request, ChosenCells *chosen, GErro
     if (!follow_is_asked(request))
         return TRUE;
     if (request->shared.output)
-        return user_fail(error, "--output writes a file that is complete, and --follow has no end; "
-                                "redirect the output with > or | tee");
+        return user_fail(error, "--follow never ends, so it cannot be used with --output; redirect "
+                                "the output with > or | tee");
     if (job_takes(request->job, "reverse") &&
         request_as_typed(request, request_find_option(request, "reverse")))
         return user_fail(error, "--follow shows new rows in the order of their writes, so it "
@@ -192,10 +192,11 @@ static gboolean check_memory(Follow *follow, GError **error)
     gint64 dropped = seen_cells_dropped_before(follow->seen);
     gint64 margin = follow->rounds.began[ROUND_MIDDLE].wall - dropped;
     if (margin < 0)
-        return cluster_fail(error, ERROR_TOO_LARGE,
-                            "more than %s cells are too new to be sure that each write is shown "
-                            "once. Follow fewer keys or columns, and check this machine's clock",
-                            format_count(REMEMBERED_CELLS).text);
+        return cluster_fail(
+            error, ERROR_TOO_LARGE,
+            "more than %s cells have very recent timestamps, so a write may be shown twice or "
+            "missed. Follow fewer keys or columns, and check this machine's clock",
+            format_count(REMEMBERED_CELLS).text);
     if (!follow->has_warned && margin < ROUNDS_LATEST_WRITE) {
         sink_finding(follow->sink, FINDING_WARN, "follow-margin",
                      "only the last %s cells are remembered, so a write that commits more than %s "

@@ -98,7 +98,7 @@ gboolean sampling_find_scheme(Context *context, Sink *sink, GError **error)
         g_clear_pointer(&context->scheme, scheme_unref);
         sink_finding(sink, FINDING_NOTE, "no-scheme",
                      "no known scheme fits %s, so its keys are grouped by prefix; `detect --save` "
-                     "works the scheme out",
+                     "finds its scheme",
                      context->table);
         return TRUE;
     }

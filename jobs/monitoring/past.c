@@ -130,12 +130,14 @@ static void describe_moment(const Context *context, const PastMoment *past, Sink
     g_autofree char *period = past_format_period(zone, past->began, past->ended);
     if (past->load->problem)
         sink_finding(sink, FINDING_NOTE, "gap", "the recording has a gap from %s", period);
+    else if (past->is_thinned)
+        sink_finding(sink, FINDING_NOTE, "recorded",
+                     "the recording keeps only the mean and the peak rates from %s", period);
     else
-        sink_finding(sink, FINDING_NOTE, "recorded", "recorded %s%s%s", period,
-                     past->is_thinned ? "; its samples have been thinned to a mean and a peak" : "",
-                     OPTIONS_OF(context->request, PastOptions)->at
-                         ? ""
-                         : "; --at TIME shows another moment");
+        sink_optional_note(sink, NOTE_IF_ALONE, "recorded", "this was recorded from %s%s", period,
+                           OPTIONS_OF(context->request, PastOptions)->at
+                               ? ""
+                               : "; --at TIME shows another moment");
 }
 
 static gboolean take_moment(Context *context, Sink *sink, PastMoment **past, GError **error)
@@ -165,9 +167,10 @@ gboolean past_go_to_moment(Context *context, Sink *sink, PastMoment **past, GErr
         return FALSE;
     g_autoptr(Load) load = watch_latest(context->watch);
     if (!*past)
-        sink_finding(sink, FINDING_NOTE, "recorded",
-                     "the peak rates of the column that Load shows, which begins at %s",
-                     format_date(load->now->time).text);
+        sink_finding(
+            sink, FINDING_NOTE, "recorded",
+            "these are the peak rates of the period that is selected in Load, which begins at %s",
+            format_date(load->now->time).text);
     if (!context->table)
         return TRUE;
     const TopologyTable *table = topology_table_named(load->topology, context->table);

@@ -39,7 +39,8 @@ gboolean emit_allows_hex(const Request *request, const char *option, GError **er
 gboolean emit_allows_keys(const Request *request, const char *option, GError **error)
 {
     return !request->shared.mask ||
-           user_fail(error, "--%s cannot be used with --mask, under which no key is saved", option);
+           user_fail(error, "--%s cannot be used with --mask, because it must save whole keys",
+                     option);
 }
 
 gboolean emit_snapshot(const Request *request, const Snapshot *snapshot, const char *path,

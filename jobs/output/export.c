@@ -165,7 +165,7 @@ Export *export_open(const Request *request, GError **error)
                   "--output takes an ordinary file, and '%s' is not one; redirect the output to it",
                   path);
     else if (OPTIONS_OF(request, ExportOptions)->resume && !export->identity)
-        user_fail(error, "--resume cannot be used with --mask, under which no key is saved");
+        user_fail(error, "--resume cannot be used with --mask, because it must save a whole key");
     else if (begun && !OPTIONS_OF(request, ExportOptions)->resume)
         user_fail(error,
                   "an export to %s was interrupted; add --resume to continue it, or delete %s",

@@ -227,8 +227,9 @@ static JobStatus run(Printer *printer, Context *context, GError **error)
     gboolean is_answer = !context->request->job->reports && !printer->has_waited;
     if (*error && printer->sink.row_count && is_answer && !printer->write_error)
         sink_finding(printer->messages, FINDING_NOTE, "incomplete",
-                     "the answer is incomplete, after %" G_GUINT64_FORMAT " rows",
-                     printer->sink.row_count);
+                     "the answer is incomplete, after %" G_GUINT64_FORMAT " %s",
+                     printer->sink.row_count,
+                     plural((double)printer->sink.row_count, "row", "rows"));
     return printer->write_error || (*error && answered) ? JOB_PARTIAL : status;
 }
 

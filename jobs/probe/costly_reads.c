@@ -79,8 +79,8 @@ static void advise_large_rows(const CostlyCalls *costly, ProbeReport *report)
     probe_report_set(report, REPORT_CAUSE, "large-row");
     probe_report_set(report, REPORT_MEANING, "%s", text->str);
     probe_report_set(report, REPORT_NEXT,
-                     "Have the reader cache it, or ask only for the columns that it needs. A large "
-                     "value belongs in a family of its own, or outside HBase.");
+                     "Let the application cache it, or ask only for the columns that it needs. A "
+                     "large value belongs in a family of its own, or outside HBase.");
 }
 
 static void advise_slow_reads(const CostlyCalls *costly, const Reads *reads, const char *markers,
@@ -92,12 +92,12 @@ static void advise_slow_reads(const CostlyCalls *costly, const Reads *reads, con
     g_autofree char *key =
         report->ranking.top_count ? escape(row_at(costly, 0)->key, ESCAPE_KEY) : NULL;
     if (key)
-        g_string_append_printf(text, " The most that were seen begin at the row %s.", key);
+        g_string_append_printf(text, " They most often begin at the row %s.", key);
     probe_report_set(report, REPORT_CAUSE, CAUSE_SLOW);
     probe_report_set(report, REPORT_MEANING, "%s %s", text->str, markers);
     probe_report_set(report, REPORT_NEXT,
-                     "Find the reader, and look at its filter and its bounds. `health` checks the "
-                     "table for wide rows, many files and low locality.");
+                     "Find the application that reads, and look at its filter and its bounds. "
+                     "`health` checks the table for wide rows, many files and low locality.");
 }
 
 static void explain_no_row(const Probe *probe, const CostlyCalls *costly, gboolean log_has_region,
@@ -106,11 +106,12 @@ static void explain_no_row(const Probe *probe, const CostlyCalls *costly, gboole
     g_autofree char *reason =
         costly->failure ? escape(bytes_of(costly->failure->message), ESCAPE_MESSAGE) : NULL;
     probe_report_set(report, REPORT_CAUSE, CAUSE_INCONCLUSIVE);
-    probe_report_set(
-        report, REPORT_MEANING, "Inconclusive. %s, but %s%s.",
-        log_has_region ? "The log has large batches of gets to this region" : "The table is heavy",
-        reason ? "calls in flight could not be read: " : "no get of a large row was seen in flight",
-        reason ? reason : "");
+    probe_report_set(report, REPORT_MEANING, "Inconclusive. %s, but %s%s.",
+                     log_has_region ? "The log has large batches of gets to this region"
+                                    : "The table's reads are heavy",
+                     reason ? "calls in flight could not be read: "
+                            : "no get of a large row was seen in flight",
+                     reason ? reason : "");
     probe_report_set(report, REPORT_NEXT,
                      "Probe again with %s. `count --by row` lists the largest rows.",
                      probe->reach == REACH_REGION ? "no region named" : "a longer --budget");
@@ -138,9 +139,9 @@ static void set_evidence(const CostlyCalls *costly, gboolean is_logged, const GE
                          costly->calls, calls, format_count(costly->polls).text);
     g_autofree char *reason =
         log_failure ? escape(bytes_of(log_failure->message), ESCAPE_MESSAGE) : NULL;
-    g_autoptr(GString) limits =
-        g_string_new(costly->measured ? "No call in flight was seen to read a large row."
-                                      : "Calls in flight give a ranking and no rate.");
+    g_autoptr(GString) limits = g_string_new(
+        costly->measured ? "No call in flight was seen to read a large row."
+                         : "Calls in flight show which rows are read most, but not how often.");
     if (reason)
         g_string_append_printf(limits, " The %s log could not be read: %s.", kind, reason);
     else if (costly->probe->source->live->read_call_log)

@@ -45,13 +45,13 @@ static void advise(const Probe *probe, Counts counts, const char *where, ProbeRe
     probe_report_set(report, REPORT_CAUSE, CAUSE_MARKERS);
     probe_report_set(
         report, REPORT_MEANING,
-        "Reads here must pass delete markers. A raw scan of %s cells from %s found %s "
+        "Reads in this region must skip delete markers. A raw scan of %s cells from %s found %s "
         "markers, and %s live %s.",
         format_count((double)counts.stored).text, where, format_count((double)counts.markers).text,
         format_count((double)counts.live).text, plural((double)counts.live, "cell", "cells"));
     probe_report_set(report, REPORT_NEXT,
                      "Flush the region and run a major compaction, which removes them. If they "
-                     "come back, have the reader start after the deleted rows.");
+                     "come back, let the application start its scans after the deleted rows.");
     probe_report_set(report, REPORT_SHELL, "flush %s; major_compact %s", name->str, name->str);
 }
 

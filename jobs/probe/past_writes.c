@@ -50,8 +50,8 @@ void older_versions_check(OlderVersions *older, const Row *row)
 char *past_writes_limits(const Source *source)
 {
     return g_strconcat(
-        "This shows only writes, and only cells that survive: not those that were overwritten, "
-        "deleted or have expired. It is wrong where the writer sets its own timestamps.",
+        "This counts only the cells that are still stored, and not those that were overwritten, "
+        "deleted or have expired. It is wrong if the writer sets its own timestamps.",
         source_can(source, SOURCE_SCANS_VERSIONS)
             ? ""
             : " Thrift1 gives one version of each cell, and is slower, because it also sends the "
@@ -142,8 +142,8 @@ static void advise(const Probe *probe, const Writes *writes, ProbeReport *report
     if (!writes->probed.complete) {
         probe_report_set(report, REPORT_CAUSE, CAUSE_INCONCLUSIVE);
         probe_report_set(report, REPORT_MEANING,
-                         "Inconclusive. The budget ended before the scan reached the end of the "
-                         "region, and the writer's keys may come later.");
+                         "Inconclusive. The time of --budget ended before the scan reached the end "
+                         "of the region, and the writer's keys may come later.");
         probe_report_set(report, REPORT_NEXT, "Probe again with a longer --budget.");
     } else if (writes->older.may_be_missed && writes->writes) {
         report->is_partial = TRUE;

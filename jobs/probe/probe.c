@@ -120,8 +120,9 @@ static gboolean try_recent(const Probe *probe, gint64 deadline, ProbeReport *rep
         g_string_printf(reasons, "The scan failed: %s. ", probed.failure->message);
     else if (rate > 0)
         g_string_printf(
-            reasons, "The scan found %s new rows where the write rate would give %s: %s. ",
-            format_count(found).text, format_count(rate * seconds).text,
+            reasons, "The scan found %s new %s, but the write rate would give %s: %s. ",
+            found > 0 ? format_count(found).text : "no", plural(found, "row", "rows"),
+            format_count(rate * seconds).text,
             probed.complete
                 ? "the writers may overwrite rows, set their own timestamps, or have just stopped"
                 : "it covered only part of the region");
@@ -150,10 +151,10 @@ static gboolean try_in_flight(const Probe *probe, gint64 deadline, ProbeReport *
         probe_report_set(report, REPORT_EVIDENCE, "%s in flight (%s %s in %s polls)",
                          measure_name(probe->measure), format_count(keys).text,
                          plural(keys, "key", "keys"), format_count((double)probed.examined).text);
-        probe_report_set(
-            report, REPORT_LIMITS,
-            "Calls in flight give a ranking and no rate, and slow calls are seen more often%s.",
-            slowdown_note(&probed));
+        probe_report_set(report, REPORT_LIMITS,
+                         "Calls in flight show which keys are busiest, but not their rates. Slow "
+                         "calls are seen more often%s.",
+                         slowdown_note(&probed));
     } else {
         report->ranking = earlier;
     }
@@ -162,10 +163,10 @@ static gboolean try_in_flight(const Probe *probe, gint64 deadline, ProbeReport *
                                probed.failure->message);
     else
         g_string_append_printf(
-            reasons, "%s %s in flight %s too few to rank%s.", format_count(keys).text,
-            plural(keys, "key", "keys"), plural(keys, "is", "are"),
-            probe->measure == MEASURE_READS ? ": the calls may be rare and quick, or long scans, "
-                                              "which name a key only as they open"
+            reasons, "The calls in flight named %s %s%s%s.", keys ? format_count(keys).text : "no",
+            plural(keys, "key", "keys"), keys ? ", which is too few to rank" : "",
+            probe->measure == MEASURE_READS ? ". The calls may be rare and quick, or they may be "
+                                              "long scans, which name a key only when they open"
                                             : "");
     if (probed.examined == 0)
         call_succeeded(&probed.failure, failure);

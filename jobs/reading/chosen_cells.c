@@ -72,10 +72,10 @@ gboolean chosen_cells_check(const ChosenCells *chosen, const Source *source, Sin
     if (chosen->has_period)
         written_say(chosen->period, chosen->zone, sink);
     if (chosen->has_period && source_service(source) && !source_can(source, SOURCE_SELECTS_BY_TIME))
-        sink_finding(sink, FINDING_NOTE, "written-here",
-                     "this is slower on %s, which also sends the older cells; rowscope drops them. "
-                     "A Thrift2 gateway sends only the cells of the period",
-                     source_service(source));
+        sink_optional_note(sink, NOTE_IF_IN_DOUBT, "written-here",
+                           "--written is slower on %s, which also sends the older cells. A Thrift2 "
+                           "gateway sends only the cells of the period",
+                           source_service(source));
     return TRUE;
 }
 

@@ -78,11 +78,12 @@ static void report_guesses(const CellReader *reader, const RowSample *sample, Si
     if (count > NAMED_GUESSES)
         g_string_append_printf(list, " and %u more, which `describe` lists", count - NAMED_GUESSES);
     if (has_time)
-        g_string_append_printf(list, "; times are in %s", g_time_zone_get_identifier(reader->zone));
-    guint rows = sample->rows->rows->len;
-    sink_finding(sink, FINDING_NOTE, CHECK_TYPES_GUESSED, "types guessed from %s %s: %s",
-                 format_count(rows).text, plural(rows, "row", "rows"),
-                 count ? list->str : "only text");
+        g_string_append_printf(list, ". Times are in the zone %s",
+                               g_time_zone_get_identifier(reader->zone));
+    if (count)
+        sink_optional_note(sink, NOTE_IF_ALONE, CHECK_TYPES_GUESSED, "%s: %s",
+                           plural(count, "this type is a guess", "these types are guesses"),
+                           list->str);
 }
 
 static void add_scheme(CellReader *reader, const Scheme *scheme)
@@ -103,8 +104,8 @@ static void add_remembered(CellReader *reader, const Context *context, Sink *sin
         if (!scheme->values->items->len)
             continue;
         add_scheme(reader, scheme);
-        sink_finding(sink, FINDING_NOTE, "types-remembered",
-                     "the types are those of the remembered scheme %s", scheme->name);
+        sink_optional_note(sink, NOTE_IF_ALONE, "types-remembered",
+                           "using the column types of the remembered scheme %s", scheme->name);
         return;
     }
 }
@@ -141,10 +142,12 @@ void column_types_report(const CellReader *reader, Sink *sink)
             plural(chosen, "cell does not fit its type", "cells do not fit their type. The first"),
             reader->chosen.first);
     if (reader->guessed.count)
-        sink_finding(sink, FINDING_NOTE, "guess-misfit", "%s %s: %s", format_count(guessed).text,
-                     plural(guessed, "cell does not look like the guessed type, and stays bytes",
-                            "cells do not look like the guessed type, and stay bytes. The first"),
-                     reader->guessed.first);
+        sink_finding(
+            sink, FINDING_NOTE, "guess-misfit", "%s %s: %s", format_count(guessed).text,
+            plural(
+                guessed, "cell does not look like the guessed type, so it is shown as bytes",
+                "cells do not look like the guessed type, so they are shown as bytes. The first"),
+            reader->guessed.first);
     for (guint i = 0; sink->row_count && i < reader->unmatched->len; i++) {
         g_autoptr(GString) name = g_string_new(NULL);
         column_pattern_append(name, g_array_index(reader->unmatched, ColumnPattern, i));

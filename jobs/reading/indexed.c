@@ -308,8 +308,7 @@ void indexed_report(const Indexed *indexed, Sink *sink)
         const char *text;
     } kinds[FAULT_COUNT] = {
         [FAULT_GONE] = {FINDING_WARN, "dangling-entries", "whose main row is gone"},
-        [FAULT_CHANGED] = {FINDING_WARN, "stale-entries",
-                           "whose main row has another value by now"},
+        [FAULT_CHANGED] = {FINDING_WARN, "stale-entries", "whose main row now has another value"},
         [FAULT_FOREIGN] = {FINDING_REJECTED, "foreign-entries",
                            "whose qualifier is not a key of the scheme"},
         [FAULT_UNHELD] = {FINDING_REJECTED, "unheld-fields",
@@ -325,7 +324,7 @@ void indexed_report(const Indexed *indexed, Sink *sink)
     if (indexed->in_parts)
         sink_finding(
             sink, FINDING_NOTE, "order",
-            "there were too many entries to sort, so the rows are in time order only %s at a time",
+            "there were too many entries to sort, so the rows are sorted by time in groups of %s",
             format_count(SORTED_ENTRIES).text);
     if (!index_declared(indexed->context->scheme, indexed->index.field))
         sink_finding(sink, FINDING_NOTE, "undeclared-index",

@@ -18,7 +18,7 @@ gboolean key_range_apply(const KeyRange *range, Context *context, Scan *scan, GS
     scan->start = range->start;
     scan->stop = range->stop;
     if (scan->stop.length && scan_compare_keys(scan, scan->start, scan->stop) > 0)
-        return user_fail(error, "--start sorts after --stop; it is the low end%s",
+        return user_fail(error, "--start sorts after --stop. It must be the lower key%s",
                          scan->reversed ? ", even with --reverse" : "");
     scan_keep_to_prefix(scan, range->prefix, arena);
     return TRUE;
@@ -35,7 +35,7 @@ gboolean key_range_check_cost(Context *context, const Scan *scan, const char *ad
                         range.last - range.first + 1, context->regions->items->len);
     if (!OPTIONS_OF(context->request, ReadOptions)->full_scan)
         return user_fail(error, "%s. %s", cost, advice);
-    sink_finding(sink, FINDING_NOTE, "cost", "%s", cost);
+    sink_optional_note(sink, NOTE_IF_VERBOSE, "cost", "%s", cost);
     return TRUE;
 }
 

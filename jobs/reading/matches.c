@@ -139,7 +139,7 @@ static gboolean check_cost(Matches *matches, GError **error)
     if (!OPTIONS_OF(context->request, ReadOptions)->full_scan)
         return user_fail(error, "%s; add %s--full-scan to run it", cost,
                          has_index ? "--index, or " : "");
-    sink_finding(matches->sink, FINDING_NOTE, "cost", "%s", cost);
+    sink_optional_note(matches->sink, NOTE_IF_VERBOSE, "cost", "%s", cost);
     return context_need_fit(context, matches->sink, error);
 }
 
@@ -319,7 +319,7 @@ static gboolean report_nothing(const Matches *matches, GError **error)
     const Context *context = matches->context;
     g_autofree char *asked = query_describe(context->scheme, matches->query);
     if (chosen_cells_drop_rows(&matches->sent)) {
-        sink_finding(matches->sink, FINDING_NOTE, "no-rows", "no rows for %s have such cells",
+        sink_finding(matches->sink, FINDING_NOTE, "no-rows", "no rows for %s have cells that match",
                      asked);
         return TRUE;
     }
@@ -354,8 +354,8 @@ static void report_points(const PointsReport *points, Sink *sink)
     }
     if (points->split_hour)
         sink_finding(sink, FINDING_WARN, "partly-sorted",
-                     "an hour has more than %d MB of points, so it is in time order only within "
-                     "each such part; add a tag to read fewer series",
+                     "an hour has more than %d MB of points, so it is sorted by time in parts of "
+                     "that size. Add a tag to read fewer series",
                      POINTS_MAX_MEGABYTES);
 }
 
@@ -378,7 +378,7 @@ void matches_report_odd_rows(Matches *matches)
         report(sink, &matches->wrong_salt, FINDING_REJECTED, "wrong-salt",
                "under the wrong salt, so this answer may miss rows in other buckets");
     report(sink, &matches->unreadable, FINDING_REJECTED, "unreadable-rows",
-           "within the bounds left out as unreadable by the scheme");
+           "left out as unreadable by the scheme");
     report_untested(&matches->untested, sink);
     matches->points = (PointsReport){0};
 }

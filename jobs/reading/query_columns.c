@@ -296,7 +296,8 @@ gboolean query_columns_find_types(Context *context, Query *query, Sink *sink, GE
     }
     if (guesses->len)
         sink_finding(sink, FINDING_NOTE, "condition-guessed",
-                     "compared by a guess: %s; --as names a type", guesses->str + 2);
+                     "the comparison uses a guessed type: %s. --as COLUMN=TYPE names another",
+                     guesses->str + 2);
     return TRUE;
 }
 

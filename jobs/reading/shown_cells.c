@@ -137,9 +137,8 @@ static void report_left_out(const ShownCells *cells, Sink *sink)
     g_autofree char *fact = g_strdup_printf(
         "%s %s not shown: %s%s", format_count(count).text, plural(count, "cell is", "cells are"),
         names, cell_columns->has_more_names ? " and other columns" : "");
-    const char *advice =
-        "The scheme has no such column, or cannot read its value; --as COLUMN=text "
-        "shows one, and -f jsonl all";
+    const char *advice = "The scheme has no such column, or cannot read its value; --as "
+                         "COLUMN=text shows one column, and -f jsonl shows all";
     if (cells->wide)
         advice = "The sampled rows had no such column; add -f jsonl, or leave out --wide";
     sink_finding(sink, sink->opens_rows ? FINDING_NOTE : FINDING_REJECTED, "cells-left-out",

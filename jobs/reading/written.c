@@ -2,7 +2,7 @@
 
 void written_say(Span period, GTimeZone *zone, Sink *sink)
 {
-    g_autoptr(GString) text = g_string_new("only cells written");
+    g_autoptr(GString) text = g_string_new("reading only cells written");
     if (period.first > 0)
         calendar_append_instant(g_string_append(text, " at or after "), zone, period.first);
     if (calendar_covers(period.last))

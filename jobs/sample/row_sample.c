@@ -249,7 +249,7 @@ RowSample *row_sample_read(Sampler *sampler, SampleEffort effort, GError **error
     const LiveRowsReport *phoenix = live_rows_report(sampler->live);
     sample->has_expired = phoenix->expired > 0;
     if (phoenix->ttl_is_unknown && !sample->problem)
-        sample->problem = g_strdup("the servers did not tell the table's TTL; try again");
+        sample->problem = g_strdup("the servers did not report the table's TTL; try again");
     sample->columns = columns_find(sample->rows->rows);
     weigh_columns(sample, weights);
     return g_steal_pointer(&sample);

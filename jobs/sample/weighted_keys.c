@@ -437,13 +437,15 @@ char *weighted_keys_explain_misfits(const WeightedKeys *sample, const Scheme *sc
     if (!example)
         return NULL;
     double rows = weighted_keys_rows(sample);
-    g_autofree char *amount =
-        sample->is_whole
-            ? g_strdup_printf("%s of %s", format_count(misfits).text, format_count(rows).text)
-            : g_strdup_printf("about %s of the", format_share(misfits / rows).text);
-    return g_strdup_printf("%s keys have another salt or layout than the scheme %s gives, such as "
-                           "'%s'. Lookups miss those rows; `detect` looks for their scheme",
-                           amount, scheme->name, example);
+    g_autoptr(GString) amount = g_string_new("less than 1% of the keys have");
+    if (sample->is_whole)
+        g_string_printf(amount, "%s of %s keys %s", format_count(misfits).text,
+                        format_count(rows).text, plural(misfits, "has", "have"));
+    else if (misfits * 100 >= rows)
+        g_string_printf(amount, "about %s of the keys have", format_share(misfits / rows).text);
+    return g_strdup_printf("%s another salt or layout than the scheme %s gives, such as '%s'. "
+                           "Lookups miss those rows; `detect` looks for their scheme",
+                           amount->str, scheme->name, example);
 }
 
 void weighted_keys_free(WeightedKeys *sample)

@@ -120,9 +120,22 @@ static void check_against(Context *context, QuickKeys *quick, Sink *sink)
         sink_finding(sink, FINDING_WARN, "stray-keys",
                      "the scheme %s fits most of the table, but %s", context->scheme->name, which);
     if (context->fit.verdict == FIT_UNTESTED)
-        sink_finding(sink, FINDING_NOTE, "empty-table",
-                     "the table %s is empty, so nothing shows whether the scheme %s fits it",
-                     context->table, context->scheme->name);
+        sink_finding(
+            sink, FINDING_NOTE, "empty-table",
+            "the table %s is empty, so the scheme %s could not be checked against its keys",
+            context->table, context->scheme->name);
+}
+
+/* `which` names the scheme, as in "the scheme calls". `assumed` may be NULL. */
+static void report_choice(const Context *context, const char *which, const char *assumed,
+                          Sink *sink)
+{
+    if (context->fit.verdict == FIT_UNTESTED)
+        return;
+    sink_optional_note(sink, NOTE_IF_ALONE, "scheme-chosen", "using %s%s%s", which,
+                       assumed ? ", which assumes that " : "", assumed ? assumed : "");
+    sink_optional_note(sink, NOTE_IF_VERBOSE, "scheme-fit", "that fits %u of %u sampled keys",
+                       context->fit.right, context->fit.keys);
 }
 
 static gboolean take_remembered(Context *context, QuickKeys *quick, Sink *sink)
@@ -136,16 +149,14 @@ static gboolean take_remembered(Context *context, QuickKeys *quick, Sink *sink)
     if (context->fit.verdict == FIT_NONE) {
         g_autofree char *reason = fit_explain(&context->fit, quick->keys);
         sink_finding(sink, FINDING_WARN, "remembered-misfit",
-                     "what is remembered for the table %s (%s) does not fit it: %s", context->table,
+                     "the table %s does not fit what is remembered for it (%s): %s", context->table,
                      names, reason);
         g_clear_pointer(&context->scheme, scheme_unref);
         return FALSE;
     }
-    if (context->fit.verdict != FIT_UNTESTED)
-        sink_finding(sink, FINDING_NOTE, "scheme-chosen",
-                     "the remembered %s %s %s %u of %u sampled keys",
-                     several ? "schemes" : "scheme", names, several ? "together fit" : "fits",
-                     context->fit.right, context->fit.keys);
+    g_autofree char *which =
+        g_strdup_printf("the remembered %s %s", several ? "schemes" : "scheme", names);
+    report_choice(context, which, NULL, sink);
     return TRUE;
 }
 
@@ -156,10 +167,9 @@ static gboolean take_writers(Context *context, QuickKeys *quick, Sink *sink)
         return FALSE;
     check_against(context, quick, sink);
     const Writer *writer = writer_of(context->scheme);
-    if (context->fit.verdict != FIT_UNTESTED)
-        sink_finding(sink, FINDING_NOTE, "scheme-chosen",
-                     "the scheme from %s's %s fits %u of %u sampled keys", writer->title,
-                     writer->keeps_layout_in, context->fit.right, context->fit.keys);
+    g_autofree char *which =
+        g_strdup_printf("the scheme from %s's %s", writer->title, writer->keeps_layout_in);
+    report_choice(context, which, NULL, sink);
     return TRUE;
 }
 
@@ -184,19 +194,20 @@ static gboolean take_known(Context *context, QuickKeys *quick, Sink *sink, GErro
         g_autofree char *reason = fit_explain(&choice.fit, quick->keys);
         g_clear_pointer(&context->scheme, scheme_unref);
         return cluster_fail(error, ERROR_MISFIT,
-                            "no built-in scheme fits the table %s. Run `detect --save` to work its "
-                            "scheme out, or give it with -s FILE. The closest is %s, but %s",
+                            "no built-in scheme fits the table %s. Run `detect --save` to find its "
+                            "scheme, or give one with -s FILE. The closest is %s, but %s",
                             context->table, choice.scheme->name, reason);
     }
     if (context->fit.verdict == FIT_UNTESTED)
         return TRUE;
     g_autofree char *assumed = scheme_assumptions(context->scheme);
-    sink_finding(sink, FINDING_NOTE, "scheme-chosen",
-                 "the scheme %s fits %u of %u sampled keys; assumed: %s", context->scheme->name,
-                 context->fit.right, context->fit.keys, assumed ? assumed : "nothing");
+    g_autofree char *which = g_strconcat("the scheme ", context->scheme->name, NULL);
+    report_choice(context, which, assumed, sink);
     if (choice.others->len)
-        sink_finding(sink, FINDING_WARN, "scheme-ambiguous",
-                     "the sampled keys fit %s just as well; choose with -s", choice.others->str);
+        sink_finding(
+            sink, FINDING_WARN, "scheme-ambiguous",
+            "the scheme %s is used, but the sampled keys fit %s just as well; choose with -s",
+            context->scheme->name, choice.others->str);
     return TRUE;
 }
 
@@ -248,8 +259,8 @@ gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)
     if (!context->scheme)
         context->scheme = context_read_scheme(context, BUILTIN_SCHEME_DEFAULT, error);
     if (context->scheme)
-        sink_finding(sink, FINDING_NOTE, "scheme-assumed",
-                     "the scheme %s is assumed; -s names another", context->scheme->name);
+        sink_finding(sink, FINDING_NOTE, "scheme-assumed", "using the scheme %s; -s names another",
+                     context->scheme->name);
     return context->scheme != NULL;
 }
 
@@ -276,9 +287,10 @@ gboolean context_need_fit(Context *context, Sink *sink, GError **error)
 
     g_auto(Choice) other = closest_built_in(quick.keys, NULL);
     g_autofree char *reason = fit_explain(&context->fit, quick.keys);
-    g_autofree char *advice = other.fit.verdict == FIT_NONE
-                                  ? g_strdup("No built-in scheme does; `detect` may work it out")
-                                  : g_strdup_printf("-s %s fits", other.scheme->name);
+    g_autofree char *advice =
+        other.fit.verdict == FIT_NONE
+            ? g_strdup("No built-in scheme fits either; `detect` may find the table's scheme")
+            : g_strdup_printf("-s %s fits", other.scheme->name);
     return cluster_fail(error, ERROR_MISFIT, "the scheme %s does not fit the table %s: %s. %s",
                         context->scheme->name, context->table, reason, advice);
 }

@@ -115,7 +115,7 @@ void from_writer_report_rows(const LiveRows *live, Sink *sink)
                      plural(entries, "is", "are"));
     if (report->ttl_is_unknown)
         sink_finding(sink, FINDING_REJECTED, "ttl-unknown",
-                     "the servers did not tell the table's TTL, as happens when a row is deleted "
+                     "the servers did not report the table's TTL, as happens when a row is deleted "
                      "while it is read. Rows that Phoenix hides as expired may be included; try "
                      "again, or use SELECT");
     if (report->has_transactions)

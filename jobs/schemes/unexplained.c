@@ -249,10 +249,9 @@ gboolean unexplained_check_buckets(const Context *context, const Plan *plan, Sin
     if (!misfit.length)
         return !failure || note_unchecked(context, failure, sink, error);
     g_autofree char *key = escape(bytes_head(misfit, 120), ESCAPE_KEY);
-    sink_finding(
-        sink, FINDING_REJECTED, CHECK,
-        "this answer may miss rows: some rows within its bounds have another salt than the "
-        "scheme %s gives, such as '%s'. " ADVICE,
-        scheme->name, key);
+    sink_finding(sink, FINDING_REJECTED, CHECK,
+                 "this answer may miss rows: some rows in its key range have another salt than the "
+                 "scheme %s gives, such as '%s'. " ADVICE,
+                 scheme->name, key);
     return TRUE;
 }

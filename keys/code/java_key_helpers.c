@@ -88,7 +88,7 @@ const Definition JAVA_KEY_HELPERS[] = {
      "    return text.toString();\n"
      "}\n"},
     {"signAndDigits",
-     "/** Padded with zeros to so many digits, after any sign. */\n"
+     "/** Padded with zeros to this number of digits, after any sign. */\n"
      "private static String signAndDigits(long number, int digits) {\n"
      "    return decimal(number, number < 0 ? digits + 1 : digits);\n"
      "}\n"},
@@ -233,13 +233,13 @@ const Definition JAVA_KEY_HELPERS[] = {
      "    return uuidBytes(text);\n"
      "}\n"},
     {"slice",
-     "/** As substring, but a negative place counts from the end, and none is too far. */\n"
+     "/** As substring, but a negative index counts from the end, and any index is allowed. */\n"
      "private static String slice(String text, long from, long to) {\n"
      "    int start = placeIn(text.length(), from);\n"
      "    return text.substring(start, Math.max(start, placeIn(text.length(), to)));\n"
      "}\n"},
     {"sliceBytes",
-     "/** A negative place counts from the end, and none is too far. */\n"
+     "/** A negative index counts from the end. An index past either end is that end. */\n"
      "private static byte[] sliceBytes(byte[] bytes, long from, long to) {\n"
      "    int start = placeIn(bytes.length, from);\n"
      "    return Arrays.copyOfRange(bytes, start, Math.max(start, placeIn(bytes.length, to)));\n"

@@ -78,7 +78,7 @@ const Definition JAVA_SCAN_HELPERS[] = {
      "    return stop.length == 0 || compare(key, stop) < 0;\n"
      "}\n"},
     {"oneNegativeAndUpTo",
-     "/** Math.abs leaves the least int negative, so a salt has one negative value. */\n"
+     "/** Math.abs leaves Integer.MIN_VALUE negative, so one salt can be negative. */\n"
      "private static long[] oneNegativeAndUpTo(long negative, long most) {\n"
      "    return LongStream.concat(LongStream.of(negative), LongStream.rangeClosed(0, most))\n"
      "            .toArray();\n"
@@ -99,7 +99,7 @@ const Definition JAVA_SCAN_HELPERS[] = {
      "    return periods;\n"
      "}\n"},
     {"checkNotRepeated",
-     "/** Keys hold the clock's time, so they do not tell the two passes of that hour apart. */\n"
+     "/** Keys hold local time, which is ambiguous in the hour when the clocks go back. */\n"
      "private static void checkNotRepeated(String name, long time) {\n"
      "    require(ZONE.getRules().getValidOffsets(clock(time - 1)).size() == 1\n"
      "                    || ZONE.getRules().getValidOffsets(clock(time)).size() == 1,\n"
@@ -126,7 +126,7 @@ const Definition JAVA_SCAN_HELPERS[] = {
      "    return lastBefore(clock(time).truncatedTo(ChronoUnit.HOURS).plusHours(1));\n"
      "}\n"},
     {"lastBefore",
-     "/** The last time at which the clock shows less than this. */\n"
+     "/** The last instant whose local time is before this one. */\n"
      "private static long lastBefore(LocalDateTime next) {\n"
      "    LocalDateTime before = next.minus(1, ChronoUnit.MILLIS);\n"
      "    if (ZONE.getRules().getValidOffsets(before).isEmpty()) {\n"

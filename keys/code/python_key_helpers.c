@@ -43,7 +43,7 @@ const Definition PYTHON_KEY_HELPERS[] = {
      "    return (number + 2**31) % 2**32 - 2**31\n"},
     {"_abs_int",
      "def _abs_int(number: int) -> int:\n"
-     "    \"\"\"As Java's Math.abs, which leaves the least int negative.\"\"\"\n"
+     "    \"\"\"As Java's Math.abs, which leaves Integer.MIN_VALUE negative.\"\"\"\n"
      "    return _int(abs(_int(number)))\n"},
     {"_divide",
      "def _divide(a: int, b: int) -> int:\n"
@@ -79,7 +79,7 @@ const Definition PYTHON_KEY_HELPERS[] = {
      "    return _clock(time).strftime(\"%%\".join(parts))\n"},
     {"_sign_and_digits",
      "def _sign_and_digits(number: int, digits: int) -> str:\n"
-     "    \"\"\"Padded with zeros to so many digits, after any sign.\"\"\"\n"
+     "    \"\"\"Padded with zeros to this number of digits, after any sign.\"\"\"\n"
      "    return str(number).zfill(digits + 1 if number < 0 else digits)\n"},
     {"_parse_long",
      "def _parse_long(text: str) -> int:\n"

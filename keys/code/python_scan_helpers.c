@@ -66,7 +66,7 @@ const Definition PYTHON_SCAN_HELPERS[] = {
      "    return periods\n"},
     {"_check_not_repeated",
      "def _check_not_repeated(name: str, time: int) -> None:\n"
-     "    \"\"\"Keys hold the clock's time, so they do not tell the two passes apart.\"\"\"\n"
+     "    \"\"\"Keys hold local time, which is ambiguous when the clocks go back.\"\"\"\n"
      "    clocks = [_clock(time - 1), _clock(time)]\n"
      "    if all(c.utcoffset() != c.replace(fold=1 - c.fold).utcoffset() for c in clocks):\n"
      "        raise ValueError(f\"{name} is inside the hour that repeats when clocks go back\")\n"},
@@ -91,7 +91,7 @@ const Definition PYTHON_SCAN_HELPERS[] = {
      "    return _last_before(start + datetime.timedelta(hours=1))\n"},
     {"_last_before",
      "def _last_before(following: datetime.datetime) -> int:\n"
-     "    \"\"\"The last time at which the clock shows less than this.\"\"\"\n"
+     "    \"\"\"The last instant whose local time is before this one.\"\"\"\n"
      "    before = following - datetime.timedelta(seconds=1)\n"
      "    second = max(before.replace(tzinfo=ZONE, fold=n).timestamp() for n in (0, 1))\n"
      "    time = int(second) * 1000 + 999\n"

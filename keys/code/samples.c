@@ -110,7 +110,7 @@ gboolean samples_encode(const Scheme *scheme, Sample *sample, GStringChunk *aren
     Value key = evaluate(&evaluator, scheme->key);
     sample->key = key.first;
     return call_succeeded(&failure, error) &&
-           (value_is_exact(&key) || user_fail(error, "the fields do not settle the key"));
+           (value_is_exact(&key) || user_fail(error, "the fields do not determine the key"));
 }
 
 /* The first tries take the values in turn, and later ones at random. */

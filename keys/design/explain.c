@@ -54,8 +54,8 @@ static void append_salt_name(const DesignGoal *goal, const DesignChoices *choice
 {
     const Scheme *scheme = goal->workload->scheme;
     gboolean has_period = choices->period != WHOLE_TIME;
-    g_autofree char *input =
-        names_in_words(scheme, choices->hashed, has_period ? period_name(choices->period) : NULL);
+    g_autofree char *input = scheme_fields_in_words(
+        scheme, choices->hashed, has_period ? period_name(choices->period) : NULL);
     gboolean is_alone = !has_period && __builtin_popcount(choices->hashed) == 1 &&
                         choices->hashed != design_goal_fields(goal) && choices->spread == 1;
     g_string_printf(name, "a salt of %s%s", input, is_alone ? " alone" : "");
@@ -82,19 +82,11 @@ char *explain_name(const DesignGoal *goal, const Design *design)
     return g_string_free(name, FALSE);
 }
 
-static Formatted scans_in_words(guint scans)
-{
-    Formatted words = {"a full scan"};
-    if (scans)
-        g_snprintf(words.text, sizeof words.text, "%u %s", scans, plural(scans, "scan", "scans"));
-    return words;
-}
-
 char *explain_figures(const Trial *trial, guint scans, const char *read)
 {
-    return g_strdup_printf("reading %s takes %s, the fullest region has %.2f times the mean, and "
-                           "the hottest takes %s of the writes",
-                           read, scans_in_words(scans).text, trial->review->fullest,
+    return g_strdup_printf("reading %s takes %s. The fullest region has %.2f times the mean number "
+                           "of rows. The hottest region takes %s of the writes",
+                           read, review_scans_in_words(scans).text, trial->review->fullest,
                            format_share(trial->hottest).text);
 }
 
@@ -107,7 +99,7 @@ char *explain_workload(const Workload *workload)
                                          [WRITTEN_IN_UNKNOWN_ORDER] = "in no known order"};
     Formatted rows = format_count(workload->rows->len);
     if (workload->origin == KEYS_MADE_UP)
-        return g_strdup_printf("%s made-up records, none of them busier than another", rows.text);
+        return g_strdup_printf("%s made-up records with evenly spread values", rows.text);
     const char *whose = workload->origin == KEYS_FROM_TABLE ? "the table" : "the file";
     if (workload->is_sample)
         return g_strdup_printf("a sample of %s rows from all over %s, %s", rows.text, whose,
@@ -145,13 +137,12 @@ static void append_difference(const Comparison *comparison, gboolean is_worse, G
     gboolean in_fullest = higher->compared_fullest > lower->compared_fullest * NOTABLE;
     gboolean in_hottest = higher->compared_hottest > lower->compared_hottest * NOTABLE;
     if (in_fullest)
-        g_string_append_printf(text, "its fullest region has %.2f times the mean, against %.2f%s",
-                               own->review->fullest, best->review->fullest,
-                               in_hottest ? ", and " : "");
+        g_string_append_printf(
+            text, "its fullest region has %.2f times the mean, instead of %.2f%s",
+            own->review->fullest, best->review->fullest, in_hottest ? ", and " : "");
     if (in_hottest)
-        g_string_append_printf(text, "its hottest %stakes %s of the writes, against %s",
-                               in_fullest ? "" : "region ", format_share(own->hottest).text,
-                               format_share(best->hottest).text);
+        g_string_append_printf(text, "its hottest region takes %s of the writes, instead of %s",
+                               format_share(own->hottest).text, format_share(best->hottest).text);
 }
 
 /* Whether it keeps the rows of one value together for longer than the winner does. */
@@ -180,9 +171,9 @@ static void append_why_equal_loses(const Comparison *comparison, GString *text)
     g_string_append(text, "It spreads these rows about as well");
     if (design_scans(design, 0) > design_scans(comparison->winner, 0))
         g_string_append_printf(text, ", but takes %s",
-                               scans_in_words(design_scans(design, 0)).text);
+                               review_scans_in_words(design_scans(design, 0)).text);
     else if (design_compare_later_reads(design, comparison->winner) > 0)
-        g_string_append(text, ", but serves a later read worse");
+        g_string_append(text, ", but is worse for one of the other reads");
     else if (design->choices.order.reverses_time)
         g_string_append(text, ", but would reverse the order in which rows come back");
     else if (keeps_together_longer(comparison))
@@ -190,7 +181,7 @@ static void append_why_equal_loses(const Comparison *comparison, GString *text)
     else if (design->scheme->splits.kind == SPLITS_LISTED)
         g_string_append(text, ", but its split keys fit only today's rows");
     else if (comparison->winner->choices.kind == DESIGN_PRESENT)
-        g_string_append(text, ", so it is no reason to move them");
+        g_string_append(text, ", so moving them would gain nothing");
     else if (comparison->winner->choices.kind == DESIGN_UNSALTED ||
              design->choices.buckets_per_region > 1)
         g_string_append(text, ", and is less simple");
@@ -220,7 +211,7 @@ static char *why_it_loses(const Comparison *comparison)
         append_difference(comparison, TRUE, text);
         capitalized(text->str + start);
     } else if (!design->fault && design_is_more_even(design, winner)) {
-        g_string_printf(text, "It takes %s, not %u. In return ", scans_in_words(scans).text,
+        g_string_printf(text, "It takes %s, not %u. In return ", review_scans_in_words(scans).text,
                         design_scans(winner, 0));
         append_difference(comparison, FALSE, text);
     } else if (!design->fault) {
@@ -233,7 +224,7 @@ static void append_reason(const DesignGoal *goal, const GPtrArray *designs, guin
                           const char *start, GString *out)
 {
     g_autofree char *subject =
-        names_in_words(goal->workload->scheme, design_goal_read(goal, 0).fields, NULL);
+        scheme_fields_in_words(goal->workload->scheme, design_goal_read(goal, 0).fields, NULL);
     Comparison comparison = {goal, designs->pdata[index], designs->pdata[0],
                              &explain_same_key(designs)->choices, subject};
     g_autofree char *name = explain_name(goal, comparison.design);
@@ -260,8 +251,9 @@ static void append_table(const DesignGoal *goal, const GPtrArray *designs, GStri
     }
     g_string_append(out, "\n");
     paragraph_append(out,
-                     "fullest is the fullest region's rows over the mean. hottest is the largest "
-                     "share of the writes that one region takes in any of %u stretches of time.",
+                     "fullest: the rows of the fullest region, divided by the mean of all regions. "
+                     "hottest: the writes are cut into %u periods, and this is the largest share "
+                     "that one region takes in any period.",
                      trial_stretches(goal->workload));
 }
 
@@ -271,12 +263,12 @@ static void append_why_it_won(const DesignGoal *goal, const GPtrArray *designs, 
     guint32 known = design_goal_read(goal, 0).fields;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text,
-                    "Why it won: it passes review%s. No design that passes with %s%s spreads the "
-                    "rows clearly better.",
+                    "Why it won: it passes review%s. No other design that passes, and takes %s%s, "
+                    "spreads the rows clearly better.",
                     goal->most_scans ? "" : " with the fewest scans",
                     goal->most_scans ? "up to " : "",
-                    scans_in_words(MAX(goal->most_scans, design_scans(winner, 0))).text);
-    g_autofree char *subject = names_in_words(goal->workload->scheme, known, NULL);
+                    review_scans_in_words(MAX(goal->most_scans, design_scans(winner, 0))).text);
+    g_autofree char *subject = scheme_fields_in_words(goal->workload->scheme, known, NULL);
     double share = known ? workload_tally(goal->workload, known).share : 0;
     if (share * goal->regions > 0.5 && share * goal->workload->rows->len > 2) {
         g_string_append_printf(text, " One %s has %s of the rows", subject,
@@ -293,12 +285,12 @@ static void append_why_it_won(const DesignGoal *goal, const GPtrArray *designs, 
         g_string_append(
             text, " Its split keys come from the sample, so the table's regions may differ more.");
     else if (goal->workload->is_sample && !winner->trial.is_past_chance)
-        g_string_append(text, " Its fullest region is within what chance gives in a sample of this "
-                              "size, so all the rows may be spread more evenly.");
+        g_string_append(text, " A sample of this size is often this uneven by chance, so the whole "
+                              "table may be spread more evenly.");
     if (winner->trial.review->fullest > 2)
         g_string_append(
-            text, " Its fullest region has over twice the mean. Review allows that only for a key "
-                  "with no salt, or where there are too few rows or values to expect better.");
+            text, " Its fullest region has over twice the mean. That passes review only if the key "
+                  "has no salt, or if there are too few rows or values for an even spread.");
     paragraph_append(out, "%s", text->str);
 }
 
@@ -334,8 +326,8 @@ char *explain_read(const Scheme *scheme, ReadPattern read, ReadCost cost)
     if (!cost.scans && read.fields & indexed)
         return g_strdup_printf("reading %s goes through an index, since the key cannot serve it",
                                words);
-    return g_strdup_printf("reading %s takes %s%s", words, scans_in_words(cost.scans).text,
-                           cost.scans && !cost.is_narrow ? ", with other rows among them" : "");
+    return g_strdup_printf("reading %s takes %s%s", words, review_scans_in_words(cost.scans).text,
+                           cost.scans && !cost.is_narrow ? ", and reads other rows too" : "");
 }
 
 static void append_later_reads(const DesignGoal *goal, const Design *winner, GString *out)
@@ -385,5 +377,6 @@ void explain_winner(const DesignGoal *goal, const GPtrArray *designs, GString *o
         return;
     append_reason(goal, designs, next, "Next best: ", out);
     if (design_is_more_even(designs->pdata[next], winner))
-        paragraph_append(out, "--scans %u allows it.", design_scans(designs->pdata[next], 0));
+        paragraph_append(out, "To allow that design, add --scans %u.",
+                         design_scans(designs->pdata[next], 0));
 }

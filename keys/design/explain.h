@@ -8,7 +8,7 @@ char *explain_name(const DesignGoal *goal, const Design *design);
 /* Where the present key won, the design of the search that gives the same keys, if there is one.
  * Otherwise the winner. */
 const Design *explain_same_key(const GPtrArray *designs);
-/* "reading one phone's month takes 1 scan, the fullest region ...". The caller frees it. */
+/* "reading one phone's month takes 1 scan. The fullest region ...". The caller frees it. */
 char *explain_figures(const Trial *trial, guint scans, const char *read);
 /* "reading one phone's year takes 12 scans". The caller frees it. */
 char *explain_read(const Scheme *scheme, ReadPattern read, ReadCost cost);

@@ -21,7 +21,7 @@ static gboolean parse_unit(const Scheme *scheme, const char *text, TimeUnit *uni
         if (g_ascii_strcasecmp(text, period_name(*unit)) == 0)
             return scheme->time_field >= 0 ||
                    user_fail(error, "the scheme %s has no time field", scheme->name);
-    return user_fail(error, "after the colon comes hour, day, month or year");
+    return user_fail(error, "write hour, day, month or year after the colon");
 }
 
 static gboolean parse_fields(const Scheme *scheme, const char *text, guint32 *fields,
@@ -75,21 +75,11 @@ char *read_pattern_text(const Scheme *scheme, ReadPattern read)
     return g_string_free(text, FALSE);
 }
 
-char *names_in_words(const Scheme *scheme, guint32 fields, const char *last)
-{
-    if (!last && fields) {
-        int field = g_bit_nth_msf(fields, -1);
-        return names_in_words(scheme, fields & ~(1U << field), scheme->fields[field].name);
-    }
-    g_autofree char *names = scheme_field_names(scheme, fields);
-    return g_strconcat(names, *names ? " and " : "", last, NULL);
-}
-
 char *read_pattern_describe(const Scheme *scheme, ReadPattern read)
 {
     if (!read.fields)
         return g_strdup_printf("one %s", period_name(read.unit));
-    g_autofree char *names = names_in_words(scheme, read.fields, NULL);
+    g_autofree char *names = scheme_fields_in_words(scheme, read.fields, NULL);
     return g_strdup_printf("one %s's %s", names,
                            read.unit == WHOLE_TIME ? "rows" : period_name(read.unit));
 }

@@ -25,8 +25,6 @@ char *read_pattern_describe(const Scheme *scheme, ReadPattern read);
 
 /* "year", "month", "day" or "hour" */
 const char *period_name(TimeUnit unit);
-/* The names of the fields, and then `last` unless it is NULL: "a, b and c". The caller frees it. */
-char *names_in_words(const Scheme *scheme, guint32 fields, const char *last);
 
 typedef struct {
     guint scans;        /* 0 if the key does not serve the read, which then needs a full scan */

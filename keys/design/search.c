@@ -27,7 +27,7 @@ static char *find_fault_of_present(const DesignGoal *goal, const Design *design)
     if (workload->extra_fields)
         return g_strdup("gives some records the same key");
     if (workload->wrong_salts || workload->scheme->next)
-        return g_strdup("is not the key of all the rows");
+        return g_strdup("does not fit all the rows");
     return NULL;
 }
 

@@ -128,7 +128,7 @@ static gboolean add_column(GString *text, const FoundColumn *column, const GArra
     if (g_str_has_prefix(type, "int") && is_duration(name) &&
         scheme_field_named(scheme, "phone") >= 0 && scheme->duration_field < 0)
         g_string_append_printf(
-            text, "# Assumed: that this is a call's length in seconds.\nduration %s\n", name);
+            text, "# Assumed: this is a call's length in seconds.\nduration %s\n", name);
     return TRUE;
 }
 
@@ -297,10 +297,11 @@ static gboolean add_timed_cells(Detection *detection, GString *text, const Found
     g_autofree char *expression = times.expression;
     g_autofree char *rounded = times.period ? round_key_time(text->str, times.period) : NULL;
     g_autoptr(GString) wide = g_string_new(rounded ? rounded : text->str);
-    g_string_append(wide,
-                    times.is_offset
-                        ? "# Assumed: that a cell's name is its time, counted from the row's.\n"
-                        : "# Assumed: that a cell's name is its time.\n");
+    g_string_append(
+        wide,
+        times.is_offset
+            ? "# Assumed: a cell's qualifier is its time, counted from the time in the row key.\n"
+            : "# Assumed: a cell's qualifier is its time.\n");
     if (scheme->time_field < 0)
         g_string_append(wide, "field  time time\n");
     g_autoptr(GArray) values = values_of(rows, column->pattern);
@@ -325,7 +326,7 @@ void detect_add_columns(Detection *detection, const GArray *rows)
 {
     g_autoptr(GArray) columns = columns_find(rows);
     g_autoptr(GString) text = g_string_new(detection->text->str);
-    g_string_append_printf(text, "# Assumed: the types of the columns, from %s %s.\n",
+    g_string_append_printf(text, "# Assumed: the types of these columns are guesses from %s %s.\n",
                            format_count(rows->len).text, plural(rows->len, "row", "rows"));
     guint added = 0;
     gboolean is_wide = FALSE;

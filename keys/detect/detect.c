@@ -196,16 +196,16 @@ static char *find_doubt(const GArray *searched, const GArray *detections)
 {
     guint count = searched->len;
     if (count < FEWEST_KEYS)
-        return g_strdup_printf("no scheme was looked for, because the evidence is too thin: %u %s. "
-                               "Give at least %d, or better 200",
-                               count, plural(count, "key", "keys"), FEWEST_KEYS);
+        return g_strdup_printf(
+            "a scheme cannot be found from only %u %s. Give at least %d keys; 200 are better",
+            count, plural(count, "key", "keys"), FEWEST_KEYS);
     if (detections->len == 0)
         return g_strdup_printf("no scheme was found: these %s keys have no layout in common",
                                format_count(count).text);
     if (g_array_index(detections, Detection, 0).kind == DETECTED_UNSALTED &&
         is_one_bucket(searched))
-        return g_strdup("no scheme was found, because the evidence is too thin: the keys all begin "
-                        "alike, and have few phones. Give keys from all over the table");
+        return g_strdup("no scheme was found, because these keys all begin alike and have too few "
+                        "phones. Give keys from all over the table");
     return NULL;
 }
 

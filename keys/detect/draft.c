@@ -28,8 +28,8 @@ static void append_salt(const Draft *draft, GString *text)
         g_string_append_printf(text, "let    salt = %s\n", formula->expression);
         return;
     }
-    g_string_append(text, "# Assumed: that this part is a salt and not a field, and its highest "
-                          "value.\nlet    salt = any(");
+    g_string_append(text, "# Assumed: this part is a salt and not a field. The number of salts is "
+                          "a guess.\nlet    salt = any(");
     if (draft->style.lowest < 0)
         g_string_append_printf(text, "%" G_GINT64_FORMAT ") - %" G_GINT64_FORMAT "\n",
                                2 * reach + 1, reach);
@@ -45,12 +45,11 @@ static void append_doubts(const KeyLayout *layout, GString *text)
             continue;
         if (pieces_are_constant(part->pieces))
             g_string_append_printf(
-                text, "# Assumed: that %s is a field. It never changes in the sample.\n",
-                part->name);
+                text, "# Assumed: %s is a field. It never changes in the sample.\n", part->name);
         else if (part->kind == PART_HEX && part == layout->parts && layout->part_count > 1)
             g_string_append_printf(text,
-                                   "# Assumed: that %s is a field. It may be a hash, but none that "
-                                   "was tried on the other fields gives it.\n",
+                                   "# Assumed: %s is a field. It may be a hash of other fields, "
+                                   "but no such hash was found.\n",
                                    part->name);
     }
 }
@@ -60,10 +59,11 @@ GString *draft_text(const Draft *draft)
     GString *text = g_string_new(NULL);
     if (draft->layout->time)
         g_string_append_printf(
-            text, "# Assumed: the zone in which dates are typed and shown.\nzone   %s\n",
+            text, "# Assumed: dates are typed and shown in this time zone.\nzone   %s\n",
             draft->zone);
-    g_string_append(text, "# Assumed: the fields. Their limits, types and names are guesses from "
-                          "how the keys look.\n");
+    g_string_append(
+        text,
+        "# Assumed: the names, types and lengths of these fields are guesses from the keys.\n");
     key_layout_append_fields(draft->layout, text);
     append_doubts(draft->layout, text);
     if (draft->layout->salt)

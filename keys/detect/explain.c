@@ -43,9 +43,10 @@ static void note_unproved(Explainer *explainer, const BestDraft *best, const Pro
     if (explainer->unproved || proof->right < proof->inputs)
         return;
     g_autofree char *formula = formula_text(&best->draft.formula);
-    explainer->unproved = g_strdup_printf(
-        "A guess is %s, but the sample has only %u distinct inputs, which are too few to check it",
-        formula, proof->inputs);
+    explainer->unproved =
+        g_strdup_printf("The salt may be %s, but the sample has only %u different %s for that "
+                        "formula. Give more keys to check it",
+                        formula, proof->inputs, plural(proof->inputs, "input", "inputs"));
 }
 
 static gboolean accept_formula(Explainer *explainer, const Candidate *candidate)
@@ -63,8 +64,8 @@ static gboolean accept_formula(Explainer *explainer, const Candidate *candidate)
     if (best.rival)
         g_string_append_printf(
             answer->detection.text,
-            "# Assumed: this salt. The sample also fits %s with %" G_GINT64_FORMAT
-            " buckets, which differs at other dates.\n",
+            "# This salt is not certain. The sample also fits %s with %" G_GINT64_FORMAT
+            " buckets, which gives other salts at other dates.\n",
             best.rival->expression, best.rival->buckets);
     while (explainer->answers->len < MOST_BUCKET_COUNTS &&
            add_other_buckets(explainer, candidate, &best.draft))
@@ -162,9 +163,10 @@ static char *describe_unknown_salt(const Explainer *explainer, const KeyLayout *
     gboolean follows_first = salt_follows_fields(layout);
     const Part *field = follows_first ? layout->first : proof_deciding_field(layout);
     if (!field)
-        return g_strdup_printf("The salt may be random: %s formulas were tried", tried.text);
-    return g_strdup_printf("Keys with the same %s%s have the same salt, so there is a formula. It "
-                           "is not among the %s that were tried",
+        return g_strdup_printf("The salt may be random, since none of %s formulas fits it",
+                               tried.text);
+    return g_strdup_printf("Keys with the same %s%s have the same salt, so there is a formula, but "
+                           "it is not one of the %s that were tried",
                            field->name, follows_first && layout->time ? " and month" : "",
                            tried.text);
 }

@@ -1,6 +1,7 @@
 #include "keys/detect/fit.h"
 
 #include "base/escape.h"
+#include "base/format.h"
 #include "keys/language/decode.h"
 #include "keys/language/evaluate.h"
 
@@ -101,15 +102,19 @@ int fit_compare(const Fit *a, const Fit *b)
     return (int)a->plausible - (int)b->plausible;
 }
 
+static void append_misfits(GString *text, guint count, guint all, const char *part)
+{
+    if (count)
+        g_string_append_printf(text, "%s%u of %u sampled %s %s another %s",
+                               text->len ? " and " : "", count, all, plural(all, "key", "keys"),
+                               plural(count, "has", "have"), part);
+}
+
 char *fit_explain(const Fit *fit, const GArray *keys)
 {
     GString *text = g_string_new(NULL);
-    if (fit->laid_out < fit->keys)
-        g_string_append_printf(text, "%u of %u sampled keys have another layout",
-                               fit->keys - fit->laid_out, fit->keys);
-    if (fit->right < fit->laid_out)
-        g_string_append_printf(text, "%s%u of %u sampled keys have another salt",
-                               text->len ? " and " : "", fit->laid_out - fit->right, fit->keys);
+    append_misfits(text, fit->keys - fit->laid_out, fit->keys, "layout");
+    append_misfits(text, fit->laid_out - fit->right, fit->keys, "salt");
     if (keys) {
         Bytes example = g_array_index(keys, Bytes, fit->first_misfit);
         escape_append(g_string_append(text, ", such as '"), bytes_head(example, 80), ESCAPE_KEY);

@@ -158,9 +158,9 @@ gboolean proof_is_enough(const Proof *proof)
 
 char *proof_describe(const Proof *proof)
 {
-    return g_strdup_printf("It is right for %s of %s distinct inputs%s. Chance would do that less "
-                           "than once in 10^%.0f",
+    return g_strdup_printf("The formula gave the right salt for %s of %s different inputs%s. A "
+                           "wrong formula would do so less than once in 10^%.0f tries",
                            format_count(proof->right).text, format_count(proof->inputs).text,
-                           proof->is_held_out ? " that the search did not see" : "",
+                           proof->is_held_out ? " that were not used to find it" : "",
                            floor(MIN(proof->odds, 99)));
 }

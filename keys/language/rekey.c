@@ -111,7 +111,8 @@ static gboolean check_needs(Rekey *rekey, guint32 needed, GError **error)
             return user_fail(error, "the scheme %s needs the field %s, but %s %s", rekey->to->name,
                              rekey->to->fields[i].name, from->name,
                              old & rekey->name_fields
-                                 ? "has several in one row, and a row cannot be cut into several"
+                                 ? "keeps several values of it in one row, and one row cannot be "
+                                   "copied to several rows"
                                  : "cannot read it from a row");
         /* A cell may hold the time more finely than the key does. */
         rekey->reads_cells |= (old & in_cells & (~rekey->key_fields | scheme_time_bit(from))) != 0;
@@ -213,7 +214,7 @@ gboolean rekey_row(const Rekey *rekey, const Row *row, GStringChunk *arena, NewK
         return user_fail(error, "its key does not have the layout of the scheme %s",
                          rekey->from->name);
     if (old.ambiguous)
-        return user_fail(error, "its key can be cut into fields in more than one way");
+        return user_fail(error, "its key can be split into fields in more than one way");
     const Value *time = record_get(&old.record, from->time_field);
     new_key->time_in_key = time ? time->low : 0;
     if (rekey->reads_cells)
@@ -306,8 +307,8 @@ gboolean rekey_check(const Rekey *rekey, const Row *row, const NewKey *new_key, 
         if (as_old_fields(rekey, 1U << i) & rekey->key_fields &&
             !is_given_back(rekey, new_key, &back.record, i))
             return user_fail(error,
-                             "its new row would not give back its whole %s. Give that field a "
-                             "`column` in the scheme %s, or more room in the key",
+                             "its %s could not be read back in full from the new row. Give that "
+                             "field a `column` in the scheme %s, or more room in the key",
                              rekey->to->fields[i].name, rekey->to->name);
     rivals[0] = rekey_owner(rekey, &(Row){.key = new_key->key}, arena);
     rivals[1] = rekey_owner(rekey, &new_row, arena);

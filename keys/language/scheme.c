@@ -120,6 +120,16 @@ char *scheme_field_names(const Scheme *scheme, guint32 fields)
     return g_string_free(names, FALSE);
 }
 
+char *scheme_fields_in_words(const Scheme *scheme, guint32 fields, const char *last)
+{
+    if (!last && fields) {
+        int field = g_bit_nth_msf(fields, -1);
+        return scheme_fields_in_words(scheme, fields & ~(1U << field), scheme->fields[field].name);
+    }
+    g_autofree char *names = scheme_field_names(scheme, fields);
+    return g_strconcat(names, *names ? " and " : "", last, NULL);
+}
+
 TypedKind scheme_append_value(const Scheme *scheme, int field, const Value *value, GString *out)
 {
     const BaseType *format = scheme->fields[field].format;
@@ -176,13 +186,12 @@ char *scheme_assumptions(const Scheme *scheme)
         return NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     if (scheme->time_field >= 0)
-        g_string_append_printf(text, ", zone %s", scheme->zone_name);
-    if (scheme->columns->len)
-        g_string_append(text, ", columns");
+        g_string_append_printf(text, "times are in the zone %s", scheme->zone_name);
     if (scheme->mirror.flag >= 0)
-        g_string_append_printf(text, ", %s %" G_GINT64_FORMAT " is the caller",
-                               scheme->fields[scheme->mirror.flag].name, scheme->mirror.as_given);
-    return text->len ? g_strdup(text->str + 2) : NULL;
+        g_string_append_printf(text, "%s%s %" G_GINT64_FORMAT " means an outgoing call",
+                               text->len ? " and " : "", scheme->fields[scheme->mirror.flag].name,
+                               scheme->mirror.as_given);
+    return text->len ? g_strdup(text->str) : NULL;
 }
 
 gboolean scheme_leads_with_time(const Scheme *scheme)

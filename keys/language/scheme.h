@@ -137,6 +137,8 @@ guint32 scheme_time_bit(const Scheme *scheme);
 
 /* The names of the fields whose bits are set, joined by commas. The caller frees them. */
 char *scheme_field_names(const Scheme *scheme, guint32 fields);
+/* The same for a sentence, and then `last` if it is not NULL: "phone, peer and month". */
+char *scheme_fields_in_words(const Scheme *scheme, guint32 fields, const char *last);
 
 /* A field's value as users see it: escaped text, a number, or the start of a time. */
 TypedKind scheme_append_value(const Scheme *scheme, int field, const Value *value, GString *out);
@@ -147,8 +149,8 @@ gboolean scheme_points_qualifier(const Scheme *scheme, Bytes column, Bytes *qual
 /* Whether these bytes are a value of the field's format. */
 gboolean scheme_field_takes(const Scheme *scheme, int field, Bytes bytes);
 
-/* In words, what matching a table's keys does not prove about the scheme; or NULL. The caller frees
- * it. */
+/* What a table's keys cannot confirm, as in "times are in the zone +08:00"; or NULL. The caller
+ * frees it. */
 char *scheme_assumptions(const Scheme *scheme);
 /* Whether the first thing in the key is the time. A varint begins with only its low bits. */
 gboolean scheme_leads_with_time(const Scheme *scheme);

@@ -188,10 +188,11 @@ gboolean field_type_check_series(const Scheme *scheme, const char *origin, GErro
     gboolean fits = scheme->key->fields & scheme_time_bit(scheme) &&
                     !(scheme->key->fields & 1U << scheme->series.value_field) &&
                     scheme->columns->len == 0;
-    return fits || user_fail(error,
-                             "%s: a scheme with points needs the time in its key, and cannot have "
-                             "their value there, or a column statement",
-                             origin);
+    return fits ||
+           user_fail(error,
+                     "%s: a scheme with points must have the time in its key. It cannot have the "
+                     "points' value in the key, and it cannot have a column statement",
+                     origin);
 }
 
 gboolean field_type_read(Parser *parser, Field *field, Value *domain, Shape *shape)

@@ -259,7 +259,7 @@ static gboolean read_mirror(Parser *parser)
         return FALSE;
     if (mirror->a == mirror->b ||
         fields[mirror->a].expr->domain.type != fields[mirror->b].expr->domain.type)
-        return parser_fail(parser, place, "mirror swaps two different fields of the same kind");
+        return parser_fail(parser, place, "mirror needs two different fields of the same type");
     return mirror->as_given != mirror->swapped ||
            parser_fail(parser, place, "the two values of the flag must differ");
 }
@@ -447,7 +447,7 @@ static gboolean finish(Parser *parser, const char *first_line, GError **error)
     const char *origin = parser->origin;
     g_autoptr(GList) unused = g_hash_table_get_keys(parser->settings);
     if (unused)
-        return user_fail(error, "--set %s: the scheme %s has no let of that name",
+        return user_fail(error, "--set %s: the scheme %s has no `let` of that name",
                          (const char *)unused->data, origin);
     if (!scheme->key)
         return user_fail(error, "%s: the scheme has no key statement", origin);

@@ -206,7 +206,7 @@ static const Expr *name_or_call(Parser *parser)
         return function_arguments(parser, place, name);
     const Expr *expr = g_hash_table_lookup(parser->names, name);
     if (!expr)
-        parser_fail(parser, place, "'%s' is not a field, or a let above this line", name);
+        parser_fail(parser, place, "'%s' is neither a field nor a `let` above this line", name);
     return expr;
 }
 
@@ -302,7 +302,8 @@ static const Expr *template_part(Parser *parser, const char *end)
     g_autoptr(GString) text = g_string_new(NULL);
     while (template_continues(parser, end) && *parser->at != '{') {
         if (*parser->at == '}')
-            parser_fail(parser, parser->at, "this '}' closes nothing; write \\x7D for the byte");
+            parser_fail(parser, parser->at,
+                        "this '}' has no '{' before it; write \\x7D for the byte");
         if (parser->error || !literal_byte(parser, text))
             return NULL;
     }

@@ -60,7 +60,8 @@ static gboolean read_digits(const Field *field, const char *text, GStringChunk *
 {
     g_autofree char *typed = typed_normalise(text);
     if (strchr(typed, ',') && g_regex_match_simple("\\d, ?\\+?\\d{4}", typed, 0, 0))
-        return user_fail(error, "%s takes one value, and '%s' has several; ask for each by itself",
+        return user_fail(error,
+                         "%s takes one value, and '%s' has several; ask for each value separately",
                          field->name, typed);
     if (field->type == FIELD_PHONE) {
         g_autofree char *phone = typed_phone(text, field->country, error);
@@ -244,8 +245,8 @@ static gboolean check_ends(const Scheme *scheme, int field, const Period *period
              picks_one_of_two(&period->to, scheme->zone, period->span.last)) ||
            !stores_local_minutes(scheme, field) ||
            user_fail(error,
-                     "this scheme stores %s as the clock in %s showed it, and the range ends in "
-                     "an hour that the clock showed twice; give a range with no offset there",
+                     "this scheme stores %s as the local time in %s, and the range ends in the "
+                     "hour that repeats when the clocks go back. Give the range without an offset",
                      scheme->fields[field].name, scheme->zone_name);
 }
 

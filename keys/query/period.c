@@ -308,8 +308,8 @@ gboolean period_parse_typed(const char *text, const PeriodReader *reader, Period
         period_open(period, reader->zone, open_end);
     return is_open || !may_be_range(typed->str, period, reader->zone) ||
            user_fail(error,
-                     "'%s' could end in an offset or be a range; write a T before a time with "
-                     "an offset, or .. between the ends of a range",
+                     "'%s' could be a time with an offset, or a range. For an offset, write a T "
+                     "before the time. For a range, write .. between its ends",
                      normal);
 }
 

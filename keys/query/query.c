@@ -145,8 +145,11 @@ static gboolean set_positional(const QueryReader *reader, GStrv words, GError **
     g_autofree char *line = typed_normalise(joined);
     gboolean wants_first = first >= 0 && !record_get(&query->record, first);
     if (scheme->time_field < 0 || query->has_period)
-        return wants_first ? set_field(reader, first, joined, error)
-                           : user_fail(error, "'%s' is left over; give it as NAME=VALUE", line);
+        return wants_first
+                   ? set_field(reader, first, joined, error)
+                   : user_fail(error,
+                               "it is not clear which field '%s' is for; give it as NAME=VALUE",
+                               line);
     if (wants_first && scheme->fields[first].type == FIELD_TEXT && g_strv_length(words) == 2 &&
         g_ascii_isalpha(*line) && is_period(reader, line) && is_period(reader, words[1]))
         return user_fail(error, "is %s a month, or the %s? Write %s=%s, or the month as yyyy-MM",
@@ -201,7 +204,7 @@ static gboolean fail_no_field(const Scheme *scheme, const char *name, GError **e
     int first = query_first_field(scheme);
     g_autofree char *advice =
         first >= 0 && scheme->fields[first].type == FIELD_TEXT
-            ? g_strdup_printf(". For a value with a sign in it, write %s=VALUE",
+            ? g_strdup_printf(". If the value contains =, < or >, write %s=VALUE",
                               scheme->fields[first].name)
             : g_strdup("");
     return user_fail(error, "the scheme %s has no field '%s'; it has %s%s", scheme->name, name,
@@ -256,7 +259,7 @@ static gboolean take_condition(const QueryReader *reader, const char *const **wo
         return fail_no_field(scheme, typed.name, error);
     Relation relation = RELATION_EQUAL;
     if (!relation_named(typed.sign, &relation))
-        return user_fail(error, "a query has no sign %s; it has =, <, <=, > and >=", typed.sign);
+        return user_fail(error, "a query cannot use %s; it can use =, <, <=, > and >=", typed.sign);
 
     /* `name=` by itself asks for an empty value. */
     g_autoptr(GString) value =
@@ -321,7 +324,8 @@ static gboolean read_fields(const QueryReader *reader, const char *const *words,
             if (!take_condition(&named, &word, error))
                 return FALSE;
         } else if (joins && is_among(*word, ors)) {
-            return user_fail(error, "a query has no '%s': a row must meet all its conditions",
+            return user_fail(error,
+                             "a query cannot use '%s', because a row must meet all its conditions",
                              *word);
         } else if (!joins || !is_among(*word, ands)) {
             g_strv_builder_add(run, *word);

@@ -196,7 +196,8 @@ static gboolean append_narrow_input(const KeyDistribution *distribution, const E
         narrow = tally;
     }
     if (narrow.values == 1)
-        g_string_printf(text, "Every key has one salt, because its input never varies: it is %s",
+        g_string_printf(text,
+                        "All keys have the same salt, because its input never varies: it is %s",
                         narrow.commonest);
     else if (narrow.values)
         g_string_printf(text, "The salt's input has only %u values, such as %s", narrow.values,
@@ -317,7 +318,7 @@ char *advice_on_keys(const KeyDistribution *distribution, const Placement *place
         g_string_printf(text, "Split region %u", distribution_fullest(distribution));
     else if (placement->salts)
         advise_on_salt(distribution, distribution->scheme->salt, placement->salts, text);
-    else if (!start->reversible && tally_of(distribution, start).values == 1)
+    else if (placement->start.is_salt && tally_of(distribution, start).values == 1)
         advise_on_salt(distribution, start, 1, text);
     else
         advise_on_splits(distribution, text);

@@ -23,11 +23,22 @@ static gboolean reads_random_id(const Scheme *scheme, const Expr *part)
     return field->type == FIELD_TEXT && shape_is_below(&field->expr->shape, 'g');
 }
 
+gboolean key_part_is_length(const Scheme *scheme, const Expr *part)
+{
+    if (scheme->salt && expr_contains(part, scheme->salt))
+        return FALSE;
+    while (expr_is_varint(part) || expr_calls(part, "be") || expr_calls(part, "dec") ||
+           expr_calls(part, "hex"))
+        part = part->args[0];
+    return expr_calls(part, "len");
+}
+
 KeyStart key_start_find(const Scheme *scheme)
 {
-    KeyStart start = {START_FIELD, scheme->segments[0], 0};
+    KeyStart start = {.kind = START_FIELD, .part = scheme->segments[0]};
     while (expr_is_constant(start.part) && start.segment + 1 < scheme->segment_count)
         start.part = scheme->segments[++start.segment];
+    start.is_salt = !start.part->reversible && !key_part_is_length(scheme, start.part);
     gboolean is_reversed_number =
         expr_calls(start.part, "rev") && shape_is_below(&start.part->shape, 'g');
     gboolean is_varint_time =
@@ -35,7 +46,7 @@ KeyStart key_start_find(const Scheme *scheme)
     if (!is_reversed_number &&
         (scheme_leads_with_time(scheme) || is_same_for_a_minute(scheme, start.part)))
         start.kind = START_TIME;
-    else if (is_reversed_number || is_varint_time || !start.part->reversible ||
+    else if (is_reversed_number || is_varint_time || start.is_salt ||
              reads_random_id(scheme, start.part))
         start.kind = START_SPREAD;
     return start;

@@ -12,7 +12,11 @@ typedef enum {
 typedef struct {
     StartKind kind;
     const Expr *part;
-    guint segment; /* the part's index in the scheme's segments */
+    guint segment;    /* the part's index in the scheme's segments */
+    gboolean is_salt; /* it is computed from fields, as a hash is, and is not just a length */
 } KeyStart;
 
 KeyStart key_start_find(const Scheme *scheme);
+
+/* Whether a part of the key only gives a field's length, as varint(len(name)) does. */
+gboolean key_part_is_length(const Scheme *scheme, const Expr *part);

@@ -90,18 +90,19 @@ static char *advise_on_salts(const Placement *placement, const KeyDistribution *
                           most <= (placement->salts + regions - 1) / regions;
     GString *text = g_string_new(NULL);
     if (placement->held[0] == 0 && used == last && last >= MIN(placement->salts, regions - 1))
-        g_string_printf(text,
-                        "The first prefix, '%s', does not sort before the first split key, '%s', "
-                        "so every salt is one region up. Drop the first split key, or end each "
-                        "with a byte above the separator",
-                        prefix, split);
+        g_string_printf(
+            text,
+            "The first prefix, '%s', does not sort before the first split key, '%s', so each salt "
+            "goes to the next region and region 0 stays empty. Remove the first split key, or end "
+            "each split key with a byte that sorts after the separator",
+            prefix, split);
     else if (!is_divided && prefixes.uneven_width)
         g_string_assign(text, "Pad the salt and the split keys to one width, since keys sort as "
                               "text and 10 comes before 2");
     else if (!is_divided)
         g_string_printf(text,
-                        "The split keys, such as '%s', do not divide the salts, such as '%s', "
-                        "evenly; split between the salts",
+                        "The split keys, such as '%s', do not divide the salts evenly. Split the "
+                        "table where a salt begins, such as '%s'",
                         split, prefix);
     if (placement->salts < regions || (is_divided && placement->salts % regions))
         g_string_append_printf(text,

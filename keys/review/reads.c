@@ -81,14 +81,15 @@ static gboolean time_comes_next(const Scheme *scheme)
 static void advise_on_range(const Scheme *scheme, gint64 time, const char *asked, GString *text)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
-    const Expr *start = key_start_find(scheme).part;
+    KeyStart first = key_start_find(scheme);
+    const Expr *start = first.part;
     Record day = record_for(scheme, time, UNIT_DAY, arena);
     Value salt = evaluate_for(scheme, &day, start, arena);
     g_autofree char *unknown = scheme_field_names(scheme, start->fields & ~fields_asked(scheme) &
                                                               ~scheme_time_bit(scheme));
-    if (!start->reversible && *unknown)
+    if (first.is_salt && *unknown)
         g_string_append_printf(text, ". Leave %s out of the salt", unknown);
-    if (!start->reversible && start->fields & scheme_time_bit(scheme) && !value_is_exact(&salt))
+    if (first.is_salt && start->fields & scheme_time_bit(scheme) && !value_is_exact(&salt))
         g_string_append(text, ". Salt by the month or the day, and not by a finer time");
     if (text->len == 0 || !time_comes_next(scheme))
         g_string_append_printf(text, ". Put the time straight after %s, in a form that sorts",
@@ -103,19 +104,20 @@ static void check_scans(Review *review, const Scheme *scheme, Span period)
         g_autoptr(Plan) plan = plan_for(scheme, period.first, unit);
         guint count = review->scans[UNIT_DAY - unit] =
             plan && plan->reach == PLAN_BOUNDED ? plan->scans->len : 0;
-        counts[UNIT_DAY - unit] = count ? format_count(count) : (Formatted){"a full scan"};
+        counts[UNIT_DAY - unit] = review_scans_in_words(count);
         if (unit == UNIT_MONTH && count)
             has_range = is_range(scheme, plan);
     }
-    g_autofree char *names = scheme_field_names(scheme, fields_asked(scheme));
-    g_autofree char *whose = *names ? g_strdup_printf("one %s's", names) : g_strdup("one");
-    review_add_finding(review, FINDING_NOTE, "scans", "scans for %s day: %s; month: %s; year: %s",
-                       whose, counts[0].text, counts[1].text, counts[2].text);
+    g_autofree char *names = scheme_fields_in_words(scheme, fields_asked(scheme), NULL);
+    g_autofree char *whose = *names ? g_strdup_printf("for one %s, ", names) : g_strdup("");
+    review_add_finding(review, FINDING_NOTE, "scans",
+                       "%sreading a day takes %s, a month takes %s, and a year takes %s", whose,
+                       counts[0].text, counts[1].text, counts[2].text);
     if (has_range)
         return;
     g_autoptr(GString) advice = g_string_new(NULL);
     advise_on_range(scheme, period.first, names, advice);
-    review_add_finding(review, FINDING_WARN, "no-range", "%s month cannot be read as a range%s",
+    review_add_finding(review, FINDING_WARN, "no-range", "%sa month cannot be read as a range%s",
                        whose, advice->str);
 }
 
@@ -125,6 +127,15 @@ static gboolean has_fixed_width(const Expr *part)
     gboolean is_padded = (expr_calls(part, "dec") || expr_calls(part, "decf")) && expr_width(part);
     return part->shape.min_length == part->shape.max_length ||
            (is_padded && part->args[0]->domain.high == G_MAXINT64);
+}
+
+/* The caller frees the result. */
+static char *name_part(const Scheme *scheme, const Expr *part)
+{
+    g_autofree char *fields = scheme_field_names(scheme, part->fields);
+    if (key_part_is_length(scheme, part))
+        return g_strconcat("the number that gives the length of ", fields, NULL);
+    return g_strdup(part->reversible ? fields : "the salt");
 }
 
 /* A time counts as fixed in width, because its width changes only over centuries. */
@@ -142,8 +153,7 @@ static void check_separators(Review *review, const Scheme *scheme)
             (expr_is_constant(next) &&
              (is_text || !shape_allows(&part->shape, *next->domain.first.data))))
             continue;
-        g_autofree char *name =
-            part->reversible ? scheme_field_names(scheme, part->fields) : g_strdup("the salt");
+        g_autofree char *name = name_part(scheme, part);
         review_add_finding(
             review, FINDING_WARN, "no-separator",
             "%s varies in length and has no separator after it, so a scan for 131 also finds "
@@ -165,11 +175,11 @@ static void check_collisions(Review *review, const Scheme *scheme)
         !has_phones && subject >= 0 &&
         (fields_asked(scheme) == 0 || (scheme->fields[subject].type == FIELD_TEXT &&
                                        shape_is_below(&scheme->fields[subject].expr->shape, 'g')));
-    g_autofree char *names = scheme_field_names(scheme, fields);
+    g_autofree char *names = scheme_fields_in_words(scheme, fields, NULL);
     if (is_event && !scheme->writer && !subject_is_id && !(fields & ~usual) && *names)
         review_add_finding(review, FINDING_WARN, "key-collision",
-                           "the key holds only %s, so two records that share those overwrite each "
-                           "other. End it with something unique",
+                           "the key holds only %s, so two records with the same values overwrite "
+                           "each other. Add a unique id at the end of the key",
                            names);
 }
 
@@ -177,10 +187,10 @@ static void check_cells(Review *review, const Scheme *scheme)
 {
     g_auto(GStrv) families = encode_families(scheme, NULL);
     if (families && g_strv_length(families) >= MANY_FAMILIES)
-        review_add_finding(
-            review, FINDING_WARN, "many-families",
-            "%u families each have their own memstore and files in every region. Use one or two",
-            g_strv_length(families));
+        review_add_finding(review, FINDING_WARN, "many-families",
+                           "the scheme has %u families, and each has its own memstore and files in "
+                           "every region. Use one or two",
+                           g_strv_length(families));
     gsize saved = 0;
     guint count = 0;
     for (guint i = 0; i < scheme->columns->len; i++) {

@@ -23,6 +23,14 @@ gboolean review_has(const Review *review, const char *check)
     return FALSE;
 }
 
+Formatted review_scans_in_words(guint scans)
+{
+    Formatted words = {"a full scan"};
+    if (scans)
+        g_snprintf(words.text, sizeof words.text, "%u %s", scans, plural(scans, "scan", "scans"));
+    return words;
+}
+
 static void clear_finding(gpointer finding)
 {
     g_free(((Finding *)finding)->text);

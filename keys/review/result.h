@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "base/finding.h"
+#include "base/format.h"
 
 typedef struct {
     GArray *findings; /* of Finding, the worst first */
@@ -21,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
 
 /* Whether it has a finding of this check, at any level. */
 gboolean review_has(const Review *review, const char *check);
+
+/* "1 scan", "12 scans", or "a full scan" for 0. */
+Formatted review_scans_in_words(guint scans);
 
 /* `check` is borrowed. */
 void review_add_finding(Review *review, FindingLevel level, const char *check, const char *format,

@@ -35,18 +35,19 @@ static void check_start(Review *review, const KeyDistribution *distribution, con
         return;
     const Field *field = &scheme->fields[subject];
     if (start->part->kind == EXPR_FIELD && scheme->fields[start->part->field].type == FIELD_PHONE)
-        review_add_finding(
-            review, FINDING_WARN, "leading-phone",
-            "the key begins with the phone, and most numbers lie in a few operators' "
-            "ranges. Put a salt first%s",
-            advice_reversal_spreads(distribution, start->part->field) ? ", or reverse the phone"
-                                                                      : "");
+        review_add_finding(review, FINDING_WARN, "leading-phone",
+                           "the key begins with the phone, and most phone numbers begin with the "
+                           "same few digits. Put a salt first%s",
+                           advice_reversal_spreads(distribution, start->part->field)
+                               ? ", or reverse the phone"
+                               : "");
     else if (distribution->follows_time && distribution_group_size(distribution) < 2 &&
              (field->type == FIELD_INT || field->type == FIELD_DIGITS))
-        review_add_finding(review, FINDING_WARN, "rising-key",
-                           "the rows were written in the order of %s. If new rows get ever higher "
-                           "numbers, they all go to one region; then put a salt first",
-                           field->name);
+        review_add_finding(
+            review, FINDING_WARN, "rising-key",
+            "the rows were written in the order of %s. If each new row gets a higher number, all "
+            "writes go to one region. In that case, put a salt first",
+            field->name);
 }
 
 static void check_sign(Review *review, const KeyDistribution *distribution,
@@ -62,9 +63,10 @@ static void check_sign(Review *review, const KeyDistribution *distribution,
                   "0x7fffffff) % n"
                 : "");
     else if (placement->rarely_negative && expr_uses(distribution->scheme->salt, "abs32"))
-        review_add_finding(review, FINDING_NOTE, "negative-salt",
-                           "the salt is negative for one hash in 2^32, because Math.abs(-2^31) is "
-                           "negative. floormod is never negative, but it gives other salts");
+        review_add_finding(
+            review, FINDING_NOTE, "negative-salt",
+            "the salt is negative for one hash in 2^32, because Math.abs(-2^31) is negative. "
+            "floormod() is never negative, but it would change the salts of the existing rows");
     else if (distribution->scheme->salt)
         review_add_finding(review, FINDING_OK, "negative-salt", "no salt was negative");
 }
@@ -94,11 +96,12 @@ static void check_heavy(Review *review, const KeyDistribution *distribution, Spa
         used += heavy->counts[i] > 0;
     }
     gboolean can_salt_by_time = scheme->salt && scheme->key->fields & scheme_time_bit(scheme);
-    const char *advice =
-        can_salt_by_time ? ". A finer time in the salt spreads it, but reads take more scans" : "";
+    const char *advice = can_salt_by_time ? ". A shorter period in the salt would spread those "
+                                            "rows, but reads would take more scans"
+                                          : "";
     review_add_finding(review, FINDING_NOTE, maker.has_phones ? "heavy-caller" : "heavy-writer",
-                       "one %s with %s of the rows would write to %u %s, and the fullest would "
-                       "have %.1f times the mean%s",
+                       "if one %s had %s of the rows, they would go to %u %s. The fullest region "
+                       "would have %.1f times the mean%s",
                        subject_name(scheme), format_share(share).text, used,
                        plural(used, "region", "regions"), review->heavy_fullest,
                        used * 2 < review->used ? advice : "");
@@ -116,7 +119,7 @@ static void note_one_region(Review *review, const KeyDistribution *distribution,
                            "spread is not judged. %s",
                            distribution->scheme->splits.kind == SPLITS_NONE
                                ? "Add a splits statement"
-                               : "Let the splits statement give more regions");
+                               : "Change the splits statement so that it gives more regions");
 }
 
 Review *review_new(const KeyDistribution *distribution, const ReviewOptions *options)

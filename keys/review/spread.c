@@ -31,7 +31,7 @@ static const char *advise_on_keys(Spread *spread)
     if (!spread->advice && counts_tell(spread))
         spread->advice = advice_on_keys(distribution, spread->placement);
     else if (!spread->advice)
-        spread->advice = g_strdup_printf("Split where the real values of %s are",
+        spread->advice = g_strdup_printf("Choose split keys from the real values of %s",
                                          subject_name(distribution->scheme));
     return spread->advice;
 }
@@ -75,9 +75,9 @@ static void check_empty_regions(Spread *spread)
                            is_certain ? "can never get a row" : "has no rows", advice->str);
     else if (empty)
         review_add_finding(spread->review, level, "empty-region",
-                           "%u of %u regions used: region %u and %u more %s. %s",
-                           distribution->regions - empty, distribution->regions, first, empty - 1,
-                           is_certain ? "never get a row" : "have no rows", advice->str);
+                           "%u of %u regions %s, such as region %u. %s", empty,
+                           distribution->regions,
+                           is_certain ? "can never get a row" : "have no rows", first, advice->str);
     else if (placement->salts || enough_rows)
         review_add_finding(spread->review, FINDING_OK, "empty-region",
                            "all %u regions can get rows", distribution->regions);
@@ -147,9 +147,8 @@ static void check_skew(Spread *spread)
     if (level != FINDING_OK)
         g_string_append_printf(text, ". %s", advise_on_skew(spread));
     else if (!beyond_chance)
-        g_string_append(text, noise > mean
-                                  ? ", which says little: there are too few keys for each region"
-                                  : ", which chance explains");
+        g_string_append(text, noise > mean ? ". With so few keys in each region, this may be chance"
+                                           : ". A difference of this size is normal");
     review_add_finding(spread->review, level, "skew", "%s", text->str);
 }
 

@@ -104,7 +104,7 @@ def test_more_scans_are_taken_only_if_they_are_allowed_and_help():
     words = ["design", *events(heavy=0.5), "--read", "device:day", "--regions", "8"]
     fewest, spread = ask(*words).rows[0], ask(*words, "--scans", "4").rows[0]
     assert fewest["scans"] == 1
-    assert "--scans 2 allows it" in reasons(fewest["text"])
+    assert "To allow that design, add --scans 2." in reasons(fewest["text"])
     assert spread["scans"] == 4
     assert spread["hottest"] < fewest["hottest"] / 1.8
     plan = ask("plan", "-s", save("new", spread["text"]), "d0", "2019-01-05")

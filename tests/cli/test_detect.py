@@ -74,12 +74,12 @@ def test_a_random_salt_is_never_explained(tmp_path, seed):
 
 
 def test_the_scheme_makes_keys_and_states_its_evidence(tmp_path):
-    result = detect(keys_of(CALLS.key))
+    result = detect(keys_of(CALLS.key), "--verbose")
     key, (phone, time) = check_on_fresh_calls(CALLS, result.out, tmp_path / "s")
     made = ask("key", "-s", tmp_path / "s", phone, f"{time:%Y-%m-%d %H:%M:%S}")
     assert made.column("key") == [key]
-    assert "252 of 252 distinct inputs that the search did not see" in result.err
-    assert "# Assumed: the zone" in result.out
+    assert "252 of 252 different inputs that were not used to find it" in result.err
+    assert "# Assumed: dates are typed and shown in this time zone" in result.out
 
 
 def test_the_month_is_found_in_a_table_of_one_month(tmp_path):
@@ -208,7 +208,7 @@ def test_a_formula_that_few_inputs_fit_is_only_a_guess():
     names = [chance.name(7) for _ in range(300)]
     keys = [f"{abs(string_hash(name)) % 4}_{name}_{chance.randrange(10**6)}" for name in names]
     result = detect(keys, code=1)
-    assert "only 7 distinct inputs" in result.err
+    assert "only 7 different inputs" in result.err
     assert "salt = any(4)" in result.out
 
 
@@ -251,7 +251,7 @@ def test_stray_keys_are_counted():
 )
 def test_thin_evidence_gives_no_scheme(keys):
     result = detect(keys, code=1)
-    assert "too thin" in result.err
+    assert re.search("cannot be found from only|all begin alike", result.err)
     assert result.out == ""
 
 

@@ -85,5 +85,5 @@ def test_refusals(words, message):
 def test_an_output_file_is_refused_and_left_alone(tmp_path):
     path = tmp_path / "rows.csv"
     path.write_text("mine")
-    assert "--follow has no end" in run(*SCAN, "-o", path, code=2).err
+    assert "--follow never ends" in run(*SCAN, "-o", path, code=2).err
     assert [file.read_text() for file in tmp_path.glob("rows*")] == ["mine"]

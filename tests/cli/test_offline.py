@@ -22,7 +22,7 @@ def test_plan_of_a_month():
             "shell": f"scan 'calls', {{STARTROW => '{start}', STOPROW => '{start}|'}}",
         }
     ]
-    assert "assumed" in result.err
+    assert "using the scheme calls; -s names another" in result.err
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_scheme_files_as_editors_save_them(tmp_path, save):
         (["plan"], "needs QUERY"),
         (["plan", "-s", "nothing", PHONE], "neither a file nor a built-in"),
         (["plan", "-s", "/dev/zero", PHONE], "over 64 kB"),
-        (["plan", "--set", "bucket=1", PHONE], "no let of that name"),
+        (["plan", "--set", "bucket=1", PHONE], "no `let` of that name"),
         (["plan", "--set", "buckets=0", PHONE, "2019-02"], "zero"),
         (["plan", "--colour", PHONE], "unknown option '--colour'"),
         (["plan", "--form", "csv", PHONE], "unknown option"),

@@ -32,11 +32,11 @@ def test_an_unknown_field_is_refused(plan, sign):
     [
         (["price", ">", "400"], "no field 'price'"),
         (["C1", "price", ">400"], "no field 'price'"),
-        (["customer==C1"], "no sign =="),
-        (["customer<>C1"], "no sign <>"),
+        (["customer==C1"], "cannot use =="),
+        (["customer<>C1"], "cannot use <>"),
         (["customer=C1 item=pan"], "outside the quotes"),
         (["n>5", "or", "n<2"], "no 'or'"),
-        (["C1", "n>5", "C2"], "'C2' is left over"),
+        (["C1", "n>5", "C2"], "not clear which field 'C2' is for"),
     ],
 )
 def test_no_word_becomes_part_of_a_value(plan, words, cause):

@@ -43,6 +43,14 @@ def test_hex_keys_with_a_common_prefix(review, splits):
     assert review(hashed, ["id", *ids]) == {}
 
 
+@pytest.mark.parametrize("length", ["varint(len(name))", "be(len(name),1)", "dec(len(name))"])
+def test_a_length_before_a_field_is_not_a_salt(review, length):
+    names = ["name", *(hex_of(number)[:10] for number in range(2000))]
+    found = review(f"field name text\nkey {{{length}}}{{name}}\nsplits uniform 8", names)
+    assert "100% of the keys share a prefix" in found["skew"]
+    assert "salt" not in str(found)
+
+
 def test_the_way_to_split_follows_the_keys_and_not_their_type(review):
     ids = ["id", *(f"{int(hex_of(number), 16) % 10**12:012d}" for number in range(4000))]
     scheme = "field id hex\nkey {id}\nsplits "
@@ -54,7 +62,7 @@ def test_the_way_to_split_follows_the_keys_and_not_their_type(review):
 def test_a_salt_whose_input_is_all_padding(review, lines):
     found = review(SALTED.format("xxh32(sub(dec(id,20), 0, 8))", 16) + SIXTEEN, lines)
     for check in ("empty-region", "skew"):
-        assert "Every key has one salt, because its input never varies" in found[check]
+        assert "All keys have the same salt, because its input never varies" in found[check]
         assert '"00000000"' in found[check]
         assert "xxh32 of the whole id spreads" in found[check]
         assert "split" not in found[check].lower()

@@ -79,7 +79,7 @@ def test_a_key_that_holds_the_local_time_needs_no_offset(tmp_path):
     path.write_text(FIELDS + 'key {host}_{fmt(time,"yyyyMMddHHmmss")}\n')
     assert ask("key", "-s", path, "a", "2025-11-02 01:30:00").column("key") == ["a_20251102013000"]
     refused = run("plan", "-s", path, "a", "2025-11-02 01:45-04:00..03:00", code=2)
-    assert "clock showed twice" in refused.err
+    assert "the hour that repeats" in refused.err
 
 
 def test_an_export_of_the_repeated_hour_loads_back(gateway, table, instants, make_table, tmp_path):

@@ -138,7 +138,7 @@ def test_two_schemes_read_the_table_once(gateway, make_table, tmp_path, kind):
     every, size = measured(
         gateway, kind, "lookup", *where, "seq>=0", ROWSCOPE_SCHEMES=str(tmp_path)
     )
-    assert "together fit" in every.err
+    assert "using the remembered schemes" in every.err
     assert every.column("key") == sorted(map(printed, rows))
     assert 2_000_000 < size < 2_700_000
     few, size = measured(gateway, kind, "lookup", *where, "seq<6", ROWSCOPE_SCHEMES=str(tmp_path))
@@ -236,7 +236,7 @@ def test_a_table_with_no_scheme(gateway, shop, words, count, guess):
     whole_table = [] if "--prefix" in words else ["--full-scan"]
     result = ask("count", "-c", gateway(), "-t", shop, *whole_table, *words)
     assert result.column("rows") == [count]
-    assert re.findall("compared by a guess: (.*);", result.err) == ([guess] if guess else [])
+    assert re.findall(r"uses a guessed type: (.*)\. --as", result.err) == ([guess] if guess else [])
 
 
 @pytest.mark.parametrize(
@@ -252,7 +252,7 @@ def test_a_table_with_no_scheme(gateway, shop, words, count, guess):
         ("f:paid>true", "it takes only =true or =false"),
         ("id=1 f:price>5", "no built-in scheme fits"),
         ("f:p*=1", "a condition tests one column"),
-        ("f:price!=1", "a query has no sign !="),
+        ("f:price!=1", "a query cannot use !="),
     ],
 )
 def test_what_is_not_clear_is_refused(gateway, shop, word, message):

@@ -43,7 +43,7 @@ def test_every_cell_gets_the_new_key(client, gateway, original, new_name, tmp_pa
         ("field time time\nkey {be(time,8)}\n", "device would be lost"),
         (FIELDS + "key {md5(device)}{be(time,8)}\n", "device would be lost"),
         (FIELDS + "key {device}\ncolumn f:{dec(time)} x\n", "time would be lost"),
-        (FIELDS + "key {device}_{dec(time / 1000)}\n", "would not give back its whole time"),
+        (FIELDS + "key {device}_{dec(time / 1000)}\n", "its time could not be read back in full"),
         (FIELDS + "field site text\nkey {site}_{device}_{dec(time)}\n", "needs the field site"),
         ("field device int\nfield time time\nkey {dec(device)}_{dec(time)}\n", "but an int in"),
     ],

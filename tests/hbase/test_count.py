@@ -59,7 +59,7 @@ def test_within_bounds(count):
     )
     top = count("--prefix", "17", "--by", "dur", "--limit", "3")
     assert top.rows == grouped(rows, lambda _, cells: int(cells[b"f:dur"]))[:3]
-    assert "only the largest 3 of" in top.err
+    assert "Only the largest 3 of" in top.err
 
 
 def test_within_a_query(count):

@@ -129,7 +129,7 @@ def test_a_short_change_is_seen_by_the_lookups_of_its_period(
         table.name, [(new.key(p.encode(), in_august), {b"f:a": b"x"}) for p in table.keys_of]
     )
     words = [*table.where(gateway()), "-s", tmp_path / "old", f"id={who}"]
-    assert "within its bounds" in ask("lookup", *words, "2023-08", code=4).err
+    assert "in its key range" in ask("lookup", *words, "2023-08", code=4).err
     assert ask("lookup", *words, "2023-07").rows
 
 
@@ -175,7 +175,7 @@ def test_the_shares_of_a_large_table(gateway, large):
     second = ask("detect", *large.where(gateway("rpc")), "--pick", "2")
     assert second.rows[0]["salt"].endswith("% 12")
     assert second.rows[0]["share"] == pytest.approx(0.3, abs=STATED_ERROR)
-    assert "as estimated from" in second.err
+    assert "judging by a sample of" in second.err
 
 
 def test_review_counts_a_table_that_the_sample_does_not_hold(gateway, large):

@@ -47,12 +47,12 @@ def where(gateway, table):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_counts(where, kind):
-    words = [*THAT_HOUR, "--step", "10m", "--full-scan"]
+    words = [*THAT_HOUR, "--step", "10m", "--full-scan", "--verbose"]
     result = ask("history", *where(kind), *words, code=4 if kind == "thrift1" else 0)
     found = [((row["time"] - THREE) / MINUTE, row["region"], row["rows"]) for row in result.rows]
     older_version = kind != "thrift1"
     assert found == [(0, 0, 1), (10, 1, 400), (20, 2, 1 + older_version), (30, 2, 1), (50, 1, 1)]
-    assert "only cells that survive" in result.err
+    assert "only the cells that are still stored" in result.err
     assert "its own timestamps" in result.err
     assert ("Thrift1 gives one version" in result.err) == (kind == "thrift1")
 
@@ -103,14 +103,14 @@ def test_the_map_leads_to_the_writer(where):
     result = run(
         "history", *where(), *THAT_HOUR, "--step", "10m", "--region", "1", LC_ALL="C.UTF-8"
     )
-    assert result.out.split() == ["REGION", "PEAK", "03:00", "1", "400", "·█···░"]
+    assert result.out.split()[:8] == ["REGION", "PEAK", "03:00", "1", "400", "·█···░", "Rows", "in"]
     probe = ask(*shlex.split(re.search(r"probe 1 --at .*", result.err)[0]), *where())
     assert [(row["key"][:6], row["rows"]) for row in probe.rows] == [
         ("hooli:", 300),
         ("initec", 100),
     ]
     assert (probe.rows[0]["share"], probe.rows[0]["client"]) == (0.75, None)
-    assert "only cells that survive" in probe.err
+    assert "by the cells' timestamps" in probe.err
 
 
 @pytest.mark.slow
@@ -179,7 +179,7 @@ def test_refusals(line, complaint):
 def test_a_recording_gives_the_probe_of_that_time():
     result = ask("probe", "-c", "demo:night", "--at", "00:42", "--reads")
     assert result.rows[0]["who"] == "12055501234"
-    assert "not live" in result.err
+    assert ", as recorded at " in result.err
 
 
 def test_in_the_interface(where, start):

@@ -72,7 +72,7 @@ def test_hot_phone(cluster, table, under, gateway, start, tmp_path):
         assert (first["region"], first["reading"]) == (HOT_REGION, "hot-key")
     assert "keys, complete" in probes[0].err
     assert raw.rows[0]["client"] is None
-    assert "no write counter" in raw.err
+    assert "no counters to check the result against" in raw.err
 
 
 @pytest.mark.slow

@@ -36,7 +36,7 @@ def test_a_month(gateway, kind):
     assert (plan["start"], plan["stop"]) == (f"176_{PHONE}_2019-02", f"176_{PHONE}_2019-02|")
     result = ask("lookup", *where, PHONE, "2019-02")
     assert found(result) == written("2019-02")
-    assert "the scheme calls fits 64 of 64" in result.err
+    assert "using the scheme calls, which assumes that times are in the zone +08:00" in result.err
 
 
 @pytest.mark.parametrize("kind", KINDS[:3])
@@ -85,7 +85,7 @@ def test_the_scheme_is_chosen_and_a_wrong_one_is_refused(gateway, make_table):
     rows = calls.generate(1500, 60, buckets=299)
     words = ["-c", gateway(), "-t", make_table(rows, [b"100|", b"200|"]), PHONE, "2019-02"]
     chosen = ask("lookup", *words)
-    assert "the scheme calls-299 fits" in chosen.err
+    assert "using the scheme calls-299," in chosen.err
     assert found(chosen) == written("2019-02", rows)
     for command in ("lookup", "bill", "plan"):
         wrong = ask(command, "-s", "calls", *words, code=5)

@@ -108,7 +108,7 @@ def review(gateway, make_table):
         result = ask("review", "-c", gateway(), "-t", make_table(rows, splits), *words, code=code)
         assert not CALL_WORDS.search(result.out + result.err)
         found = {row["check"]: f"{row['level']}: {row['text']}" for row in result.rows}
-        assert f"{len(rows):,} keys, which are all that the table has" in found["histogram"]
+        assert f"{len(rows):,} keys of the whole table" in found["histogram"]
         return found
 
     return findings
@@ -137,7 +137,7 @@ def test_review_passes_a_healthy_table(review, make_key, splits):
         (lambda chance: md5_of(word(chance)), BYTE_SPLITS, "empty-region", "`splits hex 8`"),
         (lambda chance: f"{moment(chance)}_{word(chance)}", [b"1705"], "time-first", "salt"),
         (lambda chance: tenant_and_time(chance, [99] + [1] * 7), TENANT_SPLITS, "skew", "Split"),
-        (salted_binary, HEX_SPLITS, "empty-region", "1 of 8 regions used"),
+        (salted_binary, HEX_SPLITS, "empty-region", "7 of 8 regions"),
     ],
 )
 def test_review_fails_a_bad_table(review, make_key, splits, check, text):

@@ -166,8 +166,8 @@ def test_a_row_that_changes_while_a_reader_finds_the_ttl(reader):
     reader.sql(f"ALTER TABLE BUSY SET TTL={2**31 - 1}")
     assert "warning" not in read("b", 0, write.format("b"))
     assert "expired" not in read("c", 0, delete, write.format("c"))
-    assert "did not tell the table's TTL" in read("d", 4, delete)
-    assert "did not tell the table's TTL" in read("e", 4, delete, command="describe")
+    assert "did not report the table's TTL" in read("d", 4, delete)
+    assert "did not report the table's TTL" in read("e", 4, delete, command="describe")
 
 
 def test_a_reader_repairs_no_row_of_an_index(reader):

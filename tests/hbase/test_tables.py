@@ -229,7 +229,7 @@ def test_index(gateway, where, client, table, kind):
     result = ask(*query, "--index")
     assert result.rows == scanned[2:]
     assert f"1 entry whose main row is gone, such as '{scanned[0]['key']}'" in result.err
-    assert "1 entry whose main row has another value" in result.err
+    assert "1 entry whose main row now has another value" in result.err
 
 
 def test_load_keeps_a_declared_index_current(where, client, table, tmp_path):

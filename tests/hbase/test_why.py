@@ -62,7 +62,7 @@ def test_why_finds_nothing(gateway, planted):
 def test_a_phone_of_another_length(gateway, planted):
     findings = found(ask("why", "-c", gateway(), "-t", planted, "1310000000", "2021-05"))
     assert list(findings) == ["other-length"]
-    assert "this phone has 10 digits, but the table's have 11" in findings["other-length"]
+    assert "this phone has 10 digits, but those in the table have 11" in findings["other-length"]
 
 
 def test_a_disabled_table(gateway, make_table, client):
@@ -105,7 +105,7 @@ def test_rows_that_hbase_hides(gateway, short_lived, kind):
     ("written", "check", "text"),
     [
         (2 * HOUR, "other-zone", "1 was written in the period, 8 h after"),
-        (-6 * HOUR, "other-month", "has rows at other times, as at 2021-04-30 18:00:00"),
+        (-6 * HOUR, "other-month", "has rows at other times, for example at 2021-04-30 18:00:00"),
         (9000 * HOUR, "other-zone", "the timestamps do not show the writer's zone"),
     ],
 )
@@ -133,7 +133,7 @@ def test_a_check_that_was_cut_short_is_not_ok(gateway, readings, client):
     client.put(readings[1], ((b"db|" + be(MAY_BEGINS + n), {b"f:l": b"1"}) for n in range(20100)))
     result = ask("why", "-c", gateway(), *readings, "db", "2021-05", "level=2")
     (own,) = (row for row in result.rows if row["check"] == "rows")
-    assert (own["level"], own["text"].endswith("as far as was read")) == ("note", True)
+    assert (own["level"], own["text"].endswith("but only a part was read")) == ("note", True)
     assert "not-checked" in result.column("check")
 
 

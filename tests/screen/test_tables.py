@@ -56,7 +56,7 @@ def test_cell_anatomy(start):
         "KeyValue of 62 bytes",
         "0 4 key length 00 00 00 33 51",
         "59 3 value 35 36 38 568",
-        "are the row key",
+        "Each cell repeats the row key",
     )
     ui.send(DOWN).see("qualifier 66 6c 61 67 flag").send("v").see("f:flag hex 31")
     ui.send(f"cfl{ENTER}").see("1 cell", "begin with fl").gone("f:dur")

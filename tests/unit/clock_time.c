@@ -81,7 +81,7 @@ static void test_refusals(void)
         {"2018-10-28 02:30", "2018-10-28T02:30+02:00 or 2018-10-28T02:30+01:00"},
         {"2018-10-28 00:00..02:30", "happens twice"},
         {"03:10-03:40", "write a range as"},
-        {"2019-02-13 10:00-12:00", "offset or be a range"},
+        {"2019-02-13 10:00-12:00", "with an offset, or a range"},
         {"2019-02-13T12:00+99:00", "unknown zone"},
         {"1969-12-31 12:00:00", "before 1970"},
     };

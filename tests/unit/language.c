@@ -89,7 +89,7 @@ static void test_failures(void)
         {"{uuidbytes(s)}", "needs a UUID"},
         {"{dec(bigmod(s, 0))}", "from 1 to"},
         {"{n}", "x.scheme:3:6: this is a number"},
-        {"{dec(m)}", "x.scheme:3:10: 'm' is not a field"},
+        {"{dec(m)}", "x.scheme:3:10: 'm' is neither a field"},
         {"{sha(s)}", "no function 'sha'"},
         {"{dec(s)}", "number"},
         {"{dec(n}", "expected ')'"},

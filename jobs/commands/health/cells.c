@@ -233,7 +233,7 @@ void check_large_cells(const Checking *checking, const CellFacts *facts)
     HealthFinding *finding = checking_report(
         checking, FINDING_WARN, NULL,
         "%s%s %s 1M or more; %s of the row %s has %s%s%s. Every compaction copies such cells, "
-        "unless their family keeps them apart as MOB",
+        "unless their family stores them as MOB",
         where(facts), format_count((double)largest->count).text,
         plural((double)largest->count, "cell has", "cells have"), column, key,
         format_size(largest->bytes).text, is_near_limit ? ", and a put fails above " : "",
@@ -258,18 +258,17 @@ void check_wide_rows(const Checking *checking, const CellFacts *facts)
     SettingValue limit = setting_read(checking, &MOST_ROW_BYTES);
     g_autofree char *source = setting_describe(limit, format_size((gint64)limit.value).text);
     g_autofree char *key = health_key_text(widest->key);
-    point_at_row(
-        checking,
-        checking_report(checking, FINDING_WARN, NULL,
-                        "%s%s %s very wide; %s has at least %s cells and %s of values. A row "
-                        "cannot be split, and a get of it fails above %s. No command mends "
-                        "that: move a part of the column's name into the key. `count --by "
-                        "row` lists the largest rows",
-                        where(facts), format_count((double)widest->count).text,
-                        plural((double)widest->count, "row is", "rows are"), key,
-                        format_count((double)widest->cells).text, format_size(widest->bytes).text,
-                        source),
-        widest->key);
+    point_at_row(checking,
+                 checking_report(
+                     checking, FINDING_WARN, NULL,
+                     "%s%s %s very wide; %s has at least %s cells and %s of values. A row cannot "
+                     "be split, and a get of it fails above %s. To fix that, move a part of the "
+                     "column's name into the row key. `count --by row` lists the largest rows",
+                     where(facts), format_count((double)widest->count).text,
+                     plural((double)widest->count, "row is", "rows are"), key,
+                     format_count((double)widest->cells).text, format_size(widest->bytes).text,
+                     source),
+                 widest->key);
 }
 
 void check_cell_sample(const Checking *checking, const CellFacts *facts)
@@ -278,8 +277,9 @@ void check_cell_sample(const Checking *checking, const CellFacts *facts)
         return;
     const char *what = facts->stored ? "some of the cells" : "the cells";
     if (error_is_cancel(facts->failure) && facts->stored == 0)
-        checking_not_checked(checking,
-                             "the cells, because none came in time; give a longer --budget");
+        checking_not_checked(
+            checking,
+            "the cells were not checked, because none came in time; give a longer --budget");
     else if (facts->failure && !error_is_cancel(facts->failure))
-        checking_not_checked(checking, "%s: %s", what, facts->failure->message);
+        checking_not_checked(checking, "%s were not checked: %s", what, facts->failure->message);
 }

@@ -91,9 +91,10 @@ static Samples choose_samples(const Checking *checking, guint first_finding)
 static void check_samples(Checking checking, Samples samples, double seconds)
 {
     if (samples < SAMPLE_ALL && checking.table->info->enabled)
-        checking_not_checked(&checking, "%s and the key design, until all the regions can be read",
-                             samples == SAMPLE_CELLS ? "the cells of the closed regions"
-                                                     : "the cells");
+        checking_not_checked(
+            &checking,
+            "%s and the key design were not checked, because some regions cannot be read",
+            samples == SAMPLE_CELLS ? "the cells of the closed regions" : "the cells");
     if (samples == SAMPLE_NOTHING)
         return;
     g_auto(ChildCancellable) limited =
@@ -141,19 +142,20 @@ static void report_silent_servers(const Checking *checking)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", server->name);
     }
     if (names->len)
-        checking_not_checked(checking,
-                             "%s, which did not answer in time and may have just stopped. Run this "
-                             "again in a few seconds",
-                             names->str);
+        checking_not_checked(
+            checking,
+            "%s did not answer in time, and may have just stopped. Run this again in a few seconds",
+            names->str);
 }
 
 static void report_unseen(const Checking *checking, const Source *source)
 {
     const Inventory *inventory = checking->inventory;
     if (!inventory->measurement) {
-        checking_not_checked(
-            checking, "sizes, files, locality and servers, because there are no load figures: %s",
-            inventory->why_no_counters);
+        checking_not_checked(checking,
+                             "sizes, files, locality and servers were not checked, because there "
+                             "are no load figures: %s",
+                             inventory->why_no_counters);
         return;
     }
     report_silent_servers(checking);
@@ -162,20 +164,22 @@ static void report_unseen(const Checking *checking, const Source *source)
         hidden += inventory_table(inventory, i)->info &&
                   !inventory_table(inventory, i)->info->has_settings;
     if (hidden && source->live)
-        checking_not_checked(
-            checking,
-            "the limits that %s may set for %s, so the cluster's are used. They are shown "
-            "to a user with CREATE or ADMIN, and not through Thrift1",
-            plural(hidden, "a table", "tables"), plural(hidden, "itself", "themselves"));
+        checking_not_checked(checking,
+                             "%s may set limits for %s, but those could not be read, so the "
+                             "cluster's limits are used. Reading them needs the CREATE or ADMIN "
+                             "permission, and is not possible through Thrift1",
+                             plural(hidden, "a table", "tables"),
+                             plural(hidden, "itself", "themselves"));
     if (!checking->configuration && source->live)
-        checking_not_checked(checking, "the cluster's limits, because no region server's /conf "
-                                       "page answered; HBase's defaults are used");
+        checking_not_checked(checking, "the cluster's limits are unknown, because no region "
+                                       "server's /conf page answered. HBase's defaults are used");
 }
 
 static void check_table(const Checking *checking, double sample_seconds)
 {
     if (checking->table->failure) {
-        checking_not_checked(checking, "this table: %s", checking->table->failure->message);
+        checking_not_checked(checking, "this table was not checked: %s",
+                             checking->table->failure->message);
         return;
     }
     guint first_finding = checking->findings->len;
@@ -214,7 +218,7 @@ HealthReport *health_report_new(const Context *context, const HealthRequest *req
     if (count)
         report_unseen(&checking, context->source);
     if (!context->source->reader && request->sample_seconds > 0)
-        checking_not_checked(&checking, "the cells and the key design: %s",
+        checking_not_checked(&checking, "the cells and the key design were not checked: %s",
                              context->source->hints.why_no_rows);
     g_ptr_array_sort(report->findings, health_finding_compare_at);
     return g_cancellable_set_error_if_cancelled(context->cancellable, error)

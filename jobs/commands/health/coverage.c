@@ -268,10 +268,11 @@ void check_holes(const Checking *checking)
      * reading. */
     HealthFinding *finding = checking_report(
         checking, FINDING_FAIL, NULL, "hbase:meta has no region for %s%s. %s", keys, rest,
-        unlisted->len ? "A server still has the region open, and a move lists it again"
-                      : "If the region's folder still exists, HBCK2's addFsRegionsMissingInMeta "
-                        "brings its rows back. Only if it does not, fill each hole of the cluster "
-                        "with an empty region, in hbase shell: " FIX_META);
+        unlisted->len
+            ? "A server still has the region open. Moving the region puts it back in hbase:meta"
+            : "If the region's folder still exists, HBCK2's addFsRegionsMissingInMeta "
+              "brings its rows back. Only if it does not, fill each hole of the cluster "
+              "with an empty region, in hbase shell: " FIX_META);
     for (guint i = 0; i < unlisted->len; i++)
         health_finding_add_command(finding, "move", unlisted->pdata[i], NULL);
 }

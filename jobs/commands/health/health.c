@@ -67,7 +67,7 @@ static void summarize(const HealthReport *report, const HealthRequest *request, 
             regions += inventory_table(inventory, i)->regions->items->len;
     const char *verdict = "";
     if (health_report_is_sound(report))
-        verdict = report->findings->len ? ", and found no trouble in what it could see"
+        verdict = report->findings->len ? ", and found no trouble. Some checks could not be made"
                                         : ", and found no trouble";
     const char *hint =
         request->sample_seconds > 0 ? "" : "; -t TABLE or --deep also checks a sample of the rows";

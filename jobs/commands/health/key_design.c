@@ -157,8 +157,8 @@ static gboolean review_table(const Checking *checking, Context *table, double se
             checking_report(&named, finding->level, NULL, "%s", finding->text);
     }
     if (distribution->count_kind == COUNTS_CAPPED && splits->len && !table->sample->problem)
-        checking_not_checked(checking, "whether the rows are spread evenly, since there was no "
-                                       "time to count them; `review` does");
+        checking_not_checked(checking, "the spread of the rows was not checked, because there was "
+                                       "no time to count them. Run `review` for that");
     return TRUE;
 }
 
@@ -173,8 +173,8 @@ void check_key_design(const Checking *checking, double seconds, GCancellable *ca
     if (review_table(checking, &table, seconds, &failure))
         return;
     if (error_is_cancel(failure))
-        checking_not_checked(
-            checking, "the key design, because its sample took too long; `review` waits for it");
+        checking_not_checked(checking, "the key design was not checked, because sampling took too "
+                                       "long. Run `review` for that");
     else
-        checking_not_checked(checking, "the key design: %s", failure->message);
+        checking_not_checked(checking, "the key design was not checked: %s", failure->message);
 }

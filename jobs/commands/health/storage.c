@@ -262,11 +262,11 @@ void check_uneven_servers(const Checking *checking)
     if (fullest->count < share + FEWEST_EXTRA_REGIONS ||
         fullest->count < TOO_MANY_REGIONS * total / holders->len)
         return;
-    add_moves(
-        checking, holders, share,
-        checking_report(checking, FINDING_WARN, NULL,
-                        "%s has %u of the table's %u regions. With %u servers, its share is %u",
-                        fullest->server->name, fullest->count, total, holders->len, share));
+    add_moves(checking, holders, share,
+              checking_report(
+                  checking, FINDING_WARN, NULL,
+                  "%s has %u of the table's %u regions. With %u servers, an even share would be %u",
+                  fullest->server->name, fullest->count, total, holders->len, share));
 }
 
 static gboolean is_empty(const Checking *checking, guint number)
@@ -327,7 +327,7 @@ void check_empty_regions(const Checking *checking)
     g_autofree char *names = region_numbers_text(empty);
     add_merges(checking,
                checking_report(checking, FINDING_WARN, empty,
-                               "%s of %s are empty. `review` tells whether the split keys "
-                               "suit the rows. If these regions will get none, merge them",
+                               "%s of %s are empty. `review` tells whether the split keys suit the "
+                               "rows. If these regions will never get rows, merge them",
                                names, format_count(count).text));
 }

@@ -110,8 +110,8 @@ static void report_clock(Recorder *recorder, const Load *load)
                      format_duration(moved).text);
     if (differs && !recorder->clock_differs)
         sink_finding(recorder->sink, FINDING_WARN, "clock",
-                     "this machine's clock is %s %s the recording, which goes on from its own "
-                     "time; check the clock",
+                     "this machine's clock is %s %s the recording, so new samples continue from "
+                     "the recording's last time. Check the clock",
                      format_duration(ABS(ahead)).text, ahead > 0 ? "ahead of" : "behind");
     recorder->clock_differs = differs;
 }
@@ -235,9 +235,9 @@ static gboolean finish(Recorder *recorder, GError **error)
     while (recorder->hook && hook_check(recorder->hook) && g_get_monotonic_time() < deadline &&
            cancellable_sleep_until(recorder->context->cancellable, seconds_from_now(0.02), NULL))
         continue;
-    sink_finding(recorder->sink, FINDING_NOTE, "stopped", "stopped after %s %s",
-                 format_count((double)recorder->samples).text,
-                 plural((double)recorder->samples, "sample", "samples"));
+    sink_optional_note(recorder->sink, NOTE_IF_IN_DOUBT, "stopped", "stopped after %s %s",
+                       format_count((double)recorder->samples).text,
+                       plural((double)recorder->samples, "sample", "samples"));
     return TRUE;
 }
 

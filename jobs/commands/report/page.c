@@ -334,8 +334,8 @@ static void write_limits(Document *document, const Facts *facts, const Context *
                  facts->timeline ? "" : " Nothing is known of the time before the first sample.");
     if (facts->moment && facts->moment->is_thinned)
         document_say(document, "Thinning:",
-                     "The samples of that time have been thinned, so the verdict and the table of "
-                     "regions give means over %s. Peaks are kept.",
+                     "The recording keeps only means and peaks for that time, so the verdict and "
+                     "the table of regions give means over %s.",
                      format_duration(facts->moment->ended - facts->moment->began).text);
     if (facts->timeline)
         write_gaps(document, facts);

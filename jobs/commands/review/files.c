@@ -34,7 +34,7 @@ static gboolean finish(const ReviewFile *file, gboolean has_keys, GError *failur
     if (!call_succeeded(&failure, error))
         return FALSE;
     if (!has_keys)
-        return user_fail(error, "%s has nothing to make a key of", file->path);
+        return user_fail(error, "%s has no record from which a key can be made", file->path);
     double count = (double)file->bad_lines;
     if (file->bad_lines)
         sink_finding(file->sink, FINDING_REJECTED, "bad-lines", "the review leaves out %s %s of %s",

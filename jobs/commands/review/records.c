@@ -163,11 +163,11 @@ static gboolean check_one_value_a_row(const Scheme *scheme, guint32 from_cells, 
     g_autofree char *names =
         scheme_field_names(scheme, from_cells & ~rekey_fields_in_cells(scheme));
     return !*names ||
-           user_fail(error,
-                     "a new key would need %s, which neither the key nor a column with one "
-                     "value a row gives back under the scheme %s. Add a column statement "
-                     "for it, or give the records with --log FILE",
-                     names, scheme->name);
+           user_fail(
+               error,
+               "a new key would need %s, but the scheme %s cannot read that from the key or from a "
+               "single cell. Add a column statement for it, or give the records with --log FILE",
+               names, scheme->name);
 }
 
 static gboolean read_batches(TableReading *reading, Workload *workload, GError **error)

@@ -80,10 +80,10 @@ typedef struct {
 
 static const char *describe_keys(const KeyDistribution *distribution)
 {
-    static const char *const of_table[] = {
-        [COUNTS_EXACT] = "keys, which are all that the table has,",
-        [COUNTS_CAPPED] = "of the table's keys, the first of each region,",
-        [COUNTS_BY_SIZE] = "of the table's keys, divided as the regions' sizes are,"};
+    static const char *const of_table[] = {[COUNTS_EXACT] = "keys of the whole table",
+                                           [COUNTS_CAPPED] = "keys from the start of each region",
+                                           [COUNTS_BY_SIZE] =
+                                               "sampled keys, weighted by region size,"};
     if (distribution->origin == KEYS_FROM_TABLE)
         return of_table[distribution->count_kind];
     return distribution->origin == KEYS_MADE_UP ? "made-up keys" : "keys";
@@ -149,8 +149,11 @@ static gboolean report_histogram(const KeyDistribution *distribution, const Revi
             return FALSE;
     }
     if (distribution->count_kind != COUNTS_EXACT)
-        sink_finding(sink, FINDING_NOTE, "sample", "these are %s %s and not all its rows",
-                     format_count((double)distribution->keys).text, describe_keys(distribution));
+        sink_finding(sink, FINDING_NOTE, "sample", "%s",
+                     distribution->count_kind == COUNTS_CAPPED
+                         ? "only the first rows of each region were counted"
+                         : "these counts are not the table's rows: they divide a sample by the "
+                           "sizes of the regions");
     if (review->worst == FINDING_FAIL)
         sink_finding(sink, FINDING_FAIL, "review", "%s",
                      g_array_index(review->findings, Finding, 0).text);
@@ -191,9 +194,9 @@ static gboolean report_design(const KeyDistribution *distribution, const Review 
 static void report_design_legend(const Scheme *first, Sink *sink)
 {
     sink_finding(sink, FINDING_NOTE, "legend",
-                 "used: regions with rows; fullest: its rows over the mean; heavy: the same with "
-                 "one very busy %s; day, month, year: scans for one %s; moved: the share of keys "
-                 "that differ from the first design's",
+                 "USED counts the regions with rows. FULLEST is the fullest region divided by the "
+                 "mean, and HEAVY is the same with one very busy %s. DAY, MONTH and YEAR count the "
+                 "scans for one %s. MOVED is the share of keys that differ from the first design",
                  subject_name(first), subject_name(first));
 }
 
@@ -319,8 +322,8 @@ static void note_guess(const Context *context, Sink *sink)
                      context->table);
     else
         sink_finding(sink, FINDING_NOTE, "scheme-guessed",
-                     "the key of %s is guessed to be %s. With its scheme, from -s or `detect "
-                     "--save`, reads are judged too",
+                     "the key of %s is guessed to be %s. To judge reads too, give its scheme with "
+                     "-s, or run `detect --save`",
                      context->table, context->scheme->key_text);
 }
 

@@ -130,10 +130,11 @@ gboolean why_other_length(WhySearch *search, GError **error)
         guint count = count_of_length(values, usual);
         if (count < all * NEARLY_ALL)
             continue;
-        sink_check(search->sink, is_text ? FINDING_NOTE : FINDING_WARN, "other-length",
-                   "this %s has %zu %s%s, but the table's have %zu (%u of %u sampled values)",
-                   field->name, length, is_text ? "byte" : "digit", plural((double)length, "", "s"),
-                   usual, count, all);
+        sink_check(
+            search->sink, is_text ? FINDING_NOTE : FINDING_WARN, "other-length",
+            "this %s has %zu %s%s, but those in the table have %zu (%u of %u sampled values)",
+            field->name, length, is_text ? "byte" : "digit", plural((double)length, "", "s"), usual,
+            count, all);
         break;
     }
     return TRUE;

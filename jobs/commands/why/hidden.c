@@ -66,7 +66,6 @@ static void classify_row(const WhySearch *search, const TableInfo *info, const R
 {
     gint64 marker = newest_of(row, TRUE);
     gint64 put = newest_of(row, FALSE);
-    hidden->stored++;
     odd_timestamps_add(&hidden->odd, row);
     if (marker >= 0)
         add_row(search, is_shown ? &hidden->partly_deleted : &hidden->deleted, row, marker);
@@ -151,8 +150,8 @@ void why_report_expired(const WhySearch *search, const TableInfo *info, const Hi
         sink_check(sink, FINDING_WARN, "ttl", "%s, and %s", retention, rows);
     } else if (has_ttl(info)) {
         sink_check(sink, FINDING_NOTE, "ttl",
-                   "%s. No row of this query is stored with an older timestamp; a flush or a "
-                   "compaction removes such rows and leaves nothing to see",
+                   "%s. No expired row of this query is still stored. Rows that a flush or a "
+                   "compaction has removed cannot be seen",
                    retention);
     } else {
         sink_check(sink, info->families->len ? FINDING_OK : FINDING_NOTE, "ttl", "%s", retention);
@@ -173,7 +172,7 @@ static void report_markers(const WhySearch *search, const RowsOfKind *group, con
         describe(group, what, can_read_markers(search) ? "delete marker" : NULL);
     const char *more = "`scan --raw` shows what the markers hide";
     if (!can_read_markers(search))
-        more = "With -c hbase+rpc://MASTER, `why` tells when";
+        more = "With -c hbase+rpc://MASTER, `why` shows the time of the delete";
     else if (timestamp_is_in_future(group->newest, calendar_now()))
         more = "That is in the future, so puts at the server's time stay hidden until then";
     sink_check(search->sink, FINDING_WARN, "deletes", "%s. %s", rows, more);
@@ -187,9 +186,8 @@ void why_report_deleted(const WhySearch *search, const HiddenRows *hidden)
         return;
     if (can_read_markers(search))
         sink_check(search->sink, FINDING_OK, "deletes",
-                   "no delete markers in the %s %s of this query's key range; a major compaction "
-                   "removes markers, so an older delete leaves nothing to see",
-                   format_count(hidden->stored).text, plural(hidden->stored, "row", "rows"));
+                   "this query's key range has no delete markers. A delete from before the last "
+                   "major compaction cannot be seen");
     else
         sink_check(search->sink, FINDING_NOTE, "deletes", "no row is known to be deleted%s",
                    source_service(search->context->source)

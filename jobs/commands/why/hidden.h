@@ -14,7 +14,6 @@ typedef struct {
     RowsOfKind expired, deleted;
     RowsOfKind partly_deleted; /* they have markers, and scans still show them */
     RowsOfKind unexplained;    /* what hides them is not known */
-    guint stored;              /* all the rows that were read, hidden or not */
     OddTimestamps odd;         /* of those */
 } HiddenRows;
 

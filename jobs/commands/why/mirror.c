@@ -1,3 +1,4 @@
+#include "base/format.h"
 #include "jobs/commands/why/checks.h"
 
 #include "base/escape.h"
@@ -115,16 +116,15 @@ gboolean why_mirrors(WhySearch *search, GError **error)
     if (!find_one_sided(search, calls, one_sided, error))
         return FALSE;
     g_autofree char *what =
-        indexed
-            ? g_strdup("in the index for a call with this phone that has no row here")
-            : g_strdup_printf("of %u known parties for a call with this phone that has no row here",
-                              parties);
+        indexed ? g_strdup("of other phones with a call that is missing for this phone")
+                : g_strdup_printf("of %u other %s with a call that is missing for this phone",
+                                  parties, plural(parties, "phone", "phones"));
     if (indexed || parties)
         why_report(search, one_sided, (WhyCheck){.check = "missing-mirror", .where = what});
     else
         sink_check(search->sink, FINDING_NOTE, "missing-mirror",
-                   "whether other phones' rows record calls with this one cannot be seen without "
-                   "an index; name one as %s=PHONE",
+                   "other phones may have rows for these calls, but finding them needs an index. "
+                   "To check one phone, add %s=PHONE",
                    scheme->fields[scheme->mirror.b].name);
     return TRUE;
 }

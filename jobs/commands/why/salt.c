@@ -134,7 +134,8 @@ gboolean why_other_salts(WhySearch *search, GError **error)
     Bytes high;
     if (!buckets || !unexplained_unsalted_range(search->plan, &low, &high)) {
         sink_check(search->sink, FINDING_NOTE, "other-salt",
-                   "the key does not begin with a salt that has few enough values to try");
+                   "other salts were not tried: the key does not begin with a salt, or the salt "
+                   "has too many values");
         return TRUE;
     }
     g_autoptr(GArray) prefixes = g_array_new(FALSE, FALSE, sizeof(Bytes));

@@ -125,7 +125,8 @@ void why_report(WhySearch *search, const GArray *rows, WhyCheck check)
     if (rows->len == 0) {
         search->is_partial |= check.is_partial;
         sink_check(search->sink, check.is_partial ? FINDING_NOTE : FINDING_OK, check.check,
-                   "no rows %s%s", check.where, check.is_partial ? ", as far as was read" : "");
+                   "no rows %s%s", check.where,
+                   check.is_partial ? ", but only a part was read" : "");
         return;
     }
     g_autofree char *key = escape(g_array_index(rows, Row, 0).key, ESCAPE_KEY);

@@ -114,13 +114,13 @@ static void report_months(WhySearch *search, const Page *rows)
     g_string_printf(meaning, "so this %s has rows at other times",
                     scheme->fields[search->who].name);
     if (rows->rows->len && time_in(search, page_row(rows, 0), &held)) {
-        calendar_append_instant(g_string_append(meaning, ", as at "), scheme->zone, held.first);
+        calendar_append_instant(g_string_append(meaning, ", for example at "), scheme->zone,
+                                held.first);
         g_string_append_printf(meaning, " (%s)", scheme->zone_name);
     }
     why_report(search, rows->rows,
-               (WhyCheck){"other-month",
-                          "before and after the period, up to the neighbouring months",
-                          meaning->str, rows->more, .is_usual = search->has_rows});
+               (WhyCheck){"other-month", "in the months before and after the period", meaning->str,
+                          rows->more, .is_usual = search->has_rows});
 }
 
 gboolean why_other_times(WhySearch *search, GError **error)

@@ -89,7 +89,7 @@ static void check_regions(const WhySearch *search)
 static gboolean check_own_rows(WhySearch *search, const Page *own, GError **error)
 {
     why_report(search, own->rows,
-               (WhyCheck){"rows", "where the scheme puts them", "the lookup is not empty",
+               (WhyCheck){"rows", "in this query's key range", "the lookup is not empty",
                           .is_partial = own->more});
     check_writer_settings(search, own);
     search->has_rows = own->rows->len > 0;
@@ -134,10 +134,9 @@ static gboolean run_checks(WhySearch *search, const TableInfo *info, GError **er
         sink_check(search->sink, FINDING_WARN, "scheme", "%s", misfit->message);
     if (context->fit.verdict == FIT_MOST) {
         g_autofree char *which = fit_explain(&context->fit, NULL);
-        sink_check(
-            search->sink, FINDING_NOTE, "scheme",
-            "the scheme %s fits most of the table, but %s; `detect` may work out their scheme",
-            context->scheme->name, which);
+        sink_check(search->sink, FINDING_NOTE, "scheme",
+                   "the scheme %s fits most of the table, but %s; `detect` may find their scheme",
+                   context->scheme->name, which);
     }
     if (!check_own_rows(search, own, error) || !why_other_salts(search, error) ||
         !why_no_salt(search, error) || !why_other_forms(search, error) ||
@@ -166,13 +165,13 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     }
     if (query_names_column(request_arguments(context->request)))
         return user_fail(error,
-                         "why looks for rows by their keys; leave out the conditions on columns");
+                         "`why` looks for rows by their keys; leave out the conditions on columns");
     if (!info || !matches_plan(&matches, context, sink, &failure))
         return call_succeeded(&failure, error);
     int who = query_first_field(context->scheme);
     const Value *first = record_get(&matches.query->record, who);
     if (!first || !value_is_exact(first) || matches.plan->reach != PLAN_BOUNDED)
-        return user_fail(error, "why needs a query that narrows the key, with one value of %s",
+        return user_fail(error, "`why` needs a query that narrows the key, with one value of %s",
                          who < 0 ? "a field" : context->scheme->fields[who].name);
 
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
@@ -186,9 +185,9 @@ static gboolean run(Context *context, Sink *sink, GError **error)
         return TRUE;
     if (search.skipped || search.is_partial)
         sink_finding(sink, FINDING_REJECTED, "unexplained",
-                     "nothing was found that explains the gap, but some checks were not finished");
+                     "no cause was found for the missing rows, but some checks were not finished");
     else
-        sink_finding(sink, FINDING_FAIL, "unexplained", "nothing was found that explains the gap");
+        sink_finding(sink, FINDING_FAIL, "unexplained", "no cause was found for the missing rows");
     return TRUE;
 }
 

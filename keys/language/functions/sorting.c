@@ -20,7 +20,9 @@ static gboolean fits_width(const Call *call)
 static Value sortable(const Call *call)
 {
     if (!fits_width(call))
-        return function_fail(call, "sortable() cannot write %" G_GINT64_FORMAT " in so few bytes",
+        return function_fail(call,
+                             "sortable() cannot write %" G_GINT64_FORMAT
+                             " in that number of bytes; give it a larger width",
                              call->args[0].low);
     guint64 number = (guint64)call->args[0].low + (guint64)greatest_of(call) + 1;
     return value_text(bytes_of_number(call->arena, number, expr_width(call->expr)));
