@@ -80,7 +80,7 @@ def test_thrift1_names_what_can_give_versions(scan):
 @pytest.mark.parametrize("kind", KINDS)
 def test_written(scan, kind):
     rows = [{"key": "k1", "cells": {"f:a": "mid"}}, {"key": "k2", "cells": {"g:b": "y"}}]
-    result = ask(*scan(kind), *THAT_HOUR)
+    result = ask(*scan(kind), *THAT_HOUR, "--verbose")
     assert result.rows == rows
     assert "at or after 2019-02-13 12:00:00 and before 2019-02-13 13:00:00" in result.err
     assert ("Thrift2" in result.err) == (kind == "thrift1")
