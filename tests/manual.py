@@ -34,7 +34,7 @@ def output_of(line: str, program: Path, folder: Path) -> str:
         timeout=180,
         check=False,
     )
-    assert done.returncode == 0, f"{line}\n{done.stdout}"
+    assert done.returncode in (0, 1), f"{line}\n{done.stdout}"  # 1 is a failed check
     return done.stdout
 
 
