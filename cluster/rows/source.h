@@ -136,7 +136,9 @@ gboolean source_check_scan(const Source *source, const Scan *scan, GError **erro
 Page *source_fetch(Source *source, const Scan *scan, guint rows, GCancellable *cancellable,
                    GError **error);
 
-/* Those of the rows in `keys` that exist, in the same order. */
+/* Those of the rows in `keys` that exist, in the same order. A key that has cells, each column once
+ * and in HBase's order, needs only those columns. Its row may then lack the others, and may be left
+ * out if it has none of them. */
 Page *source_get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
                  GError **error);
 /* One row with every version of the cells in `row`, newest first. A cell with a NULL value only

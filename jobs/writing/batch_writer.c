@@ -1,5 +1,7 @@
 #include "jobs/writing/batch_writer.h"
 
+#include <stdlib.h>
+
 #include "base/cancel.h"
 #include "base/error.h"
 #include "base/escape.h"
@@ -41,6 +43,11 @@ static void reject_conflict(Batch *batch, RowGroup *group, Bytes row_key, const 
     group->cause = page_keep(batch->rows, bytes_of(cause)).data;
 }
 
+static int compare_columns(gconstpointer a, gconstpointer b)
+{
+    return column_compare(((const Cell *)a)->column, ((const Cell *)b)->column);
+}
+
 /* Whether the table has all the group's cells. One with another value rejects the group. `stored`
  * is sorted by key. */
 static gboolean compare_group(Batch *batch, RowGroup *group, const Page *stored, BatchMode mode)
@@ -53,7 +60,9 @@ static gboolean compare_group(Batch *batch, RowGroup *group, const Page *stored,
                              ? page_row(stored, found)
                              : NULL;
         for (const Cell *cell = row->cells; cell < row->cells + row->cell_count; cell++) {
-            const Cell *held = old ? row_cell(old, cell->column) : NULL;
+            const Cell *held =
+                old ? bsearch(cell, old->cells, old->cell_count, sizeof *cell, compare_columns)
+                    : NULL;
             has_all &= held != NULL;
             if (held && !bytes_equal(held->value, cell->value))
                 reject_conflict(batch, group, row->key, held, mode);
@@ -62,26 +71,44 @@ static gboolean compare_group(Batch *batch, RowGroup *group, const Page *stored,
     return has_all;
 }
 
-/* Several lines may be cells of one wide row, which should be read once. */
-static GArray *distinct_rows(GArray *rows)
+/* Ends a row of `wanted`, with its columns in order and each of them once. */
+static void end_wanted_row(Page *wanted, Bytes key)
 {
-    GArray *sorted = g_array_copy(rows);
+    Cell *cells = &g_array_index(wanted->cells, Cell, wanted->cells_taken);
+    guint count = wanted->cells->len - wanted->cells_taken;
+    guint kept = 0;
+    qsort(cells, count, sizeof *cells, compare_columns);
+    for (guint i = 0; i < count; i++)
+        if (kept == 0 || !bytes_equal(cells[kept - 1].column, cells[i].column))
+            cells[kept++] = cells[i];
+    g_array_set_size(wanted->cells, wanted->cells_taken + kept);
+    page_add_row(wanted, key);
+}
+
+/* Each key of `rows` once and in order, with the columns that are written to it. Many groups may be
+ * cells of one wide row, and a stored row may be far larger than a batch. The result borrows. */
+static Page *columns_to_read(const Page *rows)
+{
+    g_autoptr(GArray) sorted = g_array_copy(rows->rows);
     g_array_sort(sorted, bytes_compare_at);
-    Row *all = (Row *)sorted->data;
-    guint count = 0;
-    for (guint i = 0; i < sorted->len; i++)
-        if (count == 0 || !bytes_equal(all[count - 1].key, all[i].key))
-            all[count++] = all[i];
-    return g_array_set_size(sorted, count);
+    const Row *end = (const Row *)sorted->data + sorted->len;
+    Page *wanted = page_new();
+    for (const Row *row = (const Row *)sorted->data; row < end; row++) {
+        g_array_append_vals(wanted->cells, row->cells, row->cell_count);
+        if (row + 1 == end || !bytes_equal(row->key, row[1].key))
+            end_wanted_row(wanted, row->key);
+    }
+    page_seal(wanted);
+    return wanted;
 }
 
 static gboolean compare(Batch *batch, const BatchTarget *target)
 {
     if (batch->rows->rows->len == 0)
         return TRUE;
-    g_autoptr(GArray) keys = distinct_rows(batch->rows->rows);
-    g_autoptr(Page) stored = source_get(target->source, target->table, &(Page){.rows = keys},
-                                        target->cancellable, &batch->failure);
+    g_autoptr(Page) wanted = columns_to_read(batch->rows);
+    g_autoptr(Page) stored =
+        source_get(target->source, target->table, wanted, target->cancellable, &batch->failure);
     for (guint i = 0; stored && i < batch->groups->len; i++) {
         RowGroup *group = &g_array_index(batch->groups, RowGroup, i);
         gboolean has_all = compare_group(batch, group, stored, target->mode);

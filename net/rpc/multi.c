@@ -28,12 +28,12 @@ typedef struct {
     const char *table;
     GArray *items;
     gboolean is_put, keeps_timestamps, wants_versions;
-    gsize most_bytes;         /* as in a Page */
-    const GPtrArray *columns; /* of Pb__Column; if it is set, all their versions are read */
-    Page *found;              /* in the order of the replies */
-    GError *postponed;        /* why some rows must be sent again */
-    guint call_rows;          /* the most in one call, for now */
-    guint served;             /* the rows that this round of calls has done */
+    gboolean wants_all_versions; /* however many cells they are */
+    gsize most_bytes;            /* as in a Page */
+    Page *found;                 /* in the order of the replies */
+    GError *postponed;           /* why some rows must be sent again */
+    guint call_rows;             /* the most in one call, for now */
+    guint served;                /* the rows that this round of calls has done */
 } Multi;
 
 /* The items of one call. They are on one server, and those of each region are together. */
@@ -152,7 +152,9 @@ static gboolean read_reply(Multi *multi, Item *const *items, guint count, const 
     return TRUE;
 }
 
-static void fill_action(const Multi *multi, Action *action, const Row *row, guint index)
+/* The messages for a get's columns are added to `columns`, which has room for them. */
+static void fill_action(const Multi *multi, Action *action, const Row *row, guint index,
+                        GPtrArray *columns)
 {
     action->action = (Pb__Action){PB(action), .index = index};
     if (multi->is_put) {
@@ -169,11 +171,20 @@ static void fill_action(const Multi *multi, Action *action, const Row *row, guin
         action->get.has_store_limit = TRUE;
         action->get.store_limit = SCAN_PART_CELLS;
     }
-    if (multi->columns) {
+    if (multi->wants_all_versions)
         action->get.max_versions = G_MAXINT32;
-        action->get.n_column = multi->columns->len;
-        action->get.column = (Pb__Column **)multi->columns->pdata;
-    }
+    action->get.n_column = row->cell_count;
+    action->get.column = row->cell_count ? (Pb__Column **)&columns->pdata[columns->len] : NULL;
+    for (guint i = 0; i < row->cell_count; i++)
+        g_ptr_array_add(columns, column_to_pb(row->cells[i].column));
+}
+
+static guint count_columns_asked(const Multi *multi, const Portion *portion)
+{
+    guint count = 0;
+    for (guint i = 0; !multi->is_put && i < portion->count; i++)
+        count += portion->items[i]->row->cell_count;
+    return count;
 }
 
 /* Sorted rows lie all over their page, and waiting for memory would take most of the time. Each
@@ -201,6 +212,8 @@ static void send_portion(gpointer portion_data, gpointer multi_data)
     g_autofree Action *actions = g_new(Action, count);
     g_autofree Pb__Action **pointers = g_new(Pb__Action *, count);
     g_autoptr(GPtrArray) regions = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) columns =
+        g_ptr_array_new_full(count_columns_asked(multi, portion), g_free);
     g_autoptr(GString) block = g_string_new(NULL);
     RegionActions *region = NULL;
     for (guint i = 0; i < count; i++) {
@@ -214,7 +227,7 @@ static void send_portion(gpointer portion_data, gpointer multi_data)
             g_ptr_array_add(regions, &region->message);
         }
         region->message.n_action++;
-        fill_action(multi, &actions[i], items[i]->row, i);
+        fill_action(multi, &actions[i], items[i]->row, i, columns);
         pointers[i] = &actions[i].action;
         if (multi->is_put && !cell_block_append_row(block, items[i]->row, multi->keeps_timestamps,
                                                     &portion->failure))
@@ -381,11 +394,8 @@ Page *multi_get(Operation *operation, const char *table, const Page *keys, GErro
 
 Page *multi_get_versions(Operation *operation, const char *table, const Row *row, GError **error)
 {
-    g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < row->cell_count; i++)
-        g_ptr_array_add(columns, column_to_pb(row->cells[i].column));
     g_auto(Multi) multi = multi_new(operation, table, row, row->cell_count ? 1 : 0);
-    multi.columns = columns;
+    multi.wants_all_versions = TRUE;
     if (!run(&multi, error))
         return NULL;
     if (multi.found->rows->len == 0)

@@ -119,12 +119,24 @@ static gboolean fits_in_request(gsize *size, gsize item)
     return is_first || *size <= MAX_REQUEST;
 }
 
-static gsize size_in_request(const Row *row)
+/* The rows from `*next` on that fit in one request. The result borrows their bytes and cells. */
+static Page *take_request(const Page *rows, guint *next, gboolean sends_values)
 {
-    gsize size = row->key.length;
-    for (guint i = 0; i < row->cell_count; i++)
-        size += row->cells[i].column.length + row->cells[i].value.length + ITEM_OVERHEAD;
-    return size;
+    Page *part = page_new();
+    part->keeps_timestamps = rows->keeps_timestamps;
+    part->wants_versions = rows->wants_versions;
+    part->most_bytes = rows->most_bytes;
+    for (gsize size = 0; *next < rows->rows->len; ++*next) {
+        const Row *row = page_row(rows, *next);
+        gsize row_size = row->key.length;
+        for (guint i = 0; i < row->cell_count; i++)
+            row_size += row->cells[i].column.length + ITEM_OVERHEAD +
+                        (sends_values ? row->cells[i].value.length : 0);
+        if (!fits_in_request(&size, row_size))
+            break;
+        g_array_append_vals(part->rows, row, 1);
+    }
+    return part;
 }
 
 static Page *get(Source *source, const char *table, const Page *keys, GCancellable *cancellable,
@@ -133,13 +145,7 @@ static Page *get(Source *source, const char *table, const Page *keys, GCancellab
     g_auto(Lease) lease = lease_take(source, cancellable);
     g_autoptr(Page) page = page_new();
     for (guint next = 0; next < keys->rows->len;) {
-        g_autoptr(Page) part = page_new();
-        part->wants_versions = keys->wants_versions;
-        part->most_bytes = keys->most_bytes;
-        for (gsize size = 0;
-             next < keys->rows->len && fits_in_request(&size, page_row(keys, next)->key.length);
-             next++)
-            page_add_row(part, page_row(keys, next)->key);
+        g_autoptr(Page) part = take_request(keys, &next, FALSE);
         if (!lease.service->get(lease.wire, table, part, page, error))
             return NULL;
     }
@@ -173,12 +179,7 @@ static gboolean put(Source *source, const char *table, const Page *rows, GCancel
     /* If it were sent twice, each cell would get a second version. */
     wire_send_once(lease.wire);
     for (guint next = 0; next < rows->rows->len;) {
-        g_autoptr(Page) part = page_new();
-        part->keeps_timestamps = rows->keeps_timestamps;
-        for (gsize size = 0; next < rows->rows->len &&
-                             fits_in_request(&size, size_in_request(page_row(rows, next)));
-             next++)
-            g_array_append_vals(part->rows, page_row(rows, next), 1);
+        g_autoptr(Page) part = take_request(rows, &next, TRUE);
         if (!lease.service->put(lease.wire, table, part, error))
             return FALSE;
     }

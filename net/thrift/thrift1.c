@@ -7,6 +7,10 @@
 #include "base/escape.h"
 #include "base/format.h"
 
+enum {
+    SPARE_COLUMNS = 400 /* asking a row for so many that it lacks takes about as long as a call */
+};
+
 static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
 {
     wire_begin(wire, "getTableNames");
@@ -258,15 +262,64 @@ static gboolean get_versions(Wire *wire, const char *table, const Row *row, Page
     return TRUE;
 }
 
+/* The columns of a call, each once. The keys point to them. */
+typedef GHashTable ColumnSet;
+
+static guint count_new_columns(ColumnSet *columns, const Row *row)
+{
+    guint count = 0;
+    for (guint i = 0; i < row->cell_count; i++)
+        count += !g_hash_table_contains(columns, &row->cells[i].column);
+    return count;
+}
+
+/* This service asks every row of a call for the same columns. So rows with different columns share
+ * a call only while that costs less than another call. Returns how many do, from `first` on. */
+static guint gather_columns(const Page *keys, guint first, ColumnSet *columns)
+{
+    gboolean are_whole = page_row(keys, first)->cell_count == 0;
+    guint64 needed = 0;
+    guint count = 0;
+    for (; first + count < keys->rows->len; count++) {
+        const Row *row = page_row(keys, first + count);
+        guint added = count_new_columns(columns, row);
+        guint64 asked = (guint64)(count + 1) * (g_hash_table_size(columns) + added);
+        needed += row->cell_count;
+        if (are_whole != (row->cell_count == 0) || asked > needed + SPARE_COLUMNS)
+            break;
+        for (guint i = 0; added && i < row->cell_count; i++)
+            g_hash_table_add(columns, (gpointer)&row->cells[i].column);
+    }
+    return count;
+}
+
+static void put_columns(Wire *wire, gint16 id, ColumnSet *columns)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, columns);
+    wire_put_list(wire, id, T_STRING, g_hash_table_size(columns));
+    for (gpointer column = NULL; g_hash_table_iter_next(&each, &column, NULL);)
+        wire_put_bytes(wire, WIRE_ITEM, *(const Bytes *)column);
+}
+
 static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *page,
                          GError **error)
 {
-    service_begin(wire, "getRows", table);
-    wire_put_list(wire, 2, T_STRING, keys->rows->len);
-    for (guint i = 0; i < keys->rows->len; i++)
-        wire_put_bytes(wire, WIRE_ITEM, page_row(keys, i)->key);
-    wire_limit_reply(wire, keys->most_bytes);
-    return read_rows(wire, page, page->rows->len + keys->rows->len, error);
+    for (guint first = 0, count; first < keys->rows->len; first += count) {
+        g_autoptr(GHashTable) columns = g_hash_table_new(bytes_hash_at, bytes_equal_at);
+        count = gather_columns(keys, first, columns);
+        gboolean has_columns = g_hash_table_size(columns) > 0;
+        service_begin(wire, has_columns ? "getRowsWithColumns" : "getRows", table);
+        wire_put_list(wire, 2, T_STRING, count);
+        for (guint i = first; i < first + count; i++)
+            wire_put_bytes(wire, WIRE_ITEM, page_row(keys, i)->key);
+        if (has_columns)
+            put_columns(wire, 3, columns);
+        wire_limit_reply(wire, keys->most_bytes);
+        if (!read_rows(wire, page, page->rows->len + count, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError **error)

@@ -264,15 +264,22 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
     return wire_end(wire, error);
 }
 
+/* The first fields of a TGet. */
+static void put_row_and_columns(Wire *wire, const Row *row)
+{
+    wire_put_bytes(wire, 1, row->key);
+    if (row->cell_count)
+        wire_put_list(wire, 2, T_STRUCT, row->cell_count);
+    for (guint i = 0; i < row->cell_count; i++)
+        put_column(wire, row->cells[i].column);
+}
+
 static gboolean get_versions(Wire *wire, const char *table, const Row *row, Page *page,
                              GError **error)
 {
     service_begin(wire, "get", table);
     wire_open_struct(wire, 2);
-    wire_put_bytes(wire, 1, row->key);
-    wire_put_list(wire, 2, T_STRUCT, row->cell_count);
-    for (guint i = 0; i < row->cell_count; i++)
-        put_column(wire, row->cells[i].column);
+    put_row_and_columns(wire, row);
     wire_put_i32(wire, 5, G_MAXINT32); /* maxVersions */
     wire_put_bool(wire, 11, FALSE);    /* cacheBlocks */
     wire_close_struct(wire);
@@ -290,7 +297,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
     wire_put_list(wire, 2, T_STRUCT, keys->rows->len);
     for (guint i = 0; i < keys->rows->len; i++) {
         wire_open_struct(wire, WIRE_ITEM);
-        wire_put_bytes(wire, 1, page_row(keys, i)->key);
+        put_row_and_columns(wire, page_row(keys, i));
         wire_put_bool(wire, 11, FALSE); /* cacheBlocks */
         if (keys->wants_versions) {
             wire_put_i32(wire, 5, G_MAXINT32);       /* maxVersions */

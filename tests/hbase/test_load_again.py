@@ -1,0 +1,103 @@
+"""A second `load` reads only the cells that it would write, however wide the stored rows are."""
+
+import json
+import random
+
+import pytest
+
+from tests.hbase.relay import Relay, Socks
+from tests.program import run
+
+WIDE = "field k text\nfield n int\nfield v text\nkey {k}\ncolumn f:{dec(n,6)} {v}\n"
+NARROW = "field k text\nfield v text\nkey {k}\ncolumn f:v {v}\n"
+WAYS = ["thrift1", "thrift2", "rpc"]
+
+
+def wide_file(records):
+    return "k,n,v\n" + "".join(f"{k},{n},{v}\n" for k, n, v in records)
+
+
+def rows_of(records):
+    rows: dict[bytes, dict[bytes, bytes]] = {}
+    for k, n, v in records:
+        rows.setdefault(k.encode(), {})[b"f:%06d" % n] = v.encode()
+    return rows
+
+
+@pytest.fixture
+def load(gateway, tmp_path):
+    """Loads through a relay. Gives the report, and the number of bytes that came back."""
+
+    def load_file(way, table, scheme, text, *words, code=0):
+        path = tmp_path / "test.scheme"
+        path.write_text(scheme)
+        sizes = []
+
+        def count(_request, reply):
+            sizes.append(len(reply))
+            return reply
+
+        with Socks(count) if way == "rpc" else Relay(gateway(way), count) as relay:
+            target = [gateway(way), "--proxy", f"socks5h://{relay.address}"]
+            where = ["-c", *(target if way == "rpc" else [relay.address]), "-t", table, "-s", path]
+            words = ("--write", "-f", "jsonl", *words)
+            result = run("load", "-", *where, *words, stdin=text.encode(), code=code)
+        return result.rows[0], sum(sizes)
+
+    return load_file
+
+
+@pytest.fixture(scope="module")
+def wide(make_table):
+    """Ten megabytes in four rows, which are several batches."""
+    records = [(f"r{n % 4}", n, f"{n:01000}") for n in range(10000)]
+    return make_table(rows_of(records)), records
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_each_cell_of_wide_rows_is_read_once(load, wide, way):
+    table, records = wide
+    text = wide_file(records)
+    report, received = load(way, table, WIDE, text)
+    assert (report["unchanged"], report["rows"]) == (len(records), 0)
+    assert len(text) < received < 1.2 * len(text)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_other_columns_of_a_row_are_not_read(load, wide, client, way):
+    table, _ = wide
+    text = f"k,v\nr0,{way}\nr1,{way}\n"
+    report, received = load(way, table, NARROW, text, "--overwrite")
+    assert (report["written"], report["rows"]) == (2, 2)
+    assert received < 50000
+
+
+@pytest.mark.parametrize("way", [*WAYS, "thrift1-framed", "thrift2-framed-compact"])
+def test_each_record_is_judged_by_its_own_cell(load, make_table, client, way):
+    """The rows share some names of columns, and each has cells that the file does not name."""
+    chance = random.Random(24)
+    places = chance.sample([(f"r{k}", n) for k in range(150) for n in range(60)], 2500)
+    same, other, new, unnamed = places[:1000], places[1000:1300], places[1300:1800], places[1800:]
+    new += [(f"new{k}", k) for k in range(50)]
+    stored = [(k, n, f"{k}.{n}") for k, n in same + other + unnamed]
+    table = make_table(rows_of(stored), [b"r3", b"r7"])
+    added = [(k, n, f"{k}.{n}") for k, n in new]
+    records = stored[: len(same)] + added + [(k, n, "changed") for k, n in other]
+    chance.shuffle(records)
+    report, _ = load(way, table, WIDE, wide_file(records), code=4)
+    assert [report[name] for name in ("unchanged", "rejected", "rows")] == [1000, 300, 550]
+    assert client.scan(table) == rows_of(stored + added)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_columns_in_families_that_sort_apart_from_their_names(load, make_table, way):
+    cells = {"f:": "1", "f:a": "2", "f1:a": "3", "f-:": "4", "f-:z": "5"}
+    stored = {name.encode(): value.encode() for name, value in cells.items()}
+    table = make_table({b"a": stored, b"b": stored}, families="f f1 f-")
+    for name in cells:
+        lines = [("a", cells), ("b", cells | {name: "changed"})]
+        text = "".join(
+            json.dumps({"key": k, "fields": {"k": k}, "cells": own}) + "\n" for k, own in lines
+        )
+        report, _ = load(way, table, "field k text\nkey {k}\n", text, code=4)
+        assert (report["unchanged"], report["rejected"], report["rows"]) == (1, 1, 0)
