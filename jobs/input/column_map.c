@@ -7,10 +7,6 @@
 #include "jobs/core/cell_columns.h"
 #include "keys/query/field_parse.h"
 
-enum {
-    MAX_TITLE_LENGTH = 100
-};
-
 /* rowscope sets a mirror's flag itself, and text outside the key may be empty. */
 guint32 column_map_needed(const Scheme *scheme)
 {

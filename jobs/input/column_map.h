@@ -3,6 +3,10 @@
 
 #include "keys/language/scheme.h"
 
+enum {
+    MAX_TITLE_LENGTH = 100 /* a longer title names no field */
+};
+
 typedef struct {
     int of[RECORD_MAX_FIELDS]; /* the column of each field, or -1 */
     guint32 fields;            /* those that have a column, one bit each */

@@ -375,7 +375,7 @@ static gboolean may_be_header(const FileFormat *format, gboolean is_bad)
     guint names = 0;
     for (guint i = 0; i < cells->filled; i++) {
         Bytes cell = cells_at(cells, (int)i);
-        if (g_utf8_validate_len(cell.data, cell.length, NULL) &&
+        if (cell.length < MAX_TITLE_LENGTH && g_utf8_validate_len(cell.data, cell.length, NULL) &&
             scheme_field_named(format->scheme, cell.data) >= 0)
             names++;
     }

@@ -133,6 +133,7 @@ static gboolean find_line(Lines *lines, GError **error)
     gsize skipped = 0;
     forget_passed(lines);
     for (gsize end = lines->position;; end++) {
+        end += strcspn(buffer->str + end, "\r\n");
         if (end == buffer->len && end - lines->position > LINE_MAX_LENGTH) {
             skipped += end - lines->position - LINE_MAX_LENGTH;
             end = g_string_truncate(buffer, lines->position + LINE_MAX_LENGTH)->len;
