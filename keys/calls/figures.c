@@ -3,11 +3,11 @@
 #include <string.h>
 
 enum {
-    REGION_NAME_LENGTH = 32,
     /* After 8 hex digits of a hash, they make a key that looks like a region's name. */
     PHONE_AND_TIME_DIGITS = 24,
     MOST_GROUPS = 5,
     LONGEST_GROUP = 9,
+    LONGEST_FIRST_GROUP = 5,
 };
 
 /* Some digits. The groups after the last one are all zero. */
@@ -152,12 +152,22 @@ static gsize percentage_length(const char *text, const Group *groups)
                : 0;
 }
 
+/* Whether it can follow the first digits of a time, date, address or percentage. */
+static gboolean is_figure_mark(char letter)
+{
+    return letter == ':' || letter == '-' || letter == '/' || letter == '.' || letter == '_' ||
+           letter == '%';
+}
+
 gsize figure_length(const char *start, const char *text, gboolean continues)
 {
+    gsize digits = 0;
+    while (digits <= LONGEST_FIRST_GROUP && g_ascii_isdigit(text[digits]))
+        digits++;
+    if (digits < 1 || digits > LONGEST_FIRST_GROUP || !is_figure_mark(text[digits]))
+        return 0;
     Group groups[MOST_GROUPS] = {0};
     read_groups(text, groups);
-    if (groups[0].length < 1 || groups[0].length > 5)
-        return 0;
     char before = *(text > start ? text - 1 : " ");
     char earlier = *(text > start + 1 ? text - 2 : " ");
     continues = before == '+' || (continues && is_one_of(before, " -./):") && earlier != ',');

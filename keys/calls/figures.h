@@ -4,7 +4,8 @@
 #include <glib.h>
 
 enum {
-    START_CODE_DIGITS = 13 /* the last part of a server's name */
+    REGION_NAME_LENGTH = 32,
+    START_CODE_DIGITS = 13, /* the last part of a server's name */
 };
 
 /* The length of the name at `text` that is needed to act on an answer, or 0: a region's encoded

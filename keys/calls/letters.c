@@ -15,13 +15,15 @@ typedef struct {
     guint length;
 } Unit;
 
-static LetterKind ascii_kind(gunichar c)
+LetterKind letter_ascii_kind(char c)
 {
     if (g_ascii_isdigit(c))
         return LETTER_DIGIT;
     if (g_ascii_isalpha(c) || c == '"' || c == '=')
         return LETTER_OTHER;
-    return c <= ' ' || strchr("-()./,_", (int)c) ? LETTER_SEPARATOR : LETTER_MARK;
+    gboolean separates = c <= ' ' || c == '-' || c == '(' || c == ')' || c == '.' || c == '/' ||
+                         c == ',' || c == '_';
+    return separates ? LETTER_SEPARATOR : LETTER_MARK;
 }
 
 /* Digits, brackets and dots in one character, such as a circled number or a wide comma. A query
@@ -35,7 +37,7 @@ static Letter plain_form(gunichar c, guint length)
         if (g_unichar_isdigit(parts[i]))
             letter.digits++;
         else if (g_unichar_type(parts[i]) != G_UNICODE_DASH_PUNCTUATION && parts[i] != 0x2212 &&
-                 (parts[i] >= 0x80 || ascii_kind(parts[i]) != LETTER_SEPARATOR))
+                 (parts[i] >= 0x80 || letter_ascii_kind((char)parts[i]) != LETTER_SEPARATOR))
             letter.kind = LETTER_MARK;
     }
     if (letter.digits)
@@ -46,17 +48,17 @@ static Letter plain_form(gunichar c, guint length)
 static gboolean is_chinese_digit(gunichar c)
 {
     static const gunichar digits[] = U"〇零一幺二三四五六七八九";
-    for (const gunichar *digit = digits; *digit; digit++)
-        if (*digit == c)
-            return TRUE;
-    return FALSE;
+    gboolean found = FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(digits) - 1; i++)
+        found |= digits[i] == c;
+    return found;
 }
 
 static Letter letter_of(Unit unit)
 {
     gunichar c = unit.code;
     if (c < 0x80)
-        return (Letter){ascii_kind(c), unit.length, g_ascii_isdigit(c) ? 1 : 0};
+        return (Letter){letter_ascii_kind((char)c), unit.length, g_ascii_isdigit(c) ? 1 : 0};
     if (is_chinese_digit(c))
         return (Letter){LETTER_DIGIT, unit.length, 1};
     switch (g_unichar_type(c)) {
@@ -82,12 +84,17 @@ static Letter letter_of(Unit unit)
     }
 }
 
+static gboolean is_escaped_backslash(const char *backslash)
+{
+    return backslash[1] == 'x' && backslash[2] == '5' && backslash[3] == 'C';
+}
+
 /* A backslash in a value is itself escaped, as \x5C. */
 static guint backslashes_length(const char *text)
 {
     guint length = 0;
     for (int i = 0; i < MOST_BACKSLASHES && text[length] == '\\'; i++)
-        length += strncmp(text + length, "\\x5C", 4) == 0 ? 4 : 1;
+        length += is_escaped_backslash(text + length) ? 4 : 1;
     return length;
 }
 

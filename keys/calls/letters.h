@@ -16,6 +16,9 @@ typedef struct {
     guint digits; /* that it stands for: a circled 12 has two */
 } Letter;
 
+/* Of an ASCII character that stands for itself. */
+LetterKind letter_ascii_kind(char c);
+
 /* The character at `text`, which may be written as \xNN, \uXXXX, \n or the like. The end of the
  * text is LETTER_OTHER. */
 Letter letter_read(const char *text);

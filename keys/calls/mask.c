@@ -21,16 +21,45 @@ typedef struct {
     gsize digits;
 } Number;
 
+/* What one byte of the text tells by itself. With no role, it may stand between digits. */
+enum {
+    ROLE_DIGIT = 1,
+    ROLE_ENDS_NUMBER = 2,
+    ROLE_UNKNOWN = 4, /* it ends the text, or may begin an escape, a wide character or a name */
+};
+
+static const guint8 ROLES[256] = {
+    ['0' ... '9'] = ROLE_DIGIT,
+    ['A' ... 'Z'] = ROLE_ENDS_NUMBER,
+    ['a' ... 'z'] = ROLE_ENDS_NUMBER,
+    ['"'] = ROLE_ENDS_NUMBER,
+    ['='] = ROLE_ENDS_NUMBER,
+    ['\0'] = ROLE_UNKNOWN,
+    ['\\'] = ROLE_UNKNOWN,
+    ['%'] = ROLE_UNKNOWN,
+    ['&'] = ROLE_UNKNOWN,
+    ['\''] = ROLE_UNKNOWN,
+    [0x80 ... 0xFF] = ROLE_UNKNOWN,
+};
+
 static inline Letter letter_at(const char *text)
 {
-    return g_ascii_isdigit(*text) ? (Letter){LETTER_DIGIT, 1, 1} : letter_read(text);
+    guint8 role = ROLES[(guint8)*text];
+    if (role & ROLE_UNKNOWN)
+        return letter_read(text);
+    return (Letter){letter_ascii_kind(*text), 1, role & ROLE_DIGIT};
+}
+
+static char character_before(const char *start, const char *text)
+{
+    return *(text > start ? text - 1 : " ");
 }
 
 /* As figure_length, and also what an earlier mask left: a number's last digits, and the port in a
  * server's name. */
 static gsize kept_figure_length(const char *start, const char *text, gboolean continues)
 {
-    char before = *(text > start ? text - 1 : " ");
+    char before = character_before(start, text);
     char earlier = *(text > start + 1 ? text - 2 : " ");
     gsize digits = before == '*' || before == ',' ? strspn(text, G_CSET_DIGITS) : 0;
     if ((before == '*' && !g_ascii_isdigit(earlier) && digits <= DIGITS_SHOWN) ||
@@ -43,11 +72,15 @@ static gsize kept_figure_length(const char *start, const char *text, gboolean co
 static Number read_group(const char *text)
 {
     Number group = {text, 0};
-    for (Letter letter; (letter = letter_at(group.end)).kind == LETTER_DIGIT;) {
+    for (;;) {
+        for (; g_ascii_isdigit(*group.end); group.end++)
+            group.digits++;
+        Letter letter = letter_at(group.end);
+        if (letter.kind != LETTER_DIGIT)
+            return group;
         group.end += letter.length;
         group.digits += letter.digits;
     }
-    return group;
 }
 
 /* Where the next group begins, or NULL if more than separators and a few marks come first. */
@@ -85,7 +118,14 @@ static Number read_number(const char *start, const char *text, gboolean allows_m
 static void hide_digits(char *text, Number number)
 {
     while (number.digits > DIGITS_SHOWN) {
-        Letter letter = letter_at(text);
+        guint8 role = ROLES[(guint8)*text];
+        if (!(role & ROLE_UNKNOWN)) {
+            const char shown[] = {*text, '*'};
+            *text++ = shown[role & ROLE_DIGIT];
+            number.digits -= role & ROLE_DIGIT;
+            continue;
+        }
+        Letter letter = letter_read(text);
         if (letter.kind == LETTER_DIGIT)
             memset(text, '*', letter.length);
         number.digits -= MIN(letter.digits, number.digits);
@@ -110,10 +150,10 @@ static gsize hide_number(const char *start, char *text, gboolean *found)
 
 static gboolean is_upper_hex(char letter)
 {
-    return g_ascii_isdigit(letter) || (letter >= 'A' && letter <= 'F');
+    return g_ascii_isxdigit(letter) & !g_ascii_islower(letter);
 }
 
-static gboolean is_escape(const char *text)
+static inline gboolean is_escape(const char *text)
 {
     return text[0] == '\\' && text[1] == 'x' && is_upper_hex(text[2]) && is_upper_hex(text[3]);
 }
@@ -130,22 +170,70 @@ static gsize quick_length(const char *text)
     return begins_utf8 ? 0 : ESCAPE_LENGTH;
 }
 
+/* Reads the name, figure, number or other character at `at`, and hides it if it could be a phone.
+ * Returns its length. */
+static gsize hide_next(const char *start, char *at, gboolean *found)
+{
+    gsize kept = g_ascii_isxdigit(*at) || *at == '\''
+                     ? figure_name_length(at, character_before(start, at))
+                     : 0;
+    if (!kept && g_ascii_isdigit(*at))
+        kept = kept_figure_length(start, at, FALSE);
+    if (!kept)
+        kept = quick_length(at);
+    if (kept)
+        return kept;
+    Letter letter = letter_at(at);
+    return letter.kind == LETTER_DIGIT ? hide_number(start, at, found) : letter.length;
+}
+
+/* Whether the hex digits before `at` begin a region's name at `from` or later. */
+static gboolean is_in_name(const char *start, const char *from, const char *at)
+{
+    const char *word = at;
+    while (word > from && at - word < REGION_NAME_LENGTH && g_ascii_isxdigit(word[-1]))
+        word--;
+    return word < at && figure_name_length(word, character_before(start, word));
+}
+
+/* Some text that hide_next must read. */
+typedef struct {
+    char *first;
+    const char *last;
+} Stretch;
+
+/* Only for speed: the next stretch that may have a phone, or else the end of the text. A letter
+ * ends every number and figure, so all before it can be passed over if it has too few digits. */
+static Stretch find_stretch(const char *start, char *from)
+{
+    char *first = from;
+    char *at = from;
+    gsize digits = 0;
+    while (digits < FEWEST_DIGITS) {
+        gsize role = ROLES[(guint8)*at];
+        if (role & ROLE_UNKNOWN) {
+            if (*at != '\\' || !quick_length(at))
+                break;
+            at += ESCAPE_LENGTH;
+            continue;
+        }
+        /* Letters and digits alternate too often for a branch. */
+        gsize ends = -(role / ROLE_ENDS_NUMBER);
+        digits = (digits + role) & ~ends;
+        first += (gsize)(++at - first) & ends;
+    }
+    if (!*at && digits < FEWEST_DIGITS)
+        return (Stretch){at, at};
+    return (Stretch){is_in_name(start, from, first) ? from : first, at};
+}
+
 static gboolean hide_numbers(char *text)
 {
     gboolean found = FALSE;
-    char before = ' ';
-    for (char *at = text; *at; before = at[-1]) {
-        gsize kept = g_ascii_isxdigit(*at) || *at == '\'' ? figure_name_length(at, before) : 0;
-        if (!kept && g_ascii_isdigit(*at))
-            kept = kept_figure_length(text, at, FALSE);
-        if (!kept)
-            kept = quick_length(at);
-        if (kept) {
-            at += kept;
-            continue;
-        }
-        Letter letter = letter_at(at);
-        at += letter.kind == LETTER_DIGIT ? hide_number(text, at, &found) : letter.length;
+    for (char *at = text; *at;) {
+        Stretch stretch = find_stretch(text, at);
+        for (at = stretch.first; *at && at <= stretch.last;)
+            at += hide_next(text, at, &found);
     }
     return found;
 }
@@ -153,9 +241,12 @@ static gboolean hide_numbers(char *text)
 /* What follows an escaped byte, if another comes in the same word or after one space. */
 static gsize binary_rest_length(const char *text)
 {
+    static const guint8 ends_run[256] = {['\0'] = 1, ['\\'] = 1, [' '] = 1, ['\t' ... '\r'] = 1};
     const char *end = text; /* of the last escape */
     for (;;) {
-        const char *next = *end == '\\' ? end : end + strcspn(end, "\\ \t\n\v\f\r");
+        const char *next = end;
+        while (!ends_run[(guint8)*next])
+            next++;
         if (next == end && g_ascii_isspace(*next))
             next++;
         if (!is_escape(next))
