@@ -74,7 +74,7 @@ static double round_to_two_digits(double number)
 }
 
 gboolean progress_check_cost(Progress *progress, const TablePair *pair, const Selection *selection,
-                             const char *plan, GError **error)
+                             const char *plan, gboolean has_other_note, GError **error)
 {
     const Context *context = pair->from.context;
     gboolean is_allowed =
@@ -98,7 +98,10 @@ gboolean progress_check_cost(Progress *progress, const TablePair *pair, const Se
         return user_fail(error,
                          "%s, %s. Give %s--prefix, or --start and --stop; or add --full-scan",
                          cost->str, plan, selection->query ? "" : "a query, ");
-    sink_finding(pair->sink, FINDING_NOTE, "cost", "%s, %s", cost->str, plan);
+    if (has_other_note)
+        sink_optional_note(pair->sink, NOTE_IF_VERBOSE, "cost", "%s, %s", cost->str, plan);
+    else
+        sink_finding(pair->sink, FINDING_NOTE, "cost", "%s, %s", cost->str, plan);
     return TRUE;
 }
 

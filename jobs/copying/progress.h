@@ -24,10 +24,10 @@ void progress_clear(Progress *progress);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Progress, progress_clear)
 
 /* Fills `progress` for the first table. Without a --full-scan that is needed, the cost is the
- * error, and otherwise a note. `plan` says what is done with the rows, as in "and writes it to t".
- */
+ * error. Otherwise it is a note, which needs --verbose if the job `has_other_note`. `plan` says
+ * what is done with the rows, as in "and writes to t". */
 gboolean progress_check_cost(Progress *progress, const TablePair *pair, const Selection *selection,
-                             const char *plan, GError **error);
+                             const char *plan, gboolean has_other_note, GError **error);
 
 /* Begins a pass. `what` follows the count, as in "rows copied". */
 void progress_begin(Progress *progress, const char *what);

@@ -31,7 +31,7 @@ def test_a_copy_shows_its_progress_and_is_cancelled_and_resumed(
     ui = start(gateway(), table, "-s", "old.scheme").see("4 regions")
     copy = f":copy --to-table {new_name} --full-scan --write"
     ui.send(f"{copy} --rate 100{ENTER}").find(PROGRESS.format(r"\w+"))
-    ui.see("this reads every row in the 4 regions", "was created")
+    ui.see("this reads every row in the 4 regions", "writes to the new table")
     for keys in [TAB, "q", f":quit{ENTER}", f":learn{ENTER}"]:
         ui.send(keys).see(STILL_WRITING, "left").send(HOME).gone(STILL_WRITING)
     ui.send(f":tables{ENTER}").see("tables, complete").send(ENTER).see(STILL_WRITING)
@@ -53,7 +53,7 @@ def test_a_diff_shows_its_progress_above_its_rows(start, gateway, client, make_v
     put_cells(client, other, {b"0extra": {(b"g:only", 1): b"here"}})
     put_cells(client, other, {first: {(b"f:new one", 1): b"", (b"g:new", 1): b""}})
     ui = start(gateway(), table, size=(100, 24)).see("4 regions", "scheme guessed")
-    diff = f":diff --to-table {other} --start 0 --stop 9"
+    diff = f":diff --to-table {other} --start 0 --stop 9 --verbose"
     ui.send(f"{diff} --rate 200{ENTER}")
     ui.find("2 differences, " + PROGRESS.format("compared"))
     ui.see("this reads rows in the 4 regions", "extra - 0extra g:only", r"f:new\x20one g:new")

@@ -57,10 +57,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Copy, copy_clear)
 static gboolean check_cost(Copy *copy, GError **error)
 {
     const TablePair *pair = &copy->pair;
-    g_autofree char *target = pair_target_name(pair);
-    g_autofree char *plan = pair->is_one_table ? g_strdup("and writes the rows whose key changes")
-                                               : g_strconcat("and writes to ", target, NULL);
-    return progress_check_cost(&copy->progress, pair, &copy->selection, plan, error);
+    gboolean is_dry = writing_is_dry(pair->from.context);
+    g_autofree char *target = target_describe(pair);
+    g_autoptr(GString) plan = g_string_new(is_dry ? "and would write " : "and writes ");
+    if (pair->is_one_table)
+        g_string_append(plan, "the rows whose key changes");
+    else
+        g_string_append_printf(plan, "to %s", target);
+    if (is_dry)
+        g_string_append(plan, "; this is a dry run, so nothing is written");
+    /* A copy within one table ends with a note on the old rows. */
+    return progress_check_cost(&copy->progress, pair, &copy->selection, plan->str,
+                               pair->is_one_table && !is_dry, error);
 }
 
 static gboolean open_files(Copy *copy, GError **error)
@@ -194,7 +202,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (is_done)
         resume_remove(&copy.resume);
     if (writing_is_dry(context))
-        sink_finding(sink, FINDING_NOTE, "dry-run", "this was a dry run: nothing was written");
+        sink_optional_note(sink, NOTE_IF_IN_DOUBT, "dry-run",
+                           "this was a dry run: nothing was written");
     else if (is_done)
         say_what_is_left(&copy);
     else

@@ -186,23 +186,30 @@ void target_say_limits(const TablePair *pair)
                      target);
 }
 
+char *target_describe(const TablePair *pair)
+{
+    g_autofree char *name = pair_target_name(pair);
+    if (pair->to.info)
+        return g_steal_pointer(&name);
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
+    g_autoptr(GArray) splits = split_keys(pair, arena, NULL);
+    return g_strdup_printf("the new table %s (%u %s)", name, splits->len + 1,
+                           plural(splits->len + 1, "region", "regions"));
+}
+
 gboolean target_create(TablePair *pair, GError **error)
 {
     const Context *to = pair->to.context;
-    if (pair->to.info)
+    if (pair->to.info || writing_is_dry(pair->from.context))
         return TRUE;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(4096);
     g_autoptr(GArray) splits = split_keys(pair, arena, NULL);
     g_autoptr(TableInfo) info = needed_families(pair);
     g_autoptr(GError) failure = NULL;
-    gboolean is_dry = writing_is_dry(pair->from.context);
-    if (is_dry || source_create(to->source, to->table, info, splits, to->cancellable, &failure))
-        sink_finding(pair->sink, FINDING_NOTE, "created",
-                     "the table %s %s, with %u %s and the families of %s", to->table,
-                     is_dry ? "would be created" : "was created", splits->len + 1,
-                     splits->len ? "regions" : "region", pair->from.context->table);
-    if (is_dry)
-        return TRUE;
+    if (source_create(to->source, to->table, info, splits, to->cancellable, &failure))
+        sink_optional_note(pair->sink, NOTE_IF_IN_DOUBT, "created",
+                           "the table %s was created, with the families of %s", to->table,
+                           pair->from.context->table);
     /* A copy of another range may have created it meanwhile. */
     if (side_describe(&pair->to, failure ? NULL : &failure))
         return check_families(pair, error);

@@ -7,6 +7,8 @@
 gboolean target_check(const TablePair *pair, const Selection *selection, GError **error);
 /* Says what no client can copy, where the cluster or the table has it. */
 void target_say_limits(const TablePair *pair);
+/* Its name, and how many regions it gets if it is new. The caller frees it. */
+char *target_describe(const TablePair *pair);
 /* Creates the table if it is missing, unless this is a dry run. */
 gboolean target_create(TablePair *pair, GError **error);
 /* FALSE after a failure too, which sets `error`. */

@@ -262,7 +262,7 @@ static gboolean prepare(Diff *diff, Context *context, Sink *sink, GError **error
     g_autofree char *target = pair_target_name(pair);
     g_autofree char *plan = g_strconcat("and compares with ", target, NULL);
     selection_say_period(&diff->selection, sink);
-    return progress_check_cost(&diff->progress, pair, &diff->selection, plan, error) &&
+    return progress_check_cost(&diff->progress, pair, &diff->selection, plan, TRUE, error) &&
            deletes_open(&diff->deletes, context->request, options->deletes, pair->to.context->table,
                         error);
 }
