@@ -2,12 +2,12 @@
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "cli/command.h"
 #include "jobs/command_line/arguments.h"
+#include "jobs/command_line/mistyped.h"
 #include "jobs/command_line/usage.h"
 #include "jobs/core/named_files.h"
 #include "jobs/core/options/profile.h"
@@ -33,11 +33,17 @@ static gboolean read_interface_arguments(Request *request, GError **error)
 {
     const char *const *words = request_arguments(request);
     gboolean on_terminal = has_terminal();
-    if (!on_terminal && words[0] && !g_str_equal(words[0], "demo") && !strpbrk(words[0], ".:@"))
-        return arguments_fail_unknown(words[0], error);
+    if (!on_terminal && words[0] && !mistyped_is_target(words[0]))
+        return mistyped_fail(words[0], NULL, error);
+    if (words[0] && words[1] && words[2])
+        return user_fail(error,
+                         "the interface takes a cluster and a table, but was also given '%s'; a "
+                         "command must be the first word",
+                         words[2]);
     if (!on_terminal)
-        return user_fail(error, "the interface needs a terminal; `rowscope --help` lists the "
-                                "commands for scripts");
+        return user_fail(
+            error,
+            "the interface needs a terminal; in a script, use a command from `rowscope help`");
     if (words[0] && (words[1] || !request->shared.connect) &&
         !take_argument(request, "connect", *words++, error))
         return FALSE;
@@ -54,11 +60,14 @@ static gboolean take_variable(Request *request, const char *option, const char *
     return TRUE;
 }
 
-static int print_usage(const Job *job, FILE *stream, JobStatus status)
+static JobStatus print_help(const Request *request)
 {
-    g_autofree char *text = usage_text(job);
-    (void)fputs(text, stream);
-    return (int)status;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = usage_text(request, &error);
+    if (!text)
+        return command_fail(error);
+    (void)fputs(text, stdout);
+    return JOB_DONE;
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
@@ -82,7 +91,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     if (!request)
         return (int)command_fail(error);
     if (request->shared.help)
-        return print_usage(request->job, stdout, JOB_DONE);
+        return (int)print_help(request);
     if (request->shared.version) {
         (void)puts("rowscope " ROWSCOPE_VERSION);
         return JOB_DONE;
@@ -94,8 +103,10 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     gboolean has_host = !request->job && request_arguments(request)[0];
     if (!has_host)
         request->shared.connect_is_default = take_variable(request, "connect", "ROWSCOPE_CONNECT");
-    if (!request->job && !has_host && !request->shared.connect)
-        return print_usage(NULL, stderr, JOB_BAD_INPUT);
+    if (!request->job && !has_host && !request->shared.connect) {
+        (void)fputs(USAGE_WELCOME, stderr);
+        return JOB_BAD_INPUT;
+    }
     if ((!request->job && !read_interface_arguments(request, &error)) ||
         !profile_apply(request, &error) || !named_files_add(request, &error))
         return (int)command_fail(error);

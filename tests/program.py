@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import time
 from collections.abc import Callable
@@ -101,5 +102,24 @@ def printed(key: bytes) -> str:
 
 
 def commands(program: Path = CHECKED) -> list[str]:
-    section = run("--help", program=program).out.split("Commands:\n")[1].split("\n\n")[0]
-    return re.findall(r"^  (\w+)", section, re.MULTILINE)
+    listed = run("--help", program=program).out.split("\nOptions:\n")[0]
+    return re.findall(r"^  (?!rowscope)([a-z]+)", listed, re.MULTILINE)
+
+
+def shared_help(program: Path = CHECKED) -> str:
+    """The main help and its topics. They list the options that are no command's own."""
+    main = run("--help", program=program).out
+    topics = re.findall(r"^  rowscope help ([a-z]+)", main, re.MULTILINE)
+    return main + "".join(run("help", topic, program=program).out for topic in topics)
+
+
+def option_entries(*command: str) -> list[str]:
+    """What a command's help says of each option. With no command, what the shared help says."""
+    text = run(*command, "--help").out if command else shared_help()
+    return re.findall(r"^  (?:-\w, |    )--.*(?:\n {8}.*)*", text, re.MULTILINE)
+
+
+def examples(command: str) -> list[list[list[str]]]:
+    """Each example in the command's help, as the words of each of its lines."""
+    blocks = re.findall(r"^  # .+\n((?:  rowscope .+\n)+)", run("help", command).out, re.MULTILINE)
+    return [[shlex.split(line)[1:] for line in block.splitlines()] for block in blocks]

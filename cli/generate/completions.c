@@ -3,7 +3,7 @@
 
 #include "cli/generate/generate.h"
 #include "jobs/command_line/arguments.h"
-#include "jobs/commands/commands.h"
+#include "jobs/command_line/usage.h"
 #include "jobs/core/backends.h"
 #include "keys/schemes/builtin.h"
 #include "lessons/lesson.h"
@@ -58,6 +58,8 @@ static Offer offer_word(WordKind kind)
         return (Offer){join_and_free(fixed_targets()), FALSE};
     case WORD_LESSON:
         return (Offer){join_and_free(lesson_names()), FALSE};
+    case WORD_HELP_SUBJECT:
+        return (Offer){join_and_free(usage_subjects()), FALSE};
     default:
         return (Offer){g_strdup(""), kind == WORD_PATH};
     }
@@ -79,7 +81,7 @@ static Offer offer_argument(const Job *job)
 static char *command_names(const char *between)
 {
     GString *names = g_string_new(NULL);
-    for (const Job *const *job = JOBS; *job; job++)
+    for (const Job *const *job = JOBS_AND_HELP; *job; job++)
         g_string_append_printf(names, "%s%s", names->len ? between : "", (*job)->name);
     return g_string_free(names, FALSE);
 }
@@ -103,7 +105,7 @@ static void append_parts(GString *out,
                          void (*append)(GString *out, const Job *job, gboolean common))
 {
     append(out, NULL, TRUE);
-    const Job *const *job = JOBS;
+    const Job *const *job = JOBS_AND_HELP;
     do
         append(out, *job, FALSE);
     while (*job++);
@@ -222,7 +224,7 @@ static void append_zsh(GString *out, const Job *job, gboolean common)
 void generate_for_zsh(GString *out)
 {
     g_string_append(out, "#compdef rowscope\n" BANNER "local -a specs summaries=(\n");
-    for (const Job *const *job = JOBS; *job; job++) {
+    for (const Job *const *job = JOBS_AND_HELP; *job; job++) {
         g_string_append_printf(out, "    '%s:", (*job)->name);
         append_for_zsh(out, (*job)->summary);
         g_string_append(out, "'\n");
@@ -259,7 +261,7 @@ static void append_fish(GString *out, const Job *job, gboolean common)
     g_auto(Offer) arguments = offer_argument(job);
     if (!common)
         append_fish_offer(g_string_append(out, start), &arguments, "");
-    for (const Job *const *each = JOBS; !common && !job && *each; each++)
+    for (const Job *const *each = JOBS_AND_HELP; !common && !job && *each; each++)
         append_fish_offer(g_string_append(out, start), &(Offer){(char *)(*each)->name, FALSE},
                           (*each)->summary);
 }

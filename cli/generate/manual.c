@@ -2,6 +2,7 @@
 
 #include "cli/generate/generate.h"
 #include "jobs/command_line/arguments.h"
+#include "jobs/command_line/usage.h"
 #include "jobs/commands/commands.h"
 #include "tui/widgets/actions.h"
 
@@ -33,12 +34,35 @@ static void append_options(GString *out, const char *indent, const Option *optio
     }
 }
 
+static void append_job(GString *out, const Job *job)
+{
+    append_entry(out, "", job->name, job->arguments, job->summary);
+    if (job->details) {
+        append_plain(g_string_append_c(out, '\t'), job->details);
+        g_string_append(out, "\n\n");
+    }
+    for (int i = 0; i < MAX_EXAMPLES && job->examples[i].shows; i++) {
+        const JobExample *example = &job->examples[i];
+        append_plain(g_string_append_c(out, '\t'), example->shows);
+        g_string_append(out, ":\n\t\trowscope ");
+        if (example->before) {
+            append_plain(out, example->before);
+            g_string_append(out, "++\n\t\trowscope ");
+        }
+        append_plain(g_string_append_c(g_string_append(out, job->name), ' '), example->words);
+        g_string_append(out, "\n\n");
+    }
+    append_options(out, "\t", job->options);
+}
+
 void generate_in_manual(GString *page)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const Job *const *job = JOBS; *job; job++) {
-        append_entry(text, "", (*job)->name, (*job)->arguments, (*job)->summary);
-        append_options(text, "\t", (*job)->options);
+    for (JobGroup group = 0; group < GROUP_COUNT; group++) {
+        g_string_append_printf(text, "## %s\n\n", usage_group_title(group));
+        for (const Job *const *job = JOBS; *job; job++)
+            if ((*job)->group == group)
+                append_job(text, *job);
     }
     g_string_replace(page, "@COMMANDS@\n", text->str, 1);
 

@@ -2,22 +2,24 @@ rowscope(1)
 
 # NAME
 
-rowscope - look into an HBase table through its key scheme
+rowscope - find rows, debug hot regions and change row keys in HBase
 
 # SYNOPSIS
 
 *rowscope* demo++
 *rowscope* _HOST_[:_PORT_] [_TABLE_]++
 *rowscope* @_PROFILE_++
-*rowscope* _COMMAND_ [_OPTIONS_] [_ARGUMENTS_]
+*rowscope* _COMMAND_ [_OPTIONS_] [_ARGUMENTS_]++
+*rowscope* help [_COMMAND_ | connect | query | output | interface | demo]
 
 # DESCRIPTION
 
 *rowscope* connects to HBase, through a Thrift gateway or with none. From a
 phone number and a month it works out the salted prefix, the scan bounds and the
 region, and shows the rows. From a hot region it works back to the keys that
-cause the load. It serves any table whose keys *rowscope-scheme*(5) can
-describe.
+cause the load. A scheme says how a table's row keys are built from fields,
+such as a phone and a time; see *rowscope-scheme*(5). *rowscope* usually finds
+the scheme by itself.
 
 With no gateway, the _TARGET_ is *hbase+rpc://*_MASTER_[:_PORT_],
 *hbase+zk://*_HOST_[:_PORT_][/_PARENT_], or the path of an _hbase-site.xml_.
@@ -30,8 +32,10 @@ without *--write*.
 A _QUERY_ is _PHONE PERIOD_, with _NAME_=_VALUE_ for any other field. A period
 is 2019, 2019-02, 2019-02-13, a full time, today, last month, or a range such as
 2018-12..2019-03 or 2019-02.. with an open end. A field can be compared with >,
->=, < and <=. A whole row key is a query too. A time that the clocks skip or show
-twice needs its offset, as in 2025-11-02T01:30-04:00.
+>=, < and <=. A whole row key is a query too. When daylight saving time starts or
+ends, some times are skipped or happen twice. Give such a time with its offset,
+as in 2025-11-02T01:30-04:00.
+
 A _KEY_ is written as hbase shell prints it, with \\xNN for a byte, and so is a
 byte in a _FILTER_. The period of *--written* may also be 2h, 03:10..03:40 or
 2019-02-13T12:00Z, and is read in this machine's zone, or that of *--zone*.
@@ -56,8 +60,8 @@ Options may stand before or after the arguments, and cannot be abbreviated.
 @OPTIONS@
 # KEYS
 
-*?* lists the keys of the current view. A table with no known scheme opens on a
-guess from a sample of its rows, which *K* keeps.
+*?* lists the keys of the current view. If no known scheme fits a table,
+*rowscope* guesses one from a sample of its rows. *K* saves the guess.
 
 @KEYS@
 # EXIT STATUS
@@ -66,10 +70,10 @@ guess from a sample of its rows, which *K* keeps.
 	Done, or stopped at *--limit*.
 
 *1*
-	Complete and empty, or a check failed.
+	Nothing was found, a check failed, or *diff* found a difference.
 
 *2*
-	Bad usage, query, scheme or input file.
+	A mistake in the command, the query, the scheme or an input file.
 
 *3*
 	The cluster could not be reached, or refused.
@@ -124,25 +128,7 @@ The bounds of that scan, with no cluster:
 
 	rowscope plan 13112341234 2019-02
 
-The five largest rows under a prefix:
-
-	rowscope count -c gateway:9090 -t calls --prefix 17 --by row --limit 5
-
-What an unknown table holds:
-
-	rowscope describe -c demo:shop
-
-Its first rows, with typed values:
-
-	rowscope scan -c demo:shop --limit 5 --wide --as auto
-
-The phone behind a hot region, on made-up traffic:
-
-	rowscope probe -c demo:hot-phone
-
-What happened at 03:10, in the recording of a made-up night:
-
-	rowscope incidents -c demo:night 03:10..03:40
+Each command above has more examples. They run on the demo.
 
 # SEE ALSO
 

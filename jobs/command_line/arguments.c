@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "jobs/command_line/mistyped.h"
+#include "jobs/command_line/usage.h"
 #include "jobs/commands/commands.h"
 #include "jobs/monitoring/past.h"
 
@@ -67,11 +69,18 @@ static gboolean refuse(const Request *request, const char *word, const Option *o
         return user_fail(error, "'%s' is read as an option; put -- before it", word);
     g_autofree char *given = g_strndup(word, strcspn(word, "="));
     g_autofree char *takers = g_str_has_prefix(given, "--") ? takers_of(given + 2) : NULL;
-    if (takers && request->job)
-        return user_fail(error, "unknown option '%s' for %s; it is an option of %s", given,
-                         request->job->name, takers);
-    return user_fail(error, "unknown option '%s'; `rowscope %s%s--help` lists the options", given,
-                     request->job ? request->job->name : "", request->job ? " " : "");
+    const char *meant = strlen(given) > strlen("-x") ? mistyped_option(request, given) : NULL;
+    const char *name = request->job ? request->job->name : "interface";
+    if (takers)
+        user_fail(error, "unknown option '%s' for %s%s; it is an option of %s", given,
+                  request->job ? "" : "the ", name, takers);
+    else
+        user_fail(error, "unknown option '%s'", given);
+    if (meant)
+        error_advise(error, "did you mean --%s?", meant);
+    else if (!takers)
+        error_advise(error, "`rowscope help %s` lists the options", name);
+    return FALSE;
 }
 
 /* Whether two values of a list, such as n=1 and n=2, are both for one name. */
@@ -141,6 +150,20 @@ static gboolean read_words(Request *request, const char *const *words, gboolean 
     return TRUE;
 }
 
+/* Whether words that name no command cannot be the interface's either, so that the first of them
+ * must be a wrong command. The interface takes a target and a table. */
+static gboolean has_wrong_command(const Request *first_pass, const char *const *words)
+{
+    const char *const *arguments = request_arguments(first_pass);
+    if (mistyped_is_target(arguments[0]))
+        return FALSE;
+    g_autoptr(Request) request = request_new(INTERFACE_OPTIONS);
+    gboolean is_valid = read_words(request, words, FALSE, NULL);
+    if (mistyped_command(arguments[0]) && (!is_valid || (arguments[1] && request->shared.connect)))
+        return TRUE;
+    return is_valid && arguments[1] && arguments[2];
+}
+
 Request *arguments_parse(const char *const *words, GError **error)
 {
     /* The command decides which options there are, and common options may come before it. */
@@ -148,40 +171,18 @@ Request *arguments_parse(const char *const *words, GError **error)
     read_words(first_pass, words, TRUE, NULL);
     const char *first = request_arguments(first_pass)[0];
     const Job *job = first ? job_named(first) : NULL;
-    g_autoptr(Request) request = job ? job_request(job) : request_new(INTERFACE_OPTIONS);
-    if (first && !request->job && request_arguments(first_pass)[1] &&
-        request_arguments(first_pass)[2]) {
-        arguments_fail_unknown(first, error);
+    if (g_strcmp0(first, HELP_JOB.name) == 0)
+        job = &HELP_JOB;
+    if (first && !job && has_wrong_command(first_pass, words)) {
+        mistyped_fail(first, NULL, error);
         return NULL;
     }
+    g_autoptr(Request) request = job ? job_request(job) : request_new(INTERFACE_OPTIONS);
     if (!read_words(request, words, FALSE, error))
         return NULL;
-    if (request->job)
+    if (job)
         g_ptr_array_remove_index(request->arguments, 0);
+    if (job == &HELP_JOB)
+        request_set_option(request, "help", "");
     return g_steal_pointer(&request);
-}
-
-/* How many letters are in only one of the two words. Their order does not matter. */
-static int difference(const char *a, const char *b)
-{
-    int counts[256] = {0};
-    for (; *a; a++)
-        counts[(guint8)g_ascii_tolower(*a)]++;
-    for (; *b; b++)
-        counts[(guint8)*b]--;
-    int sum = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++)
-        sum += ABS(counts[i]);
-    return sum;
-}
-
-gboolean arguments_fail_unknown(const char *word, GError **error)
-{
-    const Job *closest = JOBS[0];
-    for (const Job *const *job = JOBS + 1; *job; job++)
-        if (difference(word, (*job)->name) < difference(word, closest->name))
-            closest = *job;
-    if (difference(word, closest->name) <= 2)
-        return user_fail(error, "'%s' is not a command; did you mean %s?", word, closest->name);
-    return user_fail(error, "'%s' is not a command; `rowscope --help` lists them", word);
 }

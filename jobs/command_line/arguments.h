@@ -11,8 +11,5 @@ typedef struct {
 extern const Option INTERFACE_OPTIONS[];
 
 /* `words` leaves out the program's name. If they name no command, the request has no job and its
- * arguments are the interface's. The caller owns the request. */
+ * arguments are the interface's. For `help`, --help is set. The caller owns the request. */
 Request *arguments_parse(const char *const *words, GError **error);
-
-/* Says that `word` is not a command, and which one may have been meant. Returns FALSE. */
-gboolean arguments_fail_unknown(const char *word, GError **error);

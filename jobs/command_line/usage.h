@@ -1,7 +1,21 @@
-/* The text of --help, made from the tables of jobs and options. */
+/* The help, made from the tables of jobs and options. */
 #pragma once
 
 #include "jobs/core/job.h"
 
-/* For one job, or for the program if it is NULL. The caller frees the text. */
-char *usage_text(const Job *job);
+/* `help` is read and completed as a job is, but it has nothing to run. */
+extern const Job HELP_JOB;
+/* JOBS and then HELP_JOB, ending with NULL. */
+extern const Job *const JOBS_AND_HELP[];
+
+/* What `rowscope` alone prints. It fits a screen of 24 lines and 80 columns. */
+extern const char USAGE_WELCOME[];
+
+/* The help that `help` or --help asks for. The caller frees the text. */
+char *usage_text(const Request *request, GError **error);
+
+/* The words that may follow `help`. The caller owns them. */
+GStrv usage_subjects(void);
+
+/* The heading of a group of commands. */
+const char *usage_group_title(JobGroup group);

@@ -14,14 +14,16 @@
 /* clang-format off */
 #define EACH_JOB(X) \
     X(TABLES_JOB) \
-    X(HEALTH_JOB) \
     X(DESCRIBE_JOB) \
     X(REGIONS_JOB) \
     X(LOOKUP_JOB) \
-    X(BILL_JOB) \
     X(SCAN_JOB) \
     X(GET_JOB) \
     X(COUNT_JOB) \
+    X(BILL_JOB) \
+    X(RANK_JOB) \
+    X(WHY_JOB) \
+    X(DETECT_JOB) \
     X(TOP_JOB) \
     X(PROBE_JOB) \
     X(SNAPSHOT_JOB) \
@@ -29,25 +31,23 @@
     X(INCIDENTS_JOB) \
     X(HISTORY_JOB) \
     X(REPORT_JOB) \
-    X(DETECT_JOB) \
-    X(WHY_JOB) \
     X(REVIEW_JOB) \
     X(DESIGN_JOB) \
+    X(CODE_JOB) \
+    X(COPY_JOB) \
+    X(DIFF_JOB) \
+    X(HEALTH_JOB) \
+    X(DOCTOR_JOB) \
     X(CREATE_JOB) \
+    X(SPLITS_JOB) \
     X(GENERATE_JOB) \
     X(LOAD_JOB) \
     X(INDEX_JOB) \
-    X(COPY_JOB) \
-    X(DIFF_JOB) \
-    X(RANK_JOB) \
+    X(LEARN_JOB) \
     X(KEY_JOB) \
-    X(PLAN_JOB) \
     X(DECODE_JOB) \
-    X(SPLITS_JOB) \
-    X(CODE_JOB) \
-    X(SCHEMES_JOB) \
-    X(DOCTOR_JOB) \
-    X(LEARN_JOB)
+    X(PLAN_JOB) \
+    X(SCHEMES_JOB)
 /* clang-format on */
 
 #define DECLARE_JOB(job) extern const Job job;

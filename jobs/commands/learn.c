@@ -59,5 +59,6 @@ const Job LEARN_JOB = {
     .options = OPTIONS,
     .columns = COLUMNS,
     .noun = "lesson",
+    .never_connects = TRUE,
     .run = run,
 };

@@ -68,5 +68,6 @@ const Job SCHEMES_JOB = {
                  {"List all schemes", ""}},
     .columns = COLUMNS,
     .noun = "scheme",
+    .never_connects = TRUE,
     .run = run,
 };

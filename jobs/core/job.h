@@ -39,10 +39,11 @@ struct Job {
     const Option *options;             /* beyond those that every job takes; may be NULL */
     guint topics; /* of OptionTopic: the options of every job that this one uses */
     const JobColumn *columns;
-    const char *noun;      /* what each line of its answer is; "row" if NULL */
-    gboolean reports;      /* its one row tells what it did, and so is whole even if it failed */
-    gboolean prefers_csv;  /* its answer is a file for `load` */
-    gboolean lists_faults; /* no rows is a success */
+    const char *noun;        /* what each line of its answer is; "row" if NULL */
+    gboolean reports;        /* its one row tells what it did, and so is whole even if it failed */
+    gboolean prefers_csv;    /* its answer is a file for `load` */
+    gboolean never_connects; /* its help leaves out the connection options */
+    gboolean lists_faults;   /* no rows is a success */
     gboolean runs_until_stopped; /* SIGTERM ends it as Ctrl-C does, and no rows is a success */
     gboolean (*run)(Context *context, Sink *sink, GError **error);
 };

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from tests.paths import CHECKED, ROOT
-from tests.program import commands, environment, run
+from tests.program import commands, option_entries, environment, run
 
 FORMATS = ROOT / "tests/formats"
 # Every option and argument that the help shows with a file must be in one of these two.
@@ -39,8 +39,7 @@ def refused(folder, *words, **variables):
 
 @functools.cache
 def file_options(*command):
-    entries = re.split(r"\n(?= {2,6}-)", run(*command, "--help").out.split("Options:")[1])
-    found = (re.search(r"(--[\w-]+)(?: (\S+))?", entry) for entry in entries[1:])
+    found = (re.search(r"(--[\w-]+)(?: (\S+))?", entry) for entry in option_entries(*command))
     return {
         option[1]
         for option in found
@@ -55,7 +54,7 @@ def naming(place, path):
 @pytest.mark.parametrize("command", commands())
 def test_no_two_names_for_one_file(tmp_path, command):
     places = file_options() | file_options(command)
-    if re.match(r"Usage: .*\] \[?FILE", run(command, "--help").out):
+    if re.search(r"Usage: .*\] \[?FILE", run(command, "--help").out):
         places.add(command)
     assert places <= OUTPUTS | INPUTS
     (tmp_path / "kept.md").write_text("kept\n")

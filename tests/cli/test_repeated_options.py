@@ -4,15 +4,14 @@ import re
 
 import pytest
 
-from tests.program import ask, commands, run
+from tests.program import ask, commands, option_entries, run
 
 SCAN = ["scan", "-c", "demo", "--limit", "1"]
 
 
 def options_with_one_value(*command):
     """Each option's name, and two values for it."""
-    entries = re.split(r"\n(?= {2,6}-)", run(*command, "--help").out.split("Options:")[1])
-    for entry in entries[1:]:
+    for entry in option_entries(*command):
         name, value = re.search(r"(--[\w-]+)(?: (\S+))?", entry).groups()
         if value and "may be repeated" not in " ".join(entry.split()):
             yield name, tuple(value.split("|")[:2]) if "|" in value else ("2", "3")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.paths import CHECKED, ROOT
-from tests.program import ask, commands, run
+from tests.program import ask, commands, run, shared_help
 from tests.screen.terminal import Terminal
 
 MADE = CHECKED.parent / "cli/generate"
@@ -32,6 +32,9 @@ CASES = {
     "review --endings un": "review --endings uniform",
     "load mi": "load mine.scheme",
     "learn unk": "learn unknown-salt",
+    "hel": "help",
+    "help look": "help lookup",
+    "help conn": "help connect",
     "tables --rev": "tables --rev",
 }
 
@@ -63,6 +66,9 @@ def page(name):
 def test_the_manual_page_has_every_command_and_option():
     text = page("rowscope.1")
     assert "@COMMANDS@" not in text
+    assert set(re.findall(r"--[a-z-]+", shared_help())) <= set(re.findall(r"--[a-z-]+", text))
+    assert "Debug a hot region" in text
+    assert "rowscope probe -c demo:hot-read --reads" in text
     for command in commands():
         assert re.search(rf"^{command}\b", text, re.MULTILINE)
         assert not set(re.findall(r"--[a-z-]+", run(command, "--help").out)) - set(
@@ -76,7 +82,7 @@ def test_both_descriptions_of_the_language_are_whole(tmp_path):
     functions = re.findall(r'\{(?:\.name = |[A-Z_]+\()"(\w+)"', source)
     assert {"dec", "floormod", "xxh32"} <= set(functions)
     assert [f for f in functions if f"{f}(" not in text or f"`{f}(" not in markdown] == []
-    statements = re.findall(r"^\| `(\w+) [A-Z]", markdown, re.MULTILINE)
+    statements = re.findall(r"^\| `(?!as )(\w+) [A-Z]", markdown, re.MULTILINE)
     assert len(statements) >= 10
     assert [s for s in statements if not re.search(rf"^{s} ", text, re.MULTILINE)] == []
     (tmp_path / "example").write_text(re.search(r"^zone +\+.*?\}\n\.", text, re.S | re.M)[0][:-1])

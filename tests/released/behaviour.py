@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from tests.paths import ROOT
-from tests.program import run
+from tests.program import run, shared_help
 
 HERE = Path(__file__).parent
 RECORDING = HERE / "recording.json"
@@ -37,8 +37,8 @@ class Answer(TypedDict):
 
 
 def options(program: Path, command: str) -> dict[str, Option]:
-    """Those that the help of `command` lists; with no command, those of the main help."""
-    text = run(*command.split(), "--help", program=program).out
+    """Those that the help of `command` lists; with no command, those of the shared help."
+    text = run(command, "--help", program=program).out if command else shared_help(program)
     found = re.findall(r"^  (?:-(\w), |    )--([\w-]+)(?: (\S+))?", text, re.MULTILINE)
     return {name: Option(letter=letter, value=value) for letter, name, value in found}
 

@@ -16,7 +16,7 @@ import pytest
 from tests.hbase.calls import PHONE
 from tests.hbase.relay import Listener
 from tests.paths import ROOT
-from tests.program import commands, run
+from tests.program import commands, examples, run
 from tests.screen.terminal import ENTER, ESCAPE, paste
 
 SIZE = (220, 30)
@@ -129,9 +129,12 @@ class Pair:
 
 @functools.cache
 def shared_options():
-    common, connecting = run("--help").out.split("\nOptions:\n")[1].split("\nConnecting:\n")
-    for_commands = options_in(run("rank", "--help").out + run("doctor", "--help").out)
-    return [o for o in options_in(common) if o in for_commands], options_in(connecting)
+    usual, rare = run("help", "connect").out.split("\nMore connection options:\n")
+    connecting, rare_common = rare.split("      --uid-table")
+    common = usual + "      --uid-table" + rare_common + run("--help").out
+    for_commands = options_in(run("help", "rank").out)
+    shared = options_in(run("help", "interface").out + run("help", "output").out)
+    return options_in(common) + [o for o in shared if o in for_commands], options_in(connecting)
 
 
 def test_the_options_of_every_command(start, tmp_path, monkeypatch):
@@ -166,10 +169,7 @@ def pytest_generate_tests(metafunc):
 
 def test_the_options_of_one_command(start, tmp_path, monkeypatch, command):
     text = run(command, "--help").out
-    example = shlex.split(
-        re.sub(r"-c \S+|--write| > .*", "", text.split("Example:\n")[1].split("\n")[0])
-    )[1:]
-    example += ["--list"] if command == "learn" else []
+    example = shlex.split(re.sub(r"-c \S+", "", shlex.join(examples(command)[0][-1])))
     example += ["--dry-run"] if command in ("create", "load", "index") else []
     # With less time, what it says that it has not checked depends on the machine.
     example += ["--budget", "60"] if command == "health" else []

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "jobs/command_line/arguments.h"
+#include "jobs/command_line/mistyped.h"
 #include "jobs/command_line/usage.h"
 #include "jobs/core/options/profile.h"
 #include "jobs/output/export.h"
@@ -71,17 +72,18 @@ static gboolean run_words(App *app, const char *const *words, const char *line, 
     g_autoptr(Request) request = arguments_parse(words, error);
     if (!request)
         return FALSE;
-    if (request->shared.help || g_str_equal(words[0], "help")) {
-        g_autofree char *usage = usage_text(request->job);
-        app_push(app, pager_view_new_text(app, "Commands", usage));
-        return TRUE;
+    if (request->shared.help) {
+        g_autofree char *usage = usage_text(request, error);
+        if (usage)
+            app_push(app, pager_view_new_text(app, "Commands", usage));
+        return usage != NULL;
     }
     if (request->shared.version) {
         app_say(app, STYLE_PLAIN, "rowscope " ROWSCOPE_VERSION);
         return TRUE;
     }
     if (!request->job)
-        return arguments_fail_unknown(words[0], error);
+        return mistyped_fail(words[0], NULL, error);
     if (!check_request(request, error) || !profile_apply(request, error))
         return FALSE;
     if (learn_takes(request))

@@ -1,5 +1,6 @@
 #include "tui/app/dispatch.h"
 
+#include "jobs/command_line/usage.h"
 #include "jobs/commands/commands.h"
 #include "keys/query/query.h"
 #include "keys/query/typed.h"
@@ -75,7 +76,7 @@ static void open_query_prompt(App *app, const char *text)
     app_show_tab(app, TAB_EXPLORE);
     app->prompt = PROMPT_FOR_QUERY;
     prompt_open(&(PromptOptions){label, text ? text : explore_line(explore), QUERY_HISTORY,
-                                 first_words, fields});
+                                 first_words, fields, NULL});
 }
 
 static void open_filter_prompt(App *app)
@@ -90,7 +91,7 @@ static void open_filter_prompt(App *app)
 static void open_command_prompt(App *app, const char *text)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (const Job *const *job = JOBS; *job; job++)
+    for (const Job *const *job = JOBS_AND_HELP; *job; job++)
         g_strv_builder_add(builder, (*job)->name);
     g_auto(GStrv) commands = g_strv_builder_end(builder);
     g_auto(GStrv) schemes = builtin_scheme_names();
@@ -98,9 +99,10 @@ static void open_command_prompt(App *app, const char *text)
     add_fields(builder, app->workspace->context.scheme);
     add_options(builder);
     g_auto(GStrv) others = g_strv_builder_end(builder);
+    g_auto(GStrv) subjects = usage_subjects();
 
     app->prompt = PROMPT_FOR_COMMAND;
-    prompt_open(&(PromptOptions){" :", text, COMMAND_HISTORY, commands, others});
+    prompt_open(&(PromptOptions){" :", text, COMMAND_HISTORY, commands, others, subjects});
 }
 
 /* The command prompt, with a snapshot command ready for Enter. */

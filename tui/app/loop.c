@@ -3,8 +3,10 @@
 #include <glib-unix.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/task.h"
 #include "jobs/command_line/arguments.h"
+#include "jobs/command_line/mistyped.h"
 #include "jobs/monitoring/past.h"
 #include "tui/app/dispatch.h"
 #include "tui/app/screen.h"
@@ -71,12 +73,32 @@ static GLogWriterOutput hold_log(GLogLevelFlags level, const GLogField *fields, 
     return G_LOG_WRITER_HANDLED;
 }
 
+/* The first word on the command line was taken for a host, or with --connect for a table. If there
+ * is no such thing, it was probably meant as a command. */
+static void check_first_word(App *app, const char *word)
+{
+    const GError *failure = app->home->failure;
+    const char *meant = mistyped_command(word);
+    gboolean is_host = g_strcmp0(word, app->home->given->shared.connect) == 0;
+    if (app->home->state != WORKSPACE_FAILED || mistyped_is_target(word))
+        return;
+    if (is_host ? error_is(failure, ERROR_NO_HOST) : meant && error_is(failure, ERROR_NO_TABLE)) {
+        mistyped_fail(word, is_host ? "host" : "table", &app->exit_error);
+        app->exit_code = JOB_BAD_INPUT;
+    } else if (meant) {
+        app_say(app, STYLE_WARN, "'%s' was read as the name of a %s. Did you mean the command %s?",
+                word, is_host ? "host" : "table", meant);
+    }
+}
+
 /* Any key, signal or finished job ends an iteration, and the screen is drawn again. */
-static void run_until_quit(App *app)
+static void run_until_quit(App *app, const char *first_word)
 {
     guint input = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, app);
     while (app->exit_code < 0) {
         gboolean busy = app_update(app);
+        if (first_word && app->exit_code < 0 && app->home->state != WORKSPACE_OPENING)
+            check_first_word(app, g_steal_pointer(&first_word));
         if (app->exit_code >= 0)
             break;
         guint delay = busy ? BUSY_REDRAW_MS : CLOCK_REDRAW_MS;
@@ -117,7 +139,7 @@ int loop_run(const Request *request, GError **error)
     g_log_set_writer_func(hold_log, logged, NULL);
     if ((!learn_takes(request) || learn_open(&app, request, TRUE, error)) &&
         terminal_start(OPTIONS_OF(request, InterfaceOptions)->mouse, error)) {
-        run_until_quit(&app);
+        run_until_quit(&app, request->job ? NULL : request_arguments(request)[0]);
         terminal_stop();
     }
     for (gsize i = 0; i < G_N_ELEMENTS(watches); i++)

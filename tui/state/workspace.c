@@ -21,6 +21,7 @@ struct Opening {
     gboolean may_drop_scheme; /* -s was given for another table, and need not fit this one */
     WorkspaceState state;
     GString *problem;
+    GError *failure;
 };
 
 /* Samples the table's rows to guess the types of its columns, and if asked, its scheme. */
@@ -114,6 +115,7 @@ static void work(gpointer data, GCancellable *cancellable)
     }
     if (error && opening->state != WORKSPACE_NO_TABLE && opening->state != WORKSPACE_GUESSING)
         g_string_assign(opening->problem, error->message);
+    opening->failure = g_steal_pointer(&error);
 }
 
 static void opening_free(gpointer data)
@@ -122,6 +124,7 @@ static void opening_free(gpointer data)
     context_clear(&opening->context);
     request_free(opening->request);
     g_string_free(opening->problem, TRUE);
+    g_clear_error(&opening->failure);
     g_free(opening);
 }
 
@@ -157,6 +160,7 @@ static void start_opening(Workspace *workspace, gboolean may_drop_scheme)
     stop_opening(workspace);
     stop_sample_task(workspace);
     g_clear_pointer(&workspace->problem, g_free);
+    g_clear_error(&workspace->failure);
     workspace->state = WORKSPACE_OPENING;
 
     Opening *opening = workspace->opening = g_new0(Opening, 1);
@@ -358,6 +362,7 @@ static gboolean finish_opening(Workspace *workspace)
     *context = workspace_copy_context(&opening->context, workspace->request);
     context->regions = g_steal_pointer(&opening->context.regions);
     workspace->state = opening->state;
+    workspace->failure = g_steal_pointer(&opening->failure);
     workspace->problem = opening->problem->len ? g_strdup(opening->problem->str) : NULL;
     if (!context->scheme && workspace->state < WORKSPACE_MISFIT)
         context->scheme = offline_scheme(workspace->request, NULL);
@@ -427,6 +432,7 @@ void workspace_free(Workspace *workspace)
     request_free(workspace->given);
     request_free(workspace->request);
     g_free(workspace->problem);
+    g_clear_error(&workspace->failure);
     g_free(workspace->at);
     g_free(workspace);
 }

@@ -24,7 +24,8 @@ typedef struct {
     Request *request; /* the same, with the table and the scheme that are now in use */
     Context context;  /* until a table is open, its scheme is the named or the default one */
     WorkspaceState state;
-    char *problem; /* the error or the warnings of the last opening; may be NULL */
+    char *problem;   /* the error or the warnings of the last opening; may be NULL */
+    GError *failure; /* that error; may be NULL */
     Monitor monitor;
     char *at;         /* the moment of a recording to begin with, as it was typed; may be NULL */
     Opening *opening; /* NULL when it has ended */

@@ -19,6 +19,7 @@ static struct {
     char *history_path;
     GStrv first_words;
     GStrv other_words;
+    GStrv help_words;
     char **next_word;
     char *message;
     int cursor_y, cursor_x;
@@ -65,6 +66,8 @@ static char **complete(const char *start, int from, int to G_GNUC_UNUSED)
 {
     rl_attempted_completion_over = 1; /* no file names */
     prompt.next_word = from == 0 ? prompt.first_words : prompt.other_words;
+    if (from > 0 && prompt.help_words && g_str_has_prefix(rl_line_buffer, "help "))
+        prompt.next_word = prompt.help_words;
     return rl_completion_matches(start, next_completion);
 }
 
@@ -155,8 +158,10 @@ void prompt_open(const PromptOptions *options)
     prompt.state = PROMPT_EDITING;
     g_strfreev(prompt.first_words);
     g_strfreev(prompt.other_words);
+    g_strfreev(prompt.help_words);
     prompt.first_words = g_strdupv(options->first_words);
     prompt.other_words = g_strdupv(options->other_words);
+    prompt.help_words = g_strdupv(options->help_words);
     gboolean has_history = options->history && !draw_is_masked();
     replace(&prompt.history_path, has_history ? file_in_state(options->history) : NULL);
     rl_clear_history();

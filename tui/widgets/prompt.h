@@ -10,6 +10,7 @@ typedef struct {
     const char *history; /* the name of its history file; NULL to keep none */
     GStrv first_words;   /* completions of the line's first word; may be NULL */
     GStrv other_words;   /* of any later one */
+    GStrv help_words;    /* of the one after `help`; may be NULL */
 } PromptOptions;
 
 typedef enum {

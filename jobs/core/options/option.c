@@ -153,12 +153,12 @@ char *option_help(const Option *option)
     if (option->is_list)
         g_string_append(help, "; may be repeated");
     if (option->usual_text) {
-        g_string_append_printf(help, " (%s)", option->usual_text);
+        g_string_append_printf(help, " (default: %s)", option->usual_text);
     } else if (option->usual && option->type == OPTION_CHOICE) {
         g_auto(GStrv) words = g_strsplit(option->value, "|", -1);
-        g_string_append_printf(help, " (%s)", words[option->usual - 1]);
+        g_string_append_printf(help, " (default: %s)", words[option->usual - 1]);
     } else if (option->usual) {
-        g_string_append_printf(help, " (%s)", format_count((double)option->usual).text);
+        g_string_append_printf(help, " (default: %s)", format_count((double)option->usual).text);
     }
     return g_string_free(help, FALSE);
 }

@@ -32,6 +32,7 @@ typedef enum {
     WORD_QUERY,
     WORD_BUILT_IN_SCHEME,
     WORD_LESSON,
+    WORD_HELP_SUBJECT,
 } WordKind;
 
 /* Every command accepts the options on these topics, so that a profile or a script can give the
@@ -41,6 +42,14 @@ typedef enum {
     TOPIC_METRICS = 1 << 1,
     TOPIC_WRITING = 1 << 2,
 } OptionTopic;
+
+/* Where the help lists an option that every command takes. */
+typedef enum {
+    PLACE_USUAL,        /* with the command's own */
+    PLACE_CONNECTION,   /* under their own heading */
+    PLACE_HELP_CONNECT, /* only in `help connect`, since it is rarely needed */
+    PLACE_MAIN_HELP,
+} OptionPlace;
 
 /* A list of these ends with a NULL name. The first four members are given by position. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
@@ -65,6 +74,7 @@ typedef struct {
     guint struct_size, offset;
 
     OptionTopic topic; /* 0 for none */
+    OptionPlace place;
 
     gboolean in_profile;      /* a profile may set it */
     gboolean for_any_cluster; /* it is passed on to a request for another cluster */
