@@ -149,8 +149,8 @@ gboolean column_map_check(const ColumnMap *map, const Scheme *scheme, const char
                          where, scheme->fields[map->doubled].name);
     if (*missing && map->has_row_key)
         return user_fail(error,
-                         "%s has row keys, but no column for %s; `lookup` and `scan --decode` "
-                         "print the fields",
+                         "%s has row keys, but no column for %s; make the file with `lookup` or "
+                         "`scan --decode`, which print the fields",
                          where, missing);
     return !*missing ||
            user_fail(error, "%s has no column for %s; say what each column holds with --columns",

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/format.h"
 
 enum {
     DATE_LINES = 5000,
@@ -139,8 +140,8 @@ static void find_padding(FileFormat *format, guint ahead, gboolean on_header)
             dialect->keeps_spaces = FALSE;
     if (!dialect->keeps_spaces)
         file_format_note(format,
-                         "the file has spaces around its %s, so those around text are dropped too; "
-                         "put text in quotes to keep them",
+                         "the file has spaces around its %s, so spaces around text values are "
+                         "removed too; to keep them, put the text in quotes",
                          on_header ? "titles" : "numbers");
 }
 
@@ -164,7 +165,9 @@ static void find_date_order(FileFormat *format)
     }
     if (orders == DATES_DAY_FIRST || orders == DATES_MONTH_FIRST) {
         format->style.dates = orders;
-        file_format_note(format, "dates are read with the %s first, since some allow only that",
+        file_format_note(format,
+                         "dates are read with the %s first, because some dates in the file are "
+                         "valid only in that order",
                          orders == DATES_DAY_FIRST ? "day" : "month");
     }
 }
@@ -182,9 +185,11 @@ static void begin_records(FileFormat *format)
     g_autofree char *absent = scheme_field_names(scheme, ~format->columns.fields & ~flag);
     if (*absent)
         file_format_note(format, "there is no column for %s, so it is left empty", absent);
-    if (format->columns.fields & flag)
+    /* An export has row keys, so its lines are plainly rows. */
+    if (format->columns.fields & flag && !format->columns.has_row_key)
         file_format_note(format,
-                         "there is a column for %s, so each line is one row and not a whole call",
+                         "there is a column for %s, so each line is one row, and not two rows for "
+                         "the caller and the callee",
                          scheme->fields[scheme->mirror.flag].name);
     if (format->style.is_escaped && format->columns.fields != typed_fields(format) &&
         format->dialect.syntax != SYNTAX_JSON)
@@ -289,7 +294,8 @@ static gboolean start_at_record(FileFormat *format, const Opening *opening, GErr
                          "what each column holds with --columns",
                          opening->unknown_header, name);
     } else if (!typed_fields(format)) {
-        file_format_note(format, "%s names no fields, so it is read as a record", where);
+        file_format_note(
+            format, "%s has no field names, so it is read as a record and not as a header", where);
     }
     find_padding(format, opening->search.ahead, FALSE);
     skip_title(format, opening->title_lines, opening->last_words);
@@ -343,9 +349,10 @@ static gboolean find_start(FileFormat *format, GError **error)
                          name);
     return call_succeeded(&search->failure, error) &&
            user_fail(error,
-                     "%s has no header that names the fields of %s, and no line of %u columns that "
-                     "holds them",
-                     name, scheme->name, format->columns.width);
+                     "%s has no header with the field names of %s, and no line with their values "
+                     "in %u %s",
+                     name, scheme->name, format->columns.width,
+                     plural(format->columns.width, "column", "columns"));
 }
 
 gboolean file_format_find(FileFormat *format, GError **error)
@@ -433,10 +440,11 @@ gboolean file_format_take_later_header(FileFormat *format, gboolean is_bad)
     gboolean is_usable = is_known && column_map_check(&titled, format->scheme, "", NULL);
     if (is_usable && (!format->named_columns || column_map_equal(&titled, &format->columns))) {
         if (!column_map_equal(&titled, &format->columns))
-            file_format_note(format,
-                             "line %" G_GUINT64_FORMAT
-                             " is a new header, and the lines under it are read in its order",
-                             line.number);
+            file_format_note(
+                format,
+                "line %" G_GUINT64_FORMAT
+                " is a new header, and the lines under it are read with its order of columns",
+                line.number);
         begin_under_header(format, &dialect, &titled);
         return TRUE;
     }

@@ -116,7 +116,7 @@ static gboolean compare(Batch *batch, const BatchTarget *target)
             group->unchanged |= has_all && group->row_count;
         else if (!has_all && !group->cause)
             group->cause = "it was written but cannot be read back; a delete with a later "
-                           "timestamp hides it until a major compaction";
+                           "timestamp hides it, so write it again after a major compaction";
     }
     return stored != NULL;
 }

@@ -334,3 +334,10 @@ def test_the_demo_has_the_patterns():
     assert [(row["person"], row["count"]) for row in stored] == [
         (row["value"], row["count"]) for row in ranked
     ]
+
+
+def test_only_a_file_that_is_no_export_is_told_what_its_flag_means():
+    export = run("lookup", "-c", "demo", "13112341234", "2019-02", "-f", "csv").out
+    assert "a column for flag" not in load(export.encode()).err
+    own = "".join(line.partition(",")[2] for line in export.splitlines(keepends=True))
+    assert "a column for flag, so each line is one row" in load(own.encode()).err
