@@ -74,6 +74,6 @@ JobStatus job_run(Context *context, Sink *sink, GError **error)
     gboolean is_stopped = status == JOB_BAD_INPUT || status == JOB_CANCELLED;
     /* An error follows, or the note that says what was written to --output. */
     sink->has_spoken |= is_stopped || shared->output;
-    sink_release_notes(sink, status == JOB_DONE || is_stopped ? NOTE_IF_ALONE : NOTE_IF_IN_DOUBT);
+    sink_release_notes(sink, status != JOB_DONE && !is_stopped);
     return status;
 }

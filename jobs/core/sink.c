@@ -111,7 +111,7 @@ void sink_finding(Sink *sink, FindingLevel level, const char *check, const char 
 typedef struct {
     NoteShow show;
     const char *check;
-    char *text;
+    char *text; /* NULL once it has been shown */
 } HeldNote;
 
 void sink_optional_note(Sink *sink, NoteShow show, const char *check, const char *format, ...)
@@ -133,7 +133,7 @@ void sink_hold_notes(Sink *sink)
     sink->held_notes = g_array_new(FALSE, FALSE, sizeof(HeldNote));
 }
 
-void sink_release_notes(Sink *sink, NoteShow most)
+void sink_release_notes(Sink *sink, gboolean is_in_doubt)
 {
     g_autoptr(GArray) notes = g_steal_pointer(&sink->held_notes);
     const HeldNote *last = NULL;
@@ -141,7 +141,7 @@ void sink_release_notes(Sink *sink, NoteShow most)
         const HeldNote *note = &g_array_index(notes, HeldNote, i);
         if (note->show == NOTE_IF_ALONE)
             last = note;
-        if (most != NOTE_IF_ALONE && note->show <= most)
+        if (note->text && note->show <= (is_in_doubt ? NOTE_IF_IN_DOUBT : NOTE_WITH_LIMIT))
             sink_finding(sink, FINDING_NOTE, note->check, "%s", note->text);
     }
     if (last && !sink->has_spoken)
@@ -199,7 +199,15 @@ gboolean sink_is_past_limit(Sink *sink, guint64 limit)
 {
     if (limit == 0 || sink->in_row || sink->row_count < limit)
         return FALSE;
-    sink_finding(sink, FINDING_NOTE, CHECK_MORE_ROWS,
-                 "stopped at --limit %" G_GUINT64_FORMAT "; there are more rows", limit);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "stopped at --limit %" G_GUINT64_FORMAT "; there are more rows", limit);
+    for (guint i = 0; sink->held_notes && i < sink->held_notes->len; i++) {
+        HeldNote *note = &g_array_index(sink->held_notes, HeldNote, i);
+        if (note->show != NOTE_WITH_LIMIT || !note->text)
+            continue;
+        g_string_append_printf(text, ". %c%s", g_ascii_toupper(*note->text), note->text + 1);
+        g_clear_pointer(&note->text, g_free);
+    }
+    sink_finding(sink, FINDING_NOTE, CHECK_MORE_ROWS, "%s", text->str);
     return TRUE;
 }

@@ -109,6 +109,7 @@ extern const JobColumn FINDING_COLUMNS[];
 /* A routine answer has one line of notes at most, so a job marks the notes that it can do without.
  * --verbose shows them all. */
 typedef enum {
+    NOTE_WITH_LIMIT,  /* always shown: as a part of the note about --limit, if there is one */
     NOTE_IF_ALONE,    /* as the next, and the last of these is shown if nothing else was said */
     NOTE_IF_IN_DOUBT, /* shown if the answer is empty, partial or failed, which it may explain */
     NOTE_IF_VERBOSE,
@@ -149,10 +150,10 @@ void sink_finding(Sink *sink, FindingLevel level, const char *check, const char 
 void sink_optional_note(Sink *sink, NoteShow show, const char *check, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-/* Optional notes wait from the first call to the second, which gives those up to `most`. With
- * NOTE_IF_ALONE, that is one note at most. */
+/* Optional notes wait from the first call to the second, which gives them as `is_in_doubt` allows.
+ */
 void sink_hold_notes(Sink *sink);
-void sink_release_notes(Sink *sink, NoteShow most);
+void sink_release_notes(Sink *sink, gboolean is_in_doubt);
 
 /* A finding as a row of FINDING_COLUMNS. A failure to write it shows when the job ends. */
 void sink_check(Sink *sink, FindingLevel level, const char *check, const char *format, ...)

@@ -81,7 +81,7 @@ static void report_guesses(const CellReader *reader, const RowSample *sample, Si
         g_string_append_printf(list, ". Times are in the zone %s",
                                g_time_zone_get_identifier(reader->zone));
     if (count)
-        sink_optional_note(sink, NOTE_IF_ALONE, CHECK_TYPES_GUESSED, "%s: %s",
+        sink_optional_note(sink, NOTE_WITH_LIMIT, CHECK_TYPES_GUESSED, "%s: %s",
                            plural(count, "this type is a guess", "these types are guesses"),
                            list->str);
 }

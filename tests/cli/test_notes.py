@@ -41,11 +41,11 @@ ROUTINE = [
     f"review {CALLS}",
     "design -c demo:shop -t orders",
     "code -s calls --language python",
-    "copy -c demo:shop -t products --to-table copied --create --full-scan --write",
-    "diff -c demo:shop -t products --to-table products --full-scan",
+    "copy -c demo:shop -t products --to-table copied --full-scan --write",
+    "diff -c demo:shop -t products --to-table orders --full-scan",
     "create -c demo -t new --write",
     "generate --records 2",
-    f"load {CALLS} calls.csv --write",
+    f"load {CALLS} calls.csv --index peer --write",
     f"index {CALLS} peer --full-scan --write",
     f"rank {CALLS} 2018-12-12 --full-scan",
     "key 13112341234 '2019-02-13 12:12:12'",
@@ -71,7 +71,7 @@ def test_a_routine_answer_has_one_note_at_most(line, tmp_path, monkeypatch):
     (tmp_path / "calls.csv").write_text(
         "caller,callee,time,seconds\n12011112222,12033334444,2021-02-03 04:05:06,7\n"
     )
-    assert notes(line)[1:] == []
+    assert notes(line, code=int(line.startswith("diff")))[1:] == []
 
 
 def test_an_empty_answer_names_what_was_assumed():
@@ -89,4 +89,5 @@ def test_verbose_shows_every_note():
 def test_only_types_that_were_guessed_are_called_guesses():
     orders = "scan -c demo:shop -t orders --prefix '\\x01' --as auto"
     assert "guesses: o:id=uuid, o:items=json" in notes(orders)[0]
+    assert "more rows. These types are guesses" in notes(f"{orders} --limit 1")[0]
     assert notes(f"scan {CALLS} -s calls --prefix 007_ --as auto") == []

@@ -15,7 +15,7 @@ from tests.program import ask, environment, run
 from tests.screen.terminal import ENTER, TAB
 
 # A probe ends once it has its answer. With this budget the machine's speed does not decide which.
-PROBE = ("probe", "--budget", "90")
+PROBE = ("probe", "--budget", "90", "--verbose")
 
 
 @pytest.fixture(scope="module")
