@@ -4,19 +4,20 @@
 #include "cluster/rows/unopened.h"
 
 enum {
-    FEW_ROWS = 256,  /* HBase's reversed scanner finds so many in a moment */
-    FIRST_KEYS = 16, /* that show how close together the keys at the high end are */
-    STEADY_STEPS = 8,
+    FEW_ROWS = 256,    /* HBase's reversed scanner finds so many in a moment */
+    FIRST_KEYS = 16,   /* that show how close together the keys at the high end are */
+    STEADY_HALVES = 8, /* of widening; after that it speeds up, for the sake of long keys */
+    PAGES_BEFORE_CUT = 2,
     HELD_BYTES = 16 << 20,
 };
 
 /* A range of keys whose rows have not been given yet. */
 typedef struct {
     GString *start, *stop;
-    GString *highest;      /* its highest key; empty if unknown. It only guides the cuts. */
-    Page *page;            /* all its rows, in key order; NULL until they are read */
-    gboolean is_wide;      /* it is all that lies below the first pieces */
-    gboolean follows_page; /* it is the rest of a piece that had more than a page */
+    GString *highest;   /* its highest key; empty if unknown */
+    Page *page;         /* all its rows, in key order; NULL until they are read */
+    gboolean is_wide;   /* it is all that lies below the first pieces */
+    guint pages_before; /* that were read from its low end since it was last cut */
 } Piece;
 
 struct Reverser {
@@ -94,14 +95,18 @@ static gboolean cut_above_closed_region(const Step *step)
     return closed && cut_top(step->reverser, closed->end);
 }
 
-/* The highest keys of the top piece. Those of deleted rows count, so this never has far to go. */
+/* The highest keys of the top piece. Those of deleted rows count, so this never has far to go.
+ * The piece then ends at the highest, or a fast writer could keep it from ever being read. */
 static Page *fetch_top_keys(const Step *step, guint count, GError **error)
 {
     const Scan keys = scan_of_top_keys(step->reverser);
     Page *page = source_fetch(step->source, &keys, count, step->cancellable, error);
-    if (page && page->rows->len)
-        bytes_append(g_string_truncate(top_piece(step->reverser)->highest, 0),
-                     page_row(page, 0)->key);
+    if (page && page->rows->len) {
+        const Piece *top = top_piece(step->reverser);
+        Bytes highest = page_row(page, 0)->key;
+        bytes_append(g_string_truncate(top->highest, 0), highest);
+        bytes_append(g_string_truncate(top->stop, 0), scan_next_key(&keys, highest, step->arena));
+    }
     return page;
 }
 
@@ -122,7 +127,7 @@ static Bytes key_front(Bytes key, gsize halves, GStringChunk *arena)
 }
 
 /* Cuts the next of the first pieces from the high end. It holds the keys that begin as the highest
- * do. That beginning is shorter each time, so a piece has up to 16 times the rows of the last. */
+ * do. That beginning is shorter each time, so the pieces grow quickly. */
 static gboolean cut_first_piece(const Step *step, GError **error)
 {
     Reverser *reverser = step->reverser;
@@ -135,7 +140,9 @@ static gboolean cut_first_piece(const Step *step, GError **error)
         gsize halves = 2 * (bytes_common_length(bound, page_row(keys, 0)->key) + 1);
         bound = key_front(bound, halves - MIN(reverser->widening, halves), step->arena);
     }
-    reverser->widening += 1 + reverser->widening / STEADY_STEPS;
+    /* With a filter, a server may read a whole piece to fill one page, so they grow more slowly. */
+    guint growth = scan_skips_rows(&reverser->pager.rest) ? 1 : 2;
+    reverser->widening += growth + reverser->widening / STEADY_HALVES;
     if (!cut_top(reverser, bound))
         top_piece(reverser)->is_wide = FALSE;
     return TRUE;
@@ -150,15 +157,15 @@ static Bytes key_between(Bytes low, Bytes high, GStringChunk *arena)
     return bytes_join(arena, bytes_head(high, common), (Bytes){&middle, 1});
 }
 
-/* For a top piece that follows a page, which shows that it may have many rows. */
 static gboolean cut_in_two(const Step *step, GError **error)
 {
-    const Piece *top = top_piece(step->reverser);
+    Piece *top = top_piece(step->reverser);
     if (top->highest->len == 0) {
         g_autoptr(Page) keys = fetch_top_keys(step, 1, error);
         if (!keys)
             return FALSE;
     }
+    top->pages_before = 0;
     Bytes low = bytes_of_string(top->start);
     Bytes high = bytes_of_string(top->highest);
     if (can_make_bounds(step) && bytes_compare(low, high) < 0)
@@ -193,7 +200,8 @@ static gboolean read_top(const Step *step, GError **error)
         reverser->row_size = page->row_size;
     top->page = page;
     if (page->more && cut_top(reverser, pager->rest.start))
-        top_piece(reverser)->follows_page = TRUE;
+        top_piece(reverser)->pages_before = top->pages_before + 1;
+    top->pages_before = 0;
     if (page->rows->len == 0)
         g_ptr_array_remove(reverser->pieces, top);
     drop_lowest_pages(reverser);
@@ -205,9 +213,8 @@ static gboolean take_step(const Step *step, GError **error)
     Piece *top = top_piece(step->reverser);
     if (top->is_wide && !cut_first_piece(step, error))
         return FALSE;
-    if (top->follows_page && !cut_in_two(step, error))
+    if (top->pages_before >= PAGES_BEFORE_CUT && !cut_in_two(step, error))
         return FALSE;
-    top->follows_page = FALSE;
     cut_above_closed_region(step);
     g_autoptr(GError) failure = NULL;
     if (read_top(step, &failure))

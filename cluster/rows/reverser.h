@@ -3,9 +3,9 @@
  *
  * Nothing is known about the keys, so the pieces are found while reading. The first ones are small
  * ranges at the high end, and each is wider than the last. A range is read from its low end. If it
- * has more than a page, that page is held, and the rest is cut in two, between the last key that
- * was read and the highest key. So each row is read once, and one page is held for each cut. If the
- * held pages take too much memory, the lowest is dropped, and is read again in its turn. */
+ * has more than two pages, those are held, and the rest is cut in two, between the last key that
+ * was read and the highest key. So each row is read once, and two pages are held for each cut. If
+ * the held pages take too much memory, the lowest is dropped, and is read again in its turn. */
 #pragma once
 
 #include "cluster/rows/pager.h"

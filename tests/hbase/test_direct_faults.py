@@ -98,6 +98,16 @@ def test_regions_change(fragile, operate, table, operation, regions, words):
     assert len(ask("regions", "-c", target, "-t", table).rows) == regions
 
 
+@pytest.mark.parametrize("words", [["--full-scan"], ["--prefix", "k"], ["--limit", "2500"]])
+def test_a_reversed_scan_gives_the_rows_above_a_closed_region(fragile, operate, table, words):
+    operate(f"unassign {table} k1500")
+    cut = ask("scan", "-c", masters(fragile), "-t", table, "--reverse", *words, code=4)
+    operate(f"assign {table} k1500")
+    assert cut.rows == EXPECTED[2000:][::-1]
+    assert "from 'k1000' to 'k2000', is not open" in cut.err
+    assert "--stop 'k2000'" in cut.err
+
+
 def test_meta_moves(fragile, operate, table):
     def fault():
         operate("move hbase:meta")

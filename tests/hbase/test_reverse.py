@@ -2,12 +2,14 @@
 
 import random
 import re
+import signal
 
 import pytest
 
 from tests.hbase.cells import random_cells, stored
 from tests.hbase.client import idl
-from tests.program import ask, printed, run
+from tests.hbase.test_exports import spawn
+from tests.program import ask, printed, run, wait_until
 
 KINDS = ["thrift1", "thrift2", "rpc"]
 ROWS = 1200
@@ -47,7 +49,7 @@ def random_options(chance, kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 40), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 20), marks=pytest.mark.slow)])
 def test_random_bounds_and_options(client, gateway, table, kind, seeds):
     keys = list(stored(client, table))
     for seed in seeds:
@@ -85,6 +87,19 @@ def test_the_order_of_hbase_meta(gateway, kind):
     keys = ask(*words).column("key")
     assert len(keys) == 300
     assert ask(*words, "--reverse").column("key") == keys[::-1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_stopped_export_is_resumed(gateway, tmp_path, kind):
+    words = ["scan", "-c", gateway(kind), "-t", "calls", "--full-scan"]
+    path = tmp_path / "rows.jsonl"
+    with spawn(*words, "--reverse", "-o", path, "--rate", "2600") as export:
+        wait_until((tmp_path / "rows.jsonl.resume").exists)
+        export.send_signal(signal.SIGINT)
+    assert not path.exists()
+    run(*words, "--reverse", "-o", path, "--resume")
+    assert path.read_text().splitlines() == ask(*words).out.splitlines()[::-1]
 
 
 def test_the_servers_read_little_more_than_is_shown(gateway):

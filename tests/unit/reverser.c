@@ -19,6 +19,7 @@ typedef struct {
     Bytes value;
     guint lowest_match; /* a scan with a column prefix skips the rows below this one */
     double failing;     /* the share of the calls that fail */
+    guint growth;       /* rows that are added at the high end after each call */
     guint calls, read_forward, read_reversed;
 } Table;
 
@@ -38,6 +39,16 @@ static guint count_below(const Table *table, Bytes key)
 static guint count_before_stop(const Table *table, Bytes stop)
 {
     return stop.length ? count_below(table, stop) : table->keys->len;
+}
+
+static void grow(Table *table)
+{
+    for (guint i = 0; i < table->growth; i++) {
+        g_assert_cmpuint(table->keys->len, <, ROWS);
+        g_autofree char *text = g_strdup_printf("z%06u", table->keys->len);
+        Bytes key = bytes_copy(table->arena, bytes_of(text));
+        g_array_append_val(table->keys, key);
+    }
 }
 
 static Page *fetch(Source *source, const Scan *scan, guint rows,
@@ -63,6 +74,7 @@ static Page *fetch(Source *source, const Scan *scan, guint rows,
     }
     page_seal(page);
     page->more = page->rows->len == rows;
+    grow(table);
     return page;
 }
 
@@ -217,6 +229,14 @@ static void test_a_filter_is_tried_on_the_highest_rows_first(void)
     }
 }
 
+static void test_a_faster_writer_does_not_hold_it_up(void)
+{
+    g_autoptr(Source) source = table_new(write_counter, 100, 1);
+    Table *table = (Table *)source;
+    table->growth = 10;
+    assert_reversed(table, (Scan){0}, 0, 4, TRUE);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -225,5 +245,7 @@ int main(int argc, char **argv)
     g_test_add_func("/reverser/large-rows-are-not-all-held", test_large_rows_are_not_all_held);
     g_test_add_func("/reverser/a-filter-is-tried-on-the-highest-rows-first",
                     test_a_filter_is_tried_on_the_highest_rows_first);
+    g_test_add_func("/reverser/a-faster-writer-does-not-hold-it-up",
+                    test_a_faster_writer_does_not_hold_it_up);
     return g_test_run();
 }
