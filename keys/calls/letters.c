@@ -165,10 +165,23 @@ static guint web_separator_length(const char *text)
     return 0;
 }
 
+/* Only for speed: a character of three plain bytes, as in most of Asia's scripts. Its length is 0
+ * if `text` begins with any other. */
+static Unit read_three_bytes(const char *text)
+{
+    const guint8 *bytes = (const guint8 *)text;
+    if (bytes[0] < 0xE1 || bytes[0] > 0xEC || bytes[1] >> 6 != 2 || bytes[2] >> 6 != 2)
+        return (Unit){0};
+    return (Unit){(bytes[0] & 0x0FU) << 12 | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU), 3};
+}
+
 Letter letter_read(const char *text)
 {
     if (!*text)
         return (Letter){LETTER_OTHER, 0, 0};
+    Unit wide = read_three_bytes(text);
+    if (wide.length)
+        return letter_of(wide);
     guint length = *text == '&' || *text == '%' ? web_separator_length(text) : 0;
     if (length)
         return (Letter){LETTER_SEPARATOR, length, 0};

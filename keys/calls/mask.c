@@ -13,6 +13,7 @@ enum {
     WHOLE_DIGITS = 10,
     LONGEST_GAP_WITH_MARK = 3,
     ESCAPE_LENGTH = 4,
+    BLOCK_LENGTH = 32,
 };
 
 /* Digits in one or more groups. */
@@ -148,9 +149,13 @@ static gsize hide_number(const char *start, char *text, gboolean *found)
     return length;
 }
 
+/* It is one comparison, since a branch between digits and letters could not be predicted. */
 static gboolean is_upper_hex(char letter)
 {
-    return g_ascii_isxdigit(letter) & !g_ascii_islower(letter);
+    guint8 as_digit = (guint8)(letter - '0');
+    guint8 as_letter = (guint8)(letter - 'A');
+    guint8 from_four = (guint8)(as_letter + 4); /* A to F give 4 to 9 */
+    return MIN(as_digit, MAX(as_letter, from_four)) <= 9;
 }
 
 static inline gboolean is_escape(const char *text)
@@ -158,16 +163,28 @@ static inline gboolean is_escape(const char *text)
     return text[0] == '\\' && text[1] == 'x' && is_upper_hex(text[2]) && is_upper_hex(text[3]);
 }
 
-/* Only for speed: the length of a character or an escaped byte that cannot begin a digit, or 0. */
+/* Whether it is an escaped byte that cannot begin a digit. In binary data, each test here that is a
+ * branch must nearly always go the same way. */
+static inline gboolean is_quick_escape(const char *text)
+{
+    if (!is_escape(text))
+        return FALSE;
+    const char *next = text + ESCAPE_LENGTH;
+    guint second = next[0] != '\0';
+    guint third = second + (next[second] != '\0');
+    gboolean may_begin_utf8 =
+        (text[2] >= 'C') & (next[0] == '\\') & (next[third] >= '8') & (next[third] <= 'B');
+    if ((text[2] == '3') | (text[2] == '5') | may_begin_utf8)
+        return text[2] >= 'C' && !is_escape(next);
+    return TRUE;
+}
+
+/* The length of a character or an escaped byte that cannot begin a digit, or 0. */
 static gsize quick_length(const char *text)
 {
-    if (*text != '\\')
-        return (guint8)*text < 0x80 && !g_ascii_isdigit(*text) ? 1 : 0;
-    if (!is_escape(text) || text[2] == '3' || text[2] == '5')
-        return 0;
-    const char *next = text + ESCAPE_LENGTH;
-    gboolean begins_utf8 = text[2] >= 'C' && is_escape(next) && next[2] >= '8' && next[2] <= 'B';
-    return begins_utf8 ? 0 : ESCAPE_LENGTH;
+    if (*text == '\\')
+        return is_quick_escape(text) ? ESCAPE_LENGTH : 0;
+    return (guint8)*text < 0x80 && !g_ascii_isdigit(*text) ? 1 : 0;
 }
 
 /* Reads the name, figure, number or other character at `at`, and hides it if it could be a phone.
@@ -202,6 +219,17 @@ typedef struct {
     const char *last;
 } Stretch;
 
+/* The character at `at`, or one of length 0 if it may be read otherwise in a number than outside of
+ * one, or begins a server's name. */
+static Letter certain_letter(const char *from, const char *at)
+{
+    gboolean may_continue_utf8 = at - from >= ESCAPE_LENGTH && at[-4] == '\\' && at[-2] >= 'C';
+    if (may_continue_utf8 || (*at == '\'' && figure_name_length(at, ' ')))
+        return (Letter){0};
+    Letter letter = letter_read(at);
+    return (*at == '%' || *at == '&') && letter.length > 1 ? (Letter){0} : letter;
+}
+
 /* Only for speed: the next stretch that may have a phone, or else the end of the text. A letter
  * ends every number and figure, so all before it can be passed over if it has too few digits. */
 static Stretch find_stretch(const char *start, char *from)
@@ -211,16 +239,21 @@ static Stretch find_stretch(const char *start, char *from)
     gsize digits = 0;
     while (digits < FEWEST_DIGITS) {
         gsize role = ROLES[(guint8)*at];
-        if (role & ROLE_UNKNOWN) {
-            if (*at != '\\' || !quick_length(at))
-                break;
+        if (!(role & ROLE_UNKNOWN)) {
+            /* Letters and digits alternate too often for a branch. */
+            gsize ends = -(role / ROLE_ENDS_NUMBER);
+            digits = (digits + role) & ~ends;
+            first += (gsize)(++at - first) & ends;
+        } else if (is_quick_escape(at)) {
             at += ESCAPE_LENGTH;
-            continue;
+        } else {
+            Letter letter = certain_letter(from, at);
+            if (!letter.length)
+                break;
+            at += letter.length;
+            digits = letter.kind == LETTER_OTHER ? 0 : digits + letter.digits;
+            first = letter.kind == LETTER_OTHER ? at : first;
         }
-        /* Letters and digits alternate too often for a branch. */
-        gsize ends = -(role / ROLE_ENDS_NUMBER);
-        digits = (digits + role) & ~ends;
-        first += (gsize)(++at - first) & ends;
     }
     if (!*at && digits < FEWEST_DIGITS)
         return (Stretch){at, at};
@@ -238,20 +271,38 @@ static gboolean hide_numbers(char *text)
     return found;
 }
 
-/* What follows an escaped byte, if another comes in the same word or after one space. */
-static gsize binary_rest_length(const char *text)
+/* Only for speed: the end of a later escape in the same word, or else `text`. It tests whole blocks
+ * with no branch, which a compiler does for many characters at once. */
+static const char *pass_escapes(const char *text, const char *text_end)
 {
-    static const guint8 ends_run[256] = {['\0'] = 1, ['\\'] = 1, [' '] = 1, ['\t' ... '\r'] = 1};
-    const char *end = text; /* of the last escape */
+    const char *block = text;
+    for (; text_end - block >= BLOCK_LENGTH + ESCAPE_LENGTH; block += BLOCK_LENGTH) {
+        guint8 ends = 0;
+        for (gsize i = 0; i < BLOCK_LENGTH; i++) {
+            const char *at = block + i;
+            gboolean is_whole = (at[1] == 'x') & is_upper_hex(at[2]) & is_upper_hex(at[3]);
+            ends |= ((guint8)*at <= ' ') | ((*at == '\\') & !is_whole);
+        }
+        if (ends)
+            break;
+    }
+    const char *last = memrchr(text, '\\', (gsize)(block - text));
+    return last ? last + ESCAPE_LENGTH : text;
+}
+
+/* What follows an escaped byte, if another comes in the same word or after one space. */
+static gsize binary_rest_length(const char *text, const char *text_end)
+{
+    const char *end = pass_escapes(text, text_end); /* of the last escape */
     for (;;) {
-        const char *next = end;
-        while (!ends_run[(guint8)*next])
-            next++;
-        if (next == end && g_ascii_isspace(*next))
-            next++;
+        const char *next = *end == '\\' ? end : end + strcspn(end, "\\ \t\n\v\f\r");
+        gboolean has_space = next == end && g_ascii_isspace(*next);
+        next += has_space;
         if (!is_escape(next))
             break;
         end = next + ESCAPE_LENGTH;
+        if (has_space)
+            end = pass_escapes(end, text_end);
     }
     return end > text ? (gsize)(end - text) + strcspn(end, "'\" \t\n\v\f\r") : 0;
 }
@@ -259,12 +310,13 @@ static gsize binary_rest_length(const char *text)
 static gboolean hide_binary(char *text)
 {
     gboolean found = FALSE;
+    const char *end = text + strlen(text);
     for (char *at = text; (at = strchr(at, '\\'));) {
         if (!is_escape(at)) {
             at++;
             continue;
         }
-        gsize hidden = binary_rest_length(at + ESCAPE_LENGTH);
+        gsize hidden = binary_rest_length(at + ESCAPE_LENGTH, end);
         memset(at + ESCAPE_LENGTH, '*', hidden);
         found |= hidden > 0;
         at += ESCAPE_LENGTH + hidden;

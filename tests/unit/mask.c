@@ -100,6 +100,32 @@ static void test_what_stays_readable(void)
     }
 }
 
+/* The mask passes over most text quickly, and must find its place again before each of these. */
+static void test_after_other_text(void)
+{
+    static const char *const cases[][2] = {
+        {"abc1234567 ab123456 a1b2c3d4e5f6a7b8", "abc****567 ab123456 a1b2c3d4e5f6a7b8"},
+        {"abcdefabcdefabcdefabcdef12345678", "abcdefabcdefabcdefabcdef12345678"},
+        {"fabcdefabcdefabcdefabcdef12345678", "fabcdefabcdefabcdefabcdef*****678"},
+        {"xabcdefabcdefabcdefabcdef12345678", "xabcdefabcdefabcdefabcdef*****678"},
+        {"12:34a1234567890d0c1b2a39485766f01f", "12:34a*******890d0c1b2a*****766f01f"},
+        {"'host-1,16020,1700000000000'", "'host-1,16020,1700000000000'"},
+        {"555%2C0123 and 555&nbsp;0123", "***%2C*123 and ***&nbsp;*123"},
+        {"555\\xAB0123", "***\\xAB*123"},
+        {"555\\x410123", "555\\x410123"},
+        {"555=0123 or 555\"0123", "555=0123 or 555\"0123"},
+        {"on 2019-02-13T12:12:12 to 555 0123", "on 2019-02-13T12:12:12 to *** *123"},
+    };
+    static const char *const leads[] = {"", "x ", "order 123456 of 2019 ", "it's 5% & 中 "};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        for (gsize j = 0; j < G_N_ELEMENTS(leads); j++) {
+            g_autofree char *text = g_strconcat(leads[j], "is ", cases[i][0], NULL);
+            g_autofree char *expected = g_strconcat(leads[j], "is ", cases[i][1], NULL);
+            g_autofree char *shown = masked(text);
+            g_assert_cmpstr(shown, ==, expected);
+        }
+}
+
 /* Every character that a query takes in a phone, as a digit or between digits. */
 typedef struct {
     GArray *digits, *separators; /* of gunichar */
@@ -225,6 +251,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/mask/forms", test_usual_forms);
     g_test_add_func("/mask/readable", test_what_stays_readable);
+    g_test_add_func("/mask/after-other-text", test_after_other_text);
     g_test_add_func("/mask/query", test_whatever_a_query_takes);
     return g_test_run();
 }
