@@ -7,8 +7,14 @@
 #include "base/escape.h"
 #include "base/format.h"
 
+/* For gets of some columns. */
 enum {
-    SPARE_COLUMNS = 400 /* asking a row for so many that it lacks takes about as long as a call */
+    SPARE_COLUMNS = 120, /* asking rows for so many that they lack takes about as long as a call */
+    /* A row may be read whole if it needs few columns, and has only so many bytes besides. */
+    FEW_COLUMNS = 16,
+    SPARE_ROW_BYTES = 4 << 10,
+    FIRST_WHOLE_ROWS = 8,
+    MOST_WHOLE_ROWS = 1000,
 };
 
 static gboolean list_tables(Wire *wire, GPtrArray *names, GError **error)
@@ -302,24 +308,82 @@ static void put_columns(Wire *wire, gint16 id, ColumnSet *columns)
         wire_put_bytes(wire, WIRE_ITEM, *(const Bytes *)column);
 }
 
+/* Rows that are asked for in one call. */
+typedef struct {
+    const char *table;
+    const Row *rows;
+    guint count;
+    ColumnSet *columns; /* NULL or empty for all */
+    gsize most_bytes;
+} GetCall;
+
+static gboolean call_get(Wire *wire, const GetCall *call, Page *page, GError **error)
+{
+    gboolean has_columns = call->columns && g_hash_table_size(call->columns) > 0;
+    service_begin(wire, has_columns ? "getRowsWithColumns" : "getRows", call->table);
+    wire_put_list(wire, 2, T_STRING, call->count);
+    for (guint i = 0; i < call->count; i++)
+        wire_put_bytes(wire, WIRE_ITEM, call->rows[i].key);
+    if (has_columns)
+        put_columns(wire, 3, call->columns);
+    wire_limit_reply(wire, call->most_bytes);
+    return read_rows(wire, page, page->rows->len + call->count, error);
+}
+
+/* A call for all the columns of up to `most` rows that need only a few. It allows a reply with a
+ * little more than the cells that the keys have. */
+static GetCall whole_rows_call(const char *table, const Row *rows, guint most)
+{
+    GetCall call = {table, rows, .count = 0};
+    for (const Row *row = rows;
+         call.count < most && row->cell_count && row->cell_count <= FEW_COLUMNS; row++) {
+        call.count++;
+        call.most_bytes += SPARE_ROW_BYTES + row->key.length;
+        for (guint i = 0; i < row->cell_count; i++)
+            call.most_bytes += row->cells[i].column.length + row->cells[i].value.length;
+    }
+    return call;
+}
+
+/* Returns how many rows the next call may have. That is 0, and nothing is added to the page, if the
+ * reply is too large or `error` is set. */
+static guint try_whole_rows(Wire *wire, const GetCall *call, Page *page, GError **error)
+{
+    g_autoptr(Page) part = page_new();
+    g_autoptr(GError) failure = NULL;
+    if (!call_get(wire, call, part, &failure)) {
+        if (!error_is(failure, ERROR_TOO_LARGE))
+            call_succeeded(&failure, error);
+        return 0;
+    }
+    page_seal(part);
+    page_copy_rows(page, part);
+    return CLAMP(2 * call->count, FIRST_WHOLE_ROWS, MOST_WHOLE_ROWS);
+}
+
+/* Rows with different columns need many calls, so it is quicker to read them whole while they prove
+ * to be small. Those calls begin with few rows, in case they are not. */
 static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *page,
                          GError **error)
 {
-    for (guint first = 0, count; first < keys->rows->len; first += count) {
+    guint most_whole = keys->most_bytes ? 0 : FIRST_WHOLE_ROWS;
+    GError *failure = NULL;
+    for (guint first = 0; !failure && first < keys->rows->len;) {
+        const Row *rows = page_row(keys, first);
+        guint left = MIN(keys->rows->len - first, MOST_WHOLE_ROWS);
         g_autoptr(GHashTable) columns = g_hash_table_new(bytes_hash_at, bytes_equal_at);
-        count = gather_columns(keys, first, columns);
-        gboolean has_columns = g_hash_table_size(columns) > 0;
-        service_begin(wire, has_columns ? "getRowsWithColumns" : "getRows", table);
-        wire_put_list(wire, 2, T_STRING, count);
-        for (guint i = first; i < first + count; i++)
-            wire_put_bytes(wire, WIRE_ITEM, page_row(keys, i)->key);
-        if (has_columns)
-            put_columns(wire, 3, columns);
-        wire_limit_reply(wire, keys->most_bytes);
-        if (!read_rows(wire, page, page->rows->len + count, error))
-            return FALSE;
+        const GetCall named = {table, rows, gather_columns(keys, first, columns), columns,
+                               keys->most_bytes};
+        if (most_whole && whole_rows_call(table, rows, left).count > named.count) {
+            const GetCall whole = whole_rows_call(table, rows, MIN(most_whole, left));
+            most_whole = try_whole_rows(wire, &whole, page, &failure);
+            first += most_whole ? whole.count : 0;
+        } else {
+            call_get(wire, &named, page, &failure);
+            first += named.count;
+        }
     }
-    return TRUE;
+    return call_succeeded(&failure, error);
 }
 
 static gboolean put_rows(Wire *wire, const char *table, const Page *rows, GError **error)
