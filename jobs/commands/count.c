@@ -92,7 +92,7 @@ static Counter counter_new(const Context *context, Sink *sink)
 {
     return (Counter){.context = context,
                      .sink = sink,
-                     .totals.group.id.type = GROUP_ID_NONE,
+                     .totals.group.type = GROUP_ID_NONE,
                      .last_key = g_string_new(NULL),
                      .text = g_string_new(NULL)};
 }
@@ -197,7 +197,7 @@ static gboolean counter_add(Counter *counter, const Row *row, const Record *reco
 
 static gboolean add_line(const Counter *counter, const Counts *totals, GError **error)
 {
-    GroupId id = totals->group.id;
+    GroupId id = row_group_id(&totals->group);
     Datum data[G_N_ELEMENTS(REGION_COLUMNS)] = {DATUM_NONE, datum_number((gint64)totals->rows),
                                                 datum_number((gint64)totals->cells),
                                                 datum_number((gint64)totals->group.size)};
@@ -207,7 +207,7 @@ static gboolean add_line(const Counter *counter, const Counts *totals, GError **
     } else if (id.type == GROUP_ID_KEY) {
         data[0] = datum_key(id.name);
     } else if (id.type != GROUP_ID_NONE) {
-        value = group_id_value(id, &counter->context->scheme->fields[counter->field]);
+        value = group_id_value(id, counter->context->scheme, counter->field, counter->text);
         data[0] = datum_excerpt(&value, G_MAXINT);
     }
     if (counter->by == BY_REGION) {
@@ -248,13 +248,13 @@ static gboolean counter_report(Counter *counter, GError **error)
         sink_begin(sink, &(Heading){.columns = TOTAL_COLUMNS});
         return add_line(counter, &counter->totals, error);
     }
-    const GPtrArray *groups = row_groups_sort(counter->groups);
+    guint count = row_groups_sort(counter->groups);
     sink_begin(sink, &(Heading){.columns = counter->by == BY_REGION ? REGION_COLUMNS : COLUMNS});
-    for (guint i = 0; i < groups->len; i++)
-        if (!add_line(counter, groups->pdata[i], error))
+    for (guint i = 0; i < count; i++)
+        if (!add_line(counter, (const Counts *)row_groups_at(counter->groups, i), error))
             return FALSE;
-    if (groups->len)
-        say_totals(counter, groups->len);
+    if (count)
+        say_totals(counter, count);
     return TRUE;
 }
 

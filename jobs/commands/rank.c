@@ -69,18 +69,34 @@ static gboolean count(Matches *matches, int field, RowGroups *groups, GError **e
     return call_succeeded(&failure, error) && matches_finish(matches, error);
 }
 
+/* The groups in their order. It borrows all that it points to. */
+typedef struct {
+    const RowGroups *groups;
+    guint length;
+    const Scheme *scheme;
+    int field;
+    GString *text;
+} Ranking;
+
+/* The value at a place. It is valid until the next call. */
+static Typed value_at(const Ranking *order, guint place)
+{
+    return group_id_value(row_group_id(row_groups_at(order->groups, place)), order->scheme,
+                          order->field, order->text);
+}
+
 /* The first `places` rows of the ranking, under the scheme of `target`. */
-static Page *encode(const Context *target, const GPtrArray *order, guint places, gint64 day,
+static Page *encode(const Context *target, const Ranking *order, guint places, gint64 day,
                     GError **error)
 {
     const Scheme *top = target->scheme;
     g_autoptr(Page) page = page_new();
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
-    for (guint i = 0; i < MIN(places, order->len); i++) {
-        const RowGroup *group = order->pdata[i];
+    for (guint i = 0; i < MIN(places, order->length); i++) {
+        const RowGroup *group = row_groups_at(order->groups, i);
         Record record = {0};
         Row row;
-        record_set(&record, scheme_field_named(top, "person"), value_text(group->id.name));
+        record_set(&record, scheme_field_named(top, "person"), value_text(value_at(order, i).text));
         record_set(&record, top->time_field, value_number(day));
         record_set(&record, scheme_field_named(top, "count"), value_number((gint64)group->size));
         if (!encode_row(top, &record, 0, page->arena, cells, &row, error))
@@ -92,7 +108,7 @@ static Page *encode(const Context *target, const GPtrArray *order, guint places,
 }
 
 /* What is stored for the day may be a longer or a shorter cut of this ranking, and nothing else. */
-static gboolean check_stored(Context *target, const GPtrArray *order, gint64 day, Sink *sink,
+static gboolean check_stored(Context *target, const Ranking *order, gint64 day, Sink *sink,
                              GError **error)
 {
     Record query = {0};
@@ -127,7 +143,7 @@ static gboolean check_stored(Context *target, const GPtrArray *order, gint64 day
     return call_succeeded(&failure, error);
 }
 
-static gboolean store(const Matches *matches, const GPtrArray *order, guint places, GError **error)
+static gboolean store(const Matches *matches, const Ranking *order, guint places, GError **error)
 {
     const Context *context = matches->context;
     Sink *sink = matches->sink;
@@ -197,15 +213,15 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     g_autoptr(RowGroups) groups = row_groups_new(sizeof(RowGroup), MAX(places, MAX_PLACES), FALSE);
     if (!count(&matches, field, groups, error))
         return FALSE;
-    const GPtrArray *order = row_groups_sort(groups);
-    if (stores && order->len && !store(&matches, order, (guint)places, error))
+    g_autoptr(GString) text = g_string_new(NULL);
+    const Ranking order = {groups, row_groups_sort(groups), scheme, field, text};
+    if (stores && order.length && !store(&matches, &order, (guint)places, error))
         return FALSE;
     sink_begin(sink, &(Heading){.columns = COLUMNS});
-    for (guint i = 0; i < MIN(places, order->len); i++) {
-        const RowGroup *group = order->pdata[i];
-        Typed value = group_id_value(group->id, &scheme->fields[field]);
+    for (guint i = 0; i < MIN(places, order.length); i++) {
+        Typed value = value_at(&order, i);
         const Datum row[] = {datum_number(i + 1), datum_excerpt(&value, G_MAXINT),
-                             datum_number((gint64)group->size)};
+                             datum_number((gint64)row_groups_at(groups, i)->size)};
         if (!sink_row(sink, row, error))
             return FALSE;
     }

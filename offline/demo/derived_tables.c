@@ -54,11 +54,11 @@ static void add_event(const Filler *filler, const Scheme *timeline, guint number
 
 static void add_ranking(const Filler *filler, const Scheme *top, RowGroups *people, gint64 day)
 {
-    const GPtrArray *order = row_groups_sort(people);
-    for (guint i = 0; i < order->len; i++) {
-        const RowGroup *person = order->pdata[i];
+    for (guint i = 0, count = row_groups_sort(people); i < count; i++) {
+        const RowGroup *person = row_groups_at(people, i);
         Record record = {0};
-        record_set(&record, scheme_field_named(top, "person"), value_text(person->id.name));
+        record_set(&record, scheme_field_named(top, "person"),
+                   value_text(row_group_id(person).name));
         record_set(&record, top->time_field, value_number(day));
         record_set(&record, scheme_field_named(top, "count"), value_number((gint64)person->size));
         put_record(filler, "calls_top", top, &record, day);

@@ -1,4 +1,7 @@
-"""count and rank, on values that are not plain text."""
+"""count and rank, on many values and on values that are not plain text."""
+
+import random
+from collections import Counter
 
 import pytest
 
@@ -60,3 +63,64 @@ def test_mask_hides_a_value_that_may_be_a_phone_in_hex(table_of):
         assert "d8e7" in run(command, *words).out
         for form in ("table", "csv", "jsonl"):
             assert "d8e7" not in run(command, *words, "--mask", "-f", form).out
+
+
+@pytest.fixture
+def by_time(make_table, gateway, tmp_path):
+    """The options that group a new table with these keys by its time."""
+
+    def make(time_part, times):
+        rows = {time + b"_%d" % i: {b"f:v": b"1"} for i, time in enumerate(times)}
+        scheme = tmp_path / "t.scheme"
+        scheme.write_text(
+            f"zone Europe/Berlin\nfield time time\nfield n int\nkey {time_part}_{{dec(n)}}\n"
+        )
+        return [
+            "-c",
+            gateway(),
+            "-t",
+            make_table(rows),
+            "-s",
+            scheme,
+            "--by",
+            "time",
+            "--full-scan",
+        ]
+
+    return make
+
+
+def test_equal_times_are_in_order_when_the_clocks_go_back(by_time):
+    change = 1572138000000
+    times = [(change + 60000, 0), (change - 60000, 5), (change - 60000, 0), (change - 59999, 0)]
+    parts = [ms.to_bytes(8, "big") + nanos.to_bytes(4, "big") for ms, nanos in times]
+    words = by_time("{be(time,8)}{nanos(time)}", parts)
+    expected = [
+        "2019-10-27 02:59:00+02:00",
+        "2019-10-27 02:59:00.000000005+02:00",
+        "2019-10-27 02:59:00.001+02:00",
+        "2019-10-27 02:01:00+01:00",
+    ]
+    assert ask("count", *words).column("group") == expected
+    assert ask("rank", *words, "2019-10").column("value") == expected
+
+
+def test_a_written_time_that_may_be_either_of_two_has_no_offset(by_time):
+    times = ["2019-10-27 01:30:00", "2019-10-27 02:30:00", "2019-10-27 03:30:00"]
+    words = by_time('{fmt(time,"yyyy-MM-dd HH:mm:ss")}', [time.encode() for time in times * 2])
+    result = ask("count", *words)
+    assert (result.column("group"), result.column("rows")) == (times, [2, 2, 2])
+
+
+def test_the_largest_of_many_groups(make_table, gateway, tmp_path):
+    """They are more than are sorted at once, and a group's rows lie apart."""
+    chance = random.Random(24)
+    values = [f"v{chance.randrange(5000):04}" for _ in range(9000)]
+    rows = {b"%04d" % i: {b"f:v": value.encode()} for i, value in enumerate(values)}
+    scheme = tmp_path / "t.scheme"
+    scheme.write_text("field n int\nfield v text\nkey {dec(n,4)}\ncolumn f:v {v}\n")
+    words = ["-c", gateway(), "-t", make_table(rows), "-s", scheme, "--by", "v", "--full-scan"]
+    expected = sorted(Counter(values).items(), key=lambda group: (-group[1], group[0]))
+    for limit in (1, 300, len(expected)):
+        listed = ask("count", *words, "--limit", str(limit)).rows
+        assert [(row["group"], row["rows"]) for row in listed] == expected[:limit]
