@@ -13,6 +13,7 @@ enum {
     /* A row may be read whole if it needs few columns, and has only so many bytes besides. */
     FEW_COLUMNS = 16,
     SPARE_ROW_BYTES = 4 << 10,
+    ROWS_WORTH_A_TRY = 100,
     FIRST_WHOLE_ROWS = 8,
     MOST_WHOLE_ROWS = 1000,
 };
@@ -366,7 +367,8 @@ static guint try_whole_rows(Wire *wire, const GetCall *call, Page *page, GError 
 static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *page,
                          GError **error)
 {
-    guint most_whole = keys->most_bytes ? 0 : FIRST_WHOLE_ROWS;
+    gboolean may_try = !keys->most_bytes && keys->rows->len >= ROWS_WORTH_A_TRY;
+    guint most_whole = may_try ? FIRST_WHOLE_ROWS : 0;
     GError *failure = NULL;
     for (guint first = 0; !failure && first < keys->rows->len;) {
         const Row *rows = page_row(keys, first);
