@@ -16,13 +16,10 @@ typedef struct {
     guint64 read, skipped;
 } RowCounts;
 
-/* FALSE if no record of the row has the indexed field. */
-static gboolean add_entries(const Context *context, const Index *index, const Row *row,
-                            GStringChunk *arena, Page *entries)
+/* FALSE if no record of the row, or of this part of it, has the indexed field. */
+static gboolean add_entries(const Context *context, const Index *index, RowRecords *records,
+                            const Row *row, Page *entries)
 {
-    static const Record anything;
-    const Scheme *scheme = fit_scheme_for_key(context->scheme, row->key, arena);
-    g_autoptr(RowRecords) records = row_records_new(scheme, &anything, (RowRecordsOptions){0});
     row_records_start(records, row);
     gboolean added = FALSE;
     for (const RowRecord *record; (record = row_records_next(records));)
@@ -31,18 +28,38 @@ static gboolean add_entries(const Context *context, const Index *index, const Ro
     return added;
 }
 
+static gboolean all_take_parts(const Scheme *schemes)
+{
+    for (const Scheme *scheme = schemes; scheme; scheme = scheme->next)
+        if (!row_records_take_parts(scheme, (RowRecordsOptions){0}))
+            return FALSE;
+    return TRUE;
+}
+
 static RowCounts build(const Context *context, const Index *index, BatchWriter *writer, Sink *sink)
 {
+    static const Record anything;
     Reader reader = context_reader(context, sink);
-    g_autoptr(Cursor) cursor = reader_open_by_region(&reader, &(Scan){.table = context->table});
+    const Scan scan = {.table = context->table,
+                       .batch = all_take_parts(context->scheme) ? SCAN_PART_CELLS : 0};
+    g_autoptr(Cursor) cursor = reader_open_by_region(&reader, &scan);
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
+    g_autoptr(RowRecords) records = NULL;
     RowCounts rows = {0};
-    for (const Row *row; !writer->failure && (row = cursor_next(cursor, &writer->failure));
-         rows.read++) {
-        g_string_chunk_clear(arena);
-        if (!add_entries(context, index, row, arena, writer->batch->rows))
-            rows.skipped++;
-        else if (batch_writer_end_group(writer, NULL, FALSE))
+    gboolean has_entry = FALSE;
+    for (const Row *row; !writer->failure && (row = cursor_next(cursor, &writer->failure));) {
+        if (!row->continued) {
+            g_string_chunk_clear(arena);
+            g_clear_pointer(&records, row_records_free);
+            records = row_records_new(fit_scheme_for_key(context->scheme, row->key, arena),
+                                      &anything, (RowRecordsOptions){0});
+            has_entry = FALSE;
+        }
+        gboolean added = add_entries(context, index, records, row, writer->batch->rows);
+        has_entry |= added;
+        rows.read += !row->continues;
+        rows.skipped += !row->continues && !has_entry;
+        if (added && batch_writer_end_group(writer, NULL, FALSE))
             context_show_progress(context, row->key, rows.read, "rows read", sink);
     }
     batch_writer_finish(writer);

@@ -1,7 +1,9 @@
-"""A second `load` reads only the cells that it would write, however wide the stored rows are."""
+"""A second `load` reads only the cells that it would write, however wide the stored rows are.
+`index` reads such rows in parts."""
 
 import json
 import random
+from typing import NamedTuple
 
 import pytest
 
@@ -11,6 +13,12 @@ from tests.program import run
 WIDE = "field k text\nfield n int\nfield v text\nkey {k}\ncolumn f:{dec(n,6)} {v}\n"
 NARROW = "field k text\nfield v text\nkey {k}\ncolumn f:v {v}\n"
 WAYS = ["thrift1", "thrift2", "rpc"]
+FRAMED = ["thrift1-framed", "thrift2-framed-compact"]
+
+
+class Traffic(NamedTuple):
+    received: int  # bytes
+    gets: int  # calls through Thrift1
 
 
 def wide_file(records):
@@ -26,7 +34,7 @@ def rows_of(records):
 
 @pytest.fixture
 def load(gateway, tmp_path):
-    """Loads through a relay. Gives the report, and the number of bytes that came back."""
+    """Loads through a relay. Gives the report, and the traffic."""
 
     def load_file(way, table, scheme, text, *words, code=0):
         path = tmp_path / "test.scheme"
@@ -42,7 +50,7 @@ def load(gateway, tmp_path):
             where = ["-c", *(target if way == "rpc" else [relay.address]), "-t", table, "-s", path]
             words = ("--write", "-f", "jsonl", *words)
             result = run("load", "-", *where, *words, stdin=text.encode(), code=code)
-        return result.rows[0], sum(sizes)
+        return result.rows[0], Traffic(sum(sizes), relay.count(b"getRows"))
 
     return load_file
 
@@ -58,21 +66,24 @@ def wide(make_table):
 def test_each_cell_of_wide_rows_is_read_once(load, wide, way):
     table, records = wide
     text = wide_file(records)
-    report, received = load(way, table, WIDE, text)
+    report, traffic = load(way, table, WIDE, text)
     assert (report["unchanged"], report["rows"]) == (len(records), 0)
-    assert len(text) < received < 1.2 * len(text)
+    assert len(text) < traffic.received < 1.2 * len(text)
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_other_columns_of_a_row_are_not_read(load, wide, client, way):
+def test_other_columns_of_a_row_are_not_read(load, wide, way):
     table, _ = wide
     text = f"k,v\nr0,{way}\nr1,{way}\n"
-    report, received = load(way, table, NARROW, text, "--overwrite")
+    report, traffic = load(way, table, NARROW, text, "--overwrite")
     assert (report["written"], report["rows"]) == (2, 2)
-    assert received < 50000
+    assert traffic.received < 50000
 
 
-@pytest.mark.parametrize("way", [*WAYS, "thrift1-framed", "thrift2-framed-compact"])
+@pytest.mark.parametrize(
+    "way",
+    WAYS + [pytest.param(way, marks=pytest.mark.slow) for way in FRAMED],
+)
 def test_each_record_is_judged_by_its_own_cell(load, make_table, client, way):
     """The rows share some names of columns, and each has cells that the file does not name."""
     chance = random.Random(24)
@@ -101,3 +112,43 @@ def test_columns_in_families_that_sort_apart_from_their_names(load, make_table, 
         )
         report, _ = load(way, table, "field k text\nkey {k}\n", text, code=4)
         assert (report["unchanged"], report["rejected"], report["rows"]) == (1, 1, 0)
+
+
+def test_thrift1_reads_small_rows_with_different_columns_in_few_calls(load, make_table):
+    """If each call named its columns, it would be for about 11 rows."""
+    records = [(f"r{n}", n, "v") for n in range(8000)]
+    table = make_table(rows_of(records))
+    report, traffic = load("thrift1", table, WIDE, wide_file(records))
+    assert report["unchanged"] == len(records)
+    assert 0 < traffic.gets < len(records) / 30
+
+
+def test_thrift1_stops_reading_whole_rows_that_prove_large(load, make_table):
+    stored = [(f"r{k:03}", k * 8 + n, "v" * 1000) for k in range(1000) for n in range(8)]
+    table = make_table(rows_of(stored))
+    records = stored[::8]
+    records[0] = ("r000", 0, "changed")
+    report, traffic = load("thrift1", table, WIDE, wide_file(records), code=4)
+    assert (report["unchanged"], report["rejected"], report["rows"]) == (999, 1, 0)
+    assert traffic.received < 2 * len(wide_file(records))
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_an_index_of_wide_rows_counts_each_row_once(gateway, client, make_table, tmp_path, way):
+    """The rows are read in parts. One ends with a whole part, and one has no record."""
+    records = [
+        (k, n, f"{k}{n}") for k, width in [("a", 2500), ("b", 2000), ("d", 3)] for n in range(width)
+    ]
+    table = make_table(rows_of(records) | {b"c": {b"f:x%d" % n: b"1" for n in range(1500)}})
+    scheme = tmp_path / "test.scheme"
+    scheme.write_text(WIDE)
+    where = ["-c", gateway(way), "-t", table, "-s", scheme, "-f", "jsonl"]
+    try:
+        (report,) = run("index", "v", *where, "--full-scan", "--write", code=4).rows
+        assert [report[name] for name in ("rows", "entries", "skipped")] == [4, len(records), 1]
+        assert len(client.scan(f"{table}_by_v")) == len(records)
+        for k, n, v in (records[0], records[2499], records[4499]):
+            found = run("lookup", *where, f"v={v}", "--index").column("fields")
+            assert found == [{"k": k, "n": n, "v": v}]
+    finally:
+        client.drop(*client.tables(f"{table}_by_v"))
