@@ -395,9 +395,9 @@ def test_odd_contents_are_safe(path):
 
 
 def test_an_interrupted_snapshot_saves_what_it_has(path):
-    command = [CHECKED, "snapshot", *HOT, "-n", "1000", path]
+    command = [CHECKED, "snapshot", *HOT, "-n", "1000", "--verbose", path]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment()) as process:
-        assert "fits" in process.stderr.readline()  # it has its first sample
+        assert "using the scheme" in process.stderr.readline()  # it has its first sample
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)
     assert process.returncode == 130

@@ -39,7 +39,7 @@ def review(tmp_path):
 def test_calls_passes_with_one_warning():
     rows = ask("review", "-s", "calls").rows
     assert [row["check"] for row in rows if row["level"] in ("warn", "fail")] == ["key-collision"]
-    assert "day: 1; month: 1; year: 12" in next(r["text"] for r in rows if r["check"] == "scans")
+    assert "a day takes 1 scan, a month takes 1 scan, and a year takes 12 scans" in next(r["text"] for r in rows if r["check"] == "scans")
 
 
 UNPADDED = "{dec(salt)}_{phone}_" + TIME

@@ -75,7 +75,7 @@ def test_large_gets_are_named_and_found(cluster, client, make_table, operate):
             ["top", "--by", "server", *at(cluster, "thrift2", heavy)],
             ["top", *at(cluster, "rpc", heavy)],
             ["top", "--by", "table", *at(cluster, "rpc", exported)],
-            ["probe", "--reads", *at(cluster, "rpc", heavy)],
+            ["probe", "--reads", "--verbose", *at(cluster, "rpc", heavy)],
         )
     for top in tops:
         first, *others = top.rows
@@ -152,9 +152,10 @@ def test_the_large_log_and_gets_that_read_no_store_file():
             with traffic.running(client, table, "large-gets"):
                 # What a server has sent may be known ten seconds late.
                 [top] = together(["top", "--by", "table", "-n", "6", *at(own, "rpc")])
-                probes = together(*(["probe", "--reads", *at(own, kind)] for kind in KINDS))
+                probes = together(*(["probe", "--reads", "--verbose", *at(own, kind)] for kind in KINDS))
             assert f"Table {table} is heavy" in top.err.splitlines()[-1]
             for probe in probes:
-                assert f"region {region} of {table}: the large log of localhost" in probe.err
+                assert f"region {region} of {table}: " in probe.err
+                assert "the probe looked at the large log of localhost" in probe.err
                 assert probe.column("key") == ["doc-0027"]
                 assert probe.column("client") == ["127.0.0.1"]

@@ -111,7 +111,7 @@ def test_overwrites_are_found_in_flight_and_their_values_are_not_kept(under, tmp
     saved = tmp_path / "saved.json"
     with under("overwrite") as where:
         run("snapshot", *where, "--probe", saved)
-    probe = ask("probe", "-c", f"file:{saved}")
+    probe = ask("probe", "-c", f"file:{saved}", "--verbose")
     assert probe.rows[0]["key"] == HOT_ROW.decode()
     assert "writes in flight" in probe.err
     assert probe.rows[0]["client"] == "127.0.0.1"

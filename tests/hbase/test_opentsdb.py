@@ -274,7 +274,7 @@ def test_review_finds_a_table_that_was_never_split(mixed):
     [splits] = [row for row in findings if row.get("check") == "table-splits"]
     assert splits["level"] == "warn"
     [scans] = [row for row in findings if row.get("check") == "scans"]
-    assert f"day: {BUCKETS}; month: {BUCKETS}" in scans["text"]
+    assert f"a day takes {BUCKETS} scans, a month takes {BUCKETS} scans" in scans["text"]
 
 
 def test_explore_fetches_names(mixed, start):

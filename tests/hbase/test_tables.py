@@ -325,7 +325,7 @@ def test_anatomy_is_that_of_a_keyvalue(cluster, gateway, client, make_table):
         ] == theirs
         assert all(part["bytes"] * 2 == len(part["hex"]) for part in parts)
         assert ask(*get).column("bytes") == [len(cell) // 2 for cell in theirs]
-        assert "would save 30 bytes" in run(*get).err
+        assert "would save 30 bytes" in run(*get, "--anatomy").err
         assert ask(*get, "--column-prefix", "qu", "--as", "number").column("value") == [
             "-2",
             "-2",
