@@ -9,16 +9,19 @@ enum {
 };
 
 /* The end of a sentence, or nothing. The caller frees it. */
-static char *describe_gaps(const GArray *gaps)
+static char *describe_gaps(const GArray *gaps, GTimeZone *zone)
 {
     gint64 missing = 0;
     for (guint i = 0; i < gaps->len; i++)
         missing += g_array_index(gaps, Gap, i).ended - g_array_index(gaps, Gap, i).began;
     if (gaps->len == 0)
         return g_strdup("");
-    return g_strdup_printf(", with %s %s of %s%s; --verbose says when and why",
-                           format_count(gaps->len).text, plural(gaps->len, "gap", "gaps"),
-                           format_duration(missing).text, plural(gaps->len, "", " in all"));
+    if (gaps->len > 1)
+        return g_strdup_printf(", with %s gaps of %s in all; --verbose says when and why",
+                               format_count(gaps->len).text, format_duration(missing).text);
+    const Gap *gap = &g_array_index(gaps, Gap, 0);
+    g_autofree char *times = past_format_period(zone, gap->began, gap->ended);
+    return g_strdup_printf(", with a gap from %s: %s", times, gap->reason);
 }
 
 /* An incident may be missing from the answer wherever the recording has no figures. */
@@ -32,7 +35,7 @@ static void describe_extent(const Timeline *timeline, Span period, GTimeZone *zo
     gboolean is_outside = period.last < timeline->began || period.first >= timeline->ended;
     const char *answer = timeline->incidents->len ? "" : "no incidents; ";
     const GArray *gaps = timeline->gaps;
-    g_autofree char *missing = describe_gaps(gaps);
+    g_autofree char *missing = describe_gaps(gaps, zone);
     sink_finding(sink, is_outside ? FINDING_WARN : FINDING_NOTE, "recorded",
                  "%sthe recording runs from %s%s",
                  is_outside ? "nothing was recorded in that period; " : answer, extent, missing);
@@ -40,7 +43,7 @@ static void describe_extent(const Timeline *timeline, Span period, GTimeZone *zo
     if (unnamed)
         sink_optional_note(sink, NOTE_IF_IN_DOUBT, "gap", "%s earlier %s not listed",
                            format_count(unnamed).text, plural(unnamed, "gap is", "gaps are"));
-    for (guint i = unnamed; i < gaps->len; i++) {
+    for (guint i = unnamed; gaps->len > 1 && i < gaps->len; i++) {
         const Gap *gap = &g_array_index(gaps, Gap, i);
         g_autofree char *times = past_format_period(zone, gap->began, gap->ended);
         sink_optional_note(sink, NOTE_IF_IN_DOUBT, "gap", "there is a gap from %s: %s", times,

@@ -64,8 +64,9 @@ static gboolean count(Matches *matches, int field, RowGroups *groups, GError **e
     }
     if (uncounted)
         sink_finding(matches->sink, FINDING_REJECTED, "uncounted-rows",
-                     "%s rows had no %s that the scheme can read",
-                     format_count((double)uncounted).text, scheme->fields[field].name);
+                     "%s %s had no %s that the scheme can read",
+                     format_count((double)uncounted).text, plural((double)uncounted, "row", "rows"),
+                     scheme->fields[field].name);
     return call_succeeded(&failure, error) && matches_finish(matches, error);
 }
 
@@ -159,7 +160,7 @@ static gboolean store(const Matches *matches, const Ranking *order, guint places
     GError *failure = NULL;
     if (sink->worst == FINDING_REJECTED) {
         sink_finding(sink, FINDING_REJECTED, "not-stored",
-                     "the counts may be short, so they were not stored");
+                     "the counts may be too low, so they were not stored");
         return TRUE;
     }
     if ((writing_exists(context, target.table, &failure) &&
@@ -174,8 +175,9 @@ static gboolean store(const Matches *matches, const Ranking *order, guint places
         (!writing_is_dry(context) &&
          !source_put(context->source, target.table, rows, context->cancellable, error)))
         return FALSE;
-    sink_finding(sink, FINDING_NOTE, "stored", "%u rows %s stored in %s", rows->rows->len,
-                 writing_is_dry(context) ? "would be" : "were", target.table);
+    sink_finding(sink, FINDING_NOTE, "stored", "%s %u %s in %s",
+                 writing_is_dry(context) ? "would store" : "stored", rows->rows->len,
+                 plural(rows->rows->len, "row", "rows"), target.table);
     return TRUE;
 }
 

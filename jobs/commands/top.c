@@ -229,7 +229,8 @@ static gboolean add_verdict(const Top *top, Sink *sink, GError **error)
     if (top->moment && !load->problem) {
         g_autoptr(GTimeZone) zone = past_zone(sampling->context, NULL);
         g_autofree char *period = past_format_period(zone, top->moment->began, top->moment->ended);
-        g_string_printf(text, "recorded %s: %s", period, load->verdict.text);
+        g_string_printf(text, "%s %s: %s", top->moment->is_thinned ? "mean rates from" : "recorded",
+                        period, load->verdict.text);
     }
     sink_finding(sink, load_is_partial(load) ? FINDING_REJECTED : FINDING_NOTE, "verdict", "%s",
                  text->str);

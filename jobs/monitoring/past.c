@@ -131,8 +131,8 @@ static void describe_moment(const Context *context, const PastMoment *past, Sink
     if (past->load->problem)
         sink_finding(sink, FINDING_NOTE, "gap", "the recording has a gap from %s", period);
     else if (past->is_thinned)
-        sink_finding(sink, FINDING_NOTE, "recorded",
-                     "the recording keeps only the mean and the peak rates from %s", period);
+        sink_optional_note(sink, NOTE_IF_ALONE, "recorded",
+                           "the recording keeps only the mean and the peak rates from %s", period);
     else
         sink_optional_note(sink, NOTE_IF_ALONE, "recorded", "this was recorded from %s%s", period,
                            OPTIONS_OF(context->request, PastOptions)->at

@@ -196,8 +196,10 @@ ProbeReport *past_writes_probe(const Probe *probe, Span period, const CursorOpti
                      format_count(rows).text, plural(rows, "row", "rows"),
                      writes.probed.complete ? whole : "only the start of the region");
     g_autofree char *limits = past_writes_limits(probe->source);
-    probe_report_set(report, REPORT_LIMITS, "%s It cannot tell whether the region was hot.%s",
-                     limits,
-                     writes.stride > 1 ? " Each count is estimated from an even sample." : "");
+    probe_report_set(report, REPORT_LIMITS, "%s It cannot tell whether the region was hot.",
+                     limits);
+    if (writes.stride > 1)
+        probe_report_set(report, REPORT_MEANING, "%s Each count is estimated from an even sample.",
+                         report->texts[REPORT_MEANING]);
     return report;
 }

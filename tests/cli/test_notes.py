@@ -27,7 +27,7 @@ ROUTINE = [
     f"count {CALLS} --full-scan --by region --limit 5",
     f"get {CALLS} {KEY}",
     "top -c demo:hot-phone -d 0.1",
-    "top -c demo:night",
+    "top -c demo:night --at 03:25",
     "probe -c demo:hot-phone",
     "probe -c demo:night --at 03:10",
     "snapshot -c demo:hot-phone -d 0.1 saved.json",

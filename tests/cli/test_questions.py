@@ -35,7 +35,7 @@ def test_an_unknown_field_is_refused(plan, sign):
         (["customer==C1"], "cannot use =="),
         (["customer<>C1"], "cannot use <>"),
         (["customer=C1 item=pan"], "outside the quotes"),
-        (["n>5", "or", "n<2"], "no 'or'"),
+        (["n>5", "or", "n<2"], "cannot use 'or'"),
         (["C1", "n>5", "C2"], "not clear which field 'C2' is for"),
     ],
 )

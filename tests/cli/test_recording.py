@@ -291,7 +291,7 @@ def test_the_night():
     assert rows[3]["to"] - rows[3]["from"] == 6000
     assert ask("incidents", *NIGHT, "03:10..03:12").rows == [rows[1]]
     top = ask("top", *NIGHT, "--at", "03:25", "--versus", "02:30", "--limit", "1")
-    assert "thinned" in top.err
+    assert "mean rates from" in top.err
     assert (top.rows[0]["region"], top.rows[0]["hot"]) == (rows[1]["region"], True)
     assert top.rows[0]["writes"] > 1000 > 5 > top.rows[0]["writes_before"]
     assert "stalled" in run("top", *NIGHT, "--at", "03:15").err

@@ -39,7 +39,9 @@ def review(tmp_path):
 def test_calls_passes_with_one_warning():
     rows = ask("review", "-s", "calls").rows
     assert [row["check"] for row in rows if row["level"] in ("warn", "fail")] == ["key-collision"]
-    assert "a day takes 1 scan, a month takes 1 scan, and a year takes 12 scans" in next(r["text"] for r in rows if r["check"] == "scans")
+    assert "a day takes 1 scan, a month takes 1 scan, and a year takes 12 scans" in next(
+        r["text"] for r in rows if r["check"] == "scans"
+    )
 
 
 UNPADDED = "{dec(salt)}_{phone}_" + TIME
@@ -50,7 +52,11 @@ UNPADDED = "{dec(salt)}_{phone}_" + TIME
     [
         ({"salt": f"{HASH} % 299"}, "empty-region", "fail: region 299 of 300 can never"),
         ({"key": "{dec(salt,3)}|{phone}_" + TIME}, "empty-region", "fail: region 0 of"),
-        ({"key": "{dec(salt,3)}~{phone}_" + TIME}, "empty-region", "each salt goes to the next region"),
+        (
+            {"key": "{dec(salt,3)}~{phone}_" + TIME},
+            "empty-region",
+            "each salt goes to the next region",
+        ),
         ({"splits": "{dec(i,3)} for i in 0..298"}, "empty-region", "fail: region 0 of"),
         ({"key": UNPADDED}, "empty-region", "fail: 100 of 300 regions can never get a row"),
         ({"key": UNPADDED}, "shared-region", "gets 80 of the 300 salts"),

@@ -108,7 +108,9 @@ def test_it_says_what_it_could_not_check(tables, gateway, cluster):
         return " ".join(row["text"] for row in result.rows if row["check"] == "not-checked")
 
     assert "no load figures" in unchecked("thrift2", "many_files")
-    assert "not possible through Thrift1" in unchecked("thrift1", "sound", "--metrics", cluster.metrics)
+    assert "not possible through Thrift1" in unchecked(
+        "thrift1", "sound", "--metrics", cluster.metrics
+    )
     assert "/conf" in unchecked("rpc", "sound")
     assert "because some regions cannot be read" in unchecked("rpc", "offline_region")
 

@@ -152,7 +152,9 @@ def test_the_large_log_and_gets_that_read_no_store_file():
             with traffic.running(client, table, "large-gets"):
                 # What a server has sent may be known ten seconds late.
                 [top] = together(["top", "--by", "table", "-n", "6", *at(own, "rpc")])
-                probes = together(*(["probe", "--reads", "--verbose", *at(own, kind)] for kind in KINDS))
+                probes = together(
+                    *(["probe", "--reads", "--verbose", *at(own, kind)] for kind in KINDS)
+                )
             assert f"Table {table} is heavy" in top.err.splitlines()[-1]
             for probe in probes:
                 assert f"region {region} of {table}: " in probe.err

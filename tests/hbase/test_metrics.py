@@ -39,7 +39,8 @@ def usual_ports(cluster):
 
 def test_the_master_is_found(where, usual_ports):
     assert re.search(
-        r"from the master at http://\S+:16010", run("top", *where, "--verbose", ROWSCOPE_METRICS="").err
+        r"from the master at http://\S+:16010",
+        run("top", *where, "--verbose", ROWSCOPE_METRICS="").err,
     )
 
 
@@ -48,7 +49,9 @@ def test_the_master_is_found_while_it_restarts_its_metrics(where, gateway, usual
         return reply.replace(b"tag.isActiveMaster", b"tag.isNotThereYet_")
 
     with Socks(hide, only={16010, int(gateway().split(":")[1])}) as proxy:
-        top = run("top", *where, "--verbose", "--proxy", f"socks5h://{proxy.address}", ROWSCOPE_METRICS="")
+        top = run(
+            "top", *where, "--verbose", "--proxy", f"socks5h://{proxy.address}", ROWSCOPE_METRICS=""
+        )
     assert re.search(r"from the master at http://\S+:16010", top.err)
 
 

@@ -155,7 +155,7 @@ def test_a_remembered_scheme_is_still_checked(gateway, folder):
     (folder / "broken.scheme").write_text("table calls\nkey {\n")
     result = ask("lookup", "-c", gateway(), "-t", "calls", PHONE, "2019-02")
     assert result.rows
-    assert "(wrong) does not fit" in result.err
+    assert "does not fit what is remembered for it (wrong)" in result.err
     assert "broken.scheme:2" in result.err
 
 

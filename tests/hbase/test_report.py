@@ -24,7 +24,7 @@ def test_a_live_writer(client, table, where, tmp_path):
     client.put(table, calls.generate(300, 50).items())
     with traffic.running(client, table, "hot-phone"):
         run("report", *where, tmp_path / "ticket.md")
-        probe = ask("probe", *where, "--budget", "150")
+        probe = ask("probe", *where, "--budget", "150", "--verbose")
     ticket = (tmp_path / "ticket.md").read_text()
     assert ticket.startswith(f"# Region {traffic.HOT_REGION // 30} of {table} is hot")
     assert f"| {traffic.HOT_PHONE} |" in ticket

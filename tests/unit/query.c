@@ -155,7 +155,7 @@ static void test_refusals(void)
         {"13112341234 time>2018..2019", "one period"},
         {"13112341234 dur!=5", "cannot use !="},
         {"13112341234 dur<>5", "cannot use <>"},
-        {"13112341234 dur>5 or flag=1", "no 'or'"},
+        {"13112341234 dur>5 or flag=1", "cannot use 'or'"},
         {"13112341234 dur=60 70", "'70' is not a period"},
         {"13112341234 peer=10086,10010", "one value"},
         {"13112341234 2019年11月到2月", "ends before it starts"},
