@@ -79,6 +79,12 @@ void known_tables_set_regions(KnownTables *tables, const char *name, const Regio
     table->is_listed = TRUE;
 }
 
+void known_tables_note_dead_rows(KnownTables *tables, const char *name)
+{
+    LOCK_FOR_SCOPE(&tables->lock);
+    entry_named(tables, name)->known.has_dead_rows = TRUE;
+}
+
 void known_tables_set_info(KnownTables *tables, const char *name, const TableInfo *info)
 {
     LOCK_FOR_SCOPE(&tables->lock);

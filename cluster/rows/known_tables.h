@@ -10,6 +10,7 @@ typedef struct {
     Regions *closed;
     gint64 first_listed;     /* on the monotonic clock */
     CallWindow *gets, *puts; /* they last as long as the KnownTables */
+    gboolean has_dead_rows;  /* a read has met many deleted or expired rows side by side */
 } KnownTable;
 
 void known_table_clear(KnownTable *table);
@@ -22,6 +23,7 @@ void known_tables_free(KnownTables *tables);
 
 /* `regions` is NULL if they cannot be listed. */
 void known_tables_set_regions(KnownTables *tables, const char *name, const Regions *regions);
+void known_tables_note_dead_rows(KnownTables *tables, const char *name);
 void known_tables_set_info(KnownTables *tables, const char *name, const TableInfo *info);
 /* A copy of the last one set, or NULL if that was before `since`, on the monotonic clock. */
 TableInfo *known_tables_info(KnownTables *tables, const char *name, gint64 since);

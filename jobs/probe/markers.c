@@ -11,33 +11,21 @@
 enum {
     RUN_CELLS = 10000,
     MOST_CELLS = 300000,
-    FEWEST_MARKERS = 1000,
 };
 
-typedef struct {
-    gint64 stored, live; /* cells */
-    gint64 markers;
-} Counts;
-
-static gboolean are_the_cause(Counts counts)
-{
-    return counts.markers >= FEWEST_MARKERS && counts.stored >= 2 * counts.live;
-}
-
 /* Counts one run, and moves the range's start past it. FALSE at the end, and after a failure. */
-static gboolean count_run(Sampler *sampler, SampleRange *range, Counts *counts, GStringChunk *arena)
+static gboolean count_run(Sampler *sampler, SampleRange *range, CellCounts *counts,
+                          GStringChunk *arena)
 {
     g_autoptr(CellRun) run = cell_run_read(sampler, *range, RUN_CELLS, RUN_CELLS);
     if (!run || run->stored->rows->len == 0)
         return FALSE;
-    counts->stored += run->stored->cells->len;
-    counts->live += run->live->cells->len;
-    counts->markers += run->markers->len;
+    cell_counts_add(counts, cell_run_count(run));
     range->low = bytes_next_key(arena, cell_run_last_key(run));
     return !run->is_last;
 }
 
-static void advise(const Probe *probe, Counts counts, const char *where, ProbeReport *report)
+static void advise(const Probe *probe, CellCounts counts, const char *where, ProbeReport *report)
 {
     const Region *region = topology_place(probe->load->topology, probe->place)->region;
     g_autoptr(GString) name = g_string_new(NULL);
@@ -65,15 +53,15 @@ gboolean markers_explain(const Probe *probe, Bytes start, gint64 deadline, Probe
     const char *table = topology_table_of(probe->load->topology, probe->place)->name;
     g_auto(Sampler) sampler = sampler_new(probe->source, table, NULL, budget.own);
     SampleRange range = {has_start ? start : region->start, region->end};
-    Counts counts = {0};
+    CellCounts counts = {0};
     Pace pace = {.deadline = deadline};
     gint64 began = g_get_monotonic_time();
-    while (count_run(&sampler, &range, &counts, state.arena) && !are_the_cause(counts) &&
+    while (count_run(&sampler, &range, &counts, state.arena) && !cell_counts_slow_reads(counts) &&
            counts.stored < MOST_CELLS && pace_rest(&pace, began, &state, budget.own))
         began = g_get_monotonic_time();
 
     g_autofree char *where = has_start ? escape(start, ESCAPE_KEY) : g_strdup("the region's start");
-    if (are_the_cause(counts)) {
+    if (cell_counts_slow_reads(counts)) {
         advise(probe, counts, where, report);
     } else if (sampler.failure && counts.stored == 0) {
         g_autofree char *reason = escape(bytes_of(sampler.failure->message), ESCAPE_MESSAGE);
@@ -88,5 +76,5 @@ gboolean markers_explain(const Probe *probe, Bytes start, gint64 deadline, Probe
                         counts.markers ? format_count((double)counts.markers).text : "no",
                         plural((double)counts.markers, "marker", "markers"));
     }
-    return are_the_cause(counts);
+    return cell_counts_slow_reads(counts);
 }

@@ -132,3 +132,25 @@ Bytes cell_run_last_key(const CellRun *run)
 {
     return page_row(run->stored, run->stored->rows->len - 1)->key;
 }
+
+CellCounts cell_run_count(const CellRun *run)
+{
+    return (CellCounts){run->stored->cells->len, run->live->cells->len, run->markers->len};
+}
+
+void cell_counts_add(CellCounts *sum, CellCounts more)
+{
+    sum->stored += more.stored;
+    sum->live += more.live;
+    sum->markers += more.markers;
+}
+
+gboolean cell_counts_are_mostly_deleted(CellCounts counts)
+{
+    return counts.markers > 0 && counts.stored >= 2 * counts.live;
+}
+
+gboolean cell_counts_slow_reads(CellCounts counts)
+{
+    return counts.markers >= MANY_MARKERS && cell_counts_are_mostly_deleted(counts);
+}

@@ -23,5 +23,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CellRun, cell_run_free)
 Bytes cell_run_first_key(const CellRun *run);
 Bytes cell_run_last_key(const CellRun *run);
 
+/* Of one run, or added up over several. */
+typedef struct {
+    gint64 stored, live; /* cells */
+    gint64 markers;
+} CellCounts;
+
+CellCounts cell_run_count(const CellRun *run);
+void cell_counts_add(CellCounts *sum, CellCounts more);
+/* Whether there are markers, and at least half of the cells are dead. */
+gboolean cell_counts_are_mostly_deleted(CellCounts counts);
+/* And whether there are MANY_MARKERS, so that reads are slow. */
+gboolean cell_counts_slow_reads(CellCounts counts);
+
 /* The length of the value of a cell of a run. */
 gint64 cell_run_length(const Cell *cell);

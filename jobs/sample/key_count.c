@@ -37,7 +37,7 @@ static void take_part(gpointer item, gpointer data)
     count->keys_left -= MIN(run->is_all ? run->keys->len : count->keys_each, count->keys_left);
     part->is_done = run->is_all;
     if (!run->is_all)
-        part->range.low = bytes_next_key(count->arena, key_run_last(run));
+        part->range.low = bytes_copy(count->arena, run->rest.low);
 }
 
 static void read_round(Count *count, GArray *ranges)

@@ -100,11 +100,22 @@ gboolean sampler_prepare_scan(Sampler *sampler, Scan *scan, GStringChunk *arena)
     return TRUE;
 }
 
-static KeyRun *read_keys(Sampler *sampler, SampleRange range, guint count, gboolean reversed)
+/* The part of the range that lies past `key`, in the direction of the read. */
+static SampleRange range_past(SampleRange range, Bytes key, gboolean reversed, GStringChunk *arena)
 {
+    if (reversed)
+        return (SampleRange){range.low, bytes_copy(arena, key)};
+    return (SampleRange){bytes_next_key(arena, key), range.high};
+}
+
+static KeyRun *read_keys(Sampler *sampler, Scan scan, guint count, GError **error)
+{
+    const SampleRange range = {scan.start, scan.stop};
     KeyRun *run = g_new(KeyRun, 1);
-    *run = (KeyRun){g_array_new(FALSE, FALSE, sizeof(TimedKey)), TRUE, g_string_chunk_new(1024)};
-    Scan scan = {sampler->table, range.low, range.high, reversed, .keys_only = TRUE};
+    *run = (KeyRun){g_array_new(FALSE, FALSE, sizeof(TimedKey)), TRUE,
+                    .arena = g_string_chunk_new(1024)};
+    scan.table = sampler->table;
+    scan.keys_only = TRUE;
     if (!bytes_before_stop(range.low, range.high) ||
         !sampler_prepare_scan(sampler, &scan, run->arena))
         return run;
@@ -125,7 +136,7 @@ static KeyRun *read_keys(Sampler *sampler, SampleRange range, guint count, gbool
             }
             TimedKey key = {bytes_copy(run->arena, row->key),
                             row->cell_count ? row->cells->timestamp : 0};
-            g_array_insert_val(run->keys, reversed ? 0 : run->keys->len, key);
+            g_array_insert_val(run->keys, scan.reversed ? 0 : run->keys->len, key);
         }
         more = page && (page->more || taken < page->rows->len);
         run->is_all = !more || run->keys->len == 0;
@@ -133,18 +144,77 @@ static KeyRun *read_keys(Sampler *sampler, SampleRange range, guint count, gbool
         more = more && (run->keys->len == 0 || !sampler_is_stopped(sampler));
     }
     pager_clear(&pager);
-    sampler_note_failure(sampler, failure);
+    if (!run->is_all)
+        run->rest = range_past(range, key_run_at(run, scan.reversed ? 0 : run->keys->len - 1),
+                               scan.reversed, run->arena);
+    if (scan.with_hidden && error_is_refusal(failure))
+        g_propagate_error(error, failure);
+    else
+        sampler_note_failure(sampler, failure);
     return run;
+}
+
+static KeyRun *read_live_keys(Sampler *sampler, SampleRange range, guint count, gboolean reversed)
+{
+    const Scan scan = {.start = range.low, .stop = range.high, .reversed = reversed};
+    return read_keys(sampler, scan, count, NULL);
 }
 
 KeyRun *sampler_first_keys(Sampler *sampler, SampleRange range, guint count)
 {
-    return read_keys(sampler, range, count, FALSE);
+    return read_live_keys(sampler, range, count, FALSE);
+}
+
+/* Up to `count` live keys among the first `stored_rows` rows, which may be dead. `is_short` says
+ * that dead ones took the place of some. */
+static KeyRun *read_in_window(Sampler *sampler, Scan scan, guint count, guint stored_rows,
+                              gboolean *is_short)
+{
+    const SampleRange range = {scan.start, scan.stop};
+    g_autoptr(GError) refusal = NULL;
+    scan.with_hidden = TRUE;
+    g_autoptr(KeyRun) stored = read_keys(sampler, scan, stored_rows, &refusal);
+    *is_short = FALSE;
+    if (!refusal && stored->keys->len == 0)
+        return g_steal_pointer(&stored);
+    if (refusal || stored->is_all)
+        return read_live_keys(sampler, range, count, scan.reversed);
+
+    const SampleRange window = {key_run_at(stored, 0),
+                                bytes_next_key(stored->arena, key_run_last(stored))};
+    KeyRun *live = read_live_keys(sampler, window, count, scan.reversed);
+    const KeyRun *reached = live->is_all ? stored : live;
+    Bytes farthest = key_run_at(reached, scan.reversed ? 0 : reached->keys->len - 1);
+    *is_short = live->is_all && live->keys->len < MIN(count, stored->keys->len);
+    live->rest = range_past(range, farthest, scan.reversed, live->arena);
+    live->is_all = FALSE;
+    return live;
+}
+
+KeyRun *sampler_nearby_keys(Sampler *sampler, SampleRange range, guint count, gboolean from_end)
+{
+    const Scan scan = {.start = range.low, .stop = range.high, .reversed = from_end};
+    gboolean is_short;
+    KeyRun *run = read_in_window(sampler, scan, count, count, &is_short);
+    if (!is_short || sampler_is_stopped(sampler))
+        return run;
+    key_run_free(run);
+    run = read_in_window(sampler, scan, count, count + MANY_MARKERS, &is_short);
+    if (is_short)
+        known_tables_note_dead_rows(sampler->source->known_tables, sampler->table);
+    return run;
+}
+
+gboolean sampler_has_given_up(const Sampler *sampler)
+{
+    g_auto(KnownTable) known = known_tables_get(sampler->source->known_tables, sampler->table);
+    return known.has_dead_rows;
 }
 
 KeyRun *sampler_last_keys(Sampler *sampler, SampleRange range, guint count)
 {
-    return read_keys(sampler, range, count, TRUE);
+    return sampler_has_given_up(sampler) ? sampler_nearby_keys(sampler, range, count, TRUE)
+                                         : read_live_keys(sampler, range, count, TRUE);
 }
 
 void key_run_free(KeyRun *run)

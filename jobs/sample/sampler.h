@@ -9,6 +9,10 @@
 #include "jobs/sample/key_space.h"
 #include "keys/detect/hot_keys.h"
 
+enum {
+    MANY_MARKERS = 500 /* so many delete markers in one place make a read slow */
+};
+
 typedef struct {
     Source *source;
     const char *table;
@@ -31,14 +35,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sampler, sampler_clear)
 
 /* Keys that are neighbours in the table. */
 typedef struct {
-    GArray *keys;    /* of TimedKey, in key order */
-    gboolean is_all; /* the range has no other key, or cannot be read */
+    GArray *keys;     /* of TimedKey, in key order */
+    gboolean is_all;  /* the range has no other key, or cannot be read */
+    SampleRange rest; /* otherwise, the part of the range that was not read */
     GStringChunk *arena;
 } KeyRun;
 
 /* Up to `count` keys from one end of a range, and fewer if they are very long. Any thread may call
- * these. The caller owns the result. */
+ * these. The caller owns the result, which borrows the range. */
+
+/* The server passes any number of deleted rows to find them. */
 KeyRun *sampler_first_keys(Sampler *sampler, SampleRange range, guint count);
+/* This gives up after MANY_MARKERS deleted or expired rows, so the run may have no key and still
+ * have a rest. It takes two calls or more. */
+KeyRun *sampler_nearby_keys(Sampler *sampler, SampleRange range, guint count, gboolean from_end);
+/* Whether that has happened in this table. */
+gboolean sampler_has_given_up(const Sampler *sampler);
+/* From then on these are the nearby keys, since a server is very slow to pass rows backwards. */
 KeyRun *sampler_last_keys(Sampler *sampler, SampleRange range, guint count);
 void key_run_free(KeyRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(KeyRun, key_run_free)

@@ -77,14 +77,20 @@ static guint count_whole_groups(const KeyRun *run, gsize shared)
     return count;
 }
 
+/* The highest key of a run that was read from the end, or where it stopped if it found none. */
+static Bytes top_of(const KeyRun *run)
+{
+    return run->keys->len ? key_run_last(run) : run->rest.high;
+}
+
 static SampleRange range_of_group(Estimate *estimate, Bytes first, gsize shared, Bytes high)
 {
     Bytes end = bytes_successor(estimate->arena, bytes_head(first, shared + 1));
     KeyRun *last = sampler_last_keys(
         estimate->sampler, (SampleRange){first, bytes_before_stop(high, end) ? high : end}, 1);
     keep(estimate, last);
-    return (SampleRange){
-        first, bytes_next_key(estimate->arena, last->keys->len ? key_run_last(last) : first)};
+    Bytes top = top_of(last);
+    return (SampleRange){first, bytes_next_key(estimate->arena, top.length ? top : first)};
 }
 
 /* Estimates a range that is too large to read, each row of which stands for `weight` rows. If the
@@ -119,10 +125,9 @@ static void estimate_within(Estimate *estimate, SampleRange range, double weight
     guint kept_before = keep(estimate, before);
     gboolean has_two_sides = !before->is_all && !after->is_all;
     if (has_two_sides &&
-        key_space_ratio(space, range, (SampleRange){key_run_last(before), next}) >= FEW_GROUPS) {
+        key_space_ratio(space, range, (SampleRange){top_of(before), next}) >= FEW_GROUPS) {
         SampleRange group = range_of_group(estimate, next, shared, range.high);
-        double groups =
-            key_space_ratio(space, range, (SampleRange){key_run_last(before), group.high});
+        double groups = key_space_ratio(space, range, (SampleRange){top_of(before), group.high});
         estimate_within(estimate, group, weight * groups, step + 1);
         return;
     }
@@ -134,13 +139,9 @@ static void estimate_within(Estimate *estimate, SampleRange range, double weight
     estimate->forks_left -= has_two_sides && !takes_one;
     weight *= takes_one ? 2 : 1;
     if (!before->is_all && (!takes_one || takes_first))
-        estimate_within(estimate, (SampleRange){range.low, key_run_at(before, 0)}, weight,
-                        step + 1);
+        estimate_within(estimate, before->rest, weight, step + 1);
     if (!after->is_all && (!takes_one || !takes_first))
-        estimate_within(
-            estimate,
-            (SampleRange){bytes_next_key(estimate->arena, key_run_last(after)), range.high}, weight,
-            step + 1);
+        estimate_within(estimate, after->rest, weight, step + 1);
 }
 
 /* Keys that have not been read. */
@@ -206,10 +207,12 @@ static void take_counted(gpointer item, gpointer data)
         add_edge(data, key_run_last(run));
 }
 
+/* These reads also show whether the later ones must take care of deleted rows. */
 static void read_end(gpointer item, gpointer data)
 {
     Unread *gap = item;
-    gap->before = sampler_last_keys(((KeySampling *)data)->sampler, gap->range, KEYS_BEFORE_CUT);
+    gap->before =
+        sampler_nearby_keys(((KeySampling *)data)->sampler, gap->range, KEYS_BEFORE_CUT, TRUE);
 }
 
 static void read_middle(gpointer item, gpointer data)
@@ -235,11 +238,11 @@ static void take_cut(gpointer item, gpointer data)
     if (before->keys->len)
         add_edge(sampling, key_run_last(before));
     if (!before->is_all)
-        add_gap(sampling, gap->range.low, key_run_at(before, 0));
+        add_gap(sampling, before->rest.low, before->rest.high);
     if (after)
         add_keys(sampling, after, after->keys->len, 1);
     if (after && !after->is_all)
-        add_gap(sampling, bytes_next_key(after->arena, key_run_last(after)), gap->range.high);
+        add_gap(sampling, after->rest.low, after->rest.high);
     g_ptr_array_remove(sampling->gaps, gap);
 }
 

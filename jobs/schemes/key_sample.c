@@ -16,8 +16,10 @@ typedef struct {
     SampleRange range;
     guint count;
     gboolean from_end;
+    gboolean is_nearby; /* see sampler_nearby_keys */
     KeyRun *run;
     gboolean is_all;
+    SampleRange rest;
 } KeyPlace;
 
 typedef struct {
@@ -30,8 +32,13 @@ typedef struct {
 static void read_place(gpointer item, gpointer data)
 {
     KeyPlace *place = item;
-    place->run = (place->from_end ? sampler_last_keys : sampler_first_keys)(
-        ((KeyReader *)data)->sampler, place->range, place->count);
+    Sampler *sampler = ((KeyReader *)data)->sampler;
+    if (place->is_nearby)
+        place->run = sampler_nearby_keys(sampler, place->range, place->count, place->from_end);
+    else if (place->from_end)
+        place->run = sampler_last_keys(sampler, place->range, place->count);
+    else
+        place->run = sampler_first_keys(sampler, place->range, place->count);
 }
 
 static void take_place(gpointer item, gpointer data)
@@ -40,6 +47,8 @@ static void take_place(gpointer item, gpointer data)
     KeyPlace *place = item;
     g_autoptr(KeyRun) run = place->run;
     place->is_all = run->is_all;
+    place->rest = (SampleRange){bytes_copy(reader->arena, run->rest.low),
+                                bytes_copy(reader->arena, run->rest.high)};
     guint step = (run->keys->len + MOST_KEYS_KEPT - 1) / MOST_KEYS_KEPT;
     for (guint i = 0; i < run->keys->len; i++) {
         GArray *keys = i % step ? reader->spare : reader->keys;
@@ -59,9 +68,12 @@ gboolean sample_ranges(const Context *context, const GArray *ranges, guint count
                        GStringChunk *arena, GArray *keys, GError **error)
 {
     g_autofree KeyPlace *places = g_new(KeyPlace, ranges->len);
-    for (guint i = 0; i < ranges->len; i++)
-        places[i] = (KeyPlace){g_array_index(ranges, SampleRange, i), .count = count};
     g_auto(Sampler) sampler = context_sampler(context);
+    for (guint i = 0; i < ranges->len; i++) {
+        SampleRange range = g_array_index(ranges, SampleRange, i);
+        places[i] = (KeyPlace){range, count,
+                               .is_nearby = !range.high.length && sampler_has_given_up(&sampler)};
+    }
     KeyReader reader = {&sampler, arena, keys, keys};
     read_places(&reader, places, ranges->len);
     return call_succeeded(&sampler.failure, error);
@@ -92,8 +104,10 @@ gboolean sample_throughout(const Context *context, SampleRange range, GStringChu
     read_places(&reader, &first, 1);
     if (!first.is_all) {
         range.low = g_array_index(keys, Bytes, keys->len - 1);
-        read_places(&reader, &(KeyPlace){range, 1, .from_end = TRUE}, 1);
-        range.high = g_array_index(keys, Bytes, keys->len - 1);
+        KeyPlace last = {range, 1, .from_end = TRUE};
+        read_places(&reader, &last, 1);
+        range.high =
+            last.rest.high.length ? last.rest.high : g_array_index(keys, Bytes, keys->len - 1);
         KeySpace space = space_of(keys);
         KeyPlace places[INNER_PLACES];
         for (guint i = 0; i < INNER_PLACES; i++) {
@@ -105,6 +119,14 @@ gboolean sample_throughout(const Context *context, SampleRange range, GStringChu
     return call_succeeded(&sampler.failure, error);
 }
 
+static void sort_distinct(GArray *keys)
+{
+    g_array_sort(keys, bytes_compare_at);
+    for (guint i = keys->len; i-- > 1;)
+        if (bytes_equal(g_array_index(keys, Bytes, i), g_array_index(keys, Bytes, i - 1)))
+            g_array_remove_index(keys, i);
+}
+
 /* Cuts the range where regions meet, or evenly if it has too few. Every other place is read
  * backwards: where the time follows the salt, the newest rows are at the end of each bucket. */
 static void read_middle(KeyReader *reader, SampleRange range)
@@ -112,7 +134,12 @@ static void read_middle(KeyReader *reader, SampleRange range)
     const Regions *regions = reader->sampler->regions;
     RegionRange crossed = regions_crossed(regions, range.low, range.high);
     guint starts = crossed.last - crossed.first;
+    gboolean is_nearby = sampler_has_given_up(reader->sampler);
     KeySpace space = space_of(reader->keys);
+    if (is_nearby) {
+        key_space_add(&space, range.high);
+        key_space_add(&space, bytes_head(range.low, MAX(range.low.length, 1) - 1));
+    }
     KeyPlace places[MIDDLE_PLACES];
     for (guint i = 0; i < MIDDLE_PLACES; i++) {
         double share = (i + 1.0) / (MIDDLE_PLACES + 1);
@@ -121,8 +148,21 @@ static void read_middle(KeyReader *reader, SampleRange range)
                         : key_space_between(&space, range, share, reader->arena);
         places[i] = i % 2 ? (KeyPlace){{cut, range.high}, .count = KEYS_READ_FORWARD}
                           : (KeyPlace){{range.low, cut}, KEYS_PER_PLACE, .from_end = TRUE};
+        places[i].is_nearby = is_nearby;
     }
     read_places(reader, places, MIDDLE_PLACES);
+}
+
+/* For a table with many deleted rows, if the places have given few keys. It reads on from both
+ * ends. Only if it still finds almost none does the server pass all the deleted rows. */
+static void read_more(KeyReader *reader, SampleRange range)
+{
+    KeyPlace ends[] = {{range, KEYS_READ_FORWARD, .is_nearby = TRUE},
+                       {range, KEYS_READ_FORWARD, .from_end = TRUE, .is_nearby = TRUE}};
+    read_places(reader, ends, G_N_ELEMENTS(ends));
+    sort_distinct(reader->keys);
+    if (reader->keys->len < KEYS_PER_PLACE)
+        read_places(reader, &(KeyPlace){range, .count = KEYS_READ_FORWARD}, 1);
 }
 
 typedef struct {
@@ -137,25 +177,18 @@ static gpointer list_regions(gpointer data)
     return NULL;
 }
 
-static void sort_distinct(GArray *keys)
-{
-    g_array_sort(keys, bytes_compare_at);
-    for (guint i = keys->len; i-- > 1;)
-        if (bytes_equal(g_array_index(keys, Bytes, i), g_array_index(keys, Bytes, i - 1)))
-            g_array_remove_index(keys, i);
-}
-
-/* Reads the table's first and last keys. FALSE if nothing lies between them. */
+/* Reads the table's first and last keys. FALSE if nothing lies between them. Deleted rows gather at
+ * the ends, as in a queue, so these reads also show whether the others must take care. */
 static gboolean read_ends(KeyReader *reader, SampleRange *middle)
 {
-    KeyPlace ends[] = {{.count = KEYS_PER_PLACE}, {.count = KEYS_PER_PLACE, .from_end = TRUE}};
+    KeyPlace ends[] = {{.count = KEYS_PER_PLACE, .is_nearby = TRUE},
+                       {.count = KEYS_PER_PLACE, .from_end = TRUE, .is_nearby = TRUE}};
     read_places(reader, ends, G_N_ELEMENTS(ends));
     sort_distinct(reader->keys);
-    if (reader->keys->len < 2 * KEYS_PER_PLACE)
+    const SampleRange between = {ends[0].rest.low, ends[1].rest.high};
+    if (!between.low.length || !between.high.length || bytes_compare(between.low, between.high) > 0)
         return reader->sampler->failure != NULL;
-    *middle = (SampleRange){
-        bytes_next_key(reader->arena, g_array_index(reader->keys, Bytes, KEYS_PER_PLACE - 1)),
-        g_array_index(reader->keys, Bytes, KEYS_PER_PLACE)};
+    *middle = between;
     return TRUE;
 }
 
@@ -180,6 +213,10 @@ gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error)
     else if (has_middle)
         read_middle(&reader, middle);
     sort_distinct(quick->keys);
+    if (has_middle && quick->keys->len < KEYS_READ_FORWARD && sampler_has_given_up(&sampler)) {
+        read_more(&reader, middle);
+        sort_distinct(quick->keys);
+    }
     /* A table whose other regions are empty is not known to be empty. */
     return sampler_finish(&sampler, NULL, error) &&
            (quick->keys->len || call_succeeded(&sampler.failure, error));

@@ -20,7 +20,7 @@ void quick_keys_clear(QuickKeys *quick);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuickKeys, quick_keys_clear)
 
 /* Adds up to `count` keys from the start of each of `ranges`, an array of SampleRange. FALSE if one
- * of them could not be read. */
+ * of them could not be read. One with no end gives none that lie behind many deleted rows. */
 gboolean sample_ranges(const Context *context, const GArray *ranges, guint count,
                        GStringChunk *arena, GArray *keys, GError **error);
 /* All the keys of a small range, and of a larger one some from its start, its middle and its end.

@@ -74,7 +74,7 @@ class Table:
 
     @property
     def listed_cells(self) -> int:
-        return self.cells // 10
+        return self.stored_cells // 10
 
     @property
     def cells(self) -> int:
@@ -167,6 +167,10 @@ def put(client: Client, table: Table, rows: list[tuple[bytes, Cells]]) -> None:
 def fill(client: Client, operate: Callable[[str], None], table: Table) -> None:
     shape = table.shape
     rows = [table.row(record) for record in table.records(shape.rows, YEAR)]
+    # Half of the deleted rows lie among the others, and half at the table's ends, as in a queue.
+    for number in range(table.rows, shape.rows):
+        key, cells = rows[number]
+        rows[number] = (b"", b"+", b"", b"z")[number % 4] + key, cells
     keys = [key for key, _ in rows]
     splits = sorted(keys)[:: shape.rows // shape.regions][1 : shape.regions]
     client.create(table.name, splits, maxVersions=shape.versions)

@@ -65,7 +65,7 @@ WORKS = {
     "lookup": Work(f"lookup {QUERY} -f csv", BOUNDED, lines="{t.month_rows}"),
     "lookup-all": Work("lookup flag=1 --full-scan -f csv", EVERY_ROW, "scan", "{t.half_of_rows}"),
     "bill": Work(f"bill {QUERY} -f csv", BOUNDED, shows="\n{t.month},{t.month_rows},"),
-    "get": Work(f"{GET} --versions 1", EVERY_ROW, "scan", "{t.listed_cells}"),
+    "get": Work(GET, EVERY_ROW, "scan-versions", "{t.listed_cells}"),
     "get-filter": Work(
         f"{GET} --versions 1 --filter ColumnPrefixFilter('dur')", EVERY_ROW, "scan", "{t.listed}"
     ),

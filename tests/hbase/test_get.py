@@ -7,6 +7,7 @@ import random
 import pytest
 
 from tests.hbase.cells import TIMES, random_rows
+from tests.hbase.relay import Socks
 from tests.program import ask, printed, run
 
 KINDS = ["thrift1", "thrift2", "rpc"]
@@ -142,3 +143,40 @@ def test_times_are_readable_in_a_table_and_stay_numbers_for_scripts(gateway, mak
 )
 def test_what_is_said_of_bad_keys(words, stdin, code, said):
     assert said in run("get", "-c", "demo", *words, stdin=stdin, code=code).err
+
+
+@pytest.mark.parametrize("kind", ["thrift2", "rpc"])
+def test_a_filter_does_not_take_a_call_for_each_key(gateway, table, kind):
+    keys = [*ROWS, b"absent"] * 10
+    with Socks() as proxy:
+        where = ["-c", gateway(kind), "--proxy", f"socks5h://{proxy.address}", "-t", table]
+        result = get_keys(where, keys, "--filter", "ColumnPrefixFilter('a')")
+    assert cells_of(result) == [
+        cell for cell in expected(ROWS, keys) if cell[1].split(b":", 1)[1].startswith(b"a")
+    ]
+    assert 8 < proxy.count(b"ColumnPrefixFilter") < 100 < len(keys) / 10
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_filter_on_large_and_wide_rows(gateway, large_rows, kind):
+    table, rows = large_rows
+    where = ["-c", gateway(kind), "-t", table, "--versions", "1"]
+    result = get_keys(where, list(rows), "--filter", "QualifierFilter(!=,'binary:0001')")
+    assert cells_of(result) == [
+        (key, column, time, value)
+        for key, column, time, value in expected(rows, rows)
+        if column[2:] != b"0001" and (column, time + 1) not in rows[key]
+    ]
+
+
+@pytest.mark.parametrize("kind", ["thrift2", "rpc"])
+def test_a_filter_with_a_period_and_a_prefix(gateway, table, kind):
+    words = ["--filter", "FamilyFilter(!=,'binary:g')", "--column-prefix", "a"]
+    words += ["--written", "2019-02-13", "--zone", "UTC"]
+    result = get_keys(["-c", gateway(kind), "-t", table], list(ROWS), *words)
+    day = range(1_550_016_000_000, 1_550_102_400_000)
+    assert cells_of(result) == [
+        (key, column, time, value)
+        for key, column, time, value in expected(ROWS, ROWS)
+        if not column.startswith(b"g:") and column.split(b":", 1)[1][:1] == b"a" and time in day
+    ]

@@ -17,7 +17,9 @@ enum {
 typedef struct {
     Source base;
     GArray *keys;
+    gboolean (*is_deleted)(guint index); /* may be NULL */
     gint calls, keys_sent;
+    gint passed[2]; /* deleted rows, forwards and backwards */
 } Table;
 
 static guint find(const GArray *keys, Bytes key)
@@ -40,9 +42,14 @@ static Page *fetch(Source *source, const Scan *scan, guint rows,
     guint first = find(table->keys, scan->start);
     guint end = scan->stop.length ? find(table->keys, scan->stop) : table->keys->len;
     Page *page = page_new();
-    for (guint i = 0; i < MIN(rows, end - first); i++) {
-        const TimedKey *key =
-            &g_array_index(table->keys, TimedKey, scan->reversed ? end - 1 - i : first + i);
+    for (guint i = 0; i < end - first && page->rows->len < rows; i++) {
+        guint index = scan->reversed ? end - 1 - i : first + i;
+        const TimedKey *key = &g_array_index(table->keys, TimedKey, index);
+        gboolean is_deleted = table->is_deleted && table->is_deleted(index);
+        if (is_deleted)
+            g_atomic_int_inc(&table->passed[scan->reversed ? 1 : 0]);
+        if (is_deleted && !scan->with_hidden)
+            continue;
         page_add_cell(page, (Cell){bytes_of(key->time >= NEWEST ? "f:new" : "f:old"), bytes_of("x"),
                                    key->time, CELL_PUT});
         page_add_row(page, key->key);
@@ -287,10 +294,48 @@ static void test_random_keys(void)
     g_assert_cmpfloat_with_epsilon(share_from(sample, NEWEST), 0.3, 0.01);
 }
 
+/* A queue in each quarter of the table, of which the first fifth is left. */
+static gboolean is_late_in_quarter(guint index)
+{
+    return index % (ROWS / 4) >= ROWS / 20;
+}
+
+static void test_deleted_rows(void)
+{
+    static const guint region_counts[] = {1, 16};
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(1 << 20);
+    Table *table = table_new(many_salts_date, arena);
+    g_autoptr(Source) source = &table->base;
+    table->is_deleted = is_late_in_quarter;
+    const int deleted = ROWS / 5 * 4;
+    for (gsize i = 0; i < G_N_ELEMENTS(region_counts) * 2; i++) {
+        g_autoptr(Regions) regions = split(table->keys, region_counts[i / 2]);
+        g_auto(Sampler) sampler = sampler_new(source, "t", regions, NULL);
+        SampleEffort effort = i % 2 ? SAMPLE_FOR_SHARES : SAMPLE_FOR_TYPES;
+        table->passed[0] = table->passed[1] = 0;
+        g_autoptr(RowSample) sample = row_sample_read(&sampler, effort, NULL);
+        const GArray *keys = sample->keys->keys;
+        g_test_message("%u regions: passed %d forwards and %d backwards; %.0f rows, 30%% as %.3f",
+                       region_counts[i / 2], table->passed[0], table->passed[1],
+                       weighted_keys_rows(sample->keys), share_from(sample->keys, NEWEST));
+        g_assert_cmpint(table->passed[0], <, 3 * deleted);
+        g_assert_cmpint(table->passed[1], <, deleted / 10);
+        for (guint at = 0; at < keys->len; at++)
+            g_assert_false(
+                is_late_in_quarter(find(table->keys, g_array_index(keys, TimedKey, at).key)));
+        if (effort == SAMPLE_FOR_SHARES) {
+            g_assert_cmpfloat_with_epsilon(share_from(sample->keys, NEWEST), 0.3, STATED_ERROR);
+            g_assert_cmpfloat_with_epsilon(
+                log2(weighted_keys_rows(sample->keys) / (ROWS - deleted)), 0, 1);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_set_nonfatal_assertions();
+    g_test_add_func("/sampler/deleted-rows", test_deleted_rows);
     g_test_add_func("/sampler/salt-time", test_salt_time);
     g_test_add_func("/sampler/many-salts-date", test_many_salts_date);
     g_test_add_func("/sampler/growing-rate", test_growing_rate);

@@ -10,7 +10,6 @@
 
 enum {
     CELLS_A_SECOND = 400000,
-    FEWEST_MARKERS = 500,
     LARGE_CELL = 1 << 20, /* ten times the usual MOB_THRESHOLD */
     WIDE_ROW = 10000,     /* cells */
 };
@@ -34,7 +33,7 @@ struct CellFacts {
     GError *failure;
 
     /* Of the runs in which most cells are dead: */
-    guint64 markers, dead, live;
+    CellCounts deleted; /* of the runs that are mostly deleted */
     guint *region_markers;
     Bytes first_deleted;
 
@@ -46,9 +45,7 @@ struct CellFacts {
 
 static void count_markers(CellFacts *facts, const CellRun *run)
 {
-    guint markers = 0;
-    guint stored = run->stored->cells->len;
-    guint live = run->live->cells->len;
+    CellCounts counts = cell_run_count(run);
     Bytes family = BYTES_NONE;
     gboolean is_kept = FALSE; /* on purpose, so that no compaction removes it */
     for (guint i = 0; i < run->markers->len; i++) {
@@ -56,18 +53,17 @@ static void count_markers(CellFacts *facts, const CellRun *run)
         if (!bytes_equal(own, family))
             is_kept = setting_is_on(facts->checking, own, "KEEP_DELETED_CELLS");
         family = own;
-        markers += !is_kept;
+        counts.markers -= is_kept ? 1 : 0;
     }
-    /* Each marker is a dead cell, and most hide at least one more. */
-    if (markers == 0 || stored < 2 * live || markers * 100 < stored - live)
+    /* A few markers among very many dead cells are not why those are dead. */
+    if (!cell_counts_are_mostly_deleted(counts) ||
+        counts.markers * 100 < counts.stored - counts.live)
         return;
-    facts->markers += markers;
-    facts->dead += stored - live;
-    facts->live += live;
+    cell_counts_add(&facts->deleted, counts);
     const Regions *regions = facts->checking->table->regions;
     guint last = regions_find(regions, cell_run_last_key(run));
     for (guint region = regions_find(regions, cell_run_first_key(run)); region <= last; region++)
-        facts->region_markers[region] += markers;
+        facts->region_markers[region] += (guint)counts.markers;
     if (!facts->first_deleted.length ||
         bytes_compare(cell_run_first_key(run), facts->first_deleted) < 0)
         facts->first_deleted = bytes_copy(facts->arena, cell_run_first_key(run));
@@ -176,7 +172,8 @@ static void add_rewrite_commands(const Checking *checking, HealthFinding *findin
 
 void check_delete_markers(const Checking *checking, const CellFacts *facts)
 {
-    if (facts->markers < FEWEST_MARKERS)
+    const CellCounts deleted = facts->deleted;
+    if (!cell_counts_slow_reads(deleted))
         return;
     const Regions *regions = checking->table->regions;
     g_autoptr(GArray) found = region_numbers_new();
@@ -189,8 +186,9 @@ void check_delete_markers(const Checking *checking, const CellFacts *facts)
         checking, FINDING_WARN, found,
         "%s %s at least %s delete markers, from %s on. A scan there must skip %s dead cells to "
         "return %s",
-        names, plural(found->len, "has", "have"), format_count((double)facts->markers).text, from,
-        format_count((double)facts->dead).text, format_count((double)facts->live).text);
+        names, plural(found->len, "has", "have"), format_count((double)deleted.markers).text, from,
+        format_count((double)(deleted.stored - deleted.live)).text,
+        format_count((double)deleted.live).text);
     if (facts->is_whole && found->len * 2 <= regions->items->len) {
         health_finding_command_regions(finding, regions, "flush");
         health_finding_command_regions(finding, regions, "major_compact");

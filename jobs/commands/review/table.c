@@ -2,7 +2,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
-#include "jobs/monitoring/load_samples.h"
+#include "jobs/monitoring/region_sizes.h"
 #include "jobs/sample/key_count.h"
 #include "jobs/schemes/choose.h"
 #include "jobs/schemes/guess.h"
@@ -89,14 +89,11 @@ gboolean review_can_compare_sizes(const double *sizes, guint regions)
  */
 static double *read_sizes(Context *context, Sink *sink)
 {
-    g_autoptr(Load) load = sampling_sizes(context, sink);
+    g_autofree Sizes *known = region_sizes_read(context, sink);
     guint regions = context->regions->items->len;
     g_autofree double *sizes = g_new(double, regions);
-    for (guint i = 0; i < regions; i++) {
-        int place =
-            load ? topology_find(load->topology, regions_at(context->regions, i)->name) : -1;
-        sizes[i] = place < 0 ? -1 : (double)sizes_total(&load->regions[place].sizes);
-    }
+    for (guint i = 0; i < regions; i++)
+        sizes[i] = (double)sizes_total(&known[i]);
     return review_can_compare_sizes(sizes, regions) ? g_steal_pointer(&sizes) : NULL;
 }
 
