@@ -95,7 +95,7 @@ static gsize settled_length(const Scheme *scheme, const Record *query, guint *sc
     return scan->start.length - scan->prefix.length;
 }
 
-ReadCost read_pattern_cost(const Scheme *scheme, ReadPattern read, const Record *record)
+static Record query_of(const Scheme *scheme, ReadPattern read, const Record *record)
 {
     Record query = *record;
     query.known &= read.fields;
@@ -105,12 +105,26 @@ ReadCost read_pattern_cost(const Scheme *scheme, ReadPattern read, const Record 
         Span span = calendar_span_at(scheme->zone, time->low, read.unit);
         record_set(&query, scheme->time_field, value_range(span.first, span.last));
     }
+    return query;
+}
+
+guint read_pattern_scans(const Scheme *scheme, ReadPattern read, const Record *record)
+{
+    const Record query = query_of(scheme, read, record);
+    guint scans = 0;
+    settled_length(scheme, &query, &scans);
+    return scans;
+}
+
+ReadCost read_pattern_cost(const Scheme *scheme, ReadPattern read, const Record *record)
+{
+    Record query = query_of(scheme, read, record);
     guint scans = 0;
     gsize length = settled_length(scheme, &query, &scans);
     /* A field narrows the scans if less of the key is settled without it. */
     guint32 given = query.known;
     guint32 narrowing = 0;
-    for (int i = -1; (i = g_bit_nth_lsf(given, i)) >= 0;) {
+    for (int i = -1; length && (i = g_bit_nth_lsf(given, i)) >= 0;) {
         query.known = given & ~(1U << i);
         narrowing |= settled_length(scheme, &query, &(guint){0}) < length ? 1U << i : 0;
     }

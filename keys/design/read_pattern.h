@@ -33,3 +33,5 @@ typedef struct {
 
 /* For the record's values, and the period around its time. */
 ReadCost read_pattern_cost(const Scheme *scheme, ReadPattern read, const Record *record);
+/* Its scans alone, whichever fields narrow them. It is far quicker for a salt of many values. */
+guint read_pattern_scans(const Scheme *scheme, ReadPattern read, const Record *record);

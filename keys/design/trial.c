@@ -164,10 +164,12 @@ ReadCost trial_read(const Workload *workload, const Scheme *scheme, ReadPattern 
     for (guint64 i = 0; i < COSTED_ROWS; i++) {
         guint row = (guint)((2 * i + 1) * workload->rows->len / COSTED_ROWS / 2);
         Record record = whole_record(workload, scheme, row, arena);
-        ReadCost cost = read_pattern_cost(scheme, read, &record);
+        /* The same fields narrow the scans of every row. */
+        ReadCost cost = i ? (ReadCost){read_pattern_scans(scheme, read, &record), most.is_narrow}
+                          : read_pattern_cost(scheme, read, &record);
         if (!cost.scans)
             return cost;
-        most = (ReadCost){MAX(most.scans, cost.scans), most.is_narrow && cost.is_narrow};
+        most = (ReadCost){MAX(most.scans, cost.scans), cost.is_narrow};
     }
     return most;
 }
