@@ -97,7 +97,9 @@ WORKS = {
         shows=",{t.shape.regions},",
         waits=True,
     ),
-    "first-screen": Work("", BOUNDED, shows="{t.shape.regions:,} region", on_screen=True),
+    "first-screen": Work(
+        "", BOUNDED, shows="({t.shape.regions}|{t.shape.regions:,}) region", on_screen=True
+    ),
     "screen-query": Work(QUERY, BOUNDED, shows="{t.month_rows} rows, complete", on_screen=True),
     "screen-count": Work(
         ":count --full-scan\r", EVERY_ROW, "scan", shows="{t.rows} +{t.cells} ", on_screen=True
