@@ -3,12 +3,17 @@
 
 #include "keys/row.h"
 
+typedef struct Scan Scan; /* cluster/rows/scan.h */
+
 typedef struct {
     GArray *rows;              /* of Row; their cells are valid once the page is sealed */
     gboolean more;             /* the scan may have rows beyond these */
     gboolean keeps_timestamps; /* a put of these rows gives each cell the timestamp that it has */
     /* A get of these keys gives every version, and up to SCAN_PART_CELLS cells of each family. */
     gboolean wants_versions;
+    /* If set, a get of these keys runs this scan's `typed_filter`, with its `versions` and
+     * `written`. Only with SOURCE_FILTERS_GETS. */
+    const Scan *filtered_as;
     gsize most_bytes;    /* if not 0, a get of these keys that gives more is ERROR_TOO_LARGE */
     gboolean is_counted; /* against the source's rate, since these rows were just read from it */
     /* If not empty, the rest of the scan begins at this bound, and not after the last row. */

@@ -15,7 +15,7 @@ typedef struct {
     Bytes value;
 } ScanAttribute;
 
-typedef struct {
+typedef struct Scan {
     const char *table;
     Bytes start; /* included; empty at the table's start */
     Bytes stop;  /* excluded; empty at its end. Both keep their meaning when `reversed`. */

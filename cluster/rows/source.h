@@ -33,6 +33,7 @@ typedef enum {
     SOURCE_SELECTS_BY_TIME = 1 << 1, /* without it, cells older than Scan.written come too */
     SOURCE_SCANS_VERSIONS = 1 << 2,  /* Scan.versions may be used */
     SOURCE_SCANS_RAW = 1 << 3,       /* Scan.raw may be used */
+    SOURCE_FILTERS_GETS = 1 << 4,    /* Page.filtered_as may be used */
 } ScanAbility;
 
 typedef struct {

@@ -21,6 +21,7 @@ typedef struct {
     guint most_keys; /* in one get */
     /* A row for each key of the last read. One that `continues` is too large, and has no cells. */
     Page *found;
+    gboolean is_by_scans;
     GError *error;
 } Batch;
 
@@ -116,8 +117,11 @@ static Page *get_some(const KeyedRows *rows, Batch *batch, guint *count, GError 
         *count = MIN(batch->most_keys, batch->keys->rows->len - batch->done);
         g_autoptr(GArray) some = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Row)),
                                                      page_row(batch->keys, batch->done), *count);
-        const Page keys = {some, .wants_versions = wants_older_versions(rows->options.chosen),
-                           .most_bytes = MOST_BYTES};
+        Page keys = {some, .most_bytes = MOST_BYTES};
+        if (rows->scan.typed_filter)
+            keys.filtered_as = &rows->scan;
+        else
+            keys.wants_versions = wants_older_versions(rows->options.chosen);
         g_autoptr(GError) failure = NULL;
         Page *page =
             source_get(rows->source, rows->scan.table, &keys, rows->cancellable.own, &failure);
@@ -127,13 +131,33 @@ static Page *get_some(const KeyedRows *rows, Batch *batch, guint *count, GError 
     }
 }
 
+/* It gives just what `scan` gives, on any source. */
+static void scan_next_row(const KeyedRows *rows, Batch *batch)
+{
+    Scan scan = rows->scan;
+    scan.start = page_row(batch->keys, batch->done)->key;
+    scan.stop = scan_next_key(&scan, scan.start, batch->found->arena);
+    Pager pager = pager_new(&scan, 1);
+    g_autoptr(Page) page =
+        pager_next(&pager, rows->source, 1, rows->cancellable.own, &batch->error);
+    pager_clear(&pager);
+    if (page && page->rows->len)
+        copy_cells(batch->found, page_row(page, 0));
+    if (page)
+        end_row(batch, FALSE);
+}
+
 static void read_by_get(const KeyedRows *rows, Batch *batch)
 {
     guint count = 0;
     g_autoptr(Page) page = get_some(rows, batch, &count, &batch->error);
     if (error_is(batch->error, ERROR_TOO_LARGE)) {
         g_clear_error(&batch->error);
-        end_row(batch, TRUE);
+        /* A row that a filter must see cannot be read in parts. */
+        if (rows->scan.typed_filter)
+            scan_next_row(rows, batch);
+        else
+            end_row(batch, TRUE);
     }
     if (page && page->size < USUAL_BYTES)
         batch->most_keys = MIN(batch->most_keys * 2, MOST_KEYS);
@@ -141,7 +165,7 @@ static void read_by_get(const KeyedRows *rows, Batch *batch)
         const Row *row = next < page->rows->len ? page_row(page, next) : NULL;
         gboolean exists = row && bytes_equal(row->key, page_row(batch->keys, batch->done)->key);
         /* A get may have left out the cells past this number. */
-        gboolean is_wide = exists && row->cell_count >= SCAN_PART_CELLS;
+        gboolean is_wide = exists && !rows->scan.typed_filter && row->cell_count >= SCAN_PART_CELLS;
         if (exists && !is_wide && !add_cells(rows, row, batch->found, &batch->error))
             return;
         next += exists ? 1 : 0;
@@ -149,24 +173,11 @@ static void read_by_get(const KeyedRows *rows, Batch *batch)
     }
 }
 
-/* Thrift1 has no get with a filter. A scan of each row gives just what `scan` gives, on any source.
- */
 static void read_by_scans(const KeyedRows *rows, Batch *batch)
 {
     while (!batch->error && batch->done < batch->keys->rows->len &&
-           batch->found->size <= USUAL_BYTES) {
-        Scan scan = rows->scan;
-        scan.start = page_row(batch->keys, batch->done)->key;
-        scan.stop = scan_next_key(&scan, scan.start, batch->found->arena);
-        Pager pager = pager_new(&scan, 1);
-        g_autoptr(Page) page =
-            pager_next(&pager, rows->source, 1, rows->cancellable.own, &batch->error);
-        pager_clear(&pager);
-        if (page && page->rows->len)
-            copy_cells(batch->found, page_row(page, 0));
-        if (page)
-            end_row(batch, FALSE);
-    }
+           batch->found->size <= USUAL_BYTES)
+        scan_next_row(rows, batch);
 }
 
 /* Reads on from `done`. It may run on another thread. */
@@ -178,7 +189,7 @@ static void read_batch(gpointer batch_data, gpointer rows_data)
     batch->found = page_new();
     if (batch->most_keys == 0)
         end_row(batch, TRUE);
-    else if (rows->scan.typed_filter)
+    else if (batch->is_by_scans)
         read_by_scans(rows, batch);
     else
         read_by_get(rows, batch);
@@ -215,6 +226,17 @@ static void list_regions(const KeyedRows *rows)
         regions_unref(regions);
 }
 
+/* Thrift1 has no get with a filter. And only the pager checks what a filter compares in MOB files,
+ * and shows a filter the cells from before a period. */
+static gboolean can_filter_gets(const KeyedRows *rows)
+{
+    const Scan *scan = &rows->scan;
+    return source_can(rows->source, SOURCE_FILTERS_GETS) &&
+           (!scan->written || scan->filter_needs.input == FILTER_READS_ONE_CELL) &&
+           (scan->filter_needs.values == FILTER_COMPARES_NO_VALUES ||
+            !source_may_have_mob(rows->source, scan->table, rows->cancellable.own));
+}
+
 static void send_batches(KeyedRows *rows)
 {
     while (!rows->has_all_keys && !ordered_pool_is_full(rows->pool)) {
@@ -224,11 +246,16 @@ static void send_batches(KeyedRows *rows)
         gboolean is_only_key = rows->key_count == 0 && count == 1 && rows->has_all_keys;
         if (rows->key_count == 0 && count && !is_only_key && !rows->reader->context->regions)
             list_regions(rows);
+        /* The first keys are scanned, since only a scan finds out why a gateway refuses a filter.
+         */
+        gboolean is_by_scans =
+            rows->scan.typed_filter && (rows->key_count == 0 || !can_filter_gets(rows));
         rows->key_count += count;
         if (count == 0)
             return;
         const Batch batch = {g_steal_pointer(&keys),
-                             .most_keys = is_only_key && !rows->scan.typed_filter ? 0 : count};
+                             .most_keys = is_only_key && !rows->scan.typed_filter ? 0 : count,
+                             .is_by_scans = is_by_scans};
         ordered_pool_push(rows->pool, g_memdup2(&batch, sizeof batch));
     }
 }

@@ -237,15 +237,16 @@ static Source *open_direct(const char *text, const SourceOptions *options,
     source->address = direct->address =
         g_str_has_prefix(text, "hbase+") ? g_strdup(text) : g_canonicalize_filename(text, NULL);
     source->mode = "HBase RPC";
-    direct->reader = (RowReader){fetch,
-                                 get,
-                                 versions,
-                                 fetches_at_once,
-                                 .abilities = SOURCE_RUNS_FILTERS | SOURCE_SELECTS_BY_TIME |
-                                              SOURCE_SCANS_VERSIONS | SOURCE_SCANS_RAW,
-                                 .service = source->mode,
-                                 .timeout = options->timeout,
-                                 .costs = &direct->costs};
+    direct->reader =
+        (RowReader){fetch,
+                    get,
+                    versions,
+                    fetches_at_once,
+                    .abilities = SOURCE_RUNS_FILTERS | SOURCE_FILTERS_GETS |
+                                 SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS | SOURCE_SCANS_RAW,
+                    .service = source->mode,
+                    .timeout = options->timeout,
+                    .costs = &direct->costs};
     direct->load = web_load_make(&access, open_counters);
     direct->load.live.read_call_log = read_call_log;
     source->reader = &direct->reader;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/ordered_pool.h"
+#include "net/rpc/filter.h"
 #include "net/rpc/meta.h"
 #include "net/rpc/wire/cell_block.h"
 #include "net/rpc/wire/exception.h"
@@ -29,6 +30,7 @@ typedef struct {
     GArray *items;
     gboolean is_put, keeps_timestamps, wants_versions;
     gboolean wants_all_versions; /* however many cells they are */
+    const Pb__Get *filtered;     /* if it is set, each get is this one with its own row */
     gsize most_bytes;            /* as in a Page */
     Page *found;                 /* in the order of the replies */
     GError *postponed;           /* why some rows must be sent again */
@@ -164,7 +166,8 @@ static void fill_action(const Multi *multi, Action *action, const Row *row, guin
         action->action.mutation = &action->put;
         return;
     }
-    action->get = (Pb__Get){PB(get), .row = bytes_to_pb(row->key), .max_versions = 1};
+    action->get = multi->filtered ? *multi->filtered : (Pb__Get){PB(get), .max_versions = 1};
+    action->get.row = bytes_to_pb(row->key);
     action->action.get = &action->get;
     if (multi->wants_versions) {
         action->get.max_versions = G_MAXINT32;
@@ -380,6 +383,19 @@ Page *multi_get(Operation *operation, const char *table, const Page *keys, GErro
     g_auto(Multi) multi = multi_new(operation, table, (Row *)keys->rows->data, keys->rows->len);
     multi.wants_versions = keys->wants_versions;
     multi.most_bytes = keys->most_bytes;
+    g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
+    const Scan *scan = keys->filtered_as;
+    Pb__Filter filter;
+    Pb__TimeRange times;
+    Pb__Get filtered = {PB(get), .filter = &filter};
+    if (scan && !filter_to_message(scan->typed_filter, arena, &filter, error))
+        return NULL;
+    if (scan) {
+        times = time_range_to_pb(scan->written ? *scan->written : (Span){0});
+        filtered.time_range = scan->written ? &times : NULL;
+        filtered.max_versions = MAX(scan->versions, 1);
+        multi.filtered = &filtered;
+    }
     if (!run(&multi, error))
         return NULL;
     Page *page = page_new();

@@ -174,9 +174,7 @@ static gboolean open_scanner(Scanner *scanner, GError **error)
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; scan->columns && i < scan->columns->len; i++)
         g_ptr_array_add(columns, column_to_pb(g_array_index(scan->columns, Bytes, i)));
-    const Span written = scan->written ? *scan->written : (Span){0};
-    Pb__TimeRange times = {PB(time_range), .from = (guint64)written.first,
-                           .to = (guint64)MIN(written.last, G_MAXINT64 - 1) + 1};
+    Pb__TimeRange times = time_range_to_pb(scan->written ? *scan->written : (Span){0});
     guint32 usual_versions = scan->raw ? G_MAXINT32 : 1;
     g_autoptr(GArray) wanted = scan_request_attributes(scan);
     g_autofree Pb__NameBytesPair *pairs = g_new(Pb__NameBytesPair, wanted->len);

@@ -85,6 +85,12 @@ Pb__RegionSpecifier region_name_to_pb(Bytes name)
 }
 
 /* HBase accepts several messages for one family. */
+Pb__TimeRange time_range_to_pb(Span written)
+{
+    return (Pb__TimeRange){PB(time_range), .from = (guint64)written.first,
+                           .to = (guint64)MIN(written.last, G_MAXINT64 - 1) + 1};
+}
+
 Pb__Column *column_to_pb(Bytes column)
 {
     Bytes family = cell_family(&(Cell){.column = column});

@@ -4,6 +4,7 @@
 #include <hbase.pb-c.h>
 
 #include "base/bytes.h"
+#include "base/calendar.h"
 
 /* Begins a message's initializer: Pb__Get get = {PB(get), .row = ...}. */
 #define PB(name) .base = PROTOBUF_C_MESSAGE_INIT(&pb__##name##__descriptor)
@@ -26,6 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProtobufCMessage, message_free)
 Pb__TableName table_name_to_pb(const char *table);
 /* It borrows the region's full name. */
 Pb__RegionSpecifier region_name_to_pb(Bytes name);
+
+Pb__TimeRange time_range_to_pb(Span written);
 
 /* From FAMILY:QUALIFIER, or FAMILY for all its columns, which it borrows. The caller frees it. */
 Pb__Column *column_to_pb(Bytes column);

@@ -125,10 +125,12 @@ static Page *take_request(const Page *rows, guint *next, gboolean sends_values)
     Page *part = page_new();
     part->keeps_timestamps = rows->keeps_timestamps;
     part->wants_versions = rows->wants_versions;
+    part->filtered_as = rows->filtered_as;
     part->most_bytes = rows->most_bytes;
+    g_autoptr(GString) filter = service_get_filter(rows);
     for (gsize size = 0; *next < rows->rows->len; ++*next) {
         const Row *row = page_row(rows, *next);
-        gsize row_size = row->key.length;
+        gsize row_size = row->key.length + filter->len;
         for (guint i = 0; i < row->cell_count; i++)
             row_size += row->cells[i].column.length + ITEM_OVERHEAD +
                         (sends_values ? row->cells[i].value.length : 0);
@@ -275,7 +277,7 @@ static void offer_interfaces(Gateway *gateway)
         writer->why_no_timestamps = "Thrift1 cannot write a timestamp for each cell; connect to a "
                                     "Thrift2 gateway, or with -c hbase+rpc://MASTER";
     } else {
-        reader->abilities |= SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS;
+        reader->abilities |= SOURCE_SELECTS_BY_TIME | SOURCE_SCANS_VERSIONS | SOURCE_FILTERS_GETS;
         if (gateway->endpoint.framed) {
             writer->why_no_splits = "a framed Thrift2 gateway corrupts split keys";
             writer->why_no_settings = "a framed Thrift2 gateway corrupts a new family's settings";

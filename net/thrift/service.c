@@ -34,6 +34,14 @@ void service_put_attributes(Wire *wire, gint16 id, const Scan *scan)
     }
 }
 
+GString *service_get_filter(const Page *keys)
+{
+    GString *text = g_string_new(NULL);
+    if (keys->filtered_as)
+        filter_write(keys->filtered_as->typed_filter, text);
+    return text;
+}
+
 void service_add_row(Wire *wire, Page *page, Bytes key, guint most_rows)
 {
     if (key.length == 0)

@@ -32,6 +32,9 @@ gboolean service_end_families(Wire *wire, GError **error);
 /* Writes the attributes that the scan needs, if any, as the field `id`. */
 void service_put_attributes(Wire *wire, gint16 id, const Scan *scan);
 
+/* The filter that each get of these keys is sent; it may be empty. The caller owns it. */
+GString *service_get_filter(const Page *keys);
+
 /* Ends a row that was read from a reply, which must have given its key. */
 void service_add_row(Wire *wire, Page *page, Bytes key, guint most_rows);
 

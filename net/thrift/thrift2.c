@@ -226,6 +226,17 @@ static Bytes read_result(Wire *wire, Page *page, GString *scratch)
     return key;
 }
 
+/* TTimeRange, unless `written` is NULL. */
+static void put_time_range(Wire *wire, gint16 id, const Span *written)
+{
+    if (!written)
+        return;
+    wire_open_struct(wire, id);
+    wire_put_i64(wire, 1, written->first);
+    wire_put_i64(wire, 2, written->last + 1);
+    wire_close_struct(wire);
+}
+
 static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, GError **error)
 {
     service_begin(wire, "getScannerResults", scan->table);
@@ -240,12 +251,7 @@ static gboolean scan_rows(Wire *wire, const Scan *scan, guint rows, Page *page, 
     wire_put_i32(wire, 4, (gint32)rows); /* caching */
     if (scan->versions > 1)
         wire_put_i32(wire, 5, (gint32)scan->versions);
-    if (scan->written) {
-        wire_open_struct(wire, 6);
-        wire_put_i64(wire, 1, scan->written->first);
-        wire_put_i64(wire, 2, scan->written->last + 1);
-        wire_close_struct(wire);
-    }
+    put_time_range(wire, 6, scan->written);
     if (scan->filter.length)
         wire_put_bytes(wire, 7, scan->filter);
     if (scan->batch)
@@ -293,6 +299,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
                          GError **error)
 {
     guint most = page->rows->len + keys->rows->len;
+    g_autoptr(GString) filter = service_get_filter(keys);
     service_begin(wire, "getMultiple", table);
     wire_put_list(wire, 2, T_STRUCT, keys->rows->len);
     for (guint i = 0; i < keys->rows->len; i++) {
@@ -302,6 +309,10 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
         if (keys->wants_versions) {
             wire_put_i32(wire, 5, G_MAXINT32);       /* maxVersions */
             wire_put_i32(wire, 12, SCAN_PART_CELLS); /* storeLimit */
+        } else if (keys->filtered_as) {
+            put_time_range(wire, 4, keys->filtered_as->written);
+            wire_put_i32(wire, 5, (gint32)MAX(keys->filtered_as->versions, 1));
+            wire_put_bytes(wire, 6, bytes_of_string(filter));
         }
         wire_close_struct(wire);
     }
