@@ -147,7 +147,7 @@ static void append_hot_spots(const Load *load, GString *text)
 char *verdict_describe_reads(const Reads *reads)
 {
     if (reads_trouble(reads) == READS_HEAVY)
-        return g_strdup_printf("heavy: %s %s a second, each of %s (%s/s)",
+        return g_strdup_printf("heavy: %s %s a second, of %s each (%s/s)",
                                format_count(reads->large_gets).text,
                                plural(reads->large_gets, "get", "gets"),
                                format_size((gint64)(reads->large_bytes / reads->large_gets)).text,

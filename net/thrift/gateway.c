@@ -216,16 +216,16 @@ static gboolean examine(Source *source, Examination *examination)
     const Endpoint *endpoint = &gateway->endpoint;
     if (examination->mode_is_wrong)
         examination_report(examination, FINDING_FAIL, "transport",
-                           "the gateway is in another mode than the one asked for: %s",
+                           "the gateway does not use the mode that you asked for; it uses %s",
                            source->mode);
     else
         examination_report(examination, FINDING_OK, "transport", "%s", gateway->transport);
     examination_report(examination, FINDING_OK, "service", "%s", gateway->service->name);
-    const char *login = "asks for none";
+    const char *login = "does not ask for credentials";
     if (endpoint->sasl || gateway->uses_spnego)
-        login = "took the Kerberos ticket";
+        login = "accepted the Kerberos ticket";
     else if (endpoint->access.headers || endpoint->access.cert)
-        login = "answers calls that carry the credentials";
+        login = "answers when rowscope sends the credentials";
     examination_report(examination, FINDING_OK, "authentication", "the gateway %s", login);
 
     examination->timeout_advice = "the gateway is up; check in its log whether it reaches HBase";

@@ -262,7 +262,9 @@ def test_doctor_corrects_the_mode(port, realm, gateway):
             ask("doctor", "-c", target, *words, "--timeout", "3", code=1, **realm.variables)
         )
         assert [
-            text for level, text in found.values() if level == "fail" and "another mode" in text
+            text
+            for level, text in found.values()
+            if level == "fail" and "does not use the mode" in text
         ]
         return found["command"][1].split()[1]
 

@@ -69,7 +69,7 @@ static void take_reading(ReadTracker *tracker, const Case *work, gint64 time, co
 }
 
 #define IDLE "Idle: less than one row a second is read or written."
-#define HEAVY "is heavy: 4 gets a second, each of 5.7M (23M/s)"
+#define HEAVY "is heavy: 4 gets a second, of 5.7M each (23M/s)"
 
 static void test_the_verdict(void)
 {
