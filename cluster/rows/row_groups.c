@@ -196,13 +196,14 @@ guint row_groups_sort(RowGroups *groups)
 
 static void drop_unwanted(RowGroups *groups)
 {
-    g_autoptr(GStringChunk) old_names = groups->names;
+    GStringChunk *old_names = groups->names;
     groups->names = g_string_chunk_new(NAMES_BLOCK);
     for (guint i = 0, count = row_groups_sort(groups); i < count; i++) {
         RowGroup *group = group_at(groups, i);
         if (has_name(group->type))
             group->name = bytes_copy(groups->names, row_group_id(group).name).data;
     }
+    g_string_chunk_free(old_names);
 }
 
 static RowGroup *add_group(RowGroups *groups, const GroupId *id)
