@@ -1,5 +1,7 @@
 #include "keys/detect/fit.h"
 
+#include <string.h>
+
 #include "base/escape.h"
 #include "base/format.h"
 #include "keys/language/decode.h"
@@ -55,6 +57,14 @@ gboolean fit_explains_key(const Scheme *schemes, Bytes key, GStringChunk *arena)
     return decode_key_by_any(schemes, key, arena, &decoded) && decoded.check != SALT_WRONG;
 }
 
+static void keep_example(Fit *fit, Bytes key)
+{
+    if (key.length == 0 || key.length > sizeof fit->example)
+        return;
+    memcpy(fit->example, key.data, key.length);
+    fit->example_length = (guint)key.length;
+}
+
 Fit fit_measure(const Scheme *schemes, const GArray *keys)
 {
     g_autoptr(GStringChunk) arena = g_string_chunk_new(1024);
@@ -74,6 +84,8 @@ Fit fit_measure(const Scheme *schemes, const GArray *keys)
         }
         if (scheme && decoded.check != SALT_WRONG) {
             fit.right++;
+            if (i >= keys->len / 2 || !fit.example_length)
+                keep_example(&fit, g_array_index(keys, Bytes, i));
             fit.plausible += is_plausible(record_get(&decoded.record, scheme->time_field)) ? 1 : 0;
         } else {
             fit.first_misfit = i;

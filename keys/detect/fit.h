@@ -10,6 +10,10 @@ typedef enum {
     FIT_ALL,
 } FitVerdict;
 
+enum {
+    FIT_EXAMPLE_SIZE = 96
+};
+
 typedef struct {
     FitVerdict verdict;
     guint keys;
@@ -18,7 +22,9 @@ typedef struct {
     guint plausible; /* those whose time, if any, is one that a real record could have */
     guint inputs;    /* distinct salt inputs, since rows that share one prove no more than one */
     guint inputs_right;
-    guint first_misfit; /* an index into the keys, when right < keys */
+    guint first_misfit;               /* an index into the keys, when right < keys */
+    guint8 example[FIT_EXAMPLE_SIZE]; /* a key that fits, from near the middle of them */
+    guint example_length;             /* 0 if there is none that is so short */
 } Fit;
 
 /* These take a scheme together with those that follow it. `keys` is an array of Bytes. */

@@ -24,7 +24,7 @@ def test_an_empty_result_offers_why(start):
 
 def test_a_misfit_offers_detect_and_then_uses_its_scheme(start):
     ui = start("demo", "-s", "calls-sum").see("DOES NOT FIT", "D detect")
-    ui.send("D").see("let salt = xxh32").send(ENTER).see("Next time, give -s", "64/64 fit")
+    ui.send("D").see("let salt = xxh32").send(ENTER).see("run `:detect --save`", "64/64 fit")
     ui.send(f"13112341234 2019-02{ENTER}").see("21 rows, complete")
 
 
@@ -33,8 +33,10 @@ def test_a_proposal_stands_beside_the_present_key_and_can_be_saved(start, tmp_pa
         start("demo", "events", size=(100, 40)).see("scheme timeline").send(TAB * 3).see("[Design]")
     )
     ui.send("p").see("Present, ", "Proposed", "assumed to read one person's rows")
-    ui.send("p").see("reads, as").send(f"nobody{ENTER}").see("No design", "has no field 'nobody'")
-    ui.send("p").see("reads, as").send(control("u") + f"source:day regions=5{ENTER}")
+    ui.send("p").see("how you read").send(f"nobody{ENTER}").see(
+        "No design", "has no field 'nobody'"
+    )
+    ui.send("p").see("how you read").send(control("u") + f"source:day regions=5{ENTER}")
     ui.see("Proposed, 5 regions", "{salt}_{source}_{time}_{person}", "a full scan for one source's")
     ui.send(ENTER).see("Scheme new", "5 regions used")
     ui.send("w" + control("u") + f"{tmp_path}/new{ENTER}").see("Saved")
@@ -42,8 +44,10 @@ def test_a_proposal_stands_beside_the_present_key_and_can_be_saved(start, tmp_pa
 
 
 def test_a_key_is_proposed_for_a_guessed_scheme(start):
-    ui = start("demo:shop").see("This is a guess").send(TAB * 3).see("[Design]", "Review: ")
-    ui.send("p").see("Proposed: keep it, 8 regions", "1 scan for one id's rows")
+    ui = (
+        start("demo:shop").see("The key below is a guess").send(TAB * 3).see("[Design]", "Review: ")
+    )
+    ui.send("p").see("Proposed: no change, 8 regions", "1 scan for one id's rows")
 
 
 def test_a_search_can_be_left_while_it_runs(start):

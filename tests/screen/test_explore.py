@@ -50,7 +50,7 @@ def test_the_main_job_on_hbase(start, gateway, kind):
 
 def test_bounds_follow_each_key_and_an_unfinished_month_waits(start):
     ui = start("demo").see("300 regions").send(f"{PHONE} 2019-1")
-    ui.see("month 2019-01", "Enter runs 1 scan")
+    ui.see("month 2019-01", "Press Enter to run 1 scan")
     ui.send("2").see(f"{calls.salt(PHONE, '2019-12'):03d}_{PHONE}_2019-12|", "rows, complete")
     ui.send(BACKSPACE * 2 + "02").see(*BOUNDS)
     ui.send("]").see(f"prefix {calls.salt(PHONE, '2019-03'):03d}_", "rows, complete")
@@ -63,7 +63,10 @@ def test_bounds_follow_each_key_and_an_unfinished_month_waits(start):
 def test_a_year_lists_its_months(start, size):
     bill = ask("bill", "-c", "demo", PHONE, "2019").rows
     ui = (
-        start("demo", size=size).see("300 regions").send(f"{PHONE} 2019").see("Enter runs 12 scans")
+        start("demo", size=size)
+        .see("300 regions")
+        .send(f"{PHONE} 2019")
+        .see("Press Enter to run 12 scans")
     )
     ui.send(ENTER)
     for line in bill:

@@ -8,13 +8,13 @@ def count(terminal, state):
 def test_a_key_follows_the_query_and_stops(start):
     terminal = start("demo:hot-phone").see("300 regions")
     terminal.send("12099990000 this month\r").see("rows, complete")
-    terminal.send("F").see("rows, following", "cannot see a writer", "before following")
+    terminal.send("F").see("rows, following", "cannot see a writer", "without the new rows")
     first = count(terminal, "following")
     selected = terminal.find(r"│> (\S+ \S+)")[1]
     terminal.until(lambda: count(terminal, "following") > first, "more rows")
     terminal.gone(selected)
     terminal.send("F").see("rows, complete").gone("following")
-    terminal.send("?").see("follow the query")
+    terminal.send("?").see("show new rows as they are written")
 
 
 def test_a_command_follows_until_esc(start):
@@ -26,4 +26,4 @@ def test_a_command_follows_until_esc(start):
 
 
 def test_without_a_query_the_key_says_what_it_needs(start):
-    start("demo").see("300 regions").send("F").see("F follows a query")
+    start("demo").see("300 regions").send("F").see("Type a query first")

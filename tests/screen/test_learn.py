@@ -195,7 +195,7 @@ def test_any_table(start):
     (command,) = you.read(r"Type (:scan [^.]* --as auto)")
     you.right(*you.look_up(command, r"(?s:1 row, .*?)\n> \S.* (\d+) *\n"))
     (customer,) = you.read(r"does the customer (\d+)")
-    you.live("Explore").see("This is a guess", "o:id")
+    you.live("Explore").see("The key below is a guess", "o:id")
     (orders,) = you.ui.send(f"{customer}{ENTER}").find(ROWS).groups()
     you.back()
     you.wrong(1, "each order is a separate row")

@@ -39,7 +39,7 @@ def test_bars_on_the_selected_line_are_not_inverted(start):
 
     ui = open_load(start)
     assert selected_bar(ui) == {False}
-    assert selected_bar(ui.send("p").see("Reading", f"> {HOT_PHONE}")) == {False}
+    assert selected_bar(ui.send("p").see("Meaning", f"> {HOT_PHONE}")) == {False}
 
 
 def test_a_hot_read_turns_the_view_to_reads(start):
@@ -63,7 +63,7 @@ def test_groups_and_the_move_command(start):
     ui.send(ENTER).see("in rs1;").send("p").see("Several busy regions are on rs1").send("y")
     sent = base64.b64decode(re.search(rb"\]52;c;(.*?)\a", ui.see("Sent").raw)[1]).decode()
     assert re.fullmatch(r"move '\w{32}', 'rs[234]'", sent)
-    ui.send(ESCAPE).gone("Reading").send(ESCAPE).see("SERVER REGIONS").send("g").see("SALT REGIONS")
+    ui.send(ESCAPE).gone("Meaning").send(ESCAPE).see("SERVER REGIONS").send("g").see("SALT REGIONS")
 
 
 def test_filter_pause_baseline_and_delay(start):
@@ -73,7 +73,7 @@ def test_filter_pause_baseline_and_delay(start):
     ui.send(f"/rs2 #<10 memstore<1G{ENTER}").see("3 match").send(ESCAPE).gone("match")
     totals = ui.send(" ").see("PAUSED").find(r"reads.*writes \S+")[0]
     ui.see("3 s old", totals).send(" ").gone("PAUSED")
-    ui.send("m").see("CHANGE", "marked").find(r" [+-]\d+ ")
+    ui.send("m").see("CHANGE", "baseline").find(r" [+-]\d+ ")
     ui.send("m").gone("CHANGE").send("d").see("every 5 s").send("x").see("history of reads")
 
 
@@ -89,13 +89,13 @@ def test_the_cursor_stays_on_its_region(start):
 def test_heat(start, locale, hot):
     ui = open_load(start, LANG=locale)
     region = hot_region(ui)
-    ui.send(TAB).see("For each region", "total").find(
+    ui.send(TAB).see("One region's rate", "total").find(
         rf"> +{region} +{int(region) - 1:03d}\| +{hot[0]}{{50,}}X +[12],\d{{3}}"
     )
     ui.see(f"writes/s in region {region}, keys from").find(r"\d:\d\d +\d\d:")
     ui.send(LEFT).find(f"X{hot[0]}")
     first, last = ui.send(DOWN if int(region) < 150 else "k").find(r"> *(\d+)-(\d+)").groups()
-    ui.send(ENTER).see("[Load]", "in the chosen band").send("/rs").see(
+    ui.send(ENTER).see("[Load]", "in the regions chosen in Heat").send("/rs").see(
         f"{int(last) - int(first) + 1} match"
     )
 
@@ -125,11 +125,11 @@ def test_mask(start, tmp_path):
 def test_tiny_screens(start):
     ui = open_load(start)
     hot_region(ui)
-    ui.send("p").see("Reading")
+    ui.send("p").see("Meaning")
     for keys in ("", TAB):
         ui.send(keys)
         for size in ((20, 6), (5, 3), (60, 9), (80, 24)):
             ui.resize(*size)
             while ui.read(0.1):
                 continue
-    ui.see("For each region")
+    ui.see("One region's rate")

@@ -95,7 +95,9 @@ class Pair:
             return "1design,complete" in text and squeezed(rows[0][0])[:600] in text
         by_cell = titles[:1] == ["key"] and "column" in titles
         count = len({row[0] for row in rows}) if by_cell else len(rows)
-        status = re.search(r"─ (\d+|No) [a-z ]+, (complete|cut off|incomplete|more)", self.ui.text)
+        status = re.search(
+            r"─ (\d+|No) [a-z ]+, (complete|stopped at the limit|incomplete|more)", self.ui.text
+        )
         if not status or (status[2] != "more" and status[1] != str(count or "No")):
             return False
         if not rows or words[0] in LIVE:

@@ -19,7 +19,7 @@ def test_a_night(start):
     region = ui.find(r"! Region (\d+) takes")[1]
     ui.send("p").find(rf"Region {region}, recorded \S+ 03:09:57")
     ui.see("One phone causes").send("]").see("03:11:00  peak").gone("One phone causes")
-    ui.send("z").see("have been thinned")
+    ui.send("z").see("cannot zoom in further")
     ui.send("n").see("incident 3 of 4", "was stalled", "calls are queued")
     ui.send("NN").see("incident 1 of 4", "of reads").send("N").see("no earlier incident")
     ui.send(f"t01:58{ENTER}").see("Nothing was recorded then: the master did not answer")

@@ -73,7 +73,9 @@ def test_a_file_that_never_ends_does_not_hold_the_screen(start, tmp_path, key, c
 
 
 def test_the_terminal_is_not_read_as_a_file(start):
-    start("demo", "--write").see("300 regions").send(f":load -{ENTER}").see("name a file")
+    start("demo", "--write").see("300 regions").send(f":load -{ENTER}").see(
+        "Give the name of a file"
+    )
 
 
 def test_a_command_that_writes_is_not_repeated_unasked(start):

@@ -72,7 +72,7 @@ def test_typing_answers_a_question(start, folder, word):
 
 @pytest.mark.parametrize("tabs", range(6))
 def test_a_stray_word_writes_no_file(start, folder, tmp_path, tabs):
-    ui = start("demo:shop").see("This is a guess")
+    ui = start("demo:shop").see("The key below is a guess")
     for word in ["web1", "Kim", "Dave"]:
         ui.send(TAB * tabs + word + ENTER).see("[Explore]", f"id time> {word}")
     assert not list(folder.iterdir())

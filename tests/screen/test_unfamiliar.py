@@ -37,7 +37,7 @@ def table(make_table):
 
 
 def opened(start, gateway, table, **options):
-    return start(gateway(), table, **options).see("This is a guess", "First rows", "1234")
+    return start(gateway(), table, **options).see("The key below is a guess", "First rows", "1234")
 
 
 def test_it_opens_on_a_guess_that_one_key_keeps(start, gateway, table):
@@ -48,7 +48,7 @@ def test_it_opens_on_a_guess_that_one_key_keeps(start, gateway, table):
     }
     ui.send("hv").gone("long?").see("v type")
     chosen = ui.find(r"f:amount +(\w+) ")[1]
-    ui.send("K").see("Saved as", f"scheme {table}").gone("This is a guess")
+    ui.send("K").see("Saved as", f"scheme {table}").gone("The key below is a guess")
     text = ask("schemes", table).rows[0]["text"]
     assert text.rindex(f"f:amount {chosen}") > text.find("f:amount long")
     row = ask("scan", "-c", gateway(), "-t", table, "--limit", "1", "--decode").rows[0]
@@ -105,7 +105,7 @@ def test_a_mask_shows_no_hex(start, gateway, table):
 def test_a_named_scheme_does_not_follow_to_another_table(start):
     ui = start("demo", "-s", "calls").see("300 regions").send(TAB * 5).see("products")
     ui.send(f"/products{ENTER}").see("1 match").send(ENTER).see(
-        "demo > products", "This is a guess"
+        "demo > products", "The key below is a guess"
     )
 
 

@@ -35,9 +35,9 @@ def test_the_interface(start, tmp_path):
     ui.send(f"{PHONE} 2019-02").see("rows, complete").send(f"{ESCAPE}[[[]").send(
         f"{PHONE} 2019{ENTER}"
     )
-    ui.see("Months", "rows, complete").send(TAB).see("! Region").send("p").see("Reading")
+    ui.see("Months", "rows, complete").send(TAB).see("! Region").send("p").see("Meaning")
     ui.send(f":snapshot {tmp_path}/saved{ENTER}").see("1 snapshot").send(f"{TAB}").see(
-        "For each region"
+        "One region's rate"
     )
     ui.send(f":scan --full-scan{ENTER}").see("more below").send("q")
     assert ui.exit_code() == 0, ui.raw[-4000:].decode(errors="replace")

@@ -18,8 +18,9 @@ static gboolean check_paths(const char *const *paths, GError **error)
     static const char *const streams[] = {"-", "/dev/stdin", "/dev/stdout", "/dev/tty", NULL};
     for (; paths && *paths; paths++)
         if (g_strv_contains(streams, *paths))
-            return user_fail(error, "'%s' is the terminal, which the screen is using; name a file",
-                             *paths);
+            return user_fail(
+                error, "'%s' is the terminal, which the screen is using. Give the name of a file",
+                *paths);
     return TRUE;
 }
 
@@ -44,7 +45,8 @@ static gboolean check_request(const Request *request, GError **error)
         return user_fail(error, "--format cannot be used here without --output FILE: the screen "
                                 "always shows a table");
     if (OPTIONS_OF(request, ExportOptions)->resume && !request->shared.output)
-        return user_fail(error, "--resume needs the --output FILE that was interrupted");
+        return user_fail(error,
+                         "--resume needs --output FILE, with the file of the interrupted export");
     for (const Option *const *options = COMMON_OPTIONS; *options; options++)
         if (!check_options(request, *options, error))
             return FALSE;

@@ -377,7 +377,7 @@ void dispatch_input(App *app, const Input *input)
 
     if (input->code == INPUT_TOO_LONG) {
         app_say(app, STYLE_BAD,
-                "The paste was too long, and was dropped. Paste one query, key or command.");
+                "The paste was too long, so it was ignored. Paste one query, key or command.");
     } else if (input->code == INPUT_CLICK) {
         click(app, input);
     } else if (input->code == INPUT_WHEEL_UP || input->code == INPUT_WHEEL_DOWN) {

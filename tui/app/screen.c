@@ -89,18 +89,12 @@ static void draw_tabs(const App *app, Rect line)
     draw_open_views(app, &pen);
 
     const Scheme *scheme = app->workspace->context.scheme;
-    g_autofree char *assumed = scheme && !app->stack->len && app->tab == TAB_EXPLORE &&
-                                       app->workspace->state != WORKSPACE_GUESSED
-                                   ? scheme_assumptions(scheme)
-                                   : NULL;
-    if (assumed && pen.x + draw_width(assumed) + draw_width("  assumed: ") > pen.end) {
-        g_free(assumed);
-        assumed = scheme->time_field < 0 ? NULL : g_strconcat("zone ", scheme->zone_name, NULL);
-    }
-    if (assumed) {
-        pen.x = MAX(pen.x + 2, pen.end - draw_width(assumed) - draw_width("assumed:  "));
-        draw_format(&pen, STYLE_FAINT, "assumed: %s", assumed);
-    }
+    if (!scheme || scheme->writer || scheme->time_field < 0 || app->stack->len ||
+        app->tab != TAB_EXPLORE || app->workspace->state == WORKSPACE_GUESSED)
+        return;
+    g_autofree char *zone = g_strconcat("time zone ", scheme->zone_name, NULL);
+    pen.x = MAX(pen.x + 2, pen.end - draw_width(zone) - 1);
+    draw_text(&pen, STYLE_FAINT, zone);
 }
 
 static int hint_width(const char *keys, const char *word)

@@ -147,7 +147,10 @@ void app_use_scheme(App *app, const char *named, const char *text)
     workspace_open_with(workspace, table, path);
     reset_tabs(app);
     app_show_tab(app, TAB_EXPLORE);
-    app_say(app, STYLE_PLAIN, "Next time, give -s %s, or run `:detect --save` now.", path);
+    app_say(app, STYLE_PLAIN,
+            "The table now uses this scheme. To keep it for this table, run `:detect --save`. Or "
+            "start rowscope with -s %s next time.",
+            path);
 }
 
 const char *app_access_word(const App *app)

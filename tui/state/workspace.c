@@ -267,14 +267,14 @@ static char *doubt_about(const Guess *guess, const RowSample *sample)
     if (sample->problem)
         return g_strdup_printf("Only a part of the table was sampled: %s.", sample->problem);
     if (guess->fit.verdict == FIT_NONE)
-        return g_strdup_printf("No single layout explains these keys: the best fits %s of %s. "
-                               "`:detect` shows what was found.",
+        return g_strdup_printf("These keys do not all have the same form. The best guess fits %s "
+                               "of %s keys. Run `:detect` to see what was found.",
                                format_count(guess->fit.right).text,
                                format_count(guess->fit.keys).text);
     if (guess->found.doubt)
-        return g_strdup("These keys give little evidence, so the guess may be wrong.");
+        return g_strdup("The sampled keys are too few or too similar, so the guess may be wrong.");
     if (g_array_index(guess->found.detections, Detection, 0).kind == DETECTED_LAYOUT)
-        return g_strdup("The salt's formula was not found, so a query tries every salt.");
+        return g_strdup("The salt's formula was not found, so a query scans once for each salt.");
     return NULL;
 }
 
@@ -300,7 +300,7 @@ static void take_sample(gpointer data, GCancellable *cancellable)
         sample_task->guesses_scheme)
         take_guess(sample_task, &error);
     if (error)
-        sample_task->doubt = g_strdup_printf("Nothing was guessed: %s", error->message);
+        sample_task->doubt = g_strdup_printf("The scheme could not be guessed: %s", error->message);
 }
 
 static void free_sample_task(gpointer data)

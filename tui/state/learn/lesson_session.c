@@ -287,6 +287,6 @@ void session_answer(LessonSession *session, const char *typed)
         return;
     }
     g_free(card->feedback);
-    card->feedback =
-        g_strdup_printf("The answer is a %s: %s.", answer_form_name(card->form), error->message);
+    card->feedback = g_strdup_printf("The answer must be a %s: %s.", answer_form_name(card->form),
+                                     error->message);
 }

@@ -169,8 +169,8 @@ static void draw_outcome(Editor *design, Rect area)
     const Review *review = design->shown->review;
     const KeyDistribution *distribution = design->shown->distribution;
     g_autoptr(GString) title = g_string_new(NULL);
-    g_string_printf(title, "%u of %u regions used; fullest %.2f x mean", review->used,
-                    distribution->regions, review->fullest);
+    g_string_printf(title, "%u of %u regions used; the fullest has %.2f times the mean",
+                    review->used, distribution->regions, review->fullest);
     if (distribution->moved)
         g_string_append_printf(title, "; %s of keys would move",
                                format_share(distribution_moved(distribution)).text);
@@ -190,7 +190,8 @@ static void draw(View *view, Rect area)
     Editor *design = (Editor *)view;
     const Scheme *scheme = (design->running ? design->running : design->shown)->scheme;
     draw_title(&area, design->on_findings ? STYLE_PLAIN : STYLE_KEY,
-               "Scheme %s, over %s made-up %s%s", design->name, format_count(POPULATION_SIZE).text,
+               "Scheme %s, tested on %s made-up %s%s", design->name,
+               format_count(POPULATION_SIZE).text,
                scheme && phones_come_first(scheme) ? "phones" : "records",
                scheme && scheme->time_field >= 0 ? " in one month" : "");
     list_draw(design->lines, rect_take_top(&area, 1 + MAX(SCHEME_LINES, area.height / 3 - 1)),
@@ -217,7 +218,8 @@ static void set_buckets(Editor *design, const char *value)
         review_again(design, (guint)line);
     else
         app_say(design->view.app, STYLE_PLAIN,
-                "This scheme has no line `let buckets` or `let regions`. Enter edits a line.");
+                "This scheme has no line `let buckets` or `let regions`. To change another line, "
+                "select it and press Enter.");
 }
 
 static void step_buckets(Editor *design, int step)
@@ -238,7 +240,7 @@ static void save(const Editor *design, const char *path)
     g_autofree char *keys = splits ? g_strndup(splits + 1, strcspn(splits + 1, "\n")) : NULL;
     if (keys && !*draw_whole_command(keys))
         app_say(design->view.app, STYLE_BAD,
-                "Its split keys hold digits that are hidden, so nothing was saved.");
+                "The split keys contain digits that --mask hides, so nothing was saved.");
     else if (g_file_test(path, G_FILE_TEST_EXISTS))
         app_say(design->view.app, STYLE_BAD, "%s already exists, so nothing was saved.", path);
     else if (file_write_private(path, bytes_of(text), &error))
@@ -349,7 +351,7 @@ View *design_view_new(App *app)
         {ACTION_SAVE, "save", "save the scheme in a file"},
         {ACTION_COPY, "copy", "copy the shell command that creates the table"},
         {ACTION_ADD_LINE, "add line", "add a line below the selected one"},
-        {ACTION_EARLIER, NULL, "use one bucket less"},
+        {ACTION_EARLIER, NULL, "use one bucket fewer"},
         {ACTION_LATER, NULL, "use one bucket more"},
         {ACTION_RELOAD, "reset", "start again from the open table's scheme"},
         {ACTION_NEXT_VIEW, .word = "view"},

@@ -168,7 +168,7 @@ static void draw_answer(Proposal *proposal, const DesignAnswer *answer, Rect are
             draw_design(answer, design, "Present", left);
     }
     draw_design(answer, winner,
-                winner->choices.kind == DESIGN_PRESENT ? "Proposed: keep it" : "Proposed", right);
+                winner->choices.kind == DESIGN_PRESENT ? "Proposed: no change" : "Proposed", right);
     if (proposal->width != area.width - 3)
         fill_reasons(proposal, answer, area.width - 3);
     draw_title(&area, STYLE_KEY, "Reasons, and the scheme");
@@ -187,7 +187,7 @@ static void draw(View *view, Rect area)
     } else {
         draw_title(&area, STYLE_PLAIN, "Searching...");
         draw_wrapped(view_inset(area), STYLE_FAINT,
-                     "Each design is tried on a sample of the table's rows. Esc cancels.");
+                     "Each design is tried on a sample of the table's rows. Press Esc to cancel.");
     }
 }
 
@@ -204,7 +204,7 @@ static gboolean act(View *view, Action action)
 {
     const Proposal *proposal = (Proposal *)view;
     if (action == ACTION_PROBE)
-        app_ask(view->app, " reads, as FIELD:day regions=N scans=N> ", proposal->typed);
+        app_ask(view->app, " how you read (FIELD:day regions=N scans=N)> ", proposal->typed);
     else if (action == ACTION_OPEN && answer_of(proposal))
         take_scheme(proposal, answer_of(proposal));
     else
@@ -242,8 +242,8 @@ static const ViewOps PROPOSAL_OPS = {.draw = draw,
 void proposal_open(View *editor, ProposalTaker take)
 {
     static const ViewKey keys[] = {
-        {ACTION_OPEN, "take", "put the proposed scheme in Design, to edit or save it"},
-        {ACTION_PROBE, "reads", "say how the application reads, and search again"},
+        {ACTION_OPEN, "use it", "put the proposed scheme in Design, to edit or save it"},
+        {ACTION_PROBE, "change the reads", "say how the application reads, and search again"},
         {ACTION_BACK, .word = "back"},
         MOVING_KEYS,
         {0}};

@@ -209,31 +209,27 @@ static char *why_no_rows(const Explore *explore, Style *style)
     if (workspace->state == WORKSPACE_OPENING)
         return g_strdup("Opening...");
     if (workspace->state == WORKSPACE_NO_TABLE)
-        return g_strdup("No table is open. The Tables view lists them.");
+        return g_strdup("No table is open. Press Tab to go to Tables, and choose one.");
     if (workspace->state == WORKSPACE_FAILED) {
         *style = STYLE_BAD;
-        return g_strdup_printf("%s\n\nr tries again. You can still type a query to see its keys.",
-                               workspace->problem);
+        return g_strdup_printf(
+            "%s\n\nPress r to try again. You can still type a query to see its keys.",
+            workspace->problem);
     }
     if (!preview->plan && preview->scheme && workspace->problem) {
         *style = STYLE_WARN;
         return g_strdup(workspace->problem);
     }
-    if (!preview->plan) {
-        g_autofree char *assumed = preview->scheme ? scheme_assumptions(preview->scheme) : NULL;
-        *style = STYLE_FAINT;
-        return assumed ? g_strdup_printf("The keys cannot confirm these parts of the scheme: %s.",
-                                         assumed)
-                       : g_strdup("");
-    }
+    if (!preview->plan)
+        return explore_introduction(explore);
     if (query_preview_is_bounded(preview))
-        return g_strdup_printf("Enter runs %u %s.", preview->scans->len,
+        return g_strdup_printf("Press Enter to run %u %s.", preview->scans->len,
                                plural(preview->scans->len, "scan", "scans"));
     g_autofree char *cost =
         matches_cost(preview->scheme, preview->query, preview->plan, workspace->context.regions);
     *style = STYLE_WARN;
-    return g_strdup_printf("Not run: %s. `:lookup --full-scan` runs it, and `:lookup --index` uses "
-                           "an index if there is one.",
+    return g_strdup_printf("Not run: %s. To run it anyway, type `:lookup --full-scan`. If the "
+                           "field has an index, type `:lookup --index`.",
                            cost);
 }
 
@@ -289,14 +285,14 @@ static void draw_bill(const Explore *explore, Pen pen)
         append_duration(g_string_append(text, ", "), totals->seconds);
     if (totals->timed && scheme->mirror.flag >= 0) {
         append_duration(g_string_append(text, ": "), totals->seconds_calling);
-        append_duration(g_string_append(text, " calling, "), totals->seconds_called);
-        g_string_append(text, " called");
+        append_duration(g_string_append(text, " outgoing, "), totals->seconds_called);
+        g_string_append(text, " incoming");
     }
     draw_text(&pen, STYLE_FAINT, "Bill   ");
     if (totals->undecoded)
         draw_format(&pen, STYLE_WARN, "%" G_GINT64_FORMAT " not decoded! ", totals->undecoded);
     else if (report->follows)
-        draw_text(&pen, STYLE_WARN, "before following ");
+        draw_text(&pen, STYLE_WARN, "without the new rows: ");
     else if (!report->finished || report->status != JOB_DONE)
         draw_text(&pen, STYLE_WARN, "so far ");
     draw_text(&pen, STYLE_STRONG, text->str);

@@ -160,6 +160,7 @@ static gboolean offers(const View *view, Action action)
 {
     const Explore *explore = (const Explore *)view;
     const RunReport *report = explore->rows ? job_rows_report(explore->rows) : NULL;
+    gboolean is_empty = report && report->finished && report->status == JOB_NOTHING;
     WorkspaceState state = view->app->workspace->state;
     switch (action) {
     case ACTION_DETECT:
@@ -169,7 +170,9 @@ static gboolean offers(const View *view, Action action)
     case ACTION_VALUE_VIEW:
         return explore->focus == PANE_COLUMNS;
     case ACTION_WHY:
-        return report && report->finished && report->status == JOB_NOTHING;
+        return is_empty;
+    case ACTION_OPEN:
+        return !is_empty || explore->focus != PANE_ROWS;
     case ACTION_FOLLOW:
         return query_preview_is_bounded(explore->preview);
     case ACTION_TYPE:
@@ -335,7 +338,7 @@ static void step_period(Explore *explore, int direction)
         explore_set_line(&explore->view, line, explore->entered);
     else if (!explore_has_period(&explore->view))
         app_say(explore->view.app, STYLE_PLAIN,
-                "[ and ] change the period of a query, and this one has none.");
+                "This query has no period. [ and ] work on a query with a day, a month or a year.");
 }
 
 /* Without a scheme the line is a row key, which can begin with any letter. */
@@ -377,7 +380,8 @@ static void toggle_following(Explore *explore)
     const RunReport *report = explore->rows ? job_rows_report(explore->rows) : NULL;
     if (!offers(&explore->view, ACTION_FOLLOW)) {
         app_say(explore->view.app, STYLE_PLAIN,
-                "F follows a query that can run here. `:scan --follow` follows a range of keys.");
+                "Type a query first. Then F shows its new rows as they are written. For a range of "
+                "keys, use `:scan --follow`.");
         return;
     }
     explore->follows = !explore->follows || (report && report->finished);
@@ -470,10 +474,10 @@ static const ViewKey KEYS[] = {
     {ACTION_EARLIER, .word = "month"},
     {.action = ACTION_LATER},
     {ACTION_OPEN, "open", "run the query, or open the selected region, month or row"},
+    {ACTION_FOLLOW, .word = "follow"},
     {ACTION_NEXT_VIEW, .word = "view"},
     {ACTION_LEFT, .word = "pane"},
     {.action = ACTION_RIGHT},
-    {ACTION_FOLLOW, .word = "follow"},
     {ACTION_COPY, "copy", "copy the shell command"},
     {ACTION_RELOAD, .word = "reload"},
     LIST_KEYS,

@@ -6,13 +6,19 @@ static const Field *first_field(const Scheme *scheme)
     return first < 0 ? NULL : &scheme->fields[first];
 }
 
-/* NULL if the scheme has no time. Calls are looked up by the month. */
-static const char *period_word(const Scheme *scheme)
+/* Calls are looked up by the month. */
+static gboolean takes_month(const Scheme *scheme)
 {
     const Field *first = first_field(scheme);
+    return first && first->type == FIELD_PHONE && scheme->time_field >= 0;
+}
+
+/* NULL if the scheme has no time. */
+static const char *period_word(const Scheme *scheme)
+{
     if (scheme->time_field < 0)
         return NULL;
-    return first && first->type == FIELD_PHONE ? "month" : scheme->fields[scheme->time_field].name;
+    return takes_month(scheme) ? "month" : scheme->fields[scheme->time_field].name;
 }
 
 char *explore_prompt_label(const View *view)
@@ -48,15 +54,17 @@ static char *example_query(const Explore *explore)
             continue;
         record_set(&query.record, i, *value);
         if (i == scheme->time_field) {
-            Moment day = {.civil = calendar_civil(scheme->zone, value->low), .unit = UNIT_DAY};
-            query.period = (Period){.from = day,
-                                    .to = day,
-                                    .span = calendar_span_at(scheme->zone, value->low, UNIT_DAY)};
+            Moment moment = {.civil = calendar_civil(scheme->zone, value->low),
+                             .unit = takes_month(scheme) ? UNIT_MONTH : UNIT_DAY};
+            query.period =
+                (Period){.from = moment,
+                         .to = moment,
+                         .span = calendar_span_at(scheme->zone, value->low, moment.unit)};
             query.has_period = TRUE;
         }
         g_autofree char *line = query_line(scheme, &query);
         g_autoptr(QueryPreview) preview = query_preview_new(scheme, line);
-        if (query_preview_is_bounded(preview))
+        if (query_preview_is_bounded(preview) && (query.has_period || !takes_month(scheme)))
             return g_steal_pointer(&line);
     }
     return NULL;
@@ -69,13 +77,14 @@ static char *what_to_type(const Explore *explore)
     const Field *first = first_field(context->scheme);
     if (source && source->hints.example_query &&
         g_strcmp0(context->table, source->hints.table) == 0 && !explore->view.app->exercise)
-        return g_strdup_printf("Try typing %s, or 2019 for the whole year.",
-                               source->hints.example_query);
-    if (first && first->type == FIELD_PHONE)
+        return g_strdup_printf("Try typing %s", source->hints.example_query);
+    /* A masked phone would find nothing, and a lesson says itself what to type. */
+    gboolean is_phone = first && first->type == FIELD_PHONE;
+    gboolean hides_example = is_phone && (draw_is_masked() || explore->view.app->exercise);
+    g_autofree char *example = hides_example ? NULL : example_query(explore);
+    if (!example && is_phone)
         return g_strdup_printf("Type a %s%s.", first->name,
-                               context->scheme->time_field < 0 ? ""
-                                                               : " and a month, such as 2019-02");
-    g_autofree char *example = example_query(explore);
+                               takes_month(context->scheme) ? " and a month, such as 2019-02" : "");
     const View *view = &explore->view;
     if (!example)
         return g_strdup_printf("Press %se and type NAME=VALUE, or paste a row key.",
@@ -95,34 +104,64 @@ char *explore_suggestion(const Explore *explore)
         return g_strdup("Paste a row key to open its row, or open a region to see its rows.");
     const Context *context = explore_context(explore);
     if (context->fit.verdict == FIT_UNTESTED)
-        return g_strdup_printf("This table is empty. Queries assume the scheme %s.",
-                               context->scheme->name);
+        return g_strdup_printf(
+            "This table is empty, so rowscope assumes that it uses the scheme %s.",
+            context->scheme->name);
     g_autofree char *advice = what_to_type(explore);
     if (state != WORKSPACE_GUESSED)
         return g_steal_pointer(&advice);
-    return g_strdup_printf("This is a guess; %sK keeps it. %s",
-                           view_key_prefix(&explore->view, ACTION_KEEP), advice);
+    return g_strdup_printf("The key below is a guess. %s", advice);
+}
+
+char *explore_introduction(const Explore *explore)
+{
+    const Context *context = explore_context(explore);
+    if (!context->scheme)
+        return g_strdup("");
+    const char *help = "Press ? to read about queries and keys.";
+    gboolean is_empty = context->fit.verdict == FIT_UNTESTED;
+    if (is_empty && takes_month(context->scheme))
+        return g_strdup_printf("There are no rows yet. Type 13112341234 2019-02 to see where its "
+                               "rows would go.\n\n%s",
+                               help);
+    if (is_empty)
+        return g_strdup_printf("There are no rows yet. Type a query to see where its rows would "
+                               "go.\n\n%s",
+                               help);
+    if (takes_month(context->scheme))
+        return g_strdup_printf("Type a %s and a month, and the rows appear here. In place of the "
+                               "month, you can give a year or a day.\n\n%s",
+                               first_field(context->scheme)->name, help);
+    return g_strdup_printf("Type a query or paste a row key, and the rows appear here.\n\n%s",
+                           help);
 }
 
 static char *query_help(const Explore *explore)
 {
     const Scheme *scheme = explore_context(explore)->scheme;
     if (!scheme)
-        return g_strdup("Without a scheme, paste a row key, open a region, or type a condition on "
-                        "a column, such as f:price>400.");
+        return g_strdup("This table has no scheme. You can paste a row key, open a region, or type "
+                        "a condition on a column, such as f:price>400.");
     const Field *first = first_field(scheme);
-    GString *text = g_string_new("A query is ");
+    GString *text = g_string_new("A query is made of these parts, with spaces between them:\n");
     if (first)
-        g_string_append_printf(text, "the %s, then ", first->name);
+        g_string_append_printf(text, "  - the %s\n", first->name);
     if (scheme->time_field >= 0)
-        g_string_append(text, "a period (2019-02, today, 2018-12..2019-03), then ");
+        g_string_append(text, "  - a period, such as 2019, 2019-02, today or 2018-12..2019-03\n");
     g_autofree char *names = scheme_field_names(scheme, G_MAXUINT32);
-    g_string_append_printf(text,
-                           "NAME=VALUE or NAME>VALUE for any field (%s) or column (f:q). A pasted "
-                           "row key opens that row.\n",
-                           names);
-    g_string_append(text, "A query that needs one scan runs as you type; others wait for Enter. A "
-                          "* marks each region that it reads.");
+    g_string_append_printf(
+        text,
+        "  - if you like, NAME=VALUE or NAME>VALUE. NAME is a column, such as f:q,\n"
+        "    or a field: %s\n"
+        "If a query needs one scan, it runs as you type. Otherwise, press Enter.\n"
+        "A * marks each region that it reads. To open one row, paste its row key.",
+        names);
+    g_autofree char *assumed = scheme_assumptions(scheme);
+    if (assumed)
+        g_string_append_printf(text,
+                               "\n\nThe scheme assumes that %s. The row keys cannot show whether "
+                               "this is true for your table.",
+                               assumed);
     return g_string_free(text, FALSE);
 }
 
@@ -132,8 +171,8 @@ char *explore_help(const View *view)
     g_autofree char *query = query_help(explore);
     return g_strconcat(query,
                        explore_takes_letters(explore)
-                           ? "\nOn this table a letter starts a query. After Esc, letters are the "
-                             "keys below, until you type the next query."
+                           ? "\n\nOn this table, a query can begin with a letter. So to use a "
+                             "letter key from the list below, press Esc first."
                            : NULL,
                        NULL);
 }

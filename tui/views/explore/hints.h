@@ -8,5 +8,7 @@
 char *explore_prompt_label(const View *view);
 /* What to type, while nothing is typed. */
 char *explore_suggestion(const Explore *explore);
+/* What the pane of rows says until there is a query. */
+char *explore_introduction(const Explore *explore);
 /* A paragraph for the help. */
 char *explore_help(const View *view);

@@ -151,7 +151,7 @@ static int draw_key_lines(const Explore *explore, Rect area)
     int lines = view_draw_labelled(&area, "key", STYLE_STRONG, templates, WRAPPED_LINES);
     lines += view_draw_labelled(&area, "salt", STYLE_SALT, salts, WRAPPED_LINES);
     lines += view_draw_labelled(&area, "example", STYLE_PLAIN, example, WRAPPED_LINES);
-    lines += view_draw_labelled(&area, "holds", STYLE_PLAIN, fields, WRAPPED_LINES);
+    lines += view_draw_labelled(&area, "fields", STYLE_PLAIN, fields, WRAPPED_LINES);
     return lines +
            view_draw_labelled(&area, "note", STYLE_PLAIN, workspace->problem, WRAPPED_LINES);
 }
@@ -167,8 +167,9 @@ void overview_draw_key(const Explore *explore, Rect area)
     guint keys = workspace->context.fit.keys;
     Style style = explore->focus == PANE_KEY ? STYLE_KEY : STYLE_PLAIN;
     if (workspace->state == WORKSPACE_GUESSED)
-        draw_title(&area, style, "Key, a guess from %s %s", format_count(keys).text,
-                   plural(keys, "row", "rows"));
+        draw_title(&area, style, "Key, a guess from %s %s; press %sK to keep it",
+                   format_count(keys).text, plural(keys, "row", "rows"),
+                   view_key_prefix(&explore->view, ACTION_KEEP));
     else
         draw_title(&area, style, "Key");
     draw_key_lines(explore, area);
@@ -268,7 +269,8 @@ void overview_save_guess(App *app)
     Workspace *workspace = app->workspace;
     g_autoptr(GError) error = NULL;
     if (workspace->state != WORKSPACE_GUESSED) {
-        app_say(app, STYLE_PLAIN, "There is no guessed scheme to keep.");
+        app_say(app, STYLE_PLAIN,
+                "The scheme of this table is not a guess, so there is nothing to keep.");
         return;
     }
     if (workspace != app->home) {

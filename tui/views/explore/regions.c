@@ -167,9 +167,9 @@ static const char *month_state(const Explore *explore, const BillMonth *month, g
              (last && order == PLAN_OLDEST_FIRST && last->first > month->span.last) ||
              (last && order == PLAN_NEWEST_FIRST && last->last < month->span.first);
     if (*whole && report->follows)
-        return "at start"; /* the later rows are not counted */
+        return "before F"; /* the later rows are not counted */
     if (*whole && report->status == JOB_PARTIAL && !report->failed)
-        return "unsure"; /* some month has rows that could not be read */
+        return "incomplete"; /* some month has rows that could not be read */
     if (*whole)
         return month->totals.calls ? "complete" : "empty";
     if (!report)

@@ -39,7 +39,9 @@ Bytes explore_example_key(const Explore *explore)
         if (!context->scheme || fit_explains_key(context->scheme, key, arena))
             return key;
     }
-    return count ? page_row(context->sample->rows, 0)->key : BYTES_NONE;
+    if (count)
+        return page_row(context->sample->rows, 0)->key;
+    return (Bytes){(const char *)context->fit.example, context->fit.example_length};
 }
 
 char *explore_shell_command(const Explore *explore, gboolean all_scans)

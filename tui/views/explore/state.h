@@ -66,7 +66,7 @@ const QueryPreview *explore_shown(const Explore *explore);
 /* NULL without a query. */
 const Bill *explore_bill(const Explore *explore);
 
-/* A sampled key that the scheme explains, if there is one. It is empty until there is a sample. */
+/* A sampled key that the scheme explains, if there is one. It may be empty. */
 Bytes explore_example_key(const Explore *explore);
 /* The hbase shell command for the selected region or for the query's scans; NULL if there is
  * neither. The caller frees it. */

@@ -216,7 +216,7 @@ static void draw_axis(const HeatView *view, Rect area)
 
 static void draw_scale(const Heat *heat, Pen pen)
 {
-    draw_text(&pen, STYLE_FAINT, "For each region, up to");
+    draw_text(&pen, STYLE_FAINT, "One region's rate, up to");
     for (int shade = 0; shade < HEAT_SHADES; shade++) {
         draw_text(&pen, STYLE_PLAIN, "  ");
         draw_shade(&pen, shade, FALSE);
@@ -282,7 +282,8 @@ static void draw(View *base, Rect area)
     HeatView *view = (HeatView *)base;
     const Load *load = monitor_of(view)->load;
     load_draw_banner(base->app, &area);
-    draw_title(&area, STYLE_KEY, "Regions and start keys, by time: %s a second, and their mean",
+    draw_title(&area, STYLE_KEY,
+               "Each line is a range of regions: %s per second over time, and the mean",
                measure_name(monitor_of(view)->measure));
     view->number_width = load ? label_width(load->topology) : 0;
     int left = load ? view->number_width + start_width(load->topology, area.width) + 3 : 0;
@@ -355,17 +356,18 @@ static const ViewOps HEAT_OPS = {.draw = draw,
 
 View *heat_view_new(App *app)
 {
-    static const ViewKey keys[] = {{ACTION_OPEN, "open", "show the band's regions in Load"},
-                                   {ACTION_PROBE, "probe", "probe the band's busiest region"},
-                                   REPLAY_KEYS,
-                                   LOAD_KEYS,
-                                   {ACTION_UP, NULL, "select the band above"},
-                                   {ACTION_DOWN, NULL, "select the band below"},
-                                   {ACTION_LEFT, "time", "go back in time"},
-                                   {ACTION_RIGHT, NULL, "go forward in time"},
-                                   {ACTION_FIRST, NULL, "go to the first sample"},
-                                   {ACTION_LAST, NULL, "go to the latest sample"},
-                                   {0}};
+    static const ViewKey keys[] = {
+        {ACTION_OPEN, "open", "show the regions of the selected line in Load"},
+        {ACTION_PROBE, "probe", "probe the busiest region of the selected line"},
+        REPLAY_KEYS,
+        LOAD_KEYS,
+        {ACTION_UP, NULL, "select the line above"},
+        {ACTION_DOWN, NULL, "select the line below"},
+        {ACTION_LEFT, "time", "go back in time"},
+        {ACTION_RIGHT, NULL, "go forward in time"},
+        {ACTION_FIRST, NULL, "go to the first sample"},
+        {ACTION_LAST, NULL, "go to the latest sample"},
+        {0}};
     HeatView *view = g_new(HeatView, 1);
     *view = (HeatView){.view = {&HEAT_OPS, app, g_strdup("Heat"), keys, .shows_time = TRUE},
                        .place = -1};

@@ -40,11 +40,11 @@ static const ViewKey MENU_KEYS[] = {{ACTION_OPEN, "start", "start the selected l
                                     LIST_KEYS,
                                     {0}};
 static const ViewKey PAGE_KEYS[] = {
-    {ACTION_OPEN, "go on", "answer the question, or turn the page"},
+    {ACTION_OPEN, "continue", "answer the question, or go to the next page"},
     {ACTION_LESSON, "live view", "go to the view that this page is about, and back"},
     {ACTION_HINT, "hint", "show a hint, and then the answer"},
     {ACTION_BACK, "leave", "leave the lesson"},
-    {ACTION_EARLIER, "page", "read the page before"},
+    {ACTION_EARLIER, "page", "go to the previous page"},
     {ACTION_LATER, NULL, "go to the next page"},
     {ACTION_COPY, NULL, "copy the page's shell command"},
     {ACTION_UP, NULL, "scroll up"},
@@ -292,7 +292,7 @@ static char *design_fault(const Learn *learn)
     if (!task->review)
         return g_strdup(task->error->message);
     if (own && !g_str_equal(task->scheme->name, own->name))
-        return g_strdup_printf("That is another design, %s. In Design, r brings yours back.",
+        return g_strdup_printf("That is another design, %s. Press r in Design to go back to yours.",
                                task->scheme->name);
     if (task->review->worst == FINDING_FAIL)
         return g_strdup_printf("The review says: %s.",
@@ -369,9 +369,9 @@ static gboolean act_on_page(Learn *learn, Action action, GError **error)
 
 static char *explain(const View *view)
 {
-    return ((const Learn *)view)->session
-               ? g_strdup("While a question waits, every letter but L and H starts its answer.")
-               : NULL;
+    return ((const Learn *)view)->session ? g_strdup("When a page asks a question, just type your "
+                                                     "answer. Only L and H still work as keys.")
+                                          : NULL;
 }
 
 static gboolean act(View *view, Action action)

@@ -77,10 +77,10 @@ static void zoom(App *app, Replay *replay, int direction)
     if (replay_zoom(replay, direction))
         return;
     if (direction < 0 && replay->shown->finest_step)
-        app_say(app, STYLE_PLAIN, "The samples of this time have been thinned to these columns.");
+        app_say(app, STYLE_PLAIN,
+                "You cannot zoom in further. The recording keeps less detail for older times.");
     else
-        app_say(app, STYLE_PLAIN, "These are the %s columns.",
-                direction < 0 ? "shortest" : "longest");
+        app_say(app, STYLE_PLAIN, "You cannot zoom %s further.", direction < 0 ? "in" : "out");
 }
 
 static void jump(App *app, Replay *replay, int direction)
@@ -106,7 +106,9 @@ static gboolean replay_bar_act(App *app, Action action)
     else if (action == ACTION_RELOAD)
         replay->is_due = TRUE;
     else if (action == ACTION_PAUSE || action == ACTION_INTERVAL)
-        app_say(app, STYLE_PLAIN, "A recording does not move by itself. Press ] to go forward.");
+        app_say(
+            app, STYLE_PLAIN,
+            "This is a recording, so there is nothing to pause. Press ] to go forward in time.");
     else
         return FALSE;
     return TRUE;
@@ -165,7 +167,7 @@ static void draw_totals(const Monitor *monitor, Pen pen)
     if (monitor_delay(monitor))
         draw_format(&pen, STYLE_PLAIN, "every %u s  ", monitor_delay(monitor));
     if (monitor->baseline)
-        draw_format(&pen, STYLE_PLAIN, "marked %s  ",
+        draw_format(&pen, STYLE_PLAIN, "baseline %s  ",
                     format_clock(monitor->baseline->now->time).text);
     if (draw_width("from ") + draw_width(load->source) <= pen.end - pen.x)
         draw_text(&pen, STYLE_FAINT, "from ");
@@ -213,7 +215,7 @@ gboolean load_act(App *app, Action action)
     if (replay_bar_act(app, action))
         return TRUE;
     if (action == ACTION_ALL_TABLES && all_tables && !workspace->context.table)
-        app_say(app, STYLE_PLAIN, "No table is open. The Tables view lists them.");
+        app_say(app, STYLE_PLAIN, "No table is open. Press Tab to go to Tables, and choose one.");
     else if (action == ACTION_ALL_TABLES)
         workspace_watch(workspace, !all_tables);
     else if (action == ACTION_RELOAD && workspace->context.source)

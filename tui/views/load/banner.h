@@ -15,11 +15,11 @@ gboolean replay_bar_offers(const View *view, Action action);
 #define LOAD_KEYS \
     {ACTION_NEXT_VIEW, .word = "view"}, {ACTION_MEASURE, .word = "reads/writes"}, \
     {ACTION_SAVE, "save", "save a snapshot of the load"}, \
-    {ACTION_PAUSE, "pause", "pause, or go on"}, {ACTION_ALL_TABLES, .word = "all tables"}, \
+    {ACTION_PAUSE, "pause", "pause, or continue"}, {ACTION_ALL_TABLES, .word = "all tables"}, \
     {ACTION_INTERVAL, .word = "delay"}, {ACTION_RELOAD, NULL, "look for load figures again"}
 #define REPLAY_KEYS \
-    {ACTION_EARLIER, "time", "in a recording: go back by one column"}, \
-    {ACTION_LATER, NULL, "in a recording: go forward by one column"}, \
+    {ACTION_EARLIER, "time", "in a recording: go one step back in time"}, \
+    {ACTION_LATER, NULL, "in a recording: go one step forward in time"}, \
     {ACTION_ZOOM_IN, .word = "zoom"}, {.action = ACTION_ZOOM_OUT}, \
     {ACTION_NEXT, "incident", "in a recording: go to the next incident"}, \
     {ACTION_PREVIOUS, NULL, "in a recording: go to the previous incident"}, \

@@ -76,7 +76,7 @@ static void narrow(LoadView *load, const char *title, guint first, guint count, 
 
 void load_view_narrow(View *view, guint first, guint count, guint selected)
 {
-    narrow((LoadView *)view, "the chosen band", first, count, selected);
+    narrow((LoadView *)view, "the regions chosen in Heat", first, count, selected);
 }
 
 void load_view_show_table(View *view, const TopologyTable *table, gint64 region)
@@ -127,12 +127,12 @@ static void draw(View *view, Rect area)
         probe_pane_draw(load->probe, &area, load->on_probe);
     Rect details = rect_take_bottom(&area, load->probe ? 0 : 2);
 
-    g_autoptr(GString) title = g_string_new("Rows a second");
+    g_autoptr(GString) title = g_string_new("Rows per second");
     if (load->only)
         g_string_append_printf(title, " in %s", load->only_title);
     else if (!watch_table(view->app->workspace->monitor.watch))
         g_string_append(title, " in all tables");
-    g_string_append_printf(title, "; share and history of %s", measure_name(load->lines.measure));
+    g_string_append_printf(title, "; SHARE and HISTORY show %s", measure_name(load->lines.measure));
     list_append_filter(list, title);
     draw_title(&area, load->on_probe ? STYLE_PLAIN : STYLE_KEY, "%s", title->str);
     list_draw(list, area, !load->on_probe);
@@ -256,7 +256,7 @@ View *load_view_new(App *app)
         LOAD_KEYS,
         {ACTION_MARK, .word = "mark"},
         {ACTION_LEFT, NULL, "go to the list or to the probe's result"},
-        {ACTION_COPY, NULL, "copy the probe's shell command, or else the selected line"},
+        {ACTION_COPY, NULL, "copy the probe's shell command; with no probe, copy the line"},
         LIST_KEYS,
         {0}};
     LoadView *load = g_new0(LoadView, 1);

@@ -20,7 +20,7 @@ static const struct {
     ReportText text;
     Style style;
 } NOTES[] = {
-    {"Reading", REPORT_MEANING, STYLE_STRONG},
+    {"Meaning", REPORT_MEANING, STYLE_STRONG},
     {"Next", REPORT_NEXT, STYLE_PLAIN},
     {"Shell", REPORT_SHELL, STYLE_PLAIN},
     {"Limits", REPORT_LIMITS, STYLE_FAINT},
@@ -136,7 +136,8 @@ static void draw_waiting(const ProbePane *pane, Rect *area, Style title_style)
 {
     const RunReport *run = job_rows_report(pane->rows);
     const char *text =
-        run->finished ? run->findings->str : "One short call at a time. Esc cancels.";
+        run->finished ? run->findings->str
+                      : "The probe sends only one short request at a time. Press Esc to cancel.";
     Rect own = rect_take_bottom(
         area, MIN(1 + draw_wrapped_height(area->width - 2, text), area->height - KEPT_LINES));
     draw_title(&own, title_style, "%s: %s", pane->region,

@@ -216,7 +216,8 @@ static void copy_content(const PagerView *pager)
     g_autoptr(GString) text = g_string_new(NULL);
     if (content.length > MAX_COPY) {
         app_say(pager->view.app, STYLE_WARN,
-                "This is too long for the clipboard. `:get KEY -o FILE` saves the row.");
+                "This is too long for the clipboard. To save the row in a file, run `:get KEY -o "
+                "FILE`.");
         return;
     }
     if (pager->lines.is_hex)

@@ -34,7 +34,7 @@ static const char *state_of(const RunReport *report, Style *style)
         return report->rows ? "then failed" : "failed";
     }
     if (report->limited || report->status == JOB_PARTIAL)
-        return report->limited ? "cut off" : "incomplete";
+        return report->limited ? "stopped at the limit" : "incomplete";
     *style = STYLE_GOOD;
     return "complete";
 }
@@ -64,7 +64,7 @@ static char *status_text(const JobRows *rows, Style *style)
         g_string_append_printf(text, "; the %s %u are listed", rows->follows ? "last" : "first",
                                list->items->len);
     else if (list_is_rearranged(list) && (report->waiting || report->rows > list->items->len))
-        g_string_append_printf(text, ", among the %u in memory", list->items->len);
+        g_string_append_printf(text, ", among the %u rows in memory", list->items->len);
     text->str[0] = g_ascii_toupper(text->str[0]);
     return g_string_free(text, FALSE);
 }

@@ -182,7 +182,7 @@ static void reload(Results *results)
 {
     if (!job_rows_reload(results->rows, NULL))
         app_say(results->view.app, STYLE_PLAIN,
-                "This command writes, so r does not repeat it. Press : and Up to run it again.");
+                "This command writes, so r does not repeat it. To run it again, press : and Up.");
 }
 
 static void read_only_prefix(View *view, const char *line)

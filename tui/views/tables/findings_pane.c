@@ -80,7 +80,7 @@ static int draw_details(const FindingsPane *pane, Rect area, int command_lines)
         return 0;
     g_autofree char *command = health_finding_command(finding, G_MAXUINT);
     const char *shown = command && *draw_whole_command(command) ? command : NULL;
-    const char *label = g_str_equal(finding->check, CHECK_NOT_CHECKED) ? "Unknown" : "Found";
+    const char *label = g_str_equal(finding->check, CHECK_NOT_CHECKED) ? "Skipped" : "Found";
     int kept = shown ? 1 : 0; /* for the command */
     int most = area.height ? MAX(area.height - kept, 1) : G_MAXINT16;
     int lines = view_draw_labelled(&area, label, STYLE_PLAIN, finding->evidence, most);

@@ -155,11 +155,12 @@ static void check_hot_regions(const Checking *checking, const Load *load, const 
     double rate = load_rate(load, (guint)place, measure);
     guint number = (guint)place - table->first;
     g_array_append_val(
-        checking_report(checking, FINDING_WARN, NULL,
-                        "region %u takes %s of the table's %s (%s/s)%s. In Load, p finds the keys",
-                        number, format_share(rate / line->rates[measure]).text,
-                        measure_name(measure), format_count(rate).text,
-                        table->regions->items->len == 1 ? " and is its only region" : "")
+        checking_report(
+            checking, FINDING_WARN, NULL,
+            "region %u takes %s of the table's %s (%s/s)%s. To find the keys, press p in Load",
+            number, format_share(rate / line->rates[measure]).text, measure_name(measure),
+            format_count(rate).text,
+            table->regions->items->len == 1 ? " and is its only region" : "")
             ->regions,
         number);
 }
@@ -184,8 +185,8 @@ static void add_load(const TableLines *lines, TableLine *line, const Load *load)
         return;
     g_autofree char *trouble = verdict_describe_reads(&line->reads);
     checking.check = reads_trouble(&line->reads) == READS_HEAVY ? "heavy-reads" : "slow-reads";
-    checking_report(&checking, FINDING_WARN, NULL, "the table is %s. In Load, p finds the rows",
-                    trouble);
+    checking_report(&checking, FINDING_WARN, NULL,
+                    "the table is %s. To find the rows, press p in Load", trouble);
 }
 
 static void share_out(GHashTable *by_name, const GPtrArray *findings)

@@ -124,7 +124,7 @@ static void draw_summary(const TablesView *tables, Rect *area)
     if (checks->tables)
         g_string_printf(title, "%s %s", format_count(count).text, plural(count, "table", "tables"));
     if (checks->findings)
-        g_string_append_printf(title, ", %s with trouble",
+        g_string_append_printf(title, ", %s with problems",
                                format_count(tables->lines.troubled).text);
     list_append_filter(tables->lines.list, title);
     if (source && source->past && tables->load)
@@ -134,7 +134,7 @@ static void draw_summary(const TablesView *tables, Rect *area)
     else if (checks->findings)
         g_string_append_printf(title, "; checked %s", format_clock(checks->checked).text);
     if (tables->load && !tables->load->problem)
-        g_string_append(title, "; rates a second");
+        g_string_append(title, "; rates per second");
     draw_title(area, tables->on_pane ? STYLE_PLAIN : STYLE_KEY, "%s", title->str);
 }
 
@@ -153,7 +153,7 @@ static void draw_pane_title(const TablesView *tables, const TableLine *line, Rec
     if (count)
         g_string_append_printf(title, ": %u %s", count, plural(count, "finding", "findings"));
     else if (tables->checks.findings)
-        g_string_append(title, ": no trouble found");
+        g_string_append(title, ": no problems found");
     list_append_filter(tables->pane.list, title);
     if (g_strcmp0(table_checks_sampling(&tables->checks), name) == 0)
         g_string_append(title, "; checking its rows...");
@@ -346,9 +346,9 @@ static const ViewOps TABLES_OPS = {
 View *tables_view_new(App *app)
 {
     static const ViewKey keys[] = {
-        {ACTION_OPEN, "open", "open the table, or the region or the row behind a finding"},
+        {ACTION_OPEN, "open", "open the table, or the region or row that a finding is about"},
         {ACTION_LEFT, "findings", "go to the table's findings, or back to the tables"},
-        {ACTION_COPY, "copy", "copy the finding's shell command, or else the selected line"},
+        {ACTION_COPY, "copy", "copy the finding's shell command; if it has none, copy the line"},
         {ACTION_NEXT_VIEW, .word = "view"},
         {ACTION_CHECK, "check rows", "check a sample of the selected table's rows"},
         LIST_KEYS,
