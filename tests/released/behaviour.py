@@ -37,7 +37,7 @@ class Answer(TypedDict):
 
 
 def options(program: Path, command: str) -> dict[str, Option]:
-    """Those that the help of `command` lists; with no command, those of the shared help."
+    """Those that the help of `command` lists; with no command, those of the shared help."""
     text = run(command, "--help", program=program).out if command else shared_help(program)
     found = re.findall(r"^  (?:-(\w), |    )--([\w-]+)(?: (\S+))?", text, re.MULTILINE)
     return {name: Option(letter=letter, value=value) for letter, name, value in found}

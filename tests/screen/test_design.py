@@ -24,7 +24,9 @@ def test_an_empty_result_offers_why(start):
 
 def test_a_misfit_offers_detect_and_then_uses_its_scheme(start):
     ui = start("demo", "-s", "calls-sum").see("DOES NOT FIT", "D detect")
-    ui.send("D").see("let salt = xxh32").send(ENTER).see("run `:detect --save`", "64/64 fit")
+    ui.send("D").see("let salt = xxh32").send(ENTER).see(
+        "The table now uses this scheme", "64/64 fit"
+    )
     ui.send(f"13112341234 2019-02{ENTER}").see("21 rows, complete")
 
 

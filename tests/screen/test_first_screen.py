@@ -30,7 +30,9 @@ def test_no_masked_phone_is_offered(start, gateway):
 
 
 def test_what_the_scheme_assumes_is_one_key_away(start):
-    ui = start("demo").see("300 regions", "the rows appear here", "time zone +08:00")
+    ui = start("demo").see(
+        "300 regions", "Type a phone and a month, and the rows", "time zone +08:00"
+    )
     ui.send("?").see("The scheme assumes that", "+08:00").send(ESCAPE).gone("assumes")
 
 
@@ -38,3 +40,14 @@ def test_the_footer_offers_following_at_80_columns(start):
     ui = start("demo").see("300 regions")
     ui.send(f"13112341234 2020-01{ENTER}").see("rows, complete", "F follow", "Tab view")
     ui.send("]").see("No rows", "W why", "F follow", "Tab view")
+
+
+def test_an_empty_table_says_so_and_what_to_type(start, gateway, make_table):
+    ui = start(gateway(), make_table({})).see("This table is empty", "Type 13112341234 2019-02")
+    ui.send("13112341234 2019-02").see("176_13112341234_2019-02", "No rows")
+
+
+def test_the_example_finds_rows_in_a_table_with_no_known_scheme(start, gateway, make_table):
+    rows = {b"shop%02d#%06d" % (n % 20, n * 37): {b"f:n": b"1"} for n in range(200)}
+    ui = start(gateway(), make_table(rows)).see("The key below is a guess", "K to keep it")
+    try_the_example(ui)

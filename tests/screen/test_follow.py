@@ -14,7 +14,7 @@ def test_a_key_follows_the_query_and_stops(start):
     terminal.until(lambda: count(terminal, "following") > first, "more rows")
     terminal.gone(selected)
     terminal.send("F").see("rows, complete").gone("following")
-    terminal.send("?").see("show new rows as they are written")
+    terminal.send("?").see("Keys in Explore").send(" ").see("show new rows as they are written")
 
 
 def test_a_command_follows_until_esc(start):

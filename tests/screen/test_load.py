@@ -74,7 +74,7 @@ def test_filter_pause_baseline_and_delay(start):
     totals = ui.send(" ").see("PAUSED").find(r"reads.*writes \S+")[0]
     ui.see("3 s old", totals).send(" ").gone("PAUSED")
     ui.send("m").see("CHANGE", "baseline").find(r" [+-]\d+ ")
-    ui.send("m").gone("CHANGE").send("d").see("every 5 s").send("x").see("history of reads")
+    ui.send("m").gone("CHANGE").send("d").see("every 5 s").send("x").see("HISTORY show reads")
 
 
 def test_the_cursor_stays_on_its_region(start):
@@ -95,7 +95,7 @@ def test_heat(start, locale, hot):
     ui.see(f"writes/s in region {region}, keys from").find(r"\d:\d\d +\d\d:")
     ui.send(LEFT).find(f"X{hot[0]}")
     first, last = ui.send(DOWN if int(region) < 150 else "k").find(r"> *(\d+)-(\d+)").groups()
-    ui.send(ENTER).see("[Load]", "in the regions chosen in Heat").send("/rs").see(
+    ui.send(ENTER).see("[Load]", "in the chosen regions").send("/rs").see(
         f"{int(last) - int(first) + 1} match"
     )
 

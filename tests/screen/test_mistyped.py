@@ -79,4 +79,4 @@ def test_after_a_colon(start):
     ui.send(f":scan --limt 3{ENTER}").see("did you mean --limit?")
     ui.send(f":hel{TAB}look{TAB}{ENTER}").see("Find rows by their fields", "Examples:")
     ui.send(ESCAPE).gone("Examples:")
-    ui.send(f":help{ENTER}").see("Look into a table:")
+    ui.send(f":rowscope help{ENTER}").see("Look into a table:")

@@ -29,7 +29,7 @@ def test_a_night(start):
     short = ui.find(r"region (\d+) of calls peaked at 1,50\d writes/s")[1]
     for step in ("15 s", "1 min", "10 min", "1 h", "6 h", "24 h"):
         ui.send("Z").see(f"over {step} ").find(rf"\n.\s*{short} \S+ [^\n]*[█X]")
-    ui.send("Z").see("the longest columns")
+    ui.send("Z").see("cannot zoom out further")
     ui.send("zzzz").see("04:50:00  peak rates over 1 min").send("l").see("04:51:00  peak")
     ui.send(END).see("05:59:00  peak")
     ui.send(f":top --limit 1{ENTER}").see("05:59:00")

@@ -59,7 +59,11 @@ def test_a_narrow_terminal_shows_one_side_at_a_time(start):
 def test_help_has_the_keys_of_the_current_view(start):
     ui = start("demo").see("300 regions", "e edit", ": command").send("?")
     ui.see(
-        "Help, lines 1 to", "A query is the phone", "Keys in Explore", "the next day, month or year"
+        "Help, lines 1 to",
+        "A query is made of",
+        "- the phone",
+        "Keys in Explore",
+        "the next day, month or year",
     )
     ui.send("G").see("Ctrl-R").send(f"/probe{ENTER}").see("Not found")
     ui.send(ESCAPE).see("How the key is built")

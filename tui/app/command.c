@@ -71,13 +71,16 @@ static gboolean lacks_query(const Request *request)
 
 static gboolean run_words(App *app, const char *const *words, const char *line, GError **error)
 {
+    /* The examples in the help begin with the program's name. */
+    if (g_str_equal(words[0], "rowscope") && words[1])
+        words++;
     g_autoptr(Request) request = arguments_parse(words, error);
     if (!request)
         return FALSE;
     if (request->shared.help) {
         g_autofree char *usage = usage_text(request, error);
         if (usage)
-            app_push(app, pager_view_new_text(app, "Commands", usage));
+            app_push(app, pager_view_new_text(app, "Help", usage));
         return usage != NULL;
     }
     if (request->shared.version) {

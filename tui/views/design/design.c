@@ -169,8 +169,8 @@ static void draw_outcome(Editor *design, Rect area)
     const Review *review = design->shown->review;
     const KeyDistribution *distribution = design->shown->distribution;
     g_autoptr(GString) title = g_string_new(NULL);
-    g_string_printf(title, "%u of %u regions used; the fullest has %.2f times the mean",
-                    review->used, distribution->regions, review->fullest);
+    g_string_printf(title, "%u of %u regions used; fullest is %.2fx the mean", review->used,
+                    distribution->regions, review->fullest);
     if (distribution->moved)
         g_string_append_printf(title, "; %s of keys would move",
                                format_share(distribution_moved(distribution)).text);

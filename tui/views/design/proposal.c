@@ -13,7 +13,7 @@
 
 enum {
     CHART_LINES = 2,
-    FIGURE_LINES = 4, /* the layout, two of figures, and the verdict */
+    FIGURE_LINES = 5, /* the layout, three of figures, and the verdict */
 };
 
 /* One search, made on a thread. */
@@ -132,9 +132,11 @@ static void draw_design(const DesignAnswer *answer, const Design *design, const 
     draw_text(&pens[0], STYLE_STRONG, layout);
     draw_format(&pens[1], STYLE_PLAIN, "%s %s for %s", scans ? format_count(scans).text : "a full",
                 scans > 1 ? "scans" : "scan", read);
-    draw_format(&pens[2], STYLE_PLAIN, "fullest %.2f x mean; hottest %s", trial->review->fullest,
+    draw_format(&pens[2], STYLE_PLAIN, "fullest region: %.2f times the mean",
+                trial->review->fullest);
+    draw_format(&pens[3], STYLE_PLAIN, "hottest region: %s of the writes",
                 format_share(trial->hottest).text);
-    draw_text(&pens[3], design->fault ? STYLE_BAD : STYLE_GOOD,
+    draw_text(&pens[4], design->fault ? STYLE_BAD : STYLE_GOOD,
               design->fault ? design->fault : "passes review");
     chart_draw(trial->distribution, design->fault ? STYLE_WARN : STYLE_GOOD, area);
 }

@@ -76,7 +76,7 @@ static void narrow(LoadView *load, const char *title, guint first, guint count, 
 
 void load_view_narrow(View *view, guint first, guint count, guint selected)
 {
-    narrow((LoadView *)view, "the regions chosen in Heat", first, count, selected);
+    narrow((LoadView *)view, "the chosen regions", first, count, selected);
 }
 
 void load_view_show_table(View *view, const TopologyTable *table, gint64 region)
@@ -132,8 +132,8 @@ static void draw(View *view, Rect area)
         g_string_append_printf(title, " in %s", load->only_title);
     else if (!watch_table(view->app->workspace->monitor.watch))
         g_string_append(title, " in all tables");
-    g_string_append_printf(title, "; SHARE and HISTORY show %s", measure_name(load->lines.measure));
     list_append_filter(list, title);
+    g_string_append_printf(title, "; SHARE and HISTORY show %s", measure_name(load->lines.measure));
     draw_title(&area, load->on_probe ? STYLE_PLAIN : STYLE_KEY, "%s", title->str);
     list_draw(list, area, !load->on_probe);
     g_autofree char *hidden = list_hidden_cells(list);
