@@ -137,7 +137,8 @@ int main(int argc, char **argv)
     *end++ = join(top, "/lib/program", "");
     append(end, argc ? argv + 1 : argv);
     execve(loader, (char *const *)words, (char *const *)variables);
-    fail(errno == ENOENT ? "bin/rowscope needs the rest of the archive" : "cannot start the program",
+    fail(errno == ENOENT ? "bin/rowscope needs the rest of the archive"
+                         : "cannot start the program",
          errno == ENOENT ? "keep the folder whole, and put a link to bin/rowscope on your PATH"
                          : strerror(errno));
 }

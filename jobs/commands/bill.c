@@ -3,6 +3,7 @@
 #include "jobs/core/job.h"
 #include "jobs/reading/matches.h"
 #include "jobs/reading/options.h"
+#include "jobs/schemes/choose.h"
 
 static const JobColumn COLUMNS[] = {
     {.name = "month"},
@@ -50,7 +51,8 @@ static gboolean add_months(const Bill *bill, Sink *sink, GError **error)
 static gboolean run(Context *context, Sink *sink, GError **error)
 {
     g_auto(Matches) matches = {0};
-    if (!matches_plan(&matches, context, sink, error))
+    if (!context_try_recent_scheme(context, sink, error) ||
+        !matches_plan(&matches, context, sink, error))
         return FALSE;
     if (context->scheme->duration_field < 0)
         return user_fail(

@@ -6,6 +6,7 @@
 #include "jobs/reading/query_columns.h"
 #include "jobs/reading/shown_cells.h"
 #include "jobs/reading/stats.h"
+#include "jobs/schemes/choose.h"
 
 typedef struct {
     gboolean stats;
@@ -60,6 +61,7 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!shown_cells_read_options(&cells, context->request, error) ||
         !chosen_cells_read(&chosen, context->request, FALSE, error) ||
         !follow_check_options(context->request, &chosen, error) ||
+        !context_try_recent_scheme(context, sink, error) ||
         !matches_plan(&matches, context, sink, error) ||
         !matches_choose_cells(&matches, &chosen, error) ||
         (options->stats && !stats_check(context->source, error)))

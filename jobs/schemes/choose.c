@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "jobs/known_writers/writers.h"
 #include "jobs/schemes/from_writer.h"
+#include "jobs/schemes/recent_fits.h"
 #include "jobs/schemes/remembered.h"
 #include "jobs/schemes/unexplained.h"
 #include "keys/schemes/builtin.h"
@@ -138,15 +139,29 @@ static void report_choice(const Context *context, const char *which, const char 
                        context->fit.right, context->fit.keys);
 }
 
+static void report_remembered(const Context *context, Sink *sink)
+{
+    g_autofree char *names = scheme_names(context->scheme);
+    g_autofree char *which = g_strdup_printf("the remembered %s %s",
+                                             context->scheme->next ? "schemes" : "scheme", names);
+    report_choice(context, which, NULL, sink);
+}
+
+static void report_built_in(const Context *context, Sink *sink)
+{
+    g_autofree char *assumed = scheme_assumptions(context->scheme);
+    g_autofree char *which = g_strconcat("the scheme ", context->scheme->name, NULL);
+    report_choice(context, which, assumed, sink);
+}
+
 static gboolean take_remembered(Context *context, QuickKeys *quick, Sink *sink)
 {
     context->scheme = join_remembered(context, context->table, quick->keys, sink);
     if (!context->scheme)
         return FALSE;
     check_against(context, quick, sink);
-    g_autofree char *names = scheme_names(context->scheme);
-    gboolean several = context->scheme->next != NULL;
     if (context->fit.verdict == FIT_NONE) {
+        g_autofree char *names = scheme_names(context->scheme);
         g_autofree char *reason = fit_explain(&context->fit, quick->keys);
         sink_finding(sink, FINDING_WARN, "remembered-misfit",
                      "the table %s does not fit what is remembered for it (%s): %s", context->table,
@@ -154,9 +169,7 @@ static gboolean take_remembered(Context *context, QuickKeys *quick, Sink *sink)
         g_clear_pointer(&context->scheme, scheme_unref);
         return FALSE;
     }
-    g_autofree char *which =
-        g_strdup_printf("the remembered %s %s", several ? "schemes" : "scheme", names);
-    report_choice(context, which, NULL, sink);
+    report_remembered(context, sink);
     return TRUE;
 }
 
@@ -200,9 +213,7 @@ static gboolean take_known(Context *context, QuickKeys *quick, Sink *sink, GErro
     }
     if (context->fit.verdict == FIT_UNTESTED)
         return TRUE;
-    g_autofree char *assumed = scheme_assumptions(context->scheme);
-    g_autofree char *which = g_strconcat("the scheme ", context->scheme->name, NULL);
-    report_choice(context, which, assumed, sink);
+    report_built_in(context, sink);
     if (choice.others->len)
         sink_finding(
             sink, FINDING_WARN, "scheme-ambiguous",
@@ -240,7 +251,56 @@ static gboolean choose_for_table(Context *context, Sink *sink, GError **error)
         context->fit = fit_measure(context->scheme, quick.keys);
         return TRUE;
     }
-    return take_remembered(context, &quick, sink) || take_known(context, &quick, sink, error);
+    gboolean is_chosen =
+        take_remembered(context, &quick, sink) || take_known(context, &quick, sink, error);
+    gboolean is_clear = is_chosen && context->fit.verdict == FIT_ALL && !context->scheme->next &&
+                        !context->scheme->writer && sink->worst < FINDING_WARN;
+    recent_fits_set_choice(context, is_clear ? context->scheme->name : "");
+    return is_chosen;
+}
+
+/* The scheme of that name, if the ordinary choice could still end with it. */
+static Scheme *find_chosen(const Context *context, const char *name, gboolean *is_remembered)
+{
+    const char *const *settings = context->request->scheme.settings.all;
+    Sink quiet = {0};
+    g_autoptr(GPtrArray) remembered = remembered_for_table(context->table, settings, &quiet);
+    *is_remembered = remembered->len > 0;
+    if (quiet.worst >= FINDING_WARN || remembered->len > 1)
+        return NULL;
+    if (*is_remembered)
+        return scheme_ref(remembered->pdata[0]);
+    g_autoptr(GBytes) text = builtin_scheme_text(name);
+    return text ? builtin_scheme_parse(name, settings, NULL) : NULL;
+}
+
+gboolean context_try_recent_scheme(Context *context, Sink *sink, GError **error)
+{
+    if (context->scheme || context->request->scheme.names.last || !context_uses_table(context))
+        return TRUE;
+    if (!context_need_source(context, error))
+        return FALSE;
+    if (!context->source->address)
+        return TRUE;
+    if (!context_need_table(context, error))
+        return FALSE;
+    g_autofree char *name = recent_fits_choice(context);
+    gboolean is_remembered = FALSE;
+    context->scheme = name && *name ? find_chosen(context, name, &is_remembered) : NULL;
+    if (!context->scheme)
+        return TRUE;
+    g_auto(QuickKeys) ends = {0};
+    if (recent_fits_has(context) && quick_keys_read_ends(&ends, context))
+        context->fit = fit_measure(context->scheme, ends.keys);
+    if (context->fit.verdict != FIT_ALL)
+        g_clear_pointer(&context->scheme, scheme_unref);
+    else if (is_remembered)
+        report_remembered(context, sink);
+    else
+        report_built_in(context, sink);
+    /* So that an empty answer still gets the whole check. */
+    context->fit = (Fit){0};
+    return TRUE;
 }
 
 gboolean context_assume_scheme(Context *context, Sink *sink, GError **error)

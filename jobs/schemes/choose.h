@@ -8,7 +8,12 @@
  */
 gboolean context_need_scheme(Context *context, Sink *sink, GError **error);
 
-/* The same without looking at any keys, for a table that has none. */
+/* For a quick answer, before the call above. It takes the scheme that was chosen for the table in
+ * the last minutes, if the table's first and last keys still fit it. FALSE only if the table cannot
+ * be opened. */
+gboolean context_try_recent_scheme(Context *context, Sink *sink, GError **error);
+
+/* As context_need_scheme, without looking at any keys, for a table that has none. */
 gboolean context_assume_scheme(Context *context, Sink *sink, GError **error);
 
 /* A built-in scheme, a file or a remembered scheme, with the request's --set. The caller owns a

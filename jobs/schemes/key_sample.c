@@ -17,8 +17,8 @@ typedef struct {
     guint count;
     gboolean from_end;
     gboolean is_nearby; /* see sampler_nearby_keys */
-    KeyRun *run;
     gboolean is_all;
+    KeyRun *run;
     SampleRange rest;
 } KeyPlace;
 
@@ -192,14 +192,27 @@ static gboolean read_ends(KeyReader *reader, SampleRange *middle)
     return TRUE;
 }
 
+static KeyReader start_reading(QuickKeys *quick, Sampler *sampler)
+{
+    *quick = (QuickKeys){g_array_new(FALSE, FALSE, sizeof(Bytes)),
+                         g_array_new(FALSE, FALSE, sizeof(Bytes)), g_string_chunk_new(4096)};
+    return (KeyReader){sampler, quick->arena, quick->keys, quick->spare};
+}
+
+gboolean quick_keys_read_ends(QuickKeys *quick, const Context *context)
+{
+    g_auto(Sampler) sampler = context_sampler(context);
+    KeyReader reader = start_reading(quick, &sampler);
+    read_ends(&reader, &(SampleRange){BYTES_NONE, BYTES_NONE});
+    return !sampler.failure;
+}
+
 gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error)
 {
     if (!context_need_table(context, error))
         return FALSE;
-    *quick = (QuickKeys){g_array_new(FALSE, FALSE, sizeof(Bytes)),
-                         g_array_new(FALSE, FALSE, sizeof(Bytes)), g_string_chunk_new(4096)};
     g_auto(Sampler) sampler = context_sampler(context);
-    KeyReader reader = {&sampler, quick->arena, quick->keys, quick->spare};
+    KeyReader reader = start_reading(quick, &sampler);
     /* The regions are listed while the ends are read. */
     Listing listing = {.context = context};
     GThread *lister = context->regions ? NULL : g_thread_new("regions", list_regions, &listing);

@@ -16,6 +16,8 @@ typedef struct {
 
 /* Start `quick` as {0}. */
 gboolean quick_keys_read(QuickKeys *quick, Context *context, GError **error);
+/* Only the first and the last keys of the context's table. FALSE if they could not be read. */
+gboolean quick_keys_read_ends(QuickKeys *quick, const Context *context);
 void quick_keys_clear(QuickKeys *quick);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QuickKeys, quick_keys_clear)
 

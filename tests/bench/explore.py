@@ -1,7 +1,10 @@
 """The main job: a lookup, the first screen, a keystroke, and a slow link."""
 
+import itertools
+import os
 import socket
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -62,10 +65,16 @@ def slow_link(address: str) -> None:
     report_ratio("One month across a 50 ms link", month, "a year", year)
 
 
+def first_time(command: list[str]) -> float:
+    """With nothing kept from an earlier lookup."""
+    with tempfile.TemporaryDirectory() as state:
+        return wall_time(command, os.environ | {"XDG_STATE_HOME": state})
+
+
 def lookups(cluster: Cluster) -> None:
     script = Path(__file__).with_name("happybase_lookup.py")
     peer = [sys.executable, str(script), str(cluster.gateway("thrift1")), TABLE, PHONE, "2019-02"]
-    for kind, scheme in (("thrift1", "calls"), ("thrift2", "calls"), ("thrift2", None)):
+    for scheme, kind in itertools.product(("calls", None), ("thrift1", "thrift2")):
         ours = [str(RELEASE), "lookup", "-c", f"127.0.0.1:{cluster.gateway(kind)}", "-t", TABLE]
         ours += [*(["-s", scheme] if scheme else []), PHONE, "2019-02"]
         assert run_once(ours).lines == run_once(peer).lines + 1 > 1, "the two answers differ"
@@ -75,6 +84,9 @@ def lookups(cluster: Cluster) -> None:
         mine, theirs = medians(30, *trials)
         how = "-s calls" if scheme else "choosing the scheme"
         report_ratio(f"One month, {kind}, {how}", mine, "happybase", theirs)
+        if not scheme:
+            first = medians(30, lambda command=ours: first_time(command))[0]
+            report_ratio("  the first in ten minutes", first, "happybase", theirs)
         if kind == "thrift2" and scheme:
             report_ratio("  the same", mine, "hbase shell", medians(4, lambda: shell(cluster))[0])
 

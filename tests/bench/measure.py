@@ -47,9 +47,11 @@ def run_once(command: Command) -> Usage:
     return usage
 
 
-def wall_time(command: Command) -> float:
+def wall_time(command: Command, variables: dict[str, str] | None = None) -> float:
     began = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    subprocess.run(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=variables, check=True
+    )
     return time.perf_counter() - began
 
 
