@@ -317,7 +317,8 @@ static gboolean run(Context *context, Sink *sink, GError **error)
     if (!in_parts)
         column_types_report(cell_reader, sink);
     if (is_whole)
-        report(&summary, &keys, in_parts ? NOTE_IF_ALONE : NOTE_IF_VERBOSE, sink);
+        report(&summary, &keys, in_parts || sink->opens_rows ? NOTE_IF_ALONE : NOTE_IF_VERBOSE,
+               sink);
     if (summary.missing && (is_whole || summary.missing < summary.asked))
         report_missing(&summary, context, &chosen, sink);
     return is_whole;

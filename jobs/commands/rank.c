@@ -175,9 +175,10 @@ static gboolean store(const Matches *matches, const Ranking *order, guint places
         (!writing_is_dry(context) &&
          !source_put(context->source, target.table, rows, context->cancellable, error)))
         return FALSE;
-    sink_finding(sink, FINDING_NOTE, "stored", "%s %u %s in %s",
-                 writing_is_dry(context) ? "would store" : "stored", rows->rows->len,
-                 plural(rows->rows->len, "row", "rows"), target.table);
+    sink_finding(sink, FINDING_NOTE, "stored", "%u %s %s stored in %s", rows->rows->len,
+                 plural(rows->rows->len, "row", "rows"),
+                 writing_is_dry(context) ? "would be" : plural(rows->rows->len, "was", "were"),
+                 target.table);
     return TRUE;
 }
 

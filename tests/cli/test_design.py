@@ -236,7 +236,7 @@ def test_odd_names_lets_and_settings_survive():
 )
 def test_with_no_read_the_present_key_says_how_rows_are_read(scheme, read):
     result = run("design", "-s", scheme, "--regions", "8")
-    assert f"(--read {read})" in result.err
+    assert f"(--read {read})" in reasons(result.out)
     assert "made-up records" in reasons(result.out)
     run("review", "-s", save("new", result.out))
 

@@ -88,7 +88,9 @@ def test_the_newest_rows_have_fewer_buckets(gateway, fewer_buckets, kind):
     table, target = fewer_buckets, gateway(kind)
     assert share_of_column(table, target) == pytest.approx(0.3, abs=0.05)
     found = run("detect", *table.where(target), "--save").err
-    shares = dict(re.findall(r"% (\d+)\. This is scheme \d of 2, (\d+)% of 6,000 keys", found))
+    shares = dict(
+        re.findall(r"% (\d+)\. This is scheme \d of 2\. It fits (\d+)% of 6,000 keys", found)
+    )
     assert {buckets: int(share) for buckets, share in shares.items()} == pytest.approx(
         {"16": 70, "12": 30}, abs=3
     )
