@@ -85,6 +85,11 @@ class Table:
         return self.cells * self.shape.versions
 
     @property
+    def detected_salt(self) -> str:
+        """`detect` does not cut keys of over 500 bytes into fields, so it finds no formula."""
+        return "any" if self.shape.more_key_bytes else "xxh32"
+
+    @property
     def scheme(self) -> Path:
         return self.folder / f"{self.name}.scheme"
 
@@ -136,7 +141,7 @@ class Table:
         lines = [line for line in lines if not line.startswith("mirror")]
         if self.shape.more_key_bytes:
             lines = [f"{line}_{{note}}" if line.startswith("key") else line for line in lines]
-            lines.insert(1, "field note text")
+            lines.insert(lines.index("field  time  time") + 1, "field note text")
         if self.more_columns:
             lines += ["field body text", *(f"column {name} {{body}}" for name in self.more_columns)]
         if self.more_columns or self.shape.more_key_bytes:

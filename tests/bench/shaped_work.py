@@ -81,7 +81,7 @@ WORKS = {
         needs_versions=True,
     ),
     "describe": Work("describe -f csv", SAMPLE, "scan", shows="f:peer"),
-    "detect": Work("detect", SAMPLE, "scan", shows="xxh32"),
+    "detect": Work("detect", SAMPLE, "scan", shows="salt = {t.detected_salt}", codes=FINDINGS),
     "review": Work("review -f csv", SAMPLE, "scan", shows="\nok,", codes=FINDINGS),
     "design": Work("design --read phone:month", EVERY_ROW, "scan", shows="\nkey "),
     "why": Work("why {t.phone} 2019-03 -f csv", BOUNDED, shows="{t.phone}", codes=FINDINGS),
