@@ -318,7 +318,7 @@ static void test_deleted_rows(void)
         g_test_message("%u regions: passed %d forwards and %d backwards; %.0f rows, 30%% as %.3f",
                        region_counts[i / 2], table->passed[0], table->passed[1],
                        weighted_keys_rows(sample->keys), share_from(sample->keys, NEWEST));
-        g_assert_cmpint(table->passed[0], <, 3 * deleted);
+        g_assert_cmpint(table->passed[0], <, 3L * deleted);
         g_assert_cmpint(table->passed[1], <, deleted / 10);
         for (guint at = 0; at < keys->len; at++)
             g_assert_false(
