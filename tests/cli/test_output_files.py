@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from tests.paths import CHECKED, ROOT
-from tests.program import commands, option_entries, environment, run
+from tests.program import commands, environment, option_entries, run
 
 FORMATS = ROOT / "tests/formats"
 # Every option and argument that the help shows with a file must be in one of these two.
