@@ -1,7 +1,7 @@
 project(
   'rowscope',
   'c',
-  version: '0.1.0',
+  version: '1.0.0',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'b_lto=true'],
 )

@@ -168,8 +168,8 @@ const Job DOCTOR_JOB = {
     .summary = "test the connection to a cluster, and say why it fails",
     .details = "If it can connect, it prints a command line that works. The exit code is 1 if a "
                "check fails.",
-    .examples = {{"Test each step of the connection", "-c demo"},
-                 {"Also test that a scheme fits a table", "-c demo -t calls -s calls"}},
+    .examples = {{"Test each step of the connection", "-c demo", NULL},
+                 {"Also test that a scheme fits a table", "-c demo -t calls -s calls", NULL}},
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = FINDING_COLUMNS,
     .noun = "finding",

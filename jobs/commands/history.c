@@ -325,9 +325,9 @@ const Job HISTORY_JOB = {
     .summary = "show when each region was written to, from its cells' timestamps",
     .details = "It needs no recording. A PERIOD is written as 2019-02, 03:10..03:40, or 2h for the "
                "last two hours.",
-    .examples = {{"The writes to every region in one month", "-c demo 2019-02 --full-scan"},
-                 {"The writes to one region, day by day",
-                  "-c demo 2019-02 --region 176 --step 1d"}},
+    .examples = {{"The writes to every region in one month", "-c demo 2019-02 --full-scan", NULL},
+                 {"The writes to one region, day by day", "-c demo 2019-02 --region 176 --step 1d",
+                  NULL}},
     .options = OPTIONS,
     .columns = COLUMNS,
     .noun = "line",

@@ -122,8 +122,8 @@ const Job INDEX_JOB = {
     .details = "The index is the table TABLE_by_FIELD, and `lookup --index` reads it. It writes "
                "nothing unless you add --write.",
     .examples = {{"Count the entries of an index on the field peer; write nothing",
-                  "-c demo peer --full-scan --dry-run"},
-                 {"Build that index", "-c demo peer --full-scan --write"}},
+                  "-c demo peer --full-scan --dry-run", NULL},
+                 {"Build that index", "-c demo peer --full-scan --write", NULL}},
     .options = (const Option[]){QUERY_FULL_SCAN_OPTION, DRY_RUN_OPTION, {0}},
     .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,

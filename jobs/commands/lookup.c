@@ -95,10 +95,10 @@ const Job LOOKUP_JOB = {
     .summary = "find rows by their fields, such as a phone and a month",
     .details =
         "It works out the salt and the scans from the scheme, and shows the rows in order of time.",
-    .examples = {{"One phone's calls in one month", "-c demo 13112341234 2019-02"},
+    .examples = {{"One phone's calls in one month", "-c demo 13112341234 2019-02", NULL},
                  {"Its calls in 2019 that took more than 600 seconds",
-                  "-c demo 13112341234 2019 'dur>600'"},
-                 {"Four months, as CSV", "-c demo 13112341234 2018-12..2019-03 -f csv"}},
+                  "-c demo 13112341234 2019 'dur>600'", NULL},
+                 {"Four months, as CSV", "-c demo 13112341234 2018-12..2019-03 -f csv", NULL}},
     .options = (const Option[]){LIMIT_OPTION("stop after N rows"),
                                 QUERY_FULL_SCAN_OPTION,
                                 INDEX_OPTIONS,

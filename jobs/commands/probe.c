@@ -315,8 +315,8 @@ const Job PROBE_JOB = {
     .summary = "find the keys that cause the load on a region",
     .details = "A REGION is its number, as `regions` shows it, or its encoded name. Without one, "
                "it probes the busiest region.",
-    .examples = {{"Which phone is written most in the busiest region", "-c demo:hot-phone"},
-                 {"Which keys are read most", "-c demo:hot-read --reads"}},
+    .examples = {{"Which phone is written most in the busiest region", "-c demo:hot-phone", NULL},
+                 {"Which keys are read most", "-c demo:hot-read --reads", NULL}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,

@@ -239,9 +239,9 @@ const Job RANK_JOB = {
     .details = "A DAY is written as 2019-02-13. With --write, it also stores the ranking in the "
                "table TABLE_top.",
     .examples = {{"The five phones that made the most calls on that day",
-                  "-c demo 2019-02-13 flag=1 -n 5 --full-scan"},
+                  "-c demo 2019-02-13 flag=1 -n 5 --full-scan", NULL},
                  {"The five most common values of the field peer",
-                  "-c demo 2019-02-13 --by peer -n 5 --full-scan"}},
+                  "-c demo 2019-02-13 --by peer -n 5 --full-scan", NULL}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,

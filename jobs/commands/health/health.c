@@ -111,10 +111,10 @@ const Job HEALTH_JOB = {
     .summary = "find problems in the tables, and say how to fix them",
     .details = "It shows the worst problem first, and changes nothing. The exit code is 1 if a "
                "check fails.",
-    .examples = {{"Check every table, and a sample of its rows", "-c demo --deep"},
-                 {"A cluster with several problems", "-c demo:troubled"},
+    .examples = {{"Check every table, and a sample of its rows", "-c demo --deep", NULL},
+                 {"A cluster with several problems", "-c demo:troubled", NULL},
                  {"Only the hbase shell commands that would fix them",
-                  "-c demo:troubled --commands"}},
+                  "-c demo:troubled --commands", NULL}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = COLUMNS,

@@ -491,7 +491,7 @@ const Job LOAD_JOB = {
                   "-c demo --dry-run made-up.csv",
                   .before = "generate --records 100 -o made-up.csv"},
                  {"Write that file to the table, and to the table's index",
-                  "-c demo --write --index peer made-up.csv"}},
+                  "-c demo --write --index peer made-up.csv", NULL}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_WRITING,
     .columns = COLUMNS,

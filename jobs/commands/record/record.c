@@ -355,9 +355,9 @@ const Job RECORD_JOB = {
     .summary = "keep saving the load in a file, to look at it later",
     .details = "It runs until you stop it. It probes each region that becomes hot, and prints each "
                "incident. Open the file with -c file:FILE.",
-    .examples = {{"Record for two seconds", "-c demo:hot-phone --for 2s load.db"},
+    .examples = {{"Record for two seconds", "-c demo:hot-phone --for 2s load.db", NULL},
                  {"Record, and delete from the file what is older than 7 days",
-                  "-c demo --for 1s --keep 7d week.db"}},
+                  "-c demo --for 1s --keep 7d week.db", NULL}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = INCIDENT_COLUMNS,

@@ -368,8 +368,8 @@ const Job REVIEW_JOB = {
     .details = "With --connect it uses the table's own keys. Otherwise it makes up records. The "
                "exit code is 1 if a check fails.",
     .examples = {{"Compare three designs on made-up records",
-                  "-s calls-phone -s calls -s calls-day --records 20000"},
-                 {"Check the key of a table", "-c demo"}},
+                  "-s calls-phone -s calls -s calls-day --records 20000", NULL},
+                 {"Check the key of a table", "-c demo", NULL}},
     .options = OPTIONS,
     .topics = TOPIC_SCHEME | TOPIC_METRICS,
     .columns = FINDING_COLUMNS,
