@@ -4,8 +4,9 @@
  *    `:`, the man page and the completions then have it.
  * 2. Declare each option with the member that it fills, as in FLAG_IN(Options, name), and read them
  *    with OPTIONS_OF. One that names a file is a PATH_IN, with `.is_output` if it is written.
- * 3. Add its row to docs/commands.md. If it prints keys or fields, add it to WRITERS in
- *    tests/cli/test_own_output.py. If it writes to a table, add it in tests/cli/test_help.py. */
+ * 3. Add its row to docs/commands.md, and a routine use to tests/cli/test_notes.py. If it prints
+ *    keys or fields, add it to WRITERS in tests/cli/test_own_output.py. If it writes to a table,
+ *    add it in tests/cli/test_help.py. */
 #pragma once
 
 #include "jobs/core/job.h"
