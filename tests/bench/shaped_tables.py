@@ -64,6 +64,10 @@ class Table:
         return self.shape.rows // self.shape.keep_one_in
 
     @property
+    def middle_region(self) -> int:
+        return self.shape.regions // 2
+
+    @property
     def half_of_rows(self) -> int:
         return self.rows // 2
 

@@ -86,7 +86,11 @@ WORKS = {
     "design": Work("design --read phone:month", EVERY_ROW, "scan", shows="\nkey "),
     "why": Work("why {t.phone} 2019-03 -f csv", BOUNDED, shows="{t.phone}", codes=FINDINGS),
     "probe": Work(
-        "probe 0 --at 2020-09-13 -f csv", SAMPLE, "scan", shows=r"\n.+,", needs_versions=True
+        "probe {t.middle_region} --at 2020-09-13 -f csv",
+        SAMPLE,
+        "scan",
+        shows=r"\n.+,",
+        needs_versions=True,
     ),
     "health": Work("health -f csv", SAMPLE, "scan", shows="^level,", codes=FINDINGS),
     "regions": Work("regions -f csv", BOUNDED, lines="{t.shape.regions}"),
