@@ -17,7 +17,7 @@ typedef struct {
 
 /* The name that `host` must have in its certificate and in Kerberos. */
 const char *access_name_of(const Access *access, const char *host);
-/* The file of trusted certificates: `cacert`, or else $SSL_CERT_FILE. NULL for the TLS library's. */
+/* The file of trusted certificates: `cacert`, or else $SSL_CERT_FILE. NULL if neither is set. */
 const char *access_trusted_file(const Access *access);
 /* Replaces with stars any secret that a server has repeated in `text`. */
 void access_scrub(const Access *access, char *text);

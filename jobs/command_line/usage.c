@@ -281,7 +281,7 @@ static void append_fields(GString *text, const Job *job)
 {
     g_autoptr(GString) fields = g_string_new("Fields in jsonl:");
     for (const JobColumn *column = job->columns; column->name; column++)
-        if (column->show != SHOW_IN_CSV)
+        if (column->show != SHOW_IN_CSV && column->show != SHOW_FOR_PEOPLE)
             g_string_append_printf(fields, " %s", column->name);
     append_paragraph(text, fields->str);
 }

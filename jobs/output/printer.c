@@ -139,17 +139,28 @@ static gboolean await_rows(Sink *sink, GError **error)
     return check_output(printer, error);
 }
 
+static void report_export(const Printer *printer)
+{
+    const Export *export = printer->export;
+    g_autoptr(GString) text = g_string_new(export->path);
+    g_string_append(text, printer->sink.worst == FINDING_REJECTED
+                              ? " is written, but is not complete"
+                              : " is complete");
+    if (!printer->output.grid || !printer->output.grid->heading.bare)
+        g_string_append_printf(text, ": %s %s", format_count((double)export->rows).text,
+                               plural((double)export->rows, "row", "rows"));
+    if (printer->scope)
+        g_string_append_printf(text, " of %s", printer->scope);
+    sink_finding(printer->messages, FINDING_NOTE, "output", "%s", text->str);
+}
+
 static void finish_export(Printer *printer, GError **error)
 {
     Export *export = printer->export;
     /* A check that fails before any row leaves nothing to write. */
     gboolean has_failed = *error || (printer->sink.worst >= FINDING_FAIL && !export->rows);
     if (!has_failed && export_complete(export, error)) {
-        sink_finding(
-            printer->messages, FINDING_NOTE, "output", "%s is %s: %s %s%s%s", export->path,
-            printer->sink.worst == FINDING_REJECTED ? "written, but is not complete" : "complete",
-            format_count((double)export->rows).text, plural((double)export->rows, "row", "rows"),
-            printer->scope ? " of " : "", printer->scope ? printer->scope : "");
+        report_export(printer);
         return;
     }
     save_progress(printer);

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from tests.manual import MANUAL
-from tests.program import commands, examples, run, shared_help
+from tests.program import ask, commands, examples, run, shared_help
 from tests.screen.terminal import Terminal
 
 WRITERS = ["rank", "copy", "create", "load", "index"]
@@ -105,3 +105,8 @@ def test_a_help_begins_with_examples_that_run(command, tmp_path, monkeypatch):
         else:
             result = run(*words, code=1 if FAULTS.search(shlex.join(words)) else 0)
             assert result.out or result.err
+
+
+def test_the_listed_fields_are_those_of_jsonl():
+    listed = run("help", "incidents").out.partition("Fields in jsonl:")[2].split()
+    assert listed == list(ask("incidents", "-c", "demo:night").rows[0])

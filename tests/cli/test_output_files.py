@@ -188,3 +188,9 @@ def test_the_ending_chooses_the_format(tmp_path):
         assert (tmp_path / name).read_text() == run(*SCAN, "-f", form).out
     run(*SCAN, "-f", "jsonl", "-o", "a.json")
     assert "does not write" in refused(tmp_path, *SCAN, "-f", "csv", "-o", "a.csv.gz")
+
+
+def test_a_source_file_is_not_counted_in_rows(tmp_path):
+    notes = run("code", "-s", "calls", "--language", "java", "-o", "RowKeys.java").err
+    assert notes == "rowscope: RowKeys.java is complete\n"
+    assert "class RowKeys" in (tmp_path / "RowKeys.java").read_text()

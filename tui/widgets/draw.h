@@ -39,7 +39,7 @@ void draw_start(void);
 /* Whether phone digits are hidden in all that is drawn from now on. */
 void draw_set_masked(gboolean masked);
 gboolean draw_is_masked(void);
-/* A command for hbase shell if it can be drawn as it is, and else "". */
+/* A command or a query if it can be drawn as it is, and else "". */
 const char *draw_whole_command(const char *command);
 /* `unicode` if the terminal can show it, and else `ascii`. */
 const char *draw_glyph(const char *unicode, const char *ascii);

@@ -240,7 +240,7 @@ static void save(const Editor *design, const char *path)
     g_autofree char *keys = splits ? g_strndup(splits + 1, strcspn(splits + 1, "\n")) : NULL;
     if (keys && !*draw_whole_command(keys))
         app_say(design->view.app, STYLE_BAD,
-                "The split keys contain digits that --mask hides, so nothing was saved.");
+                "The split keys contain phone digits that are hidden, so nothing was saved.");
     else if (g_file_test(path, G_FILE_TEST_EXISTS))
         app_say(design->view.app, STYLE_BAD, "%s already exists, so nothing was saved.", path);
     else if (file_write_private(path, bytes_of(text), &error))

@@ -78,10 +78,12 @@ static char *what_to_type(const Explore *explore)
     if (source && source->hints.example_query &&
         g_strcmp0(context->table, source->hints.table) == 0 && !explore->view.app->exercise)
         return g_strdup_printf("Try typing %s", source->hints.example_query);
-    /* A masked phone would find nothing, and a lesson says itself what to type. */
+    /* A lesson says itself what to type, and a query with hidden digits would find nothing. */
     gboolean is_phone = first && first->type == FIELD_PHONE;
-    gboolean hides_example = is_phone && (draw_is_masked() || explore->view.app->exercise);
-    g_autofree char *example = hides_example ? NULL : example_query(explore);
+    g_autofree char *example =
+        is_phone && explore->view.app->exercise ? NULL : example_query(explore);
+    if (example && !*draw_whole_command(example))
+        g_clear_pointer(&example, g_free);
     if (!example && is_phone)
         return g_strdup_printf("Type a %s%s.", first->name,
                                takes_month(context->scheme) ? " and a month, such as 2019-02" : "");
