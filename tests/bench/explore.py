@@ -6,6 +6,7 @@ import socket
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from tests.bench.bare import BareCall, scan_request
@@ -85,7 +86,7 @@ def lookups(cluster: Cluster) -> None:
         how = "-s calls" if scheme else "choosing the scheme"
         report_ratio(f"One month, {kind}, {how}", mine, "happybase", theirs)
         if not scheme:
-            first = medians(30, lambda command=ours: first_time(command))[0]
+            first = medians(30, partial(first_time, ours))[0]
             report_ratio("  the first in ten minutes", first, "happybase", theirs)
         if kind == "thrift2" and scheme:
             report_ratio("  the same", mine, "hbase shell", medians(4, lambda: shell(cluster))[0])
