@@ -140,13 +140,13 @@ executable(
   install: true,
 )
 
-# For cli/archive/pack.sh.
+# For cli/archive/pack.sh. The build for tests compiles it too, so that lint checks it.
 executable(
   'launcher',
   'cli/archive/launcher.c',
   link_args: '-static',
   override_options: ['b_sanitize=none', 'b_lto=false'],
-  build_by_default: false,
+  build_by_default: get_option('static_libraries') or get_option('unit_tests'),
 )
 
 # For tests/bench/record.py.

@@ -26,7 +26,6 @@ owner() {
     { dpkg-query -S "$real" || dpkg-query -S "${real#/usr}"; } 2>/dev/null | sed -n '1s/[:,].*//p'
 }
 
-meson compile -C "$build" launcher
 meson install -C "$build" --no-rebuild --strip --destdir "$work/installed"
 mv "$work/installed/usr" "$top"
 mkdir "$top/lib"
