@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/generate/generate.h"
-#include "jobs/command_line/arguments.h"
+#include "jobs/command_line/other_requests.h"
 #include "jobs/command_line/usage.h"
 #include "jobs/core/backends.h"
 #include "keys/schemes/builtin.h"

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "cli/generate/generate.h"
-#include "jobs/command_line/arguments.h"
+#include "jobs/command_line/other_requests.h"
 #include "jobs/command_line/usage.h"
 #include "jobs/commands/commands.h"
 #include "tui/widgets/actions.h"

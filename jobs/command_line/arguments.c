@@ -5,20 +5,12 @@
 
 #include "base/error.h"
 #include "jobs/command_line/mistyped.h"
-#include "jobs/command_line/usage.h"
+#include "jobs/command_line/other_requests.h"
 #include "jobs/commands/commands.h"
-#include "jobs/monitoring/past.h"
 
 enum {
     ARGUMENT = 1,     /* what getopt returns for a word that is no option */
     FIRST_LONG = 256, /* and for a long option, this plus its index */
-};
-
-const Option INTERFACE_OPTIONS[] = {
-    {"mouse", 0, NULL, "scroll with the mouse wheel, and select with a click",
-     FLAG_IN(InterfaceOptions, mouse)},
-    AT_OPTIONS,
-    {0},
 };
 
 static void declare(const Option *declared, GArray *longs, GString *letters, GPtrArray *options)

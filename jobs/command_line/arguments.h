@@ -3,13 +3,6 @@
 
 #include "jobs/core/job.h"
 
-typedef struct {
-    gboolean mouse;
-} InterfaceOptions;
-
-/* In place of a command's own. */
-extern const Option INTERFACE_OPTIONS[];
-
 /* `words` leaves out the program's name. If they name no command, the request has no job and its
  * arguments are the interface's. For `help`, --help is set. The caller owns the request. */
 Request *arguments_parse(const char *const *words, GError **error);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "jobs/command_line/usage.h"
+#include "jobs/command_line/other_requests.h"
 
 enum {
     MAX_LENGTH = 24,     /* no command or option is longer */

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "jobs/command_line/arguments.h"
 #include "jobs/command_line/mistyped.h"
+#include "jobs/command_line/other_requests.h"
 #include "jobs/commands/commands.h"
 
 enum {
@@ -13,16 +13,6 @@ enum {
     TOPIC_COLUMN = 27,
     OPTION_COLUMN = 28,
 };
-
-const Job HELP_JOB = {
-    .name = "help",
-    .arguments = "[COMMAND-OR-TOPIC]",
-    .argument_kind = WORD_HELP_SUBJECT,
-    .summary = "list the commands, or explain one command or topic",
-};
-
-#define ADDRESS_OF(job) &(job),
-const Job *const JOBS_AND_HELP[] = {EACH_JOB(ADDRESS_OF) ADDRESS_OF(HELP_JOB) NULL};
 
 const char USAGE_WELCOME[] =
     "rowscope looks into HBase tables. It finds rows behind salted keys, shows\n"

@@ -3,11 +3,6 @@
 
 #include "jobs/core/job.h"
 
-/* `help` is read and completed as a job is, but it has nothing to run. */
-extern const Job HELP_JOB;
-/* JOBS and then HELP_JOB, ending with NULL. */
-extern const Job *const JOBS_AND_HELP[];
-
 /* What `rowscope` alone prints. It fits a screen of 24 lines and 80 columns. */
 extern const char USAGE_WELCOME[];
 

@@ -238,7 +238,7 @@ static gboolean print_found(Context *context, const DetectedSchemes *found, guin
     if (detections->len > 1 && !options->save)
         sink_finding(sink, FINDING_WARN, "several-schemes",
                      "the keys follow %u schemes, and a lookup with one of them misses the rows of "
-                     "the others. This is scheme %" G_GUINT64_FORMAT
+                     "the others. The printed one is scheme %" G_GUINT64_FORMAT
                      ". --pick N prints another, and --save lets lookups use them all",
                      detections->len, pick);
     const Detection *picked = &g_array_index(detections, Detection, pick - 1);

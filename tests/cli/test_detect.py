@@ -106,8 +106,8 @@ def test_two_schemes(tmp_path):
     other = Formula("added", "phone", "%Y%m", "jhash", "plain", 299, "03d", "text")
     keys = keys_of(CALLS.key, 420) + keys_of(other.key, 180, seed=2)
     result = detect(keys)
-    assert "scheme 1 of 2, 70% of 600 keys" in result.err
-    assert "scheme 2 of 2, 30% of 600 keys" in result.err
+    assert "scheme 1 of 2. It fits 70% of 600 keys" in result.err
+    assert "scheme 2 of 2. It fits 30% of 600 keys" in result.err
     check_on_fresh_calls(CALLS, result.out, tmp_path / "s")
     check_on_fresh_calls(other, detect(keys, "--pick", "2").out, tmp_path / "s")
 

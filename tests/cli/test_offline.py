@@ -135,4 +135,7 @@ def test_a_mistake_cannot_control_the_terminal():
 
 
 def test_version():
-    assert run("--version").out.startswith("rowscope 0.")
+    version = (ROOT / "CHANGELOG.md").read_text().partition("\n## ")[2].split()[0]
+    assert run("--version").out == f"rowscope {version}\n"
+    assert (ROOT / "debian/changelog").read_text().startswith(f"rowscope ({version})")
+    assert f"rowscope-{version}-linux" in (ROOT / "README.md").read_text()

@@ -1,5 +1,6 @@
 #include "tui/app/dispatch.h"
 
+#include "jobs/command_line/other_requests.h"
 #include "jobs/command_line/usage.h"
 #include "jobs/commands/commands.h"
 #include "keys/query/query.h"

@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "base/task.h"
-#include "jobs/command_line/arguments.h"
 #include "jobs/command_line/mistyped.h"
+#include "jobs/command_line/other_requests.h"
 #include "jobs/monitoring/past.h"
 #include "tui/app/dispatch.h"
 #include "tui/app/screen.h"
