@@ -142,6 +142,13 @@ static gboolean check_files(const Export *export, GError **error)
            used_files_may_replace(export->resume_path, error);
 }
 
+gboolean export_check_options(const Request *request, GError **error)
+{
+    return request->shared.output || !OPTIONS_OF(request, ExportOptions)->resume ||
+           user_fail(error,
+                     "--resume needs --output FILE, with the file of the interrupted export");
+}
+
 Export *export_open(const Request *request, GError **error)
 {
     const char *path = request->shared.output;

@@ -31,6 +31,9 @@ typedef struct {
     gint64 saved_at; /* when FILE.resume was last written */
 } Export;
 
+/* Refuses --resume with no --output. */
+gboolean export_check_options(const Request *request, GError **error);
+
 /* With --resume, `rows` and `last_key` say what is there already. The caller owns the export. */
 Export *export_open(const Request *request, GError **error);
 void export_free(Export *export);

@@ -247,9 +247,9 @@ static JobStatus run(Printer *printer, Context *context, GError **error)
 JobStatus printer_run(Context *context, Sink *messages, GError **error)
 {
     const Request *request = context->request;
+    if (!export_check_options(request, error))
+        return job_status_of(*error);
     g_autoptr(Export) export = request->shared.output ? export_open(request, error) : NULL;
-    if (!*error && !export && OPTIONS_OF(request, ExportOptions)->resume)
-        user_fail(error, "--resume needs the --output FILE that was interrupted");
     if (*error)
         return job_status_of(*error);
 

@@ -71,7 +71,7 @@ def test_no_rows_yet_is_no_news():
         ((*LOOKUP, "--written", "2h..1h"), "the period of --written is over"),
         ((*SCAN, "--filter", "PageFilter(3)"), "a filter that depends on earlier rows"),
         ((*LOOKUP, "--index"), "cannot use an index"),
-        ((*SCAN, "--resume"), "--resume needs the --output FILE"),
+        ((*SCAN, "--resume"), "--resume needs --output FILE"),
         (("scan", "-c", "demo", "--follow", "--limit", "5"), "or add --full-scan"),
         (("lookup", "-c", "demo", "2019-02", "--follow"), "--full-scan to run it"),
     ],

@@ -44,9 +44,8 @@ static gboolean check_request(const Request *request, GError **error)
     if (request->shared.format && !request->shared.output)
         return user_fail(error, "--format cannot be used here without --output FILE: the screen "
                                 "always shows a table");
-    if (OPTIONS_OF(request, ExportOptions)->resume && !request->shared.output)
-        return user_fail(error,
-                         "--resume needs --output FILE, with the file of the interrupted export");
+    if (!export_check_options(request, error))
+        return FALSE;
     for (const Option *const *options = COMMON_OPTIONS; *options; options++)
         if (!check_options(request, *options, error))
             return FALSE;
