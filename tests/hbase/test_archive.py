@@ -177,9 +177,9 @@ def test_tls_and_kerberos_with_no_gateway(system):
         doctor = ["doctor", "-c", direct_targets(cluster)["rpc"], "--cert", "own.p12"]
         assert "--cacert" in system.run(*doctor, code=2, ROWSCOPE_KEY_PASSWORD=PASSWORD).err
         system.put("/etc/pki/tls/certs/ca-bundle.crt", Path(realm.certificate).read_bytes())
-        found = system.run(*doctor, ROWSCOPE_KEY_PASSWORD=PASSWORD).out
-        assert "TLS" in found
-        assert "Kerberos" in found
+        found = system.run(*doctor, code=1, ROWSCOPE_KEY_PASSWORD=PASSWORD).out
+        for text in ("RPC on TLS", "accepted the Kerberos ticket", "has no tables"):
+            assert text in found
 
 
 @pytest.mark.hbase
