@@ -14,6 +14,8 @@ typedef struct {
     /* If set, a get of these keys runs this scan's `typed_filter`, with its `versions` and
      * `written`. Only with SOURCE_FILTERS_GETS. */
     const Scan *filtered_as;
+    /* A get of these keys may fill the block cache, since later gets will need the same blocks. */
+    gboolean may_fill_cache;
     gsize most_bytes;    /* if not 0, a get of these keys that gives more is ERROR_TOO_LARGE */
     gboolean is_counted; /* against the source's rate, since these rows were just read from it */
     /* If not empty, the rest of the scan begins at this bound, and not after the last row. */

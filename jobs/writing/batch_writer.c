@@ -93,6 +93,8 @@ static Page *columns_to_read(const Page *rows)
     g_array_sort(sorted, bytes_compare_at);
     const Row *end = (const Row *)sorted->data + sorted->len;
     Page *wanted = page_new();
+    /* Records come in any order, so each batch would read every block of the table again. */
+    wanted->may_fill_cache = TRUE;
     for (const Row *row = (const Row *)sorted->data; row < end; row++) {
         g_array_append_vals(wanted->cells, row->cells, row->cell_count);
         if (row + 1 == end || !bytes_equal(row->key, row[1].key))

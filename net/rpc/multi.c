@@ -28,7 +28,7 @@ typedef struct {
     Operation *operation;
     const char *table;
     GArray *items;
-    gboolean is_put, keeps_timestamps, wants_versions;
+    gboolean is_put, keeps_timestamps, wants_versions, may_fill_cache;
     gboolean wants_all_versions; /* however many cells they are */
     const Pb__Get *filtered;     /* if it is set, each get is this one with its own row */
     gsize most_bytes;            /* as in a Page */
@@ -168,6 +168,7 @@ static void fill_action(const Multi *multi, Action *action, const Row *row, guin
     }
     action->get = multi->filtered ? *multi->filtered : (Pb__Get){PB(get), .max_versions = 1};
     action->get.row = bytes_to_pb(row->key);
+    action->get.cache_blocks = multi->may_fill_cache;
     action->action.get = &action->get;
     if (multi->wants_versions) {
         action->get.max_versions = G_MAXINT32;
@@ -382,6 +383,7 @@ Page *multi_get(Operation *operation, const char *table, const Page *keys, GErro
 {
     g_auto(Multi) multi = multi_new(operation, table, (Row *)keys->rows->data, keys->rows->len);
     multi.wants_versions = keys->wants_versions;
+    multi.may_fill_cache = keys->may_fill_cache;
     multi.most_bytes = keys->most_bytes;
     g_autoptr(GStringChunk) arena = g_string_chunk_new(256);
     const Scan *scan = keys->filtered_as;

@@ -125,6 +125,7 @@ static Page *take_request(const Page *rows, guint *next, gboolean sends_values)
     Page *part = page_new();
     part->keeps_timestamps = rows->keeps_timestamps;
     part->wants_versions = rows->wants_versions;
+    part->may_fill_cache = rows->may_fill_cache;
     part->filtered_as = rows->filtered_as;
     part->most_bytes = rows->most_bytes;
     g_autoptr(GString) filter = service_get_filter(rows);

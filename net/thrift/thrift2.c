@@ -305,7 +305,7 @@ static gboolean get_rows(Wire *wire, const char *table, const Page *keys, Page *
     for (guint i = 0; i < keys->rows->len; i++) {
         wire_open_struct(wire, WIRE_ITEM);
         put_row_and_columns(wire, page_row(keys, i));
-        wire_put_bool(wire, 11, FALSE); /* cacheBlocks */
+        wire_put_bool(wire, 11, keys->may_fill_cache); /* cacheBlocks */
         if (keys->wants_versions) {
             wire_put_i32(wire, 5, G_MAXINT32);       /* maxVersions */
             wire_put_i32(wire, 12, SCAN_PART_CELLS); /* storeLimit */

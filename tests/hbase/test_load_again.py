@@ -19,6 +19,7 @@ FRAMED = ["thrift1-framed", "thrift2-framed-compact"]
 class Traffic(NamedTuple):
     received: int  # bytes
     gets: int  # calls through Thrift1
+    sent: bytes
 
 
 def wide_file(records):
@@ -50,7 +51,9 @@ def load(gateway, tmp_path):
             where = ["-c", *(target if way == "rpc" else [relay.address]), "-t", table, "-s", path]
             words = ("--write", "-f", "jsonl", *words)
             result = run("load", "-", *where, *words, stdin=text.encode(), code=code)
-        return result.rows[0], Traffic(sum(sizes), relay.count(b"getRows"))
+        return result.rows[0], Traffic(
+            sum(sizes), relay.count(b"getRows"), b"".join(relay.requests)
+        )
 
     return load_file
 
@@ -152,3 +155,16 @@ def test_an_index_of_wide_rows_counts_each_row_once(gateway, client, make_table,
             assert found == [{"k": k, "n": n, "v": v}]
     finally:
         client.drop(*client.tables(f"{table}_by_v"))
+
+
+@pytest.mark.parametrize(
+    ("way", "caches"),
+    # After the column, a Thrift bool in field 11; in protobuf, field 6 (one version) and then field 7.
+    [("thrift2", b"v\x00\x02\x00\x0b\x01"), ("rpc", b"\x30\x01\x38\x01")],
+)
+def test_the_gets_may_use_the_block_cache(load, make_table, way, caches):
+    """Otherwise the server reads a block of a file for each key. Thrift1 always uses it."""
+    rows = {b"%06d" % n: {b"f:v": b"x"} for n in range(50)}
+    text = "k,v\n" + "".join(f"{key.decode()},x\n" for key in rows)
+    report, traffic = load(way, make_table(rows), NARROW, text)
+    assert report["unchanged"] == traffic.sent.count(caches) == len(rows)
