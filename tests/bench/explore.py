@@ -22,6 +22,7 @@ from tests.screen.terminal import BACKSPACE, Terminal
 TABLE = "bench_calls"
 START = f"176_{PHONE}_2019-02"
 LINK_SECONDS = 0.05
+WARM_UP_RUNS = 3000  # until Java has compiled the code that serves both programs
 
 
 def fill(cluster: Cluster) -> None:
@@ -80,7 +81,7 @@ def lookups(cluster: Cluster) -> None:
         ours += [*(["-s", scheme] if scheme else []), PHONE, "2019-02"]
         assert run_once(ours).lines == run_once(peer).lines + 1 > 1, "the two answers differ"
         trials = [lambda command=command: wall_time(command) for command in (ours, peer)]
-        for _ in range(300):
+        for _ in range(WARM_UP_RUNS):
             wall_time(ours)
         mine, theirs = medians(30, *trials)
         how = "-s calls" if scheme else "choosing the scheme"

@@ -189,7 +189,11 @@ def test_a_long_task_reports_its_status(gateway, with_bad_key, hadoop):
         ("copy --to-table other --write --start a", 2, "'--start' is not one of the options"),
         ("copy --to-scheme calls-day --write", 2, "give -s too"),
         ("diff --to-table none", 3, "none"),
-        ("diff --to-table b -s calls --to-scheme calls-day --written 2h", 2, "cannot take --written"),
+        (
+            "diff --to-table b -s calls --to-scheme calls-day --written 2h",
+            2,
+            "cannot take --written",
+        ),
     ],
 )
 def test_mistakes_are_found_before_the_job(gateway, with_bad_key, hadoop, words, code, message):
