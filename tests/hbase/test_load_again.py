@@ -159,7 +159,7 @@ def test_an_index_of_wide_rows_counts_each_row_once(gateway, client, make_table,
 
 @pytest.mark.parametrize(
     ("way", "caches"),
-    # After the column, a Thrift bool in field 11; in protobuf, field 6 (one version) and then field 7.
+    # Thrift: the column, and true in field 11. Protobuf: 1 in field 6, and true in field 7.
     [("thrift2", b"v\x00\x02\x00\x0b\x01"), ("rpc", b"\x30\x01\x38\x01")],
 )
 def test_the_gets_may_use_the_block_cache(load, make_table, way, caches):
